@@ -27,6 +27,9 @@ func Trunc(x float64) float64 { return math.Trunc(x) }
 // Round returns the integer nearest x, with the sign of x. Halves go toward +∞
 // as in JavaScript, so Round(-2.5) is -2 and Round(-0.5) is -0.
 func Round(x float64) float64 {
+	if math.IsNaN(x) {
+		return nan()
+	}
 	r := math.Floor(x)
 	// Floor(x + 0.5) would be wrong wherever the sum rounds up.
 	if x-r >= 0.5 {
@@ -39,22 +42,27 @@ func Round(x float64) float64 {
 func Fround(x float64) float64 {
 	// Go leaves a conversion that overflows to the implementation.
 	const overflow = 0x1p128 - 0x1p103
-	if math.Abs(x) >= overflow {
+	switch {
+	case math.IsNaN(x):
+		return nan()
+	case math.Abs(x) >= overflow:
 		return math.Copysign(math.Inf(1), x)
 	}
 	return float64(float32(x))
 }
 
-// Sign returns 1 for a positive x and -1 for a negative one. Zeros and NaN come
-// back unchanged.
+// Sign returns 1 for a positive x and -1 for a negative one. A zero keeps its
+// sign, and NaN gives NaN.
 func Sign(x float64) float64 {
 	switch {
 	case x > 0:
 		return 1
 	case x < 0:
 		return -1
+	case x == 0:
+		return x
 	}
-	return x
+	return nan()
 }
 
 // Sqrt returns the correctly rounded square root of x, or NaN if x is negative.
