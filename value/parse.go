@@ -1,0 +1,191 @@
+package value
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxDepth is how deep arrays and objects may nest in JSON text.
+const MaxDepth = 512
+
+// A SyntaxError says where JSON text is wrong. Lines and columns count from 1.
+type SyntaxError struct {
+	Line, Column int
+	Message      string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
+}
+
+// Parse reads JSON text, which may have comments and trailing commas. Of
+// repeated keys the last counts. An error is a [*SyntaxError].
+func Parse(text string) (Value, error) {
+	v, _, err := ParseDocument(text)
+	return v, err
+}
+
+// MustParse is Parse for literals in programs. It panics on an error.
+func MustParse(text string) Value {
+	v, err := Parse(text)
+	if err != nil {
+		panic("value.MustParse: " + err.Error())
+	}
+	return v
+}
+
+// maxWarnings bounds the work of finding each warning's line.
+const maxWarnings = 10
+
+// ParseDocument is Parse, and also warns of the first ten repeated keys.
+func ParseDocument(text string) (v Value, warnings []string, err error) {
+	p := parser{text: text, keySets: map[string]*keySet{}}
+	v = p.value(0)
+	if p.skipSpace(); p.err == nil && p.at < len(text) {
+		p.unexpected("the end of the text")
+	}
+	if p.err != nil {
+		return Value{}, nil, p.err
+	}
+	return v, p.warnings, nil
+}
+
+// parser goes straight from text to values. A general library would need a
+// syntax tree many times the size of a keyframe, and has no limit on nesting.
+type parser struct {
+	text     string
+	at       int
+	err      *SyntaxError // the first one; the parser then stands at the end
+	warnings []string
+
+	members []Member           // the open objects and arrays, innermost last
+	keySets map[string]*keySet // by joined keys, so that like objects share them
+	joined  []byte
+}
+
+func (p *parser) errorAt(at int, message string) *SyntaxError {
+	before := p.text[:at]
+	return &SyntaxError{
+		Line:    1 + strings.Count(before, "\n"),
+		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
+		Message: message,
+	}
+}
+
+func (p *parser) fail(format string, args ...any) Value {
+	if p.err == nil {
+		p.err = p.errorAt(p.at, fmt.Sprintf(format, args...))
+	}
+	p.at = len(p.text)
+	return Value{}
+}
+
+func (p *parser) unexpected(want string) Value {
+	rest := p.text[p.at:]
+	if rest == "" && strings.TrimSpace(p.text) == "" {
+		return p.fail("the text is empty; expected JSON")
+	}
+	if rest == "" {
+		return p.fail("the text is cut off; expected %s", want)
+	}
+	r, _ := utf8.DecodeRuneInString(rest)
+	if strings.ContainsRune("'‘’“”", r) {
+		return p.fail(`found %c; expected %s (JSON takes only straight double quotes: ")`, r, want)
+	}
+	if word := p.peekWord(); word != "" {
+		return p.fail("found %.40q; expected %s", word, want)
+	}
+	return p.fail("found %q; expected %s", r, want)
+}
+
+func (p *parser) accept(c byte) bool {
+	p.skipSpace()
+	if p.at < len(p.text) && p.text[p.at] == c {
+		p.at++
+		return true
+	}
+	return false
+}
+
+func (p *parser) value(depth int) Value {
+	switch {
+	case p.accept('"'):
+		return String(p.quoted())
+	case p.accept('['):
+		return p.container(']', depth+1)
+	case p.accept('{'):
+		return p.container('}', depth+1)
+	default:
+		return p.word()
+	}
+}
+
+func (p *parser) container(closer byte, depth int) Value {
+	if depth > MaxDepth {
+		return p.fail("arrays and objects nest more than %d deep", MaxDepth)
+	}
+	opened, base := p.at-1, len(p.members)
+	for p.err == nil && !p.accept(closer) {
+		var key string
+		if closer == '}' {
+			key = p.key()
+		}
+		// JavaScript cannot hold this key safely, so Molen documents lose it.
+		if v := p.value(depth); key != "__proto__" {
+			p.members = append(p.members, Member{key, v})
+		}
+		if p.accept(closer) {
+			break
+		}
+		if !p.accept(',') {
+			p.unexpected(fmt.Sprintf("',' or '%c'", closer))
+		}
+	}
+	members := p.members[base:]
+	p.members = p.members[:base]
+	switch {
+	case p.err != nil:
+		return Value{}
+	case closer == ']':
+		return ArrayOf(len(members), func(i int) Value { return members[i].Value })
+	default:
+		return p.object(members, opened)
+	}
+}
+
+func (p *parser) key() string {
+	if !p.accept('"') {
+		p.unexpected("a key in double quotes")
+		return ""
+	}
+	key := p.quoted()
+	if !p.accept(':') {
+		p.unexpected("':'")
+	}
+	return key
+}
+
+func (p *parser) object(members []Member, opened int) Value {
+	p.joined = p.joined[:0]
+	for _, m := range members {
+		p.joined = append(append(p.joined, m.Key...), 0xFF) // no key holds this byte
+	}
+	if set := p.keySets[string(p.joined)]; set != nil {
+		values := make([]Value, len(members))
+		for i, m := range members {
+			values[i] = m.Value
+		}
+		return adoptObject(set, values)
+	}
+	v, repeated := newObject(members)
+	for _, key := range repeated[:min(len(repeated), maxWarnings-len(p.warnings))] {
+		message := fmt.Sprintf("this object has the key %q more than once; the last value counts", key)
+		p.warnings = append(p.warnings, p.errorAt(opened, message).Error())
+	}
+	if slices.EqualFunc(v.object().keys, members, func(key string, m Member) bool { return key == m.Key }) {
+		p.keySets[string(p.joined)] = v.object().keySet
+	}
+	return v
+}
