@@ -32,12 +32,10 @@ func scale(x float64, n int) float64 {
 	return float64(x * pow2(n))
 }
 
-// poly3 to poly6 evaluate a + x·(b + x·(c + …)). They take their coefficients
+// The poly functions evaluate a + x·(b + x·(c + …)). They take coefficients
 // one by one so that a call compiles to straight-line code.
 
 func poly3(x, a, b, c float64) float64 { return a + float64(x*(b+float64(x*c))) }
-
-func poly4(x, a, b, c, d float64) float64 { return a + float64(x*poly3(x, b, c, d)) }
 
 func poly5(x, a, b, c, d, e float64) float64 { return poly3(x, a, b, poly3(x, c, d, e)) }
 

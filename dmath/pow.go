@@ -4,6 +4,9 @@ import "math"
 
 // Pow returns xʸ. Its special cases are JavaScript's, so unlike [math.Pow] it
 // gives NaN for Pow(1, NaN) and Pow(±1, ±∞).
+//
+// It is within one ulp, except that with |y| > 2³¹ and x within 2⁻²⁰ of 1 it can
+// be some hundreds out, as fdlibm and Node 20 are.
 func Pow(x, y float64) float64 {
 	switch {
 	case y == 0:
