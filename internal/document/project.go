@@ -1,0 +1,40 @@
+package document
+
+var sceneName = matching("a lower-case letter followed by lower-case letters, digits, _ or -", `^[a-z][a-z0-9_-]*$`)
+
+var reservation = Object(Required("namespace", namespace), Required("owner", Str), Optional("note", Text))
+
+var pack = Object(
+	Required("id", namespace),
+	Required("source", Str),
+	Optional("contentHash", matching(`"sha256:" and 64 lower-case hex digits`, `^sha256:[0-9a-f]{64}$`)),
+)
+
+var project = Object(
+	Required("name", Str),
+	Optional("engine", Str),
+	defaulted("scenes", mapOf(sceneName, filePath), `{}`),
+	Optional("defaultScene", Str),
+	defaulted("types", List(filePath, 0), `[]`),
+	defaulted("components", declarations, `{}`),
+	defaulted("assets", mapOf(namespace, filePath), `{}`),
+	defaulted("reservations", List(reservation, 0), `[]`),
+	Optional("setup", filePath),
+	defaulted("packs", List(pack, 0), `[]`),
+	Optional("codegen", Object(defaulted("out", filePath, `"gen/molen-types.ts"`))),
+)
+
+var entityType = Object(
+	Optional("doc", Text),
+	Optional("extends", typeID),
+	defaulted("components", componentMap, `{}`),
+	defaulted("assets", List(namespace, 0), `[]`),
+	defaulted("scripts", List(script, 0), `[]`),
+)
+
+var types = Object(
+	Required("namespace", namespace),
+	Optional("owner", Str),
+	Optional("doc", Text),
+	defaulted("types", mapOf(typeID, entityType), `{}`),
+)

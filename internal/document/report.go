@@ -1,0 +1,69 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// shownIssues is how many issues a report prints.
+const shownIssues = 10
+
+// A Report lists what is wrong with one document.
+type Report struct {
+	Label  string // the kind, and the document's name if it has one
+	Issues []*value.Error
+}
+
+// NewReport returns a *Report of the issues, or nil if there are none.
+func NewReport(kind string, doc value.Value, issues []*value.Error) error {
+	if len(issues) == 0 {
+		return nil
+	}
+	if name := doc.Get("name").Text(); name != "" {
+		kind += ` "` + name + `"`
+	}
+	return &Report{Label: kind, Issues: issues}
+}
+
+// Error returns the report as it is printed, without a final newline.
+func (r *Report) Error() string {
+	var b strings.Builder
+	count := fmt.Sprint(len(r.Issues), " issues")
+	if len(r.Issues) == 1 {
+		count = "1 issue"
+	}
+	fmt.Fprintf(&b, "✖ %s failed validation (%s)", Escape(r.Label), count)
+	line := func(label, text string) {
+		if text != "" {
+			b.WriteString("\n   " + label + Escape(text))
+		}
+	}
+	for i, issue := range r.Issues[:min(len(r.Issues), shownIssues)] {
+		fmt.Fprintf(&b, "\n\n%d. %s", i+1, Escape(issue.Pointer()))
+		line("", issue.Message)
+		line("expected: ", issue.Expected)
+		line("received: ", issue.Received)
+		line("hint:     ", issue.Hint)
+	}
+	if more := len(r.Issues) - shownIssues; more > 0 {
+		fmt.Fprintf(&b, "\n\n…and %d more", more)
+	}
+	return b.String()
+}
+
+// Escape returns text as one line that a terminal shows and does not obey:
+// characters that control the cursor or the writing direction become \uXXXX.
+func Escape(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
