@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -26,6 +27,12 @@ func NewReport(kind string, doc value.Value, issues []*value.Error) error {
 		kind += ` "` + name + `"`
 	}
 	return &Report{Label: kind, Issues: issues}
+}
+
+// IssueAt returns err, which is not nil, as an issue of the place under path.
+func IssueAt(err error, path ...string) *value.Error {
+	issue, _ := errors.AsType[*value.Error](value.Within(err, path...))
+	return issue
 }
 
 // Error returns the report as it is printed, without a final newline.
