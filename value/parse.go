@@ -20,8 +20,8 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
 }
 
-// Parse reads JSON text, which may have comments and trailing commas. Of
-// repeated keys the last counts. An error is a [*SyntaxError].
+// Parse reads JSON text, which may have a byte order mark, comments and
+// trailing commas. Of repeated keys the last counts. An error is a [*SyntaxError].
 func Parse(text string) (Value, error) {
 	v, _, err := ParseDocument(text)
 	return v, err
@@ -41,6 +41,7 @@ const maxWarnings = 10
 
 // ParseDocument is Parse, and also warns of the first ten repeated keys.
 func ParseDocument(text string) (v Value, warnings []string, err error) {
+	text = strings.TrimPrefix(text, "\uFEFF")
 	p := parser{text: text, keySets: map[string]*keySet{}}
 	v = p.value(0)
 	if p.skipSpace(); p.err == nil && p.at < len(text) {

@@ -133,8 +133,8 @@ func (p *parser) quoted() string {
 
 func (p *parser) escape() rune {
 	rest := p.text[p.at+1:]
-	if rest == "" {
-		p.at++
+	if rest == "" || rest[0] == 'u' && len(rest) < 5 && !strings.Contains(rest, `"`) {
+		p.at = len(p.text) // cut off, which the caller reports
 		return 0
 	}
 	if i := strings.IndexByte(`"\/bfnrt`, rest[0]); i >= 0 {

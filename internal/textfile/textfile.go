@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -45,6 +46,10 @@ func WithoutPath(err error) error {
 // Decode turns UTF-8, or UTF-16 with a byte order mark, into text.
 func Decode(data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	// JSON and scripts start with ASCII, which wider encodings pad with zeros.
+	if bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
+		return "", errors.New("the file is not text, or is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8")
+	}
 	return string(text), err
 }
 
