@@ -1,0 +1,112 @@
+// Package schema applies the JSON Schemas that a scene gives for its command
+// payloads and custom components.
+//
+// Scripts can read an error's text, so one value always draws one text:
+// issue.go orders what the library reports. pattern.go bounds the patterns.
+package schema
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// location stands for the schema's own address, which the library requires.
+const location = "molen:///schema"
+
+// A Schema is compiled. Goroutines may share it.
+type Schema struct {
+	compiled   *jsonschema.Schema
+	hasPattern bool
+}
+
+// Compile reads a JSON Schema, of draft 2020-12 unless it names another. An
+// error is a *value.Error.
+func Compile(source value.Value) (*Schema, error) {
+	var s Schema
+	c := jsonschema.NewCompiler()
+	c.DefaultDraft(jsonschema.Draft2020)
+	c.UseLoader(jsonschema.SchemeURLLoader{}) // knows no scheme, so it reads nothing
+	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		s.hasPattern = true
+		return compilePattern(source)
+	})
+	c.RegisterVocabulary(&jsonschema.Vocabulary{URL: "molen:///integers", Compile: boundIntegers})
+	c.AssertVocabs()
+	err := c.AddResource(location, native(source))
+	if err == nil {
+		s.compiled, err = c.Compile(location)
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		err = firstIssue(invalid.Err, source)
+	} else if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		err = &value.Error{Message: "a schema may refer only to its own parts", Received: outside.URL}
+	}
+	if err != nil {
+		return nil, value.Within(err)
+	}
+	return &s, nil
+}
+
+// Check returns the first thing wrong with v, as a *value.Error, or nil.
+func (s *Schema) Check(v value.Value) error {
+	if err := s.compiled.Validate(native(v)); err != nil {
+		return firstIssue(err, v)
+	}
+	return nil
+}
+
+// CheckPayload is Check for data from a player, who must not be able to hand a
+// pattern a text of any length.
+func (s *Schema) CheckPayload(v value.Value) error {
+	if s.hasPattern {
+		if err := checkLengths(v); err != nil {
+			return err
+		}
+	}
+	return s.Check(v)
+}
+
+// notJSON fails any schema that looks at it. It stands for NaN and the
+// infinities, on which the library would panic.
+type notJSON struct{}
+
+// native returns v in the types of encoding/json.
+func native(v value.Value) any {
+	switch v.Kind() {
+	case value.KindNull:
+		return nil
+	case value.KindBool:
+		return v.Bool()
+	case value.KindString:
+		return v.Text()
+	case value.KindArray:
+		elements := make([]any, v.Len())
+		for i := range elements {
+			elements[i] = native(v.At(i))
+		}
+		return elements
+	case value.KindObject:
+		members := make(map[string]any, v.Len())
+		for key, member := range v.Members() {
+			members[key] = native(member)
+		}
+		return members
+	case value.KindNumber:
+		if v.Finite() {
+			return v.Float()
+		}
+	}
+	return notJSON{}
+}
+
+// keyAt returns the step of a path that leads to child i of v.
+func keyAt(v value.Value, i int) string {
+	if v.Kind() == value.KindArray {
+		return strconv.Itoa(i)
+	}
+	return v.Key(i)
+}

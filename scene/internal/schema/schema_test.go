@@ -1,0 +1,104 @@
+package schema_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/scene/internal/schema"
+	"github.com/molen-sim/molen/value"
+)
+
+func compile(t *testing.T, source string) *schema.Schema {
+	t.Helper()
+	s, err := schema.Compile(value.MustParse(source))
+	if err != nil {
+		t.Fatalf("%s: %v", source, err)
+	}
+	return s
+}
+
+func TestOneValueAlwaysDrawsOneText(t *testing.T) {
+	for _, c := range []struct{ schema, data, want string }{
+		{`{"additionalProperties":{"type":"string"}}`, `{"d":1,"b":2,"c":3,"a":""}`, "b: invalid value; expected string; received 2"},
+		{`{"additionalProperties":false}`, `{"d":1,"b":2,"c":3}`, "b: unknown key"},
+		{`{"required":["to"]}`, `{}`, "to: missing"},
+		{`{"items":{"minimum":0}}`, `[0,-1.5]`, "1: minimum: got -1.5, want 0; received -1.5"},
+		{`{"additionalProperties":{"propertyNames":{"maxLength":1}}}`, `{"a":{"zz":1,"yy":1},"b":{"x":1},"c":{}}`,
+			`the schema does not allow a key named "yy"`},
+		{`{"anyOf":[{"type":"null"},{"required":["a"]}]}`, `{}`, "invalid value; expected a match for one of the alternatives; received {}"},
+		{`{"$ref":"#/$defs/n","$defs":{"n":{"type":"integer"}}}`, `1e300`, "invalid value; expected integer; received 1e+300"},
+		{`{"type":["integer","number"]}`, `1e300`, "<nil>"},
+		{`{"type":"integer"}`, `-9007199254740991`, "<nil>"},
+		{`{"pattern":"^[a-z]+$"}`, `"a\n"`, `invalid value; expected a match for ^[a-z]+$; received "a\n"`},
+		{`{"pattern":"^\\d$"}`, `"٣"`, `invalid value; expected a match for ^\d$; received "٣"`},
+		{`{"pattern":"^(?!admin)(\\w)\\1"}`, `"llama"`, "<nil>"},
+		{`true`, `[1]`, "<nil>"},
+	} {
+		s := compile(t, c.schema)
+		for range 50 {
+			if got := fmt.Sprint(s.Check(value.MustParse(c.data))); got != c.want {
+				t.Errorf("%s on %s:\n got %s\nwant %s", c.schema, c.data, got, c.want)
+				break
+			}
+		}
+	}
+}
+
+func TestNaNFailsOnlyWhereTheSchemaLooks(t *testing.T) {
+	s := compile(t, `{"properties":{"a":{"minimum":0}}}`)
+	nan := value.Number(math.NaN())
+	if s.Check(value.Object(value.M("a", nan))) == nil || s.Check(value.Object(value.M("b", nan))) != nil {
+		t.Error("want an error for a, and none for b")
+	}
+}
+
+func TestBadSchemasAreRefused(t *testing.T) {
+	other := filepath.Join(t.TempDir(), "other.json")
+	if err := os.WriteFile(other, []byte(`{}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for source, want := range map[string]string{
+		`{"properties":{"a":{"type":"int"}}}`:               "properties.a.type: ",
+		`{"minimum":"0"}`:                                   "minimum: invalid value; expected number",
+		`{"$ref":"#/$defs/absent"}`:                         "/$defs/absent",
+		`{"$ref":"other.json"}`:                             "only to its own parts",
+		`{"$ref":"file://` + filepath.ToSlash(other) + `"}`: "only to its own parts",
+		`{"pattern":"(a"}`:                                  "pattern: ",
+		`{"pattern":"` + strings.Repeat("a", 1001) + `"}`:   "limit of 1000",
+		`{"patternProperties":{"(a+)+":{}}}`:                "(a+)+",
+	} {
+		if _, err := schema.Compile(value.MustParse(source)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60s: got %v, want %q", source, err, want)
+		}
+	}
+}
+
+func TestQuantifiersMayNotNest(t *testing.T) {
+	for pattern, refused := range map[string]bool{
+		`(a+)+`: true, `(?:a(b*)c){2}`: true, `((a)?)*`: true, `(a{1,})?`: true,
+		`(a+)(b)+`: false, `(?:ab)+?`: false, `([+*]\+)*`: false, `\(a+\)+`: false, `(a{b)+`: false, `([\]+])+`: false,
+	} {
+		if _, err := schema.Compile(value.Object(value.M("pattern", value.String(pattern)))); (err != nil) != refused {
+			t.Errorf("%s: %v", pattern, err)
+		}
+	}
+}
+
+func TestAPatternLimitsEveryStringOfAPayload(t *testing.T) {
+	payload := func(units int) value.Value {
+		return value.MustParse(`{"notes":["` + strings.Repeat("é", units) + `"]}`)
+	}
+	with, without := compile(t, `{"properties":{"id":{"pattern":"a"}}}`), compile(t, `{"properties":{"pattern":{}}}`)
+	if err := with.CheckPayload(payload(4097)); err == nil || !strings.HasPrefix(err.Error(), "notes[0]: ") {
+		t.Error(err)
+	}
+	for _, err := range []error{with.CheckPayload(payload(4096)), with.Check(payload(4097)), without.CheckPayload(payload(4097))} {
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
