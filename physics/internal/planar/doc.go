@@ -1,0 +1,12 @@
+// Package planar is the geometry of circles and axis-aligned boxes in a plane,
+// and the broad phase that searches a list of them.
+//
+// Every search is defined by one pass over the list in order. [Index] only
+// skips shapes that such a pass would reject, so it never changes a result.
+//
+//   - shape.go: shapes, probes and the contact between them.
+//   - ray.go: rays against shapes.
+//   - index.go: the list, and the choice between a scan, the grid and the tree.
+//   - grid.go: constant-time lookups among shapes of similar size.
+//   - tree.go, search.go: logarithmic lookups for everything else.
+package planar
