@@ -1,0 +1,116 @@
+package shape
+
+import (
+	"fmt"
+	"strconv"
+	"unsafe"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// MaxDepth is how deep a JSON value in state may nest. It leaves room for the
+// file around it under value.MaxDepth.
+const MaxDepth = 256
+
+type validator interface{ Validate() error }
+
+// Check applies the rules of the tags, and calls Validate methods.
+func (s *Shape) Check(p unsafe.Pointer) error {
+	if !s.checked {
+		return nil
+	}
+	switch s.Kind {
+	case Float:
+		return s.Rules.checkNumber(*(*float64)(p))
+	case Integer:
+		return s.Rules.checkNumber(float64(s.integer(p)))
+	case String:
+		return s.Rules.checkText(*(*string)(p))
+	case ID:
+		if *(*uint64)(p) == 0 {
+			return s.Rules.checkText("")
+		}
+		return nil
+	}
+	err := s.eachPart(p, (*Shape).Check)
+	if err == nil && s.validates {
+		err = value.Within(s.reflected(p).Addr().Interface().(validator).Validate())
+	}
+	return err
+}
+
+// Sound refuses what no file could give back: NaN, an infinity, an enum without
+// a name, or nesting past MaxDepth.
+func (s *Shape) Sound(p unsafe.Pointer) error {
+	if s.leaves != nil && s.AllSound(p, 1) {
+		return nil
+	}
+	switch s.Kind {
+	case Float:
+		return value.Number(*(*float64)(p)).CheckFinite()
+	case Enum:
+		if n := s.integer(p); n >= int64(len(s.Names)) {
+			return notOneOf(s.Names, value.Int(n))
+		}
+	case JSON:
+		return SoundJSON(*(*value.Value)(p))
+	}
+	return s.eachPart(p, (*Shape).Sound)
+}
+
+// SoundJSON is Sound for a JSON value.
+func SoundJSON(v value.Value) error {
+	if v.Depth() > MaxDepth {
+		return &value.Error{Message: fmt.Sprintf("nested more than %d deep", MaxDepth)}
+	}
+	return v.CheckFinite()
+}
+
+// AllSound reports whether n adjacent values of a flat root are Sound.
+func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
+	// Adding one to an exponent of all ones carries into the sign bit.
+	const exponent, one = 0x7ff << 52, 1 << 52
+	var carries uint64
+	for i := range n {
+		p := unsafe.Add(first, uintptr(i)*s.Size)
+		for _, run := range s.floats {
+			for _, bits := range unsafe.Slice((*uint64)(unsafe.Add(p, run.offset)), run.size/8) {
+				carries |= bits&exponent + one
+			}
+		}
+		for _, enum := range s.enums {
+			if int(*(*uint8)(unsafe.Add(p, enum.offset))) >= len(enum.Names) {
+				return false
+			}
+		}
+	}
+	return carries>>63 == 0
+}
+
+// eachPart applies check to what a container holds, and says where it failed.
+func (s *Shape) eachPart(p unsafe.Pointer, check func(*Shape, unsafe.Pointer) error) error {
+	switch s.Kind {
+	case Opt:
+		if !s.absent(p) {
+			return check(s.Elem, p)
+		}
+	case Array, Slice:
+		first, n := s.elements(p)
+		for i := range n {
+			if err := check(s.Elem, s.element(first, i)); err != nil {
+				return value.Within(err, strconv.Itoa(i))
+			}
+		}
+	case Struct:
+		for i := range s.Fields {
+			f := &s.Fields[i]
+			if err := check(f.Shape, f.in(p)); err != nil {
+				return value.Within(err, f.Key)
+			}
+		}
+		if s.Rest != nil {
+			return check(s.Rest.Shape, s.Rest.in(p))
+		}
+	}
+	return nil
+}

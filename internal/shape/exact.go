@@ -1,0 +1,96 @@
+package shape
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// A leaf is one scalar inside a flat value.
+type leaf struct {
+	offset uintptr
+	*Shape
+}
+
+// A span is adjacent bytes of a flat value, with no padding among them.
+type span struct{ offset, size uintptr }
+
+func extend(spans []span, offset, size uintptr) []span {
+	if n := len(spans); n > 0 && spans[n-1].offset+spans[n-1].size == offset {
+		spans[n-1].size += size
+		return spans
+	}
+	return append(spans, span{offset, size})
+}
+
+// collectLeaves notes in the root s the scalars of part, which lies at offset.
+func (s *Shape) collectLeaves(part *Shape, offset uintptr) {
+	switch part.Kind {
+	case Opt: // an absent value is zero, so it can be read like a present one
+		s.collectLeaves(part.Elem, offset)
+		s.collectLeaves(&Shape{Kind: Bool, Size: 1}, offset+part.present)
+	case Array:
+		for i := range part.Len {
+			s.collectLeaves(part.Elem, offset+uintptr(i)*part.Elem.Size)
+		}
+	case Struct:
+		for _, f := range part.Fields {
+			s.collectLeaves(f.Shape, offset+f.Offset)
+		}
+	default:
+		s.leaves = append(s.leaves, leaf{offset, part})
+		s.spans = extend(s.spans, offset, part.Size)
+		if part.Kind == Float {
+			s.floats = extend(s.floats, offset, part.Size)
+		}
+		if part.Kind == Enum {
+			s.enums = append(s.enums, leaf{offset, part})
+		}
+	}
+}
+
+// AppendExact appends bytes that differ whenever two values of a root do, even
+// in the sign of a zero. Neither padding nor byte order shows in them.
+func (s *Shape) AppendExact(b []byte, p unsafe.Pointer, names Names) []byte {
+	switch {
+	case s.Kind == JSON:
+		return (*value.Value)(p).AppendExact(b)
+	case !s.Flat:
+		return s.appendExactParts(b, p, names)
+	case binary.NativeEndian.Uint16([]byte{1, 0}) == 1:
+		for _, run := range s.spans {
+			b = append(b, unsafe.Slice((*byte)(unsafe.Add(p, run.offset)), run.size)...)
+		}
+	default:
+		for _, scalar := range s.leaves {
+			b = append(b, unsafe.Slice((*byte)(unsafe.Add(p, scalar.offset)), scalar.Size)...)
+			slices.Reverse(b[len(b)-int(scalar.Size):])
+		}
+	}
+	return b
+}
+
+func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte {
+	switch {
+	case s.Kind == Struct && s.Rest == nil:
+		for i := range s.Fields {
+			b = s.Fields[i].appendExactParts(b, s.Fields[i].in(p), names)
+		}
+		return b
+	case s.Kind == Array || s.Kind == Slice:
+		first, n := s.elements(p)
+		b = binary.LittleEndian.AppendUint32(b, uint32(n))
+		for i := range n {
+			b = s.Elem.appendExactParts(b, s.element(first, i), names)
+		}
+		return b
+	case s.Kind == Opt && !s.absent(p):
+		return s.Elem.appendExactParts(append(b, 1), p, names)
+	case s.Kind == ID || s.Kind == Wide:
+		return binary.LittleEndian.AppendUint64(b, *(*uint64)(p))
+	default:
+		return s.Encode(p, names).AppendExact(b)
+	}
+}

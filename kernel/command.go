@@ -1,0 +1,218 @@
+package kernel
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"unsafe"
+
+	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Command is input from outside the world. Those of one tick run in the order
+// of their sources, and then of Seq.
+type Command struct {
+	Source       string
+	Seq          int64      // counts up within one source
+	Tick         int64      // when the sender wants it to run
+	TickExecuted Opt[int64] // when it runs; the world fills it in
+	Type         string
+	Payload      value.Value // null if it has nothing to say
+}
+
+// envelope is a command as JSON has it.
+type envelope struct {
+	Kind         string       `json:"kind" molen:"oneof=command"`
+	Seq          float64      `json:"seq" molen:"integer,min=0"`
+	Source       string       `json:"source" molen:"nonempty"`
+	Tick         float64      `json:"tick" molen:"integer,min=0"`
+	TickExecuted Opt[float64] `json:"tickExecuted" molen:"integer,min=0"`
+	Type         string       `json:"type" molen:"nonempty"`
+	Payload      value.Value  `json:"payload"`
+}
+
+var envelopeShape = mustDescribe[envelope]("type", "command")
+
+func (c Command) envelope() *envelope {
+	e := &envelope{"command", float64(c.Seq), c.Source, float64(c.Tick), Opt[float64]{}, c.Type, c.Payload}
+	if tick, ok := c.TickExecuted.Get(); ok {
+		e.TickExecuted = Some(float64(tick))
+	}
+	return e
+}
+
+func (e *envelope) check() error {
+	if !e.Payload.Defined() {
+		return value.Within(value.Mismatch("a value; null will do", e.Payload), "payload")
+	}
+	if err := envelopeShape.Check(unsafe.Pointer(e)); err != nil {
+		return err
+	}
+	return envelopeShape.Sound(unsafe.Pointer(e))
+}
+
+// JSON returns the command as files hold it.
+func (c Command) JSON() value.Value { return envelopeShape.Encode(unsafe.Pointer(c.envelope()), nil) }
+
+// ParseCommand is the inverse of [Command.JSON]. An error is a *value.Error.
+func ParseCommand(v value.Value) (Command, error) {
+	var e envelope
+	err := envelopeShape.Decode(unsafe.Pointer(&e), v, nil)
+	if err == nil {
+		err = e.check()
+	}
+	if err != nil {
+		return Command{}, err
+	}
+	c := Command{Source: e.Source, Type: e.Type, Payload: e.Payload}
+	c.Seq, _ = v.Get("seq").Int()
+	c.Tick, _ = v.Get("tick").Int()
+	if tick, ok := v.Get("tickExecuted").Int(); ok {
+		c.TickExecuted = Some(tick)
+	}
+	return c, nil
+}
+
+func (c Command) label() string {
+	return fmt.Sprintf("command %q (source %q, seq %d)", c.Type, c.Source, c.Seq)
+}
+
+// A CommandType is a [CommandOf] any Go type, as a [Plugin] lists it.
+type CommandType interface {
+	Name() string
+	checkPayload(w *World, payload value.Value) error
+}
+
+// A CommandOf is a type of command whose payload is a T.
+type CommandOf[T any] struct {
+	name  string
+	shape *shape.Shape
+	check func(value.Value) error
+}
+
+// DefineCommand describes a command. T is described as for [Define], and its
+// rules judge each payload on submission.
+func DefineCommand[T any](name string) *CommandOf[T] {
+	return &CommandOf[T]{name: name, shape: mustDescribe[T]("command", name)}
+}
+
+// DefineCommandJSON describes a command with any payload that check accepts.
+// Check may be nil.
+func DefineCommandJSON(name string, check func(payload value.Value) error) *CommandOf[value.Value] {
+	return &CommandOf[value.Value]{name, jsonShape, check}
+}
+
+// Name returns the command's type.
+func (t *CommandOf[T]) Name() string { return t.name }
+
+func (t *CommandOf[T]) checkPayload(w *World, payload value.Value) error {
+	if t.check != nil {
+		return t.check(payload)
+	}
+	var data T
+	if err := t.shape.Decode(unsafe.Pointer(&data), payload, anyName{&w.names}); err != nil {
+		return err
+	}
+	return t.shape.Check(unsafe.Pointer(&data))
+}
+
+// Payload returns data as the payload of a [Command].
+func (t *CommandOf[T]) Payload(w *World, data T) value.Value {
+	return t.shape.Encode(unsafe.Pointer(&data), &w.names)
+}
+
+// On is [World.OnCommand] with the payload as a T. Later handlers see what
+// handle changes in it.
+func (t *CommandOf[T]) On(w *World, handle func(t *Tick, c Command, payload *T) error) (stop func(), err error) {
+	return w.OnCommand(t.name, func(tick *Tick, d *Delivery) error {
+		return useAs(w, t.shape, &d.Payload, func(payload *T) error { return handle(tick, d.Command, payload) })
+	})
+}
+
+// A Delivery is what the handlers of one command share.
+type Delivery struct {
+	Command Command // as it was submitted, with TickExecuted
+	Payload Payload // the command's, to be treated as an [Event]'s is
+}
+
+type handler struct{ handle func(*Tick, *Delivery) error }
+
+type commandType struct {
+	CommandType
+	handlers []*handler // replaced, never changed
+}
+
+type commandState struct {
+	queue
+	types map[string]*commandType
+	due   []*queued // this tick's
+}
+
+func (w *World) declareCommand(c CommandType) error {
+	if known := w.commands.types[c.Name()]; known != nil && known.CommandType != c {
+		return fmt.Errorf("command %q is already defined", c.Name())
+	}
+	w.commands.types[c.Name()] = &commandType{CommandType: c}
+	return nil
+}
+
+func (w *World) commandType(name string) (*commandType, error) {
+	if t := w.commands.types[name]; t != nil {
+		return t, nil
+	}
+	known := slices.Sorted(maps.Keys(w.commands.types))
+	return nil, fmt.Errorf("command type %q is not declared%s", name, spell.Suffix(name, known))
+}
+
+// OnCommand adds a handler for a declared type of command, after the others. It
+// returns the function that removes it.
+func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) error) (stop func(), err error) {
+	t, err := w.commandType(commandType)
+	if err != nil {
+		return nil, err
+	}
+	h := &handler{handle}
+	t.handlers = append(t.handlers, h)
+	return func() {
+		t.handlers = slices.DeleteFunc(slices.Clone(t.handlers), func(other *handler) bool { return other == h })
+	}, nil
+}
+
+// CheckCommand says whether a command is well formed, of a declared type, and
+// has a payload that the type accepts.
+func (w *World) CheckCommand(c Command) error {
+	if err := c.envelope().check(); err != nil {
+		return err
+	}
+	t, err := w.commandType(c.Type)
+	if err != nil {
+		return err
+	}
+	return value.Within(t.checkPayload(w, c.Payload), "payload")
+}
+
+// runCommands is the first stage of a step.
+func runCommands(tick *Tick) error {
+	state := &tick.World.commands
+	due := state.takeDue(state.due, tick.Number)
+	state.due = due[:0]
+	defer clear(due)
+	for _, c := range due {
+		if c.handed {
+			state.raise(c.Source, c.Seq)
+		}
+		t := state.types[c.Type]
+		if t == nil { // it came in a keyframe of another scene
+			continue
+		}
+		delivery := &Delivery{c.Command, JSONPayload(c.Payload)}
+		for _, h := range t.handlers {
+			if err := h.handle(tick, delivery); err != nil {
+				return fmt.Errorf("%s: %w", c.label(), err)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+// Package kernel is a deterministic world: the same plugins, seed and commands
+// give the same state, bit for bit, on every platform.
+//
+// By task:
+//
+//   - Make a game: [Plugin], [New], [World.AddSystem], [World.Step].
+//   - Describe state: [Define], [Opt], [ID], [Transforms], [Provider].
+//   - Read and write it: [Type], [World.Spawn], [Query2]; or by name and as
+//     JSON, [World.Get], [World.SpawnJSON], [World.Select].
+//   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
+//   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
+//   - Offer a function to scripts: [DefineVerb].
+//   - Compare runs: [World.Hash], [World.Checksum], [Observer].
+//   - Go back: [World.Snapshot] in memory, [World.Save] for files.
+//
+// Inside a step, writes take effect at once, while spawns, removals and
+// destructions wait for the flush that follows each system. Outside a step,
+// everything takes effect at once.
+//
+// A world belongs to one goroutine at a time. Definitions never change, so any
+// number of worlds may share them.
+package kernel
+
+//go:generate go run ../internal/genquery

@@ -1,0 +1,167 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/value"
+)
+
+// An Event is what listeners share during one emit. It is reused afterwards, so
+// a listener that keeps it keeps [Event.JSON].
+type Event struct {
+	Type string
+	// Payload is nil if there is none. A listener may put the same data there
+	// in a form of its own, so that later ones see what it changes.
+	Payload Payload
+
+	world *World
+}
+
+// JSON returns the payload as it is now, or undefined if there is none.
+func (e *Event) JSON() (value.Value, error) { return payloadJSON(e.Payload) }
+
+// Entity returns the id in the payload's member "entity", and whether there is
+// such a member. The id is zero if the member is not a string.
+func (e *Event) Entity() (id ID, named bool, err error) {
+	if b, boxed := e.Payload.(interface{ entity() (ID, bool, bool) }); boxed {
+		if id, named, ok := b.entity(); ok {
+			return id, named, nil
+		}
+	}
+	payload, err := e.JSON()
+	member := payload.Get("entity")
+	return e.world.Find(member.Text()), member.Defined(), err
+}
+
+type listener struct {
+	hear func(*Event) error // nil once it has been removed
+}
+
+type listenerList struct {
+	listeners []*listener
+	removed   int
+}
+
+type dispatcher struct {
+	byType   map[string]*listenerList
+	wildcard listenerList
+	depth    int
+	events   []*Event                       // by depth
+	boxes    map[*eventDefinition][]Payload // by depth
+}
+
+// On subscribes to the events of one type, or with "*" to all, after those who
+// subscribed by type. It returns the function that unsubscribes. Both take
+// effect at once, also in the middle of an emit.
+func (w *World) On(eventType string, hear func(e *Event) error) (stop func()) {
+	d := &w.events
+	list := d.byType[eventType]
+	if list == nil {
+		if list = &d.wildcard; eventType != "*" {
+			list = &listenerList{}
+		}
+		d.byType[eventType] = list
+	}
+	if d.depth == 0 {
+		list.tidy()
+	}
+	l := &listener{hear}
+	list.listeners = append(list.listeners, l)
+	return func() {
+		if l.hear != nil {
+			l.hear = nil
+			list.removed++
+		}
+	}
+}
+
+// tidy drops removed listeners. No emit may be walking the list.
+func (list *listenerList) tidy() {
+	if 2*list.removed > len(list.listeners) {
+		list.listeners = slices.DeleteFunc(list.listeners, func(l *listener) bool { return l.hear == nil })
+		list.removed = 0
+	}
+}
+
+// Emit calls the listeners of an event, depth first, and returns the first
+// error from one. An undefined payload means none.
+func (w *World) Emit(eventType string, payload value.Value) error {
+	return w.EmitPayload(eventType, JSONPayload(payload))
+}
+
+// EmitPayload is [World.Emit] for a payload in any form.
+func (w *World) EmitPayload(eventType string, payload Payload) error {
+	w.mustBeUnsealed()
+	d := &w.events
+	depth := d.depth
+	if depth >= w.limits.EventDepth {
+		return fmt.Errorf("%w: event %q is nested in %d others", ErrLimit, eventType, depth)
+	}
+	if depth == len(d.events) {
+		d.events = append(d.events, &Event{})
+	}
+	e := d.events[depth]
+	*e = Event{eventType, payload, w}
+	d.depth++
+	defer func() { d.depth, e.Payload = depth, nil }() // a script may catch what unwinds through here
+	if list := d.byType[eventType]; list != nil {
+		if err := list.dispatch(e, depth); err != nil {
+			return err
+		}
+	}
+	return d.wildcard.dispatch(e, depth)
+}
+
+func (list *listenerList) dispatch(e *Event, depth int) error {
+	if depth == 0 {
+		list.tidy()
+	}
+	for i := 0; i < len(list.listeners); i++ {
+		if hear := list.listeners[i].hear; hear != nil {
+			if err := hear(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+type eventDefinition struct {
+	name  string
+	shape *shape.Shape
+}
+
+// An EventOf is a type of event whose payload is a T.
+type EventOf[T any] struct{ def eventDefinition }
+
+// DefineEvent describes an event. T is described as for [Define].
+func DefineEvent[T any](name string) *EventOf[T] {
+	return &EventOf[T]{eventDefinition{name, mustDescribe[T]("event", name)}}
+}
+
+// Name returns the event's type.
+func (t *EventOf[T]) Name() string { return t.def.name }
+
+// Emit is [World.Emit] with no conversion and no allocation.
+func (t *EventOf[T]) Emit(w *World, payload T) error {
+	w.mustBeUnsealed()
+	d := &w.events
+	boxes := d.boxes[&t.def]
+	for len(boxes) <= d.depth {
+		boxes = append(boxes, &box[T]{shape: t.def.shape, world: w})
+		d.boxes[&t.def] = boxes
+	}
+	b := boxes[d.depth].(*box[T])
+	b.data = payload
+	t.def.shape.Unshare(unsafe.Pointer(&b.data))
+	return w.EmitPayload(t.def.name, b)
+}
+
+// On is [World.On] with the payload as a T, which is good until hear returns.
+// Later listeners see what hear changes in it.
+func (t *EventOf[T]) On(w *World, hear func(payload *T) error) (stop func()) {
+	return w.On(t.def.name, func(e *Event) error { return useAs(w, t.def.shape, &e.Payload, hear) })
+}

@@ -1,0 +1,154 @@
+package kernel
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/value"
+)
+
+// StateFormat is the version of Molen's state, which keyframes declare.
+const StateFormat = 1
+
+const (
+	hashVersion = 2
+	// hashChunk is how many bytes are encoded before they are digested, while
+	// they are still in the cache.
+	hashChunk = 8 << 10
+)
+
+// A hasher streams a world's canonical bytes into SHA-256.
+type hasher struct {
+	sum    hash.Hash
+	buffer []byte
+
+	// The published slots in the order of their names, kept up by merging.
+	sorted, fresh []int32
+	seen          int    // slots from here on are not yet in sorted
+	numbering     uint64 // the world's stamps when sorted was right
+	population    uint64
+}
+
+// Hash returns Molen's state hash: "sha256:" and 64 hex digits. It is the same
+// on every platform, and in Molen JS. Take it between steps.
+func (w *World) Hash() string {
+	h := &w.hasher
+	if h.sum == nil {
+		h.sum = sha256.New()
+	}
+	h.sum.Reset()
+	h.sum.Write(w.encodeState())
+	return "sha256:" + hex.EncodeToString(h.sum.Sum(h.buffer[:0]))
+}
+
+// drain digests the buffer if it is full enough.
+func (h *hasher) drain(b []byte) []byte {
+	if len(b) < hashChunk {
+		return b
+	}
+	h.sum.Write(b)
+	return b[:0]
+}
+
+// encodeState writes the members in string order, and returns the last bytes.
+func (w *World) encodeState() []byte {
+	b := canon.AppendCount(w.hasher.buffer[:0], canon.Object, 10)
+	b = w.encodeCommands(canon.AppendText(b, "commands"))
+	b = w.encodeEntities(canon.AppendText(b, "entities"))
+	b = canon.AppendCount(canon.AppendText(b, "entityOrder"), canon.Array, len(w.hasher.sorted))
+	for slot := range w.published.all() {
+		b = w.hasher.drain(w.names.AppendName(append(b, canon.String), w.ids[slot].bits))
+	}
+	b = appendNumberMember(b, "hashVersion", hashVersion)
+	b = appendNumberMember(b, "nextEntitySeq", w.nextEntity)
+	b = w.encodeProviders(canon.AppendText(b, "plugins"))
+	b = w.rand.JSON().AppendCanonical(canon.AppendText(b, "rng"))
+	b = appendNumberMember(b, "stateFormat", StateFormat)
+	b = appendNumberMember(b, "tick", w.tick)
+	b = appendNumberMember(b, "tickRate", int64(w.tickRate))
+	w.hasher.buffer = b
+	return b
+}
+
+func appendNumberMember(b []byte, key string, n int64) []byte {
+	return canon.AppendNumber(canon.AppendText(b, key), float64(n))
+}
+
+func (w *World) encodeCommands(b []byte) []byte {
+	q := &w.commands.queue
+	b = canon.AppendCount(b, canon.Object, 3)
+	b = canon.AppendCount(canon.AppendText(b, "highestSeq"), canon.Object, len(q.senders))
+	for _, s := range q.senders {
+		b = appendNumberMember(b, s.Source, s.HighestSeq)
+	}
+	b = value.String(string(q.late)).AppendCanonical(canon.AppendText(b, "latePolicy"))
+	b = canon.AppendCount(canon.AppendText(b, "pending"), canon.Array, len(q.pending))
+	for _, c := range q.pending {
+		b = w.hasher.drain(append(b, c.canonical...))
+	}
+	return b
+}
+
+func (w *World) encodeEntities(b []byte) []byte {
+	w.sortSlots()
+	b = canon.AppendCount(b, canon.Object, len(w.hasher.sorted))
+	for _, slot := range w.hasher.sorted {
+		stores := w.storesAt(slot)
+		if w.chains[slot] != 0 {
+			slices.SortFunc(stores, byStoreName)
+		}
+		b = canon.AppendCount(w.names.AppendName(b, w.ids[slot].bits), canon.Object, len(stores))
+		for _, s := range stores {
+			b = s.shape.AppendCanonical(append(b, s.key...), s.at(slot), &w.names)
+		}
+		b = w.hasher.drain(b)
+	}
+	return b
+}
+
+func (w *World) encodeProviders(b []byte) []byte {
+	hashed := 0
+	for _, p := range w.providers {
+		if !p.Unhashed {
+			hashed++
+		}
+	}
+	b = canon.AppendCount(b, canon.Object, hashed)
+	for _, p := range w.providers {
+		if !p.Unhashed {
+			b = p.Save().AppendCanonical(canon.AppendText(b, p.Name))
+		}
+	}
+	return b
+}
+
+// sortSlots sorts only the entities that are new since the last hash.
+func (w *World) sortSlots() {
+	h := &w.hasher
+	if h.population == w.population {
+		return
+	}
+	if h.numbering != w.numbering {
+		h.sorted, h.seen = h.sorted[:0], 0
+	}
+	h.numbering, h.population = w.numbering, w.population
+	h.sorted = slices.DeleteFunc(h.sorted, func(slot int32) bool { return !w.published.has(slot) })
+	h.fresh = h.fresh[:0]
+	for ; h.seen < len(w.ids) && (w.ids[h.seen].IsZero() || w.published.has(int32(h.seen))); h.seen++ {
+		if !w.ids[h.seen].IsZero() {
+			h.fresh = append(h.fresh, int32(h.seen))
+		}
+	}
+	byName := func(a, b int32) int { return w.names.compare(w.ids[a], w.ids[b]) }
+	slices.SortFunc(h.fresh, byName)
+	end := len(h.sorted) // of the old slots that have not yet been moved up
+	h.sorted = grown(h.sorted, end+len(h.fresh))
+	for i, slot := range slices.Backward(h.fresh) {
+		at, _ := slices.BinarySearchFunc(h.sorted[:end], slot, byName)
+		copy(h.sorted[at+i+1:], h.sorted[at:end])
+		h.sorted[at+i], end = slot, at
+	}
+}

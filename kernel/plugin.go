@@ -1,0 +1,102 @@
+package kernel
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// A Plugin is a game, or one subsystem. Only the name is required.
+type Plugin struct {
+	Name       string
+	Components []Component
+	Rules      []EntityRule
+	Commands   []CommandType
+	Verbs      []*Verb
+
+	// Setup adds systems, listeners and providers, and may spawn. It runs once
+	// for each world, so whatever it keeps belongs to that world.
+	Setup func(w *World) error
+
+	Probe Probe
+}
+
+// A Probe is a tiny run that exercises a plugin. Its digest tells whether the
+// plugin behaves on this machine, and in this build, as it did for its author.
+type Probe struct {
+	With   []Plugin             // set up before the plugin
+	Start  func(w *World) error // spawns what the run needs
+	Ticks  int
+	Digest string // what [Plugin.Fingerprint] should return
+}
+
+// Fingerprint runs the plugin's probe, and returns a digest of every tick's
+// state and events. It returns "" for a plugin that has no probe.
+func (p Plugin) Fingerprint() (string, error) {
+	if p.Probe.Ticks == 0 {
+		return "", nil
+	}
+	var log []value.Value
+	listen := Plugin{Name: "$probe", Setup: func(w *World) error {
+		w.On("*", func(e *Event) error {
+			payload, err := e.JSON()
+			log = append(log, value.String(e.Type), payload)
+			return err
+		})
+		if p.Probe.Start == nil {
+			return nil
+		}
+		return p.Probe.Start(w)
+	}}
+	w, err := New(Config{}, append(append([]Plugin{}, p.Probe.With...), p, listen)...)
+	for tick := 0; err == nil && tick < p.Probe.Ticks; tick++ {
+		err = w.Step()
+		log = append(log, value.String(w.Hash()))
+	}
+	if err != nil {
+		return "", fmt.Errorf("the probe of %q: %w", p.Name, err)
+	}
+	return value.Digest(value.Array(log...)), nil
+}
+
+// declare registers what a plugin defines.
+func (w *World) declare(p Plugin) error {
+	for _, c := range p.Components {
+		def := c.describe()
+		switch s := w.byName[def.name]; {
+		case s != nil && s.definition == def: // two plugins may share a component
+		case s != nil:
+			return fmt.Errorf("component %q is already defined", def.name)
+		case def.flat && len(w.flatStores) == maxFlatComponents:
+			return fmt.Errorf("component %q: a world holds at most %d flat components", def.name, maxFlatComponents)
+		default:
+			w.addStore(def)
+			w.vocabulary = append(w.vocabulary, def.name)
+		}
+	}
+	for _, c := range p.Commands {
+		if err := w.declareCommand(c); err != nil {
+			return err
+		}
+	}
+	for _, v := range p.Verbs {
+		for _, other := range w.verbs {
+			if other.name == v.name {
+				return fmt.Errorf("verb %q is already defined", v.name)
+			}
+		}
+		w.verbs = append(w.verbs, v)
+	}
+	w.rules = append(w.rules, p.Rules...)
+	return nil
+}
+
+// Provide makes a per-world object available to other plugins by its type.
+func Provide[T any](w *World, object T) { w.objects[reflect.TypeFor[T]()] = object }
+
+// Lookup returns the object that [Provide] was given for a type, if any.
+func Lookup[T any](w *World) (T, bool) {
+	object, ok := w.objects[reflect.TypeFor[T]()].(T)
+	return object, ok
+}

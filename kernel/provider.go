@@ -1,0 +1,50 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// A Provider saves and restores state that fits no component.
+type Provider struct {
+	Name     string // its key among a keyframe's plugins
+	Unhashed bool   // leaves it out of the state hash, though not the checksum
+
+	// Save returns the state, which must be defined. Every hash, checksum and
+	// snapshot calls it, so it should return the same value until that changes.
+	Save func() value.Value
+	// Load checks saved state and changes nothing. It returns the function that
+	// puts the state in place, which is called only if the whole load is good.
+	Load func(saved value.Value) (commit func(), err error)
+}
+
+type provider struct {
+	Provider
+	digested value.Value
+	digest   uint64
+}
+
+// AddProvider adds a provider, whose name must be new.
+func (w *World) AddProvider(p Provider) error {
+	i, taken := slices.BinarySearchFunc(w.providers, p.Name, func(other *provider, name string) int {
+		return value.Compare(other.Name, name)
+	})
+	if taken || p.Name == "" || p.Save == nil || p.Load == nil {
+		return fmt.Errorf("provider %q needs a name of its own, a Save and a Load", p.Name)
+	}
+	w.providers = slices.Insert(w.providers, i, &provider{Provider: p})
+	return nil
+}
+
+// OnRestore calls reset after each [World.Restore] and [World.Load], for a
+// plugin to clear what it counts within a tick.
+func (w *World) OnRestore(reset func()) { w.restored = append(w.restored, reset) }
+
+func (w *World) finishRestore() {
+	w.fault = nil
+	for _, reset := range w.restored {
+		reset()
+	}
+}

@@ -1,0 +1,174 @@
+package kernel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// A Tick is what a system or a command handler is given.
+type Tick struct {
+	World  *World
+	Number int64
+	Dt     float64
+	Rand   *Rand
+}
+
+// A Phase is a stretch of a step. Systems run by phase, then by ascending
+// priority, then in the order they were added.
+type Phase uint8
+
+// The phases, in order. The commands that are due run before all of them.
+const (
+	PhaseCommands Phase = iota
+	PhaseUpdate
+	PhasePhysics
+	PhaseLate
+)
+
+type system struct {
+	name     string
+	phase    Phase
+	priority int
+	run      func(*Tick) error
+}
+
+// AddSystem adds a system to [PhaseUpdate], at priority 0.
+func (w *World) AddSystem(name string, run func(t *Tick) error) error {
+	return w.AddSystemAt(PhaseUpdate, 0, name, run)
+}
+
+// AddSystemAt adds a system, from the next step on. Its name must be new.
+func (w *World) AddSystemAt(phase Phase, priority int, name string, run func(t *Tick) error) error {
+	if name == "" || slices.Contains(w.Systems(), name) {
+		return fmt.Errorf("a system needs a name of its own, and %q is not one", name)
+	}
+	w.systems = append(slices.Clone(w.systems), system{name, phase, priority, run})
+	slices.SortStableFunc(w.systems, func(a, b system) int {
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.priority, b.priority))
+	})
+	return nil
+}
+
+// Systems returns the names of the systems in the order they run.
+func (w *World) Systems() []string {
+	names := make([]string, len(w.systems))
+	for i, s := range w.systems {
+		names[i] = s.name
+	}
+	return names
+}
+
+// A Fault is an error that ended a step. The step's queued changes are dropped,
+// its other writes stay, and the world refuses to step until it is restored.
+type Fault struct {
+	Tick   int64
+	System string // "" outside the systems, as in a command handler
+	Err    error
+}
+
+func (f *Fault) Error() string {
+	if f.System == "" {
+		return fmt.Sprintf("tick %d: %v", f.Tick, f.Err)
+	}
+	return fmt.Sprintf("tick %d, system %q: %v", f.Tick, f.System, f.Err)
+}
+
+func (f *Fault) Unwrap() error { return f.Err }
+
+// A Panic is the error for Go code that panicked inside a world.
+type Panic struct {
+	Value any
+	Stack []byte // not part of the message, which is the same on every machine
+}
+
+func (p *Panic) Error() string { return fmt.Sprintf("panic: %v", p.Value) }
+
+func (p *Panic) Unwrap() error {
+	err, _ := p.Value.(error)
+	return err
+}
+
+// guard turns a panic into an error.
+func (w *World) guard(run func() error) (err error) {
+	depth := w.events.depth
+	defer func() {
+		if r := recover(); r != nil {
+			err, w.events.depth = &Panic{r, debug.Stack()}, depth
+		}
+	}()
+	return run()
+}
+
+// Fault returns the *[Fault] that stops the world from stepping, or nil.
+func (w *World) Fault() error {
+	if w.fault == nil {
+		return nil
+	}
+	return w.fault
+}
+
+var errStepping = errors.New("this cannot be done inside a step")
+
+// Step runs one tick: the commands that are due, and then each system, with a
+// flush after each. An error from them is a *[Fault].
+//
+// The handed commands run in this tick too, whatever tick they name, without
+// entering the queue. One that is not valid is rejected before the tick begins.
+func (w *World) Step(handed ...Command) error {
+	switch {
+	case w.stepping || w.events.depth > 0:
+		return errors.New("a system or a listener cannot step the world")
+	case w.fault != nil:
+		return w.fault
+	case w.tick >= value.MaxInteger:
+		return errors.New("the tick counter has run out")
+	}
+	if err := w.guard(func() error { return w.admit(handed) }); err != nil {
+		return w.fail("", err)
+	}
+	w.stepping = true
+	w.current = Tick{w, w.tick, w.dt, &w.rand}
+	systems := w.systems
+	if err := w.stage(Scope{Kind: ScopeCommands}, runCommands); err != nil {
+		return w.fail("", err)
+	}
+	for _, s := range systems {
+		if err := w.stage(Scope{ScopeSystem, s.name}, s.run); err != nil {
+			return w.fail(s.name, err)
+		}
+	}
+	w.stepping = false
+	w.tick++
+	w.compact()
+	w.sweepNames()
+	return nil
+}
+
+// stage runs the commands or one system, and flushes.
+func (w *World) stage(scope Scope, run func(*Tick) error) error {
+	w.Enter(scope)
+	defer w.Leave(scope)
+	return w.guard(func() error {
+		if err := run(&w.current); err != nil {
+			return err
+		}
+		if err := w.release(); err != nil {
+			return err
+		}
+		w.flush()
+		return nil
+	})
+}
+
+func (w *World) fail(system string, err error) error {
+	_ = w.release() // the first error is the one to report
+	w.discard()
+	w.stepping = false
+	w.fault = &Fault{w.tick, system, err}
+	return w.fault
+}

@@ -1,0 +1,118 @@
+package kernel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// ErrRejected is wrapped by the error for a live command that is not queued.
+var ErrRejected = errors.New("command rejected")
+
+// A LatePolicy says what becomes of a live command whose tick is not after the
+// world's.
+type LatePolicy string
+
+// The policies.
+const (
+	RewriteLate LatePolicy = "rewrite" // run it in the tick after the world's
+	RejectLate  LatePolicy = "reject"
+)
+
+func (p LatePolicy) check() error {
+	if p != "" && p != RewriteLate && p != RejectLate {
+		return fmt.Errorf("the policy for late commands must be %q or %q, not %q", RewriteLate, RejectLate, p)
+	}
+	return nil
+}
+
+// Submit queues a live command. Its Seq must be above all earlier ones of its
+// source. A command that is not queued gives [ErrRejected], and the event
+// "command-rejected"; if a listener of that fails, the world faults.
+func (w *World) Submit(c Command) error {
+	c.TickExecuted = Opt[int64]{}
+	err := w.CheckCommand(c)
+	if highest, ok := w.commands.highest(c.Source); err == nil && ok && c.Seq <= highest {
+		err = fmt.Errorf("seq %d is not above %d, the highest so far", c.Seq, highest)
+	}
+	if err == nil && c.Tick <= w.tick && w.commands.late == RejectLate {
+		err = fmt.Errorf("it is late: tick %d is not after %d", c.Tick, w.tick)
+	}
+	if err != nil {
+		return w.refuse(c.JSON(), err)
+	}
+	c.TickExecuted = Some(max(c.Tick, w.tick+1))
+	w.commands.insert(newQueued(c))
+	return nil
+}
+
+// SubmitJSON is [World.Submit] for a command that may not even be well formed.
+func (w *World) SubmitJSON(command value.Value) error {
+	c, err := ParseCommand(command)
+	if err != nil {
+		return w.refuse(command, err)
+	}
+	return w.Submit(c)
+}
+
+func (w *World) refuse(command value.Value, reason error) error {
+	err := w.guard(func() error { return w.emitRejection(command, reason) })
+	switch {
+	case err == nil:
+		return fmt.Errorf("%w: %w", ErrRejected, reason)
+	case w.stepping:
+		return err
+	}
+	return w.fail("", err)
+}
+
+func (w *World) emitRejection(command value.Value, reason error) error {
+	member := func(key string) value.Member { return value.M(key, value.Merge(value.Null(), command.Get(key))) }
+	why := value.M("reason", value.String(reason.Error()))
+	return w.Emit("command-rejected", value.Object(member("source"), member("seq"), member("type"), why))
+}
+
+// SubmitLog queues recorded commands, given in any order, with no rule of
+// sequence or lateness. Each runs at its TickExecuted, or else its Tick. If one
+// is not valid, or two share a source and seq, it queues none.
+func (w *World) SubmitLog(log []Command) error {
+	batch := make([]*queued, len(log))
+	for i, c := range log {
+		if err := w.CheckCommand(c); err != nil {
+			return fmt.Errorf("%s: %w", c.label(), err)
+		}
+		c.TickExecuted = Some(c.TickExecuted.Or(c.Tick))
+		batch[i] = newQueued(c)
+	}
+	slices.SortStableFunc(batch, bySender)
+	for i := 1; i < len(batch); i++ {
+		if bySender(batch[i-1], batch[i]) == 0 {
+			return fmt.Errorf("%s: another command has this source and seq", batch[i].label())
+		}
+	}
+	w.commands.insertAll(batch)
+	return nil
+}
+
+// admit readies the commands handed to a step, and rejects those not valid.
+func (w *World) admit(handed []Command) error {
+	w.commands.due = w.commands.due[:0]
+	for _, c := range handed {
+		if reason := w.CheckCommand(c); reason != nil {
+			if err := w.emitRejection(c.JSON(), reason); err != nil {
+				return err
+			}
+			continue
+		}
+		c.TickExecuted = Some(w.tick)
+		w.commands.due = append(w.commands.due, &queued{Command: c, handed: true})
+	}
+	return w.release() // of what was edited between steps
+}
+
+func bySender(a, b *queued) int {
+	return cmp.Or(value.Compare(a.Source, b.Source), cmp.Compare(a.Seq, b.Seq))
+}

@@ -1,0 +1,194 @@
+package kernel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// Config is what a world starts from. The zero Config is valid.
+type Config struct {
+	Seed         value.Value // a string or a number; undefined means 0
+	TickRate     int         // ticks per second, 1 to 240; 0 means 30
+	LateCommands LatePolicy  // "" means RewriteLate
+	Limits       Limits
+
+	// Warn hears of what is legal but probably a mistake, once for each message.
+	Warn func(message string)
+	// OnUndeclared hears of each component name in use that no plugin defines.
+	OnUndeclared func(w *World, component string)
+}
+
+// Limits bound a runaway world. They count work, never time, so a run fails at
+// the same tick everywhere. Zero means the default.
+type Limits struct {
+	Entities   int // 10,000,000
+	EventDepth int // events emitted from listeners of events: 256
+}
+
+// ErrLimit is wrapped by the error for work past a limit. Scripts cannot catch it.
+var ErrLimit = errors.New("limit exceeded")
+
+const (
+	defaultTickRate   = 30
+	maxTickRate       = 240
+	defaultEntities   = 10_000_000
+	defaultEventDepth = 256
+	maxWarnings       = 100
+)
+
+// A World holds all the state of one simulation.
+type World struct {
+	seed     value.Value
+	tickRate int
+	dt       float64
+	limits   Limits
+	plugins  []Plugin
+
+	tick       int64
+	nextEntity int64
+	rand       Rand
+	roster
+	names nameTable
+
+	arche      ecs.World
+	tables     []*table
+	tableByKey map[string]*table
+	stores     []*store // in the order they were made
+	flatStores []*store
+	byName     map[string]*store
+	recent     [recentStores]*store
+	vocabulary []string
+	rules      []EntityRule
+
+	// What waits for the flush.
+	staged  []staged
+	changes []change
+	strays  map[ID][]*store
+	holders []*store
+
+	// Stamps: of any structural change, of one to the entities that exist, and
+	// of one to what slot numbers mean.
+	clock, layout, population, numbering uint64
+
+	systems   []system // replaced, never changed, so that a step can keep its list
+	stepping  bool
+	fault     *Fault
+	current   Tick
+	events    dispatcher
+	commands  commandState
+	providers []*provider // by name
+	restored  []func()
+	observers []*Observer
+	verbs     []*Verb
+	objects   map[reflect.Type]any
+
+	warn         func(string)
+	warned       map[string]bool
+	onUndeclared func(*World, string)
+
+	hasher   hasher
+	checksum checksummer
+
+	// Buffers kept between calls.
+	spareSets        []bitset
+	spawning, listed []*store
+	archeIDs         []ecs.ID
+	moved            []int32
+}
+
+// New makes a world. It registers what all the plugins define, and then runs
+// their setups in order.
+func New(config Config, plugins ...Plugin) (*World, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	w := newWorld(config)
+	w.plugins = slices.Clone(plugins)
+	for _, p := range append([]Plugin{{Components: []Component{Transforms}}}, plugins...) {
+		if err := w.declare(p); err != nil {
+			return nil, fmt.Errorf("plugin %q: %w", p.Name, err)
+		}
+	}
+	for _, p := range plugins {
+		if p.Setup == nil {
+			continue
+		}
+		if err := w.guard(func() error { return p.Setup(w) }); err != nil {
+			return nil, err
+		}
+	}
+	if err := w.release(); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (c *Config) check() error {
+	if kind := c.Seed.Kind(); c.Seed.Defined() && kind != value.KindString && (kind != value.KindNumber || !c.Seed.Finite()) {
+		return fmt.Errorf("the seed must be a string or a finite number, not %s", c.Seed.Brief())
+	}
+	if c.TickRate < 0 || c.TickRate > maxTickRate {
+		return fmt.Errorf("the tick rate must be from 1 to %d, not %d", maxTickRate, c.TickRate)
+	}
+	return c.LateCommands.check()
+}
+
+func newWorld(c Config) *World {
+	w := &World{
+		seed:     value.Merge(value.Number(0), c.Seed),
+		tickRate: cmp.Or(c.TickRate, defaultTickRate),
+		limits: Limits{
+			Entities:   cmp.Or(c.Limits.Entities, defaultEntities),
+			EventDepth: cmp.Or(c.Limits.EventDepth, defaultEventDepth),
+		},
+		rand:         seededRand(c.Seed),
+		names:        nameTable{text: map[uint64]string{}, pinned: map[uint64]bool{}},
+		arche:        ecs.NewWorld(firstTableRows),
+		tableByKey:   map[string]*table{},
+		byName:       map[string]*store{},
+		strays:       map[ID][]*store{},
+		events:       dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
+		commands:     commandState{types: map[string]*commandType{}, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
+		objects:      map[reflect.Type]any{},
+		warn:         c.Warn,
+		warned:       map[string]bool{},
+		onUndeclared: c.OnUndeclared,
+	}
+	w.dt = float64(1 / float64(w.tickRate))
+	w.addTable("", nil)
+	w.renumbered()
+	return w
+}
+
+// Tick returns the number of the running tick, or between steps of the next.
+func (w *World) Tick() int64 { return w.tick }
+
+// TickRate returns the number of ticks in a second.
+func (w *World) TickRate() int { return w.tickRate }
+
+// Dt returns the length of a tick in seconds.
+func (w *World) Dt() float64 { return w.dt }
+
+// Seed returns the seed that the world was made with.
+func (w *World) Seed() value.Value { return w.seed }
+
+// Rand returns the world's generator.
+func (w *World) Rand() *Rand { return &w.rand }
+
+// Plugins returns the plugins that the world was made with.
+func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins) }
+
+// Warn passes a message to [Config].Warn, unless it has before.
+func (w *World) Warn(message string) {
+	if w.warn != nil && !w.warned[message] && len(w.warned) < maxWarnings {
+		w.warned[message] = true
+		w.warn(message)
+	}
+}
