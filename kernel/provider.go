@@ -38,6 +38,15 @@ func (w *World) AddProvider(p Provider) error {
 	return nil
 }
 
+// Providers returns the names of the providers, in string order.
+func (w *World) Providers() []string {
+	names := make([]string, len(w.providers))
+	for i, p := range w.providers {
+		names[i] = p.Name
+	}
+	return names
+}
+
 // OnRestore calls reset after each [World.Restore] and [World.Load], for a
 // plugin to clear what it counts within a tick.
 func (w *World) OnRestore(reset func()) { w.restored = append(w.restored, reset) }
