@@ -196,7 +196,7 @@ func (s *store) commit(id ID) error {
 	if slot == noSlot {
 		return w.missingEntity(id, s.name)
 	}
-	if err := s.soundScratch(); err != nil {
+	if err := s.sound(s.scratch); err != nil {
 		return s.badData(id, err)
 	}
 	s.put(slot)
@@ -205,11 +205,12 @@ func (s *store) commit(id ID) error {
 	return nil
 }
 
-func (s *store) soundScratch() error {
-	if s.shape == jsonShape && (*value.Value)(s.scratch).Kind() != value.KindObject {
-		return value.Mismatch("an object", *(*value.Value)(s.scratch))
+// sound refuses a value that could be saved but not loaded again.
+func (s *store) sound(p unsafe.Pointer) error {
+	if s.shape == jsonShape && (*value.Value)(p).Kind() != value.KindObject {
+		return value.Mismatch("an object", *(*value.Value)(p))
 	}
-	return s.shape.Sound(s.scratch)
+	return s.shape.Sound(p)
 }
 
 func (w *World) missingComponent(id ID, name string) error {

@@ -34,10 +34,19 @@ func (f *filter) pass(visit func(batch)) {
 		f.passByRow(visit)
 		return
 	}
-	sound := f.passByTable(visit)
+	sound := false
+	defer func() { // what was written before a panic stays
+		w.rand.sealed = false
+		f.stampColumns(sound)
+	}()
+	w.rand.sealed = true
+	sound = f.passByTable(visit)
+}
+
+func (f *filter) stampColumns(sound bool) {
 	for i, writable := range f.writable {
 		if s := f.with[i]; writable {
-			s.latest = w.stamp()
+			s.latest = f.world.stamp()
 			if s.whole = s.latest; !sound {
 				s.holdAll(s.present) // the release finds the first in creation order
 			}
@@ -45,10 +54,8 @@ func (f *filter) pass(visit func(batch)) {
 	}
 }
 
-func (f *filter) passByTable(visit func(batch)) (sound bool) {
-	w := f.world
-	w.rand.sealed, sound = true, true
-	defer func() { w.rand.sealed = false }()
+func (f *filter) passByTable(visit func(batch)) bool {
+	w, sound := f.world, true
 	for _, t := range w.tables {
 		has := func(s *store) bool { return s.columns[t.index] != nil }
 		lacks := func(s *store) bool { return !has(s) }

@@ -70,6 +70,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 
 // atRest says whether the state is one that can be saved.
 func (w *World) atRest() error {
+	w.mustBeUnsealed()
 	if w.stepping {
 		return errStepping
 	}
@@ -98,6 +99,7 @@ func (s *store) copyTo(c *storeCopy) {
 // Restore puts the world back as it was when s was taken of it, and clears a
 // fault. The snapshot stays good.
 func (w *World) Restore(s *Snapshot) error {
+	w.mustBeUnsealed()
 	switch {
 	case w.stepping:
 		return errStepping

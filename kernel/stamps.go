@@ -112,7 +112,7 @@ func (w *World) release() (err error) {
 func (s *store) checkWord(first int32, word uint64) error {
 	for ; word != 0; word &= word - 1 {
 		slot := first + int32(bits.TrailingZeros64(word))
-		if err := s.shape.Sound(s.at(slot)); err != nil {
+		if err := s.sound(s.at(slot)); err != nil {
 			return s.badData(s.world.ids[slot], err)
 		}
 	}

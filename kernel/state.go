@@ -55,6 +55,7 @@ func (w *World) Save() (*State, error) {
 // and not to their rules, so whatever Save gave loads. A provider that s does
 // not name keeps its state.
 func (w *World) Load(s *State) error {
+	w.mustBeUnsealed()
 	if w.stepping {
 		return errStepping
 	}

@@ -120,6 +120,7 @@ var errStepping = errors.New("this cannot be done inside a step")
 // The handed commands run in this tick too, whatever tick they name, without
 // entering the queue. One that is not valid is rejected before the tick begins.
 func (w *World) Step(handed ...Command) error {
+	w.mustBeUnsealed()
 	switch {
 	case w.stepping || w.events.depth > 0:
 		return errors.New("a system or a listener cannot step the world")

@@ -102,6 +102,9 @@ func (w *World) storeFor(name string) (*store, error) {
 	if s := w.byName[name]; s != nil {
 		return s, nil
 	}
+	if clean := value.Clean(name); clean != name {
+		return w.storeFor(clean)
+	}
 	closest, distance, near := spell.Closest(name, w.vocabulary)
 	plural := strings.EqualFold(name, closest+"s")
 	switch {
@@ -116,7 +119,7 @@ func (w *World) storeFor(name string) (*store, error) {
 	if w.onUndeclared != nil {
 		w.onUndeclared(w, name)
 	}
-	return w.addStore(DefineJSON(value.Clean(name), nil).def), nil
+	return w.addStore(DefineJSON(name, nil).def), nil
 }
 
 // badData says whose component an error is about.

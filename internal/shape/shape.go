@@ -226,6 +226,8 @@ func (c *compiler) field(s *Shape, f reflect.StructField) error {
 	}
 	s.absorb(part)
 	switch field := (Field{key, f.Offset, part}); {
+	case rules.rest && (part.Kind != JSON || s.Rest != nil):
+		return fmt.Errorf("only one field of %v can take the rest, and it must be a value.Value", s.Type)
 	case rules.rest:
 		s.Rest = &field
 	case s.Field(key) != nil:
