@@ -1,0 +1,13 @@
+// Package gameplay holds the systems that every scene has. Give [Plugin] to
+// kernel.New before any other plugin.
+//
+// By task:
+//
+//   - Emit an event later: [After], [Every], [CancelTimer], [Timers].
+//   - Move a number over time: [StartTween], [CancelTween], [Tweens].
+//   - Change state on events: [Machines], [Transitioned].
+//   - Attach one entity to another: [SetParent], [Unparent], [Parents].
+//   - Destroy an entity later: [Lifetimes], [Expired].
+//
+// All of their state is in components, so saves and snapshots need nothing more.
+package gameplay

@@ -1,0 +1,35 @@
+package gameplay
+
+import (
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A notice is the payload of an event whose name is data, as a timer's is. Each
+// system reuses one, and it becomes JSON only if a listener asks.
+type notice struct {
+	world   *kernel.World
+	entity  kernel.ID
+	timerID kernel.Opt[string]
+	payload value.Value
+}
+
+func (n *notice) JSON() (value.Value, error) {
+	var timerID value.Value
+	if id, ok := n.timerID.Get(); ok {
+		timerID = value.String(id)
+	}
+	return value.Object(
+		value.M("entity", value.String(n.world.Name(n.entity))),
+		value.M("timerId", timerID),
+		value.M("payload", n.payload),
+	), nil
+}
+
+// addressee is [kernel.Event.Entity], without converting a notice.
+func addressee(e *kernel.Event) (id kernel.ID, named bool, err error) {
+	if n, ok := e.Payload.(*notice); ok {
+		return n.entity, true, nil
+	}
+	return e.Entity()
+}

@@ -1,0 +1,63 @@
+package gameplay
+
+import (
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+var verbs = []*kernel.Verb{
+	kernel.DefineVerb("after(ticks, event, payload)",
+		"Emits the event once, that many ticks from now. Returns the timer's id.", After),
+	kernel.DefineVerb("every(ticks, event, payload)",
+		"Emits the event each time that many ticks have passed. Returns the timer's id.", Every),
+	kernel.DefineVerb("cancelTimer(timerId, entity)",
+		"Stops a timer made by after or every, or else one in the entity's timer component.", cancelTimerVerb),
+	kernel.DefineVerb("tween(id, entry)",
+		"Starts moving a number, or an array of numbers, in one of the entity's components.", tweenVerb),
+	kernel.DefineVerb("cancelTween(id, tweenId)",
+		"Stops the entity's tweens that have this id, or all of them if none is given.", cancelTweenVerb),
+	kernel.DefineVerb("parent(id, parentId)",
+		"Makes the entity follow another from where it now stands.", SetParent),
+	kernel.DefineVerb("unparent(id)",
+		"Stops the entity following its parent.", unparentVerb),
+}
+
+// The timer's id may be anything, since scripts cancel timers they have not made yet.
+func cancelTimerVerb(w *kernel.World, timerID value.Value, entity kernel.Opt[kernel.ID]) error {
+	dropTimers(w, entity.Or(w.Find(timerHost)), func(t Timer) bool {
+		return timerID.Kind() == value.KindString && t.ID == timerID.Text()
+	})
+	return nil
+}
+
+// uncheckedTween is Tween without its rules, which the verb does not apply.
+type uncheckedTween struct {
+	ID             kernel.Opt[string]  `json:"id"`
+	Component      string              `json:"component"`
+	Path           string              `json:"path"`
+	From           value.Value         `json:"from"`
+	To             value.Value         `json:"to"`
+	Ticks          float64             `json:"ticks"`
+	Elapsed        kernel.Opt[float64] `json:"elapsed"`
+	Easing         kernel.Opt[string]  `json:"easing"`
+	Loop           kernel.Opt[string]  `json:"loop"`
+	EmitOnComplete kernel.Opt[string]  `json:"emitOnComplete"`
+}
+
+func tweenVerb(w *kernel.World, id kernel.ID, entry uncheckedTween) error {
+	return StartTween(w, id, Tween(entry))
+}
+
+func cancelTweenVerb(w *kernel.World, id kernel.ID, tweenID kernel.Opt[string]) error {
+	if name, given := tweenID.Get(); given {
+		CancelTween(w, id, name)
+	} else {
+		CancelTweens(w, id)
+	}
+	return nil
+}
+
+func unparentVerb(w *kernel.World, id kernel.ID) error {
+	Unparent(w, id)
+	return nil
+}
