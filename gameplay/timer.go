@@ -65,6 +65,7 @@ func schedule(w *kernel.World, t Timer) (string, error) {
 		}
 	}
 	sequence, _ := TimerSequences.Get(w, host)
+	// Adding 0 turns −0 into 0, which is how JavaScript prints it.
 	t.ID = "t" + value.Number(sequence.Next+0).String() + "_" + strconv.FormatInt(w.Tick(), 10)
 	if err := TimerSequences.Set(w, host, TimerSequence{sequence.Next + 1}); err != nil {
 		return "", err
