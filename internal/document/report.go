@@ -35,6 +35,14 @@ func IssueAt(err error, path ...string) *value.Error {
 	return issue
 }
 
+// FirstIssue returns the first issue of a report, and any other error as it is.
+func FirstIssue(err error) error {
+	if report, ok := errors.AsType[*Report](err); ok {
+		return report.Issues[0]
+	}
+	return err
+}
+
 // Error returns the report as it is printed, without a final newline.
 func (r *Report) Error() string {
 	var b strings.Builder

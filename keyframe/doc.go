@@ -1,0 +1,8 @@
+// Package keyframe saves a world as Molen's JSON file, loads one, and says how
+// two differ.
+//
+//   - keyframe.go: [Take] a keyframe of a world; parse.go: [Parse] a file's
+//   - load.go: [Keyframe.Load], and what it refuses
+//   - content.go: the identity of a host's content packs
+//   - diff.go: [Diff]
+package keyframe

@@ -1,0 +1,81 @@
+package keyframe
+
+import (
+	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// The members of "plugins" that belong to the file and not to a provider.
+const (
+	formatKey  = "$format"
+	contentKey = "$content"
+)
+
+// A Keyframe is the whole state of a world between two ticks. It never changes,
+// so it can be loaded into any number of worlds.
+type Keyframe struct {
+	doc     value.Value
+	state   *kernel.State
+	content Content
+}
+
+// Take returns a keyframe of w. It fails inside a step, and after a fault.
+func Take(w *kernel.World) (*Keyframe, error) {
+	s, err := w.Save()
+	if err != nil {
+		return nil, err
+	}
+	entities := make([]value.Member, len(s.Entities))
+	for i, e := range s.Entities {
+		entities[i] = value.M(e.ID, e.Components)
+	}
+	content := ContentOf(w)
+	return &Keyframe{state: s, content: content, doc: value.Object(
+		value.M("kind", value.String("keyframe")),
+		value.M("v", value.Int(1)),
+		value.M("engine", value.String(version.Engine)),
+		value.M("tick", value.Int(s.Tick)),
+		value.M("tickRate", value.Int(w.TickRate())),
+		value.M("seed", w.Seed()),
+		value.M("nextEntitySeq", value.Int(s.NextEntity)),
+		value.M("entityOrder", value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].Key) })),
+		value.M("commands", commandsJSON(s)),
+		value.M("rng", w.Rand().JSON()),
+		value.M("entities", value.Object(entities...)),
+		value.M("plugins", s.Providers.With(
+			value.M(contentKey, content.JSON()),
+			value.M(formatKey, value.Int(kernel.StateFormat)),
+		)),
+	)}, nil
+}
+
+func commandsJSON(s *kernel.State) value.Value {
+	highest := make([]value.Member, len(s.Senders))
+	for i, sender := range s.Senders {
+		highest[i] = value.M(sender.Source, value.Int(sender.HighestSeq))
+	}
+	return value.Object(
+		value.M("pending", value.ArrayOf(len(s.Pending), func(i int) value.Value { return s.Pending[i].JSON() })),
+		value.M("highestSeq", value.Object(highest...)),
+		value.M("latePolicy", value.String(string(s.Late))),
+	)
+}
+
+// JSON returns the keyframe's document.
+func (k *Keyframe) JSON() value.Value { return k.doc }
+
+// Bytes returns the keyframe's file: indented JSON with a final newline.
+func (k *Keyframe) Bytes() []byte { return append(k.doc.AppendIndented(nil), '\n') }
+
+// Tick returns the number of the tick that runs next.
+func (k *Keyframe) Tick() int64 { return k.state.Tick }
+
+// Config returns the seed and tick rate of the world that was saved.
+func (k *Keyframe) Config() kernel.Config {
+	rate, _ := k.doc.Get("tickRate").Int()
+	return kernel.Config{Seed: k.doc.Get("seed"), TickRate: int(rate)}
+}
+
+// Content returns the content identity of the world that was saved.
+func (k *Keyframe) Content() Content { return k.content.clone() }

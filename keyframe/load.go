@@ -1,0 +1,44 @@
+package keyframe
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+const scriptsProvider = "$scripts"
+
+// ErrNeedsReplay is the error for loading, at a tick above 0, the state of
+// scripts that may have kept some of it in variables.
+var ErrNeedsReplay = errors.New(`a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
+
+// Load replaces the state of w, which keeps its systems, listeners and seed. If
+// there is an error, w is as it was.
+func (k *Keyframe) Load(w *kernel.World) error {
+	if rate := k.Config().TickRate; rate != w.TickRate() {
+		return fmt.Errorf("the keyframe's tickRate is %d, and the world's is %d", rate, w.TickRate())
+	}
+	if err := k.content.CheckDrift(ContentOf(w)); err != nil {
+		return err
+	}
+	if k.NeedsReplay() && slices.Contains(w.Providers(), scriptsProvider) {
+		return fmt.Errorf("the keyframe is of tick %d: %w", k.Tick(), ErrNeedsReplay)
+	}
+	return w.Load(k.state)
+}
+
+// NeedsReplay reports whether a world with scripts refuses the keyframe, with
+// [ErrNeedsReplay].
+func (k *Keyframe) NeedsReplay() bool {
+	return k.Tick() > 0 && k.state.Providers.Get(scriptsProvider).Get("requiresReplay").Bool()
+}
+
+// WithoutContent returns the keyframe with no content identity, so that it loads
+// even where the content has drifted.
+func (k *Keyframe) WithoutContent() *Keyframe {
+	plugins := k.doc.Get("plugins").With(value.M(contentKey, value.Value{}))
+	return &Keyframe{doc: k.doc.With(value.M("plugins", plugins)), state: k.state}
+}

@@ -1,0 +1,136 @@
+package replay
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Fixture is a run to repeat, with what it should give.
+type Fixture struct {
+	Engine   string      // what wrote it; never compared
+	Scene    string      // relative to the file; "" if a Go host builds the world
+	Seed     value.Value // replaces the world's own, if defined
+	Keyframe *keyframe.Keyframe
+	Ticks    int64
+	Commands []kernel.Command
+	Expected *Expected // nil until it is recorded
+	Content  keyframe.Content
+}
+
+// Expected is the result of a recorded run.
+type Expected struct {
+	StateHash  string
+	EventCount kernel.Opt[int64]
+	TickHashes []string // after each step; may be empty
+}
+
+// FixtureFromJSON checks and reads a fixture's document.
+func FixtureFromJSON(doc value.Value) (*Fixture, error) {
+	if err := document.Check("replay", doc); err != nil {
+		return nil, err
+	}
+	f := &Fixture{Engine: doc.Get("engine").Text(), Scene: doc.Get("scene").Text(), Seed: doc.Get("seed")}
+	f.Ticks, _ = doc.Get("ticks").Int()
+	if expected := doc.Get("expected"); expected.Defined() {
+		f.Expected = readExpected(expected)
+	}
+	if err := f.read(doc); err != nil {
+		return nil, document.NewReport("replay", doc, []*value.Error{document.IssueAt(err)})
+	}
+	return f, nil
+}
+
+func readExpected(doc value.Value) *Expected {
+	e := &Expected{StateHash: doc.Get("stateHash").Text()}
+	if count, ok := doc.Get("eventCount").Int(); ok {
+		e.EventCount = kernel.Some(count)
+	}
+	for _, hash := range doc.Get("tickHashes").Elements() {
+		e.TickHashes = append(e.TickHashes, hash.Text())
+	}
+	return e
+}
+
+func (f *Fixture) read(doc value.Value) (err error) {
+	if f.Commands, err = readCommands(doc.Get("commands")); err != nil {
+		return value.Within(err, "commands")
+	}
+	if f.Content, err = keyframe.ContentFromJSON(doc.Get("content")); err != nil {
+		return value.Within(err, "content")
+	}
+	if !doc.Get("initialKeyframe").Defined() {
+		return nil
+	}
+	if f.Keyframe, err = keyframe.FromJSON(doc.Get("initialKeyframe")); err != nil {
+		return value.Within(document.FirstIssue(err), "initialKeyframe")
+	}
+	if saved := f.Keyframe.Config().Seed; f.Seed.Defined() && !value.Equal(f.Seed, saved) {
+		return value.Within(value.Mismatch("the initial keyframe's seed, "+saved.Brief(), f.Seed), "seed")
+	}
+	return nil
+}
+
+// CommandsFromJSON checks and reads a file of commands: an array of them, or an
+// object with one under "commands".
+func CommandsFromJSON(doc value.Value) ([]kernel.Command, error) {
+	if err := document.Check("commands", doc); err != nil {
+		return nil, err
+	}
+	if doc.Kind() == value.KindObject {
+		doc = doc.Get("commands")
+	}
+	return readCommands(doc)
+}
+
+func readCommands(list value.Value) ([]kernel.Command, error) {
+	commands := make([]kernel.Command, list.Len())
+	for i, doc := range list.Elements() {
+		var err error
+		if commands[i], err = kernel.ParseCommand(doc); err != nil {
+			return nil, value.Within(err, strconv.Itoa(i))
+		}
+	}
+	return commands, nil
+}
+
+// JSON returns the fixture's document.
+func (f *Fixture) JSON() value.Value {
+	var scene, initial, expected value.Value
+	if f.Scene != "" {
+		scene = value.String(f.Scene)
+	}
+	if f.Keyframe != nil {
+		initial = f.Keyframe.JSON()
+	}
+	if f.Expected != nil {
+		expected = f.Expected.json()
+	}
+	return value.Object(
+		value.M("format", value.String("molen/replay@1")),
+		value.M("engine", value.String(cmp.Or(f.Engine, version.Engine))),
+		value.M("scene", scene),
+		value.M("seed", f.Seed),
+		value.M("initialKeyframe", initial),
+		value.M("ticks", value.Int(f.Ticks)),
+		value.M("commands", value.ArrayOf(len(f.Commands), func(i int) value.Value { return f.Commands[i].JSON() })),
+		value.M("content", f.Content.JSON()),
+		value.M("expected", expected),
+	)
+}
+
+func (e *Expected) json() value.Value {
+	var events, hashes value.Value
+	if count, ok := e.EventCount.Get(); ok {
+		events = value.Int(count)
+	}
+	if len(e.TickHashes) > 0 {
+		hashes = value.ArrayOf(len(e.TickHashes), func(i int) value.Value { return value.String(e.TickHashes[i]) })
+	}
+	return value.Object(value.M("stateHash", value.String(e.StateHash)), value.M("eventCount", events), value.M("tickHashes", hashes))
+}

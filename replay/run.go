@@ -1,0 +1,75 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// Build makes a fresh world. An undefined seed means the world's own.
+type Build func(seed value.Value) (*kernel.World, error)
+
+// A Run is a fixture's world, with the whole log queued.
+type Run struct {
+	World  *kernel.World
+	Events int64 // how many it has emitted since it was built
+}
+
+// Start readies a run of the fixture, for the caller to step. A nil build
+// means a world with no plugin, made from the fixture's keyframe alone.
+func (f *Fixture) Start(build Build) (*Run, error) {
+	w, err := f.world(build)
+	if err != nil {
+		return nil, err
+	}
+	if f.Keyframe != nil {
+		if err := f.Keyframe.Load(w); err != nil {
+			return nil, fmt.Errorf("cannot load the keyframe: %w", err)
+		}
+	}
+	run := &Run{World: w}
+	w.On("*", func(*kernel.Event) error {
+		run.Events++
+		return nil
+	})
+	return run, w.SubmitLog(f.Commands)
+}
+
+func (f *Fixture) world(build Build) (*kernel.World, error) {
+	switch {
+	case build != nil:
+		return build(f.Seed)
+	case f.Keyframe != nil:
+		return kernel.New(f.Keyframe.Config(), f.Keyframe.Content().Plugin())
+	}
+	return nil, fmt.Errorf(`the fixture has neither "scene" nor "initialKeyframe", so only its own Go program can run it`)
+}
+
+// Step runs one tick, unless ctx is done.
+func (r *Run) Step(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return r.World.Step()
+}
+
+// Record runs the fixture, and makes the result what it expects.
+func (f *Fixture) Record(ctx context.Context, build Build) error {
+	run, err := f.Start(build)
+	if err != nil {
+		return err
+	}
+	var hashes []string
+	for range f.Ticks {
+		if err := run.Step(ctx); err != nil {
+			return err
+		}
+		hashes = append(hashes, run.World.Hash())
+	}
+	f.Expected = &Expected{run.World.Hash(), kernel.Some(run.Events), hashes}
+	f.Content = keyframe.ContentOf(run.World)
+	return nil
+}
