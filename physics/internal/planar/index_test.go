@@ -174,7 +174,7 @@ func TestSearchesMatchBruteForce(t *testing.T) {
 				t.Fatalf("AppendAll(%+v) = %v, want %v", p, got, want)
 			}
 		}
-		if len(shapes) > shortList && !(x.hasGrid && x.hasTree) {
+		if len(shapes) > shortList && (!x.hasGrid || !x.hasTree) {
 			t.Fatal("the searches never left the scan")
 		}
 	})

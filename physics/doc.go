@@ -1,0 +1,12 @@
+// Package physics holds what the movement systems share: their components, the
+// collision event, spatial queries and terrain. It moves nothing itself; add
+// [Plugin] to a world, and then kinematics, platformer or character.
+//
+//   - collider.go, components.go: the components and the [Collision] event.
+//   - queries.go: [Raycast] and [OverlapCircle], for Go and for scripts.
+//   - terrain.go, heightmap.go: [Terrain], and reading it from a PNG.
+//   - noise.go: [GenerateHeightmap].
+//   - plugin.go: the plugins, their verbs and their probes.
+//
+// docs/physics.md describes the behaviour.
+package physics

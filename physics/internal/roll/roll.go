@@ -1,0 +1,44 @@
+// Package roll is what the physics systems share and no game needs: lists of
+// entities with their shapes, as they stood at one moment.
+package roll
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/planar"
+)
+
+// A List holds entities in creation order, and their shapes at the same places.
+type List struct {
+	planar.Index
+	IDs    []kernel.ID
+	Static []bool // of colliders only
+}
+
+// Colliders fills a list with a world's colliders. The physics plugin provides it.
+type Colliders func(*List) error
+
+// ErrNoPhysics is the error for a world that lacks the shared components.
+var ErrNoPhysics = errors.New("this needs physics.Plugin, listed before it")
+
+// CollidersOf returns what the physics plugin provides.
+func CollidersOf(w *kernel.World) (Colliders, error) {
+	fill, ok := kernel.Lookup[Colliders](w)
+	if !ok {
+		return nil, ErrNoPhysics
+	}
+	return fill, nil
+}
+
+// NotPositive is the error for a size or a rate that an unvalidated write, such
+// as a tween's, has taken to zero or below.
+func NotPositive(w *kernel.World, id kernel.ID, field string, found any) error {
+	return fmt.Errorf("entity %q: %s is %v; expected above 0", w.Name(id), field, found)
+}
+
+// Overflow is the error for motion that has left the finite numbers.
+func Overflow(w *kernel.World, id kernel.ID, what string) error {
+	return fmt.Errorf("entity %q: its %s is too large to be a finite number", w.Name(id), what)
+}

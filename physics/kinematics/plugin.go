@@ -1,0 +1,56 @@
+// Package kinematics moves circles through the XZ plane, pushing each out of
+// the colliders that it meets. The components are in package physics.
+//
+//   - plugin.go: the plugin and its probe.
+//   - system.go: the step.
+//   - skipped.go: the memory of which bodies have been reported as unmovable.
+package kinematics
+
+import (
+	"fmt"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+// Ground says what stops a body from sinking.
+type Ground uint8
+
+// The grounds.
+const (
+	NoGround Ground = iota
+	Flat            // the plane y = 0
+	Terrain         // the world's [physics.Terrain], or Flat if it has none
+)
+
+// Plugin adds the system "kinematics". It goes after [physics.Plugin].
+func Plugin(ground Ground) kernel.Plugin {
+	return kernel.Plugin{
+		Name: "kinematics",
+		Setup: func(w *kernel.World) error {
+			if ground > Terrain {
+				return fmt.Errorf("the ground is %d; expected NoGround, Flat or Terrain", ground)
+			}
+			s, err := newSystem(w, ground)
+			if err != nil {
+				return err
+			}
+			return w.AddSystemAt(kernel.PhasePhysics, 0, "kinematics", s.step)
+		},
+		// Nothing in the probe sinks, so that its digest holds for every ground.
+		Probe: kernel.Probe{
+			With: []kernel.Plugin{physics.Plugin()},
+			Start: roll.Spawner(`[
+				{"transform": {"pos": [2, 0, 0]}, "collider": {"shape": "aabb", "halfExtents": [0.3, 1.1], "layer": 1, "mask": 0}},
+				{"transform": {"pos": [0.3, 1, 0.1]}, "collider": {"shape": "circle", "layer": 1, "mask": 1},
+				 "kinematicBody": {"vel": [13.7, 0.3, 4.1], "slide": true}},
+				{"transform": {"pos": [1.1, 1, 3.3]}, "collider": {"shape": "circle", "radius": 0.7, "layer": 1, "mask": 1},
+				 "kinematicBody": {"vel": [0.3, 0, -9.1], "slide": false}},
+				{"transform": {"pos": [0, 1, 0]}, "kinematicBody": {"vel": [1, 0, 0], "slide": false}}
+			]`),
+			Ticks:  8,
+			Digest: "sha256:dc4094e329a21e51a15fe67266b5371fd74bcb28eb2abd393c790a6085ca85fa",
+		},
+	}
+}

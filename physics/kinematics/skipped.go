@@ -1,0 +1,64 @@
+package kinematics
+
+import (
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// Errors is the event "kinematics-error", emitted once for each entity name.
+var Errors = kernel.DefineEvent[Skip]("kinematics-error")
+
+// A Skip says that an entity has a kinematicBody and cannot be moved.
+type Skip struct {
+	Entity kernel.ID `json:"entity"`
+	Code   string    `json:"code"` // "no-circle-collider" or "static-body"
+}
+
+// skipped remembers who has been reported. Listeners can turn a report into
+// state, so it is saved; Molen JS does not hash it, so neither do we.
+type skipped struct {
+	world *kernel.World
+	ids   map[kernel.ID]bool
+	names []value.Value // in the order of the reports
+	saved value.Value   // names as an array, which may lag behind
+}
+
+func (s *skipped) provider() kernel.Provider {
+	return kernel.Provider{Name: "$kinematics", Unhashed: true, Save: s.save, Load: s.load}
+}
+
+func (s *skipped) report(id kernel.ID, code string) error {
+	if s.ids[id] {
+		return nil
+	}
+	s.ids[id], s.names = true, append(s.names, value.String(s.world.Name(id)))
+	return Errors.Emit(s.world, Skip{id, code})
+}
+
+func (s *skipped) save() value.Value {
+	if !s.saved.Defined() || s.saved.Len() != len(s.names) {
+		s.saved = value.Array(s.names...)
+	}
+	return s.saved
+}
+
+func (s *skipped) load(saved value.Value) (commit func(), err error) {
+	if value.Same(saved, s.save()) {
+		return func() {}, nil
+	}
+	if saved.Kind() != value.KindArray {
+		return nil, value.Mismatch("an array of entity ids", saved)
+	}
+	for _, name := range saved.Elements() {
+		if name.Text() == "" {
+			return nil, value.Mismatch("an entity id", name)
+		}
+	}
+	return func() {
+		clear(s.ids)
+		s.names, s.saved = s.names[:0], saved
+		for _, name := range saved.Elements() {
+			s.ids[s.world.ID(name.Text())], s.names = true, append(s.names, name)
+		}
+	}, nil
+}

@@ -1,0 +1,162 @@
+package kinematics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/planar"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+const maxSubsteps = 256
+
+type system struct {
+	world    *kernel.World
+	ground   Ground
+	bodies   *kernel.Rows2[kernel.Transform, physics.KinematicBody]
+	collided *kernel.Rows1[kernel.Transform] // the bodies that have a collider
+	fill     roll.Colliders
+	skipped  skipped
+
+	// The rest lasts for one step, and is kept for its memory.
+	terrain   *physics.Terrain
+	colliders roll.List
+	listed    []kernel.ID // collided, as the step began
+	metBy     []int32     // by collider: 1 + the place of the last body to meet it
+}
+
+func newSystem(w *kernel.World, ground Ground) (*system, error) {
+	fill, err := roll.CollidersOf(w)
+	if err != nil {
+		return nil, err
+	}
+	s := &system{
+		world: w, ground: ground, fill: fill,
+		bodies:   kernel.Query2(w, kernel.Transforms.Write(), physics.KinematicBodies.Read()),
+		collided: kernel.Query1(w, kernel.Transforms.Read(), kernel.With(physics.KinematicBodies, physics.Colliders)),
+		skipped:  skipped{world: w, ids: map[kernel.ID]bool{}},
+	}
+	return s, w.AddProvider(s.skipped.provider())
+}
+
+// step lists the colliders once, so every body meets the others where they
+// stood when it began.
+func (s *system) step(t *kernel.Tick) error {
+	if err := s.fill(&s.colliders); err != nil {
+		return err
+	}
+	if s.ground == Terrain {
+		s.terrain, _ = kernel.Lookup[*physics.Terrain](s.world)
+	}
+	s.listed = s.collided.AppendIDs(s.listed[:0])
+	s.metBy = slices.Grow(s.metBy[:0], s.colliders.Len())[:s.colliders.Len()]
+	clear(s.metBy)
+
+	// All three lists are in creation order, so walking them together finds each
+	// body's collider with no lookup.
+	listed, place := s.listed, 0
+	for row := range s.bodies.All() {
+		isListed := len(listed) > 0 && listed[0] == row.ID
+		if isListed {
+			for listed = listed[1:]; s.colliders.IDs[place] != row.ID; {
+				place++
+			}
+		}
+		var err error
+		switch {
+		case !isListed || s.colliders.At(place).Radius == 0:
+			err = s.skipped.report(row.ID, "no-circle-collider")
+		case s.colliders.Static[place]:
+			err = s.skipped.report(row.ID, "static-body")
+		default:
+			err = s.move(place, row.A, row.B, t.Dt)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A mover is a body on its way through one tick.
+type mover struct {
+	planar.Probe // its circle; Skip is its own place
+	vx, vz       float64
+	slide        bool
+}
+
+// move reads the row before the first emit and writes only what a patch would,
+// because listeners can change both components through the same pointers.
+func (s *system) move(place int, transform *kernel.Transform, body *physics.KinematicBody, dt float64) error {
+	id, own := s.colliders.IDs[place], s.colliders.At(place)
+	vx, vy, vz := body.Vel[0], body.Vel[1], body.Vel[2]
+	x, y, z := transform.Pos[0], transform.Pos[1]+float64(vy*dt), transform.Pos[2]
+	var m mover
+	m.Radius, m.Layer, m.Mask, m.Skip = own.Radius, own.Layer, own.Mask, place
+	m.vx, m.vz, m.slide = vx, vz, body.Slide
+
+	speed := math.Sqrt(float64(vx*vx) + float64(vz*vz))
+	if !dmath.IsFinite(speed) {
+		return roll.Overflow(s.world, id, "speed")
+	}
+	// A substep covers at most half the radius.
+	substeps := dmath.ClampInt(dmath.Ceil(float64(float64(speed*dt)/float64(own.Radius*0.5))), 1, maxSubsteps)
+	interval := float64(dt / float64(substeps))
+	for range substeps {
+		m.MoveTo(x+float64(m.vx*interval), z+float64(m.vz*interval))
+		for other := s.colliders.Next(&m.Probe, planar.None); other != planar.None; other = s.colliders.Next(&m.Probe, other) {
+			if err := s.collide(&m, other); err != nil {
+				return err
+			}
+		}
+		x, z = m.Lo[0], m.Lo[1]
+	}
+
+	y, rise := s.land(x, y, z, vy)
+	if !dmath.IsFinite(x) || !dmath.IsFinite(y) || !dmath.IsFinite(z) {
+		return roll.Overflow(s.world, id, "position")
+	}
+	transform.Pos[0], transform.Pos[1], transform.Pos[2] = x, y, z
+	kernel.Transforms.Keep(s.world, id)
+	if m.vx != vx || rise != vy || m.vz != vz {
+		physics.KinematicBodies.Edit(s.world, id).Vel = dmath.Vec3{m.vx, rise, m.vz}
+		physics.KinematicBodies.Keep(s.world, id)
+	}
+	return nil
+}
+
+// collide pushes m out of a collider that it touches.
+func (s *system) collide(m *mover, other int) error {
+	x, z := m.Lo[0], m.Lo[1]
+	nx, nz, depth := s.colliders.At(other).Contact(x, z, m.Radius)
+	m.MoveTo(x+float64(nx*depth), z+float64(nz*depth))
+	if !m.slide {
+		m.vx, m.vz = 0, 0
+	} else if inward := float64(m.vx*nx) + float64(m.vz*nz); inward < 0 {
+		m.vx, m.vz = m.vx-float64(inward*nx), m.vz-float64(inward*nz)
+	}
+	mark := int32(m.Skip + 1)
+	if s.metBy[other] == mark {
+		return nil
+	}
+	s.metBy[other] = mark
+	ids := s.colliders.IDs
+	return physics.Collisions.Emit(s.world, physics.Collision{A: ids[m.Skip], B: ids[other], Normal: dmath.Vec3{nx, 0, nz}})
+}
+
+// land returns the height and the vertical velocity once the ground has acted.
+func (s *system) land(x, y, z, vy float64) (float64, float64) {
+	var ground float64
+	if s.terrain != nil {
+		ground = s.terrain.HeightAt(x, z)
+	}
+	if s.ground != NoGround && y <= ground {
+		if y = ground; vy < 0 {
+			vy = 0
+		}
+	}
+	return y, vy
+}

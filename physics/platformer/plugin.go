@@ -1,0 +1,33 @@
+// Package platformer runs and jumps boxes among solids in the XY plane. The
+// components are in package physics.
+//
+//   - plugin.go: the plugin and its probe.
+//   - system.go: the step, from input to events.
+//   - solids.go: the list of solids, and sweeping a box through it.
+package platformer
+
+import (
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+// Plugin adds the system "platformer". It goes after [physics.Plugin].
+func Plugin() kernel.Plugin {
+	return kernel.Plugin{
+		Name:  "platformer",
+		Setup: setup,
+		Probe: kernel.Probe{
+			With: []kernel.Plugin{physics.Plugin()},
+			Start: roll.Spawner(`[
+				{"transform": {"pos": [0, -0.3, 0]}, "platformSolid": {"halfExtents": [9, 0.3], "oneWay": true}},
+				{"transform": {"pos": [1.3, 0, 0]}, "platformSolid": {"halfExtents": [0.3, 9]}},
+				{"transform": {"pos": [0, 2.1, 0]}, "platformSolid": {"halfExtents": [9, 0.3]}},
+				{"transform": {"pos": [0.1, 0.47, 0]}, "platformBody": {"halfExtents": [0.3, 0.4]},
+				 "platformIntent": {"move": 0.9, "jump": true}}
+			]`),
+			Ticks:  10,
+			Digest: "sha256:90b050e0ffe1ed13b50018d70cce0b7d66db1fc76d18bffe1e764dfeada61628",
+		},
+	}
+}

@@ -1,0 +1,93 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/planar"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+// AllLayers is the mask that leaves out only colliders whose layer is 0.
+const AllLayers uint32 = math.MaxUint32
+
+// A RayHit is where a ray meets a collider.
+type RayHit struct {
+	ID       kernel.ID  `json:"id"`
+	Distance float64    `json:"distance"`
+	Point    dmath.Vec3 `json:"point"` // at the height of the ray's origin
+}
+
+// A colliderCache is the list that a world's queries share until it changes.
+type colliderCache struct {
+	roll.List
+	fill      roll.Colliders
+	revisions [2]uint64 // of transform and collider; 0 matches nothing
+	found     []int
+}
+
+func currentColliders(w *kernel.World) (*colliderCache, error) {
+	c, ok := kernel.Lookup[*colliderCache](w)
+	if !ok {
+		return nil, roll.ErrNoPhysics
+	}
+	now := [2]uint64{kernel.Transforms.Revision(w), Colliders.Revision(w)}
+	if now != c.revisions || now[0] == 0 || now[1] == 0 {
+		c.revisions = [2]uint64{}
+		if err := c.fill(&c.List); err != nil {
+			return nil, err
+		}
+		c.revisions = now
+	}
+	return c, nil
+}
+
+// Raycast returns the nearest collider within maxDist along a ray in the XZ
+// plane, of those whose layer shares a bit with mask. The older entity wins a
+// tie, and a ray does not hit a collider that it starts inside.
+func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint32) (hit RayHit, ok bool, err error) {
+	if err := checkMaxDist(maxDist); err != nil {
+		return hit, false, err
+	}
+	colliders, err := currentColliders(w)
+	if err != nil {
+		return hit, false, err
+	}
+	unit := dir.Div(cmp.Or(dmath.Hypot(dir[0], 0, dir[2]), 1))
+	nearest := colliders.Cast(&planar.Ray{
+		Origin: dmath.Vec2{origin[0], origin[2]}, Dir: dmath.Vec2{unit[0], unit[2]}, Length: maxDist, Mask: mask,
+	})
+	if nearest.Shape == planar.None {
+		return hit, false, nil
+	}
+	point := origin.Add(unit.Scale(nearest.Distance))
+	point[1] = origin[1]
+	return RayHit{colliders.IDs[nearest.Shape], nearest.Distance, point}, true, nil
+}
+
+// OverlapCircle returns, in creation order, the colliders that overlap a circle
+// in the XZ plane and whose layer shares a bit with mask.
+func OverlapCircle(w *kernel.World, center dmath.Vec3, radius float64, mask uint32) ([]kernel.ID, error) {
+	if !finite(radius) || radius <= 0 {
+		return nil, fmt.Errorf("radius is %v; expected a finite number above 0", radius)
+	}
+	colliders, err := currentColliders(w)
+	if err != nil {
+		return nil, err
+	}
+	probe := planar.Probe{Radius: radius, Mask: mask, Skip: planar.None}
+	probe.MoveTo(center[0], center[2])
+	if math.IsNaN(center[0]) || math.IsNaN(center[2]) {
+		// Molen's test is "not out of reach", which NaN passes for every collider.
+		probe.Lo, probe.Hi = dmath.Vec2{-math.MaxFloat64, -math.MaxFloat64}, dmath.Vec2{math.MaxFloat64, math.MaxFloat64}
+	}
+	colliders.found = colliders.AppendAll(colliders.found[:0], &probe)
+	ids := make([]kernel.ID, len(colliders.found))
+	for i, place := range colliders.found {
+		ids[i] = colliders.IDs[place]
+	}
+	return ids, nil
+}
