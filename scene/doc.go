@@ -1,0 +1,15 @@
+// Package scene turns documents in an [io/fs.FS] into a world.
+//
+// [Load] reads and checks a scene once, with its project, types, scripts and
+// terrain. [Scene.Build] then makes any number of worlds from it.
+//
+//   - scene.go, load.go: a [Scene], and the stages of loading one
+//   - systems.go: which plugins a scene gets, in which order
+//   - files.go, paths.go: reading documents, and where their paths may lead
+//   - project.go, types.go: the project and its entity types
+//   - entities.go, inherit.go: prefabs and entities, merged from their layers
+//   - vocabulary.go: custom components and command types
+//   - components.go, rigid.go: the built-in components that no system reads
+//   - scripts.go, terrain.go, input.go: those parts of a scene
+//   - oddities.go: warnings of what is valid but probably a mistake
+package scene

@@ -1,0 +1,116 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A cast is a scene's prefabs and entities, with their layers merged.
+type cast struct {
+	types    *registry
+	names    []string // of the prefabs
+	prefabs  map[string]blueprint
+	entities []entity
+}
+
+// A blueprint is merged components, or the reason why they cannot be had.
+type blueprint struct {
+	components value.Value
+	err        error
+}
+
+type entity struct {
+	id string // "" takes the next automatic one
+	blueprint
+}
+
+// errReported stands for a fault that is already an issue of the scene.
+var errReported = errors.New("it rests on an invalid prefab or type")
+
+func readCast(doc *source, types *registry, v *vocabulary) *cast {
+	prefabs := doc.Get("prefabs")
+	c := &cast{types: types, names: keys(prefabs), prefabs: map[string]blueprint{}}
+	for _, name := range c.names {
+		c.prefabs[name] = blueprint{err: errReported}
+	}
+	broken := func(name string, err error) { doc.flag(err, "prefabs", name, "extends") }
+	for _, name := range parentsFirst("prefab", prefabs, broken) {
+		c.prefabs[name] = c.merge(doc, v, prefabs.Get(name), "extends", "prefabs", name)
+	}
+	first := map[string]int{}
+	for i, definition := range doc.Get("entities").Elements() {
+		id, index := definition.Get("id").Text(), strconv.Itoa(i)
+		if at, taken := first[id]; taken {
+			doc.flag(fmt.Errorf("the id %q is taken by /entities/%d", id, at), "entities", index, "id")
+		} else if reservedID.MatchString(id) {
+			doc.flag(&value.Error{
+				Message:  "this form of id is reserved",
+				Expected: "an id that is not all digits, is not e followed by digits, and does not begin with $",
+				Received: definition.Get("id").Brief(),
+			}, "entities", index, "id")
+		} else if id != "" {
+			first[id] = i
+		}
+		c.entities = append(c.entities, entity{id, c.merge(doc, v, definition, "prefab", "entities", index)})
+	}
+	return c
+}
+
+var reservedID = regexp.MustCompile(`^(e?[0-9]+$|\$)`)
+
+// merge resolves and checks the prefab or entity at /section/key, which names
+// its prefab under prefabKey.
+func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabKey, section, key string) blueprint {
+	var ofType, ofPrefab blueprint
+	if id := definition.Get("type"); id.Defined() {
+		if ofType.components, ofType.err = c.types.components(id.Text()); !errors.Is(ofType.err, errNoProject) {
+			doc.flag(ofType.err, section, key, "type")
+		}
+	}
+	if name := definition.Get(prefabKey); name.Defined() {
+		ofPrefab.components, ofPrefab.err = c.prefab(name.Text())
+		if _, exists := c.prefabs[name.Text()]; !exists {
+			doc.flag(ofPrefab.err, section, key, prefabKey)
+		}
+	}
+	if err := cmp.Or(ofType.err, ofPrefab.err); err != nil {
+		return blueprint{err: err}
+	}
+	components := layered(ofType.components, ofPrefab.components, definition.Get("components"))
+	if !v.check(doc, components, section, key, "components") {
+		return blueprint{err: errReported} // one mistake in a prefab is one issue
+	}
+	return blueprint{components: components}
+}
+
+// prefab returns the resolved components of a prefab.
+func (c *cast) prefab(name string) (value.Value, error) {
+	if b, ok := c.prefabs[name]; ok {
+		return b.components, b.err
+	}
+	return value.Value{}, unknown("prefab", name, c.names)
+}
+
+// spawn puts the entities into a new world.
+func (c *cast) spawn(w *kernel.World) error {
+	for i, e := range c.entities {
+		var id kernel.ID
+		if e.id != "" {
+			id = w.ID(e.id)
+		}
+		err := e.err
+		if err == nil {
+			_, err = w.SpawnJSON(id, e.components)
+		}
+		if err != nil {
+			return fmt.Errorf("/entities/%d: %w", i, err)
+		}
+	}
+	return nil
+}

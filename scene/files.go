@@ -1,0 +1,107 @@
+package scene
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/value"
+)
+
+// A loader reads the files of one scene.
+type loader struct {
+	fsys fs.FS
+	Options
+	project *Project // nil if there is none
+	files   []string
+}
+
+func (l *loader) display(file string) string {
+	if l.Display != nil {
+		file = l.Display(file)
+	}
+	return document.Escape(file)
+}
+
+func (l *loader) warn(file, text string) {
+	if l.Warn != nil {
+		l.Warn(l.display(file) + ": " + document.Escape(text))
+	}
+}
+
+func (l *loader) bytes(file string) ([]byte, error) {
+	if !slices.Contains(l.files, file) {
+		l.files = append(l.files, file)
+	}
+	data, err := textfile.Bytes(l.fsys, file)
+	return data, l.naming(file, err)
+}
+
+func (l *loader) text(file string) (string, error) {
+	data, err := l.bytes(file)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Decode(data)
+	return text, l.naming(file, err)
+}
+
+func (l *loader) naming(file string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", l.display(file), err)
+	}
+	return nil
+}
+
+// A source is a document with the right structure, and the issues that further
+// checks have found in it.
+type source struct {
+	value.Value
+	kind, file string
+	issues     []*value.Error
+}
+
+// read returns the document in a file, with its top-level defaults filled in.
+func (l *loader) read(kind, file string) (*source, error) {
+	text, err := l.text(file)
+	if err != nil {
+		return nil, err
+	}
+	doc, warnings, err := value.ParseDocument(text)
+	if err != nil {
+		return nil, l.naming(file, err)
+	}
+	for _, warning := range warnings {
+		l.warn(file, warning)
+	}
+	s := &source{Value: document.WithDefaults(kind, doc), kind: kind, file: file}
+	if err := document.Check(kind, doc); err != nil {
+		return nil, l.locate(s, err)
+	}
+	return s, nil
+}
+
+// flag records err, unless it is nil, as an issue of the place under path.
+func (s *source) flag(err error, path ...string) {
+	if err != nil {
+		s.issues = append(s.issues, document.IssueAt(err, path...))
+	}
+}
+
+// verdict returns the report of a document's issues, or nil.
+func (l *loader) verdict(s *source) error {
+	if err := document.NewReport(s.kind, s.Value, s.issues); err != nil {
+		return l.locate(s, err)
+	}
+	return nil
+}
+
+// locate names the file after a report, unless it is the one asked for.
+func (l *loader) locate(s *source, report error) error {
+	if s.kind == "scene" {
+		return report
+	}
+	return fmt.Errorf("%w\n\nin %s", report, l.display(s.file))
+}

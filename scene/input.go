@@ -1,0 +1,46 @@
+package scene
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// checkInput checks the names in the scene's input block against the command
+// types and against each other.
+func checkInput(doc *source, commands []string) {
+	input := doc.Get("input")
+	profiles := input.Get("profiles")
+	if name := input.Get("profile"); name.Defined() && !profiles.Get(name.Text()).Defined() {
+		doc.flag(unknown("profile", name.Text(), keys(profiles)), "input", "profile")
+	}
+	actions := boundActions(input)
+	for _, profile := range profiles.Members() {
+		actions = append(actions, boundActions(profile)...)
+	}
+	slices.Sort(actions)
+	actions = slices.Compact(actions)
+	for i, rule := range input.Get("emit").Elements() {
+		if name := rule.Get("command").Text(); !slices.Contains(commands, name) {
+			doc.flag(unknown("command type", name, commands), "input", "emit", strconv.Itoa(i), "command")
+		}
+		for _, key := range []string{"action", "negative", "xNeg", "xPos", "yNeg", "yPos"} {
+			if name := rule.Get(key); name.Defined() && !slices.Contains(actions, name.Text()) {
+				doc.flag(unknown("action", name.Text(), actions), "input", "emit", strconv.Itoa(i), key)
+			}
+		}
+	}
+}
+
+func boundActions(set value.Value) (actions []string) {
+	for _, action := range set.Get("bindings").Members() {
+		actions = append(actions, action.Text())
+	}
+	for _, list := range []string{"axes", "buttons"} {
+		for _, binding := range set.Get(list).Elements() {
+			actions = append(actions, binding.Get("action").Text())
+		}
+	}
+	return actions
+}

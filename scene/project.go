@@ -1,0 +1,135 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Project is a checked project.json: what a game's scenes have in common.
+type Project struct {
+	doc    *source
+	scenes map[string]string // name → file
+}
+
+// FindProject returns the project that opts names, or else the nearest one in
+// dir or above it, or else nil. It leaves warnings to [Load].
+func FindProject(fsys fs.FS, dir string, opts Options) (*Project, error) {
+	opts.Warn = nil
+	l := loader{fsys: fsys, Options: opts}
+	if err := l.findProject(dir); err != nil {
+		return nil, err
+	}
+	return l.project, nil
+}
+
+// Path returns the project's file.
+func (p *Project) Path() string { return p.doc.file }
+
+// Scene returns the file that the project lists under a name. A nil project
+// lists none.
+func (p *Project) Scene(name string) (file string, ok bool) {
+	if p != nil {
+		file, ok = p.scenes[name]
+	}
+	return file, ok
+}
+
+// Scenes returns the names of the project's scenes, in listed order.
+func (p *Project) Scenes() []string {
+	if p == nil {
+		return nil
+	}
+	return keys(p.doc.Get("scenes"))
+}
+
+func (l *loader) findProject(dir string) error {
+	if l.Project != "" {
+		return l.readProject(l.Project)
+	}
+	for above := range upward(dir) {
+		if file := path.Join(above, "project.json"); l.mayBeProject(file) {
+			return l.readProject(file)
+		}
+	}
+	return nil
+}
+
+// mayBeProject passes over the project.json of other tools. One that does not
+// parse counts as ours: to run without its types would change the hash.
+func (l *loader) mayBeProject(file string) bool {
+	if info, err := fs.Stat(l.fsys, file); err != nil || info.IsDir() {
+		return false
+	}
+	doc, _, err := textfile.JSON(l.fsys, file)
+	return err != nil || strings.HasPrefix(doc.Get("format").Text(), "molen/")
+}
+
+func (l *loader) readProject(file string) error {
+	doc, err := l.read("project", file)
+	if err != nil {
+		return err
+	}
+	l.project = &Project{doc: doc, scenes: map[string]string{}}
+	for name, relative := range doc.Get("scenes").Members() {
+		l.project.scenes[name], err = l.resolve(file, relative.Text())
+		doc.flag(err, "scenes", name)
+	}
+	if name := doc.Get("defaultScene"); name.Defined() && !doc.Get("scenes").Get(name.Text()).Defined() {
+		doc.flag(unknown("scene", name.Text(), l.project.Scenes()), "defaultScene")
+	}
+	checkReservations(doc)
+	if doc.Get("setup").Defined() {
+		doc.flag(&value.Error{
+			Message: "a JavaScript setup module is not supported",
+			Hint:    `move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`,
+		}, "setup")
+	}
+	if doc.Get("packs").Len() > 0 {
+		doc.flag(&value.Error{Message: "packs are not supported", Hint: `list their type documents under "types"`}, "packs")
+	}
+	return l.verdict(doc)
+}
+
+func checkReservations(project *source) {
+	reservations := project.Get("reservations")
+	for i, r := range reservations.Elements() {
+		for j := range i {
+			if other := reservations.At(j); clashes(r, other) || clashes(other, r) {
+				project.flag(reserved(other), "reservations", strconv.Itoa(i), "namespace")
+				break
+			}
+		}
+	}
+}
+
+// clashes reports whether claim's namespace lies in one that another owner has.
+func clashes(claim, reservation value.Value) bool {
+	return claim.Get("owner").Text() != reservation.Get("owner").Text() &&
+		strings.HasPrefix(claim.Get("namespace").Text()+".", reservation.Get("namespace").Text()+".")
+}
+
+func reserved(reservation value.Value) error {
+	return errors.New("the namespace overlaps " + reservation.Get("namespace").Brief() +
+		", which is reserved for " + reservation.Get("owner").Brief())
+}
+
+// unknown returns the issue for a name that refers to nothing.
+func unknown(what, name string, known []string) error {
+	return &value.Error{Message: fmt.Sprintf("unknown %s %q", what, name), Hint: spell.Hint(name, known)}
+}
+
+func keys(object value.Value) []string {
+	names := make([]string, object.Len())
+	for i := range names {
+		names[i] = object.Key(i)
+	}
+	return names
+}

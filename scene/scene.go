@@ -1,0 +1,59 @@
+package scene
+
+import (
+	"io"
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting"
+	"github.com/molen-sim/molen/value"
+)
+
+// Options say how to load a scene. The zero Options are valid.
+type Options struct {
+	// Project is the path of a project.json. If it is empty, the nearest one in
+	// the scene's folder or above it counts.
+	Project string
+	// Plugins are those that a scene may name in "uses".
+	Plugins []kernel.Plugin
+	// TypeScript is needed for scripts that end in .ts.
+	TypeScript scripting.Transpiler
+	// Bare selects the hashes of Molen JS's library over those of its command
+	// line, which fixtures hold.
+	Bare bool
+
+	// Warn hears of what is valid but probably a mistake, in the documents or in
+	// a world built from them. It is called by one goroutine at a time.
+	Warn func(message string)
+	// Console takes what scripts log, in every world of the scene.
+	Console io.Writer
+	// Display turns a path in the file system into the one that messages show.
+	Display func(path string) string
+}
+
+// A Scene is a checked recipe for a world. Goroutines may share it.
+type Scene struct {
+	name, engine string
+	files        []string
+	config       kernel.Config
+	plugins      []kernel.Plugin
+}
+
+// Name returns the scene's name.
+func (s *Scene) Name() string { return s.name }
+
+// Engine returns the scene's physics.engine, or "none".
+func (s *Scene) Engine() string { return s.engine }
+
+// Files returns the path of every file that [Load] read, the scene's first.
+func (s *Scene) Files() []string { return slices.Clone(s.files) }
+
+// Build returns a new world before its tick 0, with the entities spawned and
+// the scripts loaded. An undefined seed means the scene's own.
+func (s *Scene) Build(seed value.Value) (*kernel.World, error) {
+	config := s.config
+	if seed.Defined() {
+		config.Seed = seed
+	}
+	return kernel.New(config, s.plugins...)
+}

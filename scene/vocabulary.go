@@ -1,0 +1,111 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scene/internal/schema"
+	"github.com/molen-sim/molen/value"
+)
+
+// A vocabulary is the components and command types that a scene knows.
+type vocabulary struct {
+	config    kernel.Config
+	installed []kernel.Plugin // without their setups
+	inert     []kernel.Component
+	custom    []kernel.Component
+	commands  []kernel.CommandType // the scene's own
+	judge     *kernel.World        // knows the components declared so far, and never runs
+}
+
+func newVocabulary(config kernel.Config, builtIn, used []kernel.Plugin) *vocabulary {
+	v := &vocabulary{config: config, installed: slices.Concat(builtIn, used), inert: slices.Clone(inertComponents)}
+	for i := range v.installed {
+		v.installed[i].Setup = nil
+	}
+	for _, p := range used {
+		v.inert = slices.DeleteFunc(v.inert, func(c kernel.Component) bool { return has(p.Components, c.Name()) })
+	}
+	return v
+}
+
+func has[T interface{ Name() string }](definitions []T, name string) bool {
+	return slices.ContainsFunc(definitions, func(d T) bool { return d.Name() == name })
+}
+
+// plugin returns what the scene adds to the installed plugins.
+func (v *vocabulary) plugin() kernel.Plugin {
+	p := kernel.Plugin{Name: "scene", Components: slices.Concat(v.inert, v.custom), Commands: v.commands}
+	if slices.Contains(v.inert, colliderScale.If) {
+		p.Rules = []kernel.EntityRule{colliderScale}
+	}
+	return p
+}
+
+// declareComponents adds the declarations of a project or a scene, which
+// replace earlier ones.
+func (v *vocabulary) declareComponents(doc *source) (err error) {
+	for name, declaration := range doc.Get("components").Members() {
+		if v.isBuiltIn(name) {
+			doc.flag(fmt.Errorf("%q is a built-in component, and cannot be declared", name), "components", name)
+			continue
+		}
+		var check func(value.Value) error
+		if s := compileSchema(doc, declaration.Get("schema"), "components", name, "schema"); s != nil {
+			check = s.Check
+		}
+		v.custom = slices.DeleteFunc(v.custom, func(c kernel.Component) bool { return c.Name() == name })
+		v.custom = append(v.custom, kernel.DefineJSON(name, check))
+	}
+	v.judge, err = kernel.New(v.config, append(slices.Clip(v.installed), v.plugin())...)
+	return err
+}
+
+func (v *vocabulary) isBuiltIn(name string) bool {
+	return name == kernel.Transforms.Name() || has(v.inert, name) ||
+		slices.ContainsFunc(v.installed, func(p kernel.Plugin) bool { return has(p.Components, name) })
+}
+
+func (v *vocabulary) declareCommands(doc *source) {
+	for name, declaration := range doc.Get("commands").Members() {
+		if at := slices.IndexFunc(v.installed, func(p kernel.Plugin) bool { return has(p.Commands, name) }); at >= 0 {
+			doc.flag(fmt.Errorf("the plugin %q already declares this command type", v.installed[at].Name), "commands", name)
+			continue
+		}
+		var check func(value.Value) error
+		if s := compileSchema(doc, declaration.Get("payload"), "commands", name, "payload"); s != nil {
+			check = s.CheckPayload
+		}
+		v.commands = append(v.commands, kernel.DefineCommandJSON(name, check))
+	}
+}
+
+func (v *vocabulary) commandNames() (names []string) {
+	for _, p := range append(slices.Clip(v.installed), v.plugin()) {
+		for _, c := range p.Commands {
+			names = append(names, c.Name())
+		}
+	}
+	return names
+}
+
+// compileSchema returns nil if the schema at path is absent or invalid.
+func compileSchema(doc *source, text value.Value, path ...string) *schema.Schema {
+	if !text.Defined() {
+		return nil
+	}
+	s, err := schema.Compile(text)
+	doc.flag(err, path...)
+	return s
+}
+
+// check flags what is wrong with the components at path, and reports whether
+// they are valid.
+func (v *vocabulary) check(doc *source, components value.Value, path ...string) bool {
+	issues := v.judge.CheckEntity(components)
+	for _, issue := range issues {
+		doc.flag(issue, path...)
+	}
+	return len(issues) == 0
+}
