@@ -46,10 +46,13 @@ func (w *World) ID(name string) ID {
 // return the zero ID for a name that neither an entity nor a component has.
 func (w *World) Find(name string) ID {
 	bits := encodeName(name)
-	if bits&numbered == 0 && w.names.text[bits] != name {
-		return ID{}
+	if bits&numbered != 0 || w.names.text[bits] == name {
+		return ID{bits}
 	}
-	return ID{bits}
+	if clean := value.Clean(name); clean != name {
+		return w.Find(clean)
+	}
+	return ID{}
 }
 
 // Name returns the name of an id.

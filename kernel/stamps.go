@@ -95,10 +95,11 @@ func (w *World) release() (err error) {
 	for _, s := range w.holders {
 		s.latest = w.stamp()
 		s.words = grown(s.words, len(s.held))
+		sound := s.mostlyHeld() && s.allSound()
 		for i := s.heldFrom; i < min(len(s.held), len(s.present)); i++ {
 			if word := s.held[i] & s.present[i]; word != 0 {
 				s.words[i] = s.latest
-				if err == nil {
+				if err == nil && !sound {
 					err = s.checkWord(int32(i<<6), word)
 				}
 			}
@@ -107,6 +108,31 @@ func (w *World) release() (err error) {
 	}
 	w.holders = w.holders[:0]
 	return err
+}
+
+// mostlyHeld reports whether a scan of whole columns costs less than a visit to
+// each held row.
+func (s *store) mostlyHeld() bool {
+	held := 0
+	for _, word := range s.held[min(s.heldFrom, len(s.held)):] {
+		held += bits.OnesCount64(word)
+	}
+	return s.flat && 4*held >= s.count+len(s.columns)
+}
+
+// allSound scans a flat store's columns, and the values that wait to join them.
+func (s *store) allSound() bool {
+	for i, first := range s.columns {
+		if first != nil && !s.shape.AllSound(first, len(s.world.tables[i].slots)) {
+			return false
+		}
+	}
+	for cell := int32(0); cell < s.pool.used; cell += chunkCells {
+		if !s.shape.AllSound(s.pool.value(cell), int(min(chunkCells, s.pool.used-cell))) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *store) checkWord(first int32, word uint64) error {

@@ -72,7 +72,7 @@ func (w *World) Load(s *State) error {
 	}
 	w.restoreEmpty()
 	for _, e := range s.Entities {
-		slot := w.reserve(ID{encodeName(e.ID)})
+		slot := w.reserve(ID{encodeName(value.Clean(e.ID))})
 		for name, data := range e.Components.Members() {
 			store, _ := w.decode(name, data, &w.names)
 			store.put(slot)
@@ -105,6 +105,9 @@ func (s *State) queue(late LatePolicy) (queue, error) {
 	slices.SortStableFunc(q.pending, byTurn)
 	bySource := func(a, b Sender) int { return value.Compare(a.Source, b.Source) }
 	for _, sender := range slices.SortedFunc(slices.Values(s.Senders), bySource) {
+		if sender.HighestSeq < 0 || sender.HighestSeq > value.MaxInteger {
+			return q, fmt.Errorf("the highest seq of %q (%d) is out of range", sender.Source, sender.HighestSeq)
+		}
 		q.raise(sender.Source, sender.HighestSeq)
 	}
 	return q, s.Late.check()
@@ -119,7 +122,7 @@ func (w *World) checkState(s *State) error {
 	}
 	seen := make(map[uint64]bool, len(s.Entities))
 	for _, e := range s.Entities {
-		bits, err := w.names.Intern(e.ID)
+		bits, err := w.names.Intern(value.Clean(e.ID))
 		if err != nil {
 			return err
 		}

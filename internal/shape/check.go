@@ -68,14 +68,13 @@ func SoundJSON(v value.Value) error {
 
 // AllSound reports whether n adjacent values of a flat root are Sound.
 func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
-	// Adding one to an exponent of all ones carries into the sign bit.
-	const exponent, one = 0x7ff << 52, 1 << 52
-	var carries uint64
-	for i := range n {
+	// Taking every word for a float is quickest, and errs only toward doubt.
+	doubt := len(s.floats) > 0 && (!s.inWords || !finite(first, uintptr(n)*s.Size))
+	for i := 0; i < n && (doubt || len(s.enums) > 0); i++ {
 		p := unsafe.Add(first, uintptr(i)*s.Size)
 		for _, run := range s.floats {
-			for _, bits := range unsafe.Slice((*uint64)(unsafe.Add(p, run.offset)), run.size/8) {
-				carries |= bits&exponent + one
+			if doubt && !finite(unsafe.Add(p, run.offset), run.size) {
+				return false
 			}
 		}
 		for _, enum := range s.enums {
@@ -83,6 +82,23 @@ func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
 				return false
 			}
 		}
+	}
+	return true
+}
+
+// finite reports whether size bytes of floats hold no NaN and no infinity.
+func finite(p unsafe.Pointer, size uintptr) bool {
+	// Adding one to an exponent of all ones carries into the sign bit.
+	const exponent, one = 0x7ff << 52, 1 << 52
+	var carries uint64
+	words := unsafe.Slice((*uint64)(p), size/8)
+	for ; len(words) > 8; words = words[8:] {
+		w := (*[8]uint64)(words)
+		carries |= (w[0]&exponent + one) | (w[1]&exponent + one) | (w[2]&exponent + one) | (w[3]&exponent + one) |
+			(w[4]&exponent + one) | (w[5]&exponent + one) | (w[6]&exponent + one) | (w[7]&exponent + one)
+	}
+	for _, bits := range words {
+		carries |= bits&exponent + one
 	}
 	return carries>>63 == 0
 }

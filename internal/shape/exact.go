@@ -83,7 +83,11 @@ func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte
 		first, n := s.elements(p)
 		b = binary.LittleEndian.AppendUint32(b, uint32(n))
 		for i := range n {
-			b = s.Elem.appendExactParts(b, s.element(first, i), names)
+			if element := s.element(first, i); s.Elem.absent(element) {
+				b = value.Null().AppendExact(b) // as a save gives it back
+			} else {
+				b = s.Elem.appendExactParts(b, element, names)
+			}
 		}
 		return b
 	case s.Kind == Opt && !s.absent(p):

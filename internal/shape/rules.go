@@ -56,7 +56,10 @@ func parseRules(tag string) (r Rules, err error) {
 
 func parseBound(text string) (*float64, error) {
 	bound, err := strconv.ParseFloat(text, 64)
-	return &bound, err
+	if err != nil || !value.Number(bound).Finite() {
+		return nil, fmt.Errorf("the bound %q must be a finite number", text)
+	}
+	return &bound, nil
 }
 
 // suit refuses a rule that could never apply.

@@ -62,6 +62,7 @@ type Shape struct {
 	// Derived for a root, and for the elements of a slice.
 	program []op
 	floats  []span // if Flat
+	inWords bool   // adjacent values have all their floats at multiples of 8 bytes
 	enums   []leaf
 	leaves  []leaf
 	spans   []span
@@ -109,6 +110,7 @@ func (s *Shape) derive() {
 	s.program = compileProgram(s)
 	if s.Flat {
 		s.collectLeaves(s, 0)
+		s.inWords = s.Size%8 == 0 && !slices.ContainsFunc(s.floats, func(run span) bool { return run.offset%8 != 0 })
 	}
 }
 
