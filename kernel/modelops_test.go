@@ -27,7 +27,9 @@ type kind struct {
 func typedKind[T any](t *kernel.Type[T], k kind, build func(float64, kernel.ID) T, write func(*T, float64)) kind {
 	k.name = t.Name()
 	k.part = func(x float64, ref kernel.ID) kernel.Part { return t.With(build(x, ref)) }
-	k.set = func(w *kernel.World, id kernel.ID, x float64, ref kernel.ID) error { return t.Set(w, id, build(x, ref)) }
+	k.set = func(w *kernel.World, id kernel.ID, x float64, ref kernel.ID) error {
+		return t.Set(w, id, build(x, ref))
+	}
 	k.edit = func(w *kernel.World, id kernel.ID, x float64) bool {
 		p := t.Edit(w, id)
 		if p != nil {
