@@ -1,0 +1,12 @@
+// Package cli is the molen command. A game with systems in Go builds its own:
+//
+//	func main() { cli.Main(Game) }
+//
+// That program runs the game alone when it is given no scene, and also runs
+// scenes that list the game's plugins under "uses".
+//
+//   - program.go: the root command, and exit codes
+//   - simrun.go, replay.go: one command each
+//   - worlds.go: from arguments to a function that builds a world
+//   - files.go, rewrite.go: reading and replacing files
+package cli

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/value"
+)
+
+// A volume is the whole file system, or on Windows one drive, as an fs.FS.
+type volume struct {
+	fs.FS
+	root string
+}
+
+// locate returns a file's volume, and its name there.
+func locate(file string) (volume, string, error) {
+	absolute, err := filepath.Abs(file)
+	root := filepath.VolumeName(absolute) + string(filepath.Separator)
+	name := filepath.ToSlash(strings.TrimPrefix(absolute, root))
+	if name == "" {
+		name = "."
+	}
+	return volume{os.DirFS(root), root}, name, err
+}
+
+// display returns a name of the volume as the user would type it.
+func (v volume) display(name string) string {
+	absolute := filepath.Join(v.root, filepath.FromSlash(name))
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, absolute); err == nil && len(relative) < len(absolute) {
+		return relative
+	}
+	return absolute
+}
+
+// inFile says which file an error is about.
+func inFile(file string, err error) error {
+	if report, ok := err.(*document.Report); ok { //nolint:errorlint // a wrapped one names its own file
+		return fmt.Errorf("%s:\n%w", file, report)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
+}
+
+func readText(file string) (string, error) {
+	v, name, err := locate(file)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Read(v, name)
+	return text, inFile(file, err)
+}
+
+func (s *session) parseJSON(file, text string) (value.Value, error) {
+	doc, warnings, err := value.ParseDocument(text)
+	for _, warning := range warnings {
+		s.warn(file + ": " + warning)
+	}
+	return doc, inFile(file, err)
+}
+
+// readDocument reads a JSON file, and makes of it what interpret does.
+func readDocument[T any](s *session, file string, interpret func(value.Value) (T, error)) (result T, err error) {
+	text, err := readText(file)
+	if err != nil {
+		return result, err
+	}
+	doc, err := s.parseJSON(file, text)
+	if err != nil {
+		return result, err
+	}
+	result, err = interpret(doc)
+	return result, inFile(file, err)
+}
+
+// replaceFile writes a file whole or not at all. It keeps an old file's
+// permissions, and writes through a symbolic link.
+func replaceFile(file string, data []byte) error {
+	target, mode := file, fs.FileMode(0o644)
+	if info, err := os.Stat(file); err == nil {
+		mode = info.Mode().Perm()
+		if target, err = filepath.EvalSymlinks(file); err != nil {
+			return err
+		}
+	}
+	err := atomicwriter.WriteFile(target, data, mode)
+	if link, ok := errors.AsType[*os.LinkError](err); ok {
+		err = link.Err
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, textfile.WithoutPath(err))
+	}
+	return nil
+}

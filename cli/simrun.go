@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A tickCount is a flag that, unlike pflag's integers, does not read 010 as 8.
+type tickCount int64
+
+func (t *tickCount) String() string { return strconv.FormatInt(int64(*t), 10) }
+func (t *tickCount) Type() string   { return "N" }
+
+func (t *tickCount) Set(text string) error {
+	number, _ := value.Parse(strings.TrimLeft(text, "0"))
+	n, whole := number.Int()
+	if !whole || n < 1 {
+		return errors.New("expected a whole number of at least 1")
+	}
+	*t = tickCount(n)
+	return nil
+}
+
+// runFlags say what one headless run is.
+type runFlags struct {
+	ticks                  tickCount
+	commands, assert, from string
+}
+
+func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
+	c.Flags().Var(&f.ticks, "ticks", "how many ticks to run")
+	c.Flags().StringVar(&f.commands, "commands", "", "a `FILE` of commands to queue first; a fixture will do")
+	c.Flags().StringVar(&f.assert, "assert", "", "a `FILE` of assertions to check after the last tick")
+	c.Flags().StringVar(&f.from, "from", "", "start from the keyframe in `FILE`")
+	_ = c.MarkFlagRequired("ticks")
+	s.sceneFlags(c)
+}
+
+func (s *session) simRun() *cobra.Command {
+	var flags runFlags
+	var hash bool
+	var save string
+	c := &cobra.Command{
+		Use:     "run SCENE --ticks N",
+		Short:   "Run a scene for some ticks",
+		Example: "  molen sim run scene.json --ticks 150 --hash",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: work(func(ctx context.Context, args []string) error {
+			g, err := s.gameFor(args)
+			if err != nil {
+				return err
+			}
+			run, results, err := s.runHeadless(ctx, g, flags)
+			if err == nil && save != "" {
+				err = s.saveKeyframe(save, run.World)
+			}
+			if err != nil {
+				return err
+			}
+			return s.printRun(g, run, results, hash)
+		}),
+	}
+	s.addRunFlags(c, &flags)
+	c.Flags().BoolVar(&hash, "hash", false, "print the state hash")
+	c.Flags().StringVar(&save, "save", "", "write a keyframe to `FILE` after the last tick")
+	return c
+}
+
+// fixtureOf reads the files that the flags name into a run to make.
+func (s *session) fixtureOf(flags runFlags) (f *replay.Fixture, err error) {
+	f = &replay.Fixture{Ticks: int64(flags.ticks)}
+	if flags.commands != "" {
+		if f.Commands, err = readDocument(s, flags.commands, replay.CommandsFromJSON); err != nil {
+			return nil, err
+		}
+	}
+	if flags.from == "" {
+		return f, nil
+	}
+	if f.Keyframe, err = readDocument(s, flags.from, keyframe.FromJSON); err != nil {
+		return nil, err
+	}
+	f.Seed = f.Keyframe.Config().Seed
+	seen := f.Keyframe.JSON().Get("commands").Get("highestSeq")
+	if slices.ContainsFunc(f.Commands, func(c kernel.Command) bool {
+		highest, ok := seen.Get(c.Source).Int()
+		return ok && c.Seq <= highest
+	}) {
+		s.warn(fmt.Sprintf("%s has commands that %s has already queued, and those still pending will run twice", flags.commands, flags.from))
+	}
+	return f, nil
+}
+
+// runHeadless returns no results unless the flags name assertions.
+func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*replay.Run, []assertion.Result, error) {
+	fixture, err := s.fixtureOf(flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	var assertions *assertion.Set
+	if flags.assert != "" {
+		if assertions, err = readDocument(s, flags.assert, assertion.Parse); err != nil {
+			return nil, nil, err
+		}
+	}
+	run, err := fixture.Start(g.build)
+	if err != nil {
+		return nil, nil, err
+	}
+	judge := watchAssertions(run.World, assertions)
+	for range fixture.Ticks {
+		if err := run.Step(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	return run, judge(), nil
+}
+
+// watchAssertions listens to w, and returns the function that judges its run.
+func watchAssertions(w *kernel.World, assertions *assertion.Set) func() []assertion.Result {
+	if assertions == nil {
+		return func() []assertion.Result { return nil }
+	}
+	tally := assertions.NewTally()
+	w.On("*", func(e *kernel.Event) error {
+		tally.Hear(w.Tick(), e.Type)
+		return nil
+	})
+	return func() []assertion.Result {
+		var entities []assertion.Entity
+		for id := range w.Entities() {
+			entities = append(entities, assertion.Entity{ID: w.Name(id), Components: w.Components(id)})
+		}
+		return assertions.Evaluate(entities, tally)
+	}
+}
+
+func (s *session) saveKeyframe(file string, w *kernel.World) error {
+	k, err := keyframe.Take(w)
+	if err != nil {
+		return err
+	}
+	if k.NeedsReplay() {
+		s.warn(fmt.Sprintf("%s can be compared but not loaded: %v", file, keyframe.ErrNeedsReplay))
+	}
+	return replaceFile(file, k.Bytes())
+}
+
+func (s *session) printRun(g game, run *replay.Run, results []assertion.Result, hash bool) error {
+	var b strings.Builder
+	fmt.Fprintln(&b, "tick:", run.World.Tick())
+	if hash {
+		fmt.Fprintln(&b, "hash:", run.World.Hash())
+		content := keyframe.ContentOf(run.World)
+		for _, name := range slices.Sorted(maps.Keys(content)) {
+			line := "content: " + name + " " + content[name].Hash
+			if packs := content[name].Packs; len(packs) > 0 {
+				line += " (" + strings.Join(packs, ", ") + ")"
+			}
+			fmt.Fprintln(&b, document.Escape(line))
+		}
+	}
+	fmt.Fprintln(&b, "events:", run.Events)
+	if g.scene != nil && g.scene.Engine() != "" && g.scene.Engine() != "none" {
+		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", g.scene.Engine())
+	}
+	if results != nil {
+		b.WriteString(assertion.Format(results))
+	}
+	if _, err := fmt.Fprint(s.stdout, b.String()); err != nil || assertion.Failed(results) == 0 {
+		return err
+	}
+	return errReported
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/scripting/typescript"
+	"github.com/molen-sim/molen/value"
+)
+
+// A game is where worlds come from: a scene, or the program's own plugins.
+type game struct {
+	build replay.Build // nil if there is neither
+	scene *scene.Scene // nil without one
+}
+
+func (s *session) sceneFlags(c *cobra.Command) {
+	c.Flags().StringVar(&s.project, "project", "", "the project `FILE` (default: the nearest project.json above the scene)")
+	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
+	c.Flags().Lookup("setup").Hidden = true // it exists only to explain itself
+}
+
+func (s *session) sceneOptions(v volume) (scene.Options, error) {
+	opts := scene.Options{
+		Plugins: s.Plugins, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.stderr, Display: v.display,
+	}
+	if s.setup != "" {
+		return opts, errors.New(`--setup: a JavaScript setup module is not supported; ` +
+			`move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`)
+	}
+	if s.project == "" {
+		return opts, nil
+	}
+	other, name, err := locate(s.project)
+	if opts.Project = name; err == nil && other.root != v.root {
+		err = fmt.Errorf("the project %s is on another drive than its scene", s.project)
+	}
+	return opts, err
+}
+
+// gameFor returns the game of a command's optional SCENE argument.
+func (s *session) gameFor(args []string) (game, error) {
+	if len(args) > 0 {
+		return s.namedScene(args[0])
+	}
+	if len(s.Plugins) == 0 {
+		return game{}, misuse{errors.New("a SCENE is needed")}
+	}
+	return s.ownGame()
+}
+
+// ownGame returns the game that the program's plugins make alone.
+func (s *session) ownGame() (game, error) {
+	if _, err := s.sceneOptions(volume{}); s.setup != "" || len(s.Plugins) == 0 {
+		return game{}, err
+	}
+	return game{build: func(seed value.Value) (*kernel.World, error) {
+		config := s.Config
+		config.Seed, config.Warn = value.Merge(config.Seed, seed), s.warn
+		return kernel.New(config, s.Plugins...)
+	}}, nil
+}
+
+// namedScene loads a scene by its path, or by its name in the project.
+func (s *session) namedScene(argument string) (game, error) {
+	v, file, err := locate(argument)
+	if err != nil {
+		return game{}, err
+	}
+	opts, err := s.sceneOptions(v)
+	if err != nil {
+		return game{}, err
+	}
+	if strings.HasSuffix(argument, ".json") {
+		return loadScene(v, file, opts)
+	}
+	_, here, _ := locate(".")
+	project, err := scene.FindProject(v, here, opts)
+	if err != nil {
+		return game{}, err
+	}
+	if listed, ok := project.Scene(argument); ok {
+		file = listed
+	} else if _, err := fs.Stat(v, file); err != nil && project != nil {
+		return game{}, fmt.Errorf("%q is neither a file nor a scene of %s%s",
+			argument, v.display(project.Path()), spell.Suffix(argument, project.Scenes()))
+	} else if _, err := fs.Stat(v, path.Join(file, "scene.json")); err == nil {
+		return loadScene(v, path.Join(file, "scene.json"), opts)
+	}
+	if project != nil {
+		opts.Project = project.Path()
+	}
+	return loadScene(v, file, opts)
+}
+
+// gameOfFixture returns the game that the fixture in a file runs on.
+func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
+	if f.Scene == "" {
+		return s.ownGame()
+	}
+	v, name, err := locate(file)
+	if err != nil {
+		return game{}, err
+	}
+	opts, err := s.sceneOptions(v)
+	if err != nil {
+		return game{}, err
+	}
+	sceneFile, err := scene.Resolve(v, name, f.Scene, opts)
+	if issue, ok := err.(*value.Error); ok { //nolint:errorlint // any other is about the project
+		return game{}, inFile(file, value.Within(issue, "scene"))
+	} else if err != nil {
+		return game{}, err
+	}
+	return loadScene(v, sceneFile, opts)
+}
+
+func loadScene(v volume, file string, opts scene.Options) (game, error) {
+	loaded, err := scene.Load(v, file, opts)
+	if err != nil {
+		return game{}, err
+	}
+	return game{loaded.Build, loaded}, nil
+}
