@@ -53,9 +53,7 @@ func typedKind[T any](t *kernel.Type[T], k kind, build func(float64, kernel.ID) 
 	return k
 }
 
-func number(key string) func(float64) value.Member {
-	return func(x float64) value.Member { return value.M(key, value.Number(x)) }
-}
+func memberX(x float64) value.Member { return value.M("x", value.Number(x)) }
 
 func modelKinds() []kind {
 	pos := func(x float64) value.Member { return value.M("pos", value.Numbers(x, 0, 0)) }
@@ -69,10 +67,10 @@ func modelKinds() []kind {
 			return value.Object(member(x), value.M(refKey, value.String(ref)))
 		}}
 	}
-	loose := of(number("x"), "ref")
+	loose := of(memberX, "ref")
 	loose.name = "undeclared"
 	return []kind{
-		typedKind(bodies, of(number("x"), "target"),
+		typedKind(bodies, of(memberX, "target"),
 			func(x float64, ref kernel.ID) Body { return Body{X: x, Target: ref} }, func(b *Body, x float64) { b.X = x }),
 		typedKind(bags, of(items, "owner"),
 			func(x float64, ref kernel.ID) Bag { return Bag{[]float64{x, 1}, ref} }, func(b *Bag, x float64) { b.Items[0] = x }),
@@ -80,9 +78,9 @@ func modelKinds() []kind {
 			func(x float64, _ kernel.ID) kernel.Transform { return kernel.Transform{Pos: dmath.Vec3{x}} },
 			func(t *kernel.Transform, x float64) { t.Pos[0] = x }),
 		typedKind(marks, of(none, ""), func(float64, kernel.ID) struct{} { return struct{}{} }, func(*struct{}, float64) {}),
-		typedKind(notes, of(number("x"), ""),
-			func(x float64, _ kernel.ID) value.Value { return value.Object(number("x")(x)) },
-			func(v *value.Value, x float64) { *v = v.With(number("x")(x)) }),
+		typedKind(notes, of(memberX, ""),
+			func(x float64, _ kernel.ID) value.Value { return value.Object(memberX(x)) },
+			func(v *value.Value, x float64) { *v = v.With(memberX(x)) }),
 		loose,
 	}
 }
@@ -135,7 +133,7 @@ func (m *model) apply(o op) {
 	case "spawn":
 		m.spawn(o, name, ref)
 	case "badSpawn":
-		data := value.Object(value.M("note", value.Object(number("x")(math.NaN()))))
+		data := value.Object(value.M("note", value.Object(memberX(math.NaN()))))
 		_, err := w.SpawnJSON(kernel.ID{}, data)
 		_, ok := m.twin.spawn("", data)
 		m.agree(o, err == nil, ok)

@@ -61,8 +61,8 @@ func TestUndeclaredNamesThatLookLikeTypos(t *testing.T) {
 	fails(t, w.Set(id, "dark", value.Object()), `did you mean "mark"`)
 	check(w.Set(id, "marks", value.Object()))
 	same(t, log.take(), "")
-	check(w.Set(id, "transfrom", value.Object()))
-	fails(t, errors.New(log.take()), `"transfrom" is not declared, and resembles "transform"`)
+	check(w.Set(id, "tranzfurm", value.Object()))
+	fails(t, errors.New(log.take()), `"tranzfurm" is not declared, and resembles "transform"`)
 
 	for range 2 { // a name with a stray byte is still one name
 		check(w.Set(id, "caf\xe9 crowd", value.Object()))

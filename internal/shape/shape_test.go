@@ -82,7 +82,7 @@ func TestCompileRefusesWhatStateCannotHold(t *testing.T) {
 			B bool `json:"A"`
 		}](),
 		`"positive"`: refusal[struct {
-			A float64 `molen:"postive"`
+			A float64 `molen:"positiv"`
 		}](),
 		"does not suit a string": refusal[struct {
 			A string `molen:"min=1"`
