@@ -1,0 +1,67 @@
+package scripting
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+)
+
+// exposed lists the globals that scripts get from goja. A list of what is
+// allowed keeps out whatever a later goja adds.
+const exposed = `Object Function Array String Number Boolean BigInt Symbol RegExp JSON Reflect Proxy
+	Map Set WeakMap WeakSet Iterator
+	Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
+	ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array
+	Int32Array Uint32Array BigInt64Array BigUint64Array
+	NaN Infinity undefined isNaN isFinite parseInt parseFloat
+	decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape`
+
+const preludeName = "<engine>"
+
+// The prelude holds what only syntax can reach: operators, and samples of the
+// objects whose prototypes no global leads to.
+const preludeSource = `({
+	numeric: (x) => -(-x),
+	bigPow: (x, y) => x ** y,
+	samples: [
+		[].values(), ''[Symbol.iterator](), new Map().values(), new Set().values(), 'a'.matchAll(/a/g),
+		[].values().drop(0), Iterator.from({ next() {} }),
+		function* () {}, async function () {}, Promise,
+	],
+})`
+
+func (r *realm) installBuiltins(prelude *goja.Object) {
+	for name := range strings.FieldsSeq(exposed) {
+		r.globals = append(r.globals, member{name, r.vm.Get(name)})
+	}
+	r.globals = append(r.globals, member{"Math", r.newMath()})
+	for _, name := range []string{"Date", "Intl", "Promise"} {
+		r.globals = append(r.globals, member{name, goja.Undefined()})
+	}
+	r.hidden = []goja.Value{r.function("", r.step), r.function("**", r.powOperator(prelude))}
+
+	f := r.newFreezer()
+	r.disguiseViews()
+	f.allowOverrides()
+	for _, v := range f.behindGetters {
+		f.freeze(v)
+	}
+	f.freeze(prelude.Get("samples"))
+	for _, global := range r.globals {
+		f.freeze(global.value)
+	}
+}
+
+// newGlobal returns the global object of one script.
+func (r *realm) newGlobal(own ...member) *goja.Object {
+	global := r.object(own...)
+	for _, m := range r.globals {
+		must(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
+	must(global.DefineDataProperty("globalThis", global, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	api := r.function("api", func(goja.FunctionCall) goja.Value {
+		panic(r.vm.NewTypeError("there is no api object; the verbs are in molen"))
+	})
+	must(global.DefineAccessorProperty("api", api, nil, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return global
+}

@@ -1,0 +1,66 @@
+package scripting
+
+import (
+	"maps"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// componentViews keeps the view of each component that scripts have read.
+type componentViews struct {
+	byName      map[string]viewsByEntity
+	count, kept int // now, and after the last sweep
+}
+
+type viewsByEntity map[kernel.ID]*componentView
+
+type componentView struct {
+	revision uint64
+	of       value.Value
+	view     goja.Value
+	id       goja.Value // the entity's, once a query has needed it
+}
+
+// read returns an entity's component as it is now, or nil.
+func (e *engine) read(id kernel.ID, component string) *componentView {
+	revision, ok := e.world.Revision(id, component)
+	if !ok {
+		return nil
+	}
+	views := e.components.byName[component]
+	if views == nil {
+		views = viewsByEntity{}
+		e.components.byName[component] = views
+	}
+	c := views[id]
+	if c == nil {
+		c = &componentView{}
+		views[id] = c
+		e.components.count++
+	}
+	if revision == 0 || revision != c.revision {
+		// A revision can move with the data unchanged, depending on storage.
+		// Scripts must not see that through ===.
+		if now := e.world.Get(id, component); !value.Identical(now, c.of) {
+			c.of, c.view = now, e.view(now)
+		}
+		c.revision = revision
+	}
+	return c
+}
+
+// sweep forgets the components that are gone, once they may be half.
+func (c *componentViews) sweep(w *kernel.World) {
+	if c.count < 2*c.kept+256 {
+		return
+	}
+	c.count = 0
+	for component, views := range c.byName { // in any order: it only reads the world
+		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView) bool { return !w.Has(id, component) })
+		c.count += len(views)
+	}
+	c.kept = c.count
+}

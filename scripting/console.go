@@ -1,0 +1,106 @@
+package scripting
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/dmath"
+)
+
+// newConsole formats even for io.Discard: getters run meanwhile, and a run must
+// not depend on whether anyone is reading.
+func (r *realm) newConsole(id string, out io.Writer) *goja.Object {
+	write := func(c goja.FunctionCall) goja.Value {
+		line := fmt.Sprintf("[molen script %q]", id)
+		for _, argument := range c.Arguments {
+			line += " " + r.inspect(argument, 0)
+		}
+		_, _ = io.WriteString(out, printable(line)+"\n") // nor on whether that worked
+		return nil
+	}
+	return r.frozen(r.object(r.method("log", write), r.method("warn", write)))
+}
+
+// printable spells out control characters, so that text cannot drive a terminal.
+func printable(text string) string {
+	var b strings.Builder
+	for _, c := range text {
+		if unicode.IsControl(c) && c != '\n' && c != '\t' {
+			fmt.Fprintf(&b, `\u%04x`, c)
+		} else {
+			b.WriteRune(c)
+		}
+	}
+	return b.String()
+}
+
+// How much of a value inspect shows.
+const (
+	inspectDepth = 4
+	inspectWidth = 32
+)
+
+// inspect shows any value, also one that JSON would hide or refuse. A string is
+// quoted unless depth is 0.
+func (r *realm) inspect(v goja.Value, depth int) string {
+	switch v := v.(type) {
+	case nil:
+		return "undefined"
+	case *goja.Object:
+		return r.inspectObject(v, depth)
+	case *goja.Symbol:
+		return "Symbol(" + v.String() + ")"
+	case goja.String:
+		if depth > 0 {
+			return strconv.Quote(v.String())
+		}
+	}
+	return v.String()
+}
+
+func (r *realm) inspectObject(o *goja.Object, depth int) string {
+	class := className(o)
+	switch {
+	case depth >= inspectDepth:
+		return "[" + class + "]"
+	case class == "Error":
+		part := func(key string) string {
+			if text, ok := o.Get(key).(goja.String); ok {
+				return text.String()
+			}
+			return r.inspect(o.Get(key), depth+1)
+		}
+		return strings.TrimSuffix(part("name")+": "+part("message"), ": ")
+	case class == "Array":
+		n := dmath.ClampInt(lengthOf(o), 0, inspectWidth+1)
+		return "[" + list(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"
+	case class == "Object":
+		keys := o.Keys()
+		return "{" + list(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(o.Get(keys[i]), depth+1) }) + "}"
+	}
+	return "[" + class + "]"
+}
+
+func list(n int, item func(i int) string) string {
+	var items []string
+	for i := range min(n, inspectWidth) {
+		items = append(items, item(i))
+	}
+	if n > inspectWidth {
+		items = append(items, "…")
+	}
+	return strings.Join(items, ", ")
+}
+
+// className tells a Map and its like from an object, which goja does not.
+func className(o *goja.Object) string {
+	if tag, ok := o.GetSymbol(goja.SymToStringTag).(goja.String); ok {
+		return tag.String()
+	}
+	return o.ClassName()
+}

@@ -1,0 +1,15 @@
+// Package scripting runs a game's JavaScript inside a world, on goja.
+//
+// [Compile] the scripts once, and give [Program.Plugin] to each world. A script
+// sees the verbs as the global molen; docs/scripting.md lists them. Verbs of
+// other plugins are bound by name, so this package imports no subsystem.
+//
+// The files, in the order a script meets them:
+//
+//   - program, source, rewrite, walk: compiling, with the step counter and ** put in.
+//   - realm, builtins, freeze, math: one world's runtime and its globals.
+//   - load, script, handlers: running top levels, and calling back into scripts.
+//   - verbs, entities, query, state, audio, console: what scripts call.
+//   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
+//   - errors, limits: how a script fails.
+package scripting

@@ -1,0 +1,130 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/kernel"
+)
+
+// A failure is an exception or a limit that ended a top level or a handler.
+type failure struct {
+	script string
+	places []string // file:line:column, innermost first; empty if no script code ran
+	cause  error
+	thrown goja.Value // nil for a limit
+}
+
+// maxPlaces is how much of the call stack a message shows.
+const maxPlaces = 4
+
+func (f *failure) Unwrap() error { return f.cause }
+
+func (f *failure) Error() string {
+	switch len(f.places) {
+	case 0:
+		return fmt.Sprintf("script %q: %v", f.script, f.cause)
+	case 1:
+		return fmt.Sprintf("script %q: %s: %v", f.script, f.places[0], f.cause)
+	}
+	return fmt.Sprintf("script %q: %s: %v (called from %s)", f.script, f.places[0], f.cause, strings.Join(f.places[1:], ", "))
+}
+
+func (r *realm) failure(cause error, stack []goja.StackFrame) *failure {
+	return &failure{script: r.running.ID, places: r.places(stack), cause: cause}
+}
+
+// places keeps the frames of the running script, and shows a recursion once.
+// Another script that emitted adds its own place as the error passes it.
+func (r *realm) places(stack []goja.StackFrame) (places []string) {
+	for i := range stack[:min(len(stack), 8*maxPlaces)] {
+		if stack[i].SrcName() == r.running.tag && len(places) < maxPlaces {
+			if place := r.running.locate(stack[i].Position()); !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
+}
+
+// A refusal is an Error that a verb threw, with the Go error behind it.
+type refusal struct {
+	thrown *goja.Object
+	cause  error
+}
+
+// check throws err, if there is one, in the script that called the verb.
+func (r *realm) check(verb string, err error) {
+	if err == nil {
+		return
+	}
+	err = fmt.Errorf("molen.%s: %w", verb, err)
+	if r.halted != nil || errors.Is(err, kernel.ErrLimit) {
+		r.halt(err)
+	}
+	thrown, failed := r.vm.New(r.errorType, r.text(err.Error()))
+	must(failed)
+	if inner := (*failure)(nil); errors.As(err, &inner) {
+		must(thrown.DefineDataProperty("cause", inner.thrown, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+	r.refused = refusal{thrown, err}
+	panic(thrown)
+}
+
+// explain turns what goja returned into a failure of the running script.
+func (r *realm) explain(err error) *failure {
+	if overflow := (*goja.StackOverflowError)(nil); errors.As(err, &overflow) {
+		r.markHalted(r.tooDeep(), overflow.Stack())
+	}
+	if r.halted != nil {
+		return r.halted
+	}
+	var exception *goja.Exception
+	if !errors.As(err, &exception) {
+		return r.failure(err, nil)
+	}
+	thrown, cause := exception.Value(), r.refused.cause
+	if thrown != goja.Value(r.refused.thrown) {
+		text := "threw a value that cannot be shown"
+		_ = r.try(func() { text = r.describeThrown(thrown) }) // its getters may throw in turn
+		if r.halted != nil {
+			return r.halted
+		}
+		cause = errors.New(text + r.advise(text))
+	}
+	f := r.failure(cause, exception.Stack())
+	f.thrown = thrown
+	return f
+}
+
+func (r *realm) describeThrown(thrown goja.Value) string {
+	if o, ok := thrown.(*goja.Object); ok && o.ClassName() == "Error" {
+		return printable(r.inspect(o, 0))
+	}
+	return "threw " + printable(r.inspect(thrown, 1))
+}
+
+var missingName = regexp.MustCompile(`^(?:TypeError: Object has no member '(\w+)'|ReferenceError: (\w+) is not defined)$`)
+
+// advise returns what to use in place of a name that an exception found missing.
+func (r *realm) advise(message string) string {
+	match := missingName.FindStringSubmatch(message)
+	if match == nil {
+		return ""
+	}
+	switch name, written := match[1]+match[2], r.running.written; {
+	case name == "random" && strings.Contains(written, "Math.random"):
+		return "; use molen.rng(), which the seed decides"
+	case name == "setTimeout" || name == "setInterval":
+		return "; use molen.after or molen.every, which count ticks"
+	case strings.Contains(written, "molen."+name+"("):
+		return spell.Suffix(name, r.running.global.Get("molen").(*goja.Object).Keys())
+	}
+	return ""
+}

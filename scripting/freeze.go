@@ -1,0 +1,80 @@
+package scripting
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+)
+
+// A freezer freezes everything that can be reached from the objects it is given.
+type freezer struct {
+	*realm
+	ownKeys, describe native
+	functionPrototype *goja.Object
+	proxy             *goja.Object // the one constructor without a prototype
+	behindGetters     []goja.Value // no descriptor leads to these
+	seen              map[*goja.Object]bool
+}
+
+func (r *realm) newFreezer() *freezer {
+	return &freezer{
+		realm:             r,
+		ownKeys:           r.builtin("Reflect", "ownKeys"),
+		describe:          r.builtin("Reflect", "getOwnPropertyDescriptor"),
+		functionPrototype: r.lookUp("Function", "prototype"),
+		proxy:             r.lookUp("Proxy"),
+		seen:              make(map[*goja.Object]bool, 1024),
+	}
+}
+
+func (f *freezer) freeze(v goja.Value) {
+	o, ok := v.(*goja.Object)
+	if !ok || o == nil || f.seen[o] {
+		return
+	}
+	f.seen[o] = true
+	f.frozen(o)
+	if o.Prototype() == f.functionPrototype && o.Get("prototype") == nil && o != f.proxy {
+		return // a method has only a name and a length, and most built-ins are methods
+	}
+	f.freeze(o.Prototype())
+	keys := invoke(f.ownKeys, o).(*goja.Object)
+	for i := range keys.Get("length").ToInteger() {
+		descriptor := invoke(f.describe, o, keys.GetIdx(i)).(*goja.Object)
+		for _, part := range [...]string{"value", "get", "set"} {
+			f.freeze(descriptor.Get(part))
+		}
+	}
+}
+
+// allowOverrides keeps err.name = … and counts.constructor = … working. An
+// inherited read-only property forbids such an assignment; a setter need not.
+func (f *freezer) allowOverrides() {
+	for _, name := range f.objectPrototype.GetOwnPropertyNames() {
+		if name != "__proto__" {
+			f.allowOverride(f.objectPrototype, name)
+		}
+	}
+	for _, name := range []string{"constructor", "toString", "apply", "bind", "call"} {
+		f.allowOverride(f.lookUp("Function", "prototype"), name)
+	}
+	for _, global := range f.globals {
+		if strings.HasSuffix(global.name, "Error") {
+			prototype := f.lookUp(global.name, "prototype")
+			for _, name := range prototype.GetOwnPropertyNames() {
+				f.allowOverride(prototype, name)
+			}
+		}
+	}
+}
+
+func (f *freezer) allowOverride(prototype *goja.Object, name string) {
+	inherited := prototype.Get(name)
+	f.behindGetters = append(f.behindGetters, inherited)
+	get := f.function(name, func(goja.FunctionCall) goja.Value { return inherited })
+	set := f.function(name, func(c goja.FunctionCall) goja.Value {
+		must(c.This.ToObject(f.vm).DefineDataProperty(name, c.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		return goja.Undefined()
+	})
+	must(prototype.DefineAccessorProperty(name, get, set, goja.FLAG_FALSE, goja.FLAG_FALSE))
+}

@@ -1,0 +1,108 @@
+package scripting
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// newMolen returns the object that holds the verbs.
+func (e *engine) newMolen() (*goja.Object, error) {
+	verbs := []member{
+		{"tick", nil}, {"state", nil}, // getters
+		{"dt", e.number(e.world.Dt())}, {"math", e.newMolenMath()}, e.method("rng", e.draw),
+		e.method("spawn", e.spawn), e.method("spawnType", e.spawnType),
+		e.method("destroy", e.destroy), e.method("remove", e.remove),
+		e.method("exists", e.exists), e.method("has", e.has), e.method("get", e.get),
+		e.method("set", e.set), e.method("patch", e.patch), e.method("query", e.query),
+		e.method("emit", e.emit), e.method("on", e.on), e.method("onCommand", e.onCommand),
+		e.method("setState", e.setState), e.method("patchState", e.patchState),
+		e.method("audio.play", e.play), e.method("audio.stop", e.stop), e.method("audio.music", e.music),
+	}
+	for _, verb := range e.world.Verbs() {
+		name := verb.Name()
+		if i := slices.IndexFunc(verbs, func(m member) bool { return clash(m.name, name) }); i >= 0 {
+			return nil, fmt.Errorf("the verb %q clashes with molen.%s; rename it", name, verbs[i].name)
+		}
+		verbs = append(verbs, e.method(name, e.bind(verb)))
+	}
+	molen := e.namespace(slices.DeleteFunc(verbs, func(m member) bool { return m.value == nil }))
+	e.getter(molen, "tick", func() goja.Value { return e.number(float64(e.world.Tick())) })
+	e.getter(molen, "state", e.readState)
+	return e.frozen(molen), nil
+}
+
+// clash reports whether two dotted names are equal, or one is the other's namespace.
+func clash(a, b string) bool {
+	return strings.HasPrefix(a+".", b+".") || strings.HasPrefix(b+".", a+".")
+}
+
+// namespace returns an object of the members, with a frozen one for each prefix.
+func (r *realm) namespace(members []member) *goja.Object {
+	var direct []member
+	var prefixes []string
+	nested := map[string][]member{}
+	for _, m := range members {
+		prefix, rest, dotted := strings.Cut(m.name, ".")
+		if !dotted {
+			direct = append(direct, m)
+			continue
+		}
+		if nested[prefix] == nil {
+			prefixes = append(prefixes, prefix)
+		}
+		nested[prefix] = append(nested[prefix], member{rest, m.value})
+	}
+	for _, prefix := range prefixes {
+		direct = append(direct, member{prefix, r.frozen(r.namespace(nested[prefix]))})
+	}
+	return r.object(direct...)
+}
+
+// bind makes another plugin's verb callable.
+func (e *engine) bind(verb *kernel.Verb) native {
+	return func(c goja.FunctionCall) goja.Value {
+		arguments := make([]value.Value, verb.Arity())
+		for i := range arguments {
+			arguments[i] = e.data(verb.Name(), c.Argument(i))
+		}
+		result, err := verb.Call(e.world, arguments)
+		e.check(verb.Name(), err)
+		return e.ordinary(result)
+	}
+}
+
+// data returns a copy of a verb's argument.
+func (r *realm) data(verb string, v goja.Value) value.Value {
+	copied, err := r.fromJS(v, false)
+	r.check(verb, err)
+	return copied
+}
+
+func (r *realm) stringArgument(verb string, c goja.FunctionCall, i int, what string) string {
+	s, ok := c.Argument(i).(goja.String)
+	if !ok {
+		r.refuseArgument(verb, "a string as "+what, c.Argument(i))
+	}
+	return goText(s)
+}
+
+// name is for verbs that never fail: what is not a string names nothing.
+func name(v goja.Value) (text string, ok bool) {
+	s, ok := v.(goja.String)
+	if !ok {
+		return "", false
+	}
+	return goText(s), true
+}
+
+func absent(v goja.Value) bool { return goja.IsUndefined(v) || goja.IsNull(v) }
+
+func (r *realm) refuseArgument(verb, expected string, got goja.Value) {
+	r.check(verb, fmt.Errorf("expected %s, got %s", expected, printable(r.inspect(got, inspectDepth-1))))
+}
