@@ -166,7 +166,7 @@ func TestOdditiesDrawOneWarningEach(t *testing.T) {
 		`"seed":9007199254740993`:                              "rounded, here to 9007199254740992; write it as a string",
 		`"seed":1,"seed":2`:                                    `the key "seed" more than once`,
 		`"entities":[{"components":{"cues":{}}}]`:              "Molen JS",
-		`"entities":[{"components":{"transfrom":{}}}]`:         `resembles "transform"`,
+		`"entities":[{"components":{"tarnsform":{}}}]`:         `resembles "transform"`,
 		`"physics":{"engine":"none","gravity":[0,-1,0]}`:       "physics.gravity has no effect",
 		`"physics":{"engine":"platformer","ground":"flat"}`:    "physics.ground has no effect",
 		`"physics":{"engine":"kinematics","ground":"terrain"}`: "the ground is flat",
