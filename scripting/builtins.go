@@ -23,6 +23,7 @@ const preludeName = "<engine>"
 const preludeSource = `({
 	numeric: (x) => -(-x),
 	bigPow: (x, y) => x ** y,
+	generators: Object.getPrototypeOf(function* () {}).prototype,
 	samples: [
 		[].values(), ''[Symbol.iterator](), new Map().values(), new Set().values(), 'a'.matchAll(/a/g),
 		[].values().drop(0), Iterator.from({ next() {} }),
@@ -42,6 +43,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 
 	f := r.newFreezer()
 	r.disguiseViews()
+	r.countResumes(prelude.Get("generators").(*goja.Object))
 	f.allowOverrides()
 	for _, v := range f.behindGetters {
 		f.freeze(v)

@@ -33,7 +33,7 @@ func build(scripts []Script, plugins ...kernel.Plugin) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	program.limits.steps = testSteps
+	program.limits = limits{steps: testSteps, callDepth: 1000}
 	g := &game{}
 	config := kernel.Config{Warn: func(message string) { g.warnings = append(g.warnings, message) }}
 	g.World, err = kernel.New(config, append(plugins, program.Plugin(&g.console))...)
