@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/molen-sim/molen/physics/internal/rig"
 )
 
 // The pixels come from a separate transcription of the algorithm, run in Node.
@@ -42,6 +44,6 @@ func TestBadHeightmapOptions(t *testing.T) {
 		"seed is NaN":  {Side: 2, Seed: math.NaN()},
 	} {
 		_, err := GenerateHeightmap(options)
-		wantError(t, err, want)
+		rig.WantError(t, err, want)
 	}
 }

@@ -49,7 +49,7 @@ func currentColliders(w *kernel.World) (*colliderCache, error) {
 // plane, of those whose layer shares a bit with mask. The older entity wins a
 // tie, and a ray does not hit a collider that it starts inside.
 func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint32) (hit RayHit, ok bool, err error) {
-	if err := checkMaxDist(maxDist); err != nil {
+	if err := checkRay(origin, dir, maxDist); err != nil {
 		return hit, false, err
 	}
 	colliders, err := currentColliders(w)
@@ -71,6 +71,9 @@ func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint
 // OverlapCircle returns, in creation order, the colliders that overlap a circle
 // in the XZ plane and whose layer shares a bit with mask.
 func OverlapCircle(w *kernel.World, center dmath.Vec3, radius float64, mask uint32) ([]kernel.ID, error) {
+	if !finite(center[:]...) {
+		return nil, fmt.Errorf("center is %v; expected finite numbers", center)
+	}
 	if !finite(radius) || radius <= 0 {
 		return nil, fmt.Errorf("radius is %v; expected a finite number above 0", radius)
 	}
@@ -80,10 +83,6 @@ func OverlapCircle(w *kernel.World, center dmath.Vec3, radius float64, mask uint
 	}
 	probe := planar.Probe{Radius: radius, Mask: mask, Skip: planar.None}
 	probe.MoveTo(center[0], center[2])
-	if math.IsNaN(center[0]) || math.IsNaN(center[2]) {
-		// Molen's test is "not out of reach", which NaN passes for every collider.
-		probe.Lo, probe.Hi = dmath.Vec2{-math.MaxFloat64, -math.MaxFloat64}, dmath.Vec2{math.MaxFloat64, math.MaxFloat64}
-	}
 	colliders.found = colliders.AppendAll(colliders.found[:0], &probe)
 	ids := make([]kernel.ID, len(colliders.found))
 	for i, place := range colliders.found {

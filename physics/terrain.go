@@ -121,10 +121,7 @@ func (t *Terrain) SlopeAt(x, z float64) float64 { return 1 - t.NormalAt(x, z)[1]
 // the ground. It advances half a pixel at a time, and fails if 4096 advances
 // reach neither the ground nor maxDist.
 func (t *Terrain) Raycast(origin, dir dmath.Vec3, maxDist float64) (hit TerrainHit, ok bool, err error) {
-	if !finite(origin[:]...) || !finite(dir[:]...) {
-		return hit, false, fmt.Errorf("origin is %v and dir is %v; expected finite numbers", origin, dir)
-	}
-	if err := checkMaxDist(maxDist); err != nil {
+	if err := checkRay(origin, dir, maxDist); err != nil {
 		return hit, false, err
 	}
 	if dir.Norm() == 0 {
@@ -158,7 +155,10 @@ func (t *Terrain) Raycast(origin, dir dmath.Vec3, maxDist float64) (hit TerrainH
 	return TerrainHit{p, t.NormalAt(p[0], p[2]), high}, true, nil
 }
 
-func checkMaxDist(maxDist float64) error {
+func checkRay(origin, dir dmath.Vec3, maxDist float64) error {
+	if !finite(origin[:]...) || !finite(dir[:]...) {
+		return fmt.Errorf("origin is %v and dir is %v; expected finite numbers", origin, dir)
+	}
 	if !finite(maxDist) || maxDist < 0 {
 		return fmt.Errorf("maxDist is %v; expected a finite number, 0 or more", maxDist)
 	}

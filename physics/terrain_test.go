@@ -8,18 +8,11 @@ import (
 	"image/png"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/physics/internal/rig"
 )
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got error %v, want one that says %q", err, text)
-	}
-}
 
 func encode(t *testing.T, img image.Image) []byte {
 	t.Helper()
@@ -94,7 +87,7 @@ func TestTerrainRays(t *testing.T) {
 	fails := func(dir dmath.Vec3, maxDist float64, text string) {
 		t.Helper()
 		_, _, err := terrain.Raycast(dmath.Vec3{13, 10, 1}, dir, maxDist)
-		wantError(t, err, text)
+		rig.WantError(t, err, text)
 	}
 	fails(dmath.Vec3{0, 1, 0}, 8193, "only 8192")
 	fails(dmath.Vec3{}, 1, "length 0")
@@ -129,11 +122,11 @@ func TestBadHeightmaps(t *testing.T) {
 		"begin with a head":  slices.Concat([]byte(pngSignature), good[headerEnd:]),
 	} {
 		_, err := NewTerrain(rampLayout, file)
-		wantError(t, err, want)
+		rig.WantError(t, err, want)
 	}
 	for n := len(pngSignature); n < len(good); n++ {
 		_, err := NewTerrain(rampLayout, good[:n])
-		wantError(t, err, "cut off")
+		rig.WantError(t, err, "cut off")
 	}
 }
 
@@ -148,6 +141,6 @@ func TestBadLayouts(t *testing.T) {
 		layout := rampLayout
 		spoil(&layout)
 		_, err := NewTerrain(layout, rampFile(t))
-		wantError(t, err, want)
+		rig.WantError(t, err, want)
 	}
 }

@@ -103,8 +103,11 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 		return roll.Overflow(s.world, id, "speed")
 	}
 	// A substep covers at most half the radius.
-	substeps := dmath.ClampInt(dmath.Ceil(float64(float64(speed*dt)/float64(own.Radius*0.5))), 1, maxSubsteps)
-	interval := float64(dt / float64(substeps))
+	substeps, interval := 1, dt
+	if needed := float64(float64(speed*dt) / float64(own.Radius*0.5)); needed > 1 {
+		substeps = dmath.ClampInt(dmath.Ceil(needed), 1, maxSubsteps)
+		interval = float64(dt / float64(substeps))
+	}
 	for range substeps {
 		m.MoveTo(x+float64(m.vx*interval), z+float64(m.vz*interval))
 		for other := s.colliders.Next(&m.Probe, planar.None); other != planar.None; other = s.colliders.Next(&m.Probe, other) {

@@ -1,7 +1,6 @@
 package planar
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -53,7 +52,7 @@ type bucketed struct {
 // strip never decreases as v grows, which is all that correctness needs of it.
 func (g *grid) strip(v float64) int64 {
 	v = float64(v * g.scale)
-	if math.Abs(v) < farthestStrip {
+	if -farthestStrip < v && v < farthestStrip {
 		return int64(v)
 	}
 	if v > 0 {
