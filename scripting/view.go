@@ -14,7 +14,7 @@ import (
 type view struct {
 	realm *realm
 	of    value.Value
-	parts []goja.Value // those read so far, so that a.pos === a.pos
+	parts []goja.Value // those read so far, so that a.pos === a.pos and a number is boxed once
 	twin  goja.Value   // made for reflection; see disguiseViews
 }
 
@@ -60,15 +60,11 @@ func viewOf(o *goja.Object) *view {
 }
 
 func (v *view) part(i int) goja.Value {
-	part := v.of.At(i)
-	if part.Kind() < value.KindArray {
-		return v.realm.primitive(part)
-	}
 	if v.parts == nil {
 		v.parts = make([]goja.Value, v.of.Len())
 	}
 	if v.parts[i] == nil {
-		v.parts[i] = v.realm.view(part)
+		v.parts[i] = v.realm.view(v.of.At(i))
 	}
 	return v.parts[i]
 }
