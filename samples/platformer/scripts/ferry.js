@@ -1,0 +1,20 @@
+// A tween moves each ferry. The physics does not carry riders, so this script does.
+
+// What must outlast a tick goes in molen.state, never in a variable: keyframes save only the former.
+molen.setState({ floor: null });
+
+// A body at rest collides with its floor on every tick.
+molen.on('collision', ({ a, b, normal }) => {
+  if (a === 'player' && normal[1] > 0) molen.patchState({ floor: b });
+});
+
+molen.on('tick', () => {
+  for (const [id, { pos }, { lastX }] of molen.query('transform', 'ferry')) {
+    if (molen.state.floor === id) {
+      const [x, y, z] = molen.get('player', 'transform').pos;
+      molen.patch('player', 'transform', { pos: [x + (pos[0] - lastX), y, z] });
+    }
+    molen.patch(id, 'ferry', { lastX: pos[0] });
+  }
+  molen.patchState({ floor: null });
+});
