@@ -152,9 +152,9 @@ func (w *World) Step(handed ...Command) error {
 
 // stage runs the commands or one system, and flushes.
 func (w *World) stage(scope Scope, run func(*Tick) error) error {
-	w.Enter(scope)
-	defer w.Leave(scope)
 	return w.guard(func() error {
+		w.Enter(scope)
+		defer w.Leave(scope)
 		if err := run(&w.current); err != nil {
 			return err
 		}

@@ -113,7 +113,7 @@ func (w *World) storeFor(name string) (*store, error) {
 			Message: "unknown component",
 			Hint:    fmt.Sprintf("did you mean %q? If not, declare %q", closest, name),
 		}
-	case near && !plural:
+	case near && !plural && 3*distance <= len(name): // short words resemble each other by chance
 		w.Warn(fmt.Sprintf("component %q is not declared, and resembles %q; declare it if you mean it", name, closest))
 	}
 	if w.onUndeclared != nil {

@@ -11,6 +11,7 @@
 package shape
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -214,6 +215,9 @@ func (c *compiler) field(s *Shape, f reflect.StructField) error {
 	key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 	if !f.IsExported() || key == "-" {
 		return fmt.Errorf("it would be left out of hashes and saves; export it, or keep it outside %v", s.Type)
+	}
+	if key == "" && f.Anonymous {
+		return errors.New("give it a json tag: an embedded struct is a member like any other, and is not flattened")
 	}
 	if key == "" {
 		key = f.Name
