@@ -125,3 +125,14 @@ func ExampleDiff() {
 	// changed buoy.transform: {"pos":[1,2,3],"rot":[0,0,0,1]} -> {"pos":[1,2.5,3],"rot":[0,0,0,1]}
 	// added e0.paint
 }
+
+func TestProtoKeysSurviveAFile(t *testing.T) {
+	w, fresh := pond(), pond()
+	must(w.SpawnJSON(w.ID("__proto__"), value.Object(value.M("scores", value.Object(value.M("__proto__", value.Int(3)))))))
+	if err := must(keyframe.Parse(must(keyframe.Take(w)).Bytes())).Load(fresh); err != nil {
+		t.Fatal(err)
+	}
+	if fresh.Hash() != w.Hash() {
+		t.Errorf("loaded %s", must(keyframe.Take(fresh)).JSON())
+	}
+}

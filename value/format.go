@@ -69,7 +69,7 @@ func (v Value) appendChildren(b []byte, level int) []byte {
 			b = append(b, ' ')
 		}
 		if v.Kind() == KindObject {
-			b = append(appendQuoted(b, v.Key(i)), ':')
+			b = append(appendKey(b, v.Key(i), level), ':')
 			if broken {
 				b = append(b, ' ')
 			}
@@ -80,6 +80,13 @@ func (v Value) appendChildren(b []byte, level int) []byte {
 		b = appendLineBreak(b, level)
 	}
 	return b
+}
+
+func appendKey(b []byte, key string, level int) []byte {
+	if key == protoKey && level != compact {
+		return append(b, savedProtoKey...)
+	}
+	return appendQuoted(b, key)
 }
 
 func (v Value) isNumberList() bool {

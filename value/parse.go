@@ -10,6 +10,13 @@ import (
 // MaxDepth is how deep arrays and objects may nest in JSON text.
 const MaxDepth = 512
 
+// JavaScript cannot hold protoKey safely, so Molen documents lose it. State can
+// have it all the same, and must survive a file, which spells it savedProtoKey.
+const (
+	protoKey      = "__proto__"
+	savedProtoKey = `"__proto_\u005f"`
+)
+
 // A SyntaxError says where JSON text is wrong. Lines and columns count from 1.
 type SyntaxError struct {
 	Line, Column int
@@ -130,11 +137,14 @@ func (p *parser) container(closer byte, depth int) Value {
 	opened, base := p.at-1, len(p.members)
 	for p.err == nil && !p.accept(closer) {
 		var key string
+		keep := true
 		if closer == '}' {
+			p.skipSpace()
+			start := p.at
 			key = p.key()
+			keep = key != protoKey || strings.HasPrefix(p.text[start:], savedProtoKey)
 		}
-		// JavaScript cannot hold this key safely, so Molen documents lose it.
-		if v := p.value(depth); key != "__proto__" {
+		if v := p.value(depth); keep {
 			p.members = append(p.members, Member{key, v})
 		}
 		if p.accept(closer) {
