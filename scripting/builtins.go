@@ -39,7 +39,11 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 	for _, name := range []string{"Date", "Intl", "Promise"} {
 		r.globals = append(r.globals, member{name, goja.Undefined()})
 	}
-	r.hidden = []goja.Value{r.function("", r.step), r.function("**", r.powOperator(prelude))}
+	r.hidden = []goja.Value{
+		r.function("", r.step),
+		r.function("**", r.powOperator(prelude)),
+		r.function("", func(c goja.FunctionCall) goja.Value { return r.mend(c.Argument(0)) }),
+	}
 
 	f := r.newFreezer()
 	r.disguiseViews()

@@ -92,7 +92,7 @@ func (r *realm) explain(err error) *failure {
 	thrown, cause := exception.Value(), r.refused.cause
 	if thrown != goja.Value(r.refused.thrown) {
 		text := "threw a value that cannot be shown"
-		_ = r.try(func() { text = r.describeThrown(thrown) }) // its getters may throw in turn
+		_ = r.try(func() { text = r.describeThrown(r.mend(thrown)) }) // its getters may throw in turn
 		if r.halted != nil {
 			return r.halted
 		}
@@ -101,6 +101,19 @@ func (r *realm) explain(err error) *failure {
 	f := r.failure(cause, exception.Stack())
 	f.thrown = thrown
 	return f
+}
+
+// mend rewords the TypeError for an object that has no primitive value. goja's
+// has Go addresses in it, which a script could catch and write into state.
+func (r *realm) mend(thrown goja.Value) goja.Value {
+	o, ok := thrown.(*goja.Object)
+	if !ok || o.ClassName() != "Error" || o.Prototype() != r.typeErrorPrototype {
+		return thrown
+	}
+	if message, _ := name(o.Get("message")); strings.HasPrefix(message, "Could not convert &{") {
+		must(o.Set("message", "Cannot convert object to primitive value"))
+	}
+	return thrown
 }
 
 func (r *realm) describeThrown(thrown goja.Value) string {

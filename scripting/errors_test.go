@@ -97,3 +97,13 @@ func TestAPanicInAVerbFaultsOnlyTheWorld(t *testing.T) {
 	succeed(t, g.Restore(&snapshot))
 	equal(t, g.run(t, 1).logged(), "2")
 }
+
+func TestErrorsHoldNoAddresses(t *testing.T) {
+	const want = "TypeError: Cannot convert object to primitive value"
+	g := start(t, lettered(`
+		try { config + 1 } catch (e) { console.log(e.stack.split('\n')[0]) }
+		try { String(Object.create(null)) } catch ({ name, message }) { console.log(name + ': ' + message) }
+		molen.on('tick', () => 'a' + config)`))
+	equal(t, g.logged(), want+"; "+want)
+	equal(t, strings.HasSuffix(fmt.Sprint(g.Step()), want), true)
+}

@@ -18,7 +18,7 @@ type realm struct {
 
 	// Built-ins that Go calls.
 	freeze, entries, isArray, defineProperty, arrayValues native
-	objectPrototype, errorType                            *goja.Object
+	objectPrototype, errorType, typeErrorPrototype        *goja.Object
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
@@ -46,6 +46,7 @@ func newRealm(p *Program) (*realm, error) {
 	r.arrayValues = r.builtin("Array", "prototype", "values")
 	r.objectPrototype = r.lookUp("Object", "prototype")
 	r.errorType = r.lookUp("Error")
+	r.typeErrorPrototype = r.lookUp("TypeError", "prototype")
 	r.trampoline, _ = goja.AssertFunction(r.function("", func(goja.FunctionCall) goja.Value {
 		r.task()
 		return goja.Undefined()

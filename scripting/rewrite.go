@@ -11,6 +11,7 @@ import (
 const (
 	hiddenStep = "%step"
 	hiddenPow  = "%pow"
+	hiddenMend = "%mend"
 	hiddenTemp = "%temp"
 )
 
@@ -21,7 +22,7 @@ func rewrite(tree *ast.Program) {
 	walk(tree, rewriteNode)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenTemp} {
+	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenTemp} {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})
 	}
 	tree.Body = []ast.Statement{&ast.ExpressionStatement{Expression: &ast.ArrowFunctionLiteral{
@@ -53,6 +54,10 @@ func rewriteNode(node ast.Node) ast.Node {
 			countFirst(body, n.Start)
 		case *ast.ExpressionBody:
 			body.Expression = &ast.SequenceExpression{Sequence: []ast.Expression{call(hiddenStep, n.Start), body.Expression}}
+		}
+	case *ast.TryStatement:
+		if n.Catch != nil && n.Catch.Parameter != nil {
+			n.Body = mended(n.Body, n.Try)
 		}
 	case *ast.BinaryExpression:
 		if n.Operator == token.EXPONENT {
@@ -100,6 +105,16 @@ func splitTarget(target ast.Expression, at file.Idx) (write, read ast.Expression
 		return index(index(first, zero), index(again, one)), index(index(again, zero), index(again, one))
 	}
 	return target, target
+}
+
+// mended passes whatever the block throws through [realm.mend].
+func mended(body *ast.BlockStatement, at file.Idx) *ast.BlockStatement {
+	block := func(s ast.Statement) *ast.BlockStatement {
+		return &ast.BlockStatement{LeftBrace: at, List: []ast.Statement{s}, RightBrace: at}
+	}
+	rethrow := &ast.ThrowStatement{Throw: at, Argument: call(hiddenMend, at, identifier(hiddenTemp, at))}
+	return block(&ast.TryStatement{Try: at, Body: body,
+		Catch: &ast.CatchStatement{Catch: at, Parameter: identifier(hiddenTemp, at), Body: block(rethrow)}})
 }
 
 func counted(body ast.Statement, at file.Idx) ast.Statement {
