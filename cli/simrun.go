@@ -35,6 +35,20 @@ func (t *tickCount) Set(text string) error {
 	return nil
 }
 
+// A fileName is a flag that cannot be empty: --assert "$UNSET" must not pass.
+type fileName string
+
+func (f *fileName) String() string { return string(*f) }
+func (f *fileName) Type() string   { return "FILE" }
+
+func (f *fileName) Set(text string) error {
+	if text == "" {
+		return errors.New("expected a file's name")
+	}
+	*f = fileName(text)
+	return nil
+}
+
 // runFlags say what one headless run is.
 type runFlags struct {
 	ticks                  tickCount
@@ -43,9 +57,9 @@ type runFlags struct {
 
 func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
 	c.Flags().Var(&f.ticks, "ticks", "how many ticks to run")
-	c.Flags().StringVar(&f.commands, "commands", "", "a `FILE` of commands to queue first; a fixture will do")
-	c.Flags().StringVar(&f.assert, "assert", "", "a `FILE` of assertions to check after the last tick")
-	c.Flags().StringVar(&f.from, "from", "", "start from the keyframe in `FILE`")
+	c.Flags().Var((*fileName)(&f.commands), "commands", "a `FILE` of commands to queue first; a fixture will do")
+	c.Flags().Var((*fileName)(&f.assert), "assert", "a `FILE` of assertions to check after the last tick")
+	c.Flags().Var((*fileName)(&f.from), "from", "start from the keyframe in `FILE`")
 	_ = c.MarkFlagRequired("ticks")
 	s.sceneFlags(c)
 }
@@ -76,7 +90,7 @@ func (s *session) simRun() *cobra.Command {
 	}
 	s.addRunFlags(c, &flags)
 	c.Flags().BoolVar(&hash, "hash", false, "print the state hash")
-	c.Flags().StringVar(&save, "save", "", "write a keyframe to `FILE` after the last tick")
+	c.Flags().Var((*fileName)(&save), "save", "write a keyframe to `FILE` after the last tick")
 	return c
 }
 
@@ -117,7 +131,7 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 			return nil, nil, err
 		}
 	}
-	run, err := fixture.Start(g.build)
+	run, err := start(fixture, g, flags)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -128,6 +142,19 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 		}
 	}
 	return run, judge(), nil
+}
+
+// start is [replay.Fixture.Start], with errors that name the file at fault.
+func start(f *replay.Fixture, g game, flags runFlags) (*replay.Run, error) {
+	w, err := g.build(f.Seed)
+	if err != nil {
+		return nil, err
+	}
+	run, err := f.Start(func(value.Value) (*kernel.World, error) { return w, nil })
+	if run == nil {
+		return nil, inFile(flags.from, err)
+	}
+	return run, inFile(flags.commands, err)
 }
 
 // watchAssertions listens to w, and returns the function that judges its run.

@@ -24,21 +24,25 @@ type game struct {
 }
 
 func (s *session) sceneFlags(c *cobra.Command) {
-	c.Flags().StringVar(&s.project, "project", "", "the project `FILE` (default: the nearest project.json above the scene)")
+	c.Flags().Var((*fileName)(&s.project), "project", "the project `FILE` (default: the nearest project.json above the scene)")
 	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
 	c.Flags().Lookup("setup").Hidden = true // it exists only to explain itself
+}
+
+func (s *session) refuseSetup() error {
+	if s.setup == "" {
+		return nil
+	}
+	return errors.New(`--setup: a JavaScript setup module is not supported; ` +
+		`move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`)
 }
 
 func (s *session) sceneOptions(v volume) (scene.Options, error) {
 	opts := scene.Options{
 		Plugins: s.Plugins, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.stderr, Display: v.display,
 	}
-	if s.setup != "" {
-		return opts, errors.New(`--setup: a JavaScript setup module is not supported; ` +
-			`move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`)
-	}
-	if s.project == "" {
-		return opts, nil
+	if err := s.refuseSetup(); err != nil || s.project == "" {
+		return opts, err
 	}
 	other, name, err := locate(s.project)
 	if opts.Project = name; err == nil && other.root != v.root {
@@ -60,7 +64,7 @@ func (s *session) gameFor(args []string) (game, error) {
 
 // ownGame returns the game that the program's plugins make alone.
 func (s *session) ownGame() (game, error) {
-	if _, err := s.sceneOptions(volume{}); s.setup != "" || len(s.Plugins) == 0 {
+	if err := s.refuseSetup(); err != nil || len(s.Plugins) == 0 {
 		return game{}, err
 	}
 	return game{build: func(seed value.Value) (*kernel.World, error) {
