@@ -6,7 +6,7 @@
 // scenes that list the game's plugins under "uses".
 //
 //   - program.go: the root command, and exit codes
-//   - simrun.go, replay.go: one command each
+//   - simrun.go, replay.go, selftest.go: one command each
 //   - worlds.go: from arguments to a function that builds a world
 //   - files.go, rewrite.go: reading and replacing files
 package cli

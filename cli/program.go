@@ -88,6 +88,7 @@ func (s *session) root() *cobra.Command {
 	root := group("molen", "Run deterministic game simulations, and replay them",
 		group("sim", "Run a scene without a window", s.simRun()),
 		s.replay(),
+		s.selftest(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true
 	root.SetVersionTemplate("molen {{.Version}}\n")

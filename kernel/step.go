@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/fpenv"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -128,6 +129,9 @@ func (w *World) Step(handed ...Command) error {
 		return w.fault
 	case w.tick >= value.MaxInteger:
 		return errors.New("the tick counter has run out")
+	}
+	if err := fpenv.Check(); err != nil {
+		return w.fail("", err)
 	}
 	if err := w.guard(func() error { return w.admit(handed) }); err != nil {
 		return w.fail("", err)

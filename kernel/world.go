@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/molen-sim/molen/internal/fpenv"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -106,7 +107,7 @@ type World struct {
 // New makes a world. It registers what all the plugins define, and then runs
 // their setups in order.
 func New(config Config, plugins ...Plugin) (*World, error) {
-	if err := config.check(); err != nil {
+	if err := errors.Join(config.check(), fpenv.Check()); err != nil {
 		return nil, err
 	}
 	w := newWorld(config)
