@@ -159,7 +159,7 @@ func (v Value) Int() (int64, bool) {
 	if !v.isNumber() || f != math.Trunc(f) || math.Abs(f) > MaxInteger {
 		return 0, false
 	}
-	return int64(f), true
+	return int64(f), true //dmath:allow f is whole and in range
 }
 
 // Text returns the string that v holds.

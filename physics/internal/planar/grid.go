@@ -53,7 +53,7 @@ type bucketed struct {
 func (g *grid) strip(v float64) int64 {
 	v = float64(v * g.scale)
 	if -farthestStrip < v && v < farthestStrip {
-		return int64(v)
+		return int64(v) //dmath:allow the test above excludes NaN and bounds v
 	}
 	if v > 0 {
 		return farthestStrip
