@@ -61,7 +61,7 @@ func (c *checker) rewriteAssignment(n *ast.AssignStmt, op token.Token, t types.T
 	switch name := c.spell(r, t); {
 	case !c.hasEffects(target):
 		y := "%[2]s"
-		if sum, ok := n.Rhs[0].(*ast.BinaryExpr); ok && (sum.Op.Precedence() < op.Precedence() || c.TypesInfo.Types[sum].Value != nil || c.exempt(sum.OpPos) || fusesWithin(t, sum.Op)) {
+		if _, binary := n.Rhs[0].(*ast.BinaryExpr); binary {
 			y = "(" + y + ")"
 		}
 		r.format = "%[1]s = " + c.guarded(r, t, op, "%[1]s", " "+y)

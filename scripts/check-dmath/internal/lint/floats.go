@@ -63,7 +63,9 @@ func (c *checker) checkConversion(call *ast.CallExpr) {
 	if !c.convertsTo(call, types.IsInteger) {
 		return
 	}
-	if from := c.TypesInfo.Types[call.Args[0]]; from.Value == nil && mayBe(from.Type, types.IsFloat) {
+	// T(x*y) converts nothing, though T may be an integer in one place and a float in another.
+	from := c.TypesInfo.Types[call.Args[0]]
+	if from.Value == nil && mayBe(from.Type, types.IsFloat) && !types.Identical(from.Type, c.TypesInfo.TypeOf(call)) {
 		c.flag(call.Pos(), "unchecked float-to-integer conversion",
 			"NaN and values out of range convert differently on each CPU; use dmath.Int64, Int32, Uint32 or ClampInt", nil)
 	}

@@ -1,0 +1,5 @@
+//dmath:allow this file only draws
+
+package exempt
+
+func draw() { go draw() }

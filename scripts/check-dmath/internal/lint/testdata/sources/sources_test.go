@@ -1,0 +1,5 @@
+package sources
+
+import "time"
+
+var testsMayUseTheClock = time.Now()
