@@ -159,7 +159,7 @@ func (w *World) sweepNames() {
 			t.text[bits], t.list = name, append(t.list, name)
 		}
 	}
-	for bits := range t.pinned {
+	for bits := range t.pinned { //dmath:allow the list of names is only ever used as a set
 		keep(bits)
 	}
 	for _, id := range w.ids {
