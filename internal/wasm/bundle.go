@@ -1,0 +1,108 @@
+package wasm
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"testing/fstest"
+
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/scripting"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Bundle holds files by their slash-separated paths. TypeScript stays in it
+// as written, so that a scene keeps its identity and errors their lines.
+type Bundle map[string][]byte
+
+// FS returns the bundle as a file system.
+func (b Bundle) FS() fs.FS {
+	files := fstest.MapFS{"go.mod": {}} // lets a path lead anywhere in the bundle
+	for name, data := range b {
+		files[name] = &fstest.MapFile{Data: data}
+	}
+	return files
+}
+
+// transpiledName depends on the source, so an edited script never runs stale code.
+func transpiledName(source string) string {
+	return fmt.Sprintf("transpiled/%x.js", sha256.Sum256([]byte(source)))
+}
+
+// Add copies a fixture and all that it needs from fsys, and transpiles its TypeScript.
+func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) error {
+	_, s, err := open(fsys, fixture, func(file, source string) (string, []byte, error) {
+		js, sourceMap, err := transpile(file, source)
+		if err == nil {
+			name := transpiledName(source)
+			b[name], b[name+".map"] = []byte(js), sourceMap
+		}
+		return js, sourceMap, err
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", fixture, err)
+	}
+	files := []string{fixture}
+	if s != nil {
+		files = append(files, s.Files()...)
+	}
+	for _, file := range files {
+		if b[file], err = fs.ReadFile(fsys, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Open returns one of the bundle's fixtures, and what builds its world.
+func (b Bundle) Open(fixture string) (*replay.Fixture, replay.Build, error) {
+	f, s, err := open(b.FS(), fixture, b.transpiled)
+	if err != nil || s == nil {
+		return f, nil, err
+	}
+	return f, s.Build, nil
+}
+
+// Replay runs one of the bundle's fixtures, and compares it with its recording.
+func (b Bundle) Replay(fixture string) (*replay.Report, error) {
+	f, build, err := b.Open(fixture)
+	if err != nil {
+		return nil, err
+	}
+	return f.Verify(context.Background(), build)
+}
+
+func (b Bundle) transpiled(file, source string) (string, []byte, error) {
+	name := transpiledName(source)
+	js, ok := b[name]
+	if !ok {
+		return "", nil, fmt.Errorf("%s: this build cannot transpile TypeScript, and the files lack %s", file, name)
+	}
+	return string(js), b[name+".map"], nil
+}
+
+// open reads a fixture and its scene, which is nil if it names none.
+func open(fsys fs.FS, file string, transpile scripting.Transpiler) (*replay.Fixture, *scene.Scene, error) {
+	text, err := textfile.Read(fsys, file)
+	if err != nil {
+		return nil, nil, err
+	}
+	doc, _, err := value.ParseDocument(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := replay.FixtureFromJSON(doc)
+	if err != nil || f.Scene == "" {
+		return f, nil, err
+	}
+	opts := scene.Options{TypeScript: transpile}
+	sceneFile, err := scene.Resolve(fsys, file, f.Scene, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := scene.Load(fsys, sceneFile, opts)
+	return f, s, err
+}

@@ -1,0 +1,57 @@
+package wasm_test
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scripting/typescript"
+)
+
+func pack(t *testing.T, name string) (wasm.Bundle, string) {
+	t.Helper()
+	bundle, fixture := wasm.Bundle{}, name+"/case.replay.json"
+	if err := bundle.Add(os.DirFS("../../testdata/conformance"), fixture, typescript.Transpile); err != nil {
+		t.Fatal(err)
+	}
+	return bundle, fixture
+}
+
+func TestBundleHoldsAllThatAFixtureNeeds(t *testing.T) {
+	for _, name := range []string{"script-typescript", "project-types", "terrain-ground"} {
+		bundle, fixture := pack(t, name)
+		if report, err := bundle.Replay(fixture); err != nil || report.Verdict != replay.Match {
+			t.Errorf("%s: %v, %v", name, report, err)
+		}
+	}
+}
+
+func TestEditedTypeScriptDoesNotRunStaleCode(t *testing.T) {
+	bundle, fixture := pack(t, "script-typescript")
+	const script = "script-typescript/scripts/shop.ts"
+	bundle[script] = append(bundle[script], "\nmolen.emit('edited');"...)
+	if _, err := bundle.Replay(fixture); err == nil || !strings.Contains(err.Error(), "cannot transpile TypeScript") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBrowserBuildStaysLight(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("needs the go command")
+	}
+	list := exec.Command("go", "list", "-deps", "../../cmd/molen-wasm")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	deps, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"dop251/goja": true, "evanw/esbuild": false, "spf13/cobra": false} {
+		if got := strings.Contains(string(deps), name); got != want {
+			t.Errorf("links %s: %v, want %v", name, got, want)
+		}
+	}
+}
