@@ -1,0 +1,145 @@
+// Command cross-check builds molen for many CPUs and JavaScript engines, gives
+// each the same fixtures, and compares the hash of every tick.
+//
+//	go run ./scripts/cross-check [-full] [-targets arm64,v8] [-keep DIR]
+//
+// Its parts:
+//
+//   - checks.go: what every target runs; add a package's own check there
+//   - targets.go: the targets
+//   - fixtures.go: finding and copying the fixtures
+//   - workshop.go, shell.js: building programs and starting them
+//   - variants.go, fused.go: the proof that it can fail, and the search for fused instructions
+//   - simulation.go: which packages must keep the rules
+//   - outcome.go: the report
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+func main() {
+	full := flag.Bool("full", false, "run every fixture on every target, and add riscv64, arm, ppc64le and wasip1")
+	names := flag.String("targets", "", "run only the targets in this comma-separated `list`; \"host\" is this machine")
+	keep := flag.String("keep", "", "keep the builds in this `folder`, and reuse those that are current")
+	list := flag.Bool("simulation", false, "only print the simulation packages, for check-dmath")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "unexpected argument %q\n", flag.Arg(0))
+		flag.Usage()
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	var err error
+	if *list {
+		err = printSimulationPackages(ctx)
+	} else {
+		err = crossCheck(ctx, *names, *keep, *full)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func crossCheck(ctx context.Context, names, dir string, full bool) error {
+	targets, err := chooseTargets(names, full)
+	if err != nil {
+		return err
+	}
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "cross-check"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
+	w, err := newWorkshop(dir)
+	if err != nil {
+		return err
+	}
+	s, err := w.prepare(ctx, full || slices.ContainsFunc(targets, func(t target) bool { return t.pace == fast && !t.compileOnly }))
+	if err != nil {
+		return err
+	}
+	var jobs []func(context.Context) outcome
+	for _, t := range targets {
+		if full {
+			t.pace = fast
+		}
+		jobs = append(jobs, func(ctx context.Context) outcome { return w.examine(ctx, t, s) })
+	}
+	if names == "" {
+		jobs = append(jobs, w.showFailure, w.findFused)
+	}
+	outcomes := perform(ctx, jobs)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return verdict(outcomes)
+}
+
+// perform runs a job on each core, and prints the outcomes as they come.
+func perform(ctx context.Context, jobs []func(context.Context) outcome) []outcome {
+	outcomes, cores := make([]outcome, len(jobs)), make(chan struct{}, runtime.NumCPU())
+	var running sync.WaitGroup
+	for i, job := range jobs {
+		cores <- struct{}{}
+		running.Go(func() {
+			defer func() { <-cores }()
+			start := time.Now()
+			outcomes[i] = job(ctx)
+			if outcomes[i].took = time.Since(start); ctx.Err() == nil {
+				fmt.Println(outcomes[i])
+			}
+		})
+	}
+	running.Wait()
+	return outcomes
+}
+
+func (w *workshop) examine(ctx context.Context, t target, s suite) outcome {
+	if t.compileOnly {
+		return outcome{name: t.name, status: compiled, summary: "not run"}.failing(w.compile(ctx, t.platform))
+	}
+	if why := t.obstacle(); why != "" {
+		return outcome{name: t.name, status: notRun, summary: why}
+	}
+	fixtures, perRun := s.at(t.pace), 1
+	if t.engine != nil {
+		perRun = 50 // wasm has 8 KB for its arguments
+	}
+	done := []string{fmt.Sprintf("%d of %d fixtures", len(fixtures), len(s.fixtures))}
+	checks := []check{diverges(molen, s.tampered, fmt.Sprintf("first differs at tick %d\n", tamperedTick))}
+	for batch := range slices.Chunk(fixtures, perRun) {
+		checks = append(checks, matches(molen, batch...))
+	}
+	for _, c := range everywhere {
+		checks, done = append(checks, c), append(done, c.name)
+	}
+	return outcome{name: t.name, status: passed, summary: strings.Join(done, ", ")}.failing(w.runAll(ctx, t, checks))
+}
+
+func (w *workshop) runAll(ctx context.Context, t target, checks []check) error {
+	var problems []error
+	for _, c := range checks {
+		command, err := w.command(ctx, t, c.program)
+		if err != nil {
+			return errors.Join(append(problems, err)...) // the rest would only repeat it
+		}
+		if err := w.run(ctx, t, command, c); err != nil {
+			problems = append(problems, fmt.Errorf("%s on %s: %w", c.name, t.name, err))
+		}
+	}
+	return errors.Join(problems...)
+}
