@@ -31,6 +31,18 @@ func Int64(x float64) int64 {
 	return 0
 }
 
+// Uint64 drops the fraction of x. Values out of range give the nearest uint64,
+// and NaN gives 0.
+func Uint64(x float64) uint64 {
+	switch {
+	case x >= 0x1p64:
+		return math.MaxUint64
+	case x >= 0x1p63:
+		return 1<<63 + uint64(Int64(x-0x1p63))
+	}
+	return uint64(max(Int64(x), 0))
+}
+
 // ClampInt drops the fraction of x and clamps it to lo…hi. NaN gives lo.
 func ClampInt(x float64, lo, hi int) int {
 	n := Int64(x)

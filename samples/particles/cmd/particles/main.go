@@ -7,4 +7,4 @@ import (
 	"github.com/molen-sim/molen/samples/particles"
 )
 
-func main() { cli.Main(particles.Plain(), particles.Windy(dmath.Sin)) }
+func main() { cli.Main(particles.Plain(), particles.Windy(dmath.Sin), particles.Fixed()) }
