@@ -72,6 +72,12 @@ func (s *source) draw(t *testing.T, from string) float64 {
 			0x3ff6a09c, 0x3ff6b851, 0x4002d97c, 0x40038000, 0x40862e42, 0x40874910, 0x413921fb, 0x44100000,
 		}
 		return s.near(math.Float64frombits(highs[s.next()%uint32(len(highs))] << 32))
+	case "seams":
+		highs := [...]uint64{
+			0x3c800000, 0x3c900000, 0x3e200000, 0x3fd2bec4, 0x3fda827a, 0x3ff00000, 0x3fffffff, 0x40000000,
+			0x40080000, 0x402b0861, 0x40360000, 0x4043687a, 0x404394d7, 0x408633ce, 0x41b00000, 0x43400000,
+		}
+		return s.near(math.Float64frombits(highs[s.next()%uint32(len(highs))] << 32))
 	}
 	t.Fatalf("unknown range %q", from)
 	return 0
@@ -104,6 +110,9 @@ func functions() map[string]func(x, y float64) float64 {
 		"sin": unary(dmath.Sin), "cos": unary(dmath.Cos), "tan": unary(dmath.Tan),
 		"asin": unary(dmath.Asin), "acos": unary(dmath.Acos), "atan": unary(dmath.Atan), "atan2": dmath.Atan2,
 		"exp": unary(dmath.Exp), "log": unary(dmath.Log), "log2": unary(dmath.Log2), "log10": unary(dmath.Log10),
+		"expm1": unary(dmath.Expm1), "log1p": unary(dmath.Log1p),
+		"sinh": unary(dmath.Sinh), "cosh": unary(dmath.Cosh), "tanh": unary(dmath.Tanh),
+		"asinh": unary(dmath.Asinh), "acosh": unary(dmath.Acosh), "atanh": unary(dmath.Atanh),
 		"pow": func(x, y float64) float64 {
 			if fixed(x) || fixed(y) {
 				return dmath.Pow(x, y)

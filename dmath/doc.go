@@ -11,18 +11,23 @@
 //   - Points and directions: [Vec2], [Vec3], [Hypot].
 //   - Rotations: [Quat], made by [Identity], [AxisAngle], [Yaw], [Euler], [Arc]
 //     or [LookAlong].
-//   - Easing and limits: [Lerp], [Smoothstep], [Approach], [Clamp], [WrapAngle].
+//   - Easing and limits: [Lerp], [Smoothstep], [Approach], [Clamp].
+//   - Angles: [Radians], [WrapAngle], [LerpAngle], [Quat.Euler], [Quat.AngleTo].
+//   - Scripted input: [TriangleWave], [SmoothWave].
 //   - Float to integer, which Go leaves to the CPU when out of range: [Int32],
-//     [Uint32], [Int64], [ClampInt].
+//     [Uint32], [Int64], [Uint64], [ClampInt].
 //   - Transcendentals: [Sin], [Cos], [Tan], [Asin], [Acos], [Atan], [Atan2],
-//     [Exp], [Log], [Log2], [Log10], [Cbrt], [Pow].
+//     [Exp], [Expm1], [Log], [Log1p], [Log2], [Log10], [Cbrt], [Pow], [Sinh],
+//     [Cosh], [Tanh], [Asinh], [Acosh], [Atanh].
+//   - Fixed point: package [github.com/molen-sim/molen/dmath/fixed].
 //
 // # Results
 //
 // The transcendentals use the algorithms and coefficients of Sun's fdlibm, and
 // for Log2 and Cbrt those of its FreeBSD descendant. All but Pow give the same
 // bits as Math in Node 20 on x86-64. Node's pow varies between releases, and can
-// differ from Pow in the last bit.
+// differ from Pow in the last bit, or by more where Node is less exact.
+// docs/maths.md gives each function's measured error.
 //
 // Where a transcendental, [Sqrt], [Round], [Fround] or [Sign] gives NaN, its bits
 // are 0x7ff8000000000000. The other functions are plain arithmetic and pass on

@@ -41,3 +41,25 @@ func ExampleInt32() {
 	fmt.Println(dmath.Int32(3e9), dmath.Uint32(-1.5), dmath.Int64(1e30))
 	// Output: -1294967296 4294967295 9223372036854775807
 }
+
+func ExampleUint64() {
+	fmt.Println(dmath.Uint64(-1), dmath.Uint64(2.9), dmath.Uint64(1e19), dmath.Uint64(1e30), dmath.Uint64(dmath.Sqrt(-1)))
+	// Output: 0 2 10000000000000000000 18446744073709551615 0
+}
+
+// Half way from 350° to 30° is across north, not back through south.
+func ExampleLerpAngle() {
+	heading := dmath.LerpAngle(dmath.Radians(350), dmath.Radians(30), 0.5)
+	fmt.Printf("%.0f°\n", dmath.Degrees(dmath.WrapAngle(heading)))
+	// Output: 10°
+}
+
+// A test steers from side to side, once in eight ticks.
+func ExampleTriangleWave() {
+	var steering []float64
+	for tick := range 8 {
+		steering = append(steering, dmath.TriangleWave(float64(float64(tick)/8)))
+	}
+	fmt.Println(steering)
+	// Output: [0 0.5 1 0.5 0 -0.5 -1 -0.5]
+}

@@ -4,9 +4,6 @@ import "math"
 
 // Pow returns xʸ. Its special cases are JavaScript's, so unlike [math.Pow] it
 // gives NaN for Pow(1, NaN) and Pow(±1, ±∞).
-//
-// It is within one ulp, except that with |y| > 2³¹ and x within 2⁻²⁰ of 1 it can
-// be some hundreds out, as fdlibm and Node 20 are.
 func Pow(x, y float64) float64 {
 	switch {
 	case y == 0:
@@ -62,6 +59,8 @@ func log2NearOne(x float64) (hi, lo float64) {
 	w := float64(float64(t*t) * poly3(-t, 0.5, 1.0/3, 0.25)) // t − ln x
 	u := float64(log2eHi * t)
 	v := float64(t*log2eLo) - float64(w*math.Log2E)
+	// What u lost to rounding. Without it, as in fdlibm, the power can be hundreds of ulps out.
+	v += (float64(log2eHi*head(t)) - u) + float64(log2eHi*(t-head(t)))
 	hi = head(u + v)
 	return hi, v - (hi - u)
 }

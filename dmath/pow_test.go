@@ -34,7 +34,6 @@ func exactPow(x, y float64) *big.Float {
 
 // Node cannot vouch for Pow. Its results are checked against exact arithmetic
 // instead, and their digest is pinned so that every platform must round alike.
-// The ranges stay clear of the corner where Pow is documented to be less exact.
 func TestPowIsWithinOneULP(t *testing.T) {
 	s := newSource()
 	for _, c := range []struct {
@@ -46,6 +45,7 @@ func TestPowIsWithinOneULP(t *testing.T) {
 		{"negative base", "5a47e84a15a2e127", func() (x, y float64) { return -math.Abs(s.binades(-2, 3)), math.Trunc(s.binades(0, 10)) }},
 		{"base near one", "5276b7ef660bad7d", func() (x, y float64) { return 1 + s.binades(-52, -30), s.binades(20, 38) }},
 		{"edge of range", "8794b43765d55aa1", func() (x, y float64) { return 2, s.signed(1050 + s.binades(0, 5)) }},
+		{"huge power", "49bd9666da6785af", func() (x, y float64) { return 1 + s.binades(-25, -21), s.binades(31, 32) }},
 	} {
 		results := make([]float64, 500)
 		for i := range results {

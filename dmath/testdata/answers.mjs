@@ -39,6 +39,11 @@ const THRESHOLDS = [
   0x3fe59428, 0x3fe60000, 0x3fe90000, 0x3fe921fb, 0x3fef3333, 0x3ff0a2b2, 0x3ff30000, 0x3ff6147a,
   0x3ff6a09c, 0x3ff6b851, 0x4002d97c, 0x40038000, 0x40862e42, 0x40874910, 0x413921fb, 0x44100000,
 ];
+// The same for expm1, log1p and the hyperbolics.
+const SEAMS = [
+  0x3c800000, 0x3c900000, 0x3e200000, 0x3fd2bec4, 0x3fda827a, 0x3ff00000, 0x3fffffff, 0x40000000,
+  0x40080000, 0x402b0861, 0x40360000, 0x4043687a, 0x404394d7, 0x408633ce, 0x41b00000, 0x43400000,
+];
 const RANGES = {
   any: binades(-1023, 1024),
   subnormal: binades(-1023, -1021),
@@ -50,11 +55,13 @@ const RANGES = {
   quadrants: () => near((1 + (next() % 40)) * (Math.PI / 2)),
   turns: () => near((1 + (next() >>> 10)) * (Math.PI / 2)),
   thresholds: () => near(fromWords(THRESHOLDS[next() % THRESHOLDS.length], 0)),
+  seams: () => near(fromWords(SEAMS[next() % SEAMS.length], 0)),
 };
 
 const FUNCTIONS = { uint32: (x) => x >>> 0, int32: (x) => x | 0 };
-for (const name of 'round fround sign sqrt sin cos tan asin acos atan atan2 exp log log2 log10 cbrt'.split(' '))
-  FUNCTIONS[name] = Math[name];
+const NAMES = `round fround sign sqrt sin cos tan asin acos atan atan2 exp log log2 log10 cbrt
+  expm1 log1p sinh cosh tanh asinh acosh atanh`;
+for (const name of NAMES.split(/\s+/)) FUNCTIONS[name] = Math[name];
 
 function print(name, range, results) {
   const bytes = Buffer.alloc(8 * results.length);
