@@ -4,7 +4,12 @@ package main
 import (
 	"github.com/molen-sim/molen/cli"
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/samples/particles"
 )
 
-func main() { cli.Main(particles.Plain(), particles.Windy(dmath.Sin), particles.Fixed()) }
+func main() { cli.Main(variants()...) }
+
+func variants() []kernel.Plugin {
+	return []kernel.Plugin{particles.Plain(), particles.Windy(dmath.Sin), particles.Fixed()}
+}
