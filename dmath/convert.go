@@ -7,9 +7,9 @@ import "math"
 func Uint32(x float64) uint32 {
 	switch {
 	case math.Abs(x) < 0x1p63:
-		return uint32(int64(x))
+		return uint32(int64(x)) //dmath:allow the case bounds x
 	case math.Abs(x) < 0x1p84:
-		return uint32(int64(math.Mod(x, 0x1p32)))
+		return uint32(int64(math.Mod(x, 0x1p32))) //dmath:allow x is finite, so the remainder is below 2³²
 	}
 	return 0 // every larger float is a multiple of 2³²
 }
@@ -22,7 +22,7 @@ func Int32(x float64) int32 { return int32(Uint32(x)) }
 func Int64(x float64) int64 {
 	switch {
 	case math.Abs(x) < 0x1p63:
-		return int64(x)
+		return int64(x) //dmath:allow the case bounds x
 	case x > 0:
 		return math.MaxInt64
 	case x < 0:

@@ -17,7 +17,7 @@ func Exp(x float64) float64 {
 	case x == 1: // the formula is one bit off, and V8 corrects it too
 		return math.E
 	case x >= -7.45133219101941108420e+02 && x <= 7.09782712893383973096e+02:
-		k = int(float64(x*math.Log2E) + math.Copysign(0.5, x))
+		k = int(float64(x*math.Log2E) + math.Copysign(0.5, x)) //dmath:allow the case bounds x
 		hi, lo = x-float64(float64(k)*ln2Hi), float64(float64(k)*ln2Lo)
 	case x > 0:
 		return math.Inf(1)

@@ -24,6 +24,7 @@ func Pow(x, y float64) float64 {
 	return powPositive(-x, y)
 }
 
+//dmath:allow y is converted only when below 2⁵³
 func isOdd(y float64) bool { return math.Abs(y) < 0x1p53 && y == math.Trunc(y) && int64(y)&1 == 1 }
 
 // powPositive is Pow for x in +0…+∞ and y neither 0 nor NaN.
@@ -133,7 +134,7 @@ func exp2Wide(hi, lo float64) float64 {
 	}
 	n := 0
 	if high(sum) > 0x3fe00000 { // ½
-		n = int(head(sum) + math.Copysign(0.5, sum))
+		n = int(head(sum) + math.Copysign(0.5, sum)) //dmath:allow sum is in −1075…1024
 		hi -= float64(n)
 	}
 	// What is left, times ln 2, is r + rLo.

@@ -15,7 +15,7 @@ func reduce(x float64) (n int, hi, lo float64) {
 	if high(x) > 0x413921fb { // 2¹⁹·π
 		return reduceHuge(x)
 	}
-	n = int(float64(x*(2/math.Pi)) + 0.5)
+	n = int(float64(x*(2/math.Pi)) + 0.5) //dmath:allow x is at most 2¹⁹·π
 	k := float64(n)
 	whole := float64(k * piece1)
 	r, w := x-whole, float64(k*tail1)

@@ -58,7 +58,7 @@ func (c *componentViews) sweep(w *kernel.World) {
 		return
 	}
 	c.count = 0
-	for component, views := range c.byName { // in any order: it only reads the world
+	for component, views := range c.byName { //dmath:allow each cache is pruned on its own, and the world is only read
 		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView) bool { return !w.Has(id, component) })
 		c.count += len(views)
 	}
