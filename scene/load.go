@@ -28,6 +28,7 @@ func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 		Seed:         doc.Get("seed"),
 		TickRate:     int(tickRate),
 		LateCommands: kernel.LatePolicy(doc.Get("lateCommands").Text()),
+		Limits:       l.Limits.Kernel,
 		Warn:         l.warnOnce(file),
 		OnUndeclared: warnOfLaterMeaning,
 	}
@@ -71,7 +72,9 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	if len(scripts) == 0 {
 		return plugins, nil
 	}
-	program, err := scripting.Compile(scripts, scripting.Options{TypeScript: l.TypeScript, Prefab: cast.prefab, Type: types.components})
+	program, err := scripting.Compile(scripts, scripting.Options{
+		TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l.display(doc.file), err)
 	}

@@ -21,6 +21,8 @@ type Options struct {
 	// Bare selects the hashes of Molen JS's library over those of its command
 	// line, which fixtures hold.
 	Bare bool
+	// Limits bound every world of the scene.
+	Limits Limits
 
 	// Warn hears of what is valid but probably a mistake, in the documents or in
 	// a world built from them. It is called by one goroutine at a time.
@@ -29,6 +31,12 @@ type Options struct {
 	Console io.Writer
 	// Display turns a path in the file system into the one that messages show.
 	Display func(path string) string
+}
+
+// Limits bound a runaway world by counting. Zero means the default.
+type Limits struct {
+	Kernel  kernel.Limits
+	Scripts scripting.Limits
 }
 
 // A Scene is a checked recipe for a world. Goroutines may share it.

@@ -8,11 +8,9 @@ import (
 
 // exposed lists the globals that scripts get from goja. A list of what is
 // allowed keeps out whatever a later goja adds.
-const exposed = `Object Function Array String Number Boolean BigInt Symbol RegExp JSON Reflect Proxy
+const exposed = `Object Function Array String Number Boolean Symbol RegExp JSON Reflect Proxy
 	Map Set WeakMap WeakSet Iterator
 	Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
-	ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array
-	Int32Array Uint32Array BigInt64Array BigUint64Array
 	NaN Infinity undefined isNaN isFinite parseInt parseFloat
 	decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape`
 
@@ -23,19 +21,41 @@ const preludeName = "<engine>"
 const preludeSource = `({
 	numeric: (x) => -(-x),
 	bigPow: (x, y) => x ** y,
-	generators: Object.getPrototypeOf(function* () {}).prototype,
+	generatorFunction: (function* () {}).constructor,
+	revive(parsed, reviver) {
+		const walk = (holder, key) => {
+			const v = holder[key];
+			if (Object(v) === v) {
+				for (const k of Array.isArray(v) ? Array.from(v.keys(), String) : Object.keys(v)) {
+					const value = walk(v, k);
+					if (value === undefined) Reflect.deleteProperty(v, k);
+					else Reflect.defineProperty(v, k, { value, writable: true, enumerable: true, configurable: true });
+				}
+			}
+			return Reflect.apply(reviver, holder, [key, v]);
+		};
+		return walk({ '': parsed }, '');
+	},
 	samples: [
 		[].values(), ''[Symbol.iterator](), new Map().values(), new Set().values(), 'a'.matchAll(/a/g),
-		[].values().drop(0), Iterator.from({ next() {} }),
-		function* () {}, async function () {}, Promise,
+		[].values().drop(0), Iterator.from({ next() {} }), Iterator.concat(), Iterator.zip([]),
+		Object.getPrototypeOf(function* () {}), Object.getOwnPropertyDescriptor((function () { return arguments })(), 'callee').get,
 	],
 })`
 
-func (r *realm) installBuiltins(prelude *goja.Object) {
-	for name := range strings.FieldsSeq(exposed) {
+func (r *realm) installBuiltins(prelude *goja.Object, used features) {
+	names := exposed
+	if used.bigInts {
+		names += " BigInt"
+	}
+	if used.buffers {
+		names += " ArrayBuffer DataView " + byteArrays + " " + wideArrays
+	}
+	for name := range strings.FieldsSeq(names) {
 		r.globals = append(r.globals, member{name, r.vm.Get(name)})
 	}
-	r.globals = append(r.globals, member{"Math", r.newMath()})
+	maths := r.newMath()
+	r.globals = append(r.globals, member{"Math", maths})
 	for _, name := range []string{"Date", "Intl", "Promise"} {
 		r.globals = append(r.globals, member{name, goja.Undefined()})
 	}
@@ -43,12 +63,25 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		r.function("", r.step),
 		r.function("**", r.powOperator(prelude)),
 		r.function("", func(c goja.FunctionCall) goja.Value { return r.mend(c.Argument(0)) }),
+		r.function("", func(c goja.FunctionCall) goja.Value { return r.measured(c.Argument(0)) }),
+		r.function("", r.shiftCount(prelude)),
+		r.function("", r.storeTarget()),
 	}
 
 	f := r.newFreezer()
 	r.disguiseViews()
-	r.countResumes(prelude.Get("generators").(*goja.Object))
+	r.guardNumbers()
+	r.guardStrings()
+	r.guardArrays()
+	r.guardRegExps()
+	r.guardJSON(prelude)
+	r.guardObjects(prelude.Get("generatorFunction").(*goja.Object))
+	if used.buffers {
+		r.guardBuffers()
+	}
 	f.allowOverrides()
+	f.spare(maths)
+	f.freeze(r.lookUp("BigInt"))
 	for _, v := range f.behindGetters {
 		f.freeze(v)
 	}

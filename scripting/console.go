@@ -48,6 +48,7 @@ const (
 // inspect shows any value, also one that JSON would hide or refuse. A string is
 // quoted unless depth is 0.
 func (r *realm) inspect(v goja.Value, depth int) string {
+	r.charge(1)
 	switch v := v.(type) {
 	case nil:
 		return "undefined"
@@ -56,6 +57,7 @@ func (r *realm) inspect(v goja.Value, depth int) string {
 	case *goja.Symbol:
 		return "Symbol(" + v.String() + ")"
 	case goja.String:
+		r.charge(int64(v.Length() / itemsPerStep))
 		if depth > 0 {
 			return strconv.Quote(v.String())
 		}

@@ -6,10 +6,12 @@
 //
 // The files, in the order a script meets them:
 //
-//   - program, source, rewrite, walk: compiling, with the step counter and ** put in.
+//   - program, source, rewrite, growth, walk: compiling, with the counters and ** put in.
 //   - realm, builtins, freeze, math: one world's runtime and its globals.
+//   - intercept, guard_*: what stands between a script and each built-in.
 //   - load, script, handlers: running top levels, and calling back into scripts.
 //   - verbs, entities, query, state, audio, console: what scripts call.
 //   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
 //   - errors, limits: how a script fails.
+//   - probe: known answers, for vetting a machine.
 package scripting

@@ -53,7 +53,7 @@ func TestLimitsCannotBeCaught(t *testing.T) {
 		{"(function* () { for (;;); })().next()", steps},
 		{"molen.emit('spin')", steps},
 		{"(function f() { f() })()", depth},
-		{"(function f() { [0].map(f) })()", depth},
+		{"(function f() { [0].map(f) })()", "built-ins and generators nest"},
 		{"(function* f() { yield* f() })().next()", "generators nest"},
 		{"molen.emit('dive')", depth},
 		{"molen.emit('echo')", `event "echo" is nested`},

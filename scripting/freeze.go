@@ -6,10 +6,11 @@ import (
 	"github.com/dop251/goja"
 )
 
-// A freezer freezes everything that can be reached from the objects it is given.
+// A freezer freezes everything that can be reached from the objects it is given,
+// and puts the gate before each function among them.
 type freezer struct {
 	*realm
-	ownKeys, describe native
+	ownKeys           native
 	functionPrototype *goja.Object
 	proxy             *goja.Object // the one constructor without a prototype
 	behindGetters     []goja.Value // no descriptor leads to these
@@ -20,10 +21,19 @@ func (r *realm) newFreezer() *freezer {
 	return &freezer{
 		realm:             r,
 		ownKeys:           r.builtin("Reflect", "ownKeys"),
-		describe:          r.builtin("Reflect", "getOwnPropertyDescriptor"),
 		functionPrototype: r.lookUp("Function", "prototype"),
 		proxy:             r.lookUp("Proxy"),
 		seen:              make(map[*goja.Object]bool, 1024),
+	}
+}
+
+// spare freezes the members of Math without the gate. They are called most, and
+// ignore This, so only a bound function, which has a gate, leads back to them.
+func (f *freezer) spare(maths *goja.Object) {
+	for _, name := range maths.Keys() {
+		if o, ok := maths.Get(name).(*goja.Object); ok {
+			f.seen[f.frozen(o)] = true
+		}
 	}
 }
 
@@ -34,6 +44,10 @@ func (f *freezer) freeze(v goja.Value) {
 	}
 	f.seen[o] = true
 	f.frozen(o)
+	if _, ok := goja.AssertFunction(o); ok && o != f.functionPrototype {
+		intercept(o, f.gate)
+		f.gateShortcut(o)
+	}
 	if o.Prototype() == f.functionPrototype && o.Get("prototype") == nil && o != f.proxy {
 		return // a method has only a name and a length, and most built-ins are methods
 	}

@@ -52,9 +52,7 @@ type ancestors struct {
 }
 
 func (c *copier) copy(v goja.Value, outer *ancestors) (value.Value, error) {
-	if c.parts++; c.parts > maxValueParts {
-		return value.Value{}, fmt.Errorf("the value has more than %d parts", maxValueParts)
-	}
+	c.addParts(1)
 	if goja.IsNumber(v) {
 		return value.Number(v.ToFloat()), nil
 	}
@@ -64,6 +62,7 @@ func (c *copier) copy(v goja.Value, outer *ancestors) (value.Value, error) {
 	case *goja.Object:
 		return c.copyContainer(v, outer)
 	case goja.String:
+		c.charge(int64(v.Length() / itemsPerStep))
 		return value.String(goText(v)), nil
 	case *goja.Symbol:
 		return value.Value{}, notData("a symbol")
@@ -77,6 +76,23 @@ func (c *copier) copy(v goja.Value, outer *ancestors) (value.Value, error) {
 		return value.Value{}, notData("a BigInt")
 	}
 	return value.Bool(v.ToBoolean()), nil
+}
+
+func (c *copier) addParts(n int) {
+	c.charge(int64((c.parts+n)/itemsPerStep - c.parts/itemsPerStep))
+	if c.parts += n; c.parts > c.limits.ArrayLength {
+		c.exceed("a value has more than %d parts", c.limits.ArrayLength)
+	}
+}
+
+// addShared counts what a view holds. It is not copied, but it will be hashed.
+func (c *copier) addShared(v value.Value) {
+	c.addParts(v.Len())
+	for i := 0; v.Depth() > 1 && i < v.Len(); i++ {
+		if part := v.At(i); part.Kind() >= value.KindArray {
+			c.addShared(part)
+		}
+	}
 }
 
 func notData(found string) error { return fmt.Errorf("expected JSON data, got %s", found) }
@@ -97,6 +113,7 @@ func (c *copier) copyContainer(o *goja.Object, outer *ancestors) (value.Value, e
 		if depth-1+v.of.Depth() > maxValueDepth {
 			return value.Value{}, errTooDeep
 		}
+		c.addShared(v.of)
 		return v.of, nil
 	}
 	if depth > maxValueDepth {
@@ -133,7 +150,7 @@ func (c *copier) copyArray(o *goja.Object, here *ancestors) (value.Value, error)
 	// The length is not trusted for allocating: the array may be all holes.
 	var few [4]value.Value
 	elements := few[:0]
-	for i := range int64(dmath.ClampInt(lengthOf(o), 0, maxValueParts)) {
+	for i := range int64(dmath.ClampInt(lengthOf(o), 0, c.limits.ArrayLength+1)) {
 		element, err := c.copy(o.GetIdx(i), here)
 		if err == nil && !element.Defined() {
 			err = notData("undefined")

@@ -29,11 +29,11 @@ func crates(known string) func(string) (value.Value, error) {
 }
 
 func build(scripts []Script, plugins ...kernel.Plugin) (*game, error) {
-	program, err := Compile(scripts, Options{TypeScript: typescript.Transpile, Prefab: crates("crate"), Type: crates("depot.crate")})
+	program, err := Compile(scripts, Options{TypeScript: typescript.Transpile, Prefab: crates("crate"), Type: crates("depot.crate"),
+		Limits: Limits{Steps: testSteps, CallDepth: 1000, Nesting: 256}})
 	if err != nil {
 		return nil, err
 	}
-	program.limits = limits{steps: testSteps, callDepth: 1000}
 	g := &game{}
 	config := kernel.Config{Warn: func(message string) { g.warnings = append(g.warnings, message) }}
 	g.World, err = kernel.New(config, append(plugins, program.Plugin(&g.console))...)

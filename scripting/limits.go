@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dop251/goja"
@@ -8,42 +9,90 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-// Limits count work, never time, so a runaway fails at the same place everywhere.
+// Limits bound a runaway script. They count work, never time, so it fails at
+// the same place everywhere. Zero means the default.
+type Limits struct {
+	Steps        int // loop turns, calls and the work of built-ins, in one tick or in loading: 20,000,000
+	CallDepth    int // calls inside calls: 5,000
+	Nesting      int // built-ins inside built-ins, and levels of JSON, proxies or prototypes: 512
+	StringLength int // in UTF-16 units: 16,777,216
+	ArrayLength  int // also the bytes of a buffer, and the parts of a verb's argument: 4,194,304
+	BigIntBits   int // 65,536
+}
+
 const (
-	maxSteps       = 20_000_000 // loop turns and calls in one tick, or in loading
-	maxCallDepth   = 5_000
-	maxResumeDepth = 256 // generators running inside generators
-	maxValueDepth  = 128
-	maxValueParts  = 1 << 22 // elements and members copied for one argument
+	maxValueDepth = 128
+
+	// A built-in pays a step for this many elements or characters.
+	itemsPerStep = 32
+	// No length reaches this, so it can stand for any larger index, also in a 32-bit int.
+	farIndex = 1 << 29
 )
 
-type limits struct{ steps, callDepth int }
+// resolve fills in the defaults. The ceilings keep Go's stack and int from
+// overflowing on a 32-bit machine.
+func (l Limits) resolve() (Limits, error) {
+	for _, limit := range []struct {
+		name              string
+		value             *int
+		standard, ceiling int
+	}{
+		{"Steps", &l.Steps, 20_000_000, 2_000_000_000},
+		{"CallDepth", &l.CallDepth, 5_000, 20_000},
+		{"Nesting", &l.Nesting, 512, 4_096},
+		{"StringLength", &l.StringLength, 1 << 24, 1 << 27},
+		{"ArrayLength", &l.ArrayLength, 1 << 22, 1 << 26},
+		{"BigIntBits", &l.BigIntBits, 1 << 16, 1 << 24},
+	} {
+		if *limit.value < 0 || *limit.value > limit.ceiling {
+			return l, fmt.Errorf("script limit %s: expected 1 to %d, or 0 for the default, got %d", limit.name, limit.ceiling, *limit.value)
+		}
+		*limit.value = cmp.Or(*limit.value, limit.standard)
+	}
+	return l, nil
+}
 
 // step is what rewritten code calls on each loop turn and function entry.
 func (r *realm) step(goja.FunctionCall) goja.Value {
-	if r.steps--; r.steps < 0 {
-		r.halt(fmt.Errorf("%w: scripts took more than %d steps (loop turns and calls) in one tick", kernel.ErrLimit, r.limits.steps))
-	}
+	r.charge(1)
 	return nil
 }
 
-func (r *realm) tooDeep() error {
-	return fmt.Errorf("%w: calls nest more than %d deep", kernel.ErrLimit, r.limits.callDepth)
+func (r *realm) charge(steps int64) {
+	if r.steps -= steps; r.steps < 0 {
+		r.exceed("scripts took more than %d steps (loop turns, calls and the work of built-ins) in one tick", r.limits.Steps)
+	}
 }
 
-// countResumes bounds yield*, which recurses in Go with no call for goja to count.
-func (r *realm) countResumes(generatorPrototype *goja.Object) {
-	depth := 0
-	for _, name := range []string{"next", "return", "throw"} {
-		resume := generatorPrototype.Get(name).Export().(native)
-		must(generatorPrototype.Set(name, r.function(name, func(c goja.FunctionCall) goja.Value {
-			if depth == maxResumeDepth {
-				r.halt(fmt.Errorf("%w: generators nest more than %d deep", kernel.ErrLimit, maxResumeDepth))
-			}
-			depth++
-			defer func() { depth-- }()
-			return resume(c)
-		})))
+func (r *realm) exceed(format string, limit int) {
+	r.halt(fmt.Errorf("%w: %s", kernel.ErrLimit, fmt.Sprintf(format, limit)))
+}
+
+func (r *realm) tooDeep() error {
+	return fmt.Errorf("%w: calls nest more than %d deep", kernel.ErrLimit, r.limits.CallDepth)
+}
+
+func (r *realm) checkNesting(what string, depth int) {
+	if depth > r.limits.Nesting {
+		r.exceed(what+" nest more than %d deep", r.limits.Nesting)
+	}
+}
+
+func (r *realm) checkString(length int64) {
+	if length > int64(r.limits.StringLength) {
+		r.exceed("a string is longer than %d characters", r.limits.StringLength)
+	}
+}
+
+func (r *realm) checkArray(length int64) {
+	if length > int64(r.limits.ArrayLength) {
+		r.exceed("an array is longer than %d elements", r.limits.ArrayLength)
+	}
+}
+
+func (r *realm) checkBigInt(bits int64) {
+	if bits > int64(r.limits.BigIntBits) {
+		r.exceed("a BigInt has more than %d bits", r.limits.BigIntBits)
 	}
 }
 

@@ -94,7 +94,7 @@ func (e *engine) warn(s *script, format string, arguments ...any) {
 
 // beginTick runs before the first handler of a tick, and after a restore.
 func (e *engine) beginTick() {
-	e.tick, e.context, e.steps, e.plays = e.world.Tick(), nil, e.limits.steps, 0
+	e.tick, e.context, e.steps, e.plays = e.world.Tick(), nil, int64(e.limits.Steps), 0
 	if e.tick == 0 {
 		e.plays = e.playsAtLaunch
 	}

@@ -71,7 +71,8 @@ func (r *realm) powOperator(prelude *goja.Object) native {
 		if !goja.IsNumber(x) || !goja.IsNumber(y) {
 			x, y = r.call(numeric, x), r.call(numeric, y)
 			if goja.IsBigInt(x) || goja.IsBigInt(y) {
-				return r.call(bigPow, x, y)
+				r.checkPower(x, y)
+				return r.measured(r.call(bigPow, x, y))
 			}
 		}
 		return r.number(dmath.Pow(x.ToFloat(), y.ToFloat()))

@@ -23,9 +23,10 @@ type Script struct {
 // A Transpiler turns TypeScript into JavaScript. The source map may be nil.
 type Transpiler func(file, source string) (js string, sourceMap []byte, err error)
 
-// Options connect scripts to the rest of a scene. Any of them may be nil.
+// Options connect scripts to the rest of a scene. Any of them may be left out.
 type Options struct {
 	TypeScript Transpiler
+	Limits     Limits
 
 	// Prefab and Type return the resolved components, by name, for molen.spawn
 	// and molen.spawnType. Every world of the program calls them.
@@ -34,10 +35,10 @@ type Options struct {
 
 // A Program is compiled scripts. Worlds and goroutines may share it.
 type Program struct {
-	scripts []compiledScript
-	options Options
-	prelude *goja.Program
-	limits  limits
+	scripts  []compiledScript
+	options  Options
+	prelude  *goja.Program
+	features features
 }
 
 type compiledScript struct {
@@ -51,7 +52,10 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{options: opts, prelude: prelude, limits: limits{steps: maxSteps, callDepth: maxCallDepth}}
+	if opts.Limits, err = opts.Limits.resolve(); err != nil {
+		return nil, err
+	}
+	p := &Program{options: opts, prelude: prelude, features: featuresOf(scripts)}
 	ids := map[string]bool{}
 	sources := map[[2]string]*source{} // a type's script comes again for each descendant
 	for _, s := range scripts {
@@ -61,7 +65,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		ids[s.ID] = true
 		key := [2]string{s.File, s.Source}
 		if sources[key] == nil {
-			if sources[key], err = compileSource(s, opts.TypeScript); err != nil {
+			if sources[key], err = compileSource(s, opts.TypeScript, p.features); err != nil {
 				return nil, fmt.Errorf("script %q: %w", s.ID, err)
 			}
 		}

@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"math"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 )
@@ -12,18 +14,20 @@ type native = func(goja.FunctionCall) goja.Value
 // of its scripts, and the conversion of values. It knows nothing of entities.
 type realm struct {
 	vm      *goja.Runtime
-	limits  limits
+	limits  Limits
 	globals []member     // what every script's global object starts with
 	hidden  []goja.Value // the arguments of a rewritten script
 
 	// Built-ins that Go calls.
 	freeze, entries, isArray, defineProperty, arrayValues native
+	describe, concat                                      native
 	objectPrototype, errorType, typeErrorPrototype        *goja.Object
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
 	running    *script  // whose top level or handler is innermost; nil if none
-	steps      int      // left in this tick
+	steps      int64    // left in this tick
+	nesting    int      // built-ins that are running
 	halted     *failure // the limit that is unwinding the stack, if one is
 	refused    refusal  // the latest
 
@@ -36,14 +40,15 @@ type member struct {
 }
 
 func newRealm(p *Program) (*realm, error) {
-	r := &realm{vm: goja.New(), limits: p.limits, steps: p.limits.steps, shapes: map[shapeKey]shape{}}
-	r.vm.SetMaxCallStackSize(p.limits.callDepth)
+	r := &realm{vm: goja.New(), limits: p.options.Limits, steps: math.MaxInt64, shapes: map[shapeKey]shape{}}
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.freeze = r.builtin("Object", "freeze")
 	r.entries = r.builtin("Object", "entries")
 	r.isArray = r.builtin("Array", "isArray")
 	r.defineProperty = r.builtin("Object", "defineProperty")
 	r.arrayValues = r.builtin("Array", "prototype", "values")
+	r.describe = r.builtin("Reflect", "getOwnPropertyDescriptor")
+	r.concat = r.builtin("String", "prototype", "concat")
 	r.objectPrototype = r.lookUp("Object", "prototype")
 	r.errorType = r.lookUp("Error")
 	r.typeErrorPrototype = r.lookUp("TypeError", "prototype")
@@ -55,7 +60,9 @@ func newRealm(p *Program) (*realm, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, r.try(func() { r.installBuiltins(prelude.(*goja.Object)) })
+	err = r.try(func() { r.installBuiltins(prelude.(*goja.Object), p.features) })
+	r.vm.SetMaxCallStackSize(r.limits.CallDepth)
+	return r, err
 }
 
 // try runs task and returns what it throws.

@@ -9,20 +9,25 @@ import (
 
 // Rewritten code uses names that no script can spell.
 const (
-	hiddenStep = "%step"
-	hiddenPow  = "%pow"
-	hiddenMend = "%mend"
-	hiddenTemp = "%temp"
+	hiddenStep  = "%step"
+	hiddenPow   = "%pow"
+	hiddenMend  = "%mend"
+	hiddenSize  = "%size"
+	hiddenShift = "%shift"
+	hiddenStore = "%store"
+	hiddenTemp  = "%temp"
+	hiddenSum   = "%sum"
 )
 
 // rewrite makes every loop turn and call count a step, and sends ** to dmath.
 // It then wraps the script in a function of the hidden names, which keeps its
 // declarations local. Working on the tree keeps every position as it was.
-func rewrite(tree *ast.Program) {
+func rewrite(tree *ast.Program, used features) {
+	walk(tree, used.watch)
 	walk(tree, rewriteNode)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenTemp} {
+	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenShift, hiddenStore, hiddenTemp, hiddenSum} {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})
 	}
 	tree.Body = []ast.Statement{&ast.ExpressionStatement{Expression: &ast.ArrowFunctionLiteral{

@@ -26,7 +26,7 @@ type source struct {
 	idleSetup *file.Position // a top-level function setup that nothing refers to
 }
 
-func compileSource(from Script, transpile Transpiler) (*source, error) {
+func compileSource(from Script, transpile Transpiler, used features) (*source, error) {
 	name := from.File
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(from.Source, "\ufeff"))
 	s := &source{name: cmp.Or(name, "<inline>"), tag: "script " + from.ID, written: text, js: text}
@@ -50,7 +50,11 @@ func compileSource(from Script, transpile Transpiler) (*source, error) {
 		at := tree.File.Position(int(declared.Idx0()) - tree.File.Base())
 		s.idleSetup = &at
 	}
-	rewrite(tree)
+	if async := firstAsync(tree); async != nil {
+		at := tree.File.Position(int(async.Idx0()) - tree.File.Base())
+		return nil, fmt.Errorf("%s: SyntaxError: a script cannot have async functions; use molen.after, or a generator", s.locate(at))
+	}
+	rewrite(tree, used)
 	if s.code, err = goja.CompileAST(tree, true); err != nil {
 		return nil, s.syntaxError(err)
 	}

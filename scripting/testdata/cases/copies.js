@@ -18,7 +18,7 @@ loop.list.push(loop);
 throws(() => stored(loop), /list\[0\].*contains itself/);
 throws(() => molen.emit('x', loop), /contains itself/);
 throws(() => stored({ list: [1, undefined] }), /list\[1\].*undefined/);
-throws(() => stored({ list: Array(4e9) }), /list\[0\].*undefined/);
+throws(() => stored({ list: Object.assign([], { length: 4e9 }) }), /list\[0\].*undefined/);
 throws(() => stored({ a: { b: NaN } }), /NaN/);
 throws(() => stored({ f() {} }), /Function/);
 throws(() => stored({ m: new Map() }), /Map/);

@@ -1,0 +1,119 @@
+package scripting
+
+import (
+	"regexp"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+)
+
+// features are what costs time to make safe, so that only a program whose text
+// mentions one gets it.
+type features struct{ bigInts, buffers bool }
+
+var (
+	mentionsBigInts = regexp.MustCompile(`\b\d\w*n\b|Big(Int|Uint)`)
+	mentionsBuffers = regexp.MustCompile(`(8|16|32|64|Clamped)Array|ArrayBuffer|DataView`)
+)
+
+func featuresOf(scripts []Script) (f features) {
+	for _, s := range scripts {
+		f.bigInts = f.bigInts || mentionsBigInts.MatchString(s.Source)
+		f.buffers = f.buffers || mentionsBuffers.MatchString(s.Source)
+	}
+	return f
+}
+
+// watch measures the result of each operator that can double the size of a
+// string or a BigInt, and redirects stores that may go to a typed array.
+func (f features) watch(node ast.Node) ast.Node {
+	switch n := node.(type) {
+	case *ast.TemplateLiteral:
+		if n.Tag == nil && len(n.Expressions) > 0 {
+			return call(hiddenSize, n.OpenQuote, n)
+		}
+	case *ast.BinaryExpression:
+		return f.watchOperator(n, n.Operator, n.Left, &n.Right)
+	case *ast.AssignExpression:
+		f.redirect(n.Left)
+		return f.watchOperator(n, n.Operator, n.Left, &n.Right)
+	case *ast.ArrayPattern:
+		for _, target := range n.Elements {
+			f.redirect(target)
+		}
+	case *ast.ObjectPattern:
+		for _, property := range n.Properties {
+			if keyed, ok := property.(*ast.PropertyKeyed); ok {
+				f.redirect(keyed.Value)
+			}
+		}
+	case *ast.ForIntoExpression:
+		f.redirect(n.Expression)
+	}
+	return node
+}
+
+func (f features) redirect(target ast.Expression) {
+	if index, ok := target.(*ast.BracketExpression); ok && f.buffers {
+		if _, super := index.Left.(*ast.SuperExpression); !super {
+			index.Left = call(hiddenStore, index.Idx0(), index.Left)
+		}
+	}
+}
+
+func (f features) watchOperator(whole ast.Expression, operator token.Token, left ast.Expression, right *ast.Expression) ast.Expression {
+	switch {
+	case operator == token.PLUS && !numeric(left) && !numeric(*right), operator == token.MULTIPLY && f.bigInts:
+		return sized(whole)
+	case (operator == token.SHIFT_LEFT || operator == token.SHIFT_RIGHT) && f.bigInts:
+		*right = call(hiddenShift, whole.Idx0(), *right)
+		return sized(whole)
+	}
+	return whole
+}
+
+// numeric reports whether e cannot be a string, so that adding it doubles nothing.
+func numeric(e ast.Expression) bool {
+	switch e := e.(type) {
+	case *ast.NumberLiteral:
+		return true
+	case *ast.UnaryExpression:
+		return e.Operator == token.MINUS || e.Operator == token.PLUS
+	case *ast.BinaryExpression:
+		switch e.Operator {
+		case token.MINUS, token.MULTIPLY, token.SLASH, token.REMAINDER:
+			return true
+		case token.PLUS:
+			return numeric(e.Left) && numeric(e.Right)
+		}
+	}
+	return false
+}
+
+// sized returns typeof (v = e) === 'number' ? v : size(v), which spares numbers a call.
+func sized(e ast.Expression) ast.Expression {
+	at := e.Idx0()
+	v := identifier(hiddenSum, at)
+	return &ast.ConditionalExpression{
+		Test: &ast.BinaryExpression{
+			Operator: token.STRICT_EQUAL, Comparison: true,
+			Left:  &ast.UnaryExpression{Operator: token.TYPEOF, Idx: at, Operand: assign(v, e)},
+			Right: &ast.StringLiteral{Idx: at, Value: "number"},
+		},
+		Consequent: v,
+		Alternate:  call(hiddenSize, at, v),
+	}
+}
+
+// firstAsync returns the async function that starts earliest, if there is one.
+func firstAsync(tree *ast.Program) (first ast.Node) {
+	walk(tree, func(node ast.Node) ast.Node {
+		plain, _ := node.(*ast.FunctionLiteral)
+		arrow, _ := node.(*ast.ArrowFunctionLiteral)
+		if (plain != nil && plain.Async || arrow != nil && arrow.Async) && (first == nil || node.Idx0() < first.Idx0()) {
+			first = node
+		}
+		return node
+	})
+	return first
+}

@@ -1,0 +1,113 @@
+package scripting
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+)
+
+func (r *realm) guardJSON(prelude *goja.Object) {
+	// A reviver can deepen the value as it goes, so the walk is JavaScript, whose calls count.
+	revive, _ := goja.AssertFunction(prelude.Get("revive"))
+	protect(r.lookUp("JSON"), "parse rawJSON", func(c goja.FunctionCall, next native) goja.Value {
+		text := r.toString(c.Argument(0))
+		r.checkJSON(text.String())
+		parsed := invoke(next, text)
+		if _, ok := goja.AssertFunction(c.Argument(1)); ok {
+			return r.call(revive, parsed, c.Argument(1))
+		}
+		return parsed
+	})
+	protect(r.lookUp("JSON"), "stringify", func(c goja.FunctionCall, next native) goja.Value {
+		indent := c.Argument(2)
+		if o, ok := indent.(*goja.Object); goja.IsNumber(indent) || ok && o.ClassName() == "Number" {
+			indent = r.vm.ToValue(min(count(indent), 10))
+		}
+		return invoke(next, c.Argument(0), r.function("", r.countingReplacer(c.Argument(1))), indent)
+	})
+}
+
+func (r *realm) checkJSON(text string) {
+	r.charge(int64(len(text) / itemsPerStep))
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+			r.checkNesting("JSON values", depth)
+		case c == ']' || c == '}':
+			depth--
+		case c == ',':
+			r.charge(1)
+		}
+	}
+}
+
+// countingReplacer does the work of the script's replacer, if it gave one, and
+// measures each value on its way out.
+func (r *realm) countingReplacer(own goja.Value) native {
+	replace, _ := goja.AssertFunction(own)
+	keys := r.allowedKeys(own)
+	add := r.tally()
+	var open []goja.Value
+	return func(c goja.FunctionCall) goja.Value {
+		r.charge(1)
+		v := c.Argument(1)
+		if replace != nil {
+			var err error
+			v, err = replace(c.This, c.Arguments...)
+			must(err)
+		}
+		for len(open) > 0 && open[len(open)-1] != c.This {
+			open = open[:len(open)-1]
+		}
+		add(c.Argument(0))
+		r.charge(int64(len(open) / 4)) // for the indent, and goja's search for cycles
+		switch o := v.(type) {
+		case goja.String:
+			add(o)
+		case *goja.Object:
+			if invoke(r.isArray, o).ToBoolean() {
+				r.listLength(o)
+			} else if keys != nil && o.ClassName() == "Object" {
+				v = r.vm.NewDynamicObject(&selection{o, keys})
+			}
+			open = append(open, v)
+			r.checkNesting("JSON values", len(open))
+		}
+		return v
+	}
+}
+
+// allowedKeys returns the keys that a replacer lists, or nil if it is no array.
+func (r *realm) allowedKeys(replacer goja.Value) []string {
+	if !invoke(r.isArray, replacer).ToBoolean() {
+		return nil
+	}
+	keys := []string{}
+	for i := range r.listLength(replacer) {
+		r.charge(int64(1 + len(keys)/itemsPerStep))
+		key := replacer.(*goja.Object).GetIdx(i)
+		if key != nil && (goja.IsString(key) || goja.IsNumber(key)) && !slices.Contains(keys, key.String()) {
+			keys = append(keys, key.String())
+		}
+	}
+	return keys
+}
+
+// A selection shows JSON.stringify some members of an object, in a given order.
+type selection struct {
+	of   *goja.Object
+	keys []string
+}
+
+func (s selection) Keys() []string            { return s.keys }
+func (s selection) Has(key string) bool       { return slices.Contains(s.keys, key) }
+func (s selection) Get(key string) goja.Value { return s.of.Get(key) }
+func (selection) Set(string, goja.Value) bool { return false }
+func (selection) Delete(string) bool          { return false }

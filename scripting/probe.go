@@ -1,0 +1,31 @@
+package scripting
+
+import "github.com/molen-sim/molen/kernel"
+
+const probeSource = `molen.on('tick', (_, { tick }) => {
+	const x = tick + 0.1, tenth = x - tick;
+	const values = [1 - 10 * tenth, x ** 2.5, 1.0000001 ** (1e7 * x), Math.hypot(x, 0.3), Math.sin(x * 1e22), Math.exp(x),
+		Math.log(x), Math.atan2(x, -3), Math.cbrt(x), parseInt('123456789012345678901234567890'), (x * 1e19) | 0];
+	values.sort((a, b) => a - b);
+	molen.setState({
+		values,
+		texts: values.map((v) => [v, v.toFixed(7), v.toPrecision(17), v.toString(3)].join()).sort(),
+		odd: ['abc'.slice('1e30'), JSON.stringify([1], null, 1e30), 'Straße'.toUpperCase(), 'a1b22'.replace(/\d+/g, '<$&>')],
+	});
+})`
+
+// Probe returns a plugin of one small script. Its [kernel.Plugin.Fingerprint]
+// tells whether scripts compute on this machine as they do on others.
+func Probe() kernel.Plugin {
+	return kernel.Plugin{
+		Name: "scripts",
+		Setup: func(w *kernel.World) error {
+			program, err := Compile([]Script{{ID: "probe", Source: probeSource}}, Options{})
+			if err != nil {
+				return err
+			}
+			return program.Plugin(nil).Setup(w)
+		},
+		Probe: kernel.Probe{Ticks: 3, Digest: "sha256:eaa79931b2e8db421ac50423e3252203d0ee88e45d579e1272be4eb6e4fa4d88"},
+	}
+}
