@@ -12,7 +12,7 @@ import (
 const (
 	maxPatterns      = 256 // kept compiled
 	maxPatternLength = 1 << 14
-	movesPerStep     = 4
+	stepsPerMove     = 4
 )
 
 // A rehearsal counts the moves of each match before goja makes it. goja's
@@ -76,8 +76,8 @@ func (h *rehearsal) exec(c goja.FunctionCall, next native) goja.Value {
 		}
 	}
 	// The charge does not depend on what is cached, which a restore does not reset.
-	moves := pattern.Cost(h.units, int(start), (h.steps+1)*movesPerStep)
-	h.charge(moves/movesPerStep + int64(text.Length()/(itemsPerStep*itemsPerStep)))
+	moves := pattern.Cost(h.units, int(start), h.steps/stepsPerMove+1)
+	h.charge(moves*stepsPerMove + int64(text.Length()/(itemsPerStep*itemsPerStep)))
 	result := next(with(c, 0, text))
 	if match, ok := result.(*goja.Object); ok && h.matched != nil {
 		h.matched(match)
