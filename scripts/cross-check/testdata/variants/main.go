@@ -10,9 +10,9 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-func sound(x, gain float64) float64     { return float64(x*gain) + dmath.Exp(-x) }
-func noBarrier(x, gain float64) float64 { return x*gain + dmath.Exp(-x) }
-func mathExp(x, gain float64) float64   { return float64(x*gain) + math.Exp(-x) }
+func sound(x, gain float64) float64     { return float64(x*gain) + dmath.Exp(x) }
+func noBarrier(x, gain float64) float64 { return x*gain + dmath.Exp(x) }
+func mathExp(x, gain float64) float64   { return float64(x*gain) + math.Exp(x) }
 
 type Level struct {
 	X float64 `json:"x"`
@@ -25,7 +25,7 @@ func game(name string, next func(x, gain float64) float64) kernel.Plugin {
 		levels := kernel.Query1(w, level.Write())
 		return w.AddSystem(name, func(*kernel.Tick) error {
 			for row := range levels.All() {
-				row.A.X = next(row.A.X, 0.97)
+				row.A.X = math.Mod(next(row.A.X, 0.97), 2) // chaotic, so it tries many arguments
 			}
 			return nil
 		})
