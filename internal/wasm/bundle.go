@@ -21,7 +21,7 @@ type Bundle map[string][]byte
 // FS returns the bundle as a file system.
 func (b Bundle) FS() fs.FS {
 	files := fstest.MapFS{"go.mod": {}} // lets a path lead anywhere in the bundle
-	for name, data := range b { //dmath:allow it fills another map
+	for name, data := range b {         //dmath:allow it fills another map
 		files[name] = &fstest.MapFile{Data: data}
 	}
 	return files
