@@ -15,6 +15,7 @@ import (
 	"github.com/molen-sim/molen/physics/character"
 	"github.com/molen-sim/molen/physics/kinematics"
 	"github.com/molen-sim/molen/physics/platformer"
+	"github.com/molen-sim/molen/scripting"
 )
 
 // A Report holds the outcome of each check.
@@ -30,7 +31,7 @@ type Result struct {
 func builtIn() []kernel.Plugin {
 	return []kernel.Plugin{
 		gameplay.Plugin(), physics.Plugin(), new(physics.Terrain).Plugin(),
-		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(),
+		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), scripting.Probe(),
 	}
 }
 

@@ -47,14 +47,15 @@ var (
 )
 
 func allTargets() []target {
-	v3, noFMA := linux("amd64", "x86_64"), linux("amd64", "x86_64")
+	v3, noFMA, narrow := linux("amd64", "x86_64"), linux("amd64", "x86_64"), linux("386", "i386")
+	noFMA.pace, narrow.pace = max(noFMA.pace, brisk), max(narrow.pace, brisk)
 	v3.name, v3.variant = "amd64-v3", "GOAMD64=v3"
 	noFMA.name, noFMA.godebug = "amd64-nofma", "cpu.fma=off"
 	if host.arch == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
 		v3.lacks = "this CPU lacks AVX2 or FMA"
 	}
 	return []target{
-		linux("amd64", "x86_64"), noFMA, v3, linux("386", "i386"), linux("arm64", "aarch64"), linux("s390x", "s390x"),
+		linux("amd64", "x86_64"), noFMA, v3, narrow, linux("arm64", "aarch64"), linux("s390x", "s390x"),
 		{name: "v8", platform: browser, pace: brisk, engine: []string{"node"}},
 		{name: "javascriptcore", platform: browser, pace: brisk, engine: []string{"jsc"}},
 		{name: "spidermonkey", platform: browser, pace: brisk, engine: []string{"js102"}},
@@ -64,8 +65,8 @@ func allTargets() []target {
 			name: "wasip1", platform: platform{os: "wasip1", arch: "wasm"}, pace: slow,
 			runner: []string{"wazero", "run", "-mount=/:/", "-env=PWD=$PWD", "-cachedir=$WORK/wazero"},
 		}),
-		{name: "windows", platform: platform{os: "windows", arch: "amd64"}, compileOnly: true},
-		{name: "macos", platform: platform{os: "darwin", arch: "arm64"}, compileOnly: true},
+		extra(target{name: "windows", platform: platform{os: "windows", arch: "amd64"}, compileOnly: true}),
+		extra(target{name: "macos", platform: platform{os: "darwin", arch: "arm64"}, compileOnly: true}),
 	}
 }
 
