@@ -8,11 +8,12 @@ import (
 
 // exposed lists the globals that scripts get from goja. A list of what is
 // allowed keeps out whatever a later goja adds.
-const exposed = `Object Function Array String Number Boolean Symbol RegExp JSON Reflect Proxy
+const exposed = `Object Function Array String Number Boolean BigInt Symbol RegExp JSON Reflect Proxy
 	Map Set WeakMap WeakSet Iterator
 	Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
 	NaN Infinity undefined isNaN isFinite parseInt parseFloat
-	decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape`
+	decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape
+	ArrayBuffer DataView ` + byteArrays + " " + wideArrays
 
 const preludeName = "<engine>"
 
@@ -43,15 +44,8 @@ const preludeSource = `({
 	],
 })`
 
-func (r *realm) installBuiltins(prelude *goja.Object, used features) {
-	names := exposed
-	if used.bigInts {
-		names += " BigInt"
-	}
-	if used.buffers {
-		names += " ArrayBuffer DataView " + byteArrays + " " + wideArrays
-	}
-	for name := range strings.FieldsSeq(names) {
+func (r *realm) installBuiltins(prelude *goja.Object) {
+	for name := range strings.FieldsSeq(exposed) {
 		r.globals = append(r.globals, member{name, r.vm.Get(name)})
 	}
 	maths := r.newMath()
@@ -62,8 +56,9 @@ func (r *realm) installBuiltins(prelude *goja.Object, used features) {
 	r.hidden = []goja.Value{
 		r.function("", r.step),
 		r.function("**", r.powOperator(prelude)),
-		r.function("", func(c goja.FunctionCall) goja.Value { return r.mend(c.Argument(0)) }),
+		r.function("", r.caught),
 		r.function("", func(c goja.FunctionCall) goja.Value { return r.measured(c.Argument(0)) }),
+		r.function("", r.filledTemplate),
 		r.function("", r.shiftCount(prelude)),
 		r.function("", r.storeTarget()),
 	}
@@ -76,12 +71,9 @@ func (r *realm) installBuiltins(prelude *goja.Object, used features) {
 	r.guardRegExps()
 	r.guardJSON(prelude)
 	r.guardObjects(prelude.Get("generatorFunction").(*goja.Object))
-	if used.buffers {
-		r.guardBuffers()
-	}
+	r.guardBuffers()
 	f.allowOverrides()
 	f.spare(maths)
-	f.freeze(r.lookUp("BigInt"))
 	for _, v := range f.behindGetters {
 		f.freeze(v)
 	}

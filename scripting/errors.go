@@ -103,6 +103,12 @@ func (r *realm) explain(err error) *failure {
 	return f
 }
 
+// caught is what rewritten code calls on a value before a catch block gets it.
+func (r *realm) caught(c goja.FunctionCall) goja.Value {
+	r.charge(stepsPerCatch)
+	return r.mend(c.Argument(0))
+}
+
 // mend rewords the TypeError for an object that has no primitive value. goja's
 // has Go addresses in it, which a script could catch and write into state.
 func (r *realm) mend(thrown goja.Value) goja.Value {

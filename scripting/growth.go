@@ -7,17 +7,22 @@ import (
 	"github.com/dop251/goja/token"
 )
 
-// features are what costs time to make safe, so that only a program whose text
-// mentions one gets it.
+// features are what slows operators to make safe, so only a program whose text
+// can lead to one has its operators checked for it.
 type features struct{ bigInts, buffers bool }
 
 var (
 	mentionsBigInts = regexp.MustCompile(`\b\d\w*n\b|Big(Int|Uint)`)
 	mentionsBuffers = regexp.MustCompile(`(8|16|32|64|Clamped)Array|ArrayBuffer|DataView`)
+	// Indexing or passing on the global object reaches a built-in without naming it.
+	searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
 )
 
 func featuresOf(scripts []Script) (f features) {
 	for _, s := range scripts {
+		if searchesGlobals.MatchString(s.Source) {
+			return features{bigInts: true, buffers: true}
+		}
 		f.bigInts = f.bigInts || mentionsBigInts.MatchString(s.Source)
 		f.buffers = f.buffers || mentionsBuffers.MatchString(s.Source)
 	}
@@ -30,7 +35,7 @@ func (f features) watch(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.TemplateLiteral:
 		if n.Tag == nil && len(n.Expressions) > 0 {
-			return call(hiddenSize, n.OpenQuote, n)
+			return call(hiddenText, n.OpenQuote, n)
 		}
 	case *ast.BinaryExpression:
 		return f.watchOperator(n, n.Operator, n.Left, &n.Right)

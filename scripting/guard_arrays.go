@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -33,6 +34,7 @@ func (r *realm) listing(c goja.FunctionCall, next native) goja.Value {
 
 func (r *realm) guardArrays() {
 	prototype := r.lookUp("Array", "prototype")
+	protect(prototype, "shift", r.quickShift(prototype))
 	protect(prototype, "flat", func(c goja.FunctionCall, next native) goja.Value {
 		levels := int64(1)
 		if !goja.IsUndefined(c.Argument(0)) {
@@ -76,13 +78,44 @@ func (r *realm) guardArrays() {
 	protect(r.lookUp("Iterator", "prototype"), "take drop", r.integers(0))
 }
 
+// quickShift takes the head off a long array with splice, which moves the rest
+// in one copy. goja's shift moves them one by one, which makes a queue crawl.
+func (r *realm) quickShift(prototype *goja.Object) guard {
+	splice := prototype.Get("splice").Export().(native)
+	head := []goja.Value{r.vm.ToValue(0), r.vm.ToValue(1)}
+	return func(c goja.FunctionCall, next native) goja.Value {
+		list, ok := c.This.(*goja.Object)
+		if !ok || list.ExportType() != reflect.TypeFor[[]any]() || list.Prototype() != prototype || lengthOf(list) < itemsPerStep {
+			return next(c)
+		}
+		if first := splice(goja.FunctionCall{This: list, Arguments: head}).(*goja.Object).GetIdx(0); first != nil {
+			return first
+		}
+		return goja.Undefined()
+	}
+}
+
 // guardListMethods guards what arrays and typed arrays have in common.
 func (r *realm) guardListMethods(prototype *goja.Object) {
 	protect(prototype, "join", r.join())
 	protect(prototype, "toLocaleString", r.refusing("scripts have no locales; use join"))
 	protect(prototype, "at keys values entries", before(func(c goja.FunctionCall) { r.listLength(c.This) }))
-	protect(prototype, `copyWithin every fill filter find findIndex findLast findLastIndex forEach includes indexOf
-		lastIndexOf map reduce reduceRight reverse slice some toReversed with`, before(func(c goja.FunctionCall) { r.chargeList(c.This) }))
+	protect(prototype, `copyWithin every fill filter find findIndex findLast findLastIndex forEach includes
+		lastIndexOf map reduce reduceRight reverse some toReversed with`, before(func(c goja.FunctionCall) { r.chargeList(c.This) }))
+	protect(prototype, "slice", func(c goja.FunctionCall, next native) goja.Value {
+		r.listLength(c.This)
+		part := next(c)
+		r.chargeList(part)
+		return part
+	})
+	protect(prototype, "indexOf", func(c goja.FunctionCall, next native) goja.Value {
+		scanned, found := r.listLength(c.This), next(c)
+		if i := found.ToInteger(); i >= 0 {
+			scanned = i
+		}
+		r.charge(scanned / itemsPerStep)
+		return found
+	})
 	protect(prototype, "sort toSorted", before(func(c goja.FunctionCall) { r.charge(r.listLength(c.This)) }))
 	protect(prototype, "at with", r.integers(0))
 	protect(prototype, "includes indexOf lastIndexOf", r.integers(1))

@@ -25,6 +25,8 @@ const (
 
 	// A built-in pays a step for this many elements or characters.
 	itemsPerStep = 32
+	// Throwing and catching takes as long as this many loop turns.
+	stepsPerCatch = 64
 	// No length reaches this, so it can stand for any larger index, also in a 32-bit int.
 	farIndex = 1 << 29
 )

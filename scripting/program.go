@@ -35,10 +35,9 @@ type Options struct {
 
 // A Program is compiled scripts. Worlds and goroutines may share it.
 type Program struct {
-	scripts  []compiledScript
-	options  Options
-	prelude  *goja.Program
-	features features
+	scripts []compiledScript
+	options Options
+	prelude *goja.Program
 }
 
 type compiledScript struct {
@@ -55,7 +54,8 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 	if opts.Limits, err = opts.Limits.resolve(); err != nil {
 		return nil, err
 	}
-	p := &Program{options: opts, prelude: prelude, features: featuresOf(scripts)}
+	p := &Program{options: opts, prelude: prelude}
+	used := featuresOf(scripts)
 	ids := map[string]bool{}
 	sources := map[[2]string]*source{} // a type's script comes again for each descendant
 	for _, s := range scripts {
@@ -65,7 +65,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		ids[s.ID] = true
 		key := [2]string{s.File, s.Source}
 		if sources[key] == nil {
-			if sources[key], err = compileSource(s, opts.TypeScript, p.features); err != nil {
+			if sources[key], err = compileSource(s, opts.TypeScript, used); err != nil {
 				return nil, fmt.Errorf("script %q: %w", s.ID, err)
 			}
 		}

@@ -60,7 +60,7 @@ func newRealm(p *Program) (*realm, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = r.try(func() { r.installBuiltins(prelude.(*goja.Object), p.features) })
+	err = r.try(func() { r.installBuiltins(prelude.(*goja.Object)) })
 	r.vm.SetMaxCallStackSize(r.limits.CallDepth)
 	return r, err
 }

@@ -13,6 +13,7 @@ const (
 	hiddenPow   = "%pow"
 	hiddenMend  = "%mend"
 	hiddenSize  = "%size"
+	hiddenText  = "%text"
 	hiddenShift = "%shift"
 	hiddenStore = "%store"
 	hiddenTemp  = "%temp"
@@ -27,7 +28,7 @@ func rewrite(tree *ast.Program, used features) {
 	walk(tree, rewriteNode)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenShift, hiddenStore, hiddenTemp, hiddenSum} {
+	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenTemp, hiddenSum} {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})
 	}
 	tree.Body = []ast.Statement{&ast.ExpressionStatement{Expression: &ast.ArrowFunctionLiteral{
@@ -61,7 +62,7 @@ func rewriteNode(node ast.Node) ast.Node {
 			body.Expression = &ast.SequenceExpression{Sequence: []ast.Expression{call(hiddenStep, n.Start), body.Expression}}
 		}
 	case *ast.TryStatement:
-		if n.Catch != nil && n.Catch.Parameter != nil {
+		if n.Catch != nil {
 			n.Body = mended(n.Body, n.Try)
 		}
 	case *ast.BinaryExpression:
@@ -112,7 +113,7 @@ func splitTarget(target ast.Expression, at file.Idx) (write, read ast.Expression
 	return target, target
 }
 
-// mended passes whatever the block throws through [realm.mend].
+// mended passes whatever the block throws through [realm.caught].
 func mended(body *ast.BlockStatement, at file.Idx) *ast.BlockStatement {
 	block := func(s ast.Statement) *ast.BlockStatement {
 		return &ast.BlockStatement{LeftBrace: at, List: []ast.Statement{s}, RightBrace: at}

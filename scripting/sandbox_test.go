@@ -125,8 +125,23 @@ func TestSandboxCountsTheWorkOfBuiltins(t *testing.T) {
 		"molen.emit('x', Array(9999).fill('x'.repeat(9999)))",
 		"const a = Array(9999); for (let i = 0; i < 999; i++) a.fill(0)",
 		"const a = Array(9999); for (let i = 0; i < 999; i++) [...a]",
+		"for (let i = 0; i < 5000; i++) try { null.x } catch {}",
+		"const a = Array(9999); for (let i = 0; i < 999; i++) a.slice()",
+		"const a = Array(9999); for (let i = 0; i < 999; i++) a.indexOf(1)",
+		"let s = 'x'.repeat(6e4); for (let i = 0; i < 999; i++) s = `${s}x`",
 		"new Set({ [Symbol.iterator]: () => ({ next: Object }) })",
 	)
+}
+
+func TestSandboxHasTheBuiltinsThatNoScriptNames(t *testing.T) {
+	gives(t, [2]string{"['Big' + 'Int', 'Data' + 'View'].map((name) => typeof Reflect.get(this, name))", "function,function"})
+	gives(t, [2]string{"((a) => (a[0] = 1e19, a[1] = 200, a))(new globalThis[`Int${8}Array`](2))", "0,-56"})
+	allRunAway(t, "a BigInt has more than 4096", "let n = globalThis['Big' + 'Int'](3); for (;;) n *= n")
+}
+
+func TestSandboxChargesForThePartOfAListThatIsUsed(t *testing.T) {
+	g := startWithin(t, tight, "const a = Array(9999).fill(1); let n = 0; for (let i = 0; i < 999; i++) n += a.slice(0, 2).length + a.indexOf(1); console.log(n)")
+	equal(t, g.logged(), "1998")
 }
 
 func TestSandboxMakesNoCode(t *testing.T) {
@@ -166,6 +181,7 @@ func TestSandboxGivesTheSameResultsEverywhere(t *testing.T) {
 		{"Uint16Array.of(1).buffer", byteOrderMessage},
 		{"Int32Array.of(1, 2, 3).subarray(1)", "2,3"},
 		{"'Straße ΟΔΟΣ 🦊'.toUpperCase() + 'ЁЖ'.toLocaleLowerCase() + 'é'.normalize('NFD').length", "STRASSE ΟΔΟΣ 🦊ёж2"},
+		{"'ș ế ґ €5 → ★ ❤️ שלום ไทย'.toUpperCase()", "Ș Ế Ґ €5 → ★ ❤️ שלום ไทย"},
 		{"'\\u10d0'.toUpperCase()", "the result for U+10D0 would depend on the version of Unicode"},
 		{"['B', 'a', 'C'].sort((a, b) => a.localeCompare(b))", "a,B,C"},
 		{"'a'.localeCompare('b', 'sv')", "scripts have no locales; leave out the locale and the options"},
@@ -180,6 +196,8 @@ func TestSandboxKeepsTheLanguage(t *testing.T) {
 		{"((a) => (a.push(a), JSON.stringify(a)))([])", "Converting circular structure to JSON"},
 		{`JSON.parse('[1, ["[\\"", 2]]', (k, v) => (typeof v === 'number' ? v * 2 : v))`, `2,[",4`},
 		{"((a) => (a.push(a, null, 2), a.join('-')))([1])", "1---2"},
+		{"((a) => [a.shift(), a.shift(), a[0], a.length, Array(99).shift()])([...Array(99).keys()])", "0,1,2,97,"},
+		{"((a) => { try { a.shift() } catch (e) { return [e.name, a[0], a.length] } })(Object.freeze([...Array(99).keys()]))", "TypeError,0,99"},
 		{"[1, [2, [3]]].flat(Infinity).length", "3"},
 		{"'a1b22'.replace(/(\\d)+/g, '<$1>') + 'a, b'.split(/,\\s*/) + /(?<x>b)/.exec('ab').groups.x", "a<1>b<2>a,bb"},
 		{"/(a+)+/.test('a'.repeat(999))", "true"},
@@ -192,7 +210,7 @@ func TestSandboxKeepsTheLanguage(t *testing.T) {
 
 // The walk starts from all that a script is given, and from what syntax makes.
 func TestSandboxShowsNothingMutableAndNothingOfGo(t *testing.T) {
-	g := startWithin(t, Limits{}, `// With Int8Array and BigInt.
+	g := startWithin(t, Limits{}, `
 		const seen = new Set([globalThis]), made = [
 			function* () {}, (function* () {})(), [].values(), [].values().map(String), 'a'.matchAll(/a/g), 1n, new Int8Array(),
 		].map(Object.getPrototypeOf);
