@@ -43,6 +43,7 @@ func (p Program) Main() {
 type session struct {
 	Program
 	stdout, stderr io.Writer
+	screen         *screen
 	project        string // the --project flag
 	setup          string
 
@@ -63,7 +64,7 @@ var errReported = errors.New("reported")
 // Run runs one command line, without the program's name, and returns the exit
 // code: 0 for success, 1 for a failure, 2 for a misuse.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	s := &session{Program: p, stdout: stdout, stderr: stderr}
+	s := newSession(p, stdout, stderr)
 	root := s.root()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	command, err := root.ExecuteContextC(ctx)
