@@ -82,6 +82,7 @@ func (c Command) label() string {
 // A CommandType is a [CommandOf] any Go type, as a [Plugin] lists it.
 type CommandType interface {
 	Name() string
+	Schema() value.Value
 	checkPayload(w *World, payload value.Value) error
 }
 
@@ -90,6 +91,8 @@ type CommandOf[T any] struct {
 	name  string
 	shape *shape.Shape
 	check func(value.Value) error
+
+	schema value.Value // if undefined, the shape's
 }
 
 // DefineCommand describes a command. T is described as for [Define], and its
@@ -101,11 +104,28 @@ func DefineCommand[T any](name string) *CommandOf[T] {
 // DefineCommandJSON describes a command with any payload that check accepts.
 // Check may be nil.
 func DefineCommandJSON(name string, check func(payload value.Value) error) *CommandOf[value.Value] {
-	return &CommandOf[value.Value]{name, jsonShape, check}
+	return &CommandOf[value.Value]{name: name, shape: jsonShape, check: check}
 }
 
 // Name returns the command's type.
 func (t *CommandOf[T]) Name() string { return t.name }
+
+// WithSchema returns the command with a JSON Schema that tells tools what its
+// check accepts. The schema itself judges no payload.
+func (t *CommandOf[T]) WithSchema(schema value.Value) *CommandOf[T] {
+	described := *t
+	described.schema = schema
+	return &described
+}
+
+// Schema returns the payload's JSON Schema: the one given, or else that of T.
+// An [ID] is a string of the format "entity-id".
+func (t *CommandOf[T]) Schema() value.Value {
+	if t.schema.Defined() {
+		return t.schema
+	}
+	return t.shape.Schema()
+}
 
 func (t *CommandOf[T]) checkPayload(w *World, payload value.Value) error {
 	if t.check != nil {
@@ -166,6 +186,15 @@ func (w *World) commandType(name string) (*commandType, error) {
 	return nil, fmt.Errorf("command type %q is not declared%s", name, spell.Suffix(name, known))
 }
 
+// CommandTypes returns the declared types of command, in order of name.
+func (w *World) CommandTypes() []CommandType {
+	var types []CommandType
+	for _, name := range slices.SortedFunc(maps.Keys(w.commands.types), value.Compare) {
+		types = append(types, w.commands.types[name].CommandType)
+	}
+	return types
+}
+
 // OnCommand adds a handler for a declared type of command, after the others. It
 // returns the function that removes it.
 func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) error) (stop func(), err error) {
@@ -206,6 +235,11 @@ func runCommands(tick *Tick) error {
 		t := state.types[c.Type]
 		if t == nil { // it came in a keyframe of another scene
 			continue
+		}
+		for _, o := range tick.World.observers {
+			if o.Command != nil {
+				o.Command(c.Command)
+			}
 		}
 		delivery := &Delivery{c.Command, JSONPayload(c.Payload)}
 		for _, h := range t.handlers {

@@ -77,7 +77,7 @@ func (v *vocabulary) declareCommands(doc *source) {
 		if s := compileSchema(doc, declaration.Get("payload"), "commands", name, "payload"); s != nil {
 			check = s.CheckPayload
 		}
-		v.commands = append(v.commands, kernel.DefineCommandJSON(name, check))
+		v.commands = append(v.commands, kernel.DefineCommandJSON(name, check).WithSchema(declaration.Get("payload")))
 	}
 }
 
