@@ -58,7 +58,7 @@ func (s *session) openFixture(file string) (f *fixtureFile, err error) {
 }
 
 func (s *session) verify(ctx context.Context, f *fixtureFile) error {
-	report, err := f.Verify(ctx, f.build)
+	report, err := f.Verify(ctx, f.build, replay.Options{})
 	if err != nil {
 		return inFile(f.file, err)
 	}
@@ -69,7 +69,7 @@ func (s *session) verify(ctx context.Context, f *fixtureFile) error {
 }
 
 func (s *session) record(ctx context.Context, f *fixtureFile) error {
-	if err := f.Record(ctx, f.build); err != nil {
+	if err := f.Record(ctx, f.build, nil, replay.Options{}); err != nil {
 		return inFile(f.file, err)
 	}
 	fresh := f.JSON()

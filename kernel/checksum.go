@@ -2,7 +2,7 @@ package kernel
 
 import (
 	"encoding/binary"
-	"slices"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -23,7 +23,6 @@ type checksummer struct {
 	buffer  []byte
 	summary []byte
 	order   cachedDigest
-	byName  []*store
 }
 
 // Checksum returns 64 bits that tell states apart, cheaply enough for every
@@ -32,9 +31,6 @@ type checksummer struct {
 // platform and after every restore.
 func (w *World) Checksum() uint64 {
 	c := &w.checksum
-	if len(c.byName) != len(w.stores) {
-		c.byName = slices.SortedFunc(slices.Values(w.stores), byStoreName)
-	}
 	if c.order.stamp != w.population {
 		c.order = cachedDigest{w.population, w.digestIDs(w.published)}
 	}
@@ -45,7 +41,7 @@ func (w *World) Checksum() uint64 {
 	for _, word := range w.rand.state {
 		b = binary.LittleEndian.AppendUint32(b, word)
 	}
-	for _, s := range c.byName {
+	for _, s := range w.storesByName() {
 		if s.count > 0 {
 			s.refreshDigest()
 			b = binary.LittleEndian.AppendUint64(append(b, s.key...), s.digest.members.sum)
@@ -69,12 +65,38 @@ func (s *store) refreshDigest() {
 		s.digest.members = cachedDigest{s.members, w.digestIDs(s.present)}
 	}
 	if revision := s.revision(); revision == 0 || s.digest.values.stamp != revision {
-		b := w.checksum.begin()
+		b := s.appendValues(w.checksum.begin())
+		s.digest.values = cachedDigest{revision, w.checksum.end(b)}
+	}
+}
+
+// appendValues streams the values in creation order. Rows that are also adjacent
+// in their table, as most are, go in one copy.
+func (s *store) appendValues(b []byte) []byte {
+	w := s.world
+	if !s.flat || s.pool.used > 0 {
 		for slot := range s.present.all() {
 			b = w.checksum.drain(s.shape.AppendExact(b, s.at(slot), &w.names))
 		}
-		s.digest.values = cachedDigest{revision, w.checksum.end(b)}
+		return b
 	}
+	longest, locations := int32(hashChunk/max(s.size, 1))+1, w.locations
+	var first, next location
+	for slot := range s.present.all() {
+		if at := locations[slot]; at != next || next.row-first.row == longest {
+			b = w.checksum.drain(s.appendRows(b, first, next))
+			first, next = at, at
+		}
+		next.row++
+	}
+	return s.appendRows(b, first, next)
+}
+
+func (s *store) appendRows(b []byte, from, to location) []byte {
+	if from == to {
+		return b
+	}
+	return s.shape.AppendRows(b, unsafe.Add(s.columns[from.table], uintptr(from.row)*s.size), int(to.row-from.row))
 }
 
 func (w *World) digestIDs(slots bitset) uint64 {

@@ -10,7 +10,7 @@
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].
-//   - Compare runs: [World.Hash], [World.Checksum], [Observer].
+//   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer], [Tracker].
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.
 //
 // Inside a step, writes take effect at once, while spawns, removals and

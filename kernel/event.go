@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/canon"
 	"github.com/molen-sim/molen/internal/shape"
 	"github.com/molen-sim/molen/value"
 )
@@ -22,6 +23,25 @@ type Event struct {
 
 // JSON returns the payload as it is now, or undefined if there is none.
 func (e *Event) JSON() (value.Value, error) { return payloadJSON(e.Payload) }
+
+// AppendCanonical appends bytes that are the same for two events only if their
+// types and payloads are equal as JSON text has them, whatever their form.
+func (e *Event) AppendCanonical(b []byte) []byte {
+	b = canon.AppendRaw(b, e.Type)
+	if typed, ok := e.Payload.(interface{ appendCanonical([]byte) ([]byte, bool) }); ok {
+		if with, ok := typed.appendCanonical(b); ok {
+			return with
+		}
+	}
+	payload, _ := e.JSON() // one that cannot be JSON counts as absent
+	if !payload.Finite() { // the bits of a NaN depend on the platform
+		payload, _ = value.Parse(payload.String())
+	}
+	if !payload.Defined() {
+		return append(b, canon.Undefined)
+	}
+	return payload.AppendCanonical(b)
+}
 
 // Entity returns the id in the payload's member "entity", and whether there is
 // such a member. The id is zero if the member is not a string.
@@ -112,7 +132,15 @@ func (w *World) EmitPayload(eventType string, payload Payload) error {
 			return err
 		}
 	}
-	return d.wildcard.dispatch(e, depth)
+	if err := d.wildcard.dispatch(e, depth); err != nil {
+		return err
+	}
+	for _, o := range w.observers {
+		if o.Event != nil {
+			o.Event(e)
+		}
+	}
+	return nil
 }
 
 func (list *listenerList) dispatch(e *Event, depth int) error {

@@ -5,23 +5,30 @@ import "slices"
 // A Scope is a stretch of a step that an [Observer] can tell from the others.
 type Scope struct {
 	Kind ScopeKind
-	Name string // of the system or the script
+	Name string // of the system, the script or the message's plugin
 }
 
 // ScopeKind says what runs in a [Scope].
 type ScopeKind uint8
 
-// The kinds. A script's scope lies inside another, and the two others include
-// the flush that follows them.
+// The kinds. A step holds the commands and then each system, and those include
+// the flush that follows them. A script's scope lies inside any of the others.
 const (
-	ScopeCommands ScopeKind = iota
+	ScopeStep ScopeKind = iota // it ends after the tick is counted, or has faulted
+	ScopeCommands
 	ScopeSystem
 	ScopeScript
+	ScopeMessage // between steps
 )
 
-// An Observer is told when each scope begins and ends. It may read the world,
-// and must not change it.
-type Observer struct{ Enter, Leave func(Scope) }
+// An Observer is told what a world does. It may read the world, and must not
+// change it. Any of its functions may be nil.
+type Observer struct {
+	Enter, Leave func(Scope)
+	Message      func(Message) // before its scope begins
+	Command      func(Command) // before its handlers run
+	Event        func(*Event)  // after its listeners have
+}
 
 // Observe adds an observer, and returns the function that removes it.
 func (w *World) Observe(o Observer) (stop func()) {

@@ -43,6 +43,14 @@ func (b *box[T]) JSON() (value.Value, error) {
 	return b.shape.Encode(unsafe.Pointer(&b.data), &b.world.names), nil
 }
 
+func (b *box[T]) appendCanonical(to []byte) ([]byte, bool) {
+	p := unsafe.Pointer(&b.data)
+	if b.shape.Optional() || b.shape.Sound(p) != nil {
+		return nil, false
+	}
+	return b.shape.AppendCanonical(to, p, &b.world.names), true
+}
+
 // entity reads the member "entity" without converting the rest, if it can.
 func (b *box[T]) entity() (id ID, named, ok bool) {
 	switch f := b.shape.Field("entity"); {

@@ -19,6 +19,9 @@ type Plugin struct {
 	// for each world, so whatever it keeps belongs to that world.
 	Setup func(w *World) error
 
+	// Receive takes the data of a [Message] that is addressed to the plugin.
+	Receive func(w *World, data value.Value) error
+
 	Probe Probe
 }
 

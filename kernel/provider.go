@@ -12,6 +12,10 @@ type Provider struct {
 	Name     string // its key among a keyframe's plugins
 	Unhashed bool   // leaves it out of the state hash, though not the checksum
 
+	// Unsaved names whatever may keep state that Save does not give, such as
+	// `script "ai"`. A world that has any cannot be rolled back.
+	Unsaved []string
+
 	// Save returns the state, which must be defined. Every hash, checksum and
 	// snapshot calls it, so it should return the same value until that changes.
 	Save func() value.Value
@@ -43,6 +47,14 @@ func (w *World) Providers() []string {
 	names := make([]string, len(w.providers))
 	for i, p := range w.providers {
 		names[i] = p.Name
+	}
+	return names
+}
+
+// Unsaved returns all that the providers list in [Provider].Unsaved.
+func (w *World) Unsaved() (names []string) {
+	for _, p := range w.providers {
+		names = append(names, p.Unsaved...)
 	}
 	return names
 }

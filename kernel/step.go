@@ -133,9 +133,11 @@ func (w *World) Step(handed ...Command) error {
 	if err := fpenv.Check(); err != nil {
 		return w.fail("", err)
 	}
-	if err := w.guard(func() error { return w.admit(handed) }); err != nil {
-		return w.fail("", err)
+	if err := w.admit(handed); err != nil {
+		return err
 	}
+	w.Enter(Scope{Kind: ScopeStep})
+	defer w.Leave(Scope{Kind: ScopeStep})
 	w.stepping = true
 	w.current = Tick{w, w.tick, w.dt, &w.rand}
 	systems := w.systems

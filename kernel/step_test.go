@@ -145,7 +145,7 @@ func TestObserversSurroundEachStage(t *testing.T) {
 		_, err := w.Spawn()
 		return err
 	}))
-	same(t, log.take(), "+/false -/false +test/false +ai/false -ai/false -test/true")
+	same(t, log.take(), "+/false +/false -/false +test/false +ai/false -ai/false -test/true -/true")
 	stop()
 	check(w.Step())
 	same(t, log.take(), "")

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -43,6 +44,13 @@ func (w *World) addStore(def *definition) *store {
 	s.touchAll()
 	w.stores, w.byName[def.name] = append(w.stores, s), s
 	return s
+}
+
+func (w *World) storesByName() []*store {
+	if len(w.sorted) != len(w.stores) {
+		w.sorted = slices.SortedFunc(slices.Values(w.stores), byStoreName)
+	}
+	return w.sorted
 }
 
 // storeOf returns the store of a definition, mostly without a map lookup.

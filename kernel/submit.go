@@ -33,6 +33,9 @@ func (p LatePolicy) check() error {
 // source. A command that is not queued gives [ErrRejected], and the event
 // "command-rejected"; if a listener of that fails, the world faults.
 func (w *World) Submit(c Command) error {
+	if w.stepping {
+		return errStepping // a recording would give the command a second time
+	}
 	c.TickExecuted = Opt[int64]{}
 	err := w.CheckCommand(c)
 	if highest, ok := w.commands.highest(c.Source); err == nil && ok && c.Seq <= highest {
@@ -59,26 +62,25 @@ func (w *World) SubmitJSON(command value.Value) error {
 }
 
 func (w *World) refuse(command value.Value, reason error) error {
-	err := w.guard(func() error { return w.emitRejection(command, reason) })
-	switch {
-	case err == nil:
-		return fmt.Errorf("%w: %w", ErrRejected, reason)
-	case w.stepping:
+	if err := w.reject(command, reason); err != nil {
 		return err
 	}
-	return w.fail("", err)
+	return fmt.Errorf("%w: %w", ErrRejected, reason)
 }
 
-func (w *World) emitRejection(command value.Value, reason error) error {
+func (w *World) reject(command value.Value, reason error) error {
 	member := func(key string) value.Member { return value.M(key, value.Merge(value.Null(), command.Get(key))) }
 	why := value.M("reason", value.String(reason.Error()))
-	return w.Emit("command-rejected", value.Object(member("source"), member("seq"), member("type"), why))
+	return w.Send(Message{Data: value.Object(member("source"), member("seq"), member("type"), why)})
 }
 
 // SubmitLog queues recorded commands, given in any order, with no rule of
 // sequence or lateness. Each runs at its TickExecuted, or else its Tick. If one
 // is not valid, or two share a source and seq, it queues none.
 func (w *World) SubmitLog(log []Command) error {
+	if w.stepping {
+		return errStepping
+	}
 	batch := make([]*queued, len(log))
 	for i, c := range log {
 		if err := w.CheckCommand(c); err != nil {
@@ -101,8 +103,8 @@ func (w *World) SubmitLog(log []Command) error {
 func (w *World) admit(handed []Command) error {
 	w.commands.due = w.commands.due[:0]
 	for _, c := range handed {
-		if reason := w.CheckCommand(c); reason != nil {
-			if err := w.emitRejection(c.JSON(), reason); err != nil {
+		if reason := w.guard(func() error { return w.CheckCommand(c) }); reason != nil {
+			if err := w.reject(c.JSON(), reason); err != nil {
 				return err
 			}
 			continue
@@ -110,7 +112,10 @@ func (w *World) admit(handed []Command) error {
 		c.TickExecuted = Some(w.tick)
 		w.commands.due = append(w.commands.due, &queued{Command: c, handed: true})
 	}
-	return w.release() // of what was edited between steps
+	if err := w.release(); err != nil { // of what was edited between steps
+		return w.fail("", err)
+	}
+	return nil
 }
 
 func bySender(a, b *queued) int {

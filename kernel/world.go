@@ -51,6 +51,7 @@ type World struct {
 	dt       float64
 	limits   Limits
 	plugins  []Plugin
+	parts    map[string]string // of the identity
 
 	tick       int64
 	nextEntity int64
@@ -63,6 +64,7 @@ type World struct {
 	tableByKey map[string]*table
 	stores     []*store // in the order they were made
 	flatStores []*store
+	sorted     []*store // see storesByName
 	byName     map[string]*store
 	recent     [recentStores]*store
 	vocabulary []string
@@ -157,6 +159,7 @@ func newWorld(c Config) *World {
 		strays:       map[ID][]*store{},
 		events:       dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
 		commands:     commandState{types: map[string]*commandType{}, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
+		parts:        map[string]string{},
 		objects:      map[reflect.Type]any{},
 		warn:         c.Warn,
 		warned:       map[string]bool{},

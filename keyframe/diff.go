@@ -21,11 +21,11 @@ type Difference struct {
 var worldFields = []string{"engine", "tick", "tickRate", "rng", "nextEntitySeq", "entityOrder", "commands", "plugins"}
 
 // Diff lists what differs: first in the world, then by entity and component in
-// string order. As the state hash does, it ignores the seed, member order and
-// the sign of zero.
+// string order. As the state hash does, it ignores the seed, the identity, member
+// order and the sign of zero.
 func Diff(before, after *Keyframe) (differences []Difference) {
 	for _, field := range worldFields {
-		a, b := value.Merge(value.Null(), before.doc.Get(field)), value.Merge(value.Null(), after.doc.Get(field))
+		a, b := before.worldField(field), after.worldField(field)
 		if !value.Equal(a, b) {
 			differences = append(differences, Difference{World, field, wrapped(a), wrapped(b)})
 		}
@@ -39,6 +39,14 @@ func Diff(before, after *Keyframe) (differences []Difference) {
 		}
 	}
 	return differences
+}
+
+func (k *Keyframe) worldField(name string) value.Value {
+	v := k.doc.Get(name)
+	if name == "plugins" && v.Defined() {
+		return v.With(value.Member{Key: identityKey})
+	}
+	return value.Merge(value.Null(), v)
 }
 
 func wrapped(v value.Value) value.Value { return value.Object(value.M("value", v)) }

@@ -4,5 +4,5 @@
 //   - keyframe.go: [Take] a keyframe of a world; parse.go: [Parse] a file's
 //   - load.go: [Keyframe.Load], and what it refuses
 //   - content.go: the identity of a host's content packs
-//   - diff.go: [Diff]
+//   - diff.go: [Diff]; fields.go: a difference field by field, and [Filter]
 package keyframe

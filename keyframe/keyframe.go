@@ -1,6 +1,8 @@
 package keyframe
 
 import (
+	"slices"
+
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -8,8 +10,9 @@ import (
 
 // The members of "plugins" that belong to the file and not to a provider.
 const (
-	formatKey  = "$format"
-	contentKey = "$content"
+	formatKey   = "$format"
+	contentKey  = "$content"
+	identityKey = "$identity"
 )
 
 // A Keyframe is the whole state of a world between two ticks. It never changes,
@@ -45,6 +48,7 @@ func Take(w *kernel.World) (*Keyframe, error) {
 		value.M("entities", value.Object(entities...)),
 		value.M("plugins", s.Providers.With(
 			value.M(contentKey, content.JSON()),
+			value.M(identityKey, w.Identity().JSON()),
 			value.M(formatKey, value.Int(kernel.StateFormat)),
 		)),
 	)}, nil
@@ -79,3 +83,17 @@ func (k *Keyframe) Config() kernel.Config {
 
 // Content returns the content identity of the world that was saved.
 func (k *Keyframe) Content() Content { return k.content.clone() }
+
+// Identity returns the identity of the world that was saved. It is zero in a
+// keyframe from Molen JS.
+func (k *Keyframe) Identity() kernel.Identity {
+	return kernel.IdentityFromJSON(k.doc.Get("plugins").Get(identityKey))
+}
+
+// State returns the state in the keyframe, for [kernel.World.Load].
+func (k *Keyframe) State() *kernel.State {
+	s := *k.state
+	s.Entities, s.Pending, s.Senders = slices.Clone(s.Entities), slices.Clone(s.Pending), slices.Clone(s.Senders)
+	s.Providers = s.Providers.With(value.Member{Key: formatKey}, value.Member{Key: contentKey}, value.Member{Key: identityKey})
+	return &s
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -16,7 +17,8 @@ const scriptsProvider = "$scripts"
 var ErrNeedsReplay = errors.New(`a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 
 // Load replaces the state of w, which keeps its systems, listeners and seed. If
-// there is an error, w is as it was.
+// there is an error, w is as it was. If the keyframe is of a world with another
+// identity, w warns of what differs.
 func (k *Keyframe) Load(w *kernel.World) error {
 	if rate := k.Config().TickRate; rate != w.TickRate() {
 		return fmt.Errorf("the keyframe's tickRate is %d, and the world's is %d", rate, w.TickRate())
@@ -27,7 +29,15 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if k.NeedsReplay() && slices.Contains(w.Providers(), scriptsProvider) {
 		return fmt.Errorf("the keyframe is of tick %d: %w", k.Tick(), ErrNeedsReplay)
 	}
-	return w.Load(k.state)
+	if err := w.Load(k.state); err != nil {
+		return err
+	}
+	if saved := k.Identity(); saved.StateFormat != 0 && len(w.Plugins()) > 0 {
+		if changes := saved.Changes(w.Identity()); len(changes) > 0 {
+			w.Warn("the keyframe was saved from a different world: " + strings.Join(changes, "; "))
+		}
+	}
+	return nil
 }
 
 // NeedsReplay reports whether a world with scripts refuses the keyframe, with

@@ -1,10 +1,13 @@
 // Package replay runs a command log again, and says whether the result is the
-// recorded one and, if not, whose fault that is.
+// recorded one and, if not, where it first differs and who made it so.
 //
 // It works on a [Build] function, so a game written only in Go needs no scene.
 //
-//   - fixture.go: the *.replay.json file, and files of commands
-//   - run.go: a headless run; [Fixture.Record]
-//   - verify.go: [Fixture.Verify] and its three verdicts
-//   - report.go: what is printed
+//   - fixture.go, run.go, verify.go: *.replay.json files, and their verdicts
+//   - check.go: [Fixture.Check], which looks for hidden state
+//   - recorder.go, meter.go: writing *.mrec recordings and traces
+//   - recording.go, player.go, playback.go: reading, seeking and verifying them
+//   - source.go, mirror.go, compare.go, blame.go: walking two runs to the cause
+//   - contrast.go: [Compare], for two recordings
+//   - report.go, text.go, json.go: what is printed
 package replay

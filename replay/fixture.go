@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -21,6 +22,8 @@ type Fixture struct {
 	Commands []kernel.Command
 	Expected *Expected // nil until it is recorded
 	Content  keyframe.Content
+
+	assertions *assertion.Set
 }
 
 // Expected is the result of a recorded run.

@@ -59,7 +59,7 @@ func recorded(t *testing.T, ticks int64, build replay.Build) *replay.Fixture {
 	t.Helper()
 	nudge := kernel.Command{Source: "ann", Tick: 3, Type: "nudge", Payload: value.Null()}
 	f := &replay.Fixture{Ticks: ticks, Seed: value.String("otter"), Commands: []kernel.Command{nudge}}
-	if err := f.Record(t.Context(), build); err != nil {
+	if err := f.Record(t.Context(), build, nil, replay.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	f, err := replay.FixtureFromJSON(value.MustParse(f.JSON().String()))
@@ -71,7 +71,7 @@ func recorded(t *testing.T, ticks int64, build replay.Build) *replay.Fixture {
 
 func verify(t *testing.T, f *replay.Fixture, build replay.Build, want replay.Verdict, lines ...string) {
 	t.Helper()
-	report, err := f.Verify(t.Context(), build)
+	report, err := f.Verify(t.Context(), build, replay.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func TestASystemThatReadsTheClockIsNonDeterministic(t *testing.T) {
 		return nil
 	})
 	verify(t, recorded(t, 10, clocked), clocked, replay.NonDeterministic,
-		"✖ replay non-deterministic: state first diverges at tick 4\n  changed e0.transform: ", "\n  …and 2 more\n  → ")
+		"✖ replay non-deterministic: state first diverges at tick 4\n  changed e0.transform: ", "\n  …and 2 more\n  cause: tick 4, system \"move\"\n")
 }
 
 func TestAGameWhoseFirstRunDiffersIsNonDeterministic(t *testing.T) {
@@ -169,7 +169,7 @@ func TestWhatCannotBeVerifiedIsAnError(t *testing.T) {
 	} {
 		f := recorded(t, 5, good)
 		c.spoil(f)
-		if _, err := f.Verify(t.Context(), c.build); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := f.Verify(t.Context(), c.build, replay.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -177,9 +177,9 @@ func TestWhatCannotBeVerifiedIsAnError(t *testing.T) {
 
 func ExampleFixture_Verify() {
 	fixture := &replay.Fixture{Ticks: 10}
-	_ = fixture.Record(context.Background(), bouncing(0.3))
+	_ = fixture.Record(context.Background(), bouncing(0.3), nil, replay.Options{})
 
-	report, _ := fixture.Verify(context.Background(), bouncing(0.31))
+	report, _ := fixture.Verify(context.Background(), bouncing(0.31), replay.Options{})
 	fmt.Println(report.Verdict, "at tick", report.Tick.Or(-1))
 	// Output: behavior-drift at tick 7
 }

@@ -2,11 +2,12 @@ package replay
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
 )
 
 // A Verdict says how a replay came out.
@@ -17,72 +18,117 @@ const (
 	Match            Verdict = "match"
 	NonDeterministic Verdict = "non-deterministic" // two runs of this build differ
 	BehaviorDrift    Verdict = "behavior-drift"    // they agree, but not with the recording
+	HiddenState      Verdict = "hidden-state"      // a run differs after a load or a rollback
 )
 
-// shownDifferences is how many lines of a diff a report prints.
-const shownDifferences = 10
+// Options adjust a comparison of runs. The zero Options are valid.
+type Options struct {
+	// Filter passes over some differences. Any but the zero one needs a trace.
+	keyframe.Filter
+	// Trace is one of the run that a fixture expects.
+	Trace *Recording
+	// Progress hears how far the work is. The total can grow.
+	Progress func(done, total int64)
+	// Spread is given by [Compare] the largest difference after each tick, or
+	// the zero Field if there is none.
+	Spread func(tick int64, largest keyframe.Field)
+}
 
-// A Report is the outcome of a replay.
+func (o *Options) progress(done, total int64) {
+	if o.Progress != nil {
+		o.Progress(done, total)
+	}
+}
+
+// A Report is the outcome of comparing two runs. Wherever it has two of a thing,
+// the first or Before is the recorded run's, or the straight one's.
 type Report struct {
 	Verdict  Verdict
 	Ticks    int64
 	Hash     string // after the last of them
 	Events   int64
 	Expected Expected
+	Filter   keyframe.Filter
 
-	// Tick is the first that differs, counted from the start of the run.
-	Tick kernel.Opt[int64]
-	Diff []keyframe.Difference // between two runs, if they differ
+	// Tick is the first that differs. For a fixture, ticks count from the start
+	// of the run, even if that is a keyframe.
+	Tick    kernel.Opt[int64]
+	Cause   *Cause           // nil without a trace
+	Event   *EventDifference // the first that differs; nil without a trace
+	Diff    []keyframe.Difference
+	Changes []string // in the world's identity
+	Notes   []string
+
+	form       form
+	traced     bool
+	eventsOnly bool  // every hash of a fixture matched
+	diffTick   int64 // of formCompare
+	assertions []assertion.Result
 }
 
-func (r *Report) stateMatches() bool { return r.Hash == r.Expected.StateHash && !r.Tick.Present() }
+// A form says what was compared with what.
+type form uint8
 
-// String returns the report as the command line prints it, with a final newline.
-func (r *Report) String() string {
-	var b strings.Builder
-	line := func(format string, args ...any) { b.WriteString(document.Escape(fmt.Sprintf(format, args...)) + "\n") }
-	switch r.Verdict {
-	case Match:
-		line("✓ replay matches (%d ticks, hash %s, %d events)", r.Ticks, r.Hash, r.Events)
-	case NonDeterministic:
-		r.describeNonDeterminism(line)
-	default:
-		r.describeDrift(line)
+const (
+	formFixture form = iota
+	formRecording
+	formCompare
+	formCheck
+	formRestored
+	formRolledBack
+)
+
+// Passed reports whether the runs match, and no assertion failed.
+func (r *Report) Passed() bool { return r.Verdict == Match && assertion.Failed(r.assertions) == 0 }
+
+// A Cause is the first thing that one run did and the other did not.
+type Cause struct {
+	Tick   int64
+	Writer Writer
+	Fields []keyframe.Field // as that writer left them
+	Draws  [2]int64         // random numbers that it took
+	Faults [2]string        // that ended the tick
+	Note   string
+}
+
+// An EventDifference is an event, as {type, payload}, that two runs disagree on.
+type EventDifference struct {
+	Tick          int64
+	Writer        Writer
+	Before, After value.Value // undefined for the run that lacks it
+}
+
+// A Writer is who did something: a script, or else a system.
+type Writer struct {
+	// System is the one that was running. Outside the systems it is "$commands",
+	// "$messages", "$build" or "$outside".
+	System string
+	Script string
+}
+
+const (
+	stageBuild   = "$build"
+	stageOutside = "$outside"
+)
+
+func writerOf(act mrec.Act) Writer { return Writer{act.Stage, act.Script} }
+
+func (w Writer) String() string {
+	where, special := map[string]string{
+		mrec.StageCommands: "a command handler",
+		mrec.StageMessages: "a rejected command or a reload",
+		stageBuild:         "the world as built",
+		stageOutside:       "a change from outside",
+		"":                 "no system",
+	}[w.System]
+	if !special {
+		where = fmt.Sprintf("system %q", w.System)
 	}
-	return b.String()
-}
-
-func (r *Report) describeNonDeterminism(line func(string, ...any)) {
-	tick, known := r.Tick.Get()
 	switch {
-	case !known:
-		line("✖ replay non-deterministic: the first run in a process differs from later ones")
-	case len(r.Diff) == 0:
-		line("✖ replay non-deterministic: the number of events first diverges at tick %d", tick)
-	default:
-		line("✖ replay non-deterministic: state first diverges at tick %d", tick)
+	case w.Script == "":
+		return where
+	case w.System == "scripts":
+		return fmt.Sprintf("script %q", w.Script)
 	}
-	for _, d := range r.Diff[:min(len(r.Diff), shownDifferences)] {
-		line("  %v", d)
-	}
-	if more := len(r.Diff) - shownDifferences; more > 0 {
-		line("  …and %d more", more)
-	}
-	line("  → look for a system that reads the clock, ranges over a map or shares a variable between worlds")
-}
-
-func (r *Report) describeDrift(line func(string, ...any)) {
-	if r.stateMatches() {
-		line("✖ replay event count differs: expected %d, actual %d", r.Expected.EventCount.Or(0), r.Events)
-	} else {
-		line("✖ replay diverged from the recording (the build is deterministic):")
-		line("  expected: %s", r.Expected.StateHash)
-		line("  actual:   %s", r.Hash)
-		if tick, known := r.Tick.Get(); known {
-			line("  first differs at tick %d", tick)
-		} else {
-			line("  (record with --record to keep every tick's hash, and the first tick that differs is named here)")
-		}
-	}
-	line("  → if the change is intended, record the fixture again with --record")
+	return fmt.Sprintf("script %q, in %s", w.Script, where)
 }

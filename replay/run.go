@@ -3,7 +3,10 @@ package replay
 import (
 	"context"
 	"fmt"
+	"io"
+	"strings"
 
+	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -43,7 +46,10 @@ func (f *Fixture) world(build Build) (*kernel.World, error) {
 	case build != nil:
 		return build(f.Seed)
 	case f.Keyframe != nil:
-		return kernel.New(f.Keyframe.Config(), f.Keyframe.Content().Plugin())
+		if content := f.Keyframe.Content(); len(content) > 0 {
+			return kernel.New(f.Keyframe.Config(), content.Plugin())
+		}
+		return kernel.New(f.Keyframe.Config())
 	}
 	return nil, fmt.Errorf(`the fixture has neither "scene" nor "initialKeyframe", so only its own Go program can run it`)
 }
@@ -56,20 +62,41 @@ func (r *Run) Step(ctx context.Context) error {
 	return r.World.Step()
 }
 
-// Record runs the fixture, and makes the result what it expects.
-func (f *Fixture) Record(ctx context.Context, build Build) error {
+// Assert gives the fixture an assertions document, which [Fixture.Verify] checks
+// and [Fixture.Record] refuses to break.
+func (f *Fixture) Assert(doc value.Value) (err error) {
+	f.assertions, err = assertion.Parse(doc)
+	return err
+}
+
+// Record runs the fixture, and makes the result what it expects. If trace is not
+// nil, it writes a trace of the run there, which after an error is of no use.
+func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts Options) error {
 	run, err := f.Start(build)
 	if err != nil {
 		return err
 	}
+	finish := func() error { return nil }
+	if trace != nil {
+		recorder, err := NewRecorder(trace, run.World, RecordOptions{Trace: true, FromKeyframe: f.Keyframe != nil})
+		if err != nil {
+			return err
+		}
+		finish = recorder.Close
+	}
+	judge := f.assertions.Watch(run.World)
 	var hashes []string
-	for range f.Ticks {
+	for i := range f.Ticks {
 		if err := run.Step(ctx); err != nil {
 			return err
 		}
 		hashes = append(hashes, run.World.Hash())
+		opts.progress(i+1, f.Ticks)
+	}
+	if results := judge(); assertion.Failed(results) > 0 {
+		return fmt.Errorf("not recorded, since the run breaks the fixture's assertions:\n%s", strings.TrimSpace(assertion.Format(results)))
 	}
 	f.Expected = &Expected{run.World.Hash(), kernel.Some(run.Events), hashes}
 	f.Content = keyframe.ContentOf(run.World)
-	return nil
+	return finish()
 }

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
 
 // Verify runs the fixture and gives a verdict. An error means that it could not:
 // the world did not build, or it faulted.
-func (f *Fixture) Verify(ctx context.Context, build Build) (*Report, error) {
+func (f *Fixture) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
 	run, err := f.Start(build)
 	if err != nil {
 		return nil, err
@@ -21,57 +22,105 @@ func (f *Fixture) Verify(ctx context.Context, build Build) (*Report, error) {
 	if f.Expected == nil {
 		return nil, errors.New(`the fixture has no "expected" result yet; record one with --record`)
 	}
-	r := &Report{Verdict: Match, Ticks: f.Ticks, Expected: *f.Expected}
-	for i := range f.Ticks {
+	r := &Report{Verdict: Match, Ticks: f.Ticks, Expected: *f.Expected, Filter: opts.Filter}
+	if opts.Trace != nil && (!opts.Trace.summary.Trace || opts.Trace.summary.StateHash != f.Expected.StateHash) {
+		opts.Trace, r.Notes = nil, append(r.Notes, "the trace is not of the run that the fixture expects, and was not used; record both again")
+	}
+	if r.traced = opts.Trace != nil; !r.traced && !opts.IsZero() {
+		return nil, ErrNoTrace
+	}
+	origin := run.World.Tick()
+	sameEvents, err := f.runAlong(ctx, run, r, opts)
+	if err != nil {
+		return nil, err
+	}
+	r.eventsOnly = r.Hash == f.Expected.StateHash && !r.Tick.Present()
+	if r.eventsOnly && sameEvents && r.Events == f.Expected.EventCount.Or(r.Events) {
+		return r, nil
+	}
+	r.Verdict = BehaviorDrift
+	twin := func() (*live, error) { return f.running(build) }
+	if err := r.raceTwins(ctx, twin, origin, opts); err != nil || r.Verdict != BehaviorDrift || !r.traced {
+		return r, err
+	}
+	now, err := twin()
+	if err != nil {
+		return nil, err
+	}
+	return r, r.explainDrift(ctx, opts.Trace, now, &comparison{Options: opts, origin: origin})
+}
+
+// runAlong makes the run, and reports whether its events are the trace's.
+func (f *Fixture) runAlong(ctx context.Context, run *Run, r *Report, opts Options) (same bool, err error) {
+	judge, same := f.assertions.Watch(run.World), true
+	if opts.Trace != nil {
+		recorded := &reel{Recording: opts.Trace}
+		newMeter(run.World, false, func(t *mrec.Tick) {
+			if then, readErr := recorded.next(ctx); readErr == nil {
+				same = same && sameEvents(then.Tick, t)
+			} else {
+				err = unlessEOF(readErr)
+			}
+		})
+	}
+	for i := int64(0); i < f.Ticks && err == nil; i++ {
 		if err := run.Step(ctx); err != nil {
-			return nil, err
+			return false, err
 		}
 		if hashes := f.Expected.TickHashes; i < int64(len(hashes)) && !r.Tick.Present() && run.World.Hash() != hashes[i] {
 			r.Tick = kernel.Some(i)
 		}
+		opts.progress(i+1, f.Ticks)
 	}
-	r.Hash, r.Events = run.World.Hash(), run.Events
-	if r.stateMatches() && r.Events == f.Expected.EventCount.Or(r.Events) {
-		return r, nil
-	}
-	r.Verdict = BehaviorDrift
-	return r, f.raceTwins(ctx, build, r)
+	r.Hash, r.Events, r.assertions = run.World.Hash(), run.Events, judge()
+	return same, err
 }
 
 // raceTwins steps two fresh worlds in turn, and changes the verdict if they part
 // from each other, or from the run that came before them.
-func (f *Fixture) raceTwins(ctx context.Context, build Build, r *Report) (err error) {
-	var a, b *Run
-	if a, err = f.Start(build); err != nil {
+func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), origin int64, opts Options) error {
+	a, err := twin()
+	if err != nil {
 		return err
 	}
-	if b, err = f.Start(build); err != nil {
+	b, err := twin()
+	if err != nil {
 		return err
 	}
-	for i := range f.Ticks {
-		if err := errors.Join(a.Step(ctx), b.Step(ctx)); err != nil {
-			return err
-		}
-		if a.World.Hash() != b.World.Hash() || a.Events != b.Events {
-			r.Verdict, r.Tick = NonDeterministic, kernel.Some(i)
-			r.Diff, err = diff(a.World, b.World)
-			return err
-		}
+	c := &comparison{Options: Options{Filter: opts.Filter, Progress: opts.Progress}, exact: opts.IsZero(), origin: origin, total: r.Ticks}
+	if err := c.walk(ctx, a, b); err != nil {
+		return err
 	}
-	if a.World.Hash() != r.Hash || a.Events != r.Events {
-		r.Verdict, r.Tick = NonDeterministic, kernel.Opt[int64]{}
+	if c.cause == nil {
+		if r.Hash != "" && opts.IsZero() && a.world.Hash() != r.Hash {
+			r.Verdict, r.Tick = NonDeterministic, kernel.Opt[int64]{}
+		}
+		return nil
+	}
+	c.fill(r)
+	r.Verdict, r.Tick = NonDeterministic, kernel.Some(c.cause.Tick)
+	before, err := keyframe.Take(a.world)
+	after, other := keyframe.Take(b.world)
+	if err == nil && other == nil { // else one has faulted, which the cause says
+		r.Diff = opts.Apply(keyframe.Diff(before, after))
 	}
 	return nil
 }
 
-func diff(a, b *kernel.World) ([]keyframe.Difference, error) {
-	before, err := keyframe.Take(a)
-	if err != nil {
-		return nil, err
+// explainDrift walks a new run beside its trace.
+func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, c *comparison) error {
+	r.Changes = trace.summary.Identity.Changes(now.world.Identity())
+	c.toEvent, c.total, c.Spread = true, r.Ticks, nil
+	if err := c.walk(ctx, &reel{Recording: trace}, now); err != nil {
+		return err
 	}
-	after, err := keyframe.Take(b)
-	if err != nil {
-		return nil, err
+	switch c.fill(r); {
+	case c.cause != nil && (!r.Tick.Present() || !c.IsZero()):
+		r.Tick = kernel.Some(c.cause.Tick)
+	case c.cause == nil && !c.IsZero():
+		r.Verdict, r.Tick = Match, kernel.Opt[int64]{}
+	case c.cause == nil:
+		r.Notes = append(r.Notes, "every component and event is as in the trace; the hash also covers the queued commands, the order of creation, the tick rate and the number of ticks")
 	}
-	return keyframe.Diff(before, after), nil
+	return nil
 }

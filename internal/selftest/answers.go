@@ -44,7 +44,7 @@ var answers = []answer{
 		return fmt.Sprint(w.Rand().Uint32(), w.Rand().Uint32(), w.Rand().Uint32())
 	})},
 	{"state hash", "sha256:19bd2f4de10c7889bc23eae86b73810cbe3c3bd1f31d9d892535150e56592791", inPond((*kernel.World).Hash)},
-	{"checksum", "5cccf6e1cf9a6c31", inPond(func(w *kernel.World) string { return fmt.Sprintf("%016x", w.Checksum()) })},
+	{"checksum", "eebf61dd8dcee46a", inPond(func(w *kernel.World) string { return fmt.Sprintf("%016x", w.Checksum()) })},
 }
 
 // sweep digests f of 1,024 arguments, from below 1 to 1e30 in size.

@@ -2,7 +2,6 @@ package shape
 
 import (
 	"encoding/binary"
-	"slices"
 	"unsafe"
 
 	"github.com/molen-sim/molen/value"
@@ -41,7 +40,6 @@ func (s *Shape) collectLeaves(part *Shape, offset uintptr) {
 		}
 	default:
 		s.leaves = append(s.leaves, leaf{offset, part})
-		s.spans = extend(s.spans, offset, part.Size)
 		if part.Kind == Float {
 			s.floats = extend(s.floats, offset, part.Size)
 		}
@@ -59,17 +57,8 @@ func (s *Shape) AppendExact(b []byte, p unsafe.Pointer, names Names) []byte {
 		return (*value.Value)(p).AppendExact(b)
 	case !s.Flat:
 		return s.appendExactParts(b, p, names)
-	case binary.NativeEndian.Uint16([]byte{1, 0}) == 1:
-		for _, run := range s.spans {
-			b = append(b, unsafe.Slice((*byte)(unsafe.Add(p, run.offset)), run.size)...)
-		}
-	default:
-		for _, scalar := range s.leaves {
-			b = append(b, unsafe.Slice((*byte)(unsafe.Add(p, scalar.offset)), scalar.Size)...)
-			slices.Reverse(b[len(b)-int(scalar.Size):])
-		}
 	}
-	return b
+	return s.AppendRows(b, p, 1)
 }
 
 func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte {

@@ -3,7 +3,7 @@
 //
 //   - shape.go, rules.go: compiling a description from a type and its tags
 //   - encode.go, decode.go: to and from JSON values
-//   - canonical.go, exact.go: the bytes of the state hash, and of the checksum
+//   - canonical.go, exact.go, packing.go: the bytes of the state hash, and of the checksum
 //   - check.go: finiteness, and the limits that tags set
 //   - memory.go: copying, and finding the entity ids inside
 //
@@ -66,7 +66,7 @@ type Shape struct {
 	inWords bool   // adjacent values have all their floats at multiples of 8 bytes
 	enums   []leaf
 	leaves  []leaf
-	spans   []span
+	packing packing
 }
 
 // A Field is one member of a struct.
@@ -111,6 +111,7 @@ func (s *Shape) derive() {
 	s.program = compileProgram(s)
 	if s.Flat {
 		s.collectLeaves(s, 0)
+		s.packing = s.pack()
 		s.inWords = s.Size%8 == 0 && !slices.ContainsFunc(s.floats, func(run span) bool { return run.offset%8 != 0 })
 	}
 }

@@ -72,7 +72,7 @@ func (b Bundle) Replay(fixture string) (*replay.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Verify(context.Background(), build)
+	return f.Verify(context.Background(), build, replay.Options{})
 }
 
 func (b Bundle) transpiled(file, source string) (string, []byte, error) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scripting/typescript"
 )
 
@@ -88,7 +89,7 @@ func hashEveryTick(ctx context.Context, bundle wasm.Bundle, name string) error {
 	if int64(len(pinned.TickHashes)) >= f.Ticks {
 		return nil
 	}
-	if err := f.Record(ctx, build); err != nil {
+	if err := f.Record(ctx, build, nil, replay.Options{}); err != nil {
 		return err
 	}
 	pinned.TickHashes = append(pinned.TickHashes, f.Expected.TickHashes[len(pinned.TickHashes):]...)

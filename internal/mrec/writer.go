@@ -1,0 +1,100 @@
+package mrec
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// A chunk of ticks is written when it reaches either size. They bound what a
+// killed writer loses.
+const (
+	chunkTicks = 256
+	chunkBytes = 1 << 20
+)
+
+// A Writer appends to a recording, a whole chunk in each write. After an error
+// it writes nothing more, and every call returns that error.
+type Writer struct {
+	out    io.Writer
+	err    error
+	chunks uint32
+	open   Chunk // the ticks that are not yet written
+	body   []byte
+	buffer []byte
+}
+
+// NewWriter starts a recording. It adds the format's version to the header.
+func NewWriter(out io.Writer, header value.Value) (*Writer, error) {
+	w := &Writer{out: out}
+	return w, w.JSON(Header, 0, value.Object(value.M("version", value.Int(Version))).With(members(header)...))
+}
+
+func members(object value.Value) (list []value.Member) {
+	for key, v := range object.Members() {
+		list = append(list, value.M(key, v))
+	}
+	return list
+}
+
+// Tick appends a tick.
+func (w *Writer) Tick(t *Tick) error {
+	if t.Number != w.open.Tick+w.open.Count {
+		_ = w.Flush() // the error is kept
+	}
+	if w.open.Count == 0 {
+		w.open = Chunk{Kind: Ticks, Tick: t.Number}
+	}
+	for _, m := range t.Messages {
+		if m.Plugin != "" {
+			w.open.Kind = Changes
+		}
+	}
+	w.body = t.appendTo(w.body)
+	if w.open.Count++; w.open.Count >= chunkTicks || len(w.body) >= chunkBytes || t.Fault != "" {
+		return w.Flush()
+	}
+	return w.err
+}
+
+// JSON appends a chunk of any kind that holds JSON. One of kind End completes
+// the recording.
+func (w *Writer) JSON(kind Kind, tick int64, doc value.Value) error {
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	return w.write(Chunk{Kind: kind, Tick: tick}, doc.AppendJSON(nil))
+}
+
+// Flush writes the ticks that are waiting for their chunk to fill.
+func (w *Writer) Flush() error {
+	open, body := w.open, w.body
+	if w.open, w.body = (Chunk{}), body[:0]; open.Count == 0 {
+		return w.err
+	}
+	return w.write(open, body)
+}
+
+func (w *Writer) write(c Chunk, body []byte) error {
+	if w.err == nil && len(body) > MaxChunkBytes {
+		w.err = fmt.Errorf("tick %d needs more than the %d MiB that a recording's chunk can hold", c.Tick, MaxChunkBytes>>20)
+	}
+	if w.err != nil {
+		return w.err
+	}
+	b := w.buffer[:0]
+	if w.chunks == 0 {
+		b = append(b, magic...)
+	}
+	head := len(b)
+	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
+	stored := b[head+headBytes:]
+	c.index, c.stored, c.inflated, c.sum = w.chunks, uint32(len(stored)), uint32(len(body)), xxh3.Hash(stored)
+	c.appendHead(b[:head])
+	w.buffer, w.chunks = b, w.chunks+1
+	_, w.err = w.out.Write(b)
+	return w.err
+}

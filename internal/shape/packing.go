@@ -1,0 +1,113 @@
+package shape
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+)
+
+// A packing lays out the exact bytes of a flat value: little-endian, with each
+// scalar aligned to its size and zeros between. That is how Go lays it out on
+// the common platforms, where a column therefore needs only its padding cleared.
+type packing struct {
+	size    uintptr
+	offsets []uintptr // by leaf
+	native  bool      // memory looks the same, but for its padding
+	masks   []mask    // if native: the words that hold padding
+}
+
+type mask struct {
+	offset uintptr
+	keep   uint64
+}
+
+func alignUp(n, to uintptr) uintptr { return (n + to - 1) / to * to }
+
+// packedAlign is the size of the largest scalar inside s.
+func (s *Shape) packedAlign() uintptr {
+	switch s.Kind {
+	case Opt, Array:
+		return s.Elem.packedAlign()
+	case Struct:
+		align := uintptr(1)
+		for _, f := range s.Fields {
+			align = max(align, f.packedAlign())
+		}
+		return align
+	}
+	return s.Size
+}
+
+// place adds a part, visiting its leaves in the order that collectLeaves does.
+func (p *packing) place(s *Shape) {
+	p.size = alignUp(p.size, s.packedAlign())
+	switch s.Kind {
+	case Opt:
+		p.place(s.Elem)
+		p.place(&Shape{Kind: Bool, Size: 1})
+	case Array:
+		for range s.Len {
+			p.place(s.Elem)
+		}
+	case Struct:
+		for _, f := range s.Fields {
+			p.place(f.Shape)
+		}
+	default:
+		p.offsets, p.size = append(p.offsets, p.size), p.size+s.Size
+	}
+	p.size = alignUp(p.size, s.packedAlign())
+}
+
+func (s *Shape) pack() (p packing) {
+	p.place(s)
+	p.native = p.size == s.Size && binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	used := make([]byte, p.size)
+	for i, scalar := range s.leaves {
+		p.native = p.native && scalar.offset == p.offsets[i]
+		for k := range scalar.Size {
+			used[p.offsets[i]+k] = 0xff
+		}
+	}
+	if p.size%8 != 0 {
+		p.native = p.native && !slices.Contains(used, 0)
+		return p
+	}
+	for offset := uintptr(0); offset < p.size; offset += 8 {
+		if keep := binary.LittleEndian.Uint64(used[offset:]); keep != 1<<64-1 {
+			p.masks = append(p.masks, mask{offset, keep})
+		}
+	}
+	return p
+}
+
+// AppendRows is AppendExact for n adjacent values of a flat root.
+func (s *Shape) AppendRows(b []byte, first unsafe.Pointer, n int) []byte {
+	if !s.packing.native {
+		return s.appendRowsByLeaf(b, first, n)
+	}
+	start, size := len(b), int(s.Size)
+	b = append(b, unsafe.Slice((*byte)(first), n*size)...)
+	for _, m := range s.packing.masks {
+		for at := start + int(m.offset); at < len(b); at += size {
+			word := (*[8]byte)(unsafe.Pointer(&b[at]))[:]
+			binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)&m.keep)
+		}
+	}
+	return b
+}
+
+func (s *Shape) appendRowsByLeaf(b []byte, first unsafe.Pointer, n int) []byte {
+	for row := range uintptr(n) {
+		start := len(b)
+		b = append(b, make([]byte, s.packing.size)...)
+		for i, scalar := range s.leaves {
+			to := b[start+int(s.packing.offsets[i]):][:scalar.Size]
+			copy(to, unsafe.Slice((*byte)(unsafe.Add(first, row*s.Size+scalar.offset)), scalar.Size))
+			if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+				slices.Reverse(to)
+			}
+		}
+	}
+	return b
+}

@@ -1,0 +1,92 @@
+package kernel
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// An Identity says what a world was made of. It explains why two runs differ,
+// and is no part of any hash.
+type Identity struct {
+	StateFormat int
+	Systems     []string // in the order they run
+	// Parts has a digest of each thing that was authored, as [World.Identify] was
+	// told, and the fingerprint of each plugin, under `plugin "NAME"`.
+	Parts map[string]string
+}
+
+// Identify adds a part, such as `script "ai"`, to the world's identity, or
+// replaces its digest.
+func (w *World) Identify(part, digest string) { w.parts[part] = digest }
+
+// Identity returns the world's identity. The first call runs the plugins' probes.
+func (w *World) Identity() Identity {
+	for _, p := range w.plugins {
+		part := fmt.Sprintf("plugin %q", p.Name)
+		if _, known := w.parts[part]; !known {
+			fingerprint, err := p.Fingerprint()
+			if w.parts[part] = fingerprint; err != nil {
+				w.parts[part] = err.Error()
+			}
+		}
+	}
+	return Identity{StateFormat, w.Systems(), maps.Clone(w.parts)}
+}
+
+// Changes says, a phrase for each, how now differs from id. Nothing differs from
+// the zero Identity, which is that of a file that has none.
+func (id Identity) Changes(now Identity) (changes []string) {
+	if id.StateFormat == 0 || now.StateFormat == 0 {
+		return nil
+	}
+	if id.StateFormat != now.StateFormat {
+		changes = append(changes, fmt.Sprintf("the state format went from %d to %d", id.StateFormat, now.StateFormat))
+	}
+	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
+		if digest, kept := now.Parts[part]; !kept {
+			changes = append(changes, part+" is gone")
+		} else if digest != id.Parts[part] {
+			changes = append(changes, part+" changed")
+		}
+	}
+	for _, part := range slices.Sorted(maps.Keys(now.Parts)) {
+		if _, had := id.Parts[part]; !had {
+			changes = append(changes, part+" is new")
+		}
+	}
+	if !slices.Equal(id.Systems, now.Systems) {
+		changes = append(changes, fmt.Sprintf("the systems were [%s], and are [%s]", strings.Join(id.Systems, ", "), strings.Join(now.Systems, ", ")))
+	}
+	return changes
+}
+
+// JSON returns the identity as files hold it.
+func (id Identity) JSON() value.Value {
+	var parts []value.Member
+	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
+		parts = append(parts, value.M(part, value.String(id.Parts[part])))
+	}
+	return value.Object(
+		value.M("stateFormat", value.Int(id.StateFormat)),
+		value.M("systems", value.ArrayOf(len(id.Systems), func(i int) value.Value { return value.String(id.Systems[i]) })),
+		value.M("parts", value.Object(parts...)),
+	)
+}
+
+// IdentityFromJSON is the inverse of [Identity.JSON]. Since an identity only
+// explains, it passes over whatever it does not understand.
+func IdentityFromJSON(doc value.Value) Identity {
+	format, _ := doc.Get("stateFormat").Int()
+	id := Identity{StateFormat: int(int32(format)), Parts: map[string]string{}}
+	for _, name := range doc.Get("systems").Elements() {
+		id.Systems = append(id.Systems, name.Text())
+	}
+	for part, digest := range doc.Get("parts").Members() {
+		id.Parts[part] = digest.Text()
+	}
+	return id
+}

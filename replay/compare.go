@@ -1,0 +1,209 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// A comparison walks two traced runs side by side, to their first difference.
+type comparison struct {
+	Options
+	// exact counts the sign of zero and member order, as the checksum does.
+	exact bool
+	// toEvent goes on past a difference in state, to the first in events.
+	toEvent bool
+	origin  int64 // subtracted from the ticks that are reported
+	total   int64 // steps, for progress
+
+	sides     [2]mirror
+	differing map[place][]keyframe.Field
+	steps     int64 // that both runs had
+
+	cause    *Cause
+	event    *EventDifference
+	commands kernel.Opt[int64] // the first tick at which they differ
+}
+
+func (c *comparison) walk(ctx context.Context, a, b source) error {
+	c.differing = map[place][]keyframe.Field{}
+	for c.cause == nil || c.toEvent && c.event == nil || c.Spread != nil {
+		frames, err := c.pair(ctx, a, b)
+		if err != nil {
+			if _, faulted := errors.AsType[*kernel.Fault](err); faulted {
+				return nil // the frame before has said so
+			}
+			return unlessEOF(err)
+		}
+		c.steps++
+		c.step(frames)
+		c.progress(c.steps, c.total)
+	}
+	return nil
+}
+
+// pair returns the next frames of one tick. At first, one run may have to catch up.
+func (c *comparison) pair(ctx context.Context, sources ...source) (frames [2]*frame, err error) {
+	read := func(side int) {
+		if frames[side], err = sources[side].next(ctx); err == nil && frames[side].state != nil {
+			c.sides[side] = newMirror(frames[side].state)
+		}
+	}
+	for side := 0; side < 2 && err == nil; side++ {
+		read(side)
+	}
+	for err == nil && c.steps == 0 && frames[0].Number != frames[1].Number {
+		behind := 0
+		if frames[1].Number < frames[0].Number {
+			behind = 1
+		}
+		c.applyWrites(behind, frames[behind].Acts, nil)
+		read(behind)
+	}
+	return frames, err
+}
+
+func (c *comparison) step(frames [2]*frame) {
+	a, b := frames[0], frames[1]
+	tick := a.Number - c.origin
+	if !c.commands.Present() && !sameInput(a.Tick, b.Tick) {
+		c.commands = kernel.Some(tick)
+	}
+	if c.event == nil {
+		c.event = firstEventDifference(a.Acts, b.Acts, tick)
+	}
+	if c.sides[0] == nil || c.sides[1] == nil || c.cause != nil && c.Spread == nil {
+		return
+	}
+	if a.state != nil || b.state != nil {
+		c.compareStates(frames, tick)
+	}
+	before := [2]mirror{{}, {}}
+	for side, f := range frames {
+		c.applyWrites(side, f.Acts, before[side])
+	}
+	for _, p := range allPlaces(before[0], before[1]) { // only these entities have changed
+		c.compareAt(p)
+	}
+	for _, p := range touched(a.Acts, b.Acts) {
+		c.compareAt(p)
+	}
+	if c.cause == nil && (len(c.differing) > 0 || c.event != nil || draws(a.Acts) != draws(b.Acts) || a.Fault != b.Fault) {
+		c.cause = c.blame(frames, before, tick)
+	}
+	if c.cause == nil && c.exact && a.Checksum != b.Checksum {
+		c.cause = &Cause{Tick: tick, Note: "every component is the same, but entities were created in another order"}
+	}
+	if c.Spread != nil {
+		c.Spread(tick, c.largest())
+	}
+}
+
+// applyWrites keeps in before each entity that it changes, as it was.
+func (c *comparison) applyWrites(side int, acts []mrec.Act, before mirror) {
+	for _, act := range acts {
+		if act.Kind != mrec.Wrote {
+			continue
+		}
+		if _, kept := before[act.Entity]; !kept && before != nil {
+			before[act.Entity] = c.sides[side][act.Entity]
+		}
+		c.sides[side].apply(act.Write)
+	}
+}
+
+// compareStates compares whole states: those that the runs start from, or that
+// were put there from outside.
+func (c *comparison) compareStates(frames [2]*frame, tick int64) {
+	clear(c.differing)
+	for _, p := range allPlaces(c.sides[0], c.sides[1]) {
+		c.compareAt(p)
+	}
+	fields := c.fields()
+	if a, b := frames[0].state, frames[1].state; a != nil && b != nil && a.Rand != b.Rand {
+		words := func(s *kernel.State) value.Value {
+			return value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
+		}
+		fields = slices.Insert(fields, 0, keyframe.Field{Entity: keyframe.World, Path: []string{"rng"}, Before: words(a), After: words(b)})
+	}
+	if c.cause == nil && len(fields) > 0 {
+		stage := stageBuild
+		if frames[0].reset || frames[1].reset || c.steps > 1 {
+			stage = stageOutside
+		}
+		c.cause = &Cause{Tick: tick, Writer: Writer{System: stage}, Fields: fields}
+	}
+}
+
+func (c *comparison) compareAt(p place) {
+	if fields := c.fieldsAt(p, c.sides); len(fields) > 0 {
+		c.differing[p] = fields
+	} else {
+		delete(c.differing, p)
+	}
+}
+
+func (c *comparison) fieldsAt(p place, sides [2]mirror) []keyframe.Field {
+	if p.component != "" && sides[0][p.entity].Defined() != sides[1][p.entity].Defined() {
+		return nil // that the entity is missing says it all
+	}
+	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.World), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
+	return slices.DeleteFunc(c.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
+}
+
+// fields returns all that differs now, by entity and component.
+func (c *comparison) fields() (fields []keyframe.Field) {
+	for _, p := range slices.SortedFunc(maps.Keys(c.differing), func(a, b place) int {
+		return cmp.Or(value.Compare(a.entity, b.entity), value.Compare(a.component, b.component))
+	}) {
+		fields = append(fields, c.differing[p]...)
+	}
+	return fields
+}
+
+// largest returns the zero Field if nothing differs.
+func (c *comparison) largest() (largest keyframe.Field) {
+	for i, f := range c.fields() {
+		if i == 0 || f.Distance() > largest.Distance() {
+			largest = f
+		}
+	}
+	return largest
+}
+
+func touched(lists ...[]mrec.Act) (places []place) {
+	for _, act := range slices.Concat(lists...) {
+		if act.Kind == mrec.Wrote {
+			places = append(places, place{act.Entity, act.Component})
+		}
+	}
+	return places
+}
+
+func sameInput(a, b *mrec.Tick) bool {
+	return slices.EqualFunc(a.Commands, b.Commands, func(x, y kernel.Command) bool {
+		return x.Source == y.Source && x.Seq == y.Seq && x.Tick == y.Tick && x.Type == y.Type && value.Identical(x.Payload, y.Payload)
+	})
+}
+
+func sameDigests(a, b *mrec.Tick) bool {
+	return a.Fault == b.Fault && (!a.Digested || !b.Digested || a.Checksum == b.Checksum && sameEvents(a, b))
+}
+
+func sameEvents(a, b *mrec.Tick) bool { return a.Events == b.Events && a.EventDigest == b.EventDigest }
+
+// fill puts what was found into a report.
+func (c *comparison) fill(r *Report) {
+	r.Cause, r.Event = c.cause, c.event
+	if tick, differ := c.commands.Get(); differ {
+		r.Notes = append(r.Notes, fmt.Sprintf("the two runs were given different commands, first at tick %d", tick))
+	}
+}

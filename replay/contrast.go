@@ -1,0 +1,97 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// Compare says where two recordings, from different machines or builds, first
+// differ. It runs nothing. Only of two traces can it say why.
+func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
+	r := &Report{Verdict: Match, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
+	c := &comparison{Options: opts, exact: opts.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
+	err := errors.Join(a.checkVersion(), b.checkVersion())
+	switch r.traced = a.summary.Trace && b.summary.Trace; {
+	case err != nil:
+	case r.traced:
+		if err = c.walk(ctx, &reel{Recording: a}, &reel{Recording: b}); c.cause != nil {
+			r.Tick = kernel.Some(c.cause.Tick)
+		}
+	case !opts.IsZero() || opts.Spread != nil:
+		err = ErrNoTrace
+	default:
+		err = c.skim(ctx, a, b, r)
+	}
+	if err == nil && c.steps == 0 {
+		err = errors.New("the recordings have no tick in common")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.fill(r); r.Tick.Present() {
+		r.Verdict = NonDeterministic
+		if len(r.Changes) > 0 || c.commands.Present() || !value.Equal(a.summary.Seed, b.summary.Seed) {
+			r.Verdict = BehaviorDrift
+		}
+	}
+	r.Ticks = c.steps
+	r.Notes = append(r.Notes, contrast(a.summary, b.summary)...)
+	return r, nil
+}
+
+func contrast(a, b Summary) (notes []string) {
+	if !value.Equal(a.Seed, b.Seed) {
+		notes = append(notes, fmt.Sprintf("the seeds are %s and %s", a.Seed.Brief(), b.Seed.Brief()))
+	}
+	if a.Engine != b.Engine || a.Platform != b.Platform {
+		notes = append(notes, fmt.Sprintf("the first is from %s on %s, the second from %s on %s", a.Engine, a.Platform, b.Engine, b.Platform))
+	}
+	if a.FirstTick != b.FirstTick || a.EndTick != b.EndTick {
+		notes = append(notes, fmt.Sprintf("the first runs from tick %d to %d, the second from %d to %d", a.FirstTick, a.EndTick, b.FirstTick, b.EndTick))
+	}
+	return notes
+}
+
+// skim compares digests, and then the first keyframes that follow a difference.
+func (c *comparison) skim(ctx context.Context, a, b *Recording, r *Report) error {
+	for x, y := (&reel{Recording: a}), (&reel{Recording: b}); !r.Tick.Present(); c.steps++ {
+		frames, err := c.pair(ctx, x, y)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		first, second := frames[0].Tick, frames[1].Tick
+		if !c.commands.Present() && !sameInput(first, second) {
+			c.commands = kernel.Some(first.Number)
+		}
+		if !sameDigests(first, second) || c.commands.Present() && (!first.Digested || !second.Digested) {
+			r.Tick = kernel.Some(first.Number)
+		}
+		c.progress(c.steps, c.total)
+	}
+	for _, x := range a.file.Chunks {
+		i := slices.IndexFunc(b.file.Chunks, func(y mrec.Chunk) bool { return !y.HoldsTicks() && y.Tick == x.Tick })
+		if x.HoldsTicks() || x.Tick < r.Tick.Or(0) || i < 0 {
+			continue
+		}
+		before, err := a.keyframe(x)
+		after, other := b.keyframe(b.file.Chunks[i])
+		if err := errors.Join(err, other); err != nil {
+			return err
+		}
+		r.Diff = slices.DeleteFunc(keyframe.Diff(before, after), func(d keyframe.Difference) bool { return d.Entity == keyframe.World && d.Component == "engine" })
+		if r.diffTick = x.Tick; len(r.Diff) > 0 {
+			break
+		}
+	}
+	return nil
+}

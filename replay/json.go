@@ -1,0 +1,101 @@
+package replay
+
+import (
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+func list[T any](items []T, convert func(T) value.Value) value.Value {
+	if len(items) == 0 {
+		return value.Value{}
+	}
+	return value.ArrayOf(len(items), func(i int) value.Value { return convert(items[i]) })
+}
+
+func optionalText(text string) value.Value {
+	if text == "" {
+		return value.Value{}
+	}
+	return value.String(text)
+}
+
+// JSON returns the whole report as data. It always has the members verdict,
+// passed, tick (null if none differs or it is not known) and ticks; the others
+// are left out when they would be empty.
+func (r *Report) JSON() value.Value {
+	tick, events, expectedEvents := value.Null(), value.Value{}, value.Value{}
+	if n, known := r.Tick.Get(); known {
+		tick = value.Int(n)
+	}
+	if r.Hash != "" {
+		events = value.Int(r.Events)
+	}
+	if n, known := r.Expected.EventCount.Get(); known {
+		expectedEvents = value.Int(n)
+	}
+	return value.Object(
+		value.M("verdict", value.String(string(r.Verdict))),
+		value.M("passed", value.Bool(r.Passed())),
+		value.M("tick", tick),
+		value.M("ticks", value.Int(r.Ticks)),
+		value.M("hash", optionalText(r.Hash)),
+		value.M("expectedHash", optionalText(r.Expected.StateHash)),
+		value.M("events", events),
+		value.M("expectedEvents", expectedEvents),
+		value.M("ignored", list(r.Filter.Ignore, value.String)),
+		value.M("cause", r.Cause.json()),
+		value.M("event", r.Event.json()),
+		value.M("diff", list(r.Diff, differenceJSON)),
+		value.M("identity", list(r.Changes, value.String)),
+		value.M("notes", list(r.Notes, value.String)),
+		value.M("assertions", list(r.assertions, resultJSON)),
+	)
+}
+
+func (w Writer) json(tick int64) value.Value {
+	return value.Object(value.M("tick", value.Int(tick)), value.M("system", optionalText(w.System)), value.M("script", optionalText(w.Script)))
+}
+
+func pairJSON(before, after value.Value) []value.Member {
+	return []value.Member{value.M("before", before), value.M("after", after)}
+}
+
+func (c *Cause) json() value.Value {
+	if c == nil {
+		return value.Value{}
+	}
+	var draws, faults value.Value
+	if c.Draws[0] != c.Draws[1] {
+		draws = value.Object(pairJSON(value.Int(c.Draws[0]), value.Int(c.Draws[1]))...)
+	}
+	if c.Faults[0] != c.Faults[1] {
+		faults = value.Object(pairJSON(optionalText(c.Faults[0]), optionalText(c.Faults[1]))...)
+	}
+	return c.Writer.json(c.Tick).With(
+		value.M("fields", list(c.Fields, fieldJSON)), value.M("draws", draws), value.M("fault", faults), value.M("note", optionalText(c.Note)))
+}
+
+func fieldJSON(f keyframe.Field) value.Value {
+	field := value.Object(value.M("entity", value.String(f.Entity)), value.M("field", optionalText(value.FormatPath(f.Path))))
+	if field = field.With(pairJSON(f.Before, f.After)...); !f.Numeric() {
+		return field
+	}
+	return field.With(value.M("distance", value.Number(f.Distance())), value.M("ulp", value.Number(float64(f.ULP()))))
+}
+
+func (e *EventDifference) json() value.Value {
+	if e == nil {
+		return value.Value{}
+	}
+	return e.Writer.json(e.Tick).With(pairJSON(e.Before, e.After)...)
+}
+
+func differenceJSON(d keyframe.Difference) value.Value {
+	return value.Object(value.M("entity", value.String(d.Entity)), value.M("component", value.String(d.Component))).With(pairJSON(d.Before, d.After)...)
+}
+
+func resultJSON(r assertion.Result) value.Value {
+	return value.Object(value.M("passed", value.Bool(r.Passed)), value.M("op", value.String(r.Op)),
+		value.M("target", value.String(r.Target)), value.M("message", value.String(r.Message)))
+}

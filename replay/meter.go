@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"github.com/zeebo/xxh3"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A meter observes a world, and makes of each step the tick that a recording
+// holds. Two runs are compared by comparing those.
+type meter struct {
+	world  *kernel.World
+	tick   mrec.Tick
+	stop   func()
+	paused bool
+
+	before  func() // a step or a message begins; may be nil
+	settled func() // a message has ended; may be nil
+	done    func(*mrec.Tick)
+
+	scopes     []kernel.Scope
+	events     []byte
+	eventsHash *xxh3.Hasher
+
+	// For a trace.
+	tracker *kernel.Tracker
+	draws   uint32
+	writes  []kernel.Write
+}
+
+// newMeter calls done with each tick, whose slices it then reuses.
+func newMeter(w *kernel.World, trace bool, done func(*mrec.Tick)) *meter {
+	m := &meter{world: w, done: done, eventsHash: xxh3.New()}
+	if trace {
+		m.tracker = w.Track()
+	}
+	m.stop = w.Observe(kernel.Observer{Enter: m.enter, Leave: m.leave, Message: m.message, Command: m.command, Event: m.event})
+	return m
+}
+
+// forget drops what has been seen of the coming tick, but for the messages that
+// changed a plugin, which no keyframe holds.
+func (m *meter) forget() {
+	messages := m.tick.Messages[:0]
+	for _, message := range m.tick.Messages {
+		if message.Plugin != "" {
+			messages = append(messages, message)
+		}
+	}
+	m.tick = mrec.Tick{Messages: messages, Commands: m.tick.Commands[:0], Acts: m.tick.Acts[:0]}
+	m.events = m.events[:0]
+	m.eventsHash.Reset()
+}
+
+func (m *meter) message(message kernel.Message) {
+	if m.paused || len(m.scopes) > 0 { // a plugin that sends one will do so again
+		return
+	}
+	if m.before != nil {
+		m.before()
+	}
+	m.tick.Messages = append(m.tick.Messages, message)
+}
+
+func (m *meter) command(c kernel.Command) {
+	if !m.paused {
+		m.tick.Commands = append(m.tick.Commands, c)
+	}
+}
+
+func (m *meter) enter(scope kernel.Scope) {
+	outermost := len(m.scopes) == 0
+	if m.paused || outermost && scope.Kind == kernel.ScopeScript { // the host emitted between steps
+		return
+	}
+	if scope.Kind == kernel.ScopeStep {
+		if m.before != nil {
+			m.before()
+		}
+		m.tick.Number = m.world.Tick()
+	}
+	if outermost || len(m.scopes) > 1 || m.scopes[0].Kind == kernel.ScopeMessage {
+		m.attribute()
+	}
+	m.scopes = append(m.scopes, scope)
+}
+
+func (m *meter) leave(scope kernel.Scope) {
+	if m.paused || len(m.scopes) == 0 {
+		return
+	}
+	if scope.Kind != kernel.ScopeStep {
+		m.attribute()
+	}
+	m.scopes = m.scopes[:len(m.scopes)-1]
+	if scope.Kind == kernel.ScopeStep {
+		m.finish()
+	} else if len(m.scopes) == 0 && m.settled != nil {
+		m.settled()
+	}
+}
+
+func (m *meter) finish() {
+	t := &m.tick
+	if fault := m.world.Fault(); fault != nil {
+		t.Fault = fault.Error()
+	} else {
+		t.Digested, t.Checksum = true, m.world.Checksum()
+	}
+	if t.Events > 0 {
+		_, _ = m.eventsHash.Write(m.events)
+		t.EventDigest = uint32(m.eventsHash.Sum64())
+	}
+	m.done(t)
+	t.Messages = t.Messages[:0]
+	m.forget()
+}
+
+func (m *meter) event(e *kernel.Event) {
+	if m.paused || len(m.scopes) == 0 {
+		return
+	}
+	m.tick.Events++
+	if m.events = e.AppendCanonical(m.events); len(m.events) >= 8<<10 {
+		_, _ = m.eventsHash.Write(m.events)
+		m.events = m.events[:0]
+	}
+	if m.tracker != nil {
+		payload, _ := e.JSON()
+		m.noteDraws()
+		m.note(mrec.Act{Kind: mrec.Emitted, Write: kernel.Write{Component: e.Type, Value: asStored(payload)}})
+	}
+}
+
+// asStored returns v as a file gives it back: with null for NaN and infinities.
+func asStored(v value.Value) value.Value {
+	if !v.Finite() {
+		v, _ = value.Parse(v.String())
+	}
+	return v
+}
+
+// attribute gives all that has happened since it last ran to the running scope.
+// What happened outside any belongs to no tick.
+func (m *meter) attribute() {
+	if m.tracker == nil {
+		return
+	}
+	m.noteDraws()
+	m.writes = m.tracker.AppendWrites(m.writes[:0])
+	for _, write := range m.writes {
+		write.Value = asStored(write.Value)
+		m.note(mrec.Act{Kind: mrec.Wrote, Write: write})
+	}
+}
+
+func (m *meter) noteDraws() {
+	if counter := m.world.Rand().State()[3]; counter != m.draws {
+		m.note(mrec.Act{Kind: mrec.Drew, Draws: int64(counter - m.draws)})
+		m.draws = counter
+	}
+}
+
+func (m *meter) note(act mrec.Act) {
+	for _, scope := range m.scopes {
+		switch scope.Kind {
+		case kernel.ScopeMessage:
+			act.Stage = mrec.StageMessages
+		case kernel.ScopeCommands:
+			act.Stage = mrec.StageCommands
+		case kernel.ScopeSystem:
+			act.Stage = scope.Name
+		case kernel.ScopeScript:
+			act.Script = scope.Name
+		}
+	}
+	if act.Stage != "" {
+		m.tick.Acts = append(m.tick.Acts, act)
+	}
+}

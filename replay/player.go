@@ -1,0 +1,199 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+)
+
+// ErrDiverged is wrapped by the error for a step that does not give what was
+// recorded. The player can go on.
+var ErrDiverged = errors.New("the run differs from the recording")
+
+// A Player takes a world through a recording.
+type Player struct {
+	World   *kernel.World
+	frames  reel
+	coming  *frame // read, and its keyframe loaded, but not yet played
+	started bool
+}
+
+// play returns a player before the recording's first tick.
+func (r *Recording) play(build Build) (*Player, error) {
+	if err := r.checkVersion(); err != nil {
+		return nil, err
+	}
+	if build == nil {
+		return nil, errors.New("a recording needs its scene, or its own Go program, to be played")
+	}
+	w, err := build(r.summary.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if w.TickRate() != r.summary.TickRate {
+		return nil, fmt.Errorf("the recording's tickRate is %d, and the world's is %d", r.summary.TickRate, w.TickRate())
+	}
+	state, err := w.Save()
+	if err == nil && len(state.Pending) > 0 { // the recording has these too
+		state.Pending, state.Senders = nil, nil
+		err = w.Load(state)
+	}
+	return &Player{World: w, frames: reel{Recording: r}}, err
+}
+
+// cue reads the next frame, and makes the changes that came before its step.
+func (p *Player) cue(ctx context.Context) (*frame, error) {
+	if p.coming != nil {
+		return p.coming, nil
+	}
+	f, err := p.frames.next(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch first := !p.started; {
+	case f.reset && first:
+		err = f.keyframe.Load(p.World)
+	case f.reset: // the scripts' variables are as they were when this was recorded
+		p.send(f.Messages, true)
+		f.Messages = slices.DeleteFunc(f.Messages, func(m kernel.Message) bool { return m.Plugin != "" })
+		err = p.World.Load(f.state)
+	case f.keyframe != nil:
+		err = f.keyframe.Content().CheckDrift(keyframe.ContentOf(p.World))
+	}
+	if err == nil && f.Number != p.World.Tick() {
+		err = fmt.Errorf("%w: tick %d follows tick %d", ErrDamaged, f.Number, p.World.Tick()-1)
+	}
+	p.coming, p.started = f, true
+	return f, err
+}
+
+// send repeats messages. One that failed when it was recorded fails again, and
+// one that faults the world stops the next step.
+func (p *Player) send(messages []kernel.Message, onlyToPlugins bool) {
+	for _, m := range messages {
+		if m.Plugin != "" || !onlyToPlugins {
+			_ = p.World.Send(m)
+		}
+	}
+}
+
+// advance plays the next frame, and returns it with the step's fault, if any.
+func (p *Player) advance(ctx context.Context) (*frame, error) {
+	f, err := p.cue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.coming = nil
+	p.send(f.Messages, false)
+	return f, p.World.Step(f.Commands...)
+}
+
+// Step plays one tick. After the last it returns [io.EOF].
+func (p *Player) Step(ctx context.Context) error {
+	f, err := p.advance(ctx)
+	if err == nil && f.Digested && f.Checksum != p.World.Checksum() {
+		return fmt.Errorf("%w at tick %d; molen replay says why", ErrDiverged, f.Number)
+	}
+	return err
+}
+
+// Seek returns a player whose world is about to run a tick. It starts from the
+// nearest keyframe, or from the beginning if a script declares no checkpoint. Of
+// a tick that was played twice, after a rewind, it finds the last time.
+func (r *Recording) Seek(ctx context.Context, build Build, tick int64) (*Player, error) {
+	p, err := r.play(build)
+	if err != nil {
+		return nil, err
+	}
+	chunks := r.file.Chunks
+	target := len(chunks) - 1
+	for target >= 0 && (tick < chunks[target].Tick || tick > chunks[target].Tick+chunks[target].Count) {
+		target--
+	}
+	if target < 0 {
+		return nil, fmt.Errorf("the recording has no tick %d: it runs from %d to %d", tick, r.summary.FirstTick, r.summary.EndTick)
+	}
+	from := target
+	for from > 0 && (chunks[from].HoldsTicks() || len(p.World.Unsaved()) > 0) {
+		from--
+	}
+	if err := p.jump(from); err != nil {
+		return nil, err
+	}
+	steps := tick - chunks[target].Tick
+	for _, c := range chunks[from:target] {
+		steps += c.Count
+	}
+	for ; steps > 0; steps-- {
+		if err := p.Step(ctx); err != nil && !p.recovers(err) {
+			return nil, err
+		}
+	}
+	if p.World.Tick() != tick || chunks[target].Kind == mrec.Reset || !p.started {
+		_, err = p.cue(ctx)
+	}
+	return p, unlessEOF(err)
+}
+
+// recovers reports whether err is a fault from which the recorded world was
+// brought back by a load.
+func (p *Player) recovers(err error) bool {
+	rest := p.frames.file.Chunks[p.frames.chunk:]
+	_, faulted := errors.AsType[*kernel.Fault](err)
+	return faulted && !p.frames.ticks.More() && len(rest) > 0 && rest[0].Kind == mrec.Reset
+}
+
+// jump loads the keyframe in a chunk, after the changes to plugins before it.
+func (p *Player) jump(chunk int) error {
+	file := p.frames.file
+	if chunk == 0 && file.Chunks[0].Kind != mrec.Reset {
+		return nil
+	}
+	for _, c := range file.Chunks[:chunk] {
+		if c.Kind != mrec.Changes {
+			continue
+		}
+		ticks, err := file.Ticks(c)
+		for err == nil && ticks.More() {
+			var t *mrec.Tick
+			if t, err = ticks.Next(); err == nil {
+				p.send(t.Messages, true)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	k, err := p.frames.keyframe(file.Chunks[chunk])
+	if err != nil {
+		return err
+	}
+	p.frames.chunk, p.started = chunk+1, true
+	return k.Load(p.World)
+}
+
+// Retrace plays the recording, and writes a trace of that run.
+func (r *Recording) Retrace(ctx context.Context, build Build, out io.Writer) error {
+	p, err := r.play(build)
+	if err != nil {
+		return err
+	}
+	first, err := p.cue(ctx)
+	if unlessEOF(err) != nil {
+		return err
+	}
+	recorder, err := NewRecorder(out, p.World, RecordOptions{Trace: true, FromKeyframe: first != nil && first.reset, Notes: r.summary.Notes})
+	if err != nil {
+		return err
+	}
+	for err == nil || p.recovers(err) {
+		err = p.Step(ctx)
+	}
+	return errors.Join(unlessEOF(err), recorder.Close())
+}

@@ -1,0 +1,146 @@
+package replay
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// keyframeTicks is how far apart a recording's keyframes are.
+const keyframeTicks = 1800
+
+// RecordOptions say what a recording holds.
+type RecordOptions struct {
+	// Trace adds every event, what each system and script changed, and how many
+	// random numbers it drew.
+	Trace bool
+	// FromKeyframe says that the world is no longer as it was built, though it is
+	// at tick 0, so that playing must start by loading its state.
+	FromKeyframe bool
+	// Notes are the host's own JSON, kept in the header.
+	Notes value.Value
+}
+
+// A Recorder writes everything that a world goes through as a recording: the
+// commands of each step, however they came, and what they led to. If the world
+// is changed from outside, by a load for one, the recording holds the new state.
+type Recorder struct {
+	meter    *meter
+	file     *mrec.Writer
+	err      error
+	checksum uint64 // what playing gives at this point
+	keyframe int64  // the tick of the last one
+	// senders is what playing will have seen, which the queue is ahead of.
+	senders map[string]int64
+}
+
+// NewRecorder records w from now on. Whatever has reached out is readable even
+// if the process is killed; it lags the world by at most 256 ticks.
+func NewRecorder(out io.Writer, w *kernel.World, opts RecordOptions) (*Recorder, error) {
+	if err := w.Fault(); err != nil {
+		return nil, err
+	}
+	file, err := mrec.NewWriter(out, value.Object(
+		value.M("engine", value.String(version.Engine)),
+		value.M("platform", value.String(runtime.GOOS+"/"+runtime.GOARCH)),
+		value.M("checksumVersion", value.Int(kernel.ChecksumVersion)),
+		value.M("seed", w.Seed()),
+		value.M("tickRate", value.Int(w.TickRate())),
+		value.M("trace", value.Bool(opts.Trace)),
+		value.M("identity", w.Identity().JSON()),
+		value.M("notes", opts.Notes),
+	))
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{file: file, senders: map[string]int64{}}
+	r.meter = newMeter(w, opts.Trace, r.writeTick)
+	r.meter.before, r.meter.settled = r.noticeChange, func() { r.checksum = w.Checksum() }
+	if opts.FromKeyframe || w.Tick() > 0 {
+		r.writeKeyframe(mrec.Reset)
+	} else {
+		r.writeKeyframe(mrec.Keyframe)
+	}
+	if r.err != nil {
+		r.meter.stop()
+		return nil, r.err
+	}
+	return r, nil
+}
+
+func (r *Recorder) noticeChange() {
+	if w := r.meter.world; w.Fault() == nil && w.Checksum() != r.checksum {
+		r.meter.forget()
+		r.writeKeyframe(mrec.Reset)
+	}
+}
+
+func (r *Recorder) writeTick(t *mrec.Tick) {
+	for _, c := range t.Commands {
+		r.senders[c.Source] = max(r.senders[c.Source], c.Seq)
+	}
+	r.checksum, r.err = t.Checksum, cmp.Or(r.err, r.file.Tick(t))
+	if t.Fault == "" && t.Number+1-r.keyframe >= keyframeTicks {
+		r.writeKeyframe(mrec.Keyframe)
+	}
+}
+
+func (r *Recorder) writeKeyframe(kind mrec.Kind) {
+	w := r.meter.world
+	k, err := keyframe.Take(w)
+	if r.err = cmp.Or(r.err, err); r.err != nil {
+		return
+	}
+	if kind == mrec.Reset {
+		r.adoptSenders(k.State())
+	}
+	var highest []value.Member
+	for _, source := range slices.Sorted(maps.Keys(r.senders)) {
+		highest = append(highest, value.M(source, value.Int(r.senders[source])))
+	}
+	doc := k.JSON()
+	commands := doc.Get("commands").With(value.M("pending", value.Array()), value.M("highestSeq", value.Object(highest...)))
+	doc = doc.With(value.M("commands", commands), value.M("plugins", doc.Get("plugins").With(value.Member{Key: "$identity"})))
+	r.keyframe, r.checksum, r.err = w.Tick(), w.Checksum(), r.file.JSON(kind, w.Tick(), doc)
+}
+
+// adoptSenders takes over those whose commands have all run.
+func (r *Recorder) adoptSenders(s *kernel.State) {
+	clear(r.senders)
+	for _, sender := range s.Senders {
+		r.senders[sender.Source] = sender.HighestSeq
+	}
+	for _, c := range s.Pending {
+		delete(r.senders, c.Source)
+	}
+}
+
+// Err returns the first error in writing. The world runs on regardless.
+func (r *Recorder) Err() error { return r.err }
+
+// Flush writes the ticks that are waiting for their chunk to fill.
+func (r *Recorder) Flush() error { return cmp.Or(r.err, r.file.Flush()) }
+
+// Close stops recording, and marks the recording as complete. It does not close
+// the writer.
+func (r *Recorder) Close() error {
+	if r.meter.stop == nil {
+		return r.err
+	}
+	r.meter.stop()
+	r.meter.stop = nil
+	end := value.Object()
+	if w := r.meter.world; w.Fault() == nil {
+		end = value.Object(value.M("stateHash", value.String(w.Hash())))
+	}
+	r.err = cmp.Or(r.err, r.file.JSON(mrec.End, r.meter.world.Tick(), end))
+	return r.err
+}

@@ -1,0 +1,258 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+// How much of a long list a report prints.
+const (
+	shownDifferences = 10
+	shownFields      = 3
+	shownCharacters  = 200
+)
+
+// A page collects lines that are safe for a terminal.
+type page struct {
+	strings.Builder
+	labels [2]string // of the two runs
+}
+
+func (p *page) line(format string, args ...any) {
+	p.WriteString(document.Escape(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// pair prints what each run had, one above the other.
+func (p *page) pair(indent, first, second, remark string) {
+	width := max(len(p.labels[0]), len(p.labels[1])) + 1
+	if remark != "" {
+		second += "  (" + remark + ")"
+	}
+	p.line("%s%-*s %s", indent, width, p.labels[0]+":", first)
+	p.line("%s%-*s %s", indent, width, p.labels[1]+":", second)
+}
+
+func shown(v value.Value) string {
+	if !v.Defined() {
+		return "(absent)"
+	}
+	text := v.String()
+	if cut := fmt.Sprintf("%.*s", shownCharacters, text); len(cut) < len(text) {
+		return cut + "…"
+	}
+	return text
+}
+
+// String returns the report as the command line prints it, with a final newline.
+func (r *Report) String() string {
+	p := &page{labels: r.labels()}
+	r.heading(p)
+	if r.Verdict != Match {
+		r.differences(p)
+	}
+	for _, note := range r.Notes {
+		p.line("  note: %s", note)
+	}
+	if r.Verdict != Match {
+		r.advice(p)
+	}
+	if r.assertions != nil && (r.Verdict != Match || !r.Passed()) {
+		p.WriteString(assertion.Format(r.assertions))
+	} else if r.assertions != nil {
+		summary, _, _ := strings.Cut(assertion.Format(r.assertions), "\n")
+		p.line("%s", summary)
+	}
+	return p.String()
+}
+
+func (r *Report) labels() [2]string {
+	switch {
+	case r.form == formCompare:
+		return [2]string{"first", "second"}
+	case r.form == formRestored:
+		return [2]string{"straight", "restored"}
+	case r.form == formRolledBack:
+		return [2]string{"straight", "rolled back"}
+	case r.Verdict == NonDeterministic:
+		return [2]string{"one run", "another"}
+	}
+	return [2]string{"recorded", "now"}
+}
+
+// ignoring says what the filter passes over, ready to follow a phrase.
+func (r *Report) ignoring() string {
+	passed := append([]string(nil), r.Filter.Ignore...)
+	if r.Filter.Tolerance > 0 {
+		passed = append(passed, "differences up to "+value.Number(r.Filter.Tolerance).String())
+	}
+	if len(passed) == 0 {
+		return ""
+	}
+	return ", ignoring " + strings.Join(passed, ", ")
+}
+
+func (r *Report) heading(p *page) {
+	tick, known := r.Tick.Get()
+	switch {
+	case r.form == formCompare && r.Verdict == Match:
+		p.line("no differences in %d ticks%s", r.Ticks, r.ignoring())
+	case r.form == formCompare:
+		p.line("✖ the recordings first differ at tick %d%s", tick, r.ignoring())
+	case r.form == formCheck && r.Verdict == Match:
+		p.line("✓ check passed (%d ticks: run twice, restored into fresh worlds, and rolled back)", r.Ticks)
+	case r.form == formRestored:
+		p.line("✖ hidden state: a world restored from a keyframe leaves the straight run at tick %d", tick)
+	case r.form == formRolledBack:
+		p.line("✖ hidden state: a world that is rolled back leaves the straight run at tick %d", tick)
+	case r.Verdict == Match:
+		p.line("✓ replay matches (%d ticks, hash %s, %d events)%s", r.Ticks, r.Hash, r.Events, r.ignoring())
+	case r.Verdict == NonDeterministic && !known:
+		p.line("✖ replay non-deterministic: the first run in a process differs from later ones")
+	case r.Verdict == NonDeterministic && len(r.Diff) == 0 && r.Event != nil:
+		p.line("✖ replay non-deterministic: events first diverge at tick %d", tick)
+	case r.Verdict == NonDeterministic:
+		p.line("✖ replay non-deterministic: state first diverges at tick %d", tick)
+	default:
+		r.driftHeading(p)
+	}
+}
+
+func (r *Report) driftHeading(p *page) {
+	hashed := r.form == formFixture && r.Filter.IsZero()
+	sameHash := hashed && r.Hash == r.Expected.StateHash
+	onlyEvents := sameHash && (!r.Tick.Present() || r.eventsOnly)
+	switch count := r.Expected.EventCount.Or(r.Events); {
+	case onlyEvents && count != r.Events:
+		p.line("✖ replay event count differs: expected %d, actual %d", count, r.Events)
+	case onlyEvents:
+		p.line("✖ replay emits other events than the recording, though the state is the same")
+	default:
+		p.line("✖ replay diverged from the recording (the build is deterministic)%s:", r.ignoring())
+		if hashed {
+			p.line("  expected: %s", r.Expected.StateHash)
+			p.line("  actual:   %s", r.Hash)
+		}
+		if tick, known := r.Tick.Get(); known {
+			p.line("  first differs at tick %d", tick)
+		} else {
+			p.line("  (record with --record to keep every tick's hash, and the first tick that differs is named here)")
+		}
+	}
+}
+
+func (r *Report) differences(p *page) {
+	if r.form == formCompare && len(r.Diff) > 0 {
+		p.line("  their keyframes of tick %d:", r.diffTick)
+	}
+	for _, d := range r.Diff[:min(len(r.Diff), shownDifferences)] {
+		p.line("  %v", d)
+	}
+	if more := len(r.Diff) - shownDifferences; more > 0 {
+		p.line("  …and %d more", more)
+	}
+	event := r.Event
+	if r.Cause != nil {
+		r.Cause.describe(p, "  ")
+		if event != nil && event.Tick == r.Cause.Tick && event.Writer == r.Cause.Writer {
+			p.line("    event")
+			event.describe(p, "      ")
+			event = nil
+		}
+	}
+	if event != nil {
+		p.line("  first differing event: tick %d, from %v", event.Tick, event.Writer)
+		event.describe(p, "      ")
+	} else if r.Event == nil && r.Cause != nil && r.Verdict == BehaviorDrift {
+		p.line("  every event is the same")
+	}
+	if len(r.Changes) > 0 {
+		p.line("  identity: %s", strings.Join(r.Changes, "; "))
+	} else if r.Verdict == BehaviorDrift && r.form != formCompare && (r.traced || r.form == formRecording) {
+		p.line("  identity: no scene, script or probe has changed, so look at Go code that no probe covers")
+	}
+}
+
+// String describes the cause in a few lines, calling the runs "before" and "now".
+func (c *Cause) String() string {
+	p := &page{labels: [2]string{"before", "now"}}
+	c.describe(p, "")
+	return p.String()
+}
+
+func (c *Cause) describe(p *page, indent string) {
+	if c.Writer == (Writer{}) {
+		p.line("%scause: tick %d", indent, c.Tick)
+	} else {
+		p.line("%scause: tick %d, %v", indent, c.Tick, c.Writer)
+	}
+	indent += "  "
+	if c.Note != "" {
+		p.line("%s%s", indent, c.Note)
+	}
+	if c.Draws[0] != c.Draws[1] {
+		p.line("%srandom numbers drawn from the RNG", indent)
+		p.pair(indent+"  ", fmt.Sprint(c.Draws[0]), fmt.Sprint(c.Draws[1]), "")
+	}
+	for _, f := range c.Fields[:min(len(c.Fields), shownFields)] {
+		describeField(p, indent, f)
+	}
+	if more := len(c.Fields) - shownFields; more > 0 {
+		p.line("%s…and %d more", indent, more)
+	}
+	if c.Faults[0] != c.Faults[1] {
+		p.line("%sfault", indent)
+		first := func(fault string) string { return strings.SplitN(cmp.Or(fault, "(none)"), "\n", 2)[0] }
+		p.pair(indent+"  ", first(c.Faults[0]), first(c.Faults[1]), "")
+	}
+}
+
+func describeField(p *page, indent string, f keyframe.Field) {
+	if len(f.Path) > 0 {
+		p.line("%s%s", indent, f.Name())
+		p.pair(indent+"  ", shown(f.Before), shown(f.After), f.Gap())
+		return
+	}
+	exists := map[bool]string{true: "exists", false: "(absent)"}
+	p.line("%sentity %s", indent, f.Entity)
+	p.pair(indent+"  ", exists[f.Before.Defined()], exists[f.After.Defined()], "")
+}
+
+func (e *EventDifference) describe(p *page, indent string) {
+	text := func(event value.Value) string {
+		if !event.Defined() {
+			return "(no such event)"
+		}
+		if payload := event.Get("payload"); payload.Defined() {
+			return event.Get("type").Text() + " " + shown(payload)
+		}
+		return event.Get("type").Text()
+	}
+	p.pair(indent, text(e.Before), text(e.After), "")
+}
+
+func (r *Report) advice(p *page) {
+	if !r.traced && (r.Verdict == BehaviorDrift || r.form == formCompare) {
+		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
+	}
+	switch {
+	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.Script != "":
+		p.line("  → that script keeps something in a variable; move it into molen.state or a component")
+	case r.Verdict == HiddenState:
+		p.line("  → that code keeps something in a Go variable; move it into a component or a kernel.Provider")
+	case r.form == formCompare && r.Verdict == NonDeterministic:
+		p.line("  → both had the same identity, seed and commands; run check-dmath on the game's Go code, and molen check")
+	case r.form == formCompare:
+	case r.Verdict == NonDeterministic:
+		p.line("  → look for code that reads the clock, ranges over a map or shares a variable between worlds")
+	case r.form == formRecording:
+		p.line("  → play the recording with the scene and the build that made it, or record it again")
+	default:
+		p.line("  → if the change is intended, record the fixture again with --record")
+	}
+}
