@@ -11,5 +11,7 @@
 //   - vocabulary.go: custom components and command types
 //   - components.go, rigid.go: the built-in components that no system reads
 //   - scripts.go, terrain.go, input.go: those parts of a scene
+//   - identity.go: the digests that tell one version of a game from another
+//   - validate.go: [Validate], for a document of any kind
 //   - oddities.go: warnings of what is valid but probably a mistake
 package scene

@@ -14,8 +14,19 @@ import (
 type loader struct {
 	fsys fs.FS
 	Options
+	asked   string   // the file that the caller named
 	project *Project // nil if there is none
 	files   []string
+
+	terrainDigest string      // "" without a terrain
+	vocabulary    *vocabulary // of the scene that was loaded
+	noNotices     bool        // silences the worlds, but not the documents
+}
+
+func (l *loader) input(file string) {
+	if l.Input != nil {
+		l.Input(file)
+	}
 }
 
 func (l *loader) display(file string) string {
@@ -35,6 +46,7 @@ func (l *loader) bytes(file string) ([]byte, error) {
 	if !slices.Contains(l.files, file) {
 		l.files = append(l.files, file)
 	}
+	l.input(file)
 	data, err := textfile.Bytes(l.fsys, file)
 	return data, l.naming(file, err)
 }
@@ -65,17 +77,26 @@ type source struct {
 
 // read returns the document in a file, with its top-level defaults filled in.
 func (l *loader) read(kind, file string) (*source, error) {
-	text, err := l.text(file)
+	doc, err := l.parse(file)
 	if err != nil {
 		return nil, err
 	}
-	doc, warnings, err := value.ParseDocument(text)
+	return l.checked(kind, file, doc)
+}
+
+func (l *loader) parse(file string) (value.Value, error) {
+	text, err := l.text(file)
 	if err != nil {
-		return nil, l.naming(file, err)
+		return value.Value{}, err
 	}
+	doc, warnings, err := value.ParseDocument(text)
 	for _, warning := range warnings {
 		l.warn(file, warning)
 	}
+	return doc, l.naming(file, err)
+}
+
+func (l *loader) checked(kind, file string, doc value.Value) (*source, error) {
 	s := &source{Value: document.WithDefaults(kind, doc), kind: kind, file: file}
 	if err := document.Check(kind, doc); err != nil {
 		return nil, l.locate(s, err)
@@ -100,7 +121,7 @@ func (l *loader) verdict(s *source) error {
 
 // locate names the file after a report, unless it is the one asked for.
 func (l *loader) locate(s *source, report error) error {
-	if s.kind == "scene" {
+	if s.file == l.asked {
 		return report
 	}
 	return fmt.Errorf("%w\n\nin %s", report, l.display(s.file))

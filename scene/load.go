@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -14,7 +13,7 @@ import (
 // Load reads the scene in a file and all that it refers to, checks it, and
 // compiles its scripts. No script runs until [Scene.Build].
 func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
-	l := &loader{fsys: fsys, Options: opts}
+	l := &loader{fsys: fsys, Options: opts, asked: file}
 	doc, err := l.read("scene", file)
 	if err != nil {
 		return nil, err
@@ -22,6 +21,10 @@ func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 	if err := l.findProject(path.Dir(file)); err != nil {
 		return nil, err
 	}
+	return l.scene(doc)
+}
+
+func (l *loader) scene(doc *source) (*Scene, error) {
 	l.warnOfOddities(doc)
 	tickRate, _ := doc.Get("tickRate").Int()
 	config := kernel.Config{
@@ -29,7 +32,7 @@ func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 		TickRate:     int(tickRate),
 		LateCommands: kernel.LatePolicy(doc.Get("lateCommands").Text()),
 		Limits:       l.Limits.Kernel,
-		Warn:         l.warnOnce(file),
+		Warn:         l.warnOnce(doc.file),
 		OnUndeclared: warnOfLaterMeaning,
 	}
 	plugins, err := l.plugins(doc, config)
@@ -48,6 +51,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	v := newVocabulary(config, builtIn, used)
+	l.vocabulary = v
 	types, err := l.applyProject(v)
 	if err != nil {
 		return nil, err
@@ -67,7 +71,13 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	own := v.plugin()
-	own.Setup = cast.spawn
+	parts := l.identity(doc, types)
+	own.Setup = func(w *kernel.World) error {
+		for _, p := range parts {
+			w.Identify(p.name, p.digest)
+		}
+		return cast.spawn(w)
+	}
 	plugins := slices.Concat(builtIn, []kernel.Plugin{own}, terrain, l.profile(), used)
 	if len(scripts) == 0 {
 		return plugins, nil
@@ -76,18 +86,24 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components,
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", l.display(doc.file), err)
+		return nil, l.naming(doc.file, err)
 	}
 	return append(plugins, program.Plugin(l.Console)), nil
 }
 
-// applyProject adds the project's components to v, and returns its types.
-func (l *loader) applyProject(v *vocabulary) (*registry, error) {
+// applyProject adds the project's components to v, and returns its types
+// with those of any further documents.
+func (l *loader) applyProject(v *vocabulary, further ...*source) (*registry, error) {
 	if l.project == nil {
 		return nil, nil
 	}
 	if err := v.declareComponents(l.project.doc); err != nil {
 		return nil, err
 	}
-	return l.readTypes(v)
+	for _, relative := range l.project.doc.Get("assets").Members() {
+		if file, err := l.resolve(l.project.Path(), relative.Text()); err == nil {
+			l.input(file)
+		}
+	}
+	return l.readTypes(v, further)
 }

@@ -48,7 +48,7 @@ func (l *loader) warnOnce(file string) func(string) {
 	return func(text string) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if !said[text] && len(said) < maxWarnings {
+		if !l.noNotices && !said[text] && len(said) < maxWarnings {
 			said[text] = true
 			l.warn(file, text)
 		}

@@ -54,8 +54,13 @@ func (l *loader) findProject(dir string) error {
 	if l.Project != "" {
 		return l.readProject(l.Project)
 	}
+	root, _ := l.root(dir)
 	for above := range upward(dir) {
-		if file := path.Join(above, "project.json"); l.mayBeProject(file) {
+		file := path.Join(above, "project.json")
+		if inside(root, file) { // where one might yet be written
+			l.input(file)
+		}
+		if l.mayBeProject(file) {
 			return l.readProject(file)
 		}
 	}
@@ -77,9 +82,13 @@ func (l *loader) readProject(file string) error {
 	if err != nil {
 		return err
 	}
+	return l.adoptProject(doc)
+}
+
+func (l *loader) adoptProject(doc *source) (err error) {
 	l.project = &Project{doc: doc, scenes: map[string]string{}}
 	for name, relative := range doc.Get("scenes").Members() {
-		l.project.scenes[name], err = l.resolve(file, relative.Text())
+		l.project.scenes[name], err = l.resolve(doc.file, relative.Text())
 		doc.flag(err, "scenes", name)
 	}
 	if name := doc.Get("defaultScene"); name.Defined() && !doc.Get("scenes").Get(name.Text()).Defined() {

@@ -29,13 +29,15 @@ func (l *loader) readTerrain(doc *source) ([]kernel.Plugin, error) {
 	pair := func(key string) [2]float64 {
 		return [2]float64{descriptor.Get(key).At(0).Float(), descriptor.Get(key).At(1).Float()}
 	}
-	terrain, err := physics.NewTerrain(physics.TerrainLayout{
+	layout := physics.TerrainLayout{
 		Origin:    pair("origin"),
 		ChunkSize: descriptor.Get("chunkSize").Float(),
 		GridSize:  pair("gridSize"),
 		MinHeight: descriptor.Get("height").Get("min").Float(),
 		MaxHeight: descriptor.Get("height").Get("max").Float(),
-	}, png)
+	}
+	l.terrainDigest = terrainDigest(layout, png)
+	terrain, err := physics.NewTerrain(layout, png)
 	if err != nil {
 		return nil, l.naming(heightmapFile, err)
 	}

@@ -53,8 +53,9 @@ func (r *registry) scripts() (all []scripting.Script) {
 	return all
 }
 
-// readTypes reads the type documents of the project.
-func (l *loader) readTypes(v *vocabulary) (*registry, error) {
+// readTypes reads the type documents of the project, and adds any further ones
+// that it does not list.
+func (l *loader) readTypes(v *vocabulary, further []*source) (*registry, error) {
 	r := &registry{types: map[string]*entityType{}}
 	project := l.project.doc
 	docs := []*source{project}
@@ -70,6 +71,11 @@ func (l *loader) readTypes(v *vocabulary) (*registry, error) {
 		}
 		docs, definitions = append(docs, doc), append(definitions, l.register(r, doc, v)...)
 	}
+	for _, doc := range further {
+		if !slices.ContainsFunc(docs, func(listed *source) bool { return listed.file == doc.file }) {
+			docs, definitions = append(docs, doc), append(definitions, l.register(r, doc, v)...)
+		}
+	}
 	r.inherit(value.Object(definitions...))
 	for _, doc := range docs {
 		if err := l.verdict(doc); err != nil {
@@ -81,7 +87,11 @@ func (l *loader) readTypes(v *vocabulary) (*registry, error) {
 
 // register adds the types of one document, and returns those that are new.
 func (l *loader) register(r *registry, doc *source, v *vocabulary) (added []value.Member) {
-	project, namespace := l.project.doc, doc.Get("namespace").Text()
+	var project value.Value
+	if l.project != nil {
+		project = l.project.doc.Value
+	}
+	namespace := doc.Get("namespace").Text()
 	for _, reservation := range project.Get("reservations").Elements() {
 		if doc.Get("owner").Defined() && clashes(doc.Value, reservation) {
 			l.warn(doc.file, reserved(reservation).Error())
@@ -98,7 +108,7 @@ func (l *loader) register(r *registry, doc *source, v *vocabulary) (added []valu
 		}
 		t.scripts = l.readScripts(doc, definition.Get("scripts"), "types", id, "scripts")
 		for _, asset := range definition.Get("assets").Elements() {
-			if !project.Get("assets").Get(asset.Text()).Defined() {
+			if project.Defined() && !project.Get("assets").Get(asset.Text()).Defined() {
 				l.warn(doc.file, fmt.Sprintf("type %s: %v", id, unknown("asset", asset.Text(), keys(project.Get("assets")))))
 			}
 		}

@@ -13,5 +13,5 @@
 //   - verbs, entities, query, state, audio, console: what scripts call.
 //   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
 //   - errors, limits: how a script fails.
-//   - probe: known answers, for vetting a machine.
+//   - identity, probe: digests of the scripts, and known answers for vetting a machine.
 package scripting

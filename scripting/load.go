@@ -40,12 +40,17 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 		if len(p.scripts) == 0 {
 			return nil
 		}
-		e, err := newEngine(p, w)
-		if err != nil {
-			return err
-		}
-		return e.load(console)
+		p.identify(w)
+		return p.install(w, console)
 	}}
+}
+
+func (p *Program) install(w *kernel.World, console io.Writer) error {
+	e, err := newEngine(p, w)
+	if err != nil {
+		return err
+	}
+	return e.load(console)
 }
 
 func newEngine(p *Program, w *kernel.World) (*engine, error) {
@@ -62,7 +67,7 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 	e.states.unwritten = e.frozen(e.object())
 	e.beginTick()
 	w.OnRestore(e.beginTick)
-	if err := w.AddProvider(kernel.Provider{Name: "$scripts", Save: e.saveStates, Load: e.loadStates}); err != nil {
+	if err := w.AddProvider(kernel.Provider{Name: "$scripts", Unsaved: p.unsaved(), Save: e.saveStates, Load: e.loadStates}); err != nil {
 		return nil, err
 	}
 	return e, w.AddSystem("scripts", e.runTickHandlers)

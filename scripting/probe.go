@@ -1,6 +1,10 @@
 package scripting
 
-import "github.com/molen-sim/molen/kernel"
+import (
+	"io"
+
+	"github.com/molen-sim/molen/kernel"
+)
 
 const probeSource = `molen.on('tick', (_, { tick }) => {
 	const x = tick + 0.1, tenth = x - tick;
@@ -24,7 +28,7 @@ func Probe() kernel.Plugin {
 			if err != nil {
 				return err
 			}
-			return program.Plugin(nil).Setup(w)
+			return program.install(w, io.Discard)
 		},
 		Probe: kernel.Probe{Ticks: 3, Digest: "sha256:eaa79931b2e8db421ac50423e3252203d0ee88e45d579e1272be4eb6e4fa4d88"},
 	}

@@ -43,6 +43,7 @@ type Program struct {
 type compiledScript struct {
 	Script
 	*source
+	digest string
 }
 
 // Compile checks the scripts' syntax and prepares them to be loaded in order.
@@ -72,7 +73,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		if !s.Config.Defined() {
 			s.Config = value.Object()
 		}
-		p.scripts = append(p.scripts, compiledScript{s, sources[key]})
+		p.scripts = append(p.scripts, compiledScript{s, sources[key], digestOf(s, sources[key])})
 	}
 	return p, nil
 }

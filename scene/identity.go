@@ -1,0 +1,52 @@
+package scene
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/value"
+)
+
+// A part is one authored thing in a world's identity. Scripts add their own.
+type part struct{ name, digest string }
+
+func (l *loader) identity(doc *source, types *registry) []part {
+	ids := scriptIDs(doc.Get("scripts"))
+	scene := doc.With(value.M("scripts", ids), value.M("$schema", value.Value{}))
+	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene)}}
+	if l.project != nil {
+		if components := l.project.doc.Get("components"); components.Len() > 0 || len(types.ids) > 0 {
+			name := fmt.Sprintf("project %q", l.project.doc.Get("name").Text())
+			parts = append(parts, part{name, exactDigest(value.Array(components, types.summary()))})
+		}
+	}
+	if l.terrainDigest != "" {
+		parts = append(parts, part{"terrain", l.terrainDigest})
+	}
+	return parts
+}
+
+// scriptIDs keeps of a list of scripts only their order.
+func scriptIDs(scripts value.Value) value.Value {
+	return value.ArrayOf(scripts.Len(), func(i int) value.Value { return scripts.At(i).Get("id") })
+}
+
+// summary returns every type as it is resolved, with the order of its scripts.
+func (r *registry) summary() value.Value {
+	return value.ArrayOf(len(r.ids), func(i int) value.Value {
+		t := r.types[r.ids[i]]
+		scripts := value.ArrayOf(len(t.scripts), func(j int) value.Value { return value.String(t.scripts[j].ID) })
+		return value.Array(value.String(r.ids[i]), t.components, scripts)
+	})
+}
+
+// exactDigest, unlike a state hash, sees member order and the sign of zero, as
+// scripts do.
+func exactDigest(v value.Value) string { return value.Digest(value.String(v.String())) }
+
+// terrainDigest leaves out what a descriptor says only to a renderer.
+func terrainDigest(t physics.TerrainLayout, png []byte) string {
+	layout := value.Numbers(t.Origin[0], t.Origin[1], t.ChunkSize, t.GridSize[0], t.GridSize[1], t.MinHeight, t.MaxHeight)
+	return exactDigest(value.Array(layout, value.String(fmt.Sprintf("%x", sha256.Sum256(png)))))
+}

@@ -1,0 +1,222 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scripting"
+	"github.com/molen-sim/molen/value"
+)
+
+// Validate checks the document in a file against its project, opens the files
+// it names and compiles its scripts. Nothing runs. An empty kind means the one
+// that the document states; Validate returns the kind it went by.
+func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
+	l := &loader{fsys: fsys, Options: opts, asked: file, noNotices: true}
+	parsed, err := l.parse(file)
+	if err != nil {
+		return "", err
+	}
+	if kind = cmp.Or(kind, document.KindOf(parsed)); kind == "" {
+		return "", l.naming(file, fmt.Errorf(`the document does not state its kind, as a "format" such as "molen/scene@3" would; the kinds are %s`,
+			strings.Join(document.Kinds(), ", ")))
+	}
+	doc, err := l.checked(kind, file, parsed)
+	if err != nil {
+		return kind, err
+	}
+	if kind == "project" {
+		return kind, l.validateProject(doc)
+	}
+	if err := l.findProject(path.Dir(file)); err != nil {
+		return kind, err
+	}
+	return kind, l.validate(doc)
+}
+
+func (l *loader) validate(doc *source) (err error) {
+	switch doc.kind {
+	case "scene":
+		return l.validateScene(doc)
+	case "types":
+		return l.validateTypes(doc)
+	case "prefab":
+		return l.validatePrefab(doc)
+	case "replay":
+		return l.validateFixture(doc)
+	case "keyframe":
+		if _, err := keyframe.FromJSON(doc.Value); err != nil {
+			return err
+		}
+		return l.validateState(doc, "entities")
+	case "delta":
+		return l.validateState(doc, "spawned", "changed")
+	case "assert":
+		_, err = assertion.Parse(doc.Value)
+	case "commands":
+		_, err = replay.CommandsFromJSON(doc.Value)
+	}
+	return err
+}
+
+// withoutScene returns what a document can know that belongs to no one scene.
+func (l *loader) withoutScene(further ...*source) (*vocabulary, *registry, error) {
+	none := &source{}
+	v := newVocabulary(kernel.Config{Limits: l.Limits.Kernel}, systems(none), nil)
+	if err := v.declareComponents(none); err != nil {
+		return nil, nil, err
+	}
+	types, err := l.applyProject(v, further...)
+	return v, types, err
+}
+
+func (l *loader) validateScene(doc *source) error {
+	if _, err := l.scene(doc); err != nil {
+		return err
+	}
+	if terrain := doc.Get("terrain"); terrain.Defined() && !terrain.Get("heightmap").Defined() { // a run leaves it unread
+		if file, ok := l.named(doc, terrain.Get("descriptor"), "terrain", "descriptor"); ok {
+			_, err := l.read("terrain", file)
+			return err
+		}
+	}
+	return l.verdict(doc)
+}
+
+// named returns the file that doc names at a place, or flags that there is none.
+func (l *loader) named(doc *source, relative value.Value, place ...string) (file string, ok bool) {
+	file, err := l.resolve(doc.file, relative.Text())
+	if err == nil {
+		if _, missing := fs.Stat(l.fsys, file); missing != nil {
+			err = l.naming(file, textfile.WithoutPath(missing))
+		}
+	}
+	doc.flag(err, place...)
+	return file, err == nil
+}
+
+// validateSceneIn checks a scene that another document names.
+func (l *loader) validateSceneIn(file string) error {
+	doc, err := l.read("scene", file)
+	if err != nil {
+		return err
+	}
+	return l.validateScene(doc)
+}
+
+func (l *loader) validateProject(doc *source) error {
+	if err := l.adoptProject(doc); err != nil {
+		return err
+	}
+	for _, section := range []string{"scenes", "assets"} {
+		for name, relative := range doc.Get(section).Members() {
+			l.named(doc, relative, section, name)
+		}
+	}
+	if err := l.validateTypes(doc); err != nil {
+		return err
+	}
+	for _, name := range l.project.Scenes() {
+		if err := l.validateSceneIn(l.project.scenes[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// validateTypes checks a type document, or those of a project.
+func (l *loader) validateTypes(doc *source) error {
+	v, types, err := l.withoutScene(doc)
+	if err == nil && types == nil {
+		types, err = l.loneTypes(doc, v)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = scripting.Compile(types.scripts(), scripting.Options{TypeScript: l.TypeScript, Limits: l.Limits.Scripts})
+	return l.naming(doc.file, err)
+}
+
+// loneTypes reads a type document that has no project, and so cannot see the
+// parents that other documents define.
+func (l *loader) loneTypes(doc *source, v *vocabulary) (*registry, error) {
+	r := &registry{types: map[string]*entityType{}}
+	definitions := l.register(r, doc, v)
+	for i, d := range definitions {
+		if r.types[d.Value.Get("extends").Text()] == nil {
+			definitions[i].Value = d.Value.With(value.M("extends", value.Value{}))
+		}
+	}
+	r.inherit(value.Object(definitions...))
+	return r, l.verdict(doc)
+}
+
+// validatePrefab judges the components only if every layer under them is known.
+func (l *loader) validatePrefab(doc *source) error {
+	v, types, err := l.withoutScene()
+	if err != nil {
+		return err
+	}
+	var ofType value.Value
+	if id := doc.Get("type"); id.Defined() {
+		if ofType, err = types.components(id.Text()); types != nil {
+			doc.flag(err, "type")
+		}
+	}
+	if err == nil && !doc.Get("extends").Defined() {
+		v.check(doc, layered(ofType, doc.Get("components")), "components")
+	}
+	return l.verdict(doc)
+}
+
+func (l *loader) validateFixture(doc *source) error {
+	f, err := replay.FixtureFromJSON(doc.Value)
+	if err != nil {
+		return err
+	}
+	if f.Scene == "" {
+		l.vocabulary, _, err = l.withoutScene()
+	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok {
+		err = l.verdict(doc)
+	} else if err = l.findProject(path.Dir(file)); err == nil {
+		err = l.validateSceneIn(file)
+	}
+	if err != nil {
+		return err
+	}
+	l.vocabulary.checkSaved(doc, doc.Get("initialKeyframe").Get("entities"), "initialKeyframe", "entities")
+	return l.verdict(doc)
+}
+
+// validateState checks the entities in some sections of a keyframe or a delta.
+func (l *loader) validateState(doc *source, sections ...string) error {
+	v, _, err := l.withoutScene()
+	if err != nil {
+		return err
+	}
+	for _, section := range sections {
+		v.checkSaved(doc, doc.Get(section), section)
+	}
+	return l.verdict(doc)
+}
+
+// checkSaved flags the entities that a world would refuse to load. That is less
+// strict than a spawn, as a run may leave a number outside its field's range.
+func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...string) {
+	for id, components := range entities.Members() {
+		if v.judge.CheckEntity(components) != nil &&
+			v.judge.Load(&kernel.State{Entities: []kernel.Entity{{ID: id, Components: components}}}) != nil {
+			v.check(doc, components, append(slices.Clip(place), id)...)
+		}
+	}
+}
