@@ -7,6 +7,10 @@
 //
 //   - program.go: the root command, and exit codes
 //   - simrun.go, replay.go, selftest.go: one command each
+//   - replayer.go, suite.go, suitereport.go, junit.go: replay's work on one input, on many, and its output
+//   - fixturefile.go, recordings.go: opening and writing fixtures and recordings
+//   - progress.go: the bar on a terminal
+//   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
 //   - worlds.go: from arguments to a function that builds a world
 //   - files.go, rewrite.go: reading and replacing files
 package cli

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -44,7 +45,8 @@ type session struct {
 	Program
 	stdout, stderr io.Writer
 	screen         *screen
-	project        string // the --project flag
+	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
+	project        string              // the --project flag
 	setup          string
 
 	warned sync.Map // worlds are built more than once, and warn alike
@@ -89,6 +91,8 @@ func (s *session) root() *cobra.Command {
 	root := group("molen", "Run deterministic game simulations, and replay them",
 		group("sim", "Run a scene without a window", s.simRun()),
 		s.replay(),
+		s.check(),
+		s.fuzz(),
 		s.selftest(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true

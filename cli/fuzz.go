@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/fuzz"
+)
+
+// shownCommands is how many of the last commands of a finding are printed.
+const shownCommands = 10
+
+type fuzzFlags struct {
+	seed        uint64
+	runs, ticks tickCount
+	assert, out string
+	force       bool
+}
+
+func (s *session) fuzz() *cobra.Command {
+	flags := fuzzFlags{runs: 50, ticks: 300}
+	c := &cobra.Command{
+		Use:   "fuzz SCENE",
+		Short: "Play made-up commands until the game breaks, and keep the shortest way",
+		Long: "Fuzz makes commands from their schemas and the ids of entities, live or lately gone. It looks\n" +
+			"for faults, failed assertions and hidden state, and writes a fixture of the first it finds.",
+		Example: "  molen fuzz scene.json\n  molen fuzz scene.json --seed 7 --runs 1000 --assert always.assert.json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: work(func(ctx context.Context, args []string) error {
+			unmute := s.muteScripts()
+			g, err := s.gameFor(args)
+			if unmute(); err != nil {
+				return err
+			}
+			return s.fuzzGame(ctx, g, flags)
+		}),
+	}
+	c.Flags().Uint64Var(&flags.seed, "seed", 1, "the seed `N` of the commands; the world keeps its own")
+	c.Flags().Var(&flags.runs, "runs", "how many runs to play")
+	c.Flags().Var(&flags.ticks, "ticks", "how many ticks a run lasts")
+	c.Flags().Var((*fileName)(&flags.assert), "assert", "a `FILE` of assertions that must hold at the end of any run")
+	c.Flags().Var((*fileName)(&flags.out), "out", "write the fixture to `FILE` (default: a new fuzz.replay.json beside the scene)")
+	c.Flags().BoolVar(&flags.force, "force", false, "let --out replace a file")
+	s.sceneFlags(c)
+	return c
+}
+
+func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err error) {
+	search := &fuzz.Search{Build: g.build, Seed: flags.seed, Runs: int(min(flags.runs, math.MaxInt32)), Ticks: int64(flags.ticks)}
+	if flags.assert != "" {
+		if search.Assertions, err = readDocument(s, flags.assert, assertion.Parse); err != nil {
+			return err
+		}
+	}
+	exhibit, err := s.newExhibit(g, flags)
+	if err != nil {
+		return err
+	}
+	var finish func()
+	search.Progress, finish = s.progress("fuzzing")
+	result, err := search.Run(ctx)
+	if finish(); err != nil {
+		return err
+	}
+	if result.Finding == nil {
+		return s.printNothingFound(search, result)
+	}
+	search.Progress, finish = s.progress("shrinking")
+	found := search.Shrink(ctx, result.Finding)
+	finish()
+
+	// Ctrl-C ends the shrinking, and what was found is still kept.
+	uninterrupted := context.WithoutCancel(ctx)
+	ghosts, err := search.Ghosts(uninterrupted, found)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(s.stdout, describeFinding(search, result, found, ghosts))
+	if err := exhibit.write(uninterrupted, found); err != nil {
+		return err
+	}
+	return errors.Join(ctx.Err(), errReported)
+}
+
+func counted[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (s *session) printNothingFound(search *fuzz.Search, r *fuzz.Result) error {
+	if r.Unchecked != nil {
+		s.warn("hidden state was not looked for: " + r.Unchecked.Error())
+	}
+	if r.Unsent != nil {
+		s.warn(fmt.Sprintf(`no valid command was made of the types %q; "examples" in a payload's schema are played as given`, r.Unsent))
+	} else if r.Commands == 0 {
+		s.warn("the game declares no commands, so there was only one run to play")
+	}
+	_, err := fmt.Fprintf(s.stdout, "✓ nothing found in %s of %s (seed %d, %s, %s checked for hidden state)\n",
+		counted(r.Runs, "run"), counted(search.Ticks, "tick"), search.Seed, counted(r.Commands, "command"), counted(r.Checked, "run"))
+	return err
+}
+
+func describeFinding(search *fuzz.Search, r *fuzz.Result, found *fuzz.Finding, ghosts [][]fuzz.Ghost) string {
+	var b strings.Builder
+	line := func(format string, args ...any) { b.WriteString(document.Escape(fmt.Sprintf(format, args...)) + "\n") }
+	var what, detail string
+	switch {
+	case found.Fault != nil:
+		what, detail = "a fault", found.Fault.Error()
+	case found.Check != nil:
+		what, detail = "a failed check", found.Check.String()
+	default:
+		what, detail = "a failed assertion", assertion.Format(found.Assertions)
+	}
+	line("✖ found %s in run %d (seed %d)", what, r.Runs, search.Seed)
+	for text := range strings.Lines(detail) {
+		line("  %s", strings.TrimSuffix(text, "\n"))
+	}
+	before, log := r.Finding.Fixture, found.Fixture.Commands
+	line("")
+	if len(log) == 0 {
+		line("it happens in %s, with no command at all", counted(found.Fixture.Ticks, "tick"))
+		return b.String()
+	}
+	line("shrunk from %s in %s to %s in %s:", counted(len(before.Commands), "command"), counted(before.Ticks, "tick"),
+		counted(len(log), "command"), counted(found.Fixture.Ticks, "tick"))
+	first := max(0, len(log)-shownCommands)
+	if first > 0 {
+		line("  …%d earlier", first)
+	}
+	for i := first; i < len(log); i++ {
+		c, notes := log[i], ""
+		for _, ghost := range ghosts[i] {
+			notes += fmt.Sprintf("  ← %q was destroyed in tick %d", ghost.ID, ghost.Destroyed)
+		}
+		line("  tick %*d  %s  %s %s%s", len(fmt.Sprint(log[len(log)-1].Tick)), c.Tick, c.Source, c.Type, c.Payload.Brief(), notes)
+	}
+	return b.String()
+}

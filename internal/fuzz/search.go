@@ -1,0 +1,140 @@
+package fuzz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// Of each checkCycle runs, a tame and a wild one are checked for hidden state,
+// which costs as much as many plain runs.
+const checkCycle = 10
+
+// A Search says what to play, and for how long.
+type Search struct {
+	Build      replay.Build // called from many goroutines
+	Seed       uint64
+	Runs       int
+	Ticks      int64
+	Assertions *assertion.Set // must hold at the end of any run; may be nil
+	Workers    int            // 0 means one a core; the result does not depend on it
+
+	Progress func(done, total int64) // may be nil
+}
+
+// A Result is what a search did, up to the first run that failed.
+type Result struct {
+	Runs      int
+	Checked   int // how many of them were checked for hidden state
+	Commands  int
+	Unsent    []string // declared types that no run sent
+	Unchecked error    // why no run could be checked
+	Finding   *Finding // nil if all passed
+}
+
+// outcome is a Result for one run.
+type outcome struct {
+	run       int
+	sent      map[string]int
+	checked   bool
+	unchecked error
+	finding   *Finding
+	err       error
+}
+
+// Run plays until a run fails. An error means that the game could not be run.
+func (s *Search) Run(ctx context.Context) (*Result, error) {
+	w, err := s.Build(value.Value{})
+	if err != nil {
+		return nil, err
+	}
+	runs := s.Runs
+	if len(w.CommandTypes()) == 0 {
+		runs = 1 // all would be the same
+	}
+	r, sent := &Result{}, map[string]int{}
+	s.inOrder(ctx, runs, func(o outcome) bool {
+		r.Runs, r.Finding, r.Unchecked, err = r.Runs+1, o.finding, cmp.Or(r.Unchecked, o.unchecked), o.err
+		if o.checked {
+			r.Checked++
+		}
+		for name, n := range o.sent {
+			sent[name] += n
+			r.Commands += n
+		}
+		if s.Progress != nil {
+			s.Progress(int64(r.Runs), int64(runs))
+		}
+		return err == nil && r.Finding == nil
+	})
+	for _, t := range w.CommandTypes() {
+		if sent[t.Name()] == 0 {
+			r.Unsent = append(r.Unsent, t.Name())
+		}
+	}
+	return r, cmp.Or(ctx.Err(), err)
+}
+
+// inOrder plays runs at once, and hands them to take by number until it says no.
+func (s *Search) inOrder(ctx context.Context, runs int, take func(outcome) bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var workers sync.WaitGroup
+	var started atomic.Int64
+	var mu sync.Mutex
+	early, next := map[int]outcome{}, 0
+	for range min(runs, cmp.Or(s.Workers, runtime.GOMAXPROCS(0))) {
+		workers.Go(func() {
+			for run := started.Add(1) - 1; run < int64(runs) && ctx.Err() == nil; run = started.Add(1) - 1 {
+				o := s.play(ctx, int(run))
+				mu.Lock()
+				early[o.run] = o
+				for o, ok := early[next]; ok && ctx.Err() == nil; o, ok = early[next] {
+					delete(early, next)
+					if next++; !take(o) {
+						stop()
+					}
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (s *Search) play(ctx context.Context, run int) outcome {
+	o := outcome{run: run, sent: map[string]int{}}
+	f := &replay.Fixture{Ticks: s.Ticks}
+	r := rand.New(rand.NewPCG(s.Seed, uint64(run)))
+	var player *Player
+	var log []kernel.Command
+	o.finding, o.err = s.try(ctx, f, func(w *kernel.World) []kernel.Command {
+		if player == nil {
+			player = NewPlayer(w, r.Uint64(), styleOfRun(w, r, run))
+		}
+		commands := player.Commands(w)
+		log = append(log, commands...)
+		return commands
+	})
+	f.Commands = log
+	for _, c := range log {
+		o.sent[c.Type]++
+	}
+	if o.err != nil || o.finding != nil || run%checkCycle > 1 {
+		return o
+	}
+	if o.finding, o.err = s.check(ctx, f); errors.Is(o.err, replay.ErrNoCheckpoint) {
+		o.unchecked, o.err = o.err, nil
+	}
+	o.checked = o.unchecked == nil
+	return o
+}
