@@ -112,10 +112,7 @@ func (r *Recording) Seek(ctx context.Context, build Build, tick int64) (*Player,
 		return nil, err
 	}
 	chunks := r.file.Chunks
-	target := len(chunks) - 1
-	for target >= 0 && (tick < chunks[target].Tick || tick > chunks[target].Tick+chunks[target].Count) {
-		target--
-	}
+	target, played := r.chunkOf(tick)
 	if target < 0 {
 		return nil, fmt.Errorf("the recording has no tick %d: it runs from %d to %d", tick, r.summary.FirstTick, r.summary.EndTick)
 	}
@@ -135,10 +132,24 @@ func (r *Recording) Seek(ctx context.Context, build Build, tick int64) (*Player,
 			return nil, err
 		}
 	}
-	if p.World.Tick() != tick || chunks[target].Kind == mrec.Reset || !p.started {
+	if played || p.World.Tick() != tick { // a reset may come first
 		_, err = p.cue(ctx)
 	}
 	return p, unlessEOF(err)
+}
+
+// chunkOf finds the last chunk in which a tick was played. Failing that, or for
+// the very end, it finds the last that leads up to the tick.
+func (r *Recording) chunkOf(tick int64) (chunk int, played bool) {
+	chunk = -1
+	for i, c := range r.file.Chunks {
+		if end := c.Tick + c.Count; c.Tick <= tick && tick < end {
+			chunk, played = i, true
+		} else if tick == end && (!played || i == len(r.file.Chunks)-1) {
+			chunk, played = i, false
+		}
+	}
+	return chunk, played
 }
 
 // recovers reports whether err is a fault from which the recorded world was
