@@ -11,6 +11,7 @@
 //   - fixturefile.go, recordings.go: opening and writing fixtures and recordings
 //   - progress.go: the bar on a terminal
 //   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
+//   - validate.go; simwatch.go, watchreport.go: validate; sim watch, and what it prints
 //   - worlds.go: from arguments to a function that builds a world
 //   - files.go, rewrite.go: reading and replacing files
 package cli

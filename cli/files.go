@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -87,14 +89,48 @@ func readDocument[T any](s *session, file string, interpret func(value.Value) (T
 // replaceFile writes a file whole or not at all. It keeps an old file's
 // permissions, and writes through a symbolic link.
 func replaceFile(file string, data []byte) error {
-	target, mode := file, fs.FileMode(0o644)
-	if info, err := os.Stat(file); err == nil {
-		mode = info.Mode().Perm()
-		if target, err = filepath.EvalSymlinks(file); err != nil {
-			return err
-		}
+	target, mode, err := destination(file)
+	if err == nil {
+		err = atomicwriter.WriteFile(target, data, mode)
 	}
-	err := atomicwriter.WriteFile(target, data, mode)
+	return cannotWrite(file, err)
+}
+
+// replaceStreamed is replaceFile for what may not fit in memory. If write fails,
+// the old file stays; atomicwriter's stream has no way to give up.
+func replaceStreamed(file string, write func(io.Writer) error) error {
+	target, mode, err := destination(file)
+	if err != nil {
+		return cannotWrite(file, err)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(target), ".tmp-"+filepath.Base(target))
+	if err != nil {
+		return cannotWrite(file, err)
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	if err := write(draft); err != nil {
+		return err
+	}
+	if err = cmp.Or(draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err == nil {
+		err = os.Rename(draft.Name(), target)
+	}
+	return cannotWrite(file, err)
+}
+
+// destination returns the real path of a file to replace, and the mode to give it.
+func destination(file string) (string, fs.FileMode, error) {
+	if info, err := os.Stat(file); err == nil {
+		if !info.Mode().IsRegular() {
+			return "", 0, errors.New("it is a directory, a device or a pipe")
+		}
+		target, err := filepath.EvalSymlinks(file)
+		return target, info.Mode().Perm(), err
+	}
+	return file, 0o644, nil
+}
+
+func cannotWrite(file string, err error) error {
 	if link, ok := errors.AsType[*os.LinkError](err); ok {
 		err = link.Err
 	}

@@ -49,6 +49,8 @@ type session struct {
 	project        string              // the --project flag
 	setup          string
 
+	onInput func(file string) // hears of a scene's files; may be nil
+
 	warned sync.Map // worlds are built more than once, and warn alike
 }
 
@@ -89,7 +91,8 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 
 func (s *session) root() *cobra.Command {
 	root := group("molen", "Run deterministic game simulations, and replay them",
-		group("sim", "Run a scene without a window", s.simRun()),
+		group("sim", "Run a scene without a window", s.simRun(), s.simWatch()),
+		s.validate(),
 		s.replay(),
 		s.check(),
 		s.fuzz(),

@@ -70,9 +70,10 @@ func (s *session) progress(label string) (report func(done, total int64), finish
 		if sc.bar == nil || done < shown || total != sc.bar.GetMax64() {
 			sc.wipe()
 			sc.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(sc.terminal), progressbar.OptionSetWidth(20),
-				progressbar.OptionSetDescription(document.Escape(label)), progressbar.OptionShowCount())
+				progressbar.OptionSetDescription(document.Escape(label)))
 		}
 		_ = sc.bar.Set64(done)
+		_ = sc.bar.RenderBlank() // Set64 draws only when the percentage changes
 		due, shown = time.Now().Add(progressInterval), done
 	}
 	return report, func() {

@@ -2,84 +2,103 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
-
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
+type replayFlags struct {
+	record, trace, json bool
+	scene, junit        string
+	ignore              []string
+	shard               shard
+}
+
 func (s *session) replay() *cobra.Command {
-	var record bool
+	var flags replayFlags
 	c := &cobra.Command{
-		Use:     "replay FIXTURE",
-		Short:   "Run a fixture again, and compare the result with the recorded one",
-		Example: "  molen replay win.replay.json\n  molen replay win.replay.json --record",
-		Args:    cobra.ExactArgs(1),
+		Use:   "replay FIXTURE|FOLDER|RECORDING...",
+		Short: "Run fixtures or recordings again, and say where and why a result differs",
+		Example: `  molen replay win.replay.json
+  molen replay win.replay.json --record --trace
+  molen replay win.replay.json --ignore renderable
+  molen replay match.mrec --scene scene.json
+  molen replay fixtures --junit report.xml --shard 1/4`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
-			f, err := s.openFixture(args[0])
-			if err != nil {
-				return err
+			if err := errors.Join(flags.check(args), s.checkRecordings(flags, args)); err != nil {
+				return misuse{err}
 			}
-			if record {
-				return s.record(ctx, f)
+			if len(args) > 1 || isFolder(args[0]) || flags.shard.count > 0 {
+				return s.replaySuite(ctx, args, flags)
 			}
-			return s.verify(ctx, f)
+			return s.replayAlone(ctx, args[0], flags)
 		}),
 	}
-	c.Flags().BoolVar(&record, "record", false, "run the fixture, and write the result into it")
+	c.Flags().BoolVar(&flags.record, "record", false, "run the fixture, and write the result into it")
+	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, keep a trace beside it, by which a later drift is explained")
+	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` that a recording was made from")
+	c.Flags().StringSliceVar(&flags.ignore, "ignore", nil, "compare with the trace, passing over a `COMPONENT[.FIELD]`; may be repeated")
+	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
+	c.Flags().Var((*fileName)(&flags.junit), "junit", "also write the results to `FILE` as JUnit XML")
+	c.Flags().Var(&flags.shard, "shard", "run only part I of N, counted from 1")
 	s.sceneFlags(c)
 	return c
 }
 
-// A fixtureFile is a fixture, where it came from, and what it runs on.
-type fixtureFile struct {
-	*replay.Fixture
-	game
-	file, text string
-	doc        value.Value
+func (f replayFlags) check(args []string) error {
+	switch {
+	case f.trace && !f.record:
+		return errors.New("--trace goes with --record; a replay finds the trace beside its fixture by itself")
+	case f.record && len(f.ignore) > 0:
+		return errors.New("--ignore does not go with --record, which keeps everything")
+	case slices.Contains([]string{".json", recordingExtension}, filepath.Ext(f.junit)): // as from --junit *.replay.json
+		return fmt.Errorf("--junit would write XML over %s; give it a name such as report.xml", f.junit)
+	case slices.Contains(args, ""):
+		return errors.New("an empty argument names no fixture")
+	}
+	return nil
 }
 
-func (s *session) openFixture(file string) (f *fixtureFile, err error) {
-	f = &fixtureFile{file: file}
-	if f.text, err = readText(file); err != nil {
-		return nil, err
+func (s *session) checkRecordings(f replayFlags, args []string) error {
+	i := slices.IndexFunc(args, isRecording)
+	switch {
+	case i < 0 && f.scene != "" && !slices.ContainsFunc(args, isMissing):
+		return errors.New(`--scene is for recordings, and none is named; a fixture has its own "scene"`)
+	case i >= 0 && f.record:
+		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])
+	case i >= 0 && f.scene == "" && len(s.Plugins) == 0:
+		return fmt.Errorf("%s is a recording, which needs --scene SCENE", args[i])
 	}
-	if f.doc, err = s.parseJSON(file, f.text); err != nil {
-		return nil, err
-	}
-	if f.Fixture, err = replay.FixtureFromJSON(f.doc); err != nil {
-		return nil, inFile(file, err)
-	}
-	f.game, err = s.gameOfFixture(file, f.Fixture)
-	return f, err
+	return nil
 }
 
-func (s *session) verify(ctx context.Context, f *fixtureFile) error {
-	report, err := f.Verify(ctx, f.build, replay.Options{})
-	if err != nil {
-		return inFile(f.file, err)
+func isFolder(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.IsDir()
+}
+
+func isMissing(file string) bool {
+	_, err := os.Stat(file)
+	return err != nil
+}
+
+func (s *session) replayAlone(ctx context.Context, file string, flags replayFlags) error {
+	progress, finish := s.progress("replaying")
+	result := s.newReplayer(flags).play(ctx, file, progress)
+	finish()
+	text := result.text
+	if flags.json {
+		text = string(result.json().AppendIndented(nil)) + "\n"
 	}
-	if _, err := fmt.Fprint(s.stdout, report); err != nil || report.Verdict == replay.Match {
+	_, err := fmt.Fprint(s.stdout, text)
+	if err := errors.Join(result.err, err, writeJUnit(flags.junit, []replayResult{result})); err != nil || result.passed {
 		return err
 	}
 	return errReported
 }
 
-func (s *session) record(ctx context.Context, f *fixtureFile) error {
-	if err := f.Record(ctx, f.build, nil, replay.Options{}); err != nil {
-		return inFile(f.file, err)
-	}
-	fresh := f.JSON()
-	data, err := rewritten(f.text, f.doc, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
-	if err != nil {
-		return inFile(f.file, err)
-	}
-	if err := replaceFile(f.file, data); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(s.stdout, "recorded expected.stateHash + %d per-tick hashes to %s\n", f.Ticks, document.Escape(f.file))
-	return err
-}

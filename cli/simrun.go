@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,10 @@ func (f *fileName) Set(text string) error {
 type runFlags struct {
 	ticks                  tickCount
 	commands, assert, from string
+	record                 string
+	trace                  bool
+
+	onStart func(*kernel.World) error // called before the first step; may be nil
 }
 
 func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
@@ -74,6 +79,12 @@ func (s *session) simRun() *cobra.Command {
 		Example: "  molen sim run scene.json --ticks 150 --hash",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
+			if flags.trace && flags.record == "" {
+				return misuse{errors.New("--trace goes with --record FILE")}
+			}
+			if save != "" && filepath.Clean(save) == filepath.Clean(flags.record) {
+				return misuse{errors.New("--save and --record name the same file")}
+			}
 			g, err := s.gameFor(args)
 			if err != nil {
 				return err
@@ -91,6 +102,8 @@ func (s *session) simRun() *cobra.Command {
 	s.addRunFlags(c, &flags)
 	c.Flags().BoolVar(&hash, "hash", false, "print the state hash")
 	c.Flags().Var((*fileName)(&save), "save", "write a keyframe to `FILE` after the last tick")
+	c.Flags().Var((*fileName)(&flags.record), "record", "write a recording to `FILE` as the run goes")
+	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, also keep the events and what each system changed")
 	return c
 }
 
@@ -136,12 +149,34 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 		return nil, nil, err
 	}
 	judge := watchAssertions(run.World, assertions)
-	for range fixture.Ticks {
-		if err := run.Step(ctx); err != nil {
+	if flags.onStart != nil {
+		if err := flags.onStart(run.World); err != nil {
 			return nil, nil, err
 		}
 	}
+	stop := func() error { return nil }
+	if flags.record != "" {
+		opts := replay.RecordOptions{Trace: flags.trace, FromKeyframe: flags.from != ""}
+		if stop, err = startRecording(flags.record, run.World, opts); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := errors.Join(s.stepAll(ctx, run, fixture.Ticks), stop()); err != nil {
+		return nil, nil, err
+	}
 	return run, judge(), nil
+}
+
+func (s *session) stepAll(ctx context.Context, run *replay.Run, ticks int64) error {
+	progress, finish := s.progress("running")
+	defer finish()
+	for i := range ticks {
+		if err := run.Step(ctx); err != nil {
+			return err
+		}
+		progress(i+1, ticks)
+	}
+	return nil
 }
 
 // start is [replay.Fixture.Start], with errors that name the file at fault.

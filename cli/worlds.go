@@ -41,6 +41,9 @@ func (s *session) sceneOptions(v volume) (scene.Options, error) {
 	opts := scene.Options{
 		Plugins: s.Plugins, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.stderr, Display: v.display,
 	}
+	if s.onInput != nil {
+		opts.Input = func(name string) { s.onInput(v.display(name)) }
+	}
 	if err := s.refuseSetup(); err != nil || s.project == "" {
 		return opts, err
 	}
@@ -125,7 +128,7 @@ func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
 	} else if err != nil {
 		return game{}, err
 	}
-	return loadScene(v, sceneFile, opts)
+	return s.scenes.Get(v.root+sceneFile, func() (game, error) { return loadScene(v, sceneFile, opts) })
 }
 
 func loadScene(v volume, file string, opts scene.Options) (game, error) {

@@ -115,10 +115,8 @@ func (w *workshop) examine(ctx context.Context, t target, s suite) outcome {
 	if why := t.obstacle(); why != "" {
 		return outcome{name: t.name, status: notRun, summary: why}
 	}
-	fixtures, perRun := s.at(t.pace), 1
-	if t.engine != nil {
-		perRun = 50 // wasm has 8 KB for its arguments
-	}
+	const perRun = 50 // wasm has 8 KB for its arguments
+	fixtures := s.at(t.pace)
 	done := []string{fmt.Sprintf("%d of %d fixtures", len(fixtures), len(s.fixtures))}
 	checks := []check{diverges(molen, s.tampered, fmt.Sprintf("first differs at tick %d\n", tamperedTick))}
 	for batch := range slices.Chunk(fixtures, perRun) {

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"io"
+
+	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A fixtureFile is a fixture, where it came from, and what it runs on.
+type fixtureFile struct {
+	*replay.Fixture
+	game
+	file, text string
+	doc        value.Value
+}
+
+// openFixture reads a fixture, its scene, and any assertions beside it.
+func (s *session) openFixture(file string) (f *fixtureFile, err error) {
+	f = &fixtureFile{file: file}
+	if f.text, err = readText(file); err != nil {
+		return nil, err
+	}
+	if f.doc, err = s.parseJSON(file, f.text); err != nil {
+		return nil, err
+	}
+	if f.Fixture, err = replay.FixtureFromJSON(f.doc); err != nil {
+		return nil, inFile(file, err)
+	}
+	if f.game, err = s.gameOfFixture(file, f.Fixture); err != nil {
+		return nil, err
+	}
+	if assertions, there := corpus.Assertions(file); there {
+		_, err = readDocument(s, assertions, func(doc value.Value) (any, error) { return nil, f.Assert(doc) })
+	}
+	return f, err
+}
+
+// record runs the fixture and writes the result into its file. Trace may be nil.
+func (f *fixtureFile) record(ctx context.Context, trace io.Writer, opts replay.Options) error {
+	if err := f.Record(ctx, f.build, trace, opts); err != nil {
+		return inFile(f.file, err)
+	}
+	fresh := f.JSON()
+	data, err := rewritten(f.text, f.doc, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
+	if err != nil {
+		return inFile(f.file, err)
+	}
+	return replaceFile(f.file, data)
+}

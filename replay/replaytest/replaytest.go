@@ -1,0 +1,146 @@
+// Package replaytest makes a folder of fixtures one line in go test.
+//
+//	replaytest.Run(t, "testdata", replaytest.Plugins(kernel.Config{}, Game))
+//	replaytest.Run(t, "fixtures", replaytest.Scenes(scene.Load, scene.Options{}))
+//
+// The caller hands in the scene loader, so the tests of a game written only in Go
+// link no script engine. To record fixtures, use molen replay --record.
+package replaytest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Game says what fixtures run on. It is given the path of a fixture's scene,
+// or "" if that names none.
+type Game func(scene string) (replay.Build, error)
+
+// Plugins returns a game written only in Go. A fixture's seed replaces config's.
+func Plugins(config kernel.Config, plugins ...kernel.Plugin) Game {
+	return func(scene string) (replay.Build, error) {
+		if scene != "" {
+			return nil, fmt.Errorf("the fixture runs on the scene %s; use replaytest.Scenes", scene)
+		}
+		return func(seed value.Value) (*kernel.World, error) {
+			seeded := config
+			seeded.Seed = value.Merge(config.Seed, seed)
+			return kernel.New(seeded, plugins...)
+		}, nil
+	}
+}
+
+// A Scene builds worlds. Package scene's does.
+type Scene interface {
+	Build(seed value.Value) (*kernel.World, error)
+}
+
+// Scenes returns the game of fixtures that name their scenes. Pass scene.Load and
+// its options. The file system that load gets is the whole disk.
+func Scenes[S Scene, Options any](load func(fs.FS, string, Options) (S, error), opts Options) Game {
+	return func(scene string) (replay.Build, error) {
+		if scene == "" {
+			return nil, nil // its keyframe may be enough
+		}
+		absolute, err := filepath.Abs(scene)
+		if err != nil {
+			return nil, err
+		}
+		root := filepath.VolumeName(absolute) + string(filepath.Separator)
+		loaded, err := load(os.DirFS(root), filepath.ToSlash(absolute[len(root):]), opts)
+		if err != nil {
+			return nil, err
+		}
+		return loaded.Build, nil
+	}
+}
+
+// Run replays each *.replay.json in a folder and below it as a parallel subtest,
+// with the trace and assertions beside it. One that does not pass fails with the
+// report of molen replay. So does a folder without fixtures.
+func Run(t *testing.T, folder string, game Game) {
+	t.Helper()
+	files, err := corpus.Find(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var builds corpus.Cache[replay.Build]
+	shared := func(scene string) (replay.Build, error) {
+		return builds.Get(scene, func() (replay.Build, error) { return game(scene) })
+	}
+	for _, file := range files {
+		name, _ := filepath.Rel(folder, file)
+		t.Run(strings.TrimSuffix(filepath.ToSlash(name), ".replay.json"), func(t *testing.T) {
+			t.Parallel()
+			if err := Verify(t.Context(), file, shared); err != nil {
+				t.Errorf("%s:\n%v", file, err)
+			}
+		})
+	}
+}
+
+// Verify does for one fixture what [Run] does for each. If the fixture ran and
+// did not pass, the error's text is the report.
+func Verify(ctx context.Context, file string, game Game) error {
+	fixture, err := read(file)
+	if err != nil {
+		return err
+	}
+	scene := fixture.Scene
+	if scene != "" {
+		scene = filepath.Join(filepath.Dir(file), filepath.FromSlash(scene))
+	}
+	build, err := game(scene)
+	if err != nil {
+		return err
+	}
+	var opts replay.Options
+	if trace, there := corpus.Trace(file); there {
+		data, err := os.ReadFile(trace)
+		if err != nil {
+			return err
+		}
+		if opts.Trace, err = replay.Open(bytes.NewReader(data), int64(len(data))); err != nil {
+			return fmt.Errorf("%s: %w", trace, err)
+		}
+	}
+	report, err := fixture.Verify(ctx, build, opts)
+	if err == nil && !report.Passed() {
+		return errors.New(strings.TrimSuffix(report.String(), "\n"))
+	}
+	return err
+}
+
+// read returns a fixture with its assertions.
+func read(file string) (*replay.Fixture, error) {
+	folder := os.DirFS(filepath.Dir(file))
+	doc, _, err := textfile.JSON(folder, filepath.Base(file))
+	if err != nil {
+		return nil, err
+	}
+	fixture, err := replay.FixtureFromJSON(doc)
+	assertions, there := corpus.Assertions(file)
+	if err != nil || !there {
+		return fixture, err
+	}
+	if doc, _, err = textfile.JSON(folder, filepath.Base(assertions)); err == nil {
+		err = fixture.Assert(doc)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", assertions, err)
+	}
+	return fixture, nil
+}
