@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/assertion"
@@ -210,13 +211,31 @@ func (l *loader) validateState(doc *source, sections ...string) error {
 	return l.verdict(doc)
 }
 
-// checkSaved flags the entities that a world would refuse to load. That is less
-// strict than a spawn, as a run may leave a number outside its field's range.
+// checkSaved flags what is wrong with the entities that a run has left.
 func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...string) {
 	for id, components := range entities.Members() {
-		if v.judge.CheckEntity(components) != nil &&
-			v.judge.Load(&kernel.State{Entities: []kernel.Entity{{ID: id, Components: components}}}) != nil {
-			v.check(doc, components, append(slices.Clip(place), id)...)
+		for _, issue := range v.judge.CheckEntity(components) {
+			if !v.onlyOutOfRange(components, issue.Path) {
+				doc.flag(issue, append(slices.Clip(place), id)...)
+			}
 		}
 	}
+}
+
+// onlyOutOfRange reports whether an issue is a number in a built-in component
+// that a spawn would refuse, but that a system may write and a keyframe loads.
+func (v *vocabulary) onlyOutOfRange(components value.Value, place []string) bool {
+	at := components
+	for _, key := range place {
+		if i, err := strconv.Atoi(key); err == nil && at.Kind() == value.KindArray {
+			at = at.At(i)
+		} else {
+			at = at.Get(key)
+		}
+	}
+	if len(place) < 2 || at.Kind() != value.KindNumber || !v.isBuiltIn(place[0]) {
+		return false
+	}
+	alone := kernel.Entity{ID: "alone", Components: value.Object(value.M(place[0], components.Get(place[0])))}
+	return v.judge.Load(&kernel.State{Entities: []kernel.Entity{alone}}) == nil
 }

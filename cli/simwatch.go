@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/watch"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+)
+
+// watchQuiet lets an editor finish a save that takes several steps.
+const watchQuiet = 100 * time.Millisecond
+
+// A watcher makes one run again and again.
+type watcher struct {
+	*session
+	args  []string
+	flags runFlags
+	hash  bool
+
+	inputs   []string    // of the latest run
+	previous *watchedRun // nil before the first; empty after an error
+	finished *watchedRun // the latest that had no error
+}
+
+func (s *session) simWatch() *cobra.Command {
+	w := &watcher{session: s}
+	c := &cobra.Command{
+		Use:     "watch SCENE --ticks N",
+		Short:   "Run a scene whenever one of its files is saved, and say what changed",
+		Example: "  molen sim watch scene.json --ticks 150 --commands win.json --assert win.assert.json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: work(func(ctx context.Context, args []string) error {
+			w.args = args
+			err := s.refuseSetup() // no edit would mend it
+			for err == nil {
+				err = w.round(ctx)
+			}
+			if errors.Is(err, context.Canceled) {
+				return nil
+			}
+			return err
+		}),
+	}
+	s.addRunFlags(c, &w.flags)
+	c.Flags().BoolVar(&w.hash, "hash", false, "print each run's state hash")
+	return c
+}
+
+// round runs once, reports, and waits for an input to change.
+func (w *watcher) round(ctx context.Context) error {
+	files, err := watch.NewSet()
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	w.collectInputs(files)
+	w.warned.Clear()
+	now, err := w.run(ctx)
+	if _, wrong := errors.AsType[misuse](err); wrong || ctx.Err() != nil {
+		return errors.Join(ctx.Err(), err)
+	}
+	var text string
+	if err != nil {
+		w.printError(err)
+		now = &watchedRun{}
+	} else {
+		text, w.finished = w.describe(ctx, now), now
+	}
+	if w.previous == nil {
+		text += "watching for changes (ctrl-c to stop)…\n"
+	}
+	w.previous = now
+	if _, err := fmt.Fprint(w.stdout, text); err != nil {
+		return err
+	}
+	return files.Wait(ctx, watchQuiet)
+}
+
+// collectInputs arranges for every input of the next run to be in files.
+func (w *watcher) collectInputs(files *watch.Set) {
+	// A run may succeed without a project that has gone, and that will be back.
+	named := slices.DeleteFunc(w.inputs, func(file string) bool {
+		_, err := os.Stat(file)
+		return err == nil
+	})
+	w.inputs = nil
+	w.onInput = func(file string) {
+		if file != "" && !slices.Contains(w.inputs, file) {
+			w.inputs = append(w.inputs, file)
+			files.Add(file)
+		}
+	}
+	named = append(named, w.flags.commands, w.flags.assert, w.flags.from, w.project)
+	if len(w.args) > 0 && filepath.Ext(w.args[0]) != ".json" {
+		named = append(named, w.args[0], filepath.Join(w.args[0], "scene.json"))
+	}
+	for _, file := range named {
+		w.onInput(file)
+	}
+}
+
+func (w *watcher) run(ctx context.Context) (*watchedRun, error) {
+	g, err := w.gameFor(w.args)
+	if err != nil {
+		return nil, err
+	}
+	var trace bytes.Buffer
+	var recorder *replay.Recorder
+	flags := w.flags
+	flags.onStart = func(world *kernel.World) (err error) {
+		recorder, err = replay.NewRecorder(&trace, world, replay.RecordOptions{Trace: true, FromKeyframe: flags.from != ""})
+		return err
+	}
+	run, results, err := w.runHeadless(ctx, g, flags)
+	if recorder != nil {
+		err = errors.Join(err, recorder.Close())
+	}
+	if err != nil {
+		return nil, err
+	}
+	now := &watchedRun{tick: run.World.Tick(), events: run.Events, hash: run.World.Hash(), results: results}
+	now.trace, err = replay.Open(bytes.NewReader(trace.Bytes()), int64(trace.Len()))
+	return now, err
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/scene"
+)
+
+func (s *session) validate() *cobra.Command {
+	var kind string
+	c := &cobra.Command{
+		Use:     "validate FILE",
+		Short:   "Check a document and the files it names, without running anything",
+		Example: "  molen validate scene.json\n  molen validate goblin.json --kind prefab",
+		Args:    cobra.ExactArgs(1),
+		RunE: work(func(_ context.Context, args []string) error {
+			v, file, err := locate(args[0])
+			if err != nil {
+				return err
+			}
+			opts, err := s.sceneOptions(v)
+			if err != nil {
+				return err
+			}
+			if kind, err = scene.Validate(v, file, kind, opts); err != nil {
+				return err
+			}
+			if kind == "commands" {
+				kind = "commands file"
+			}
+			_, err = fmt.Fprintf(s.stdout, "✓ %s is a valid %s\n", document.Escape(args[0]), kind)
+			return err
+		}),
+	}
+	c.Flags().StringVar(&kind, "kind", "", "the document's `KIND`, if it does not state one: "+strings.Join(document.Kinds(), ", "))
+	s.sceneFlags(c)
+	return c
+}
