@@ -73,7 +73,7 @@ func startRecording(file string, w *kernel.World, opts replay.RecordOptions) (st
 	recorder, err := replay.NewRecorder(out, w, opts)
 	if err != nil {
 		_ = out.Close()
-		return nil, inFile(file, err)
+		return nil, cannotWrite(file, err)
 	}
 	return func() error { return cannotWrite(file, cmp.Or(recorder.Close(), out.Close())) }, nil
 }

@@ -101,4 +101,3 @@ func (s *session) replayAlone(ctx context.Context, file string, flags replayFlag
 	}
 	return errReported
 }
-

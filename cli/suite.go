@@ -126,4 +126,3 @@ func (p replayer) playAll(ctx context.Context, files []string, each func(replayR
 		each(<-result)
 	}
 }
-
