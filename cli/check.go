@@ -90,7 +90,8 @@ func (s *session) printCheck(report *replay.Report, err error, asJSON bool) erro
 	var text string
 	switch {
 	case asJSON && errors.Is(err, replay.ErrNoCheckpoint):
-		doc := value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("tick", value.Null()), value.M("message", value.String(err.Error())))
+		doc := value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
+			value.M("tick", value.Null()), value.M("message", value.String(err.Error())))
 		text = string(doc.AppendIndented(nil)) + "\n"
 	case err != nil:
 		return err

@@ -25,6 +25,7 @@ var drifter = kernel.Plugin{Name: "drifter", Setup: func(w *kernel.World) error 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"molen":   func() { cli.Main() },
+		"brittle": func() { cli.Main(brittle) },
 		"drifter": func() { cli.Main(drifter) },
 	})
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// maxTrials bounds the runs that shrinking takes.
-const maxTrials = 1000
+const (
+	maxTrials  = 1500 // bounds the runs that shrinking takes
+	checkCosts = 10   // how many of them one check counts for
+)
 
 // A shrinker keeps the least run that fails as the first did. Its log is always
 // in order of tick.
@@ -51,6 +53,7 @@ func (k *shrinker) fails(f *replay.Fixture) (found *Finding) {
 		k.Progress(int64(k.trials), maxTrials)
 	}
 	if k.best.Check != nil {
+		k.trials += checkCosts - 1
 		found, _ = k.check(k.ctx, f)
 	} else {
 		found, _ = k.try(k.ctx, f, nothing)
