@@ -12,6 +12,7 @@
 //   - progress.go: the bar on a terminal
 //   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
 //   - validate.go; simwatch.go, watchreport.go: validate; sim watch, and what it prints
+//   - diff.go, diffkeyframes.go: diff; inspect*.go: inspect, its three kinds of file and its three views
 //   - worlds.go: from arguments to a function that builds a world
 //   - files.go, rewrite.go: reading and replacing files
 package cli

@@ -96,6 +96,8 @@ func (s *session) root() *cobra.Command {
 		s.replay(),
 		s.check(),
 		s.fuzz(),
+		s.diff(),
+		s.inspect(),
 		s.selftest(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true

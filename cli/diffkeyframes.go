@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
+)
+
+func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ bool, err error) {
+	before, err := readDocument(s, first, keyframe.FromJSON)
+	if err != nil {
+		return false, err
+	}
+	after, err := readDocument(s, second, keyframe.FromJSON)
+	if err != nil {
+		return false, err
+	}
+	s.warnOfIdleIgnores(flags.Ignore, before, after)
+	var text strings.Builder
+	var listed []value.Value
+	for _, d := range keyframe.Diff(before, after) {
+		filter := flags.Filter
+		if d.Entity == keyframe.World && d.Component != "plugins" {
+			filter.Tolerance = 0 // a counter that is nearly the same is not the same
+		}
+		if len(filter.Apply([]keyframe.Difference{d})) > 0 {
+			fmt.Fprintln(&text, d)
+			listed = append(listed, differenceJSON(d, filter.Fields(d)))
+		}
+	}
+	changes := before.Identity().Changes(after.Identity())
+	if len(changes) > 0 && !flags.json {
+		s.warn("the keyframes were saved from different worlds: " + strings.Join(changes, "; "))
+	}
+	return len(listed) > 0, s.printEither(flags.json, value.Object(
+		value.M("same", value.Bool(len(listed) == 0)),
+		value.M("differences", value.Array(listed...)),
+		value.M("identity", value.ArrayOf(len(changes), func(i int) value.Value { return value.String(changes[i]) })),
+	), cmp.Or(text.String(), "no differences\n"))
+}
+
+func differenceJSON(d keyframe.Difference, fields []keyframe.Field) value.Value {
+	return value.Object(
+		value.M("entity", value.String(d.Entity)),
+		value.M("component", value.String(d.Component)),
+		value.M("fields", value.ArrayOf(len(fields), func(i int) value.Value {
+			f := fields[i]
+			field := value.Object(value.M("name", value.String(f.Name())), value.M("before", f.Before), value.M("after", f.After))
+			if !f.Numeric() {
+				return field
+			}
+			return field.With(value.M("distance", value.Number(f.Distance())), value.M("ulp", value.Number(float64(f.ULP()))))
+		})),
+	)
+}
+
+// warnOfIdleIgnores points out an --ignore that names no component of either keyframe.
+func (s *session) warnOfIdleIgnores(ignored []string, keyframes ...*keyframe.Keyframe) {
+	if len(ignored) == 0 {
+		return
+	}
+	var names []string
+	for _, k := range keyframes {
+		names = append(names, componentNames(k.State().Entities)...)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for _, path := range ignored {
+		component, _, _ := strings.Cut(path, ".")
+		ofWorld := keyframes[0].JSON().Get(component).Defined()
+		if !ofWorld && !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(path+".", name+".") }) {
+			s.warn(fmt.Sprintf("--ignore %s: no entity has a component %q%s", path, component, spell.Suffix(component, names)))
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+type inspectFlags struct {
+	scene, selector, history string
+	tick                     int64
+	json                     bool
+	given                    func(flag string) bool
+}
+
+// A subject is a file that can be inspected.
+type subject interface {
+	summary() facts
+	// span returns the ticks at which the run starts and ends.
+	span() (first, last int64)
+	// straight reports whether the world was never moved to another tick.
+	straight() bool
+	entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error)
+	// history visits every write. It may visit some, and then fail.
+	history(ctx context.Context, visit func(replay.Write) error) error
+}
+
+func (s *session) inspect() *cobra.Command {
+	var flags inspectFlags
+	c := &cobra.Command{
+		Use:   "inspect FILE",
+		Short: "Look into a fixture, a recording or a keyframe",
+		Example: `  molen inspect match.mrec
+  molen inspect win.replay.json --tick 120 --select 'tag:enemy .transform.pos'
+  molen inspect match.mrec --scene scene.json --history player.health.hp`,
+		Args: cobra.ExactArgs(1),
+		RunE: work(func(ctx context.Context, args []string) error { return s.inspectFile(ctx, args[0], flags) }),
+	}
+	flags.given = c.Flags().Changed
+	c.Flags().Int64Var(&flags.tick, "tick", 0, "print the state just before tick `N` runs")
+	c.Flags().StringVar(&flags.selector, "select", "", "print what a `SELECTOR` picks, at --tick or else at the end")
+	c.Flags().StringVar(&flags.history, "history", "", "print each change of `ID.COMPONENT[.FIELD]`, with its tick and writer")
+	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` to play a recording on")
+	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
+	s.sceneFlags(c)
+	return c
+}
+
+func (s *session) inspectFile(ctx context.Context, file string, flags inspectFlags) error {
+	wantsState := flags.given("tick") || flags.given("select")
+	selector, err := assertion.ParseSelector(flags.selector)
+	switch {
+	case err != nil:
+		return misuse{fmt.Errorf("--select: %w", err)}
+	case flags.given("history") && wantsState:
+		return misuse{errors.New("--history covers the whole run, so it goes with neither --tick nor --select")}
+	case flags.given("history") && !strings.Contains(flags.history, "."):
+		return misuse{fmt.Errorf("--history takes ID.COMPONENT[.FIELD], such as player.transform.pos[1], not %q", flags.history)}
+	}
+	sub, release, err := s.openSubject(file, flags.scene)
+	if err != nil {
+		return err
+	}
+	defer release()
+	switch first, last := sub.span(); {
+	case flags.given("history"):
+		return inFile(file, s.printHistory(ctx, sub, flags))
+	case !wantsState:
+		summary := sub.summary()
+		return s.printEither(flags.json, summary.json(), summary.String())
+	case !flags.given("tick"):
+		flags.tick = last
+	case !sub.straight(): // only a seek can tell which ticks it has
+	case flags.tick != first && first == last:
+		return fmt.Errorf("%s has no tick %d: it holds only tick %d", file, flags.tick, first)
+	case flags.tick < first || flags.tick > last:
+		return fmt.Errorf("%s has no tick %d: it runs from %d to %d", file, flags.tick, first, last)
+	}
+	entities, err := sub.entitiesAt(ctx, flags.tick)
+	if err != nil {
+		return inFile(file, err)
+	}
+	return s.printState(entities, selector, flags)
+}
+
+func (s *session) openSubject(file, scene string) (sub subject, release func(), err error) {
+	if isRecording(file) {
+		recording, closer, err := s.openRecording(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		return recordingSubject{s, recording, scene}, func() { _ = closer.Close() }, nil
+	}
+	doc, err := readDocument(s, file, func(doc value.Value) (value.Value, error) { return doc, nil })
+	switch kind := document.KindOf(doc); {
+	case err != nil:
+		return nil, nil, err
+	case kind != "keyframe" && kind != "replay":
+		return nil, nil, fmt.Errorf("%s: expected a fixture, a recording or a keyframe, but its kind is %q", file, kind)
+	case scene != "":
+		return nil, nil, misuse{errors.New("--scene is for recordings; a fixture names its own scene, and a keyframe needs none")}
+	case kind == "keyframe":
+		k, err := keyframe.FromJSON(doc)
+		return keyframeSubject{k}, func() {}, inFile(file, err)
+	}
+	f, err := s.openFixture(file)
+	return fixtureSubject{s, f}, func() {}, err
+}

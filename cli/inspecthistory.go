@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A fieldHistory picks one field's changes from all the writes of a run. It
+// matches by text, since an id and a component's name may themselves hold dots.
+type fieldHistory struct {
+	target  string
+	changes []replay.Write // each with the field's value, not the component's
+	holder  replay.Write   // the latest write in which the field was there
+
+	// How far the target leads in this run, and the names that could follow.
+	reached string
+	next    map[string]bool
+}
+
+func (h *fieldHistory) visit(w replay.Write) error {
+	id := cmp.Or(w.Entity, keyframe.World)
+	h.offer("", id)
+	rest, ours := strings.CutPrefix(h.target, id+".")
+	switch {
+	case !ours:
+	case w.Component == "" && w.Entity == h.holder.Entity: // it went, or came anew
+		h.note(w, value.Value{})
+	case w.Component != "":
+		h.offer(id, w.Component)
+		if path, ours := strings.CutPrefix(rest, w.Component); ours && (path == "" || path[0] == '.' || path[0] == '[') {
+			v := h.follow(id+"."+w.Component, w.Value, path)
+			if v.Defined() {
+				h.holder = w
+			}
+			if w.Entity == h.holder.Entity && w.Component == h.holder.Component {
+				h.note(w, v)
+			}
+		}
+	}
+	return nil
+}
+
+// follow returns what a path such as ".pos[1]" leads to in v, which is named at.
+func (h *fieldHistory) follow(at string, v value.Value, path string) value.Value {
+	for _, key := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		isArray := v.Kind() == value.KindArray
+		for i := 0; len(h.changes) == 0 && i < v.Len(); i++ {
+			if isArray {
+				h.offer(at, strconv.Itoa(i))
+			} else {
+				h.offer(at, v.Key(i))
+			}
+		}
+		if index, err := strconv.Atoi(key); isArray && err == nil {
+			v = v.At(index)
+		} else if isArray && key == "length" {
+			v = value.Int(v.Len())
+		} else {
+			v = v.Get(key)
+		}
+		at += "." + key
+	}
+	return v
+}
+
+// offer remembers a name for the error, until the field is found.
+func (h *fieldHistory) offer(at, name string) {
+	if len(h.changes) > 0 || len(at) < len(h.reached) {
+		return
+	}
+	if h.next == nil || at != h.reached {
+		h.reached, h.next = at, map[string]bool{}
+	}
+	h.next[name] = true
+}
+
+func (h *fieldHistory) note(w replay.Write, v value.Value) {
+	var last value.Value
+	if n := len(h.changes); n > 0 {
+		last = h.changes[n-1].Value
+	}
+	if w.Value = v; !value.Identical(last, v) {
+		h.changes = append(h.changes, w)
+	}
+}
+
+func (h *fieldHistory) notFound() error {
+	dotted := strings.NewReplacer("[", ".", "]", "").Replace(h.target)
+	missing, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(dotted, h.reached), "."), ".")
+	if h.next[missing] {
+		return fmt.Errorf("%s is never there: %s has nothing inside it", h.target, strings.TrimPrefix(h.reached+"."+missing, "."))
+	}
+	hint := spell.Suffix(missing, slices.Sorted(maps.Keys(h.next)))
+	if _, err := strconv.Atoi(missing); err == nil && h.reached != "" && h.next["0"] {
+		hint = fmt.Sprintf("; its last index is %d", len(h.next)-1)
+	}
+	if h.reached == "" {
+		return fmt.Errorf("the run never has an entity %q%s", missing, hint)
+	}
+	return fmt.Errorf("%s never has %q%s", h.reached, missing, hint)
+}
+
+func (h *fieldHistory) String() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "tick\twriter\t%s\n", document.Escape(h.target))
+	for _, w := range h.changes {
+		fmt.Fprintf(table, "%d\t%s\t%s\n", w.Tick, document.Escape(w.Writer.String()), document.Escape(orAbsent(w.Value)))
+	}
+	_ = table.Flush() // a builder cannot fail
+	return text.String()
+}
+
+func (h *fieldHistory) json() value.Value {
+	return value.Object(value.M("field", value.String(h.target)), value.M("changes", value.ArrayOf(len(h.changes), func(i int) value.Value {
+		w := h.changes[i]
+		return value.Object(value.M("tick", value.Int(w.Tick)), value.M("system", textFact("system", w.Writer.System).data),
+			value.M("script", textFact("script", w.Writer.Script).data), value.M("value", w.Value))
+	})))
+}
+
+func (s *session) printHistory(ctx context.Context, sub subject, flags inspectFlags) error {
+	h := &fieldHistory{target: strings.TrimPrefix(flags.history, "#")}
+	err := sub.history(ctx, h.visit)
+	switch {
+	case len(h.changes) > 0:
+		return errors.Join(s.printEither(flags.json, h.json(), h.String()), err)
+	case err != nil:
+		return err
+	}
+	return h.notFound()
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// printState lists entities and components in string order, as diff does.
+func (s *session) printState(entities []kernel.Entity, selector assertion.Selector, flags inspectFlags) error {
+	slices.SortFunc(entities, func(a, b kernel.Entity) int { return value.Compare(a.ID, b.ID) })
+	_, path, hasPath := strings.Cut(flags.selector, ".")
+	var picked []value.Value
+	var lines []string
+	for _, e := range entities {
+		candidate := assertion.Entity{ID: e.ID, Components: e.Components}
+		if !selector.Matches(candidate) {
+			continue
+		}
+		entry := value.Object(value.M("id", value.String(e.ID)))
+		if hasPath {
+			v := selector.Value(candidate)
+			picked, lines = append(picked, entry.With(value.M("value", v))), append(lines, e.ID+"."+strings.TrimSpace(path)+" = "+orAbsent(v))
+			continue
+		}
+		var members []value.Member
+		lines = append(lines, e.ID)
+		for _, name := range slices.SortedFunc(slices.Values(componentNames([]kernel.Entity{e})), value.Compare) {
+			data := e.Components.Get(name)
+			members, lines = append(members, value.M(name, data)), append(lines, "  "+name+": "+data.String())
+		}
+		picked = append(picked, entry.With(value.M("components", value.Object(members...))))
+	}
+	if len(picked) == 0 {
+		s.warnOfUnknownNames(flags.selector, entities)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "before tick %d: %d of %d entities\n", flags.tick, len(picked), len(entities))
+	for _, line := range lines {
+		text.WriteString(document.Escape(line) + "\n")
+	}
+	return s.printEither(flags.json, value.Object(value.M("tick", value.Int(flags.tick)), value.M("entities", value.Array(picked...))), text.String())
+}
+
+func orAbsent(v value.Value) string {
+	if !v.Defined() {
+		return "(absent)"
+	}
+	return v.String()
+}
+
+// warnOfUnknownNames points out the tests of a selector that no entity passes.
+func (s *session) warnOfUnknownNames(selector string, entities []kernel.Entity) {
+	var known []string
+	for _, e := range entities {
+		known = append(known, "#"+e.ID)
+		if tag := e.Components.Get("tag").Get("name").Text(); tag != "" {
+			known = append(known, "tag:"+tag)
+		}
+	}
+	for _, name := range componentNames(entities) {
+		known = append(known, "has:"+name)
+	}
+	slices.Sort(known)
+	known = slices.Compact(known)
+	tests, _, _ := strings.Cut(selector, ".")
+	for _, test := range strings.Fields(tests) {
+		if !slices.Contains(known, test) {
+			s.warn(fmt.Sprintf("no entity matches %q at this tick%s", test, spell.Suffix(test, known)))
+		}
+	}
+}

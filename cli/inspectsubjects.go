@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+type keyframeSubject struct{ *keyframe.Keyframe }
+
+func (k keyframeSubject) span() (first, last int64) { return k.Tick(), k.Tick() }
+
+func (keyframeSubject) straight() bool { return true }
+
+func (k keyframeSubject) entitiesAt(context.Context, int64) ([]kernel.Entity, error) {
+	return k.State().Entities, nil
+}
+
+func (keyframeSubject) history(context.Context, func(replay.Write) error) error {
+	return errors.New("a keyframe holds only one tick; --history needs a fixture or a recording")
+}
+
+type fixtureSubject struct {
+	s *session
+	f *fixtureFile
+}
+
+func (x fixtureSubject) span() (first, last int64) {
+	if x.f.Keyframe != nil {
+		first = x.f.Keyframe.Tick()
+	}
+	return first, first + x.f.Ticks
+}
+
+func (fixtureSubject) straight() bool { return true }
+
+// play takes a fresh run up to a tick, and warns if it is not the recorded run.
+func (x fixtureSubject) play(ctx context.Context, run *replay.Run, tick int64) error {
+	report, finish := x.s.progress("playing")
+	defer finish()
+	steps := tick - run.World.Tick()
+	for i := range steps {
+		if err := run.Step(ctx); err != nil {
+			return err
+		}
+		report(i+1, steps)
+	}
+	var recorded string
+	if e := x.f.Expected; e != nil && steps == x.f.Ticks {
+		recorded = e.StateHash
+	} else if e != nil && steps > 0 && steps <= int64(len(e.TickHashes)) {
+		recorded = e.TickHashes[steps-1]
+	}
+	if recorded != "" && recorded != run.World.Hash() {
+		x.s.warn(fmt.Sprintf("this is the run of today's build, which by tick %d has left the recorded one; molen replay says why", tick))
+	}
+	return nil
+}
+
+func (x fixtureSubject) entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error) {
+	run, err := x.f.Start(x.f.build)
+	if err != nil {
+		return nil, err
+	}
+	if err := x.play(ctx, run, tick); err != nil {
+		return nil, err
+	}
+	return savedEntities(run.World)
+}
+
+func (x fixtureSubject) history(ctx context.Context, visit func(replay.Write) error) error {
+	run, err := x.f.Start(x.f.build)
+	if err != nil {
+		return err
+	}
+	return historyOfFreshTrace(ctx, visit, func(out io.Writer) error {
+		recorder, err := replay.NewRecorder(out, run.World, replay.RecordOptions{Trace: true, FromKeyframe: x.f.Keyframe != nil})
+		if err != nil {
+			return err
+		}
+		_, last := x.span()
+		return errors.Join(x.play(ctx, run, last), recorder.Close())
+	})
+}
+
+type recordingSubject struct {
+	s *session
+	*replay.Recording
+	scene string
+}
+
+func (r recordingSubject) span() (first, last int64) {
+	summary := r.Summary()
+	return summary.FirstTick, summary.EndTick
+}
+
+func (r recordingSubject) straight() bool {
+	first, last := r.span()
+	return r.Summary().Steps == last-first
+}
+
+func (r recordingSubject) game() (game, error) {
+	if r.scene != "" {
+		return r.s.namedScene(r.scene)
+	}
+	if len(r.s.Plugins) == 0 {
+		return game{}, errors.New("the recording has to be played for this, so name its scene with --scene")
+	}
+	return r.s.ownGame()
+}
+
+func (r recordingSubject) entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error) {
+	if r.Summary().Trace && r.straight() && r.scene == "" {
+		return r.tracedEntities(ctx, tick)
+	}
+	g, err := r.game()
+	if err != nil {
+		return nil, err
+	}
+	player, err := r.Seek(ctx, g.build, tick)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range r.Summary().Identity.Changes(player.World.Identity()) {
+		r.s.warn("the recording was made with a different world: " + change)
+	}
+	return savedEntities(player.World)
+}
+
+// tracedEntities adds up the writes before a tick, and so needs no scene.
+func (r recordingSubject) tracedEntities(ctx context.Context, tick int64) (entities []kernel.Entity, err error) {
+	state, reached := map[string]value.Value{}, errors.New("reached")
+	err = r.History(ctx, func(w replay.Write) error {
+		switch {
+		case w.Tick > tick || w.Tick == tick && !beforeItsTick(w):
+			return reached
+		case w.Entity == "":
+		case w.Component != "":
+			state[w.Entity] = state[w.Entity].With(value.M(w.Component, w.Value))
+		case w.Value.Defined():
+			state[w.Entity] = value.Object()
+		default:
+			delete(state, w.Entity)
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, reached) {
+		return nil, err
+	}
+	for id, components := range state { // printState sorts them
+		entities = append(entities, kernel.Entity{ID: id, Components: components})
+	}
+	return entities, nil
+}
+
+// beforeItsTick reports whether a write is part of the state that its tick starts from.
+func beforeItsTick(w replay.Write) bool {
+	return w.Writer.System == "$build" || w.Writer.System == "$outside"
+}
+
+func (r recordingSubject) history(ctx context.Context, visit func(replay.Write) error) error {
+	if r.Summary().Trace {
+		return r.History(ctx, visit)
+	}
+	g, err := r.game()
+	if err != nil {
+		return err
+	}
+	return historyOfFreshTrace(ctx, visit, func(out io.Writer) error { return r.Retrace(ctx, g.build, out) })
+}
+
+// historyOfFreshTrace visits even a run that fails, since its writes may say why.
+func historyOfFreshTrace(ctx context.Context, visit func(replay.Write) error, record func(io.Writer) error) error {
+	var trace bytes.Buffer
+	failed := record(&trace)
+	recording, err := replay.Open(bytes.NewReader(trace.Bytes()), int64(trace.Len()))
+	if err == nil {
+		err = recording.History(ctx, visit)
+	}
+	if failed != nil {
+		return failed
+	}
+	return err
+}
+
+func savedEntities(w *kernel.World) ([]kernel.Entity, error) {
+	state, err := w.Save()
+	if err != nil {
+		return nil, err
+	}
+	return state.Entities, nil
+}
