@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"flag"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +13,8 @@ import (
 	"github.com/molen-sim/molen/samples/particles"
 	"github.com/molen-sim/molen/value"
 )
+
+var whole = flag.Bool("whole", false, "check each fixture to its end, and not only its first ticks")
 
 func TestEverySampleAndConformanceCasePassesCheck(t *testing.T) {
 	plugins := []kernel.Plugin{particles.Plain(), particles.Windy(dmath.Sin), particles.Fixed()}
@@ -24,6 +28,11 @@ func TestEverySampleAndConformanceCasePassesCheck(t *testing.T) {
 			args := []string{"check", file, "--json"}
 			if strings.HasSuffix(file, ".scene.json") {
 				args = append(args, "--ticks", "3")
+			} else if !*whole {
+				text, _ := os.ReadFile(file)
+				fixture, _ := value.Parse(string(text))
+				args[1] = filepath.Join(filepath.Dir(file), fixture.Get("scene").Text())
+				args = append(args, "--ticks", "12", "--commands", file)
 			}
 			runs = append(runs, args)
 		}
