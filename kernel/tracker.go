@@ -26,6 +26,7 @@ type Tracker struct {
 	world             *World
 	layout, numbering uint64
 	slots             int
+	queued            int // how many of the world's changes AppendQueued has seen
 	nextEntity        int64
 	entities          []seen
 	names             map[ID]string // of the entities, since the world may forget them
@@ -59,6 +60,30 @@ func (w *World) Track() *Tracker {
 func (t *Tracker) AppendWrites(writes []Write) []Write {
 	t.look(&writes)
 	return writes
+}
+
+// AppendQueued appends the deletions that have been asked for since the last
+// call, which [Tracker.AppendWrites] will find only after the flush. It must be
+// called after each flush too.
+func (t *Tracker) AppendQueued(writes []Write) []Write {
+	w := t.world
+	for _, c := range w.changes[min(t.queued, len(w.changes)):] {
+		switch c.kind {
+		case destruction:
+			writes = append(writes, Write{Entity: w.Name(c.id)})
+		case removal:
+			writes = append(writes, Write{Entity: w.Name(c.id), Component: c.store.name})
+		}
+	}
+	t.queued = len(w.changes)
+	return writes
+}
+
+// Emitting returns the events that are being delivered, the outermost first.
+// They are good until the world runs on.
+func (t *Tracker) Emitting() []*Event {
+	d := &t.world.events
+	return d.events[:d.depth:d.depth]
 }
 
 func (t *Tracker) look(out *[]Write) {

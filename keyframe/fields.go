@@ -69,6 +69,8 @@ func (f Field) Gap() string {
 		return "the sign of zero"
 	case f.Numeric() && ulp < 1e6:
 		return fmt.Sprintf("%d ULP apart", ulp)
+	case f.Numeric() && math.Trunc(f.Distance()) == f.Distance(): // a count, not a rounding error
+		return fmt.Sprintf("%.6g apart", f.Distance())
 	case f.Numeric():
 		return fmt.Sprintf("%.6g apart, %.2g ULP", f.Distance(), float64(ulp))
 	case value.Equal(f.Before, f.After):

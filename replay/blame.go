@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -28,11 +29,23 @@ func (c *comparison) blame(frames [2]*frame, before [2]mirror, tick int64) *Caus
 			acts[side], states[side] = upTo(stage, f.Acts, before[side])
 		}
 		if c.blameInStage(cause, acts, states) {
+			cause.Note = c.reordering(stage)
 			return cause
 		}
 	}
 	cause.Fields = c.fields()
 	return cause
+}
+
+// reordering says so if a system has changed places with another.
+func (c *comparison) reordering(system string) string {
+	was, is := slices.Index(c.systems[0], system), slices.Index(c.systems[1], system)
+	for then, other := range c.systems[0] {
+		if now := slices.Index(c.systems[1], other); min(was, is, now) >= 0 && (was < then) != (is < now) {
+			return fmt.Sprintf("it has changed places with system %q", other)
+		}
+	}
+	return ""
 }
 
 // stagesOf lists the stages that did anything, in the second run's order.
@@ -78,7 +91,18 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]mi
 			states[side] = maps.Clone(states[1-side])
 		}
 	}
+	alike := map[Writer]int64{} // the draws that both runs have made
 	for len(acts[0]) > 0 || len(acts[1]) > 0 {
+		// A turn that only one run has splits another's in two there, so pass
+		// over common acts one by one.
+		if len(acts[0]) > 0 && len(acts[1]) > 0 && sameAct(acts[0][0], acts[1][0]) {
+			alike[writerOf(acts[0][0])] += acts[0][0].Draws
+			for side := range acts {
+				states[side].follow(acts[side][:1])
+				acts[side] = acts[side][1:]
+			}
+			continue
+		}
 		writer := nextWriter(acts)
 		var turns [2][]mrec.Act
 		for side := range turns {
@@ -87,20 +111,22 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]mi
 				n++
 			}
 			turns[side], acts[side] = acts[side][:n], acts[side][n:]
-			for _, act := range turns[side] {
-				if act.Kind == mrec.Wrote {
-					states[side].apply(act.Write)
-				}
-			}
+			states[side].follow(turns[side])
 		}
 		fields := c.fieldsWritten(turns, states)
-		drawn := [2]int64{draws(turns[0]), draws(turns[1])}
-		if len(fields) > 0 || drawn[0] != drawn[1] || firstEventDifference(turns[0], turns[1], 0) != nil {
+		drawn := [2]int64{alike[writer] + draws(turns[0]), alike[writer] + draws(turns[1])}
+		if len(fields) > 0 || drawn[0] != drawn[1] || c.firstEventDifference(turns[0], turns[1], 0) != nil {
 			cause.Writer, cause.Fields, cause.Draws = writer, fields, drawn
 			return true
 		}
+		alike[writer] = drawn[0]
 	}
 	return false
+}
+
+func sameAct(a, b mrec.Act) bool {
+	return a.Kind == b.Kind && a.Script == b.Script && a.Draws == b.Draws &&
+		a.Entity == b.Entity && a.Component == b.Component && value.Identical(a.Value, b.Value)
 }
 
 // nextWriter picks, where the runs disagree, the one whose turn the other lacks.
@@ -136,6 +162,9 @@ func (c *comparison) fieldsWritten(turns [2][]mrec.Act, states [2]mirror) (field
 			fields = append(fields, c.fieldsAt(p, states)...)
 		}
 	}
+	if slices.ContainsFunc(fields, func(f keyframe.Field) bool { return len(f.Path) == 0 }) { // the entity explains the counter
+		ofWorld = slices.DeleteFunc(ofWorld, func(f keyframe.Field) bool { return f.Path[0] == entityCounter })
+	}
 	return append(fields, ofWorld...)
 }
 
@@ -144,53 +173,4 @@ func draws(acts []mrec.Act) (n int64) {
 		n += act.Draws
 	}
 	return n
-}
-
-func firstEventDifference(a, b []mrec.Act, tick int64) *EventDifference {
-	for {
-		a, b = skipToEvent(a), skipToEvent(b)
-		switch {
-		case len(a) == 0 && len(b) == 0:
-			return nil
-		case len(a) == 0:
-			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), After: eventJSON(b[0])}
-		case len(b) == 0:
-			return &EventDifference{Tick: tick, Writer: writerOf(a[0]), Before: eventJSON(a[0])}
-		case sameEvent(a[0], b[0]):
-			a, b = a[1:], b[1:]
-		case followsAtOnce(a, b):
-			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), After: eventJSON(b[0])}
-		case followsAtOnce(b, a):
-			return &EventDifference{Tick: tick, Writer: writerOf(a[0]), Before: eventJSON(a[0])}
-		default:
-			return &EventDifference{tick, writerOf(b[0]), eventJSON(a[0]), eventJSON(b[0])}
-		}
-	}
-}
-
-// followsAtOnce reports whether the first event of short is the second of long,
-// which has more events: then long's first is an extra one.
-func followsAtOnce(short, long []mrec.Act) bool {
-	count := func(acts []mrec.Act) (n int) {
-		for acts = skipToEvent(acts); len(acts) > 0; acts = skipToEvent(acts[1:]) {
-			n++
-		}
-		return n
-	}
-	return count(long) > count(short) && sameEvent(short[0], skipToEvent(long[1:])[0])
-}
-
-func skipToEvent(acts []mrec.Act) []mrec.Act {
-	for len(acts) > 0 && acts[0].Kind != mrec.Emitted {
-		acts = acts[1:]
-	}
-	return acts
-}
-
-func sameEvent(a, b mrec.Act) bool {
-	return a.Component == b.Component && value.Equal(a.Value, b.Value)
-}
-
-func eventJSON(act mrec.Act) value.Value {
-	return value.Object(value.M("type", value.String(act.Component)), value.M("payload", act.Value))
 }

@@ -81,7 +81,9 @@ func (f *Fixture) keepRestoring(l *live, build Build) {
 			if err := fresh.Load(state); err != nil {
 				return err
 			}
+			sum := l.world.Checksum()
 			l.watch(fresh)
+			l.expect(sum)
 		}
 		return l.world.Step()
 	}
@@ -90,7 +92,7 @@ func (f *Fixture) keepRestoring(l *live, build Build) {
 func keepRollingBack(l *live) {
 	var snapshot kernel.Snapshot
 	l.step = func(context.Context) error {
-		w := l.world
+		w, sum := l.world, l.world.Checksum()
 		if err := w.Snapshot(&snapshot); err != nil {
 			return err
 		}
@@ -102,6 +104,14 @@ func keepRollingBack(l *live) {
 		if err := w.Restore(&snapshot); err != nil {
 			return err
 		}
+		l.expect(sum)
 		return w.Step()
+	}
+}
+
+// expect has the whole state compared if a restore has not given it back.
+func (l *live) expect(checksum uint64) {
+	if l.world.Checksum() != checksum {
+		l.last.state, _ = l.world.Save() // without it the checksums still differ
 	}
 }

@@ -21,8 +21,9 @@ type comparison struct {
 	exact bool
 	// toEvent goes on past a difference in state, to the first in events.
 	toEvent bool
-	origin  int64 // subtracted from the ticks that are reported
-	total   int64 // steps, for progress
+	origin  int64       // subtracted from the ticks that are reported
+	total   int64       // steps, for progress
+	systems [2][]string // in order, if the builds may differ
 
 	sides     [2]mirror
 	differing map[place][]keyframe.Field
@@ -65,7 +66,7 @@ func (c *comparison) pair(ctx context.Context, sources ...source) (frames [2]*fr
 		if frames[1].Number < frames[0].Number {
 			behind = 1
 		}
-		c.applyWrites(behind, frames[behind].Acts, nil)
+		c.sides[behind].follow(frames[behind].Acts)
 		read(behind)
 	}
 	return frames, err
@@ -78,7 +79,7 @@ func (c *comparison) step(frames [2]*frame) {
 		c.commands = kernel.Some(tick)
 	}
 	if c.event == nil {
-		c.event = firstEventDifference(a.Acts, b.Acts, tick)
+		c.event = c.firstEventDifference(a.Acts, b.Acts, tick)
 	}
 	if c.sides[0] == nil || c.sides[1] == nil || c.cause != nil && c.Spread == nil {
 		return
@@ -100,7 +101,7 @@ func (c *comparison) step(frames [2]*frame) {
 		c.cause = c.blame(frames, before, tick)
 	}
 	if c.cause == nil && c.exact && a.Checksum != b.Checksum {
-		c.cause = &Cause{Tick: tick, Note: "every component is the same, but entities were created in another order"}
+		c.cause = &Cause{Tick: tick, Note: "every component is the same, which leaves the order in which entities were created, or the RNG's state"}
 	}
 	if c.Spread != nil {
 		c.Spread(tick, c.largest())
@@ -113,7 +114,7 @@ func (c *comparison) applyWrites(side int, acts []mrec.Act, before mirror) {
 		if act.Kind != mrec.Wrote {
 			continue
 		}
-		if _, kept := before[act.Entity]; !kept && before != nil {
+		if _, kept := before[act.Entity]; !kept {
 			before[act.Entity] = c.sides[side][act.Entity]
 		}
 		c.sides[side].apply(act.Write)
@@ -135,11 +136,17 @@ func (c *comparison) compareStates(frames [2]*frame, tick int64) {
 		fields = slices.Insert(fields, 0, keyframe.Field{Entity: keyframe.World, Path: []string{"rng"}, Before: words(a), After: words(b)})
 	}
 	if c.cause == nil && len(fields) > 0 {
-		stage := stageBuild
-		if frames[0].reset || frames[1].reset || c.steps > 1 {
-			stage = stageOutside
+		c.cause = &Cause{Tick: tick, Fields: fields}
+		switch {
+		case c.steps > 1 && (frames[0].reset || frames[1].reset):
+			c.cause.Writer.System = stageOutside
+		case c.steps > 1:
+			c.cause.Writer.System = stageRestore
+		case frames[0].reset || frames[1].reset:
+			c.cause.Note = "the runs already differ before this tick, the first that both have"
+		default:
+			c.cause.Writer.System = stageBuild
 		}
-		c.cause = &Cause{Tick: tick, Writer: Writer{System: stage}, Fields: fields}
 	}
 }
 
@@ -152,8 +159,11 @@ func (c *comparison) compareAt(p place) {
 }
 
 func (c *comparison) fieldsAt(p place, sides [2]mirror) []keyframe.Field {
-	if p.component != "" && sides[0][p.entity].Defined() != sides[1][p.entity].Defined() {
-		return nil // that the entity is missing says it all
+	if a, b := sides[0][p.entity], sides[1][p.entity]; a.Defined() != b.Defined() {
+		if p.component != "" {
+			return nil // that the entity is missing says it all
+		}
+		return []keyframe.Field{{Entity: p.entity, Before: a, After: b}}
 	}
 	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.World), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
 	return slices.DeleteFunc(c.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
@@ -204,6 +214,7 @@ func sameEvents(a, b *mrec.Tick) bool { return a.Events == b.Events && a.EventDi
 func (c *comparison) fill(r *Report) {
 	r.Cause, r.Event = c.cause, c.event
 	if tick, differ := c.commands.Get(); differ {
+		r.otherInput = true
 		r.Notes = append(r.Notes, fmt.Sprintf("the two runs were given different commands, first at tick %d", tick))
 	}
 }

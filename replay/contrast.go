@@ -18,6 +18,7 @@ import (
 func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
 	r := &Report{Verdict: Match, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
 	c := &comparison{Options: opts, exact: opts.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
+	c.systems = [2][]string{a.summary.Identity.Systems, b.summary.Identity.Systems}
 	err := errors.Join(a.checkVersion(), b.checkVersion())
 	switch r.traced = a.summary.Trace && b.summary.Trace; {
 	case err != nil:
@@ -51,6 +52,9 @@ func contrast(a, b Summary) (notes []string) {
 	if !value.Equal(a.Seed, b.Seed) {
 		notes = append(notes, fmt.Sprintf("the seeds are %s and %s", a.Seed.Brief(), b.Seed.Brief()))
 	}
+	if a.TickRate != b.TickRate {
+		notes = append(notes, fmt.Sprintf("the tick rates are %d and %d", a.TickRate, b.TickRate))
+	}
 	if a.Engine != b.Engine || a.Platform != b.Platform {
 		notes = append(notes, fmt.Sprintf("the first is from %s on %s, the second from %s on %s", a.Engine, a.Platform, b.Engine, b.Platform))
 	}
@@ -70,6 +74,12 @@ func (c *comparison) skim(ctx context.Context, a, b *Recording, r *Report) error
 			return err
 		}
 		first, second := frames[0].Tick, frames[1].Tick
+		if c.steps == 0 && (!first.Digested && first.Fault == "" || !second.Digested && second.Fault == "") {
+			r.Notes = append(r.Notes, "only commands were compared, since a relay's recording holds no checksums")
+		}
+		if first.Fault != second.Fault {
+			c.cause = &Cause{Tick: first.Number, Faults: [2]string{first.Fault, second.Fault}}
+		}
 		if !c.commands.Present() && !sameInput(first, second) {
 			c.commands = kernel.Some(first.Number)
 		}

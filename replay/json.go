@@ -28,6 +28,10 @@ func (r *Report) JSON() value.Value {
 	if n, known := r.Tick.Get(); known {
 		tick = value.Int(n)
 	}
+	var tolerance value.Value
+	if r.Filter.Tolerance > 0 {
+		tolerance = value.Number(r.Filter.Tolerance)
+	}
 	if r.Hash != "" {
 		events = value.Int(r.Events)
 	}
@@ -44,6 +48,7 @@ func (r *Report) JSON() value.Value {
 		value.M("events", events),
 		value.M("expectedEvents", expectedEvents),
 		value.M("ignored", list(r.Filter.Ignore, value.String)),
+		value.M("tolerance", tolerance),
 		value.M("cause", r.Cause.json()),
 		value.M("event", r.Event.json()),
 		value.M("diff", list(r.Diff, differenceJSON)),

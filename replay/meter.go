@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/internal/mrec"
@@ -28,13 +30,15 @@ type meter struct {
 	tracker *kernel.Tracker
 	draws   uint32
 	writes  []kernel.Write
+	heard   []kernel.Write   // the events being delivered, as last noted
+	deleter map[place]string // the script that asked for what the flush deletes
 }
 
 // newMeter calls done with each tick, whose slices it then reuses.
 func newMeter(w *kernel.World, trace bool, done func(*mrec.Tick)) *meter {
 	m := &meter{world: w, done: done, eventsHash: xxh3.New()}
 	if trace {
-		m.tracker = w.Track()
+		m.tracker, m.deleter = w.Track(), map[place]string{}
 	}
 	m.stop = w.Observe(kernel.Observer{Enter: m.enter, Leave: m.leave, Message: m.message, Command: m.command, Event: m.event})
 	return m
@@ -128,9 +132,25 @@ func (m *meter) event(e *kernel.Event) {
 		m.events = m.events[:0]
 	}
 	if m.tracker != nil {
-		payload, _ := e.JSON()
 		m.noteDraws()
-		m.note(mrec.Act{Kind: mrec.Emitted, Write: kernel.Write{Component: e.Type, Value: asStored(payload)}})
+		m.noteEvents()
+		m.heard = m.heard[:len(m.heard)-1]
+	}
+}
+
+// noteEvents puts an event in the trace ahead of what scripts do on hearing it,
+// so that a wrong payload is blamed on its sender. It is noted again for each
+// listener that changes it.
+func (m *meter) noteEvents() {
+	emitting := m.tracker.Emitting()
+	m.heard = m.heard[:min(len(m.heard), len(emitting))]
+	for i := max(len(m.heard)-1, 0); i < len(emitting); i++ {
+		payload, _ := emitting[i].JSON()
+		now := kernel.Write{Component: emitting[i].Type, Value: asStored(payload)}
+		if i == len(m.heard) || m.heard[i].Component != now.Component || !value.Identical(m.heard[i].Value, now.Value) {
+			m.heard = append(m.heard[:i], now)
+			m.note(mrec.Act{Kind: mrec.Emitted, Write: now})
+		}
 	}
 }
 
@@ -151,9 +171,20 @@ func (m *meter) attribute() {
 	m.noteDraws()
 	m.writes = m.tracker.AppendWrites(m.writes[:0])
 	for _, write := range m.writes {
-		write.Value = asStored(write.Value)
-		m.note(mrec.Act{Kind: mrec.Wrote, Write: write})
+		act := mrec.Act{Kind: mrec.Wrote, Write: write}
+		if act.Value = asStored(write.Value); !act.Value.Defined() {
+			act.Script = m.deleter[place{write.Entity, write.Component}]
+		}
+		m.note(act)
 	}
+	if len(m.scopes) == 0 {
+		clear(m.deleter)
+	}
+	m.writes = m.tracker.AppendQueued(m.writes[:0])
+	for _, write := range m.writes {
+		m.deleter[place{write.Entity, write.Component}] = m.writer().Script
+	}
+	m.noteEvents()
 }
 
 func (m *meter) noteDraws() {
@@ -164,19 +195,25 @@ func (m *meter) noteDraws() {
 }
 
 func (m *meter) note(act mrec.Act) {
+	if w := m.writer(); w.System != "" {
+		act.Stage, act.Script = w.System, cmp.Or(act.Script, w.Script)
+		m.tick.Acts = append(m.tick.Acts, act)
+	}
+}
+
+// writer returns who is running.
+func (m *meter) writer() (w Writer) {
 	for _, scope := range m.scopes {
 		switch scope.Kind {
 		case kernel.ScopeMessage:
-			act.Stage = mrec.StageMessages
+			w.System = mrec.StageMessages
 		case kernel.ScopeCommands:
-			act.Stage = mrec.StageCommands
+			w.System = mrec.StageCommands
 		case kernel.ScopeSystem:
-			act.Stage = scope.Name
+			w.System = scope.Name
 		case kernel.ScopeScript:
-			act.Script = scope.Name
+			w.Script = scope.Name
 		}
 	}
-	if act.Stage != "" {
-		m.tick.Acts = append(m.tick.Acts, act)
-	}
+	return w
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -15,8 +16,10 @@ type mirror map[string]value.Value
 // A place is one component of an entity, or with no component the entity itself.
 type place struct{ entity, component string }
 
+const entityCounter = "nextEntitySeq"
+
 func newMirror(s *kernel.State) mirror {
-	m := mirror{"": s.Providers.With(value.M("nextEntitySeq", value.Int(s.NextEntity)))}
+	m := mirror{"": s.Providers.With(value.M(entityCounter, value.Int(s.NextEntity)))}
 	for _, e := range s.Entities {
 		m[e.ID] = e.Components
 	}
@@ -32,6 +35,14 @@ func (m mirror) apply(w kernel.Write) {
 		m[w.Entity] = value.Object()
 	default:
 		delete(m, w.Entity)
+	}
+}
+
+func (m mirror) follow(acts []mrec.Act) {
+	for _, act := range acts {
+		if act.Kind == mrec.Wrote {
+			m.apply(act.Write)
+		}
 	}
 }
 

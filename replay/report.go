@@ -62,6 +62,7 @@ type Report struct {
 	form       form
 	traced     bool
 	eventsOnly bool  // every hash of a fixture matched
+	otherInput bool  // the runs had different commands or seeds
 	diffTick   int64 // of formCompare
 	assertions []assertion.Result
 }
@@ -101,7 +102,7 @@ type EventDifference struct {
 // A Writer is who did something: a script, or else a system.
 type Writer struct {
 	// System is the one that was running. Outside the systems it is "$commands",
-	// "$messages", "$build" or "$outside".
+	// "$messages", "$build", "$restore" or "$outside".
 	System string
 	Script string
 }
@@ -109,6 +110,7 @@ type Writer struct {
 const (
 	stageBuild   = "$build"
 	stageOutside = "$outside"
+	stageRestore = "$restore"
 )
 
 func writerOf(act mrec.Act) Writer { return Writer{act.Stage, act.Script} }
@@ -119,6 +121,7 @@ func (w Writer) String() string {
 		mrec.StageMessages: "a rejected command or a reload",
 		stageBuild:         "the world as built",
 		stageOutside:       "a change from outside",
+		stageRestore:       "the restore itself",
 		"":                 "no system",
 	}[w.System]
 	if !special {
@@ -130,5 +133,8 @@ func (w Writer) String() string {
 	case w.System == "scripts":
 		return fmt.Sprintf("script %q", w.Script)
 	}
-	return fmt.Sprintf("script %q, in %s", w.Script, where)
+	if w.System == mrec.StageCommands {
+		return fmt.Sprintf("script %q, handling a command", w.Script)
+	}
+	return fmt.Sprintf("script %q, called from %s", w.Script, where)
 }

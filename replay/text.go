@@ -16,6 +16,7 @@ const (
 	shownDifferences = 10
 	shownFields      = 3
 	shownCharacters  = 200
+	glanceCharacters = 60 // two lines no longer than this are told apart by eye
 )
 
 // A page collects lines that are safe for a terminal.
@@ -168,12 +169,12 @@ func (r *Report) differences(p *page) {
 	if event != nil {
 		p.line("  first differing event: tick %d, from %v", event.Tick, event.Writer)
 		event.describe(p, "      ")
-	} else if r.Event == nil && r.Cause != nil && r.Verdict == BehaviorDrift {
+	} else if r.Event == nil && r.Cause != nil && r.Verdict == BehaviorDrift && r.traced && r.Cause.Faults == [2]string{} {
 		p.line("  every event is the same")
 	}
 	if len(r.Changes) > 0 {
 		p.line("  identity: %s", strings.Join(r.Changes, "; "))
-	} else if r.Verdict == BehaviorDrift && r.form != formCompare && (r.traced || r.form == formRecording) {
+	} else if r.Verdict == BehaviorDrift && r.form != formCompare && !r.otherInput && (r.traced || r.form == formRecording) {
 		p.line("  identity: no scene, script or probe has changed, so look at Go code that no probe covers")
 	}
 }
@@ -218,9 +219,8 @@ func describeField(p *page, indent string, f keyframe.Field) {
 		p.pair(indent+"  ", shown(f.Before), shown(f.After), f.Gap())
 		return
 	}
-	exists := map[bool]string{true: "exists", false: "(absent)"}
 	p.line("%sentity %s", indent, f.Entity)
-	p.pair(indent+"  ", exists[f.Before.Defined()], exists[f.After.Defined()], "")
+	p.pair(indent+"  ", shown(f.Before), shown(f.After), "")
 }
 
 func (e *EventDifference) describe(p *page, indent string) {
@@ -234,19 +234,39 @@ func (e *EventDifference) describe(p *page, indent string) {
 		return event.Get("type").Text()
 	}
 	p.pair(indent, text(e.Before), text(e.After), "")
+	if !value.Equal(e.Before.Get("type"), e.After.Get("type")) {
+		return
+	}
+	// The difference can hide among many digits, or past the cut.
+	for _, f := range (keyframe.Filter{}).Fields(keyframe.Difference{Entity: "payload", Before: e.Before.Get("payload"), After: e.After.Get("payload")}) {
+		if value.Equal(f.Before, f.After) {
+			continue
+		}
+		if len(f.Path) > 0 && len(text(e.Before)) > glanceCharacters {
+			describeField(p, indent, f)
+		}
+		return
+	}
 }
 
 func (r *Report) advice(p *page) {
 	if !r.traced && (r.Verdict == BehaviorDrift || r.form == formCompare) {
 		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
 	}
+	if c := r.Cause; c != nil && r.Verdict == BehaviorDrift && c.Writer.System == stageBuild && len(c.Fields) > 0 {
+		if f := c.Fields[0]; f.Entity != keyframe.World && len(f.Path) > 0 {
+			p.line("  (to see whether anything else differs, add --ignore %s)", strings.Join(f.Path[:min(len(f.Path), 2)], "."))
+		}
+	}
 	switch {
+	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.System == stageRestore:
+		p.line("  → a provider's Load does not put back all that its Save gave")
 	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.Script != "":
 		p.line("  → that script keeps something in a variable; move it into molen.state or a component")
 	case r.Verdict == HiddenState:
 		p.line("  → that code keeps something in a Go variable; move it into a component or a kernel.Provider")
 	case r.form == formCompare && r.Verdict == NonDeterministic:
-		p.line("  → both had the same identity, seed and commands; run check-dmath on the game's Go code, and molen check")
+		p.line("  → identity, seed and commands are the same; if the Go code is too, run check-dmath on it, and molen check")
 	case r.form == formCompare:
 	case r.Verdict == NonDeterministic:
 		p.line("  → look for code that reads the clock, ranges over a map or shares a variable between worlds")

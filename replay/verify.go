@@ -3,10 +3,12 @@ package replay
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
 )
 
 // Verify runs the fixture and gives a verdict. An error means that it could not:
@@ -110,6 +112,10 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 // explainDrift walks a new run beside its trace.
 func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, c *comparison) error {
 	r.Changes = trace.summary.Identity.Changes(now.world.Identity())
+	c.systems = [2][]string{trace.summary.Identity.Systems, now.world.Systems()}
+	if then, seed := trace.summary.Seed, now.world.Seed(); !value.Equal(then, seed) {
+		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the seed was %s, and is %s", then.Brief(), seed.Brief()))
+	}
 	c.toEvent, c.total, c.Spread = true, r.Ticks, nil
 	if err := c.walk(ctx, &reel{Recording: trace}, now); err != nil {
 		return err
@@ -117,10 +123,12 @@ func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, 
 	switch c.fill(r); {
 	case c.cause != nil && (!r.Tick.Present() || !c.IsZero()):
 		r.Tick = kernel.Some(c.cause.Tick)
+	case c.cause == nil && r.Ticks != trace.summary.Steps:
+		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks))
 	case c.cause == nil && !c.IsZero():
 		r.Verdict, r.Tick = Match, kernel.Opt[int64]{}
 	case c.cause == nil:
-		r.Notes = append(r.Notes, "every component and event is as in the trace; the hash also covers the queued commands, the order of creation, the tick rate and the number of ticks")
+		r.Notes = append(r.Notes, "every component and event is as in the trace; the hash also covers the queued commands, the order of creation and the tick rate")
 	}
 	return nil
 }
