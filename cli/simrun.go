@@ -148,7 +148,7 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 	if err != nil {
 		return nil, nil, err
 	}
-	judge := watchAssertions(run.World, assertions)
+	judge := assertions.Watch(run.World)
 	if flags.onStart != nil {
 		if err := flags.onStart(run.World); err != nil {
 			return nil, nil, err
@@ -190,25 +190,6 @@ func start(f *replay.Fixture, g game, flags runFlags) (*replay.Run, error) {
 		return nil, inFile(flags.from, err)
 	}
 	return run, inFile(flags.commands, err)
-}
-
-// watchAssertions listens to w, and returns the function that judges its run.
-func watchAssertions(w *kernel.World, assertions *assertion.Set) func() []assertion.Result {
-	if assertions == nil {
-		return func() []assertion.Result { return nil }
-	}
-	tally := assertions.NewTally()
-	w.On("*", func(e *kernel.Event) error {
-		tally.Hear(w.Tick(), e.Type)
-		return nil
-	})
-	return func() []assertion.Result {
-		var entities []assertion.Entity
-		for id := range w.Entities() {
-			entities = append(entities, assertion.Entity{ID: w.Name(id), Components: w.Components(id)})
-		}
-		return assertions.Evaluate(entities, tally)
-	}
 }
 
 func (s *session) saveKeyframe(file string, w *kernel.World) error {

@@ -5,4 +5,5 @@
 //   - load.go: [Keyframe.Load], and what it refuses
 //   - content.go: the identity of a host's content packs
 //   - diff.go: [Diff]; fields.go: a difference field by field, and [Filter]
+//   - delta.go, mirror.go: what changed between two keyframes, and applying it
 package keyframe

@@ -222,7 +222,7 @@ func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...stri
 	}
 }
 
-// onlyOutOfRange reports whether an issue is a number in a built-in component
+// onlyOutOfRange reports whether an issue is a number in a component
 // that a spawn would refuse, but that a system may write and a keyframe loads.
 func (v *vocabulary) onlyOutOfRange(components value.Value, place []string) bool {
 	at := components
@@ -233,7 +233,7 @@ func (v *vocabulary) onlyOutOfRange(components value.Value, place []string) bool
 			at = at.Get(key)
 		}
 	}
-	if len(place) < 2 || at.Kind() != value.KindNumber || !v.isBuiltIn(place[0]) {
+	if len(place) < 2 || at.Kind() != value.KindNumber {
 		return false
 	}
 	alone := kernel.Entity{ID: "alone", Components: value.Object(value.M(place[0], components.Get(place[0])))}

@@ -69,6 +69,7 @@ var delta = Object(
 	Required("tick", Nat),
 	Required("baseTick", Nat),
 	defaulted("spawned", entities, `{}`),
+	Optional("spawnOrder", List(Text, 0)),
 	defaulted("destroyed", List(Text, 0), `[]`),
 	defaulted("changed", entities, `{}`),
 	defaulted("removedComponents", mapOf(nil, List(Text, 0)), `{}`),
