@@ -63,7 +63,7 @@ func (r *Report) String() string {
 	if r.Verdict != Match {
 		r.advice(p)
 	}
-	if r.assertions != nil && (r.Verdict != Match || !r.Passed()) {
+	if assertion.Failed(r.assertions) > 0 {
 		p.WriteString(assertion.Format(r.assertions))
 	} else if r.assertions != nil {
 		summary, _, _ := strings.Cut(assertion.Format(r.assertions), "\n")
@@ -141,6 +141,9 @@ func (r *Report) driftHeading(p *page) {
 		}
 		if tick, known := r.Tick.Get(); known {
 			p.line("  first differs at tick %d", tick)
+			if sameHash {
+				p.line("  (the final hashes are equal: the difference dies out before the end)")
+			}
 		} else {
 			p.line("  (record with --record to keep every tick's hash, and the first tick that differs is named here)")
 		}
