@@ -125,7 +125,7 @@ func (r *reader) enter(exchange string) error {
 	molen.Dir = r.dir
 	got, err := molen.CombinedOutput()
 	if code := fmt.Sprint(molen.ProcessState.ExitCode()); code != wantCode {
-		return fmt.Errorf("$ %s\n%sexit %s (%v), want %s", line, got, code, err, wantCode)
+		return fmt.Errorf("$ %s\n%s%w", line, got, errors.Join(err, fmt.Errorf("exit %s, want %s", code, wantCode)))
 	}
 	if !outputPattern(want).Match(got) {
 		return fmt.Errorf("$ %s\nit printed:\n%s\nthe page has:\n%s", line, got, want)
