@@ -108,14 +108,10 @@ func spawnedJSON(entities []kernel.Entity) (spawned, order value.Value) {
 
 // DeltaFromJSON checks a delta's document, ours or Molen JS's.
 func DeltaFromJSON(doc value.Value) (*Delta, error) {
-	order, plain := doc.Get(spawnOrderKey), doc
-	if order.Defined() {
-		plain = doc.With(value.Member{Key: spawnOrderKey})
-	}
-	if err := document.Check("delta", plain); err != nil {
+	if err := document.Check("delta", doc); err != nil {
 		return nil, err
 	}
-	spawned, err := inOrder(doc.Get("spawned"), order)
+	spawned, err := inOrder(doc.Get("spawned"), doc.Get(spawnOrderKey))
 	if order.Defined() {
 		if wrong := document.List(document.Text, 0).Check(order); wrong != nil {
 			err = wrong

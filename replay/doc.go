@@ -7,7 +7,7 @@
 //   - check.go: [Fixture.Check], which looks for hidden state
 //   - recorder.go, meter.go: writing *.mrec recordings and traces
 //   - recording.go, player.go, playback.go: reading, seeking and verifying them
-//   - source.go, mirror.go, compare.go, blame.go: walking two runs to the cause
+//   - source.go, mirror.go, compare.go, blame.go, events.go: walking two runs to the cause
 //   - contrast.go: [Compare], for two recordings
 //   - report.go, text.go, json.go: what is printed
 package replay
