@@ -112,11 +112,6 @@ func DeltaFromJSON(doc value.Value) (*Delta, error) {
 		return nil, err
 	}
 	spawned, err := inOrder(doc.Get("spawned"), doc.Get(spawnOrderKey))
-	if order.Defined() {
-		if wrong := document.List(document.Text, 0).Check(order); wrong != nil {
-			err = wrong
-		}
-	}
 	if err != nil {
 		return nil, document.NewReport("delta", doc, []*value.Error{document.IssueAt(err, spawnOrderKey)})
 	}
