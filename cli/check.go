@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,9 +25,9 @@ func (s *session) check() *cobra.Command {
 		Example: "  molen check win.replay.json\n  molen check scene.json --ticks 300 --commands commands.json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
-			unmute := s.muteScripts()
+			s.console = io.Discard // each tick runs many times
 			f, g, err := s.runToCheck(args, flags)
-			if unmute(); err != nil {
+			if err != nil {
 				return err
 			}
 			progress, finish := s.progress("checking")
@@ -42,14 +43,6 @@ func (s *session) check() *cobra.Command {
 	return c
 }
 
-// muteScripts drops the console of the scenes that load before done is called.
-// It suits commands that run each tick many times.
-func (s *session) muteScripts() (done func()) {
-	console := &struct{ io.Writer }{s.stderr}
-	s.stderr = console
-	return func() { s.stderr, console.Writer = console.Writer, io.Discard }
-}
-
 func (s *session) runToCheck(args []string, flags runFlags) (*replay.Fixture, game, error) {
 	var format string
 	if len(args) > 0 {
@@ -60,6 +53,8 @@ func (s *session) runToCheck(args []string, flags runFlags) (*replay.Fixture, ga
 	switch isFixture := strings.HasPrefix(format, "molen/replay@"); {
 	case isFixture && (flags.ticks > 0 || flags.commands != ""):
 		return nil, game{}, misuse{errors.New("a fixture has its own ticks and commands; --ticks and --commands go with a SCENE")}
+	case len(args) > 0 && filepath.Ext(args[0]) == recordingExtension:
+		return nil, game{}, fmt.Errorf("%s is a recording; check takes a fixture or a scene, and `replay --scene SCENE` verifies a recording", args[0])
 	case flags.ticks > 0:
 		return s.sceneToCheck(args, flags)
 	case len(args) == 0:

@@ -90,6 +90,9 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 	if finish(); err != nil {
 		return false, err
 	}
+	if !report.Passed() {
+		s.warnOfIdleIgnoresIn(ctx, flags.Ignore, "either trace", recordings[:]...)
+	}
 	if err := s.printEither(flags.json, report.JSON(), report.String()); err != nil || flags.plot == "" {
 		return !report.Passed(), err
 	}

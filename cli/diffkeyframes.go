@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -57,24 +55,4 @@ func differenceJSON(d keyframe.Difference, fields []keyframe.Field) value.Value 
 			return field.With(value.M("distance", value.Number(f.Distance())), value.M("ulp", value.Number(float64(f.ULP()))))
 		})),
 	)
-}
-
-// warnOfIdleIgnores points out an --ignore that names no component of either keyframe.
-func (s *session) warnOfIdleIgnores(ignored []string, keyframes ...*keyframe.Keyframe) {
-	if len(ignored) == 0 {
-		return
-	}
-	var names []string
-	for _, k := range keyframes {
-		names = append(names, componentNames(k.State().Entities)...)
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	for _, path := range ignored {
-		component, _, _ := strings.Cut(path, ".")
-		ofWorld := keyframes[0].JSON().Get(component).Defined()
-		if !ofWorld && !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(path+".", name+".") }) {
-			s.warn(fmt.Sprintf("--ignore %s: no entity has a component %q%s", path, component, spell.Suffix(component, names)))
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 
@@ -34,9 +35,9 @@ func (s *session) fuzz() *cobra.Command {
 		Example: "  molen fuzz scene.json\n  molen fuzz scene.json --seed 7 --runs 1000 --assert always.assert.json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
-			unmute := s.muteScripts()
+			s.console = io.Discard // each tick runs many times
 			g, err := s.gameFor(args)
-			if unmute(); err != nil {
+			if err != nil {
 				return err
 			}
 			return s.fuzzGame(ctx, g, flags)

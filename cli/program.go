@@ -44,6 +44,7 @@ func (p Program) Main() {
 type session struct {
 	Program
 	stdout, stderr io.Writer
+	console        io.Writer // takes what scripts log
 	screen         *screen
 	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
 	project        string              // the --project flag

@@ -31,7 +31,7 @@ func newSession(p Program, stdout, stderr io.Writer) *session {
 	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		sc.terminal = file
 	}
-	return &session{Program: p, screen: sc, stdout: stream{sc, stdout}, stderr: stream{sc, stderr}}
+	return &session{Program: p, screen: sc, stdout: stream{sc, stdout}, stderr: stream{sc, stderr}, console: stream{sc, stderr}}
 }
 
 // A stream wipes the bar before it writes. The next report draws it again.

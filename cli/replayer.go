@@ -106,11 +106,17 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 		return nil, err
 	}
 	defer closer.Close()
+	if len(opts.Ignore) > 0 && !recording.Summary().Trace {
+		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
+	}
 	g, err := p.recordedOn()
 	if err != nil {
 		return nil, err
 	}
 	report, err := recording.Verify(ctx, g.build, opts)
+	if err == nil && !report.Passed() {
+		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, file, recording)
+	}
 	return report, inFile(file, err)
 }
 
@@ -119,7 +125,8 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 	if err != nil {
 		return nil, err
 	}
-	if traceFile, there := corpus.Trace(file); there {
+	traceFile, there := corpus.Trace(file)
+	if there {
 		trace, closer, err := p.openRecording(traceFile)
 		if err != nil {
 			return nil, fmt.Errorf("%w\n  → restore the trace or delete it; --record writes a new one", err)
@@ -130,6 +137,9 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 		return nil, fmt.Errorf("%s: --ignore needs the trace %s; make it with --record --trace on a build that matches", file, traceFile)
 	}
 	report, err := f.Verify(ctx, f.build, opts)
+	if err == nil && !report.Passed() {
+		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, traceFile, opts.Trace)
+	}
 	return report, inFile(file, err)
 }
 

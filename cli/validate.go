@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ func (s *session) validate() *cobra.Command {
 		Example: "  molen validate scene.json\n  molen validate goblin.json --kind prefab",
 		Args:    cobra.ExactArgs(1),
 		RunE: work(func(_ context.Context, args []string) error {
+			if filepath.Ext(args[0]) == recordingExtension {
+				return fmt.Errorf("%s is a recording, not a document; `inspect` summarises it, and `replay --scene SCENE` verifies it", args[0])
+			}
 			v, file, err := locate(args[0])
 			if err != nil {
 				return err
