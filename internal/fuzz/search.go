@@ -17,7 +17,7 @@ import (
 
 // Of each checkCycle runs, a tame and a wild one are checked for hidden state,
 // which costs as much as many plain runs.
-const checkCycle = 10
+const checkCycle = 20
 
 // A Search says what to play, and for how long.
 type Search struct {
