@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -23,6 +24,7 @@ var drifter = kernel.Plugin{Name: "drifter", Setup: func(w *kernel.World) error 
 }}
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // thousands of short-lived worlds on a small heap
 	testscript.Main(m, map[string]func(){
 		"molen":   func() { cli.Main() },
 		"brittle": func() { cli.Main(brittle) },
