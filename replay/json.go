@@ -32,6 +32,10 @@ func (r *Report) JSON() value.Value {
 	if r.Filter.Tolerance > 0 {
 		tolerance = value.Number(r.Filter.Tolerance)
 	}
+	var cut value.Value
+	if r.cut {
+		cut = value.Bool(true)
+	}
 	if r.Hash != "" {
 		events = value.Int(r.Events)
 	}
@@ -43,6 +47,7 @@ func (r *Report) JSON() value.Value {
 		value.M("passed", value.Bool(r.Passed())),
 		value.M("tick", tick),
 		value.M("ticks", value.Int(r.Ticks)),
+		value.M("cut", cut),
 		value.M("hash", optionalText(r.Hash)),
 		value.M("expectedHash", optionalText(r.Expected.StateHash)),
 		value.M("events", events),

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/molen-sim/molen/kernel"
@@ -16,6 +17,9 @@ const twinMargin = 600
 // happens again, and ended the recording, is one.
 func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
 	report := &Report{Verdict: Match, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter}
+	if r.summary.Steps == 0 {
+		return nil, errors.New("the recording holds no whole tick, so there is nothing to verify")
+	}
 	if !report.traced && !opts.IsZero() {
 		return nil, ErrNoTrace
 	}
@@ -23,6 +27,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 	if err != nil {
 		return nil, err
 	}
+	report.cut = !r.summary.Complete
 	if n := r.summary.Resets; n > 0 {
 		report.Notes = append(report.Notes, fmt.Sprintf("%d keyframe(s) hold changes made from outside, and were taken on trust", n))
 	}

@@ -188,8 +188,9 @@ func TestARecordingCutAtAnyByteOpensUpToItsLastWholeChunk(t *testing.T) {
 			t.Fatalf("cut at %d, it claims to be complete", size)
 		} else if len(lengths) == 0 || lengths[len(lengths)-1] != s.Steps {
 			lengths = append(lengths, s.Steps)
-			if report := sure(r.Verify(t.Context(), till(), replay.Options{})); !report.Passed() || report.Ticks != s.Steps {
-				t.Fatal(report)
+			report, err := r.Verify(t.Context(), till(), replay.Options{})
+			if (err != nil) != (s.Steps == 0) || err == nil && (!report.Passed() || report.Ticks != s.Steps || !report.JSON().Get("cut").Bool()) {
+				t.Fatal(report, err)
 			}
 		}
 	}

@@ -60,6 +60,7 @@ type Report struct {
 	Notes   []string
 
 	form       form
+	cut        bool // the recording was cut short
 	traced     bool
 	eventsOnly bool  // every hash of a fixture matched
 	otherInput bool  // the runs had different commands or seeds

@@ -97,6 +97,7 @@ var (
 		return encoder
 	})
 	inflater = sync.OnceValue(func() *zstd.Decoder {
+		//dmath:allow only its streaming mode, which is not used, starts goroutines
 		decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxChunkBytes))
 		return decoder
 	})

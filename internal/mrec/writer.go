@@ -90,6 +90,7 @@ func (w *Writer) write(c Chunk, body []byte) error {
 		b = append(b, magic...)
 	}
 	head := len(b)
+	//dmath:allow only its padding, which is off, is random
 	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
 	stored := b[head+headBytes:]
 	c.index, c.stored, c.inflated, c.sum = w.chunks, uint32(len(stored)), uint32(len(body)), xxh3.Hash(stored)
