@@ -1,0 +1,66 @@
+// Command bench measures molen, each piece of work beside its baseline in the
+// same run, and prints the table of docs/performance.md.
+//
+//	go run ./bench [-only REGEXP] [-cpuprofile FILE]
+//
+// measure.go has the method, and workloads.go the scenes. Each other file has
+// the rows of one subject.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+)
+
+// A trial is one setup, which yields one or more rows.
+type trial struct {
+	name string // for -only
+	run  func() []row
+}
+
+func trials() []trial {
+	return slices.Concat(storageTrials(), digestTrials(), systemTrials(), scriptTrials(), recordingTrials())
+}
+
+func main() {
+	only := flag.String("only", "", "run only the trials whose names match this `regexp`")
+	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
+	yardstick := flag.Bool("yardstick", false, "only print the speed of SHA-256, in bytes a second")
+	flag.Parse()
+	if *yardstick {
+		fmt.Println(sha256Speed())
+		return
+	}
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	chosen := slices.DeleteFunc(trials(), func(t trial) bool { return !wanted.MatchString(t.name) })
+	if len(chosen) == 0 {
+		log.Fatalf("no trial matches %q", *only)
+	}
+	if *profile != "" {
+		must(0, pprof.StartCPUProfile(must(os.Create(*profile))))
+		defer pprof.StopCPUProfile()
+	}
+	fmt.Println("| Trial | Work | Measured | Goal | Met | Detail |\n|---|---|---|---|---|---|")
+	for _, t := range chosen {
+		runtime.GC()
+		for _, r := range t.run() {
+			fmt.Printf("| `%s` | %v |\n", t.name, r)
+		}
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
