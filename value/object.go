@@ -16,6 +16,8 @@ type Member struct {
 // M is short for Member{Key: key, Value: v}.
 func M(key string, v Value) Member { return Member{key, v} }
 
+// An object is stored as one block of Values, so that making it is one
+// allocation: the first points to the keySet, and the others are the members.
 type object struct {
 	*keySet
 	values []Value
@@ -30,10 +32,20 @@ type keySet struct {
 // linearSearchLimit is the size up to which comparing every key beats bisecting.
 const linearSearchLimit = 12
 
-func (v Value) object() *object { return (*object)(v.ptr) }
+func (v Value) object() object {
+	block := unsafe.Slice((*Value)(v.ptr), 1+uint32(v.bits))
+	return object{(*keySet)(block[0].ptr), block[1:]}
+}
 
-func adoptObject(keys *keySet, values []Value) Value {
-	return Value{ptr: unsafe.Pointer(&object{keys, values}), bits: containerHeader(KindObject, values)}
+// newBlock returns an object's block, and the part of it that is for the members.
+func newBlock(members int) (block, values []Value) {
+	block = make([]Value, 1+members)
+	return block, block[1:]
+}
+
+func adoptObject(keys *keySet, block []Value) Value {
+	block[0].ptr = unsafe.Pointer(keys)
+	return Value{ptr: unsafe.Pointer(&block[0]), bits: containerHeader(KindObject, block[1:])}
 }
 
 // Object returns an object in ECMAScript's member order: array indices first,
@@ -46,7 +58,8 @@ func Object(members ...Member) Value {
 
 // newObject also returns the keys that were repeated.
 func newObject(members []Member) (v Value, repeated []string) {
-	keys, values := make([]string, len(members)), make([]Value, len(members))
+	keys := make([]string, len(members))
+	block, values := newBlock(len(members))
 	plain := true
 	for i, m := range members {
 		keys[i], values[i] = Clean(m.Key), m.Value
@@ -64,14 +77,14 @@ func newObject(members []Member) (v Value, repeated []string) {
 		}
 	}
 	if !plain {
-		keys, values = inMemberOrder(keys, values)
+		keys, block = inMemberOrder(keys, values)
 		set = newKeySet(keys)
 	}
-	return adoptObject(set, values), repeated
+	return adoptObject(set, block), repeated
 }
 
 // inMemberOrder drops undefined members and moves array indices to the front.
-func inMemberOrder(keys []string, values []Value) ([]string, []Value) {
+func inMemberOrder(keys []string, values []Value) (outKeys []string, block []Value) {
 	type place struct{ rank, from uint64 }
 	var places []place
 	for i, key := range keys {
@@ -85,11 +98,12 @@ func inMemberOrder(keys []string, values []Value) ([]string, []Value) {
 		places = append(places, place{rank, uint64(i)})
 	}
 	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.rank, b.rank) })
-	outKeys, outValues := make([]string, len(places)), make([]Value, len(places))
+	outKeys = make([]string, len(places))
+	block, outValues := newBlock(len(places))
 	for i, p := range places {
 		outKeys[i], outValues[i] = keys[p.from], values[p.from]
 	}
-	return outKeys, outValues
+	return outKeys, block
 }
 
 func newKeySet(keys []string) *keySet {
@@ -148,7 +162,7 @@ func (v Value) Key(i int) string {
 	if v.Kind() != KindObject {
 		return ""
 	}
-	return v.object().keys[i]
+	return (*keySet)((*Value)(v.ptr).ptr).keys[i]
 }
 
 // Members yields the members of an object in order.
@@ -181,7 +195,8 @@ func (v Value) With(members ...Member) Value {
 		return Object(members...)
 	}
 	o := v.object()
-	values := slices.Clone(o.values)
+	block, values := newBlock(len(o.values))
+	copy(values, o.values)
 	for _, m := range members {
 		i := o.find(m.Key)
 		if i < 0 || !m.Value.Defined() {
@@ -193,7 +208,7 @@ func (v Value) With(members ...Member) Value {
 		}
 		values[i] = m.Value
 	}
-	return adoptObject(o.keySet, values)
+	return adoptObject(o.keySet, block)
 }
 
 // Merge lays over on top of base. Where both are objects they merge member by
@@ -231,14 +246,14 @@ func NewKeys(keys ...string) Keys {
 
 // Object returns the object whose i-th key holds at(i), as [Object] would.
 func (k Keys) Object(at func(i int) Value) Value {
-	values := make([]Value, len(k.given))
+	block, values := newBlock(len(k.given))
 	shared := k.set != nil
 	for i := range values {
 		values[i] = at(i)
 		shared = shared && values[i].Defined()
 	}
 	if shared {
-		return adoptObject(k.set, values)
+		return adoptObject(k.set, block)
 	}
 	members := make([]Member, 0, len(values))
 	for i, v := range values {

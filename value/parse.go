@@ -184,11 +184,11 @@ func (p *parser) object(members []Member, opened int) Value {
 		p.joined = append(append(p.joined, m.Key...), 0xFF) // no key holds this byte
 	}
 	if set := p.keySets[string(p.joined)]; set != nil {
-		values := make([]Value, len(members))
+		block, values := newBlock(len(members))
 		for i, m := range members {
 			values[i] = m.Value
 		}
-		return adoptObject(set, values)
+		return adoptObject(set, block)
 	}
 	v, repeated := newObject(members)
 	for _, key := range repeated[:min(len(repeated), maxWarnings-len(p.warnings))] {

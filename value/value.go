@@ -41,7 +41,7 @@ const MaxInteger = 1<<53 - 1
 // zero Value is undefined. Accessors of the wrong kind return a zero result.
 type Value struct {
 	_    [0]func()      // == would compare addresses; use Equal or Identical
-	ptr  unsafe.Pointer // &numberMark, string bytes, array elements or *object
+	ptr  unsafe.Pointer // &numberMark, string bytes, array elements or an object's block
 	bits uint64         // a number's bits; otherwise the fields below
 }
 
@@ -184,7 +184,7 @@ func (v Value) children() []Value {
 	case KindArray:
 		return unsafe.Slice((*Value)(v.ptr), uint32(v.bits))
 	case KindObject:
-		return v.object().values
+		return unsafe.Slice((*Value)(v.ptr), 1+uint32(v.bits))[1:]
 	default:
 		return nil
 	}

@@ -118,3 +118,10 @@ func ExampleValue_AppendIndented() {
 	//   "bag": {}
 	// }
 }
+
+func TestReplacingAMemberAllocatesOnce(t *testing.T) {
+	v := value.MustParse(`{"a": 1, "b": [2], "c": "three"}`)
+	if n := testing.AllocsPerRun(10, func() { v = v.With(value.M("a", value.Number(4))) }); n != 1 {
+		t.Errorf("%v allocations", n)
+	}
+}
