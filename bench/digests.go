@@ -10,7 +10,7 @@ import (
 )
 
 func digestTrials() []trial {
-	return []trial{{"hash", stateHash}, {"long-match", everyTicksHash}, {"checksum", checksum}, {"rollback", rollback}}
+	return []trial{{"hash", stateHash}, {"long-match", everyTicksHash}, {"checksum", checksum}, {"rollback", rollback}, {"growth", growth}}
 }
 
 // hashedBytes returns the very bytes that the state hash of w digests.

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -13,10 +14,24 @@ import (
 // ChecksumVersion changes whenever [World.Checksum] would for the same state.
 const ChecksumVersion = 1
 
+// checksumChunk is how many bytes are gathered before they are digested, while
+// they are still in the cache.
+const checksumChunk = 16 << 10
+
 // A cachedDigest is right while the stamp that it was taken at is.
 type cachedDigest struct{ stamp, sum uint64 }
 
-type componentDigest struct{ members, values cachedDigest }
+type componentDigest struct {
+	members, values cachedDigest
+	runs            []rowRun // a flat component's rows in creation order
+	layout          uint64   // the world's stamp when runs was right
+}
+
+// A rowRun is adjacent rows of one table.
+type rowRun struct {
+	location
+	rows int32
+}
 
 type checksummer struct {
 	stream  *xxh3.Hasher
@@ -80,23 +95,25 @@ func (s *store) appendValues(b []byte) []byte {
 		}
 		return b
 	}
-	longest, locations := int32(hashChunk/max(s.size, 1))+1, w.locations
-	var first, next location
-	for slot := range s.present.all() {
-		if at := locations[slot]; at != next || next.row-first.row == longest {
-			b = w.checksum.drain(s.appendRows(b, first, next))
-			first, next = at, at
-		}
-		next.row++
+	if s.digest.layout != w.layout {
+		s.findRuns()
 	}
-	return s.appendRows(b, first, next)
+	for _, r := range s.digest.runs {
+		b = w.checksum.drain(s.shape.AppendRows(b, unsafe.Add(s.columns[r.table], uintptr(r.row)*s.size), int(r.rows)))
+	}
+	return b
 }
 
-func (s *store) appendRows(b []byte, from, to location) []byte {
-	if from == to {
-		return b
+func (s *store) findRuns() {
+	longest, runs := int32(checksumChunk/max(s.size, 1))+1, s.digest.runs[:0]
+	var open rowRun
+	for slot := range s.present.all() {
+		if at := s.world.locations[slot]; at != (location{open.table, open.row + open.rows}) || open.rows == longest {
+			runs, open = append(runs, open), rowRun{location: at}
+		}
+		open.rows++
 	}
-	return s.shape.AppendRows(b, unsafe.Add(s.columns[from.table], uintptr(from.row)*s.size), int(to.row-from.row))
+	s.digest.runs, s.digest.layout = slices.Delete(append(runs, open), 0, 1), s.world.layout
 }
 
 func (w *World) digestIDs(slots bitset) uint64 {
@@ -116,7 +133,7 @@ func (c *checksummer) begin() []byte {
 }
 
 func (c *checksummer) drain(b []byte) []byte {
-	if len(b) < hashChunk {
+	if len(b) < checksumChunk {
 		return b
 	}
 	_, _ = c.stream.Write(b)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/shape"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -15,9 +16,9 @@ const StateFormat = 1
 
 const (
 	hashVersion = 2
-	// hashChunk is how many bytes are encoded before they are digested, while
-	// they are still in the cache.
-	hashChunk = 8 << 10
+	// hashChunk is how many bytes are encoded before they are digested. SHA-256
+	// leaves most of a core idle, so with little at a time the two overlap.
+	hashChunk = 256
 )
 
 // A hasher streams a world's canonical bytes into SHA-256.
@@ -30,6 +31,14 @@ type hasher struct {
 	seen          int    // slots from here on are not yet in sorted
 	numbering     uint64 // the world's stamps when sorted was right
 	population    uint64
+
+	order    []byte         // the bytes of entityOrder, right while sorted is
+	stencils []storeStencil // by store
+}
+
+type storeStencil struct {
+	shape.Stencil
+	rank int // of the store's name
 }
 
 // Hash returns Molen's state hash: "sha256:" and 64 hex digits. It is the same
@@ -49,8 +58,23 @@ func (h *hasher) drain(b []byte) []byte {
 	if len(b) < hashChunk {
 		return b
 	}
+	blocks := len(b) &^ (sha256.BlockSize - 1)
+	h.sum.Write(b[:blocks])
+	return b[:copy(b, b[blocks:])]
+}
+
+// pass digests bytes that need no encoding. Like drain, it writes whole blocks
+// only, which the digest then need not copy.
+func (h *hasher) pass(b, ready []byte) []byte {
+	lead := min(len(ready), -len(b)&(sha256.BlockSize-1))
+	b, ready = append(b, ready[:lead]...), ready[lead:]
+	if len(ready) == 0 {
+		return b
+	}
+	blocks := len(ready) &^ (sha256.BlockSize - 1)
 	h.sum.Write(b)
-	return b[:0]
+	h.sum.Write(ready[:blocks])
+	return append(b[:0], ready[blocks:]...)
 }
 
 // encodeState writes the members in string order, and returns the last bytes.
@@ -59,9 +83,7 @@ func (w *World) encodeState() []byte {
 	b = w.encodeCommands(canon.AppendText(b, "commands"))
 	b = w.encodeEntities(canon.AppendText(b, "entities"))
 	b = canon.AppendCount(canon.AppendText(b, "entityOrder"), canon.Array, len(w.hasher.sorted))
-	for slot := range w.published.all() {
-		b = w.hasher.drain(w.names.AppendName(append(b, canon.String), w.ids[slot].bits))
-	}
+	b = w.hasher.pass(b, w.hasher.order)
 	b = appendNumberMember(b, "hashVersion", hashVersion)
 	b = appendNumberMember(b, "nextEntitySeq", w.nextEntity)
 	b = w.encodeProviders(canon.AppendText(b, "plugins"))
@@ -86,27 +108,46 @@ func (w *World) encodeCommands(b []byte) []byte {
 	}
 	b = value.String(string(q.late)).AppendCanonical(canon.AppendText(b, "latePolicy"))
 	b = canon.AppendCount(canon.AppendText(b, "pending"), canon.Array, len(q.pending))
-	for _, c := range q.pending {
-		b = w.hasher.drain(append(b, c.canonical...))
+	return w.hasher.pass(b, q.canonical())
+}
+
+func (w *World) encodeEntities(b []byte) []byte {
+	h := &w.hasher
+	w.sortSlots()
+	w.makeStencils()
+	b = canon.AppendCount(b, canon.Object, len(h.sorted))
+	for _, slot := range h.sorted {
+		stores := w.storesAt(slot)
+		for i := 1; i < len(stores) && w.chains[slot] != 0; i++ { // the sparse ones are in no order
+			if h.stencils[stores[i].link-1].rank < h.stencils[stores[i-1].link-1].rank {
+				h.sortByRank(stores)
+				break
+			}
+		}
+		b = canon.AppendCount(w.names.AppendName(b, w.ids[slot].bits), canon.Object, len(stores))
+		for _, s := range stores {
+			b = h.stencils[s.link-1].Append(b, s.at(slot), &w.names)
+		}
+		b = h.drain(b)
 	}
 	return b
 }
 
-func (w *World) encodeEntities(b []byte) []byte {
-	w.sortSlots()
-	b = canon.AppendCount(b, canon.Object, len(w.hasher.sorted))
-	for _, slot := range w.hasher.sorted {
-		stores := w.storesAt(slot)
-		if w.chains[slot] != 0 {
-			slices.SortFunc(stores, byStoreName)
-		}
-		b = canon.AppendCount(w.names.AppendName(b, w.ids[slot].bits), canon.Object, len(stores))
-		for _, s := range stores {
-			b = s.shape.AppendCanonical(append(b, s.key...), s.at(slot), &w.names)
-		}
-		b = w.hasher.drain(b)
+func (h *hasher) sortByRank(stores []*store) {
+	slices.SortFunc(stores, func(a, b *store) int { return h.stencils[a.link-1].rank - h.stencils[b.link-1].rank })
+}
+
+func (w *World) makeStencils() {
+	h := &w.hasher
+	if len(h.stencils) == len(w.stores) {
+		return
 	}
-	return b
+	for _, s := range w.stores[len(h.stencils):] {
+		h.stencils = append(h.stencils, storeStencil{Stencil: shape.NewStencil(s.shape, s.key)})
+	}
+	for rank, s := range w.storesByName() {
+		h.stencils[s.link-1].rank = rank
+	}
 }
 
 func (w *World) encodeProviders(b []byte) []byte {
@@ -136,7 +177,10 @@ func (w *World) sortSlots() {
 	}
 	h.numbering, h.population = w.numbering, w.population
 	h.sorted = slices.DeleteFunc(h.sorted, func(slot int32) bool { return !w.published.has(slot) })
-	h.fresh = h.fresh[:0]
+	h.fresh, h.order = slices.Grow(h.fresh[:0], len(w.ids)-h.seen), slices.Grow(h.order[:0], 12*w.taken)
+	for slot := range w.published.all() {
+		h.order = w.names.AppendName(append(h.order, canon.String), w.ids[slot].bits)
+	}
 	for ; h.seen < len(w.ids) && (w.ids[h.seen].IsZero() || w.published.has(int32(h.seen))); h.seen++ {
 		if !w.ids[h.seen].IsZero() {
 			h.fresh = append(h.fresh, int32(h.seen))

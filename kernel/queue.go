@@ -39,6 +39,16 @@ type queue struct {
 	pending []*queued // by turn
 	senders []Sender  // by source
 	late    LatePolicy
+	encoded []byte // the canonical bytes of pending, or nil until they are needed
+}
+
+func (q *queue) canonical() []byte {
+	if q.encoded == nil {
+		for _, c := range q.pending {
+			q.encoded = append(q.encoded, c.canonical...)
+		}
+	}
+	return q.encoded
 }
 
 func (q *queue) findSender(source string) (int, bool) {
@@ -64,7 +74,7 @@ func (q *queue) raise(source string, seq int64) {
 
 func (q *queue) insert(c *queued) {
 	after := sort.Search(len(q.pending), func(i int) bool { return byTurn(q.pending[i], c) > 0 })
-	q.pending = slices.Insert(q.pending, after, c)
+	q.pending, q.encoded = slices.Insert(q.pending, after, c), nil
 	q.raise(c.Source, c.Seq)
 }
 
@@ -72,7 +82,7 @@ func (q *queue) insertAll(batch []*queued) {
 	for _, c := range batch {
 		q.raise(c.Source, c.Seq)
 	}
-	q.pending = append(q.pending, batch...)
+	q.pending, q.encoded = append(q.pending, batch...), nil
 	slices.SortStableFunc(q.pending, byTurn)
 }
 
@@ -84,6 +94,13 @@ func (q *queue) takeDue(handed []*queued, tick int64) []*queued {
 		to++
 	}
 	due := slices.Insert(handed, 0, q.pending[from:to]...)
+	for _, c := range q.pending[from:to] {
+		if from > 0 || q.encoded == nil {
+			q.encoded = nil
+		} else {
+			q.encoded = q.encoded[len(c.canonical):]
+		}
+	}
 	if to > from {
 		// Commands whose tick had passed when they came stay for ever, at the front.
 		copy(q.pending[to-from:], q.pending[:from])
@@ -96,4 +113,5 @@ func (q *queue) takeDue(handed []*queued, tick int64) []*queued {
 
 func (q *queue) copyFrom(src *queue) {
 	q.pending, q.senders, q.late = copied(q.pending, src.pending), copied(q.senders, src.senders), src.late
+	q.encoded = nil
 }

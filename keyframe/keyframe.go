@@ -1,8 +1,10 @@
 package keyframe
 
 import (
+	"bytes"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -70,7 +72,17 @@ func commandsJSON(s *kernel.State) value.Value {
 func (k *Keyframe) JSON() value.Value { return k.doc }
 
 // Bytes returns the keyframe's file: indented JSON with a final newline.
-func (k *Keyframe) Bytes() []byte { return append(k.doc.AppendIndented(nil), '\n') }
+func (k *Keyframe) Bytes() []byte {
+	// Room for entities like a few of them saves copying a large file as it grows.
+	const samples, indent = 64, 3
+	size, entities := 0, k.state.Entities
+	for i := 0; i < samples && len(entities) > samples*samples; i++ {
+		text := entities[i*(len(entities)/samples)].Components.AppendIndented(nil)
+		size += min(len(text)+2*indent*bytes.Count(text, []byte("\n")), 1024) + 2*len(entities[i].ID)
+	}
+	room := min(int64(size)*int64(len(entities)/samples), textfile.MaxBytes)
+	return append(k.doc.AppendIndented(make([]byte, 0, room)), '\n')
+}
 
 // Tick returns the number of the tick that runs next.
 func (k *Keyframe) Tick() int64 { return k.state.Tick }

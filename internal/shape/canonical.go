@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/canon"
-	"github.com/molen-sim/molen/value"
 )
 
 // An op writes the constant bytes that lead up to one part of a value, and then
@@ -94,8 +93,7 @@ func (a *assembler) structure(s *Shape, offset uintptr) {
 	} else {
 		a.lead = canon.AppendCount(a.lead, canon.Object, len(s.Fields))
 	}
-	byKey := func(f, g Field) int { return value.Compare(f.Key, g.Key) }
-	for _, f := range slices.SortedFunc(slices.Values(s.Fields), byKey) {
+	for _, f := range s.sortedFields() {
 		if f.Optional() {
 			a.emit(op{action: skipIfAbsent, offset: offset + f.Offset, shape: f.Shape})
 		}

@@ -88,9 +88,10 @@ func (s *Shape) AppendRows(b []byte, first unsafe.Pointer, n int) []byte {
 	}
 	start, size := len(b), int(s.Size)
 	b = append(b, unsafe.Slice((*byte)(first), n*size)...)
+	rows := unsafe.Pointer(unsafe.SliceData(b))
 	for _, m := range s.packing.masks {
 		for at := start + int(m.offset); at < len(b); at += size {
-			word := (*[8]byte)(unsafe.Pointer(&b[at]))[:]
+			word := (*[8]byte)(unsafe.Add(rows, at))[:]
 			binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)&m.keep)
 		}
 	}

@@ -105,6 +105,11 @@ func drawn[T any](t *rapid.T) unsafe.Pointer {
 func TestEncodingsAgree(t *testing.T) {
 	t.Run("flat", rapid.MakeCheck(encodingsAgree[flat]))
 	t.Run("sparse", rapid.MakeCheck(encodingsAgree[sparse]))
+	t.Run("flat with no text", rapid.MakeCheck(encodingsAgree[struct {
+		Z, A opt[[2]float64]
+		N    int16
+		B    [6]bool
+	}]))
 	t.Run("small", rapid.MakeCheck(encodingsAgree[struct{ A opt[float64] }]))
 	t.Run("small sparse", rapid.MakeCheck(encodingsAgree[struct{ A opt[[]float64] }]))
 }
@@ -114,6 +119,12 @@ func encodingsAgree[T any](t *rapid.T) {
 	encoded := s.Encode(p, names)
 	if got, want := s.AppendCanonical(nil, p, names), encoded.AppendCanonical(nil); !bytes.Equal(got, want) {
 		t.Fatalf("the canonical bytes of %v are\n%x, want\n%x", encoded, got, want)
+	}
+	stencil := NewStencil(s, []byte("key"))
+	for _, each := range []unsafe.Pointer{p, other, p} {
+		if got, want := stencil.Append(nil, each, names), s.AppendCanonical([]byte("key"), each, names); !bytes.Equal(got, want) {
+			t.Fatalf("the stencil gave\n%x, want\n%x", got, want)
+		}
 	}
 	compare := func() bool {
 		identical := value.Identical(encoded, s.Encode(other, names))

@@ -3,7 +3,7 @@
 //
 //   - shape.go, rules.go: compiling a description from a type and its tags
 //   - encode.go, decode.go: to and from JSON values
-//   - canonical.go, exact.go, packing.go: the bytes of the state hash, and of the checksum
+//   - canonical.go, template.go; exact.go, packing.go: the bytes of the state hash, and of the checksum
 //   - check.go: finiteness, and the limits that tags set
 //   - memory.go: copying, and finding the entity ids inside
 //
