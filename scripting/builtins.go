@@ -61,6 +61,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		r.function("", r.filledTemplate),
 		r.function("", r.shiftCount(prelude)),
 		r.function("", r.storeTarget()),
+		r.function("", unpacked),
 	}
 
 	f := r.newFreezer()

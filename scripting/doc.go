@@ -12,6 +12,7 @@
 //   - load, script, handlers: running top levels, and calling back into scripts.
 //   - verbs, entities, query, state, audio, console: what scripts call.
 //   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
+//   - shortcuts, layout: quicker ways through goja for what hot loops do.
 //   - errors, limits: how a script fails.
 //   - identity, probe: digests of the scripts, and known answers for vetting a machine.
 package scripting

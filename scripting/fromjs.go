@@ -181,10 +181,13 @@ func (c *copier) copyObject(o *goja.Object, here *ancestors) (value.Value, error
 
 // appendCopies appends the members of o, undefined ones included.
 func (c *copier) appendCopies(members []value.Member, o *goja.Object, here *ancestors) ([]value.Member, error) {
-	keys := o.Keys()
+	var few [8]string
 	var entries *goja.Object
-	if slices.ContainsFunc(keys, mayHaveLostSurrogate) {
-		entries, keys = c.exactKeys(o)
+	keys, simple := c.layout.appendSimpleKeys(few[:0], o)
+	if !simple {
+		if keys = o.Keys(); slices.ContainsFunc(keys, mayHaveLostSurrogate) {
+			entries, keys = c.exactKeys(o)
+		}
 	}
 	for i, key := range keys {
 		var v goja.Value

@@ -2,6 +2,8 @@ package scripting
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -11,22 +13,36 @@ import (
 // can lead to one has its operators checked for it.
 type features struct{ bigInts, buffers bool }
 
-var (
-	mentionsBigInts = regexp.MustCompile(`\b\d\w*n\b|Big(Int|Uint)`)
-	mentionsBuffers = regexp.MustCompile(`(8|16|32|64|Clamped)Array|ArrayBuffer|DataView`)
-	// Indexing or passing on the global object reaches a built-in without naming it.
-	searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
-)
+// Indexing or passing on the global object reaches a built-in without naming it.
+var searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
 
+// featuresOf looks for plain words first: a regexp that starts with none is
+// slower than parsing the script.
 func featuresOf(scripts []Script) (f features) {
 	for _, s := range scripts {
-		if searchesGlobals.MatchString(s.Source) {
+		mentions := func(words ...string) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.Source, word) })
+		}
+		if mentions("globalThis", "this") && searchesGlobals.MatchString(s.Source) {
 			return features{bigInts: true, buffers: true}
 		}
-		f.bigInts = f.bigInts || mentionsBigInts.MatchString(s.Source)
-		f.buffers = f.buffers || mentionsBuffers.MatchString(s.Source)
+		f.bigInts = f.bigInts || mentions("BigInt", "BigUint") || hasBigIntLiteral(s.Source)
+		f.buffers = f.buffers || mentions("8Array", "16Array", "32Array", "64Array", "ClampedArray", "ArrayBuffer", "DataView")
 	}
 	return f
+}
+
+// hasBigIntLiteral reports whether a word starts with a digit and ends with n.
+func hasBigIntLiteral(source string) bool {
+	between := func(c rune) bool {
+		return c != '_' && (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z')
+	}
+	for word := range strings.FieldsFuncSeq(source, between) {
+		if word[0] <= '9' && strings.HasSuffix(word, "n") {
+			return true
+		}
+	}
+	return false
 }
 
 // watch measures the result of each operator that can double the size of a

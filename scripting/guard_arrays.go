@@ -35,6 +35,7 @@ func (r *realm) listing(c goja.FunctionCall, next native) goja.Value {
 func (r *realm) guardArrays() {
 	prototype := r.lookUp("Array", "prototype")
 	protect(prototype, "shift", r.quickShift(prototype))
+	protect(prototype, "map", r.quickMap(prototype))
 	protect(prototype, "flat", func(c goja.FunctionCall, next native) goja.Value {
 		levels := int64(1)
 		if !goja.IsUndefined(c.Argument(0)) {

@@ -18,6 +18,7 @@ type query struct {
 	with, without []string
 	ids           []kernel.ID
 	idList        goja.Value // made on demand
+	oneRow        bool       // see unpacked
 }
 
 var queryType = reflect.TypeFor[*query]()
@@ -39,8 +40,12 @@ func (e *engine) componentNames(c goja.FunctionCall) []string {
 }
 
 func (e *engine) newQuery(with, without []string) goja.Value {
-	o := e.vm.NewDynamicObject(&query{engine: e, with: with, without: without, ids: e.world.Select(with, without)})
-	must(o.SetPrototype(e.queries))
+	return (&query{engine: e, with: with, without: without, ids: e.world.Select(with, without)}).object()
+}
+
+func (q *query) object() *goja.Object {
+	o := q.engine.vm.NewDynamicObject(q)
+	must(o.SetPrototype(q.engine.queries))
 	return o
 }
 
@@ -77,8 +82,8 @@ func (q *query) listIDs(goja.FunctionCall) goja.Value {
 }
 
 // row returns [id, ...components], or nil if one of them has gone.
-func (q *query) row(id kernel.ID) goja.Value {
-	e := q.engine
+func (r *rows) row(id kernel.ID) goja.Value {
+	q, e := r.query, r.query.engine
 	if !e.world.Exists(id) {
 		return nil
 	}
@@ -97,7 +102,14 @@ func (q *query) row(id kernel.ID) goja.Value {
 		}
 		row = append(row, c.view)
 	}
-	return e.vm.NewArray(row...)
+	if !q.oneRow || r.last == nil {
+		r.last = e.vm.NewArray(row...)
+		return r.last
+	}
+	for i, elements := 0, e.layout.elements(r.last); i < len(row); i++ {
+		elements[i] = row[i].(goja.Value)
+	}
+	return r.last
 }
 
 // rows is one walk over a query. It poses as an array for the sake of goja's own
@@ -107,6 +119,7 @@ type rows struct {
 	query *query
 	at    int
 	next  goja.Value
+	last  *goja.Object
 }
 
 func (r *rows) Len() int {
@@ -114,7 +127,7 @@ func (r *rows) Len() int {
 		if r.at == len(r.query.ids) {
 			return 0
 		}
-		r.next = r.query.row(r.query.ids[r.at])
+		r.next = r.row(r.query.ids[r.at])
 	}
 	return math.MaxInt32
 }

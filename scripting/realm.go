@@ -14,6 +14,7 @@ type native = func(goja.FunctionCall) goja.Value
 // of its scripts, and the conversion of values. It knows nothing of entities.
 type realm struct {
 	vm      *goja.Runtime
+	layout  layout
 	limits  Limits
 	globals []member     // what every script's global object starts with
 	hidden  []goja.Value // the arguments of a rewritten script
@@ -42,6 +43,7 @@ type member struct {
 func newRealm(p *Program) (*realm, error) {
 	r := &realm{vm: goja.New(), limits: p.options.Limits, steps: math.MaxInt64, shapes: map[shapeKey]shape{}}
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
+	r.layout = newLayout(r.vm)
 	r.freeze = r.builtin("Object", "freeze")
 	r.entries = r.builtin("Object", "entries")
 	r.isArray = r.builtin("Array", "isArray")

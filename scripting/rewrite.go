@@ -16,6 +16,7 @@ const (
 	hiddenText  = "%text"
 	hiddenShift = "%shift"
 	hiddenStore = "%store"
+	hiddenRows  = "%rows"
 	hiddenTemp  = "%temp"
 	hiddenSum   = "%sum"
 )
@@ -24,11 +25,16 @@ const (
 // It then wraps the script in a function of the hidden names, which keeps its
 // declarations local. Working on the tree keeps every position as it was.
 func rewrite(tree *ast.Program, used features) {
+	pinGlobals(tree)
 	walk(tree, used.watch)
 	walk(tree, rewriteNode)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	for _, name := range []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenTemp, hiddenSum} {
+	names := []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows}
+	for _, global := range pinnedGlobals {
+		names = append(names, pinned(global))
+	}
+	for _, name := range append(names, hiddenTemp, hiddenSum) {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})
 	}
 	tree.Body = []ast.Statement{&ast.ExpressionStatement{Expression: &ast.ArrowFunctionLiteral{
@@ -48,6 +54,9 @@ func rewriteNode(node ast.Node) ast.Node {
 		n.Body = counted(n.Body, n.For)
 	case *ast.ForOfStatement:
 		n.Body = counted(n.Body, n.For)
+		if unpacks(n) {
+			n.Source = call(hiddenRows, n.Source.Idx0(), n.Source)
+		}
 	case *ast.WhileStatement:
 		n.Body = counted(n.Body, n.While)
 	case *ast.DoWhileStatement:

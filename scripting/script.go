@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/value"
@@ -50,7 +52,11 @@ func (r *realm) evaluate(s *script, molen *goja.Object, console *goja.Object) er
 		wrapped, err := r.vm.RunProgram(s.code)
 		must(err)
 		body, _ := goja.AssertFunction(wrapped)
-		r.call(body, r.hidden...)
+		arguments := slices.Clone(r.hidden)
+		for _, name := range pinnedGlobals {
+			arguments = append(arguments, s.global.Get(string(name)))
+		}
+		r.call(body, arguments...)
 		if setup, ok := goja.AssertFunction(s.global.Get("setup")); ok {
 			r.call(setup, molen, config)
 		}

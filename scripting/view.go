@@ -14,8 +14,9 @@ import (
 type view struct {
 	realm *realm
 	of    value.Value
-	parts []goja.Value // those read so far, so that a.pos === a.pos and a number is boxed once
-	twin  goja.Value   // made for reflection; see disguiseViews
+	parts []goja.Value  // those read so far, so that a.pos === a.pos and a number is boxed once
+	few   [3]goja.Value // room for the parts of a small value
+	twin  goja.Value    // made for reflection; see disguiseViews
 }
 
 type (
@@ -61,7 +62,9 @@ func viewOf(o *goja.Object) *view {
 
 func (v *view) part(i int) goja.Value {
 	if v.parts == nil {
-		v.parts = make([]goja.Value, v.of.Len())
+		if v.parts = v.few[:]; v.of.Len() > len(v.few) {
+			v.parts = make([]goja.Value, v.of.Len())
+		}
 	}
 	if v.parts[i] == nil {
 		v.parts[i] = v.realm.view(v.of.At(i))

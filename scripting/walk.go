@@ -21,7 +21,9 @@ func walkValue(v reflect.Value, visit func(ast.Node) ast.Node) {
 		}
 		walkValue(reflect.Indirect(v.Elem()), visit)
 		if node, ok := v.Interface().(ast.Node); ok {
-			v.Set(reflect.ValueOf(visit(node)))
+			if other := visit(node); other != node {
+				v.Set(reflect.ValueOf(other))
+			}
 		}
 	case reflect.Slice:
 		for i := range v.Len() {
@@ -30,8 +32,8 @@ func walkValue(v reflect.Value, visit func(ast.Node) ast.Node) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			// A DeclarationList repeats bindings that the statements hold.
-			if field := v.Type().Field(i); field.IsExported() && field.Name != "DeclarationList" {
-				walkValue(v.Field(i), visit)
+			if field := v.Field(i); field.CanInterface() && (field.Kind() != reflect.Slice || v.Type().Field(i).Name != "DeclarationList") {
+				walkValue(field, visit)
 			}
 		}
 	}

@@ -1,6 +1,17 @@
 // Command molen runs scenes, hashes them and replays them.
 package main
 
-import "github.com/molen-sim/molen/cli"
+import (
+	"os"
+	"runtime/debug"
 
-func main() { cli.Main() }
+	"github.com/molen-sim/molen/cli"
+)
+
+func main() {
+	// Scripts make garbage fast on a small heap, which Go would collect every tick.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	cli.Main()
+}

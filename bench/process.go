@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// wholeProcess builds the command, and times it from exec to exit.
+func wholeProcess() []row {
+	root := strings.TrimSpace(string(must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
+	dir := must(os.MkdirTemp("", "molen-bench"))
+	defer func() { must(0, os.RemoveAll(dir)) }()
+	molen := filepath.Join(dir, "molen.exe") // Windows needs the suffix, and others do not mind it
+	must(exec.Command("go", "build", "-o", molen, filepath.Join(root, "cmd", "molen")).Output())
+	node, noNode := exec.LookPath("node")
+
+	var rows []row
+	for _, sample := range []string{"arena", "platformer"} {
+		work := fmt.Sprintf("`sim run` of `%s` for one tick, as a process", sample)
+		ours := process(molen, "sim", "run", filepath.Join(root, "samples", sample, "scene.json"), "--ticks", "1")
+		if noNode != nil {
+			rows = append(rows, row{work, race(30, ours)[0].Seconds() * 1e3, " ms", goal{}, "not compared: node is not installed"})
+			continue
+		}
+		t := race(30, ours, process(node, "-e", "0"))
+		rows = append(rows, row{work, ratio(t[0], t[1]), "× `node -e 0`", atMost(1), brief(t[0]) + " against " + brief(t[1])})
+	}
+	return rows
+}
+
+// process runs a program without Node's settings: NODE_EXTRA_CA_CERTS alone can
+// triple the time that it takes to start.
+func process(program string, arguments ...string) func() {
+	environment := slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "NODE_") })
+	return func() {
+		command := exec.Command(program, arguments...)
+		command.Env = environment
+		must(0, command.Run())
+	}
+}
