@@ -1,3 +1,223 @@
 package main
 
-func storageTrials() []trial { return nil }
+import (
+	"math/rand/v2"
+	"runtime"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+)
+
+func storageTrials() []trial {
+	return []trial{
+		{"columns", columnPass}, {"threads", threadedPass}, {"order", creationOrder},
+		{"spawn", spawnAndDestroy}, {"add", addAndRemove}, {"snapshot", snapshotAndRestore},
+		{"memory", memoryPerEntity}, {"names", manyNames}, {"churn", churnedIDs},
+	}
+}
+
+type velocity struct {
+	V dmath.Vec3 `json:"v"`
+}
+
+var (
+	velocities = kernel.Define[velocity]("velocity")
+	drift      = velocity{dmath.Vec3{1, 2, 3}}
+)
+
+// movers is a world of entities with a transform and a velocity, whose one
+// system does what it is told.
+type movers struct {
+	*kernel.World
+	ids    []kernel.ID
+	query  *kernel.Rows2[kernel.Transform, velocity]
+	system func()
+}
+
+func newMovers(n, threads int) *movers {
+	plugin := kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities, burns}}
+	m := &movers{World: must(kernel.New(kernel.Config{Threads: threads}, plugin))}
+	m.query = kernel.Query2(m.World, kernel.Transforms.Write(), velocities.Read())
+	must(0, m.AddSystem("work", func(*kernel.Tick) error {
+		m.system()
+		return nil
+	}))
+	for range n {
+		m.ids = append(m.ids, m.spawn())
+	}
+	return m
+}
+
+func (m *movers) spawn() kernel.ID {
+	return must(m.Spawn(kernel.Transforms.With(kernel.Transform{}), velocities.With(drift)))
+}
+
+// step returns a function that runs a whole step with this system.
+func (m *movers) step(system func()) func() {
+	return func() {
+		m.system = system
+		must(0, m.Step())
+	}
+}
+
+func (m *movers) moveColumns() { m.query.Columns(moveSlices) }
+
+func (m *movers) moveInOrder() {
+	for row := range m.query.All() {
+		advance(row.A, row.B)
+	}
+}
+
+// churn replaces a random tenth of the entities in each of 50 steps.
+func (m *movers) churn(random *rand.Rand) {
+	for range 50 {
+		m.step(func() {
+			for _, i := range random.Perm(len(m.ids))[:len(m.ids)/10] {
+				m.Destroy(m.ids[i])
+				m.ids[i] = m.spawn()
+			}
+		})()
+	}
+}
+
+func advance(t *kernel.Transform, v *velocity) {
+	t.Pos[0] += v.V[0]
+	t.Pos[1] += v.V[1]
+	t.Pos[2] += v.V[2]
+}
+
+//go:noinline
+func moveSlices(transforms []kernel.Transform, speeds []velocity) {
+	for i := range transforms {
+		advance(&transforms[i], &speeds[i])
+	}
+}
+
+func plainMovers(n int) ([]kernel.Transform, []velocity) {
+	speeds := make([]velocity, n)
+	for i := range speeds {
+		speeds[i] = drift
+	}
+	return make([]kernel.Transform, n), speeds
+}
+
+// archeMovers is the same entities in arche, used directly.
+type archeMovers struct {
+	ecs.World
+	transform, velocity, burn ecs.ID
+	entities                  []ecs.Entity
+}
+
+func newArcheMovers(n int) *archeMovers {
+	a := &archeMovers{World: ecs.NewWorld()}
+	a.transform, a.velocity = ecs.ComponentID[kernel.Transform](&a.World), ecs.ComponentID[velocity](&a.World)
+	a.burn = ecs.ComponentID[burn](&a.World)
+	for range n {
+		a.entities = append(a.entities, a.spawn())
+	}
+	return a
+}
+
+func (a *archeMovers) spawn() ecs.Entity {
+	e := a.NewEntity(a.transform, a.velocity)
+	*(*kernel.Transform)(a.Get(e, a.transform)) = kernel.Transform{Rot: kernel.Some(dmath.Identity())}
+	*(*velocity)(a.Get(e, a.velocity)) = drift
+	return e
+}
+
+func (a *archeMovers) move() {
+	for q := a.Query(ecs.All(a.transform, a.velocity)); q.Next(); {
+		advance((*kernel.Transform)(q.Get(a.transform)), (*velocity)(q.Get(a.velocity)))
+	}
+}
+
+// repeated lets a contestant run mostly with its own data in the cache.
+func repeated(run func()) func() {
+	return func() {
+		for range repeats {
+			run()
+		}
+	}
+}
+
+const repeats = 8
+
+func columnPass() []row {
+	const n = 100_000
+	m, arche := newMovers(n, 1), newArcheMovers(n)
+	transforms, speeds := plainMovers(n)
+	// No game may write through Read terms, but it is the same pass with no check.
+	unchecked := kernel.Query2(m.World, kernel.Transforms.Read(), velocities.Read())
+	t := race(40, repeated(func() { moveSlices(transforms, speeds) }), repeated(arche.move),
+		repeated(m.step(func() { unchecked.Columns(moveSlices) })), repeated(m.step(m.moveColumns)))
+	return []row{
+		{"Position += velocity, column pass, 100,000 entities", ratio(t[2], t[0]), "× plain slices", atMost(1.15), brief(t[2] / repeats)},
+		{"The same with the finiteness check", ratio(t[3], t[0]), "× plain slices", atMost(2), brief(t[3] / repeats)},
+		{"The same, check included", ratio(t[3], t[1]), "× arche's query", atMost(1), "arche: " + brief(t[1]/repeats)},
+	}
+}
+
+func threadedPass() []row {
+	const n = 100_000
+	threads := runtime.GOMAXPROCS(0)
+	one, all := newMovers(n, 1), newMovers(n, threads)
+	t := race(40, repeated(one.step(one.moveColumns)), repeated(all.step(all.moveColumns)))
+	if one.Checksum() != all.Checksum() {
+		panic("threads changed the result")
+	}
+	return []row{{"The column pass on all cores, 100,000 entities", ratio(t[0], t[1]), "× as fast as on one", goal{}, brief(t[1] / repeats)}}
+}
+
+// creationOrder times the loop alone, and then a whole step, which has the
+// finiteness check too.
+func creationOrder() (rows []row) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct {
+		work              string
+		n                 int
+		churned, shuffled bool
+		goal              goal
+	}{
+		{"Position += velocity in creation order, 5,000 fresh entities", 5000, false, false, atMost(3)},
+		{"The same after heavy spawning and destroying, 10,000", 10_000, true, false, atMost(3)},
+		{"The same, 100,000", 100_000, true, true, atMost(1.3)},
+	} {
+		m := newMovers(c.n, 1)
+		if c.churned {
+			m.churn(random)
+		}
+		transforms, speeds := plainMovers(c.n)
+		plain, unit := func() { moveSlices(transforms, speeds) }, "× plain slices"
+		if c.shuffled {
+			order := m.rowOrder()
+			plain, unit = func() { moveShuffled(transforms, speeds, order) }, "× slices in the same shuffled order"
+		}
+		t := race(30, repeated(plain), m.step(repeated(m.moveInOrder)), repeated(m.step(m.moveInOrder)))
+		rows = append(rows, row{c.work, ratio(t[1], t[0]), unit, c.goal, brief(t[1] / repeats)},
+			row{"The same with the finiteness check", ratio(t[2], t[0]), unit, goal{}, brief(t[2] / repeats)})
+	}
+	return rows
+}
+
+// rowOrder returns where each entity lies in its columns, in creation order.
+func (m *movers) rowOrder() (order []int32) {
+	rows := map[*velocity]int32{}
+	m.query.Columns(func(_ []kernel.Transform, speeds []velocity) {
+		for i := range speeds {
+			rows[&speeds[i]] = int32(len(rows))
+		}
+	})
+	for row := range m.query.All() {
+		order = append(order, rows[row.B])
+	}
+	return order
+}
+
+//go:noinline
+func moveShuffled(transforms []kernel.Transform, speeds []velocity, order []int32) {
+	for _, i := range order {
+		advance(&transforms[i], &speeds[i])
+	}
+}

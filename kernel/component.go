@@ -105,7 +105,13 @@ func (t *Type[T]) Name() string { return t.def.name }
 func (t *Type[T]) describe() *definition { return t.def }
 
 // With returns the component with a value, for [World.Spawn].
-func (t *Type[T]) With(data T) Part { return Part{t.def, unsafe.Pointer(&data)} }
+func (t *Type[T]) With(data T) Part {
+	if t.def.flat {
+		return Part{t.def, unsafe.Pointer(&data)}
+	}
+	boxed := new(data)
+	return Part{t.def, unsafe.Pointer(&boxed)}
+}
 
 // Has reports whether the entity has the component.
 func (t *Type[T]) Has(w *World, id ID) bool { return w.storeOf(t.def).find(id) != noSlot }
@@ -179,7 +185,7 @@ func (t *Type[T]) Remove(w *World, id ID) { w.storeOf(t.def).requestRemoval(id) 
 // Keep cancels a queued removal, as a Set does. A system that writes through
 // pointers calls it to act as if it had patched.
 func (t *Type[T]) Keep(w *World, id ID) {
-	if len(w.changes) > 0 {
+	if w.mustBeUnsealed(); len(w.changes) > 0 {
 		w.storeOf(t.def).leaving.drop(w.slotOf(id))
 	}
 }

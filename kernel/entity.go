@@ -12,7 +12,9 @@ import (
 
 // A Part is a component with its value, from [Type.With].
 type Part struct {
-	def   *definition
+	def *definition
+	// value is a *T if flat, and otherwise a **T. Only the inner pointer then
+	// reaches a call that the compiler cannot see into, so a flat T stays on the stack.
 	value unsafe.Pointer
 }
 
@@ -27,11 +29,16 @@ func (w *World) SpawnAs(id ID, parts ...Part) (ID, error) {
 	stores := w.spawning[:0]
 	for _, part := range parts {
 		s := w.storeOf(part.def)
-		s.copy(s.scratch, part.value, 1)
-		s.shape.Unshare(s.scratch)
+		if s.flat {
+			s.copyFlat(s.scratch, part.value)
+		} else {
+			s.copy(s.scratch, *(*unsafe.Pointer)(part.value), 1)
+			s.shape.Unshare(s.scratch)
+		}
 		if s.definition == Transforms.def {
-			t := (*Transform)(s.scratch)
-			t.Rot = Some(t.Rotation())
+			if t := (*Transform)(s.scratch); !t.Rot.Present() {
+				t.Rot = Some(t.Rotation())
+			}
 		}
 		if err := s.checkScratch(); err != nil {
 			return ID{}, value.Within(err, s.name)

@@ -123,6 +123,7 @@ func (f *filter) open() cursor {
 	c := cursor{f, f.match(), w.numbering, w.stepping}
 	for i, writable := range f.writable {
 		s := f.with[i]
+		s.mustBeStill()
 		if c.direct = c.direct && s.flat && s.pool.used == 0; writable {
 			w.mustBeUnsealed()
 			s.holdAll(c.slots)

@@ -14,12 +14,15 @@ type Row1[A any] struct {
 }
 
 // Rows1 is a query, from [Query1].
-type Rows1[A any] struct{ filter }
+type Rows1[A any] struct {
+	filter
+	visit func([]A) // of the running column pass
+}
 
 // Query1 returns a query for the entities that have the component.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
-	q := &Rows1[A]{filter{world: w}}
+	q := &Rows1[A]{filter: filter{world: w}}
 	q.fetch(a.def, a.writable)
 	q.narrow(conditions)
 	return q
@@ -62,8 +65,17 @@ func (q *Rows1[A]) row(walk *cursor, slot int32) (row Row1[A]) {
 // Columns is the column pass: it hands visit all the matches, a batch of equally
 // long slices at a time, in no stated order. So that order cannot matter, visit
 // must treat each row by itself, and cannot draw, emit or change the world.
+//
+// With [Config].Threads, calls of visit overlap, so it must write nothing but
+// its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows1[A]) Columns(visit func(a []A)) {
-	q.pass(func(rows batch) { visit(column[A](rows, 0)) })
+	q.world.mustBeUnsealed()
+	q.visit = visit
+	q.pass(q)
+}
+
+func (q *Rows1[A]) visitBatch(rows batch) {
+	q.visit(column[A](rows, 0))
 }
 
 // A Row2 is one entity of a [Rows2].
@@ -74,12 +86,15 @@ type Row2[A, B any] struct {
 }
 
 // Rows2 is a query, from [Query2].
-type Rows2[A, B any] struct{ filter }
+type Rows2[A, B any] struct {
+	filter
+	visit func([]A, []B) // of the running column pass
+}
 
 // Query2 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *Rows2[A, B] {
-	q := &Rows2[A, B]{filter{world: w}}
+	q := &Rows2[A, B]{filter: filter{world: w}}
 	q.fetch(a.def, a.writable)
 	q.fetch(b.def, b.writable)
 	q.narrow(conditions)
@@ -124,8 +139,17 @@ func (q *Rows2[A, B]) row(walk *cursor, slot int32) (row Row2[A, B]) {
 // Columns is the column pass: it hands visit all the matches, a batch of equally
 // long slices at a time, in no stated order. So that order cannot matter, visit
 // must treat each row by itself, and cannot draw, emit or change the world.
+//
+// With [Config].Threads, calls of visit overlap, so it must write nothing but
+// its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows2[A, B]) Columns(visit func(a []A, b []B)) {
-	q.pass(func(rows batch) { visit(column[A](rows, 0), column[B](rows, 1)) })
+	q.world.mustBeUnsealed()
+	q.visit = visit
+	q.pass(q)
+}
+
+func (q *Rows2[A, B]) visitBatch(rows batch) {
+	q.visit(column[A](rows, 0), column[B](rows, 1))
 }
 
 // A Row3 is one entity of a [Rows3].
@@ -137,12 +161,15 @@ type Row3[A, B, C any] struct {
 }
 
 // Rows3 is a query, from [Query3].
-type Rows3[A, B, C any] struct{ filter }
+type Rows3[A, B, C any] struct {
+	filter
+	visit func([]A, []B, []C) // of the running column pass
+}
 
 // Query3 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions ...Condition) *Rows3[A, B, C] {
-	q := &Rows3[A, B, C]{filter{world: w}}
+	q := &Rows3[A, B, C]{filter: filter{world: w}}
 	q.fetch(a.def, a.writable)
 	q.fetch(b.def, b.writable)
 	q.fetch(c.def, c.writable)
@@ -189,8 +216,17 @@ func (q *Rows3[A, B, C]) row(walk *cursor, slot int32) (row Row3[A, B, C]) {
 // Columns is the column pass: it hands visit all the matches, a batch of equally
 // long slices at a time, in no stated order. So that order cannot matter, visit
 // must treat each row by itself, and cannot draw, emit or change the world.
+//
+// With [Config].Threads, calls of visit overlap, so it must write nothing but
+// its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows3[A, B, C]) Columns(visit func(a []A, b []B, c []C)) {
-	q.pass(func(rows batch) { visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2)) })
+	q.world.mustBeUnsealed()
+	q.visit = visit
+	q.pass(q)
+}
+
+func (q *Rows3[A, B, C]) visitBatch(rows batch) {
+	q.visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2))
 }
 
 // A Row4 is one entity of a [Rows4].
@@ -203,12 +239,15 @@ type Row4[A, B, C, D any] struct {
 }
 
 // Rows4 is a query, from [Query4].
-type Rows4[A, B, C, D any] struct{ filter }
+type Rows4[A, B, C, D any] struct {
+	filter
+	visit func([]A, []B, []C, []D) // of the running column pass
+}
 
 // Query4 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], conditions ...Condition) *Rows4[A, B, C, D] {
-	q := &Rows4[A, B, C, D]{filter{world: w}}
+	q := &Rows4[A, B, C, D]{filter: filter{world: w}}
 	q.fetch(a.def, a.writable)
 	q.fetch(b.def, b.writable)
 	q.fetch(c.def, c.writable)
@@ -257,8 +296,15 @@ func (q *Rows4[A, B, C, D]) row(walk *cursor, slot int32) (row Row4[A, B, C, D])
 // Columns is the column pass: it hands visit all the matches, a batch of equally
 // long slices at a time, in no stated order. So that order cannot matter, visit
 // must treat each row by itself, and cannot draw, emit or change the world.
+//
+// With [Config].Threads, calls of visit overlap, so it must write nothing but
+// its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows4[A, B, C, D]) Columns(visit func(a []A, b []B, c []C, d []D)) {
-	q.pass(func(rows batch) {
-		visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2), column[D](rows, 3))
-	})
+	q.world.mustBeUnsealed()
+	q.visit = visit
+	q.pass(q)
+}
+
+func (q *Rows4[A, B, C, D]) visitBatch(rows batch) {
+	q.visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2), column[D](rows, 3))
 }

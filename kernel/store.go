@@ -25,6 +25,7 @@ type store struct {
 	columns []unsafe.Pointer // by table: the first row, or nil; empty unless flat
 	archeID ecs.ID
 	inArche bool
+	inPass  bool // a column pass is writing it
 
 	owned   bitset // values whose slices no snapshot shares
 	leaving bitset // removals that are queued and not cancelled
@@ -62,7 +63,7 @@ func (w *World) storeOf(def *definition) *store {
 	if s == nil || s.definition != def {
 		panic(fmt.Errorf("component %q is not part of this world; list it in a plugin's Components", def.name))
 	}
-	if !w.rand.sealed { // the threads of a column pass may only read
+	if s.mustBeStill(); !w.rand.sealed { // the threads of a column pass may only read
 		w.recent[def.bucket] = s
 	}
 	return s
@@ -74,6 +75,10 @@ func (s *store) at(slot int32) unsafe.Pointer {
 		return unsafe.Add(s.columns[at.table], uintptr(at.row)*s.size)
 	}
 	return s.pool.value(s.pool.cell(slot))
+}
+
+func (s *store) copyFlat(dst, src unsafe.Pointer) {
+	copy(unsafe.Slice((*byte)(dst), s.size), unsafe.Slice((*byte)(src), s.size))
 }
 
 // find returns the slot of id if it has this component, and otherwise noSlot.

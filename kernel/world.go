@@ -19,6 +19,9 @@ type Config struct {
 	TickRate     int         // ticks per second, 1 to 240; 0 means 30
 	LateCommands LatePolicy  // "" means RewriteLate
 	Limits       Limits
+	// Threads is the most that a column pass may use; 0 means 1. No result
+	// depends on it, but only with one does a [Panic] have the visitor's stack.
+	Threads int
 
 	// Warn hears of what is legal but probably a mistake, once for each message.
 	Warn func(message string)
@@ -50,6 +53,7 @@ type World struct {
 	tickRate int
 	dt       float64
 	limits   Limits
+	threads  int
 	plugins  []Plugin
 	parts    map[string]string // of the identity
 
@@ -104,6 +108,7 @@ type World struct {
 	spawning, listed []*store
 	archeIDs         []ecs.ID
 	moved            []int32
+	columnPass       columnPass
 }
 
 // New makes a world. It registers what all the plugins define, and then runs
@@ -140,6 +145,9 @@ func (c *Config) check() error {
 	if c.TickRate < 0 || c.TickRate > maxTickRate {
 		return fmt.Errorf("the tick rate must be from 1 to %d, not %d", maxTickRate, c.TickRate)
 	}
+	if c.Threads < 0 {
+		return fmt.Errorf("the number of threads must be 0 or more, not %d", c.Threads)
+	}
 	return c.LateCommands.check()
 }
 
@@ -147,6 +155,7 @@ func newWorld(c Config) *World {
 	w := &World{
 		seed:     value.Merge(value.Number(0), c.Seed),
 		tickRate: cmp.Or(c.TickRate, defaultTickRate),
+		threads:  max(c.Threads, 1),
 		limits: Limits{
 			Entities:   cmp.Or(c.Limits.Entities, defaultEntities),
 			EventDepth: cmp.Or(c.Limits.EventDepth, defaultEventDepth),
@@ -180,6 +189,10 @@ func (w *World) TickRate() int { return w.tickRate }
 // Dt returns the length of a tick in seconds.
 func (w *World) Dt() float64 { return w.dt }
 
+// Threads returns how many threads the world's work may use, which must never
+// decide a result.
+func (w *World) Threads() int { return w.threads }
+
 // Seed returns the seed that the world was made with.
 func (w *World) Seed() value.Value { return w.seed }
 
@@ -191,6 +204,7 @@ func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins) }
 
 // Warn passes a message to [Config].Warn, unless it has before.
 func (w *World) Warn(message string) {
+	w.mustBeUnsealed()
 	if w.warn != nil && !w.warned[message] && len(w.warned) < maxWarnings {
 		w.warned[message] = true
 		w.warn(message)

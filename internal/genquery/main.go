@@ -28,12 +28,15 @@ type Row{{$n}}[{{$t}} any] struct {
 }
 
 // Rows{{$n}} is a query, from [Query{{$n}}].
-type Rows{{$n}}[{{$t}} any] struct{ filter }
+type Rows{{$n}}[{{$t}} any] struct {
+	filter
+	visit func({{range .}}[]{{.}}, {{end}}) // of the running column pass
+}
 
 // Query{{$n}} returns a query for the entities that have {{if eq $n 1}}the component{{else}}all the components{{end}}.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query{{$n}}[{{$t}} any](w *World, {{range .}}{{lower .}} Term[{{.}}], {{end}}conditions ...Condition) *Rows{{$n}}[{{$t}}] {
-	q := &Rows{{$n}}[{{$t}}]{filter{world: w}}
+	q := &Rows{{$n}}[{{$t}}]{filter: filter{world: w}}
 	{{range .}}q.fetch({{lower .}}.def, {{lower .}}.writable)
 	{{end -}}
 	q.narrow(conditions)
@@ -78,8 +81,17 @@ func (q *Rows{{$n}}[{{$t}}]) row(walk *cursor, slot int32) (row Row{{$n}}[{{$t}}
 // Columns is the column pass: it hands visit all the matches, a batch of equally
 // long slices at a time, in no stated order. So that order cannot matter, visit
 // must treat each row by itself, and cannot draw, emit or change the world.
+//
+// With [Config].Threads, calls of visit overlap, so it must write nothing but
+// its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows{{$n}}[{{$t}}]) Columns(visit func({{range .}}{{lower .}} []{{.}}, {{end}})) {
-	q.pass(func(rows batch) { visit({{range $i, $_ := .}}column[{{.}}](rows, {{$i}}), {{end}}) })
+	q.world.mustBeUnsealed()
+	q.visit = visit
+	q.pass(q)
+}
+
+func (q *Rows{{$n}}[{{$t}}]) visitBatch(rows batch) {
+	q.visit({{range $i, $_ := .}}column[{{.}}](rows, {{$i}}), {{end}})
 }
 {{end}}`
 

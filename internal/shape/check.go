@@ -86,8 +86,8 @@ func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
 	return true
 }
 
-// finite reports whether size bytes of floats hold no NaN and no infinity.
-func finite(p unsafe.Pointer, size uintptr) bool {
+// finitePlain reports whether size bytes of floats hold no NaN and no infinity.
+func finitePlain(p unsafe.Pointer, size uintptr) bool {
 	// Adding one to an exponent of all ones carries into the sign bit.
 	const exponent, one = 0x7ff << 52, 1 << 52
 	var carries uint64

@@ -2,7 +2,6 @@ package kernel_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
@@ -41,7 +40,6 @@ func moveInOrder(q *moving) {
 
 func moveColumns(q *moving) { q.Columns(moveSlices) }
 
-//go:noinline
 func moveSlices(transforms []kernel.Transform, speeds []Velocity) {
 	for i := range transforms {
 		t, v := &transforms[i], &speeds[i]
@@ -59,39 +57,4 @@ func TestMovingAllocatesNothing(t *testing.T) {
 			same(t, kernel.Transforms.View(w, w.Find("e4999")).Pos, dmath.Vec3{10, 20, 30})
 		})
 	}
-}
-
-// BenchmarkMove adds velocity to 5,000 transforms, in turn with a loop over plain
-// slices. "loop" is the query alone, and "step" has the finiteness check too.
-// Ratios are of the best times, which other processes disturb least. A column
-// pass checks as it goes.
-func BenchmarkMove(b *testing.B) {
-	b.Run("order", func(b *testing.B) { benchmarkMove(b, moveInOrder) })
-	b.Run("columns", func(b *testing.B) { benchmarkMove(b, moveColumns) })
-}
-
-func benchmarkMove(b *testing.B, move func(*moving)) {
-	plain, loop, step := time.Hour, time.Hour, time.Hour
-	best := func(so *time.Duration, run func()) {
-		start := time.Now()
-		run()
-		*so = min(*so, time.Since(start))
-	}
-	w := moverWorld(func(q *moving) { best(&loop, func() { move(q) }) })
-	transforms, speeds := make([]kernel.Transform, movers), make([]Velocity, movers)
-	for i := range speeds {
-		speeds[i].V = dmath.Vec3{1, 2, 3}
-	}
-	for b.Loop() {
-		for range 4 { // so that each side also runs with its data in the cache
-			best(&plain, func() { moveSlices(transforms, speeds) })
-		}
-		for range 4 {
-			best(&step, func() { check(w.Step()) })
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(plain)/movers, "plain-ns/row")
-	b.ReportMetric(float64(loop)/float64(plain), "loop/plain")
-	b.ReportMetric(float64(step)/float64(plain), "step/plain")
 }

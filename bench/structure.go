@@ -1,0 +1,201 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/value"
+)
+
+type burn struct {
+	Heat float64 `json:"heat"`
+}
+
+var burns = kernel.Define[burn]("burn")
+
+// Structural work is a tenth of the population at a time, chosen at random.
+const population, turnover = 10_000, 1000
+
+// picker returns a function that gives the next turnover places of a fixed shuffle.
+func picker() func() []int {
+	order, next := rand.New(rand.NewPCG(3, 4)).Perm(population), 0
+	return func() []int {
+		next = (next + turnover) % population
+		return order[next : next+turnover]
+	}
+}
+
+// againstArche races runs of steps so long that each includes a compaction.
+func againstArche(work string, ours, arche func()) []row {
+	const steps = 22
+	many := func(step func()) func() {
+		return func() {
+			for range steps {
+				step()
+			}
+		}
+	}
+	t := race(40, many(ours), many(arche))
+	detail := fmt.Sprintf("%s a pair; arche: %s", brief(t[0]/(steps*turnover)), brief(t[1]/(steps*turnover)))
+	return []row{{work, ratio(t[0], t[1]), "× arche", atMost(2), detail}}
+}
+
+func spawnAndDestroy() []row {
+	m, a, ours, theirs := newMovers(population, 1), newArcheMovers(population), picker(), picker()
+	return againstArche("Spawn and destroy, 1,000 of 10,000 in a step", m.step(func() {
+		for _, i := range ours() {
+			m.Destroy(m.ids[i])
+			m.ids[i] = m.spawn()
+		}
+	}), func() {
+		for _, i := range theirs() {
+			a.RemoveEntity(a.entities[i])
+			a.entities[i] = a.spawn()
+		}
+	})
+}
+
+func addAndRemove() []row {
+	m, a, ours, theirs := newMovers(population, 1), newArcheMovers(population), picker(), picker()
+	var chosen []int
+	add := m.step(func() {
+		chosen = ours()
+		for _, i := range chosen {
+			must(0, burns.Set(m.World, m.ids[i], burn{1}))
+		}
+	})
+	remove := m.step(func() {
+		for _, i := range chosen {
+			burns.Remove(m.World, m.ids[i])
+		}
+	})
+	return againstArche("Add and remove a component, 1,000 of 10,000 in a step", func() { add(); remove() }, func() {
+		chosen := theirs()
+		for _, i := range chosen {
+			a.Add(a.entities[i], a.burn)
+			*(*burn)(a.Get(a.entities[i], a.burn)) = burn{1}
+		}
+		for _, i := range chosen {
+			a.Remove(a.entities[i], a.burn)
+		}
+	})
+}
+
+// snapshotAndRestore writes both components in each step and replaces an entity,
+// so that nothing can be skipped as unchanged.
+func snapshotAndRestore() []row {
+	m := newMovers(population, 1)
+	both := kernel.Query2(m.World, kernel.Transforms.Write(), velocities.Write())
+	step := m.step(func() {
+		both.Columns(moveSlices)
+		m.Destroy(m.spawn())
+	})
+	var s kernel.Snapshot
+	take, restore := func() { must(0, m.Snapshot(&s)) }, func() { must(0, m.Restore(&s)) }
+	size := population * (unsafe.Sizeof(kernel.Transform{}) + unsafe.Sizeof(drift))
+	from, to := make([]byte, size), make([]byte, size)
+	t := race(200, step, take, step, restore, func() { copy(from, to) }, func() { copy(to, from) })
+	allocations := testing.AllocsPerRun(20, func() { step(); take(); step(); restore() })
+	return []row{
+		{"Snapshot of 10,000 moving entities", ratio(t[1], t[5]), "× a copy of their components", atMost(3), brief(t[1])},
+		{"Restoring them", ratio(t[3], t[5]), "× a copy of their components", atMost(3), brief(t[3])},
+		{"Both, once warm", allocations, " allocations", atMost(0), ""},
+	}
+}
+
+// memoryPerEntity includes a count just past a power of two, where columns that
+// double are emptiest.
+func memoryPerEntity() (rows []row) {
+	collider := physics.Collider{Layer: 1, Mask: 1}
+	size := float64(unsafe.Sizeof(kernel.Transform{}) + unsafe.Sizeof(collider) + unsafe.Sizeof(physics.KinematicBody{}))
+	plugin := kernel.Plugin{Name: "bodies", Components: []kernel.Component{physics.Colliders, physics.KinematicBodies}}
+	for _, c := range []struct {
+		n    int
+		text string
+	}{{10_000, "10,000"}, {100_000, "100,000"}, {1<<16 + 1, "65,537, the worst case"}} {
+		before := liveHeap()
+		w := must(kernel.New(kernel.Config{}, plugin))
+		for range c.n {
+			must(w.Spawn(kernel.Transforms.With(kernel.Transform{}), physics.Colliders.With(collider),
+				physics.KinematicBodies.With(physics.KinematicBody{})))
+		}
+		each := (liveHeap() - before) / float64(c.n)
+		must(0, w.Step())
+		rows = append(rows, row{
+			"Memory per entity with `transform`, `collider` and `kinematicBody`, at " + c.text,
+			each / size, "× its components", atMost(2), fmt.Sprintf("%.0f bytes", each),
+		})
+	}
+	return rows
+}
+
+// manyNames spreads the same 10,000 components over 10 names and over 1,000.
+func manyNames() []row {
+	data := value.MustParse(`{"n":1}`)
+	build := func(names int) (tick func(), bytes float64) {
+		before := liveHeap()
+		m, pick, components := newMovers(0, 1), picker(), make([]value.Value, names)
+		for i := range components {
+			components[i] = value.Object(value.M(fmt.Sprint("custom", i), data))
+		}
+		for i := range population {
+			m.ids = append(m.ids, must(m.SpawnJSON(kernel.ID{}, components[i%names])))
+		}
+		var s kernel.Snapshot
+		step := m.step(func() {
+			for _, i := range pick() {
+				m.Destroy(m.ids[i])
+				m.ids[i] = must(m.SpawnJSON(kernel.ID{}, components[i%names]))
+			}
+		})
+		tick = func() {
+			for range 11 {
+				step()
+				m.Checksum()
+				must(0, m.Snapshot(&s))
+			}
+		}
+		tick()
+		return tick, liveHeap() - before
+	}
+	few, fewBytes := build(10)
+	many, manyBytes := build(1000)
+	t := race(12, few, many)
+	return []row{
+		{"1,000 custom component names: a step with churn, its checksum and a snapshot", ratio(t[1], t[0]), "× with 10 names", goal{}, brief(t[1] / 11)},
+		{"Memory of that world and its snapshot", manyBytes / fewBytes, "× with 10 names", goal{}, fmt.Sprintf("%.1f MB", manyBytes/1e6)},
+	}
+}
+
+// churnedIDs replaces one numbered and one named entity in each of a million ticks.
+func churnedIDs() []row {
+	const stretch, rounds = 5000, 20 // a tenth of the run
+	base := liveHeap()
+	m, named := newMovers(100, 1), make([]kernel.ID, 100)
+	step := m.step(func() {
+		i := m.Tick() % 100
+		m.Destroy(m.ids[i])
+		m.Destroy(named[i])
+		m.ids[i], named[i] = m.spawn(), must(m.SpawnAs(m.ID(fmt.Sprint("shot-", m.Tick())), velocities.With(drift)))
+	})
+	var times []time.Duration
+	var bytes []float64
+	for range 10 {
+		peak := 0.0 // names are swept now and then, so the heap is a sawtooth
+		times = append(times, race(rounds, func() {
+			for range stretch {
+				step()
+			}
+		}, func() { peak = max(peak, liveHeap()-base) })[0])
+		bytes = append(bytes, peak)
+	}
+	return []row{
+		{"Ids churned for a million ticks: time of the last tenth", ratio(times[9], times[0]), "× the first", goal{}, brief(times[9]/stretch) + " a tick"},
+		{"Memory in the last tenth", bytes[9] / bytes[0], "× the first", goal{}, fmt.Sprintf("%.0f kB", bytes[9]/1e3)},
+	}
+}
