@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 )
 
 // A freezer freezes everything that can be reached from the objects it is given,
@@ -53,8 +54,16 @@ func (f *freezer) freeze(v goja.Value) {
 	}
 	f.freeze(o.Prototype())
 	keys := invoke(f.ownKeys, o).(*goja.Object)
+	members := membersOf(o)
 	for i := range keys.Get("length").ToInteger() {
-		descriptor := invoke(f.describe, o, keys.GetIdx(i)).(*goja.Object)
+		key := keys.GetIdx(i)
+		if name, ok := key.(goja.String); ok {
+			if v := f.layout.fixedValue(members[unistring.NewFromString(name.String())]); v != nil {
+				f.freeze(v) // most are such, and a descriptor costs more than freezing them
+				continue
+			}
+		}
+		descriptor := invoke(f.describe, o, key).(*goja.Object)
 		for _, part := range [...]string{"value", "get", "set"} {
 			f.freeze(descriptor.Get(part))
 		}

@@ -38,7 +38,10 @@ func implementation(o *goja.Object) reflect.Value {
 
 func private[T any](owner reflect.Value, name string) *T {
 	field := owner.FieldByName(name)
-	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Interface().(*T)
+	if field.Type() != reflect.TypeFor[T]() {
+		panic("goja's field " + name + " has another type")
+	}
+	return (*T)(unsafe.Pointer(field.UnsafeAddr()))
 }
 
 func (g guard) wrap(next native) native {

@@ -70,3 +70,25 @@ func (l *layout) elements(o *goja.Object) []goja.Value {
 	}
 	return *(*[]goja.Value)(unsafe.Add(inside.data, l.values))
 }
+
+// membersOf returns the members that a built-in object keeps by name.
+func membersOf(o *goja.Object) map[unistring.String]goja.Value {
+	inside := implementation(o)
+	if base := inside.FieldByName("baseObject"); base.IsValid() {
+		inside = base
+	}
+	return *private[map[unistring.String]goja.Value](inside, "values")
+}
+
+// fixedValue returns the value of such a member, if it has attributes and is no
+// accessor, and otherwise nil.
+func (l *layout) fixedValue(member goja.Value) goja.Value {
+	if reflect.TypeOf(member) != l.property {
+		return nil
+	}
+	property := reflect.ValueOf(member).Elem()
+	if property.FieldByName("accessor").Bool() {
+		return nil
+	}
+	return *private[goja.Value](property, "value")
+}

@@ -40,7 +40,9 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 		if len(p.scripts) == 0 {
 			return nil
 		}
-		p.identify(w)
+		// The process's first world needs a second realm, for the probe. Build both at once.
+		go fingerprint()
+		defer p.identify(w)
 		return p.install(w, console)
 	}}
 }
