@@ -71,7 +71,7 @@ func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
 
 func (s *session) simRun() *cobra.Command {
 	var flags runFlags
-	var hash bool
+	var hash, profiled bool
 	var save string
 	c := &cobra.Command{
 		Use:     "run SCENE --ticks N",
@@ -89,6 +89,11 @@ func (s *session) simRun() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if profiled {
+				p := newProfile()
+				flags.onStart = p.watch
+				defer p.print(s.stderr)
+			}
 			run, results, err := s.runHeadless(ctx, g, flags)
 			if err == nil && save != "" {
 				err = s.saveKeyframe(save, run.World)
@@ -104,6 +109,7 @@ func (s *session) simRun() *cobra.Command {
 	c.Flags().Var((*fileName)(&save), "save", "write a keyframe to `FILE` after the last tick")
 	c.Flags().Var((*fileName)(&flags.record), "record", "write a recording to `FILE` as the run goes")
 	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, also keep the events and what each system changed")
+	c.Flags().BoolVar(&profiled, "profile", false, "print time and allocations by system and by script, to standard error")
 	return c
 }
 
