@@ -33,7 +33,7 @@ func crowd(b *testing.B, n int, components string) *game {
 	return g
 }
 
-func scheduled(b *testing.B, n int) *game {
+func scheduled(b testing.TB, n int) *game {
 	g := newGame(b, `{}`)
 	for range n {
 		_, err := After(g.World, 1e9, "never", value.Value{})

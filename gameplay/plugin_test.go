@@ -42,15 +42,15 @@ func TestRollbackRepeatsEveryTick(t *testing.T) {
 
 func TestSteadyStepAllocatesNothing(t *testing.T) {
 	g := newGame(t, `{
-		"a": {"transform": {}, "lifetime": {"ticksLeft": 1000}, "tween": {"tweens": [
+		"a": {"transform": {}, "lifetime": {"ticksLeft": 1e6}, "tween": {"tweens": [
 			{"component": "transform", "path": "pos", "to": [1, 2, 3], "ticks": 2, "loop": "pingpong", "emitOnComplete": "flip"},
-			{"component": "transform", "path": "rot[1]", "to": 1, "ticks": 900}]}},
+			{"component": "transform", "path": "rot[1]", "to": 1, "ticks": 1e6}]}},
 		"b": {"parent": {"id": "a"},
 			"timer": {"timers": [{"id": "t", "ticksLeft": 1, "event": "flip", "repeatEvery": 1, "payload": {}}]},
 			"fsm": {"state": "x", "transitions": [{"from": "x", "event": "flip", "to": "y"}, {"from": "y", "event": "flip", "to": "x"}]}},
 		"c": {"parent": {"id": "c"}}}`)
 	g.must(g.AddSystem("broadcast", func(*kernel.Tick) error { return g.EmitPayload("flip", nil) }))
-	g.steps(4)
+	g.steps(10_000) // Go fills its caches of type assertions at random, and that allocates
 	if n := testing.AllocsPerRun(1, func() { g.steps(20) }); n != 0 {
 		t.Errorf("20 steps allocate %v times", n)
 	}
@@ -70,4 +70,23 @@ func TestLifetime(t *testing.T) {
 	g.want("c", "lifetime", `{"ticksLeft":0.5}`)
 	g.steps(1)
 	g.wantLog(`0 lifetime-expired {"entity":"a"}`, `1 lifetime-expired {"entity":"c"}`)
+}
+
+func TestTweensAllocateOnceForEachChangedValue(t *testing.T) {
+	for _, c := range []struct {
+		component, data, path, to string
+		want                      float64
+	}{
+		{"lifetime", `{"ticksLeft": 500}`, "ticksLeft", "900", 0},
+		{"glow", `{"level": 0, "hue": 3}`, "level", "1", 1},
+		{"glow", `{"halo": {"level": 0}}`, "halo.level", "1", 2}, // halo changes too
+		{"glow", `{"rgb": [0, 0, 0]}`, "rgb", "[1, 1, 1]", 2},
+	} {
+		g := newGame(t, `{"a": {"`+c.component+`": `+c.data+`, "tween": {"tweens": [
+			{"component": "`+c.component+`", "path": "`+c.path+`", "to": `+c.to+`, "ticks": 400}]}}}`)
+		g.steps(2)
+		if n := testing.AllocsPerRun(20, g.step); n > c.want {
+			t.Errorf("a tween of %s.%s allocates %v times, want %v", c.component, c.path, n, c.want)
+		}
+	}
 }

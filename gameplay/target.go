@@ -11,6 +11,7 @@ type target struct {
 	entity    kernel.ID
 	component string
 	path      path
+	keys      []string // of the path
 }
 
 // open reports whether the entity has the component.
@@ -46,6 +47,13 @@ func (t *target) writeJSON(numbers []float64, array bool) error {
 		leaf = value.Numbers(numbers...)
 	} else {
 		leaf = value.Number(numbers[0])
+	}
+	t.keys = t.keys[:0]
+	for _, s := range t.path {
+		t.keys = append(t.keys, s.key)
+	}
+	if t.world.PutAt(t.entity, t.component, t.keys, leaf) {
+		return nil
 	}
 	data, err := t.path.with(t.world.Get(t.entity, t.component), leaf)
 	if err != nil {

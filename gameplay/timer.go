@@ -73,17 +73,10 @@ func schedule(w *kernel.World, t Timer) (string, error) {
 	if err := t.sound(); err != nil {
 		return "", fmt.Errorf("timer for %q: %w", t.Event, err)
 	}
-	// Appending in place keeps the cost of a timer from growing with their number.
-	list := Timers.Edit(w, host)
-	if list == nil {
-		return t.ID, Timers.Set(w, host, TimerList{[]Timer{t}})
-	}
-	list.Timers = append(list.Timers, t)
-	Timers.Keep(w, host)
-	return t.ID, nil
+	return t.ID, deskOf(w).add(host, t)
 }
 
-// sound refuses at once what would fault the world if it went in through Edit.
+// sound refuses at once what state cannot hold, since nothing checks an amendment.
 func (t *Timer) sound() error {
 	if err := value.Number(t.RepeatEvery.Or(t.TicksLeft)).CheckFinite(); err != nil {
 		return value.Within(err, "ticks")
@@ -97,33 +90,24 @@ func CancelTimer(w *kernel.World, timerID string) { CancelTimerOn(w, w.Find(time
 
 // CancelTimerOn is [CancelTimer] for the timers of any entity.
 func CancelTimerOn(w *kernel.World, id kernel.ID, timerID string) {
-	dropTimers(w, id, func(t Timer) bool { return t.ID == timerID })
-}
-
-func dropTimers(w *kernel.World, id kernel.ID, drop func(Timer) bool) {
-	if list := Timers.Edit(w, id); list != nil {
-		list.Timers = slices.DeleteFunc(list.Timers, drop)
-		if Timers.Keep(w, id); len(list.Timers) == 0 {
-			Timers.Remove(w, id)
-		}
-	}
+	deskOf(w).cancel(id, kernel.Some(timerID))
 }
 
 type timerSystem struct {
 	lists  *kernel.Rows1[TimerList]
+	desk   *timerDesk
 	due    []Timer
 	notice notice
 }
 
 func newTimerSystem(w *kernel.World) *timerSystem {
-	return &timerSystem{lists: kernel.Query1(w, Timers.Write())}
+	return &timerSystem{lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
 }
 
 func (s *timerSystem) run(t *kernel.Tick) error {
 	w := t.World
 	for row := range s.lists.All() {
-		s.countDown(row.A)
-		Timers.Keep(w, row.ID)
+		s.countDown(s.desk.Amend(row.ID))
 		for i := range s.due {
 			if err := s.fire(w, row.ID, &s.due[i]); err != nil {
 				return err

@@ -24,9 +24,11 @@ var verbs = []*kernel.Verb{
 
 // The timer's id may be anything, since scripts cancel timers they have not made yet.
 func cancelTimerVerb(w *kernel.World, timerID value.Value, entity kernel.Opt[kernel.ID]) error {
-	dropTimers(w, entity.Or(w.Find(timerHost)), func(t Timer) bool {
-		return timerID.Kind() == value.KindString && t.ID == timerID.Text()
-	})
+	var name kernel.Opt[string]
+	if timerID.Kind() == value.KindString {
+		name = kernel.Some(timerID.Text())
+	}
+	deskOf(w).cancel(entity.Or(w.Find(timerHost)), name)
 	return nil
 }
 

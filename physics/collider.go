@@ -5,6 +5,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/planar"
 	"github.com/molen-sim/molen/physics/internal/roll"
 	"github.com/molen-sim/molen/value"
 )
@@ -61,16 +62,26 @@ func colliderLister(w *kernel.World) roll.Colliders {
 			c, s := row.B, &shapes[i]
 			ids[i], static[i] = row.ID, c.IsStatic.Or(false)
 			i++
-			s.Centre[0], s.Centre[1] = row.A.Pos[0], row.A.Pos[2]
-			s.Layer, s.Mask = dmath.Uint32(c.Layer), dmath.Uint32(c.Mask)
-			if c.Shape == Circle {
-				if s.Radius, s.Half = c.Radius.Or(defaultSize), (dmath.Vec2{}); s.Radius <= 0 {
-					return roll.NotPositive(w, row.ID, "collider.radius", s.Radius)
-				}
-			} else if s.Radius, s.Half = 0, c.HalfExtents.Or(dmath.Vec2{defaultSize, defaultSize}); min(s.Half[0], s.Half[1]) <= 0 {
-				return roll.NotPositive(w, row.ID, "collider.halfExtents", s.Half)
+			if c.outline(s, row.A) {
+				continue
 			}
+			if c.Shape == Circle {
+				return roll.NotPositive(w, row.ID, "collider.radius", s.Radius)
+			}
+			return roll.NotPositive(w, row.ID, "collider.halfExtents", s.Half)
 		}
 		return nil
 	}
+}
+
+// outline fills in s, and reports whether its size is positive.
+func (c *Collider) outline(s *planar.Shape, at *kernel.Transform) bool {
+	s.Centre[0], s.Centre[1] = at.Pos[0], at.Pos[2]
+	s.Layer, s.Mask = dmath.Uint32(c.Layer), dmath.Uint32(c.Mask)
+	if c.Shape == Circle {
+		s.Radius, s.Half = c.Radius.Or(defaultSize), dmath.Vec2{}
+		return s.Radius > 0
+	}
+	s.Radius, s.Half = 0, c.HalfExtents.Or(dmath.Vec2{defaultSize, defaultSize})
+	return min(s.Half[0], s.Half[1]) > 0
 }

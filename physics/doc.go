@@ -4,6 +4,7 @@
 //
 //   - collider.go, components.go: the components and the [Collision] event.
 //   - queries.go: [Raycast] and [OverlapCircle], for Go and for scripts.
+//   - cache.go: the list of colliders that they share.
 //   - terrain.go, heightmap.go: [Terrain], and reading it from a PNG.
 //   - noise.go: [GenerateHeightmap].
 //   - plugin.go: the plugins, their verbs and their probes.

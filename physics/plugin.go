@@ -19,7 +19,7 @@ func Plugin() kernel.Plugin {
 		Setup: func(w *kernel.World) error {
 			fill := colliderLister(w)
 			kernel.Provide(w, fill)
-			kernel.Provide(w, &colliderCache{fill: fill})
+			kernel.Provide(w, newColliderCache(w, fill))
 			return nil
 		},
 		Probe: kernel.Probe{Start: probeQueries, Ticks: 1, Digest: "sha256:2b6094adf29da6d5be7b3e887a9eb35975087f118d50dd626b4e577d1541f820"},

@@ -8,7 +8,6 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/planar"
-	"github.com/molen-sim/molen/physics/internal/roll"
 )
 
 // AllLayers is the mask that leaves out only colliders whose layer is 0.
@@ -19,30 +18,6 @@ type RayHit struct {
 	ID       kernel.ID  `json:"id"`
 	Distance float64    `json:"distance"`
 	Point    dmath.Vec3 `json:"point"` // at the height of the ray's origin
-}
-
-// A colliderCache is the list that a world's queries share until it changes.
-type colliderCache struct {
-	roll.List
-	fill      roll.Colliders
-	revisions [2]uint64 // of transform and collider; 0 matches nothing
-	found     []int
-}
-
-func currentColliders(w *kernel.World) (*colliderCache, error) {
-	c, ok := kernel.Lookup[*colliderCache](w)
-	if !ok {
-		return nil, roll.ErrNoPhysics
-	}
-	now := [2]uint64{kernel.Transforms.Revision(w), Colliders.Revision(w)}
-	if now != c.revisions || now[0] == 0 || now[1] == 0 {
-		c.revisions = [2]uint64{}
-		if err := c.fill(&c.List); err != nil {
-			return nil, err
-		}
-		c.revisions = now
-	}
-	return c, nil
 }
 
 // Raycast returns the nearest collider within maxDist along a ray in the XZ

@@ -18,8 +18,11 @@ type system struct {
 	ground   Ground
 	bodies   *kernel.Rows2[kernel.Transform, physics.KinematicBody]
 	collided *kernel.Rows1[kernel.Transform] // the bodies that have a collider
-	fill     roll.Colliders
-	skipped  skipped
+	// Amending, where a writable query would do, lets a listener's raycast find
+	// out which bodies have moved.
+	transforms *kernel.Amender[kernel.Transform]
+	fill       roll.Colliders
+	skipped    skipped
 
 	// The rest lasts for one step, and is kept for its memory.
 	terrain   *physics.Terrain
@@ -35,9 +38,10 @@ func newSystem(w *kernel.World, ground Ground) (*system, error) {
 	}
 	s := &system{
 		world: w, ground: ground, fill: fill,
-		bodies:   kernel.Query2(w, kernel.Transforms.Write(), physics.KinematicBodies.Read()),
-		collided: kernel.Query1(w, kernel.Transforms.Read(), kernel.With(physics.KinematicBodies, physics.Colliders)),
-		skipped:  skipped{world: w, ids: map[kernel.ID]bool{}},
+		transforms: kernel.Transforms.Amender(w),
+		bodies:     kernel.Query2(w, kernel.Transforms.Read(), physics.KinematicBodies.Read()),
+		collided:   kernel.Query1(w, kernel.Transforms.Read(), kernel.With(physics.KinematicBodies, physics.Colliders)),
+		skipped:    skipped{world: w, ids: map[kernel.ID]bool{}},
 	}
 	return s, w.AddProvider(s.skipped.provider())
 }
@@ -57,13 +61,17 @@ func (s *system) step(t *kernel.Tick) error {
 
 	// All three lists are in creation order, so walking them together finds each
 	// body's collider with no lookup.
-	listed, place := s.listed, 0
+	listed, place, fetched := s.listed, 0, 0
 	for row := range s.bodies.All() {
 		isListed := len(listed) > 0 && listed[0] == row.ID
 		if isListed {
 			for listed = listed[1:]; s.colliders.IDs[place] != row.ID; {
 				place++
 			}
+		}
+		if place >= fetched {
+			s.colliders.Prefetch(place)
+			fetched = place + planar.Batch
 		}
 		var err error
 		switch {
@@ -86,6 +94,7 @@ type mover struct {
 	planar.Probe // its circle; Skip is its own place
 	vx, vz       float64
 	slide        bool
+	repeats      bool // it makes several passes, so it can meet a collider twice
 }
 
 // move reads the row before the first emit and writes only what a patch would,
@@ -108,6 +117,7 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 		substeps = dmath.ClampInt(dmath.Ceil(needed), 1, maxSubsteps)
 		interval = float64(dt / float64(substeps))
 	}
+	m.repeats = substeps > 1
 	for range substeps {
 		m.MoveTo(x+float64(m.vx*interval), z+float64(m.vz*interval))
 		for other := s.colliders.Next(&m.Probe, planar.None); other != planar.None; other = s.colliders.Next(&m.Probe, other) {
@@ -122,8 +132,8 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 	if !dmath.IsFinite(x) || !dmath.IsFinite(y) || !dmath.IsFinite(z) {
 		return roll.Overflow(s.world, id, "position")
 	}
-	transform.Pos[0], transform.Pos[1], transform.Pos[2] = x, y, z
-	kernel.Transforms.Keep(s.world, id)
+	pos := &s.transforms.Amend(id).Pos
+	pos[0], pos[1], pos[2] = x, y, z
 	if m.vx != vx || rise != vy || m.vz != vz {
 		physics.KinematicBodies.Edit(s.world, id).Vel = dmath.Vec3{m.vx, rise, m.vz}
 		physics.KinematicBodies.Keep(s.world, id)
@@ -141,11 +151,13 @@ func (s *system) collide(m *mover, other int) error {
 	} else if inward := float64(m.vx*nx) + float64(m.vz*nz); inward < 0 {
 		m.vx, m.vz = m.vx-float64(inward*nx), m.vz-float64(inward*nz)
 	}
-	mark := int32(m.Skip + 1)
-	if s.metBy[other] == mark {
-		return nil
+	if m.repeats {
+		mark := int32(m.Skip + 1)
+		if s.metBy[other] == mark {
+			return nil
+		}
+		s.metBy[other] = mark
 	}
-	s.metBy[other] = mark
 	ids := s.colliders.IDs
 	return physics.Collisions.Emit(s.world, physics.Collision{A: ids[m.Skip], B: ids[other], Normal: dmath.Vec3{nx, 0, nz}})
 }

@@ -8,5 +8,7 @@
 //   - ray.go: rays against shapes.
 //   - index.go: the list, and the choice between a scan, the grid and the tree.
 //   - grid.go: constant-time lookups among shapes of similar size.
+//   - fetch.go: reading the grid ahead of the lookups.
 //   - tree.go, search.go: logarithmic lookups for everything else.
+//   - refit.go: changing one shape without building anew.
 package planar

@@ -34,7 +34,8 @@ type grid struct {
 	starts   []uint32 // bucket b is entries[starts[b]:starts[b+1]]
 	entries  []entry  // in list order within a bucket
 	unsorted []bucketed
-	oversize tree // shapes that would fill too many cells
+	oversize tree   // shapes that would fill too many cells
+	fetched  uint32 // never read: it keeps the compiler from dropping prefetch's loads
 }
 
 // An entry says which part of its cell a shape can be touched from, which spares
@@ -66,6 +67,9 @@ func stripsIn(cell, first, last int64) uint32 {
 	base := cell << stripBits
 	return 2<<min(last-base, strips-1) - 1<<max(first-base, 0)
 }
+
+// stripsAt returns the two bits of a point.
+func stripsAt(x, y int64) uint32 { return 1<<(x&(strips-1)) | 1<<strips<<(y&(strips-1)) }
 
 func (g *grid) bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*g.stride) & g.wrap }
 
@@ -179,7 +183,7 @@ func (g *grid) next(shapes []Shape, p *Probe, after int) (best int, ok bool) {
 		if len(entries) > crowded {
 			return 0, false
 		}
-		best = firstOf(entries, 1<<(x&(strips-1))|1<<strips<<(y&(strips-1)), shapes, p, after)
+		best = firstOf(entries, stripsAt(x, y), shapes, p, after)
 	} else if best, ok = g.nextInArea(shapes, p, after); !ok {
 		return 0, false
 	}

@@ -12,6 +12,9 @@ const leafSize = 8
 type tree struct {
 	items []item
 	nodes []node // the root is first, and a first child follows its parent
+
+	itemOf []int32 // by place; empty until a shape is replaced
+	wear   float64 // what replacements have done to the bounds
 }
 
 type item struct {
@@ -32,6 +35,7 @@ type node struct {
 
 func (t *tree) reset(capacity int) {
 	t.items, t.nodes = slices.Grow(t.items[:0], capacity), t.nodes[:0]
+	t.itemOf, t.wear = t.itemOf[:0], 0
 }
 
 func (t *tree) add(s *Shape, place int) {
@@ -50,11 +54,7 @@ func (t *tree) grow(from, to int) int32 {
 	t.nodes = append(t.nodes, node{})
 	var n node
 	if items := t.items[from:to]; len(items) <= leafSize {
-		n = items[0].bounds()
-		for i := 1; i < len(items); i++ {
-			other := items[i].bounds()
-			n.include(&other)
-		}
+		n = boundsOf(items)
 	} else {
 		middle := from + split(items)
 		t.grow(from, middle)
@@ -66,6 +66,15 @@ func (t *tree) grow(from, to int) int32 {
 	n.from, n.to = int32(from), int32(to)
 	t.nodes[at] = n
 	return at
+}
+
+func boundsOf(items []item) node {
+	n := items[0].bounds()
+	for i := 1; i < len(items); i++ {
+		other := items[i].bounds()
+		n.include(&other)
+	}
+	return n
 }
 
 func (it *item) bounds() node {

@@ -1,0 +1,82 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+// A colliderCache is the list that a world's queries share. Between two queries
+// mostly few colliders change, and then only those are read again.
+type colliderCache struct {
+	roll.List
+	fill    roll.Colliders
+	watches [2]*kernel.Watch // of transform and collider
+	listed  bool
+
+	// places is the inverse of mapped, which is what IDs was when it was last needed.
+	places   map[kernel.ID]int
+	mapped   []kernel.ID
+	isMapped bool
+
+	changed []kernel.ID
+	found   []int
+}
+
+func newColliderCache(w *kernel.World, fill roll.Colliders) *colliderCache {
+	return &colliderCache{
+		fill: fill, places: map[kernel.ID]int{},
+		watches: [2]*kernel.Watch{kernel.Transforms.Watch(w), Colliders.Watch(w)},
+	}
+}
+
+func currentColliders(w *kernel.World) (*colliderCache, error) {
+	c, ok := kernel.Lookup[*colliderCache](w)
+	if !ok {
+		return nil, roll.ErrNoPhysics
+	}
+	if c.catchUp(w) {
+		return c, nil
+	}
+	err := c.fill(&c.List)
+	c.listed, c.isMapped = err == nil, false
+	return c, err
+}
+
+// catchUp reports whether it could bring the list up to date without making it anew.
+func (c *colliderCache) catchUp(w *kernel.World) bool {
+	known := c.listed
+	c.changed = c.changed[:0]
+	for _, watch := range c.watches {
+		var complete bool
+		c.changed, complete = watch.AppendChanged(c.changed, c.Len()/8)
+		known = known && complete
+	}
+	if !known {
+		return false
+	}
+	for _, id := range c.changed {
+		if place, ok := c.placeOf(id); ok {
+			shape := *c.At(place)
+			if !Colliders.View(w, id).outline(&shape, kernel.Transforms.View(w, id)) {
+				return false
+			}
+			c.Replace(place, shape)
+		}
+	}
+	return true
+}
+
+func (c *colliderCache) placeOf(id kernel.ID) (place int, ok bool) {
+	if !c.isMapped && !slices.Equal(c.mapped, c.IDs) {
+		clear(c.places)
+		for place, id := range c.IDs {
+			c.places[id] = place
+		}
+		c.mapped = append(c.mapped[:0], c.IDs...)
+	}
+	c.isMapped = true
+	place, ok = c.places[id]
+	return place, ok
+}
