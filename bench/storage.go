@@ -3,6 +3,8 @@ package main
 import (
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -34,12 +36,15 @@ type movers struct {
 	ids    []kernel.ID
 	query  *kernel.Rows2[kernel.Transform, velocity]
 	system func()
+	// No game may write through Read terms, but it is the same loop with no check.
+	unchecked *kernel.Rows2[kernel.Transform, velocity]
 }
 
 func newMovers(n, threads int) *movers {
 	plugin := kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities, burns}}
 	m := &movers{World: must(kernel.New(kernel.Config{Threads: threads}, plugin))}
 	m.query = kernel.Query2(m.World, kernel.Transforms.Write(), velocities.Read())
+	m.unchecked = kernel.Query2(m.World, kernel.Transforms.Read(), velocities.Read())
 	must(0, m.AddSystem("work", func(*kernel.Tick) error {
 		m.system()
 		return nil
@@ -64,8 +69,8 @@ func (m *movers) step(system func()) func() {
 
 func (m *movers) moveColumns() { m.query.Columns(moveSlices) }
 
-func (m *movers) moveInOrder() {
-	for row := range m.query.All() {
+func moveInOrder(q *kernel.Rows2[kernel.Transform, velocity]) {
+	for row := range q.All() {
 		advance(row.A, row.B)
 	}
 }
@@ -107,6 +112,7 @@ func plainMovers(n int) ([]kernel.Transform, []velocity) {
 type archeMovers struct {
 	ecs.World
 	transform, velocity, burn ecs.ID
+	parts                     []ecs.ID // made once, or each call would allocate it
 	entities                  []ecs.Entity
 }
 
@@ -114,6 +120,7 @@ func newArcheMovers(n int) *archeMovers {
 	a := &archeMovers{World: ecs.NewWorld()}
 	a.transform, a.velocity = ecs.ComponentID[kernel.Transform](&a.World), ecs.ComponentID[velocity](&a.World)
 	a.burn = ecs.ComponentID[burn](&a.World)
+	a.parts = []ecs.ID{a.transform, a.velocity, a.burn}
 	for range n {
 		a.entities = append(a.entities, a.spawn())
 	}
@@ -121,7 +128,7 @@ func newArcheMovers(n int) *archeMovers {
 }
 
 func (a *archeMovers) spawn() ecs.Entity {
-	e := a.NewEntity(a.transform, a.velocity)
+	e := a.NewEntity(a.parts[:2]...)
 	*(*kernel.Transform)(a.Get(e, a.transform)) = kernel.Transform{Rot: kernel.Some(dmath.Identity())}
 	*(*velocity)(a.Get(e, a.velocity)) = drift
 	return e
@@ -133,29 +140,29 @@ func (a *archeMovers) move() {
 	}
 }
 
-// repeated lets a contestant run mostly with its own data in the cache.
-func repeated(run func()) func() {
-	return func() {
-		for range repeats {
-			run()
-		}
+// raceWarm is race with each contestant's own data in the caches.
+func raceWarm(rounds int, contestants ...func()) (times []time.Duration) {
+	const runs = 5 // of which the last counts
+	var all []func()
+	for _, run := range contestants {
+		all = append(all, slices.Repeat([]func(){run}, runs)...)
 	}
+	for t := range slices.Chunk(race(rounds, all...), runs) {
+		times = append(times, t[runs-1])
+	}
+	return times
 }
-
-const repeats = 8
 
 func columnPass() []row {
 	const n = 100_000
 	m, arche := newMovers(n, 1), newArcheMovers(n)
 	transforms, speeds := plainMovers(n)
-	// No game may write through Read terms, but it is the same pass with no check.
-	unchecked := kernel.Query2(m.World, kernel.Transforms.Read(), velocities.Read())
-	t := race(40, repeated(func() { moveSlices(transforms, speeds) }), repeated(arche.move),
-		repeated(m.step(func() { unchecked.Columns(moveSlices) })), repeated(m.step(m.moveColumns)))
+	t := raceWarm(60, func() { moveSlices(transforms, speeds) }, arche.move,
+		m.step(func() { m.unchecked.Columns(moveSlices) }), m.step(m.moveColumns))
 	return []row{
-		{"Position += velocity, column pass, 100,000 entities", ratio(t[2], t[0]), "× plain slices", atMost(1.15), brief(t[2] / repeats)},
-		{"The same with the finiteness check", ratio(t[3], t[0]), "× plain slices", atMost(2), brief(t[3] / repeats)},
-		{"The same, check included", ratio(t[3], t[1]), "× arche's query", atMost(1), "arche: " + brief(t[1]/repeats)},
+		{"Position += velocity, column pass, 100,000 entities", ratio(t[2], t[0]), "× plain slices", atMost(1.15), brief(t[2])},
+		{"The same with the finiteness check", ratio(t[3], t[0]), "× plain slices", atMost(2), brief(t[3])},
+		{"The same, check included", ratio(t[3], t[1]), "× arche's query", atMost(1), "arche: " + brief(t[1])},
 	}
 }
 
@@ -163,15 +170,13 @@ func threadedPass() []row {
 	const n = 100_000
 	threads := runtime.GOMAXPROCS(0)
 	one, all := newMovers(n, 1), newMovers(n, threads)
-	t := race(40, repeated(one.step(one.moveColumns)), repeated(all.step(all.moveColumns)))
+	t := raceWarm(60, one.step(one.moveColumns), all.step(all.moveColumns))
 	if one.Checksum() != all.Checksum() {
 		panic("threads changed the result")
 	}
-	return []row{{"The column pass on all cores, 100,000 entities", ratio(t[0], t[1]), "× as fast as on one", goal{}, brief(t[1] / repeats)}}
+	return []row{{"The column pass on all cores, 100,000 entities", ratio(t[0], t[1]), "× as fast as on one", goal{}, brief(t[1])}}
 }
 
-// creationOrder times the loop alone, and then a whole step, which has the
-// finiteness check too.
 func creationOrder() (rows []row) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, c := range []struct {
@@ -194,9 +199,9 @@ func creationOrder() (rows []row) {
 			order := m.rowOrder()
 			plain, unit = func() { moveShuffled(transforms, speeds, order) }, "× slices in the same shuffled order"
 		}
-		t := race(30, repeated(plain), m.step(repeated(m.moveInOrder)), repeated(m.step(m.moveInOrder)))
-		rows = append(rows, row{c.work, ratio(t[1], t[0]), unit, c.goal, brief(t[1] / repeats)},
-			row{"The same with the finiteness check", ratio(t[2], t[0]), unit, goal{}, brief(t[2] / repeats)})
+		t := raceWarm(30, plain, m.step(func() { moveInOrder(m.unchecked) }), m.step(func() { moveInOrder(m.query) }))
+		rows = append(rows, row{c.work, ratio(t[1], t[0]), unit, c.goal, brief(t[1])},
+			row{"The same with the finiteness check", ratio(t[2], t[0]), unit, goal{}, brief(t[2])})
 	}
 	return rows
 }

@@ -77,11 +77,11 @@ func addAndRemove() []row {
 	return againstArche("Add and remove a component, 1,000 of 10,000 in a step", func() { add(); remove() }, func() {
 		chosen := theirs()
 		for _, i := range chosen {
-			a.Add(a.entities[i], a.burn)
+			a.Add(a.entities[i], a.parts[2:]...)
 			*(*burn)(a.Get(a.entities[i], a.burn)) = burn{1}
 		}
 		for _, i := range chosen {
-			a.Remove(a.entities[i], a.burn)
+			a.Remove(a.entities[i], a.parts[2:]...)
 		}
 	})
 }

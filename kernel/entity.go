@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -37,7 +38,7 @@ func (w *World) SpawnAs(id ID, parts ...Part) (ID, error) {
 		}
 		if s.definition == Transforms.def {
 			if t := (*Transform)(s.scratch); !t.Rot.Present() {
-				t.Rot = Some(t.Rotation())
+				t.Rot = Some(dmath.Identity())
 			}
 		}
 		if err := s.checkScratch(); err != nil {
@@ -110,15 +111,13 @@ func (w *World) spawnScratch(id ID, stores []*store) (ID, error) {
 		}
 	}
 	slot := w.reserve(id)
-	for _, s := range stores {
-		s.put(slot)
-	}
+	w.place(slot, stores)
 	if len(w.strays) > 0 {
 		for _, s := range w.strays[id] {
 			s.leaving.add(slot)
 		}
 	}
-	w.request(change{kind: publication, id: id})
+	w.request(change{kind: publication, slot: slot, id: id})
 	return id, nil
 }
 

@@ -116,11 +116,12 @@ type cursor struct {
 	numbering uint64
 	// direct says that every fetched value is in a column, and will stay there.
 	direct bool
+	far    bool // the rows are too many for the near caches
 }
 
 func (f *filter) open() cursor {
 	w := f.world
-	c := cursor{f, f.match(), w.numbering, w.stepping}
+	c := cursor{filter: f, slots: f.match(), numbering: w.numbering, direct: w.stepping}
 	for i, writable := range f.writable {
 		s := f.with[i]
 		s.mustBeStill()
@@ -129,7 +130,26 @@ func (f *filter) open() cursor {
 			s.holdAll(c.slots)
 		}
 	}
+	c.far = canPrefetch && c.direct && w.taken >= farEntities
 	return c
+}
+
+const farEntities = 1 << 15
+
+// warm starts to fetch the rows of the word after i, if they are scattered. The
+// processor looks too few rows ahead to do so in time.
+func (c *cursor) warm(i int) {
+	if i++; i == len(c.slots) || c.slots[i] == 0 {
+		return
+	}
+	word, locations := c.slots[i], c.world.locations[i<<6:]
+	first, last := locations[bits.TrailingZeros64(word)], locations[bits.Len64(word)-1]
+	if first.table == last.table && uint32(last.row-first.row) < 64 {
+		return
+	}
+	for _, s := range c.with[:len(c.writable)] {
+		prefetchRows(&s.columns[0], s.size, &locations[0], word)
+	}
 }
 
 // still reports whether a slot has kept the required components. Outside a step

@@ -3,13 +3,14 @@ package kernel
 // A staged component is flat and new. It waits in its store's pool, so that no
 // row moves while a system runs.
 type staged struct {
-	slot  int32
-	store *store
+	slot, cell int32
+	store      *store
 }
 
 // A change is a structural operation that waits for the flush.
 type change struct {
 	kind  changeKind
+	slot  int32 // of a publication
 	id    ID
 	store *store // of a removal
 }
@@ -38,11 +39,12 @@ func (w *World) flushIfIdle() {
 func (w *World) flush() {
 	w.settle()
 	for _, c := range w.changes {
-		slot := w.slotOf(c.id)
-		switch {
+		if c.kind == publication {
+			w.publish(c.slot)
+			continue
+		}
+		switch slot := w.slotOf(c.id); {
 		case slot == noSlot:
-		case c.kind == publication:
-			w.publish(slot)
 		case c.kind == destruction:
 			// An entity spawned after this request loses its data, and is still published.
 			if w.strip(slot); w.published.has(slot) {
@@ -84,6 +86,13 @@ func (w *World) forgetChanges() {
 // settle moves the staged components into tables, one move for each run of them
 // that belongs to one entity.
 func (w *World) settle() {
+	for _, t := range w.nurseries {
+		t.unborn = 0
+	}
+	w.nurseries = w.nurseries[:0]
+	if len(w.staged) > 0 {
+		w.layout = w.stamp()
+	}
 	for rest := w.staged; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].slot == rest[0].slot {
@@ -142,5 +151,5 @@ func (s *store) requestRemoval(id ID) {
 	} else {
 		w.strays[id] = append(w.strays[id], s) // in case the id is spawned before the flush
 	}
-	w.request(change{removal, id, s})
+	w.request(change{kind: removal, id: id, store: s})
 }

@@ -109,8 +109,8 @@ func (f *filter) appendBatches(batches []rowRange) []rowRange {
 		if slices.ContainsFunc(f.with, lacks) || slices.ContainsFunc(f.without, has) {
 			continue
 		}
-		for row := 0; row < len(t.slots); row += most {
-			batches = append(batches, rowRange{t.index, int32(row), int32(min(most, len(t.slots)-row))})
+		for row, rows := 0, len(t.slots)-t.unborn; row < rows; row += most {
+			batches = append(batches, rowRange{t.index, int32(row), int32(min(most, rows-row))})
 		}
 	}
 	return batches

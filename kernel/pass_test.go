@@ -1,6 +1,7 @@
 package kernel_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
@@ -57,4 +58,77 @@ func TestMovingAllocatesNothing(t *testing.T) {
 			same(t, kernel.Transforms.View(w, w.Find("e4999")).Pos, dmath.Vec3{10, 20, 30})
 		})
 	}
+}
+
+// A spawn goes straight into its table if that has had as many rows before.
+func TestASpawnMovesNoRowAndJoinsNoPass(t *testing.T) {
+	for _, spare := range []int{0, 10, 100} {
+		w := newWorld()
+		first := must(w.Spawn(bodies.With(Body{})))
+		for i := range spare {
+			must(w.Spawn(bodies.With(Body{X: float64(i)})))
+		}
+		for _, id := range slices.Collect(w.Entities())[1:] {
+			w.Destroy(id)
+		}
+		check(stepWith(w, func() error {
+			p := bodies.Edit(w, first)
+			for range 50 {
+				same(t, bodies.View(w, must(w.Spawn(bodies.With(Body{X: 7})))).X, 7)
+			}
+			p.X = 1
+			kernel.Query1(w, bodies.Write()).Columns(func(rows []Body) {
+				for i := range rows {
+					rows[i].X++
+				}
+			})
+			return nil
+		}))
+		for row := range kernel.Query1(w, bodies.Read()).All() {
+			same(t, row.A.X, map[bool]float64{true: 2, false: 7}[row.ID == first])
+		}
+	}
+}
+
+func TestAChecksumInsideASystemLeavesNoTrace(t *testing.T) {
+	var sums [2]uint64
+	for i := range sums {
+		w := newWorld()
+		first := must(w.Spawn(bodies.With(Body{X: 1})))
+		must(w.Spawn(bodies.With(Body{X: 2})))
+		check(stepWith(w, func() error {
+			check(marks.Set(w, first, struct{}{}))
+			if bodies.Edit(w, first).X++; i == 1 {
+				w.Checksum()
+			}
+			return nil
+		}))
+		sums[i] = w.Checksum()
+	}
+	same(t, sums[1], sums[0])
+}
+
+func TestAFlatSpawnAllocatesNothing(t *testing.T) {
+	w := newWorld()
+	same(t, testing.AllocsPerRun(1000, func() { w.Destroy(must(w.Spawn(bodies.With(Body{X: 1})))) }), 0)
+}
+
+func TestALargeShuffledWorldKeepsCreationOrder(t *testing.T) {
+	w := newWorld()
+	var want, got []kernel.ID
+	for i := range 50_000 {
+		want = append(want, must(w.Spawn(bodies.With(Body{X: float64(i)}))))
+	}
+	for i := 0; i < len(want); i += 7 {
+		w.Destroy(want[i])
+	}
+	want = slices.DeleteFunc(want, func(id kernel.ID) bool { return !w.Exists(id) })
+	check(stepWith(w, func() error {
+		for row := range kernel.Query1(w, bodies.Read()).All() {
+			same(t, row.A, bodies.View(w, row.ID))
+			got = append(got, row.ID)
+		}
+		return nil
+	}))
+	same(t, slices.Equal(got, want), true)
 }

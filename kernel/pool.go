@@ -4,7 +4,8 @@ import "unsafe"
 
 const (
 	chunkCells = 32
-	pageSlots  = 64
+	pageBits   = 6
+	pageSlots  = 1 << pageBits
 	// A staging pool that grew past this many chunks gives them back.
 	maxIdleChunks = 1024
 )
@@ -16,15 +17,23 @@ type pool struct {
 	chunks []unsafe.Pointer // chunkCells values each
 	used   int32            // cells handed out so far
 	free   []int32
-	pageOf []int32 // by slot / pageSlots: where its page ends in cells, or 0
+	pageOf []int32 // by slot / pageSlots: where its page ends in cells, a loner, or 0
 	cells  []int32 // pages of cell numbers
 	paged  []int32 // the entries of pageOf that are set
 	next   []int32 // by cell: the entity's next sparse component
 	spare  []int32
 }
 
+// A slot that is alone in its page, as those of a rare component are, needs no
+// page: pageOf holds ^(cell*pageSlots + its place), if the cell is below this.
+const maxLoner = 1 << 31 / pageSlots
+
 func (p *pool) cell(slot int32) int32 {
-	return p.cells[p.pageOf[slot/pageSlots]-pageSlots+slot%pageSlots]
+	end := p.pageOf[slot>>pageBits]
+	if end < 0 {
+		return ^end >> pageBits
+	}
+	return p.cells[end-pageSlots+slot&(pageSlots-1)]
 }
 
 func (p *pool) value(cell int32) unsafe.Pointer {
@@ -32,13 +41,22 @@ func (p *pool) value(cell int32) unsafe.Pointer {
 }
 
 func (p *pool) bind(slot, cell int32) {
-	page := slot / pageSlots
+	page, place := slot>>pageBits, slot&(pageSlots-1)
 	p.pageOf = grown(p.pageOf, int(page)+1)
-	if p.pageOf[page] == 0 {
-		p.cells = grown(p.cells, len(p.cells)+pageSlots)
-		p.pageOf[page], p.paged = int32(len(p.cells)), append(p.paged, page)
+	end := p.pageOf[page]
+	if end == 0 {
+		if p.paged = append(p.paged, page); cell < maxLoner {
+			p.pageOf[page] = ^(cell<<pageBits | place)
+			return
+		}
 	}
-	p.cells[p.pageOf[page]-pageSlots+slot%pageSlots] = cell
+	if end <= 0 {
+		loner := ^end
+		p.cells = grown(p.cells, len(p.cells)+pageSlots)
+		end = int32(len(p.cells))
+		p.pageOf[page], p.cells[end-pageSlots+loner&(pageSlots-1)] = end, loner>>pageBits
+	}
+	p.cells[end-pageSlots+place] = cell
 }
 
 func (p *pool) add(slot int32) (cell int32) {

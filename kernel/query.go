@@ -36,6 +36,9 @@ func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 		ids, locations := w.ids, w.locations
 		a := q.with[0].columns
 		for i, word := range walk.slots {
+			if walk.far {
+				walk.warm(i)
+			}
 			for ; word != 0; word &= word - 1 {
 				slot := int32(i<<6 | bits.TrailingZeros64(word))
 				var row Row1[A]
@@ -110,6 +113,9 @@ func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 		a := q.with[0].columns
 		b := q.with[1].columns
 		for i, word := range walk.slots {
+			if walk.far {
+				walk.warm(i)
+			}
 			for ; word != 0; word &= word - 1 {
 				slot := int32(i<<6 | bits.TrailingZeros64(word))
 				var row Row2[A, B]
@@ -187,6 +193,9 @@ func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 		b := q.with[1].columns
 		c := q.with[2].columns
 		for i, word := range walk.slots {
+			if walk.far {
+				walk.warm(i)
+			}
 			for ; word != 0; word &= word - 1 {
 				slot := int32(i<<6 | bits.TrailingZeros64(word))
 				var row Row3[A, B, C]
@@ -267,6 +276,9 @@ func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 		c := q.with[2].columns
 		d := q.with[3].columns
 		for i, word := range walk.slots {
+			if walk.far {
+				walk.warm(i)
+			}
 			for ; word != 0; word &= word - 1 {
 				slot := int32(i<<6 | bits.TrailingZeros64(word))
 				var row Row4[A, B, C, D]

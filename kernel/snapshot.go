@@ -61,7 +61,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 	s.layout, s.population = w.layout, w.population
 	s.stores = grown(s.stores, len(w.stores))
 	for i, store := range w.stores {
-		if c := &s.stores[i]; moved || c.latest != store.latest {
+		if c := &s.stores[i]; moved && store.flat || c.latest != store.latest {
 			store.copyTo(c)
 		}
 	}
@@ -147,7 +147,7 @@ func (w *World) restoreStorage(s *Snapshot) {
 		s.layout, s.population = w.layout, w.population
 	}
 	for i, store := range w.stores {
-		if c := &s.stores[i]; moved || c.latest != store.latest {
+		if c := &s.stores[i]; moved && store.flat || c.latest != store.latest {
 			store.restoreFrom(c)
 		}
 	}

@@ -72,9 +72,13 @@ func (w *World) storeOf(def *definition) *store {
 // at returns the value in a slot that has one.
 func (s *store) at(slot int32) unsafe.Pointer {
 	if at := s.world.locations[slot]; s.flat && s.columns[at.table] != nil {
-		return unsafe.Add(s.columns[at.table], uintptr(at.row)*s.size)
+		return s.row(at)
 	}
 	return s.pool.value(s.pool.cell(slot))
+}
+
+func (s *store) row(at location) unsafe.Pointer {
+	return unsafe.Add(s.columns[at.table], uintptr(at.row)*s.size)
 }
 
 func (s *store) copyFlat(dst, src unsafe.Pointer) {
@@ -103,21 +107,27 @@ func (s *store) own(slot int32) unsafe.Pointer {
 func (s *store) put(slot int32) {
 	if s.present.has(slot) {
 		s.touchRow(slot)
+		s.copy(s.at(slot), s.scratch, 1)
 	} else {
-		s.add(slot)
+		s.copy(s.add(slot), s.scratch, 1)
 	}
-	s.copy(s.at(slot), s.scratch, 1)
 }
 
-func (s *store) add(slot int32) {
+func (s *store) add(slot int32) unsafe.Pointer {
 	w := s.world
 	cell := s.pool.add(slot)
 	if s.flat {
-		w.staged = append(w.staged, staged{slot, s})
+		w.staged = append(w.staged, staged{slot, cell, s})
 	} else {
 		s.pool.next = grown(s.pool.next, int(cell)+1)
 		s.pool.next[cell], w.chains[slot] = w.chains[slot], s.link
 	}
+	s.enrol(slot)
+	return s.pool.value(cell)
+}
+
+// enrol adds a slot to the store's sets. The caller sees to the value.
+func (s *store) enrol(slot int32) {
 	s.present.add(slot)
 	s.count++
 	s.touchMembers(slot)
@@ -140,11 +150,12 @@ func (s *store) remove(slot int32) {
 		w.moveOut(slot, s)
 		return
 	}
-	link := &w.chains[slot]
+	link, before := &w.chains[slot], s
 	for *link != s.link {
-		before := &w.stores[*link-1].pool
-		link = &before.next[before.cell(slot)]
+		before = w.stores[*link-1]
+		link = &before.pool.next[before.pool.cell(slot)]
 	}
+	before.latest = s.latest // a snapshot must copy its links again
 	cell := s.pool.cell(slot)
 	*link = s.pool.next[cell]
 	s.pool.release(cell)

@@ -19,15 +19,18 @@ const (
 
 // A table mirrors one archetype of arche, which has no column API: it knows
 // where the columns start and who is in each row. Arche appends new rows and
-// fills a hole with the last row, and so does the mirror.
+// fills a hole with the last row, and so does the mirror. A destruction or a
+// restore moves only the data, and leaves arche's rows as spares for later spawns.
 type table struct {
 	index   int32
 	stores  []*store // by name
 	ids     []ecs.ID
 	widest  *store
 	slots   []int32      // by row
-	handles []ecs.Entity // by row; a restore leaves them and moves the data
+	handles []ecs.Entity // by row, and then of the spare rows
 	edges   []edge
+	room    int // the most rows it has had: up to there, a new row moves no column
+	unborn  int // how many of its last rows are spawns that wait for the flush
 }
 
 // An edge leads to the table that differs in one component.
@@ -45,6 +48,10 @@ func (w *World) toggled(t *table, s *store) *table {
 			return e.to
 		}
 	}
+	return w.addEdge(t, s)
+}
+
+func (w *World) addEdge(t *table, s *store) *table {
 	stores := slices.Clone(t.stores)
 	if i, has := slices.BinarySearchFunc(stores, s, byStoreName); has {
 		stores = slices.Delete(stores, i, i+1)
@@ -82,27 +89,90 @@ func (w *World) addTable(key string, stores []*store) *table {
 	return t
 }
 
-// pushRow mirrors a row that arche has just appended.
-func (w *World) pushRow(t *table, handle ecs.Entity, slot int32) location {
-	t.slots, t.handles = append(t.slots, slot), append(t.handles, handle)
-	if w.arche.GetUnchecked(t.handles[0], t.widest.archeID) != t.widest.columns[t.index] {
-		for _, s := range t.stores { // arche has outgrown its columns
-			s.columns[t.index] = w.arche.GetUnchecked(t.handles[0], s.archeID)
-		}
-	}
-	if uint64(len(t.slots))*uint64(t.widest.size) > maxColumnBytes {
-		panic(fmt.Errorf("%w: component %q takes over 2 GiB", ErrLimit, t.widest.name))
+// pushRow mirrors the next of arche's rows.
+func (w *World) pushRow(t *table, slot int32) location {
+	if t.slots = append(t.slots, slot); len(t.slots) > t.room {
+		w.findColumns(t)
 	}
 	return location{t.index, int32(len(t.slots) - 1)}
 }
 
-// pullRow mirrors the removal of a row.
-func (w *World) pullRow(at location) {
-	t := w.tables[at.table]
+// findColumns follows arche when it may have outgrown a table's columns.
+func (w *World) findColumns(t *table) {
+	for _, s := range t.stores {
+		s.columns[t.index] = w.arche.GetUnchecked(t.handles[0], s.archeID)
+	}
+	if t.room = len(t.slots); uint64(t.room)*uint64(t.widest.size) > maxColumnBytes {
+		panic(fmt.Errorf("%w: component %q takes over 2 GiB", ErrLimit, t.widest.name))
+	}
+}
+
+// place gives a new entity the values in the stores' scratch. The flat ones go
+// straight into their table, unless that could move its columns under a system.
+func (w *World) place(slot int32, stores []*store) {
+	t, flat := w.tables[0], 0
+	for _, s := range stores {
+		if s.flat {
+			t = w.toggled(t, s)
+			flat++
+		}
+	}
+	direct := flat > 0 && flat == len(t.stores) && (len(t.slots) < t.room || !w.stepping)
+	if direct {
+		at := w.newRow(t, slot)
+		if w.locations[slot] = at; t.unborn == 0 {
+			w.nurseries = append(w.nurseries, t)
+		}
+		t.unborn++
+		for _, s := range t.stores {
+			s.copyFlat(s.row(at), s.scratch)
+			s.enrol(slot)
+		}
+	}
+	for _, s := range stores {
+		if !direct || !s.flat {
+			s.put(slot)
+		}
+	}
+}
+
+// newRow appends a row, a spare one if it can, for the caller to fill.
+func (w *World) newRow(t *table, slot int32) location {
+	if len(t.slots) == len(t.handles) {
+		t.handles = append(t.handles, w.arche.NewEntity(t.ids...))
+	}
+	return w.pushRow(t, slot)
+}
+
+// pullRow mirrors the filling of a hole with the last row.
+func (w *World) pullRow(t *table, row int32) {
 	last := len(t.slots) - 1
-	w.locations[t.slots[last]].row = at.row
-	t.slots[at.row], t.handles[at.row] = t.slots[last], t.handles[last]
-	t.slots, t.handles = t.slots[:last], t.handles[:last]
+	w.locations[t.slots[last]].row = row
+	t.slots[row], t.slots = t.slots[last], t.slots[:last]
+}
+
+// shed gives a table's spare rows back, so that its last row is arche's last.
+func (w *World) shed(t *table) {
+	for _, handle := range slices.Backward(t.handles[len(t.slots):]) {
+		w.arche.RemoveEntity(handle)
+	}
+	t.handles = t.handles[:len(t.slots)]
+}
+
+// move has arche take an entity to another table, with or without some components.
+func (w *World) move(slot int32, to *table, add, remove []ecs.ID) {
+	at := w.locations[slot]
+	from := w.tables[at.table]
+	if len(from.handles)+len(to.handles) > len(from.slots)+len(to.slots) {
+		w.shed(from)
+		w.shed(to)
+	}
+	handle, last := from.handles[at.row], len(from.handles)-1
+	w.arche.Exchange(handle, add, remove)
+	from.handles[at.row], from.handles = from.handles[last], from.handles[:last]
+	to.handles = append(to.handles, handle)
+	w.pullRow(from, at.row)
+	w.locations[slot] = w.pushRow(to, slot)
 }
 
 // moveIn takes an entity's staged components, all of one slot, into a table.
@@ -114,54 +184,47 @@ func (w *World) moveIn(adds []staged) {
 		to = w.toggled(to, add.store)
 		ids = append(ids, add.store.archeID)
 	}
-	var handle ecs.Entity
 	if w.archeIDs = ids; from.table == 0 {
-		handle = w.arche.NewEntity(ids...)
+		w.locations[slot] = w.newRow(to, slot)
 	} else {
-		handle = w.tables[from.table].handles[from.row]
-		w.arche.Add(handle, ids...)
-		w.pullRow(from)
+		w.move(slot, to, ids, nil)
 	}
-	w.locations[slot] = w.pushRow(to, handle, slot)
 	for _, add := range adds {
-		s := add.store
-		s.copy(s.at(slot), s.pool.value(s.pool.cell(slot)), 1)
+		add.store.copyFlat(add.store.row(w.locations[slot]), add.store.pool.value(add.cell))
 	}
 }
 
 // moveOut takes one flat component off an entity.
 func (w *World) moveOut(slot int32, s *store) {
-	from := w.locations[slot]
-	to := w.toggled(w.tables[from.table], s)
-	if to.index == 0 {
+	if to := w.toggled(w.tables[w.locations[slot].table], s); to.index == 0 {
 		w.evict(slot)
-		return
+	} else {
+		w.archeIDs = append(w.archeIDs[:0], s.archeID)
+		w.move(slot, to, nil, w.archeIDs)
 	}
-	handle := w.tables[from.table].handles[from.row]
-	w.archeIDs = append(w.archeIDs[:0], s.archeID)
-	w.arche.Remove(handle, w.archeIDs...)
-	w.pullRow(from)
-	w.locations[slot] = w.pushRow(to, handle, slot)
 }
 
-// evict takes an entity out of its table.
+// evict takes an entity out of its table, whose last row becomes a spare.
 func (w *World) evict(slot int32) {
-	if from := w.locations[slot]; from.table != 0 {
-		w.arche.RemoveEntity(w.tables[from.table].handles[from.row])
-		w.pullRow(from)
-		w.locations[slot] = location{}
+	hole := w.locations[slot]
+	if hole.table == 0 {
+		return
 	}
+	t := w.tables[hole.table]
+	last := location{t.index, int32(len(t.slots) - 1)}
+	for _, s := range t.stores {
+		s.copyFlat(s.row(hole), s.row(last))
+	}
+	w.pullRow(t, hole.row)
+	w.locations[slot] = location{}
 }
 
 // resize gives a table that many rows, for the caller to fill.
 func (w *World) resize(t *table, rows int) {
 	for len(t.slots) < rows {
-		w.pushRow(t, w.arche.NewEntity(t.ids...), noSlot)
+		w.newRow(t, noSlot)
 	}
-	for _, handle := range slices.Backward(t.handles[rows:]) {
-		w.arche.RemoveEntity(handle)
-	}
-	t.slots, t.handles = t.slots[:rows], t.handles[:rows]
+	t.slots = t.slots[:rows]
 }
 
 // column returns the bytes of one of the table's columns.

@@ -75,10 +75,11 @@ type World struct {
 	rules      []EntityRule
 
 	// What waits for the flush.
-	staged  []staged
-	changes []change
-	strays  map[ID][]*store
-	holders []*store
+	staged    []staged
+	nurseries []*table // those with unborn rows
+	changes   []change
+	strays    map[ID][]*store
+	holders   []*store
 
 	// Stamps: of any structural change, of one to the entities that exist, and
 	// of one to what slot numbers mean.

@@ -52,6 +52,9 @@ func (q *Rows{{$n}}[{{$t}}]) All() iter.Seq[Row{{$n}}[{{$t}}]] {
 		{{range $i, $_ := .}}{{lower .}} := q.with[{{$i}}].columns
 		{{end -}}
 		for i, word := range walk.slots {
+			if walk.far {
+				walk.warm(i)
+			}
 			for ; word != 0; word &= word - 1 {
 				slot := int32(i<<6 | bits.TrailingZeros64(word))
 				var row Row{{$n}}[{{$t}}]
