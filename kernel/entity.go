@@ -95,7 +95,7 @@ func (w *World) spawnScratch(id ID, stores []*store) (ID, error) {
 	case w.taken >= w.limits.Entities:
 		return ID{}, fmt.Errorf("%w: a world holds at most %d entities", ErrLimit, w.limits.Entities)
 	case id.IsZero():
-		for id.IsZero() || w.slotOf(id) != noSlot {
+		for id.IsZero() || id.bits <= w.highest && w.slotOf(id) != noSlot {
 			if w.nextEntity >= value.MaxInteger {
 				return ID{}, errors.New("the entity counter has run out")
 			}

@@ -176,8 +176,15 @@ func (f *filter) term(i int, slot int32) unsafe.Pointer {
 	return s.own(slot)
 }
 
-// cell returns the value of a flat component in a table.
-func cell[T any](columns []unsafe.Pointer, at location) *T {
-	var sample *T
-	return (*T)(unsafe.Add(columns[at.table], uintptr(at.row)*unsafe.Sizeof(*sample)))
+// An array is a slice without its length. A walk knows its indexes to be good, and
+// is short of registers.
+type array[T any] struct{ first *T }
+
+func unchecked[T any](s []T) array[T] { return array[T]{unsafe.SliceData(s)} }
+
+func (a array[T]) at(i int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(a.first), uintptr(i)*unsafe.Sizeof(*a.first)))
 }
+
+// cell returns the value in one row of a column.
+func cell[T any](column unsafe.Pointer, row int32) *T { return array[T]{(*T)(column)}.at(int(row)) }

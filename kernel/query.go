@@ -33,19 +33,19 @@ func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
 func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
 		walk, w := q.open(), q.world
-		ids, locations := w.ids, w.locations
-		a := q.with[0].columns
+		ids, locations := unchecked(w.ids), unchecked(w.locations)
+		a := unchecked(q.with[0].columns)
 		for i, word := range walk.slots {
 			if walk.far {
 				walk.warm(i)
 			}
 			for ; word != 0; word &= word - 1 {
-				slot := int32(i<<6 | bits.TrailingZeros64(word))
+				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row1[A]
 				if walk.direct {
-					at := locations[slot]
-					row = Row1[A]{ids[slot], cell[A](a, at)}
-				} else if row = q.row(&walk, slot); row.ID.IsZero() {
+					at := *locations.at(slot)
+					row = Row1[A]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row)}
+				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
@@ -109,20 +109,20 @@ func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *
 func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
 		walk, w := q.open(), q.world
-		ids, locations := w.ids, w.locations
-		a := q.with[0].columns
-		b := q.with[1].columns
+		ids, locations := unchecked(w.ids), unchecked(w.locations)
+		a := unchecked(q.with[0].columns)
+		b := unchecked(q.with[1].columns)
 		for i, word := range walk.slots {
 			if walk.far {
 				walk.warm(i)
 			}
 			for ; word != 0; word &= word - 1 {
-				slot := int32(i<<6 | bits.TrailingZeros64(word))
+				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row2[A, B]
 				if walk.direct {
-					at := locations[slot]
-					row = Row2[A, B]{ids[slot], cell[A](a, at), cell[B](b, at)}
-				} else if row = q.row(&walk, slot); row.ID.IsZero() {
+					at := *locations.at(slot)
+					row = Row2[A, B]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row)}
+				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
@@ -188,21 +188,21 @@ func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions .
 func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
 		walk, w := q.open(), q.world
-		ids, locations := w.ids, w.locations
-		a := q.with[0].columns
-		b := q.with[1].columns
-		c := q.with[2].columns
+		ids, locations := unchecked(w.ids), unchecked(w.locations)
+		a := unchecked(q.with[0].columns)
+		b := unchecked(q.with[1].columns)
+		c := unchecked(q.with[2].columns)
 		for i, word := range walk.slots {
 			if walk.far {
 				walk.warm(i)
 			}
 			for ; word != 0; word &= word - 1 {
-				slot := int32(i<<6 | bits.TrailingZeros64(word))
+				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row3[A, B, C]
 				if walk.direct {
-					at := locations[slot]
-					row = Row3[A, B, C]{ids[slot], cell[A](a, at), cell[B](b, at), cell[C](c, at)}
-				} else if row = q.row(&walk, slot); row.ID.IsZero() {
+					at := *locations.at(slot)
+					row = Row3[A, B, C]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row), cell[C](*c.at(int(at.table)), at.row)}
+				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
@@ -270,22 +270,22 @@ func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D]
 func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
 		walk, w := q.open(), q.world
-		ids, locations := w.ids, w.locations
-		a := q.with[0].columns
-		b := q.with[1].columns
-		c := q.with[2].columns
-		d := q.with[3].columns
+		ids, locations := unchecked(w.ids), unchecked(w.locations)
+		a := unchecked(q.with[0].columns)
+		b := unchecked(q.with[1].columns)
+		c := unchecked(q.with[2].columns)
+		d := unchecked(q.with[3].columns)
 		for i, word := range walk.slots {
 			if walk.far {
 				walk.warm(i)
 			}
 			for ; word != 0; word &= word - 1 {
-				slot := int32(i<<6 | bits.TrailingZeros64(word))
+				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row4[A, B, C, D]
 				if walk.direct {
-					at := locations[slot]
-					row = Row4[A, B, C, D]{ids[slot], cell[A](a, at), cell[B](b, at), cell[C](c, at), cell[D](d, at)}
-				} else if row = q.row(&walk, slot); row.ID.IsZero() {
+					at := *locations.at(slot)
+					row = Row4[A, B, C, D]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row), cell[C](*c.at(int(at.table)), at.row), cell[D](*d.at(int(at.table)), at.row)}
+				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {

@@ -14,6 +14,7 @@ type roster struct {
 	published bitset
 	taken     int     // slots that are not gaps
 	index     []int32 // slot + 1, by hash of the id, with linear probing
+	highest   uint64  // no id has greater bits, so the counter's next mostly needs no look
 }
 
 // A location is where an entity's flat components are. Table 0 has no columns.
@@ -36,6 +37,7 @@ func (r *roster) slotOf(id ID) int32 {
 
 func (r *roster) reserve(id ID) int32 {
 	slot := int32(len(r.ids))
+	r.highest = max(r.highest, id.bits)
 	r.ids, r.locations, r.chains = append(r.ids, id), append(r.locations, location{}), append(r.chains, 0)
 	if r.taken++; 2*r.taken > len(r.index) {
 		r.reindex()
@@ -86,7 +88,7 @@ func (r *roster) copyFrom(src *roster) {
 	r.chains = copied(r.chains, src.chains)
 	r.published = copied(r.published, src.published)
 	r.index = copied(r.index, src.index)
-	r.taken = src.taken
+	r.taken, r.highest = src.taken, src.highest
 }
 
 // compact closes the gaps once they are the majority.

@@ -48,20 +48,20 @@ func Query{{$n}}[{{$t}} any](w *World, {{range .}}{{lower .}} Term[{{.}}], {{end
 func (q *Rows{{$n}}[{{$t}}]) All() iter.Seq[Row{{$n}}[{{$t}}]] {
 	return func(yield func(Row{{$n}}[{{$t}}]) bool) {
 		walk, w := q.open(), q.world
-		ids, locations := w.ids, w.locations
-		{{range $i, $_ := .}}{{lower .}} := q.with[{{$i}}].columns
+		ids, locations := unchecked(w.ids), unchecked(w.locations)
+		{{range $i, $_ := .}}{{lower .}} := unchecked(q.with[{{$i}}].columns)
 		{{end -}}
 		for i, word := range walk.slots {
 			if walk.far {
 				walk.warm(i)
 			}
 			for ; word != 0; word &= word - 1 {
-				slot := int32(i<<6 | bits.TrailingZeros64(word))
+				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row{{$n}}[{{$t}}]
 				if walk.direct {
-					at := locations[slot]
-					row = Row{{$n}}[{{$t}}]{ids[slot], {{range .}}cell[{{.}}]({{lower .}}, at), {{end}} }
-				} else if row = q.row(&walk, slot); row.ID.IsZero() {
+					at := *locations.at(slot)
+					row = Row{{$n}}[{{$t}}]{*ids.at(slot), {{range .}}cell[{{.}}](*{{lower .}}.at(int(at.table)), at.row), {{end}} }
+				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
