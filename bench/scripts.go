@@ -12,7 +12,7 @@ import (
 )
 
 func scriptTrials() []trial {
-	return []trial{{"swarm", swarmStep}, {"bridge", bridge}, {"process", wholeProcess}, {"worlds", manyWorlds}}
+	return []trial{{"swarm", swarmStep}, {"bridge", bridge}, {"steering", steeringInGo}, {"process", wholeProcess}, {"worlds", manyWorlds}}
 }
 
 func swarmStep() []row {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"testing/fstest"
 	"time"
 
@@ -37,6 +38,7 @@ func manyWorlds() []row {
 
 func perWorld(s *scene.Scene, n int) (took time.Duration, bytes float64) {
 	worlds := make([]*kernel.World, n)
+	debug.FreeOSMemory() // or the few would fit in pages that are already mapped
 	before, began := liveHeap(), time.Now()
 	for i := range worlds {
 		worlds[i] = must(s.Build(value.Int(i)))
