@@ -7,7 +7,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -38,7 +37,7 @@ func (w *World) SpawnAs(id ID, parts ...Part) (ID, error) {
 		}
 		if s.definition == Transforms.def {
 			if t := (*Transform)(s.scratch); !t.Rot.Present() {
-				t.Rot = Some(dmath.Identity())
+				t.Rot.value[3], t.Rot.present = 1, true // the identity, since absent is zero
 			}
 		}
 		if err := s.checkScratch(); err != nil {

@@ -38,7 +38,8 @@ func (w *World) flushIfIdle() {
 
 func (w *World) flush() {
 	w.settle()
-	for _, c := range w.changes {
+	for i := range w.changes {
+		c := &w.changes[i]
 		if c.kind == publication {
 			w.publish(c.slot)
 			continue

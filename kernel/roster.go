@@ -21,7 +21,7 @@ type roster struct {
 type location struct{ table, row int32 }
 
 func (r *roster) home(id ID) int {
-	return int(id.bits * 0x9E3779B97F4A7C15 >> (64 - bits.TrailingZeros(uint(len(r.index)))))
+	return int(id.bits * 0x9E3779B97F4A7C15 >> 32 * uint64(len(r.index)) >> 32)
 }
 
 func (r *roster) slotOf(id ID) int32 {
@@ -107,17 +107,29 @@ func (w *World) compact() {
 		next++
 	}
 	w.ids, w.locations, w.chains, w.moved = w.ids[:next], w.locations[:next], w.chains[:next], moved
-	w.published.renumber(moved)
+	w.published.fill(w.taken)
 	w.reindex()
 	for _, s := range w.stores {
 		if !s.flat {
 			s.pool.renumber(s.present, moved)
 		}
-		s.present.renumber(moved)
+		if s.count == w.taken {
+			s.present.fill(s.count)
+		} else {
+			s.present.renumber(moved)
+		}
 		s.owned.renumber(moved)
 		s.touchAll()
 	}
 	w.renumbered()
+}
+
+// fill makes the set the first n slots.
+func (b *bitset) fill(n int) {
+	*b = (*b)[:0]
+	for ; n > 0; n -= 64 {
+		*b = append(*b, 1<<min(n, 64)-1)
+	}
 }
 
 // renumber moves each slot down to moved[slot].

@@ -29,7 +29,9 @@ func (s *store) touchAll() {
 
 func (s *store) touchMembers(slot int32) {
 	s.latest = s.world.stamp()
-	s.words = grown(s.words, int(slot>>6)+1)
+	if int(slot>>6) >= len(s.words) {
+		s.words = grown(s.words, int(slot>>6)+1)
+	}
 	s.words[slot>>6], s.members, s.world.layout = s.latest, s.latest, s.latest
 }
 
