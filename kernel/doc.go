@@ -7,6 +7,7 @@
 //   - Describe state: [Define], [Opt], [ID], [Transforms], [Provider].
 //   - Read and write it: [Type], [World.Spawn], [Query2]; or by name and as
 //     JSON, [World.Get], [World.SpawnJSON], [World.Select].
+//   - Write in bulk, or keep an index: [Type.Amender], [Type.Watch], [World.PutAt].
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].

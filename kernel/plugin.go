@@ -29,6 +29,7 @@ type Plugin struct {
 // plugin behaves on this machine, and in this build, as it did for its author.
 type Probe struct {
 	With   []Plugin             // set up before the plugin
+	Setup  func(w *World) error // replaces the plugin's, if that depends on a game's content
 	Start  func(w *World) error // spawns what the run needs
 	Ticks  int
 	Digest string // what [Plugin.Fingerprint] should return
@@ -39,6 +40,9 @@ type Probe struct {
 func (p Plugin) Fingerprint() (string, error) {
 	if p.Probe.Ticks == 0 {
 		return "", nil
+	}
+	if p.Probe.Setup != nil {
+		p.Setup = p.Probe.Setup
 	}
 	var log []value.Value
 	listen := Plugin{Name: "$probe", Setup: func(w *World) error {

@@ -2,21 +2,10 @@ package scripting
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
-
-// fingerprint stands in for a probe on a program's plugin, which would run the
-// game's scripts and not the engine's own.
-var fingerprint = sync.OnceValue(func() string {
-	digest, err := Probe().Fingerprint()
-	if err != nil {
-		return err.Error()
-	}
-	return digest
-})
 
 // digestOf takes the config as text, since a script sees the order of its
 // members and the sign of a zero.
@@ -27,7 +16,6 @@ func digestOf(s Script, code *source) string {
 func (s *compiledScript) part() string { return fmt.Sprintf("script %q", s.ID) }
 
 func (p *Program) identify(w *kernel.World) {
-	w.Identify(`plugin "scripts"`, fingerprint())
 	for _, s := range p.scripts {
 		w.Identify(s.part(), s.digest)
 	}

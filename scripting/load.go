@@ -36,12 +36,10 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 	if console == nil {
 		console = io.Discard
 	}
-	return kernel.Plugin{Name: "scripts", Setup: func(w *kernel.World) error {
+	return kernel.Plugin{Name: "scripts", Probe: probe(), Setup: func(w *kernel.World) error {
 		if len(p.scripts) == 0 {
 			return nil
 		}
-		// The process's first world needs a second realm, for the probe. Build both at once.
-		go fingerprint()
 		defer p.identify(w)
 		return p.install(w, console)
 	}}

@@ -18,11 +18,13 @@ const probeSource = `molen.on('tick', (_, { tick }) => {
 	});
 })`
 
-// Probe returns a plugin of one small script. Its [kernel.Plugin.Fingerprint]
-// tells whether scripts compute on this machine as they do on others.
-func Probe() kernel.Plugin {
-	return kernel.Plugin{
-		Name: "scripts",
+// Probe returns a plugin with no script but the probe that every program's has.
+// Its [kernel.Plugin.Fingerprint] tells whether scripts compute on this machine
+// as they do on others.
+func Probe() kernel.Plugin { return kernel.Plugin{Name: "scripts", Probe: probe()} }
+
+func probe() kernel.Probe {
+	return kernel.Probe{
 		Setup: func(w *kernel.World) error {
 			program, err := Compile([]Script{{ID: "probe", Source: probeSource}}, Options{})
 			if err != nil {
@@ -30,6 +32,7 @@ func Probe() kernel.Plugin {
 			}
 			return program.install(w, io.Discard)
 		},
-		Probe: kernel.Probe{Ticks: 3, Digest: "sha256:eaa79931b2e8db421ac50423e3252203d0ee88e45d579e1272be4eb6e4fa4d88"},
+		Ticks:  3,
+		Digest: "sha256:eaa79931b2e8db421ac50423e3252203d0ee88e45d579e1272be4eb6e4fa4d88",
 	}
 }
