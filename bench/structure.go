@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
-	"time"
 	"unsafe"
 
 	"github.com/molen-sim/molen/kernel"
@@ -172,10 +171,9 @@ func manyNames() []row {
 	}
 }
 
-// churnedIDs replaces one numbered and one named entity in each of a million ticks.
-func churnedIDs() []row {
-	const stretch, rounds = 5000, 20 // a tenth of the run
-	base := liveHeap()
+// churner returns a function that runs ticks of a new world, each of which
+// replaces one numbered and one named entity.
+func churner(ticks int) func() {
 	m, named := newMovers(100, 1), make([]kernel.ID, 100)
 	step := m.step(func() {
 		i := m.Tick() % 100
@@ -183,19 +181,26 @@ func churnedIDs() []row {
 		m.Destroy(named[i])
 		m.ids[i], named[i] = m.spawn(), must(m.SpawnAs(m.ID(fmt.Sprint("shot-", m.Tick())), velocities.With(drift)))
 	})
-	var times []time.Duration
-	var bytes []float64
-	for range 10 {
-		peak := 0.0 // names are swept now and then, so the heap is a sawtooth
-		times = append(times, race(rounds, func() {
-			for range stretch {
-				step()
-			}
-		}, func() { peak = max(peak, liveHeap()-base) })[0])
-		bytes = append(bytes, peak)
+	return func() {
+		for range ticks {
+			step()
+		}
 	}
+}
+
+func churnedIDs() []row {
+	const stretch, rounds = 2500, 40 // a tenth of the run
+	base, old := liveHeap(), churner(stretch)
+	var peaks [10]float64 // names are swept now and then, so the heap is a sawtooth
+	for tenth := range peaks {
+		for range rounds {
+			old()
+			peaks[tenth] = max(peaks[tenth], liveHeap()-base)
+		}
+	}
+	t := race(rounds, old, churner(stretch))
 	return []row{
-		{"Ids churned for a million ticks: time of the last tenth", ratio(times[9], times[0]), "× the first", goal{}, brief(times[9]/stretch) + " a tick"},
-		{"Memory in the last tenth", bytes[9] / bytes[0], "× the first", goal{}, fmt.Sprintf("%.0f kB", bytes[9]/1e3)},
+		{"A tick after ids were churned for a million", ratio(t[0], t[1]), "× in a new world", goal{}, brief(t[0] / stretch)},
+		{"Memory in the last tenth of those ticks", peaks[9] / peaks[0], "× in the first", goal{}, fmt.Sprintf("%.0f kB", peaks[9]/1e3)},
 	}
 }
