@@ -52,8 +52,10 @@ func (t *Type[T]) Watch(w *World) *Watch { return &Watch{store: w.storeOf(t.def)
 // AppendChanged appends the entities written to since the last call. It reports
 // false if it cannot name them all: at the first call, past the limit, after a
 // restore, if the component came or went, or if a writable pointer was out.
+// It panics in a column pass, whose threads must not share a cache.
 func (c *Watch) AppendChanged(ids []ID, limit int) (_ []ID, complete bool) {
 	s, since := c.store, c.since
+	s.world.mustBeUnsealed()
 	if c.since = s.world.clock; s.holding {
 		c.since = 0
 	}

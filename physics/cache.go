@@ -46,14 +46,13 @@ func currentColliders(w *kernel.World) (*colliderCache, error) {
 
 // catchUp reports whether it could bring the list up to date without making it anew.
 func (c *colliderCache) catchUp(w *kernel.World) bool {
-	known := c.listed
-	c.changed = c.changed[:0]
+	known, changed := c.listed, c.changed[:0]
 	for _, watch := range c.watches {
 		var complete bool
-		c.changed, complete = watch.AppendChanged(c.changed, c.Len()/8)
+		changed, complete = watch.AppendChanged(changed, c.Len()/8)
 		known = known && complete
 	}
-	if !known {
+	if c.changed = changed; !known {
 		return false
 	}
 	for _, id := range c.changed {

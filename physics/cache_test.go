@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -54,5 +56,49 @@ func TestPatchesBetweenQueriesNeedNoNewList(t *testing.T) {
 	for range 2 {
 		_, err := OverlapCircle(w.World, dmath.Vec3{}, 1, AllLayers)
 		rig.WantError(t, err, "collider.radius is 0")
+	}
+}
+
+// A ray that starts on a circle and grazes it has a distance whose sign is that
+// of a zero in the centre.
+func TestAKeptListFollowsTheSignOfZero(t *testing.T) {
+	w, minusZero := rig.New(t, `{}`, Plugin()), math.Copysign(0, -1)
+	for i := range 16 {
+		spawnPost(w, "post"+strconv.Itoa(i), 0, float64(10*i))
+	}
+	first := w.Find("post0")
+	w.Must(w.Patch(first, "collider", value.M("radius", value.Int(1))))
+	cast := func() string {
+		hit, ok, err := Raycast(w.World, dmath.Vec3{minusZero, 0, -1}, dmath.Vec3{1, 0, 0}, 5, AllLayers)
+		return fmt.Sprint(hit.Distance, ok, err)
+	}
+	cast()
+	w.Must(kernel.Transforms.Set(w.World, first, kernel.Transform{Pos: dmath.Vec3{minusZero, 0, 0}}))
+	kept := cast()
+	w.Destroy(w.Find("post15"))
+	if anew := cast(); kept != anew {
+		t.Errorf("the kept list gave %s, and a new one %s", kept, anew)
+	}
+}
+
+// The threads of a pass would race to update the list, and whether it is current
+// would decide between an answer and a fault.
+func TestAColumnPassCannotQuery(t *testing.T) {
+	for _, warm := range []bool{false, true} {
+		w := rig.New(t, `{}`, Plugin())
+		spawnPost(w, "post", 0, 0)
+		look := func() {
+			_, err := OverlapCircle(w.World, dmath.Vec3{}, 1, AllLayers)
+			w.Must(err)
+		}
+		if warm {
+			look()
+		}
+		q := kernel.Query1(w.World, kernel.Transforms.Write())
+		w.Must(w.AddSystem("pass", func(*kernel.Tick) error {
+			q.Columns(func([]kernel.Transform) { look() })
+			return nil
+		}))
+		rig.WantError(t, w.World.Step(), "a column pass may only work on its slices")
 	}
 }

@@ -22,7 +22,8 @@ type RayHit struct {
 
 // Raycast returns the nearest collider within maxDist along a ray in the XZ
 // plane, of those whose layer shares a bit with mask. The older entity wins a
-// tie, and a ray does not hit a collider that it starts inside.
+// tie, and a ray does not hit a collider that it starts inside. Neither this
+// nor [OverlapCircle] can be called in a column pass.
 func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint32) (hit RayHit, ok bool, err error) {
 	if err := checkRay(origin, dir, maxDist); err != nil {
 		return hit, false, err

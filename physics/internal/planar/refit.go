@@ -9,7 +9,9 @@ const treeLife = 8
 // Replace changes one shape, in logarithmic time. A tree follows it until
 // building another is likely to pay.
 func (x *Index) Replace(place int, s Shape) {
-	if x.shapes[place] == s {
+	// The sign of a zero, which == ignores, can reach a ray's distance.
+	sameSign := func(axis int) bool { return math.Signbit(x.shapes[place].Centre[axis]) == math.Signbit(s.Centre[axis]) }
+	if x.shapes[place] == s && sameSign(0) && sameSign(1) {
 		return
 	}
 	x.shapes[place] = s
