@@ -99,6 +99,6 @@ func TestAColumnPassCannotQuery(t *testing.T) {
 			q.Columns(func([]kernel.Transform) { look() })
 			return nil
 		}))
-		rig.WantError(t, w.World.Step(), "a column pass may only work on its slices")
+		rig.WantError(t, w.Step(), "a column pass may only work on its slices")
 	}
 }
