@@ -34,12 +34,13 @@ func hashedBytes(w *kernel.World) []byte {
 func stateHash() (rows []row) {
 	for _, name := range []string{"crowd", "swarm"} {
 		w := start(name)
-		for range 20 {
-			must(0, w.Step())
+		var t [2]time.Duration
+		for range 10 { // the state grows, and the baseline with it
+			bytes := hashedBytes(w)
+			took := race(8, stepper(w), func() { w.Hash() }, func() { sha256.Sum256(bytes) })
+			t[0], t[1] = t[0]+took[1]/10, t[1]+took[2]/10
 		}
-		bytes := hashedBytes(w)
-		t := race(200, func() { w.Hash() }, func() { sha256.Sum256(bytes) })
-		rows = append(rows, row{"The state hash of `" + name + "`", ratio(t[0], t[1]), "× SHA-256 of as many bytes", atMost(1.5), brief(t[0])})
+		rows = append(rows, row{"The state hash of `" + name + "`, after a step", ratio(t[0], t[1]), "× SHA-256 of as many bytes", atMost(1.5), brief(t[0])})
 	}
 	return rows
 }
@@ -59,8 +60,8 @@ func everyTicksHash() []row {
 		t := race(stretch/2, func() { w.Hash() }, func() { sha256.Sum256(bytes) }, stepper(w))
 		ours, plain = ours+t[0], plain+t[1]
 	}
-	mean := brief(ours / time.Duration(f.Ticks/stretch))
-	return []row{{"Every tick's hash of `long-match`", ratio(ours, plain), "× SHA-256 of as many bytes", atMost(1.25), mean}}
+	each := brief(ours / time.Duration(f.Ticks/stretch))
+	return []row{{"Every tick's hash of `long-match`", ratio(ours, plain), "× SHA-256 of as many bytes", atMost(1.25), each}}
 }
 
 func checksum() []row {

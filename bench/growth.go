@@ -40,7 +40,7 @@ func costOf(rounds int, work func()) cost {
 	return cost{took, float64(after.TotalAlloc-before.TotalAlloc) / float64(rounds)}
 }
 
-// growth gives, for each piece of work, the worse of its two tenfold steps.
+// growth takes each piece of work through two tenfold steps.
 func growth() (rows []row) {
 	works := []string{"Loading a keyframe", "The first state hash", "Saving a keyframe"}
 	var costs [3][3]cost
@@ -57,18 +57,17 @@ func growth() (rows []row) {
 		spare := make([]byte, len(file))
 		copies[size] = race(4, func() { copy(spare, file) })[0]
 	}
-	// Where caches make a plain copy grow faster than tenfold, the goal follows it.
-	copying := max(ratio(copies[1], copies[0]), ratio(copies[2], copies[1]))
-	bound := atMost(max(13, math.Floor(1.3*copying)))
 	for i, work := range works {
+		for step, sizes := range []string{"10,000 to 100,000", "100,000 to 1,000,000"} {
+			// Where caches make a plain copy grow faster than tenfold, the goal follows it.
+			from, to, copying := costs[i][step], costs[i][step+1], ratio(copies[step+1], copies[step])
+			detail := fmt.Sprintf("%s, then %s; a copy grows %.3g×", brief(from.time), brief(to.time), copying)
+			rows = append(rows, row{work + ", from " + sizes, ratio(to.time, from.time), "× the time", atMost(max(13, math.Floor(1.3*copying))), detail})
+		}
 		c := costs[i]
-		slower := max(ratio(c[1].time, c[0].time), ratio(c[2].time, c[1].time))
-		detail := fmt.Sprintf("%s, %s, %s", brief(c[0].time), brief(c[1].time), brief(c[2].time))
-		rows = append(rows,
-			row{work + ", from 10,000 to 100,000 to 1,000,000 entities", slower, "× the time, each tenfold", bound, detail},
-			row{"The same", max(c[1].allocated/c[0].allocated, c[2].allocated/c[1].allocated), "× the bytes allocated", atMost(11), fmt.Sprintf("%.0f MB at a million", c[2].allocated/1e6)})
+		rows = append(rows, row{"The same, the worse tenfold", max(c[1].allocated/c[0].allocated, c[2].allocated/c[1].allocated),
+			"× the bytes allocated", atMost(11), fmt.Sprintf("%.0f MB at a million", c[2].allocated/1e6)})
 	}
 	return append(rows,
-		row{"The world itself", max(held[1]/held[0], held[2]/held[1]), "× the memory, each tenfold", atMost(11), fmt.Sprintf("%.0f MB at a million", held[2]/1e6)},
-		row{"A plain copy of the file", copying, "× the time, each tenfold", goal{}, ""})
+		row{"The world itself", max(held[1]/held[0], held[2]/held[1]), "× the memory, each tenfold", atMost(11), fmt.Sprintf("%.0f MB at a million", held[2]/1e6)})
 }

@@ -35,7 +35,7 @@ func (r row) String() string {
 	bound, met := "", ""
 	if r.goal.sign != "" {
 		bound, met = fmt.Sprint(r.goal.sign, " ", r.goal.bound), "**no**"
-		if r.measured == r.goal.bound || (r.measured < r.goal.bound) == (r.goal.sign == "≤") {
+		if r.goal.sign == "≤" && r.measured <= r.goal.bound || r.goal.sign == "≥" && r.measured >= r.goal.bound {
 			met = "yes"
 		}
 	}
@@ -60,6 +60,15 @@ func race(rounds int, contestants ...func()) []time.Duration {
 		quartiles[i] = times[i][rounds/4]
 	}
 	return quartiles
+}
+
+// mean is for comparing with a stated time, which includes collecting garbage.
+func mean(rounds int, run func()) time.Duration {
+	start := time.Now()
+	for range rounds {
+		run()
+	}
+	return time.Since(start) / time.Duration(rounds)
 }
 
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }

@@ -50,7 +50,7 @@ func anHour() []row {
 	}, func() { must(open().Seek(ctx, build, hour-1)) }) // as far from a keyframe as can be
 	return []row{
 		{"An hour of the platformer at 60 Hz, four commands a second", float64(len(file)) / 1e6, " MB", atMost(5), ""},
-		{"The heap at the end of verifying it", heap[1] / heap[0], "× that at a tenth", goal{}, brief(t[0]) + " to verify"},
+		{"The heap at the end of verifying it", heap[1] / heap[0], "× that at a tenth", atMost(1.1), brief(t[0]) + " to verify"},
 		{"The longest seek in it", 100 * ratio(t[1], t[0]), "% of replaying it", atMost(2), brief(t[1])},
 	}
 }

@@ -16,7 +16,7 @@ func scriptTrials() []trial {
 }
 
 func swarmStep() []row {
-	took := race(100, stepper(start("swarm")))[0]
+	took := mean(100, stepper(start("swarm")))
 	return []row{{"A step of `swarm`", ratio(molenJS(82*time.Millisecond), took), "× Molen JS's speed", atLeast(1.5), brief(took)}}
 }
 

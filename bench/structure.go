@@ -200,7 +200,7 @@ func churnedIDs() []row {
 	}
 	t := race(rounds, old, churner(stretch))
 	return []row{
-		{"A tick after ids were churned for a million", ratio(t[0], t[1]), "× in a new world", goal{}, brief(t[0] / stretch)},
-		{"Memory in the last tenth of those ticks", peaks[9] / peaks[0], "× in the first", goal{}, fmt.Sprintf("%.0f kB", peaks[9]/1e3)},
+		{"A tick after ids were churned for a million", ratio(t[0], t[1]), "× in a new world", atMost(1.3), brief(t[0] / stretch)},
+		{"Memory in the last tenth of those ticks", peaks[9] / peaks[0], "× in the first", atMost(1.1), fmt.Sprintf("%.0f kB", peaks[9]/1e3)},
 	}
 }

@@ -20,7 +20,7 @@ func systemTrials() []trial {
 }
 
 func crowdStep() []row {
-	took := race(300, stepper(start("crowd")))[0]
+	took := mean(300, stepper(start("crowd")))
 	return []row{{"A step of `crowd`", ratio(molenJS(290*time.Millisecond), took), "× Molen JS's speed", atLeast(150), brief(took)}}
 }
 

@@ -39,7 +39,7 @@ func (s *session) refuseSetup() error {
 
 func (s *session) sceneOptions(v volume) (scene.Options, error) {
 	opts := scene.Options{
-		Plugins: s.Plugins, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.console, Display: v.display,
+		Plugins: s.Plugins, Threads: s.Config.Threads, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.console, Display: v.display,
 	}
 	if s.onInput != nil {
 		opts.Input = func(name string) { s.onInput(v.display(name)) }

@@ -16,6 +16,7 @@ func (w *World) Has(id ID, component string) bool {
 func (w *World) Get(id ID, component string) value.Value {
 	if s := w.byName[component]; s != nil {
 		if slot := s.find(id); slot != noSlot {
+			s.mustBeStill()
 			return s.shape.Encode(s.at(slot), &w.names)
 		}
 	}
@@ -108,6 +109,7 @@ func (w *World) Components(id ID) value.Value {
 	slices.SortFunc(stores, byStoreName)
 	members := make([]value.Member, len(stores))
 	for i, s := range stores {
+		s.mustBeStill()
 		members[i] = value.M(s.name, s.shape.Encode(s.at(slot), &w.names))
 	}
 	return value.Object(members...)

@@ -45,6 +45,7 @@ type checksummer struct {
 // of zero, member order and every provider. It too is the same on every
 // platform and after every restore.
 func (w *World) Checksum() uint64 {
+	w.mustBeUnsealed()
 	c := &w.checksum
 	if c.order.stamp != w.population {
 		c.order = cachedDigest{w.population, w.digestIDs(w.published)}

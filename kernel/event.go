@@ -24,12 +24,12 @@ type Event struct {
 // JSON returns the payload as it is now, or undefined if there is none.
 func (e *Event) JSON() (value.Value, error) { return payloadJSON(e.Payload) }
 
-// AppendCanonical appends bytes that are the same for two events only if their
+// AppendForDigest appends bytes that are the same for two events only if their
 // types and payloads are equal as JSON text has them, whatever their form.
-func (e *Event) AppendCanonical(b []byte) []byte {
+func (e *Event) AppendForDigest(b []byte) []byte {
 	b = canon.AppendRaw(b, e.Type)
-	if typed, ok := e.Payload.(interface{ appendCanonical([]byte) ([]byte, bool) }); ok {
-		if with, ok := typed.appendCanonical(b); ok {
+	if typed, ok := e.Payload.(interface{ appendForDigest([]byte) ([]byte, bool) }); ok {
+		if with, ok := typed.appendForDigest(b); ok {
 			return with
 		}
 	}
@@ -40,7 +40,7 @@ func (e *Event) AppendCanonical(b []byte) []byte {
 	if !payload.Defined() {
 		return append(b, canon.Undefined)
 	}
-	return payload.AppendCanonical(b)
+	return shape.Coder(encodeName).AppendCoded(b, payload)
 }
 
 // Entity returns the id in the payload's member "entity", and whether there is

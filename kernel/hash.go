@@ -44,6 +44,7 @@ type storeStencil struct {
 // Hash returns Molen's state hash: "sha256:" and 64 hex digits. It is the same
 // on every platform, and in Molen JS. Take it between steps.
 func (w *World) Hash() string {
+	w.mustBeUnsealed()
 	h := &w.hasher
 	if h.sum == nil {
 		h.sum = sha256.New()
@@ -143,7 +144,7 @@ func (w *World) makeStencils() {
 		return
 	}
 	for _, s := range w.stores[len(h.stencils):] {
-		h.stencils = append(h.stencils, storeStencil{Stencil: shape.NewStencil(s.shape, s.key)})
+		h.stencils = append(h.stencils, storeStencil{Stencil: shape.NewStencil(s.shape, s.key, nil)})
 	}
 	for rank, s := range w.storesByName() {
 		h.stencils[s.link-1].rank = rank

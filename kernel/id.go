@@ -32,6 +32,7 @@ func (id ID) IsZero() bool { return id.bits == 0 }
 // the id; so a [Provider] should keep names, not ids. It panics if two names
 // have one id.
 func (w *World) ID(name string) ID {
+	w.mustBeUnsealed()
 	bits, err := w.names.Intern(value.Clean(name))
 	if err != nil {
 		panic(err)

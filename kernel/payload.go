@@ -37,18 +37,22 @@ type box[T any] struct {
 	data  T
 	shape *shape.Shape
 	world *World
+	coded *shape.Stencil // made when first needed
 }
 
 func (b *box[T]) JSON() (value.Value, error) {
 	return b.shape.Encode(unsafe.Pointer(&b.data), &b.world.names), nil
 }
 
-func (b *box[T]) appendCanonical(to []byte) ([]byte, bool) {
+func (b *box[T]) appendForDigest(to []byte) ([]byte, bool) {
 	p := unsafe.Pointer(&b.data)
 	if b.shape.Optional() || b.shape.Sound(p) != nil {
 		return nil, false
 	}
-	return b.shape.AppendCanonical(to, p, &b.world.names), true
+	if b.coded == nil {
+		b.coded = new(shape.NewStencil(b.shape, nil, encodeName))
+	}
+	return b.coded.Append(to, p, &b.world.names), true
 }
 
 // entity reads the member "entity" without converting the rest, if it can.

@@ -127,7 +127,7 @@ func (m *meter) event(e *kernel.Event) {
 		return
 	}
 	m.tick.Events++
-	if m.events = e.AppendCanonical(m.events); len(m.events) >= 8<<10 {
+	if m.events = e.AppendForDigest(m.events); len(m.events) >= 8<<10 {
 		_, _ = m.eventsHash.Write(m.events)
 		m.events = m.events[:0]
 	}

@@ -32,6 +32,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		TickRate:     int(tickRate),
 		LateCommands: kernel.LatePolicy(doc.Get("lateCommands").Text()),
 		Limits:       l.Limits.Kernel,
+		Threads:      l.Threads,
 		Warn:         l.warnOnce(doc.file),
 		OnUndeclared: warnOfLaterMeaning,
 	}

@@ -23,6 +23,8 @@ type Options struct {
 	Bare bool
 	// Limits bound every world of the scene.
 	Limits Limits
+	// Threads is [kernel.Config].Threads, for the plugins that the scene uses.
+	Threads int
 
 	// Warn hears of what is valid but probably a mistake, in the documents or in
 	// a world built from them. It is called by one goroutine at a time.

@@ -36,10 +36,10 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 	if console == nil {
 		console = io.Discard
 	}
+	if len(p.scripts) == 0 {
+		return kernel.Plugin{Name: "scripts"}
+	}
 	return kernel.Plugin{Name: "scripts", Probe: probe(), Setup: func(w *kernel.World) error {
-		if len(p.scripts) == 0 {
-			return nil
-		}
 		defer p.identify(w)
 		return p.install(w, console)
 	}}

@@ -120,10 +120,22 @@ func encodingsAgree[T any](t *rapid.T) {
 	if got, want := s.AppendCanonical(nil, p, names), encoded.AppendCanonical(nil); !bytes.Equal(got, want) {
 		t.Fatalf("the canonical bytes of %v are\n%x, want\n%x", encoded, got, want)
 	}
-	stencil := NewStencil(s, []byte("key"))
+	stencil := NewStencil(s, []byte("key"), nil)
 	for _, each := range []unsafe.Pointer{p, other, p} {
 		if got, want := stencil.Append(nil, each, names), s.AppendCanonical([]byte("key"), each, names); !bytes.Equal(got, want) {
 			t.Fatalf("the stencil gave\n%x, want\n%x", got, want)
+		}
+	}
+	coder := Coder(func(text string) uint64 {
+		if id, err := names.Intern(text); err == nil {
+			return id
+		}
+		return uint64(len(text))
+	})
+	coded := NewStencil(s, nil, coder)
+	for _, each := range []unsafe.Pointer{p, other, p} {
+		if got, want := coded.Append(nil, each, names), coder.AppendCoded(nil, s.Encode(each, names)); !bytes.Equal(got, want) {
+			t.Fatalf("the coded bytes are\n%x, want\n%x", got, want)
 		}
 	}
 	compare := func() bool {

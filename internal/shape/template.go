@@ -21,6 +21,7 @@ type Stencil struct {
 	prefix    []byte
 	selectors []selector // the bytes that decide the form
 	usable    bool
+	coder     Coder
 	templates []template // the last one used comes first
 }
 
@@ -33,6 +34,7 @@ type template struct {
 	form     uint64
 	bytes    []byte
 	floats   []hole
+	ids      []hole
 	integers []integerHole
 }
 
@@ -44,9 +46,40 @@ type integerHole struct {
 	*Shape
 }
 
-// NewStencil returns a stencil that writes prefix before each value.
-func NewStencil(s *Shape, prefix []byte) Stencil {
-	st := Stencil{shape: s, prefix: prefix, usable: s.Flat}
+// A Coder gives the id that a string would have as an entity's name.
+type Coder func(text string) uint64
+
+// AppendCoded appends the canonical bytes of v, but with each string as its code.
+// They suit a digest: an id need not be spelt out to equal its name.
+func (code Coder) AppendCoded(b []byte, v value.Value) []byte {
+	switch v.Kind() {
+	case value.KindString:
+		return binary.LittleEndian.AppendUint64(append(b, canon.String), code(v.Text()))
+	case value.KindArray:
+		b = canon.AppendCount(b, canon.Array, v.Len())
+		for _, element := range v.Elements() {
+			b = code.AppendCoded(b, element)
+		}
+	case value.KindObject:
+		b = canon.AppendCount(b, canon.Object, v.Len())
+		order := make([]int, 0, 16)
+		for i := range v.Len() {
+			order = append(order, i)
+		}
+		slices.SortFunc(order, func(i, j int) int { return value.Compare(v.Key(i), v.Key(j)) })
+		for _, i := range order {
+			b = code.AppendCoded(canon.AppendText(b, v.Key(i)), v.At(i))
+		}
+	default:
+		b = v.AppendCanonical(b)
+	}
+	return b
+}
+
+// NewStencil returns a stencil that writes prefix before each value. If coder is
+// not nil, it gives coded bytes and not canonical ones.
+func NewStencil(s *Shape, prefix []byte, coder Coder) Stencil {
+	st := Stencil{shape: s, prefix: prefix, usable: s.Flat, coder: coder}
 	bits := 0
 	for _, scalar := range s.leaves {
 		switch scalar.Kind {
@@ -55,7 +88,7 @@ func NewStencil(s *Shape, prefix []byte) Stencil {
 		case Enum:
 			st.selectors, bits = append(st.selectors, selector{scalar.offset, uint8(bits)}), bits+8
 		case ID, Wide: // their text has no fixed length
-			st.usable = false
+			st.usable = st.usable && scalar.Kind == ID && coder != nil
 		}
 	}
 	st.usable = st.usable && bits <= 64
@@ -64,7 +97,9 @@ func NewStencil(s *Shape, prefix []byte) Stencil {
 
 // Append appends the prefix, and the canonical bytes of the value.
 func (st *Stencil) Append(b []byte, p unsafe.Pointer, names Names) []byte {
-	if !st.usable {
+	if !st.usable && st.coder != nil {
+		return st.coder.AppendCoded(append(b, st.prefix...), st.shape.Encode(p, names))
+	} else if !st.usable {
 		return st.shape.AppendCanonical(append(b, st.prefix...), p, names)
 	}
 	var form uint64
@@ -80,6 +115,9 @@ func (st *Stencil) Append(b []byte, p unsafe.Pointer, names Names) []byte {
 	for _, h := range t.floats {
 		binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(out, h.at))[:], canon.NumberBits(*(*float64)(unsafe.Add(p, h.offset))))
 	}
+	for _, h := range t.ids {
+		binary.LittleEndian.PutUint64(b[start+int(h.at):], *(*uint64)(unsafe.Add(p, h.offset)))
+	}
 	for _, h := range t.integers {
 		binary.LittleEndian.PutUint64(b[start+int(h.at):], canon.NumberBits(float64(h.integer(unsafe.Add(p, h.offset)))))
 	}
@@ -93,7 +131,7 @@ func (st *Stencil) bringForward(form uint64, p unsafe.Pointer) {
 	}
 	if i == len(st.templates) {
 		t := template{form: form, bytes: slices.Clone(st.prefix)}
-		t.trace(st.shape, p, 0)
+		t.trace(st.shape, p, 0, st.coder)
 		i = min(i, maxTemplates-1)
 		st.templates = append(st.templates[:i], t)
 	}
@@ -101,16 +139,16 @@ func (st *Stencil) bringForward(form uint64, p unsafe.Pointer) {
 }
 
 // trace appends the bytes of the part at an offset in root, and notes its holes.
-func (t *template) trace(s *Shape, root unsafe.Pointer, offset uintptr) {
+func (t *template) trace(s *Shape, root unsafe.Pointer, offset uintptr, coder Coder) {
 	p, here := unsafe.Add(root, offset), hole{uint32(len(t.bytes) + 1), uint32(offset)}
 	switch s.Kind {
 	case Opt:
-		t.trace(s.Elem, root, offset)
+		t.trace(s.Elem, root, offset, coder)
 		return
 	case Array:
 		t.bytes = canon.AppendCount(t.bytes, canon.Array, s.Len)
 		for i := range uintptr(s.Len) {
-			t.trace(s.Elem, root, offset+i*s.Elem.Size)
+			t.trace(s.Elem, root, offset+i*s.Elem.Size, coder)
 		}
 		return
 	case Struct:
@@ -118,10 +156,18 @@ func (t *template) trace(s *Shape, root unsafe.Pointer, offset uintptr) {
 		for _, f := range s.sortedFields() {
 			if !f.absent(f.in(p)) {
 				t.bytes = canon.AppendText(t.bytes, f.Key)
-				t.trace(f.Shape, root, offset+f.Offset)
+				t.trace(f.Shape, root, offset+f.Offset, coder)
 			}
 		}
 		return
+	case ID:
+		t.ids, t.bytes = append(t.ids, here), coder.AppendCoded(t.bytes, value.String(""))
+		return
+	case Enum:
+		if coder != nil {
+			t.bytes = coder.AppendCoded(t.bytes, s.Encode(p, nil))
+			return
+		}
 	case Float:
 		t.floats = append(t.floats, here)
 	case Integer:
