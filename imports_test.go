@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"scripting", "scripting/typescript"},
 	{"replay/replaytest", "replay", "keyframe"},
 	{"physics/kinematics", "physics/platformer", "physics/character"},
-	{"physics", "gameplay"},
+	{"physics", "gameplay", "input"},
 	{"kernel"},
 	{"dmath/fixed", "dmath", "value"},
 }

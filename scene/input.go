@@ -7,6 +7,16 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
+// A view is what a scene says to whoever shows it.
+type view struct{ camera, input value.Value }
+
+// Camera returns the scene's camera block, or undefined if it has none.
+func (s *Scene) Camera() value.Value { return s.view.camera }
+
+// Input returns the scene's input block, or undefined if it has none. Package
+// input makes commands with it.
+func (s *Scene) Input() value.Value { return s.view.input }
+
 // checkInput checks the names in the scene's input block against the command
 // types and against each other.
 func checkInput(doc *source, commands []string) {

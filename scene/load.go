@@ -40,7 +40,10 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scene{name: doc.Get("name").Text(), engine: engine(doc), files: l.files, config: config, plugins: plugins}, nil
+	return &Scene{
+		name: doc.Get("name").Text(), engine: engine(doc), files: l.files, config: config, plugins: plugins,
+		view: view{camera: doc.Get("camera"), input: doc.Get("input")},
+	}, nil
 }
 
 func engine(doc *source) string { return cmp.Or(doc.Get("physics").Get("engine").Text(), "none") }

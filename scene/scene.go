@@ -50,6 +50,7 @@ type Scene struct {
 	files        []string
 	config       kernel.Config
 	plugins      []kernel.Plugin
+	view         view
 }
 
 // Name returns the scene's name.
