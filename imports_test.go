@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"cli"},
 	{"scene"},
 	{"scripting", "scripting/typescript"},
+	{"host"},
 	{"replay/replaytest", "replay", "keyframe"},
 	{"physics/kinematics", "physics/platformer", "physics/character"},
 	{"physics", "gameplay", "input"},

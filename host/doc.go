@@ -1,0 +1,12 @@
+// Package host paces a world in real time. Pacing never affects state: a host
+// decides only when a tick runs, and which tick a live command reaches.
+//
+// [Host.Run] is a loop of its own, for a server. [Host.Advance] is called from a
+// frame loop instead.
+//
+//   - host.go: a [Host], its [Options], commands, and access to its world
+//   - pace.go: when ticks run; pause, single step and speed
+//   - clock.go: where the time comes from
+//   - frame.go: the two states and the fraction, for a renderer
+//   - feed.go: keyframes, deltas and events, for mirrors
+package host

@@ -1,0 +1,90 @@
+package host
+
+import (
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+)
+
+// An Update is a keyframe or a delta, for a [keyframe.Mirror]. A keyframe comes
+// first, after each step that leaves the tick a multiple of the interval, and
+// after a change by [Host.Do]. A delta comes after every other step.
+type Update struct {
+	Keyframe *keyframe.Keyframe
+	Delta    *keyframe.Delta
+	Events   []keyframe.Event // since the last update, in the order emitted; a delta holds them too
+}
+
+// A feed makes the updates of one world.
+type feed struct {
+	world    *kernel.World
+	interval int64
+	last     *keyframe.Keyframe // what mirrors hold; nil if they need a keyframe
+	stop     func()
+
+	tracker *kernel.Tracker // only for how deep an event is
+	events  []keyframe.Event
+	nests   []nest
+}
+
+// A nest is a finished event with those that it caused, whose own cause may
+// still be running.
+type nest struct{ depth, start int }
+
+func newFeed(w *kernel.World, interval int64) *feed {
+	f := &feed{world: w, interval: interval, tracker: w.Track()}
+	f.stop = w.Observe(kernel.Observer{Event: f.hear})
+	return f
+}
+
+// hear is told of an event after those it caused, and puts it before them.
+func (f *feed) hear(e *kernel.Event) {
+	n := nest{len(f.tracker.Emitting()), len(f.events)}
+	for last := len(f.nests) - 1; last >= 0 && f.nests[last].depth > n.depth; last-- {
+		n.start, f.nests = f.nests[last].start, f.nests[:last]
+	}
+	payload, _ := e.JSON() // one that is not JSON travels as none
+	f.events = slices.Insert(f.events, n.start, keyframe.Event{Type: e.Type, Payload: payload})
+	f.nests = append(f.nests, n)
+}
+
+// next returns nil if mirrors are up to date.
+func (f *feed) next() (*Update, error) {
+	if f.last != nil && f.last.Tick() == f.world.Tick() {
+		return nil, nil
+	}
+	now, err := keyframe.Take(f.world)
+	if err != nil {
+		return nil, err
+	}
+	u := &Update{Events: f.events}
+	if f.last == nil || now.Tick()%f.interval == 0 {
+		u.Keyframe = now
+	} else {
+		u.Delta = keyframe.NewDelta(f.last, now, f.events...)
+	}
+	f.last, f.events, f.nests = now, nil, f.nests[:0]
+	return u, nil
+}
+
+// publishing runs task on the world, lets go of it, and then hands out the
+// update, if there is one.
+func (h *Host) publishing(task func() error) error {
+	var update *Update
+	err := h.locked(func() (err error) {
+		if err = task(); h.feed == nil {
+			return err
+		}
+		if err != nil { // the events of a step that failed never happened
+			h.feed.events, h.feed.nests = nil, nil
+		} else if h.world.Fault() == nil {
+			update, err = h.feed.next()
+		}
+		return err
+	})
+	if update == nil {
+		return err
+	}
+	return guard(func() error { h.options.OnUpdate(*update); return nil })
+}
