@@ -7,6 +7,7 @@
 // The files, in the order a script meets them:
 //
 //   - program, source, rewrite, growth, walk: compiling, with the counters and ** put in.
+//   - imports, link, modules: finding what a script imports, reading it, and running it.
 //   - realm, builtins, freeze, math: one world's runtime and its globals.
 //   - intercept, guard_*: what stands between a script and each built-in.
 //   - load, script, handlers: running top levels, and calling back into scripts.

@@ -22,7 +22,7 @@ type failure struct {
 }
 
 // maxPlaces is how much of the call stack a message shows.
-const maxPlaces = 4
+const maxPlaces = 10
 
 func (f *failure) Unwrap() error { return f.cause }
 
@@ -44,13 +44,28 @@ func (r *realm) failure(cause error, stack []goja.StackFrame) *failure {
 // Another script that emitted adds its own place as the error passes it.
 func (r *realm) places(stack []goja.StackFrame) (places []string) {
 	for i := range stack[:min(len(stack), 8*maxPlaces)] {
-		if stack[i].SrcName() == r.running.tag && len(places) < maxPlaces {
-			if place := r.running.locate(stack[i].Position()); !slices.Contains(places, place) {
+		if file := r.running.fileOf(&stack[i]); file != nil && len(places) < maxPlaces {
+			if place := file.locate(stack[i].Position()); !slices.Contains(places, place) {
 				places = append(places, place)
 			}
 		}
 	}
 	return places
+}
+
+// fileOf returns the file of s that a frame is in, or nil.
+func (s *script) fileOf(frame *goja.StackFrame) *source {
+	for _, file := range s.files() {
+		if file.tag == frame.SrcName() {
+			return file
+		}
+	}
+	return nil
+}
+
+// mentions reports whether any file of s holds the text.
+func (s *script) mentions(text string) bool {
+	return slices.ContainsFunc(s.files(), func(file *source) bool { return strings.Contains(file.written, text) })
 }
 
 // A refusal is an Error that a verb threw, with the Go error behind it.
@@ -137,12 +152,14 @@ func (r *realm) advise(message string) string {
 	if match == nil {
 		return ""
 	}
-	switch name, written := match[1]+match[2], r.running.written; {
-	case name == "random" && strings.Contains(written, "Math.random"):
+	switch name := match[1] + match[2]; {
+	case name == "random" && r.running.mentions("Math.random"):
 		return "; use molen.rng(), which the seed decides"
+	case name == "require":
+		return "; use import"
 	case name == "setTimeout" || name == "setInterval":
 		return "; use molen.after or molen.every, which count ticks"
-	case strings.Contains(written, "molen."+name+"("):
+	case r.running.mentions("molen." + name + "("):
 		return spell.Suffix(name, r.running.global.Get("molen").(*goja.Object).Keys())
 	}
 	return ""

@@ -20,7 +20,7 @@ func TestErrorsSayWhere(t *testing.T) {
 		{"a.js", "molen.spwan({})", `a.js:1:12: TypeError: Object has no member 'spwan'; did you mean "spawn"?`},
 		{"a.js", "Math.random()", "a.js:1:12: TypeError: Object has no member 'random'; use molen.rng(), which the seed decides"},
 		{"a.js", "molen.spawn('lorry')", `a.js:1:12: molen.spawn: unknown "lorry"`},
-		{"a.js", "import a from 'b'", "a.js:1:1: SyntaxError: Unexpected reserved word; a script is not a module, so it can neither import nor export"},
+		{"a.js", "import a from 'b'", `a.js:1:15: cannot import "b": expected a path that starts with "./" or "../"; a script imports files of its project, not packages`},
 		{"a.ts", "interface A {\n  b: number\n}\n\nconst a = undefined as A;    a.b", "a.ts:5:32: TypeError: Cannot read property 'b' of undefined"},
 		{"a.ts", "\nenum A {}", "a.ts:2:1: an enum is not just type syntax; use an object with `as const`"},
 	} {

@@ -18,15 +18,15 @@ var searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
 
 // featuresOf looks for plain words first: a regexp that starts with none is
 // slower than parsing the script.
-func featuresOf(scripts []Script) (f features) {
-	for _, s := range scripts {
+func featuresOf(sources []*source) (f features) {
+	for _, s := range sources {
 		mentions := func(words ...string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.Source, word) })
+			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.written, word) })
 		}
-		if mentions("globalThis", "this") && searchesGlobals.MatchString(s.Source) {
+		if mentions("globalThis", "this") && searchesGlobals.MatchString(s.written) {
 			return features{bigInts: true, buffers: true}
 		}
-		f.bigInts = f.bigInts || mentions("BigInt", "BigUint") || hasBigIntLiteral(s.Source)
+		f.bigInts = f.bigInts || mentions("BigInt", "BigUint") || hasBigIntLiteral(s.written)
 		f.buffers = f.buffers || mentions("8Array", "16Array", "32Array", "64Array", "ClampedArray", "ArrayBuffer", "DataView")
 	}
 	return f

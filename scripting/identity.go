@@ -10,7 +10,11 @@ import (
 // digestOf takes the config as text, since a script sees the order of its
 // members and the sign of a zero.
 func digestOf(s Script, code *source) string {
-	return value.Digest(value.Array(value.String(code.written), value.String(s.Config.String()), value.Bool(s.Checkpoint)))
+	parts := []value.Value{value.String(code.written), value.String(s.Config.String()), value.Bool(s.Checkpoint)}
+	for _, i := range code.imports { // not its name, which depends on where the project is
+		parts = append(parts, value.String(i.source))
+	}
+	return value.Digest(value.Array(parts...))
 }
 
 func (s *compiledScript) part() string { return fmt.Sprintf("script %q", s.ID) }

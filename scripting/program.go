@@ -20,13 +20,19 @@ type Script struct {
 	Checkpoint bool
 }
 
-// A Transpiler turns TypeScript into JavaScript. The source map may be nil.
+// A Transpiler turns TypeScript into JavaScript, and a file that imports or
+// exports into CommonJS as esbuild writes it. The source map may be nil.
 type Transpiler func(file, source string) (js string, sourceMap []byte, err error)
 
 // Options connect scripts to the rest of a scene. Any of them may be left out.
 type Options struct {
 	TypeScript Transpiler
 	Limits     Limits
+
+	// Import returns the file that another means by a path starting with ./ or
+	// ../. A file must have one name however it is reached: that is the from of its
+	// own imports, shows in messages, and ends in .ts, .js or .json.
+	Import func(from, relative string) (file, source string, err error)
 
 	// Prefab and Type return the resolved components, by name, for molen.spawn
 	// and molen.spawnType. Every world of the program calls them.
@@ -56,7 +62,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{options: opts, prelude: prelude}
-	used := featuresOf(scripts)
+	opts.TypeScript = remembering(opts.TypeScript)
 	ids := map[string]bool{}
 	sources := map[[2]string]*source{} // a type's script comes again for each descendant
 	for _, s := range scripts {
@@ -66,7 +72,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		ids[s.ID] = true
 		key := [2]string{s.File, s.Source}
 		if sources[key] == nil {
-			if sources[key], err = compileSource(s, opts.TypeScript, used); err != nil {
+			if sources[key], err = parseScript(s, opts); err != nil {
 				return nil, fmt.Errorf("script %q: %w", s.ID, err)
 			}
 		}
@@ -75,5 +81,29 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		}
 		p.scripts = append(p.scripts, compiledScript{s, sources[key], digestOf(s, sources[key])})
 	}
+	if err := p.compile(); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
+
+// compile comes after all parsing, since what one file uses decides how every
+// file is rewritten.
+func (p *Program) compile() error {
+	var all []*source
+	for _, s := range p.scripts {
+		all = append(all, s.files()...)
+	}
+	used := featuresOf(all)
+	for _, s := range p.scripts {
+		for _, file := range s.files() {
+			if err := file.compile(used); err != nil {
+				return fmt.Errorf("script %q: %w", s.ID, err)
+			}
+		}
+	}
+	return nil
+}
+
+// files returns a script's source and those of its modules.
+func (s *source) files() []*source { return append([]*source{s}, s.modules...) }

@@ -24,7 +24,7 @@ const (
 // rewrite makes every loop turn and call count a step, and sends ** to dmath.
 // It then wraps the script in a function of the hidden names, which keeps its
 // declarations local. Working on the tree keeps every position as it was.
-func rewrite(tree *ast.Program, used features) {
+func rewrite(tree *ast.Program, used features, module bool) {
 	pinGlobals(tree)
 	walk(tree, used.watch)
 	walk(tree, rewriteNode)
@@ -33,6 +33,9 @@ func rewrite(tree *ast.Program, used features) {
 	names := []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows}
 	for _, global := range pinnedGlobals {
 		names = append(names, pinned(global))
+	}
+	if module {
+		names = append(names, hiddenLinks)
 	}
 	for _, name := range append(names, hiddenTemp, hiddenSum) {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})

@@ -1,5 +1,6 @@
-// Package typescript erases the types from a script. It is apart from package
-// scripting so that a program without TypeScript does not link esbuild.
+// Package typescript erases the types from a script, and turns its imports and
+// exports into code that package scripting can link. It is apart from that
+// package so that a program with neither does not link esbuild.
 package typescript
 
 import (
@@ -19,9 +20,13 @@ const tsconfig = `{"compilerOptions":{"useDefineForClassFields":true,"verbatimMo
 // Transpile returns source without its type syntax, and a source map. It checks
 // no types. Enums, namespaces that hold code and parameter properties cannot be
 // erased, and are errors. An error starts with file:line:column.
+//
+// A file that imports or exports comes back as CommonJS, and may also be
+// JavaScript, if its name ends in .js. Nothing is bundled or minified, since
+// esbuild would then fold constants with the platform's maths.
 func Transpile(file, source string) (js string, sourceMap []byte, err error) {
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
-	result := api.Transform(source, api.TransformOptions{
+	options := api.TransformOptions{
 		Loader:         api.LoaderTS,
 		Target:         api.ESNext,
 		Sourcefile:     "script.ts", // readers of source maps take the name for a URL
@@ -29,15 +34,26 @@ func Transpile(file, source string) (js string, sourceMap []byte, err error) {
 		SourcesContent: api.SourcesContentExclude,
 		LegalComments:  api.LegalCommentsNone,
 		TsconfigRaw:    tsconfig,
-	})
+	}
+	if strings.HasSuffix(file, ".js") {
+		options.Loader = api.LoaderJS
+	}
+	result := api.Transform(source, options)
 	if len(result.Errors) > 0 {
 		return "", nil, syntaxError(file, result.Errors[0])
 	}
-	js = string(result.Code)
-	if err := refuseGenerated(file, source, js, result.Map); err != nil {
-		return "", nil, err
+	if options.Loader == api.LoaderTS {
+		if err := refuseGenerated(file, source, string(result.Code), result.Map); err != nil {
+			return "", nil, err
+		}
 	}
-	return js, result.Map, nil
+	if isModule(source, result.Code, options) {
+		options.Format = api.FormatCommonJS
+		if result = api.Transform(source, options); len(result.Errors) > 0 {
+			return "", nil, syntaxError(file, result.Errors[0])
+		}
+	}
+	return string(result.Code), result.Map, nil
 }
 
 func syntaxError(file string, m api.Message) error {
