@@ -14,6 +14,7 @@ import (
 // A Component is a [Type] of any Go type, as a [Plugin] lists it.
 type Component interface {
 	Name() string
+	Schema() value.Value
 	describe() *definition
 }
 
@@ -28,6 +29,7 @@ type definition struct {
 	bucket  uint8                   // in World.recent
 	check   func(value.Value) error // of a JSON component; may be nil
 	refusal error                   // of an unsupported one
+	schema  value.Value             // if undefined, the shape's
 
 	allocate func(n int) unsafe.Pointer
 	copy     func(dst, src unsafe.Pointer, n int)

@@ -11,15 +11,22 @@ import (
 // rigidComponents are checked and hashed, although no engine here moves them.
 var rigidComponents = []kernel.Component{
 	colliderScale.If,
-	kernel.DefineJSON("rigidbody", rigidbody.Check),
-	kernel.DefineJSON("joint", joint.Check),
-	kernel.DefineJSON("force", force.Check),
-	kernel.DefineJSON("impulse", impulse.Check),
-	kernel.DefineJSON("setVelocity", setVelocity.Check),
-	kernel.DefineJSON("velocity", velocity.Check),
+	shaped("rigidbody", rigidbody),
+	shaped("joint", joint),
+	shaped("force", force),
+	shaped("impulse", impulse),
+	shaped("setVelocity", setVelocity),
+	shaped("velocity", velocity),
 }
 
-var colliderScale = kernel.EntityRule{If: kernel.DefineJSON("collider3d", checkCollider3d), Check: checkColliderScale}
+func shaped(name string, s *d.Shape) kernel.Component {
+	return kernel.DefineJSON(name, s.Check).WithSchema(s.Schema())
+}
+
+var colliderScale = kernel.EntityRule{
+	If:    kernel.DefineJSON("collider3d", checkCollider3d).WithSchema(collider3d.Schema()),
+	Check: checkColliderScale,
+}
 
 var (
 	vec3   = d.Vector(3)

@@ -5,7 +5,7 @@
 // written out as one. Whatever needs a second file or the component vocabulary
 // is left to the package that loads the document.
 //
-//   - shape.go: the vocabulary of descriptions; check.go applies one
+//   - shape.go: the vocabulary of descriptions; check.go applies one, and schema.go writes one out
 //   - kinds.go: [Check], [KindOf] and the list of kinds
 //   - scene.go, view.go, project.go, run.go, terrain.go: the descriptions
 //   - report.go: how issues are printed

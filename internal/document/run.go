@@ -35,6 +35,7 @@ var replay = Object(
 		Optional("tickHashes", List(Str, 0)),
 	)),
 	Optional("scene", filePath),
+	Optional("overlays", List(filePath, 0)),
 	Optional("initialKeyframe", keyframe),
 	Optional("content", mapOf(nil, Object(Required("hash", Str), Optional("packs", List(Str, 0))))),
 )
@@ -99,7 +100,7 @@ var assertion = AnyObject.where(func(v value.Value) *value.Error {
 		return issues[0]
 	}
 	return nil
-})
+}).stating("anyOf", schemas(stateAssertion, eventAssertion))
 
 // aboutEvents also recognises an assertion whose "event" is mistyped or absent.
 func aboutEvents(v value.Value) bool {

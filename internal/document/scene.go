@@ -45,7 +45,8 @@ var script = Object(
 		return mismatchAt(v, "path", "a path that ends in .js or .ts")
 	}
 	return nil
-})
+}).stating("oneOf", value.MustParse(`[{"required":["code"]},{"required":["path"],"properties":{"path":{"pattern":"\\.[jt]s$"}}}]`)).
+	stating("not", value.MustParse(`{"required":["code","path"]}`))
 
 var prefab = Object(
 	Optional("format", Enum("molen/prefab@1")),

@@ -32,6 +32,8 @@ type Shape struct {
 	variants []*Shape // in the order of choices
 
 	rule func(value.Value) *value.Error // sees only values that are otherwise valid
+
+	stated []value.Member // what JSON Schema can say of the rule
 }
 
 // A Field is one member of an object.
