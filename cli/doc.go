@@ -13,6 +13,8 @@
 //   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
 //   - validate.go; simwatch.go, watchreport.go: validate; sim watch, and what it prints
 //   - diff.go, diffkeyframes.go: diff; inspect*.go: inspect, its three kinds of file and its three views
+//   - types.go, schema.go: the two commands that help editors
 //   - worlds.go: from arguments to a function that builds a world
+//   - overlays.go: --with and --seed, and how fixtures and recordings keep them
 //   - files.go, rewrite.go: reading and replacing files
 package cli

@@ -14,22 +14,21 @@ import (
 	"github.com/molen-sim/molen/internal/fuzz"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/value"
 )
 
 // An exhibit is the files in which molen fuzz keeps what it found.
 type exhibit struct {
 	*session
 	game
-	flags     fuzzFlags
-	sceneFile string // "" for a Go game alone
+	flags fuzzFlags
 }
 
 // newExhibit refuses now what would otherwise lose a finding later.
 func (s *session) newExhibit(g game, flags fuzzFlags) (*exhibit, error) {
 	e := &exhibit{session: s, game: g, flags: flags}
-	if g.scene != nil {
-		v, _, _ := locate(".")
-		e.sceneFile = v.display(g.scene.Files()[0])
+	if _, err := s.overlaysFrom(e.name(), g); err != nil {
+		return nil, err
 	}
 	if flags.out == "" {
 		return e, nil
@@ -83,6 +82,10 @@ func (e *exhibit) write(ctx context.Context, found *fuzz.Finding) (err error) {
 	if f.Scene, err = e.sceneFrom(file); err != nil {
 		return err
 	}
+	if f.Overlays, err = e.overlaysFrom(file, e.game); err != nil {
+		return err
+	}
+	f.Seed = value.Merge(e.seed.seed, f.Seed)
 	verb := "check"
 	if found.Check == nil {
 		verb = "replay"
@@ -125,10 +128,7 @@ func (e *exhibit) sceneFrom(file string) (string, error) {
 	if e.sceneFile == "" {
 		return "", nil
 	}
-	folder, _ := filepath.Abs(filepath.Dir(file))
-	sceneFile, _ := filepath.Abs(e.sceneFile)
-	relative, err := filepath.Rel(folder, sceneFile)
-	return filepath.ToSlash(relative), err
+	return pathFrom(file, e.sceneFile)
 }
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./\\:-]+$`)

@@ -29,6 +29,12 @@ func (s *session) openFixture(file string) (f *fixtureFile, err error) {
 	if f.Fixture, err = replay.FixtureFromJSON(f.doc); err != nil {
 		return nil, inFile(file, err)
 	}
+	if f.Keyframe != nil {
+		if err := s.seed.against(f.Keyframe.Config().Seed, "its keyframe"); err != nil {
+			return nil, inFile(file, err)
+		}
+	}
+	f.Seed = value.Merge(f.Seed, s.seed.seed)
 	if f.game, err = s.gameOfFixture(file, f.Fixture); err != nil {
 		return nil, err
 	}
@@ -44,7 +50,14 @@ func (f *fixtureFile) record(ctx context.Context, trace io.Writer, opts replay.O
 		return inFile(f.file, err)
 	}
 	fresh := f.JSON()
-	data, err := rewritten(f.text, f.doc, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
+	var members []value.Member
+	for _, key := range []string{"overlays", "seed"} { // which flags may have changed
+		if now := fresh.Get(key); now.Defined() && !value.Equal(now, f.doc.Get(key)) {
+			members = append(members, value.M(key, now))
+		}
+	}
+	members = append(members, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
+	data, err := rewritten(f.text, f.doc, members...)
 	if err != nil {
 		return inFile(f.file, err)
 	}

@@ -107,13 +107,10 @@ func (r recordingSubject) straight() bool {
 }
 
 func (r recordingSubject) game() (game, error) {
-	if r.scene != "" {
-		return r.s.namedScene(r.scene)
-	}
-	if len(r.s.Plugins) == 0 {
+	if r.scene == "" && len(r.s.Plugins) == 0 {
 		return game{}, errors.New("the recording has to be played for this, so name its scene with --scene")
 	}
-	return r.s.ownGame()
+	return r.s.recordedGame(r.scene, r.Recording)
 }
 
 func (r recordingSubject) entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error) {

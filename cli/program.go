@@ -49,6 +49,8 @@ type session struct {
 	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
 	project        string              // the --project flag
 	setup          string
+	overlays       fileNames // the --with flags
+	seed           seedFlag
 
 	onInput func(file string) // hears of a scene's files; may be nil
 
@@ -94,6 +96,8 @@ func (s *session) root() *cobra.Command {
 	root := group("molen", "Run deterministic game simulations, and replay them",
 		group("sim", "Run a scene without a window", s.simRun(), s.simWatch()),
 		s.validate(),
+		s.types(),
+		s.schema(),
 		s.replay(),
 		s.check(),
 		s.fuzz(),

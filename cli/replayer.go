@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/molen-sim/molen/internal/corpus"
@@ -59,17 +58,11 @@ func (r replayResult) brief() string {
 // A replayer does to each input what the flags ask. Goroutines may share it.
 type replayer struct {
 	*session
-	flags      replayFlags
-	recordedOn func() (game, error) // the game of every recording
+	flags replayFlags
 }
 
 func (s *session) newReplayer(flags replayFlags) replayer {
-	return replayer{s, flags, sync.OnceValues(func() (game, error) {
-		if flags.scene == "" {
-			return s.ownGame()
-		}
-		return s.namedScene(flags.scene)
-	})}
+	return replayer{s, flags}
 }
 
 func (p replayer) play(ctx context.Context, file string, progress func(done, total int64)) (r replayResult) {
@@ -109,7 +102,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 	if len(opts.Ignore) > 0 && !recording.Summary().Trace {
 		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
 	}
-	g, err := p.recordedOn()
+	g, err := p.recordedGame(p.flags.scene, recording)
 	if err != nil {
 		return nil, err
 	}
@@ -148,6 +141,11 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	f, err := p.openFixture(file)
 	if err != nil {
 		return "", err
+	}
+	if len(p.overlays) > 0 {
+		if f.Overlays, err = p.overlaysFrom(file, f.game); err != nil {
+			return "", err
+		}
 	}
 	text := fmt.Sprintf("recorded expected.stateHash + %d per-tick hashes to %s\n", f.Ticks, document.Escape(file))
 	if traceFile, there := corpus.Trace(file); there || p.flags.trace {

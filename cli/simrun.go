@@ -128,6 +128,9 @@ func (s *session) fixtureOf(flags runFlags) (f *replay.Fixture, err error) {
 		return nil, err
 	}
 	f.Seed = f.Keyframe.Config().Seed
+	if err := s.seed.against(f.Seed, flags.from); err != nil {
+		return nil, err
+	}
 	seen := f.Keyframe.JSON().Get("commands").Get("highestSeq")
 	if slices.ContainsFunc(f.Commands, func(c kernel.Command) bool {
 		highest, ok := seen.Get(c.Source).Int()
@@ -163,6 +166,9 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 	stop := func() error { return nil }
 	if flags.record != "" {
 		opts := replay.RecordOptions{Trace: flags.trace, FromKeyframe: flags.from != ""}
+		if g.scene != nil {
+			opts.Notes = g.scene.Notes()
+		}
 		if stop, err = startRecording(flags.record, run.World, opts); err != nil {
 			return nil, nil, err
 		}

@@ -19,12 +19,19 @@ import (
 
 // A game is where worlds come from: a scene, or the program's own plugins.
 type game struct {
-	build replay.Build // nil if there is neither
-	scene *scene.Scene // nil without one
+	build     replay.Build // nil if there is neither
+	scene     *scene.Scene // nil without one
+	sceneFile string       // as the user would type it; "" without one
 }
 
 func (s *session) sceneFlags(c *cobra.Command) {
 	c.Flags().Var((*fileName)(&s.project), "project", "the project `FILE` (default: the nearest project.json above the scene)")
+	c.Flags().Var(&s.overlays, "with", "merge the partial scene in `FILE` over the scene; may be repeated")
+	seed := "seed"
+	if c.Flags().Lookup(seed) != nil { // fuzz has one for its commands
+		seed = "world-seed"
+	}
+	c.Flags().Var(&s.seed, seed, "replace the world's `SEED`, with a number or text")
 	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
 	c.Flags().Lookup("setup").Hidden = true // it exists only to explain itself
 }
@@ -44,12 +51,16 @@ func (s *session) sceneOptions(v volume) (scene.Options, error) {
 	if s.onInput != nil {
 		opts.Input = func(name string) { s.onInput(v.display(name)) }
 	}
-	if err := s.refuseSetup(); err != nil || s.project == "" {
-		return opts, err
+	for _, file := range s.overlays {
+		name, err := onVolume(v, "overlay", file)
+		if err != nil {
+			return opts, err
+		}
+		opts = opts.With(name)
 	}
-	other, name, err := locate(s.project)
-	if opts.Project = name; err == nil && other.root != v.root {
-		err = fmt.Errorf("the project %s is on another drive than its scene", s.project)
+	err := s.refuseSetup()
+	if err == nil && s.project != "" {
+		opts.Project, err = onVolume(v, "project", s.project)
 	}
 	return opts, err
 }
@@ -67,46 +78,53 @@ func (s *session) gameFor(args []string) (game, error) {
 
 // ownGame returns the game that the program's plugins make alone.
 func (s *session) ownGame() (game, error) {
+	if len(s.overlays) > 0 {
+		return game{}, misuse{errors.New("--with needs a scene to go over")}
+	}
 	if err := s.refuseSetup(); err != nil || len(s.Plugins) == 0 {
 		return game{}, err
 	}
 	return game{build: func(seed value.Value) (*kernel.World, error) {
 		config := s.Config
-		config.Seed, config.Warn = value.Merge(config.Seed, seed), s.warn
+		config.Seed, config.Warn = value.Merge(config.Seed, value.Merge(s.seed.seed, seed)), s.warn
 		return kernel.New(config, s.Plugins...)
 	}}, nil
 }
 
 // namedScene loads a scene by its path, or by its name in the project.
 func (s *session) namedScene(argument string) (game, error) {
-	v, file, err := locate(argument)
+	v, file, opts, err := s.findScene(argument)
 	if err != nil {
 		return game{}, err
 	}
-	opts, err := s.sceneOptions(v)
-	if err != nil {
-		return game{}, err
+	return s.loadScene(v, file, opts)
+}
+
+// findScene returns the file that a SCENE argument means, and how to load it.
+func (s *session) findScene(argument string) (v volume, file string, opts scene.Options, err error) {
+	if v, file, err = locate(argument); err == nil {
+		opts, err = s.sceneOptions(v)
 	}
-	if strings.HasSuffix(argument, ".json") {
-		return loadScene(v, file, opts)
+	if err != nil || strings.HasSuffix(argument, ".json") {
+		return v, file, opts, err
 	}
 	_, here, _ := locate(".")
 	project, err := scene.FindProject(v, here, opts)
 	if err != nil {
-		return game{}, err
+		return v, file, opts, err
 	}
 	if listed, ok := project.Scene(argument); ok {
 		file = listed
 	} else if _, err := fs.Stat(v, file); err != nil && project != nil {
-		return game{}, fmt.Errorf("%q is neither a file nor a scene of %s%s",
+		return v, file, opts, fmt.Errorf("%q is neither a file nor a scene of %s%s",
 			argument, v.display(project.Path()), spell.Suffix(argument, project.Scenes()))
 	} else if _, err := fs.Stat(v, path.Join(file, "scene.json")); err == nil {
-		return loadScene(v, path.Join(file, "scene.json"), opts)
+		return v, path.Join(file, "scene.json"), opts, nil
 	}
 	if project != nil {
 		opts.Project = project.Path()
 	}
-	return loadScene(v, file, opts)
+	return v, file, opts, nil
 }
 
 // gameOfFixture returns the game that the fixture in a file runs on.
@@ -122,19 +140,23 @@ func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
 	if err != nil {
 		return game{}, err
 	}
-	sceneFile, err := scene.Resolve(v, name, f.Scene, opts)
+	sceneFile, opts, err := scene.ResolveFixture(v, name, f, opts)
 	if issue, ok := err.(*value.Error); ok { //nolint:errorlint // any other is about the project
-		return game{}, inFile(file, value.Within(issue, "scene"))
+		return game{}, inFile(file, issue)
 	} else if err != nil {
 		return game{}, err
 	}
-	return s.scenes.Get(v.root+sceneFile, func() (game, error) { return loadScene(v, sceneFile, opts) })
+	opts.Overlays = lastOfEach(opts.Overlays, len(s.overlays))
+	return s.loadScene(v, sceneFile, opts)
 }
 
-func loadScene(v volume, file string, opts scene.Options) (game, error) {
-	loaded, err := scene.Load(v, file, opts)
-	if err != nil {
-		return game{}, err
-	}
-	return game{loaded.Build, loaded}, nil
+func (s *session) loadScene(v volume, file string, opts scene.Options) (game, error) {
+	return s.scenes.Get(fmt.Sprintf("%q%q", v.root+file, opts.Overlays), func() (game, error) {
+		loaded, err := scene.Load(v, file, opts)
+		if err != nil {
+			return game{}, err
+		}
+		build := func(seed value.Value) (*kernel.World, error) { return loaded.Build(value.Merge(s.seed.seed, seed)) }
+		return game{build, loaded, v.display(file)}, nil
+	})
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 
 	"github.com/molen-sim/molen/internal/assertion"
@@ -16,6 +17,7 @@ import (
 type Fixture struct {
 	Engine   string      // what wrote it; never compared
 	Scene    string      // relative to the file; "" if a Go host builds the world
+	Overlays []string    // to merge over the scene, in order; relative to the file
 	Seed     value.Value // replaces the world's own, if defined
 	Keyframe *keyframe.Keyframe
 	Ticks    int64
@@ -61,6 +63,12 @@ func readExpected(doc value.Value) *Expected {
 }
 
 func (f *Fixture) read(doc value.Value) (err error) {
+	for _, overlay := range doc.Get("overlays").Elements() {
+		f.Overlays = append(f.Overlays, overlay.Text())
+	}
+	if len(f.Overlays) > 0 && f.Scene == "" {
+		return value.Within(errors.New(`overlays need a "scene" to go over`), "overlays")
+	}
 	if f.Commands, err = readCommands(doc.Get("commands")); err != nil {
 		return value.Within(err, "commands")
 	}
@@ -104,9 +112,12 @@ func readCommands(list value.Value) ([]kernel.Command, error) {
 
 // JSON returns the fixture's document.
 func (f *Fixture) JSON() value.Value {
-	var scene, initial, expected value.Value
+	var scene, overlays, initial, expected value.Value
 	if f.Scene != "" {
 		scene = value.String(f.Scene)
+	}
+	if len(f.Overlays) > 0 {
+		overlays = list(f.Overlays, value.String)
 	}
 	if f.Keyframe != nil {
 		initial = f.Keyframe.JSON()
@@ -118,6 +129,7 @@ func (f *Fixture) JSON() value.Value {
 		value.M("format", value.String("molen/replay@1")),
 		value.M("engine", value.String(cmp.Or(f.Engine, version.Engine))),
 		value.M("scene", scene),
+		value.M("overlays", overlays),
 		value.M("seed", f.Seed),
 		value.M("initialKeyframe", initial),
 		value.M("ticks", value.Int(f.Ticks)),

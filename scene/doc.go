@@ -4,6 +4,7 @@
 // terrain. [Scene.Build] then makes any number of worlds from it.
 //
 //   - scene.go, load.go: a [Scene], and the stages of loading one
+//   - overlay.go: partial scenes merged over it
 //   - systems.go: which plugins a scene gets, in which order
 //   - files.go, paths.go: reading documents, and where their paths may lead
 //   - project.go, types.go: the project and its entity types
@@ -13,5 +14,6 @@
 //   - scripts.go, terrain.go, input.go: those parts of a scene
 //   - identity.go: the digests that tell one version of a game from another
 //   - validate.go: [Validate], for a document of any kind
+//   - typings.go: [Typings], the names of a game as TypeScript
 //   - oddities.go: warnings of what is valid but probably a mistake
 package scene

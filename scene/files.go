@@ -20,6 +20,7 @@ type loader struct {
 
 	terrainDigest string      // "" without a terrain
 	vocabulary    *vocabulary // of the scene that was loaded
+	compiled      reloadable  // its scripts
 	noNotices     bool        // silences the worlds, but not the documents
 }
 
@@ -73,6 +74,7 @@ type source struct {
 	value.Value
 	kind, file string
 	issues     []*value.Error
+	layers     []layer // nil unless it is a scene with overlays
 }
 
 // read returns the document in a file, with its top-level defaults filled in.
@@ -113,6 +115,9 @@ func (s *source) flag(err error, path ...string) {
 
 // verdict returns the report of a document's issues, or nil.
 func (l *loader) verdict(s *source) error {
+	if len(s.layers) > 0 && len(s.issues) > 0 {
+		return l.blame(s)
+	}
 	if err := document.NewReport(s.kind, s.Value, s.issues); err != nil {
 		return l.locate(s, err)
 	}

@@ -14,7 +14,7 @@ import (
 // compiles its scripts. No script runs until [Scene.Build].
 func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 	l := &loader{fsys: fsys, Options: opts, asked: file}
-	doc, err := l.read("scene", file)
+	doc, err := l.readScene(file)
 	if err != nil {
 		return nil, err
 	}
@@ -40,9 +40,13 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
+	var overlays []string
+	for _, file := range l.Overlays {
+		overlays = append(overlays, relativeTo(doc.file, file))
+	}
 	return &Scene{
-		name: doc.Get("name").Text(), engine: engine(doc), files: l.files, config: config, plugins: plugins,
-		view: view{camera: doc.Get("camera"), input: doc.Get("input")},
+		name: doc.Get("name").Text(), engine: engine(doc), files: l.files, overlays: overlays, config: config, plugins: plugins,
+		view: view{camera: doc.Get("camera"), input: doc.Get("input")}, scripts: l.compiled,
 	}, nil
 }
 
@@ -50,18 +54,8 @@ func engine(doc *source) string { return cmp.Or(doc.Get("physics").Get("engine")
 
 // plugins returns all that makes the scene's world, in the order of setting up.
 func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, error) {
-	builtIn, used := systems(doc), l.used(doc)
-	if err := l.verdict(doc); err != nil { // without its plugins, its components mean nothing
-		return nil, err
-	}
-	v := newVocabulary(config, builtIn, used)
-	l.vocabulary = v
-	types, err := l.applyProject(v)
+	v, types, err := l.declarations(doc, config)
 	if err != nil {
-		return nil, err
-	}
-	v.declareCommands(doc)
-	if err := v.declareComponents(doc); err != nil {
 		return nil, err
 	}
 	cast := readCast(doc, types, v)
@@ -82,17 +76,37 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		}
 		return cast.spawn(w)
 	}
-	plugins := slices.Concat(builtIn, []kernel.Plugin{own}, terrain, l.profile(), used)
+	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, terrain, l.profile(), v.used)
 	if len(scripts) == 0 {
 		return plugins, nil
 	}
 	program, err := scripting.Compile(scripts, scripting.Options{
-		TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components,
+		TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components, Import: l.importFile,
 	})
 	if err != nil {
 		return nil, l.naming(doc.file, err)
 	}
+	l.compiled = reloadable{program, l.Console}
 	return append(plugins, program.Plugin(l.Console)), nil
+}
+
+// declarations returns the components, commands and types that a scene knows.
+func (l *loader) declarations(doc *source, config kernel.Config) (*vocabulary, *registry, error) {
+	builtIn, used := systems(doc), l.used(doc)
+	if err := l.verdict(doc); err != nil { // without its plugins, its components mean nothing
+		return nil, nil, err
+	}
+	v := newVocabulary(config, builtIn, used)
+	l.vocabulary = v
+	types, err := l.applyProject(v)
+	if err != nil {
+		return nil, nil, err
+	}
+	v.declareCommands(doc)
+	if err := v.declareComponents(doc); err != nil {
+		return nil, nil, err
+	}
+	return v, types, nil
 }
 
 // applyProject adds the project's components to v, and returns its types

@@ -68,3 +68,16 @@ func upward(dir string) iter.Seq[string] {
 		}
 	}
 }
+
+// relativeTo returns the path by which the document at from names a file.
+func relativeTo(from, file string) string {
+	up := ""
+	for dir := range upward(path.Dir(from)) {
+		if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
+			return up + rest
+		} else if dir != "." {
+			up += "../"
+		}
+	}
+	return up + file
+}

@@ -14,6 +14,8 @@ type Options struct {
 	// Project is the path of a project.json. If it is empty, the nearest one in
 	// the scene's folder or above it counts.
 	Project string
+	// Overlays are the paths of partial scenes, to merge over the scene in order.
+	Overlays []string
 	// Plugins are those that a scene may name in "uses".
 	Plugins []kernel.Plugin
 	// TypeScript is needed for scripts that end in .ts.
@@ -48,9 +50,11 @@ type Limits struct {
 type Scene struct {
 	name, engine string
 	files        []string
+	overlays     []string // relative to the scene
 	config       kernel.Config
 	plugins      []kernel.Plugin
 	view         view
+	scripts      reloadable
 }
 
 // Name returns the scene's name.
@@ -69,5 +73,5 @@ func (s *Scene) Build(seed value.Value) (*kernel.World, error) {
 	if seed.Defined() {
 		config.Seed = seed
 	}
-	return kernel.New(config, s.plugins...)
+	return s.build(config)
 }

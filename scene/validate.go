@@ -36,6 +36,14 @@ func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
 	if err != nil {
 		return kind, err
 	}
+	if kind == "scene" {
+		doc, err = l.overlaid(file, parsed)
+	} else if kind != "replay" && len(l.Overlays) > 0 {
+		err = l.naming(file, fmt.Errorf("overlays go over a scene or a fixture's, and this document is of kind %q", kind))
+	}
+	if err != nil {
+		return kind, err
+	}
 	if kind == "project" {
 		return kind, l.validateProject(doc)
 	}
@@ -108,7 +116,7 @@ func (l *loader) named(doc *source, relative value.Value, place ...string) (file
 
 // validateSceneIn checks a scene that another document names.
 func (l *loader) validateSceneIn(file string) error {
-	doc, err := l.read("scene", file)
+	doc, err := l.readScene(file)
 	if err != nil {
 		return err
 	}
@@ -144,7 +152,7 @@ func (l *loader) validateTypes(doc *source) error {
 	if err != nil {
 		return err
 	}
-	_, err = scripting.Compile(types.scripts(), scripting.Options{TypeScript: l.TypeScript, Limits: l.Limits.Scripts})
+	_, err = scripting.Compile(types.scripts(), scripting.Options{TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Import: l.importFile})
 	return l.naming(doc.file, err)
 }
 
@@ -185,9 +193,15 @@ func (l *loader) validateFixture(doc *source) error {
 	if err != nil {
 		return err
 	}
+	var overlays []string
+	for i, relative := range doc.Get("overlays").Elements() {
+		file, _ := l.named(doc, relative, "overlays", strconv.Itoa(i))
+		overlays = append(overlays, file)
+	}
+	l.Overlays = append(overlays, l.Overlays...)
 	if f.Scene == "" {
 		l.vocabulary, _, err = l.withoutScene()
-	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok {
+	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok || len(doc.issues) > 0 {
 		err = l.verdict(doc)
 	} else if err = l.findProject(path.Dir(file)); err == nil {
 		err = l.validateSceneIn(file)
@@ -227,11 +241,7 @@ func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...stri
 func (v *vocabulary) onlyOutOfRange(components value.Value, place []string) bool {
 	at := components
 	for _, key := range place {
-		if i, err := strconv.Atoi(key); err == nil && at.Kind() == value.KindArray {
-			at = at.At(i)
-		} else {
-			at = at.Get(key)
-		}
+		at = step(at, key)
 	}
 	if len(place) < 2 || at.Kind() != value.KindNumber {
 		return false

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"path"
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/textfile"
@@ -28,8 +29,8 @@ func (b Bundle) FS() fs.FS {
 }
 
 // transpiledName depends on the source, so an edited script never runs stale code.
-func transpiledName(source string) string {
-	return fmt.Sprintf("transpiled/%x.js", sha256.Sum256([]byte(source)))
+func transpiledName(file, source string) string {
+	return fmt.Sprintf("transpiled/%x%s.js", sha256.Sum256([]byte(source)), path.Ext(file))
 }
 
 // Add copies a fixture and all that it needs from fsys, and transpiles its TypeScript.
@@ -37,7 +38,7 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 	_, s, err := open(fsys, fixture, func(file, source string) (string, []byte, error) {
 		js, sourceMap, err := transpile(file, source)
 		if err == nil {
-			name := transpiledName(source)
+			name := transpiledName(file, source)
 			b[name], b[name+".map"] = []byte(js), sourceMap
 		}
 		return js, sourceMap, err
@@ -76,7 +77,7 @@ func (b Bundle) Replay(fixture string) (*replay.Report, error) {
 }
 
 func (b Bundle) transpiled(file, source string) (string, []byte, error) {
-	name := transpiledName(source)
+	name := transpiledName(file, source)
 	js, ok := b[name]
 	if !ok {
 		return "", nil, fmt.Errorf("%s: this build cannot transpile TypeScript, and the files lack %s", file, name)
@@ -99,7 +100,7 @@ func open(fsys fs.FS, file string, transpile scripting.Transpiler) (*replay.Fixt
 		return f, nil, err
 	}
 	opts := scene.Options{TypeScript: transpile}
-	sceneFile, err := scene.Resolve(fsys, file, f.Scene, opts)
+	sceneFile, opts, err := scene.ResolveFixture(fsys, file, f, opts)
 	if err != nil {
 		return nil, nil, err
 	}

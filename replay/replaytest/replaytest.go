@@ -26,12 +26,12 @@ import (
 )
 
 // A Game says what fixtures run on. It is given the path of a fixture's scene,
-// or "" if that names none.
-type Game func(scene string) (replay.Build, error)
+// or "" if that names none, and those of its overlays.
+type Game func(scene string, overlays ...string) (replay.Build, error)
 
 // Plugins returns a game written only in Go. A fixture's seed replaces config's.
 func Plugins(config kernel.Config, plugins ...kernel.Plugin) Game {
-	return func(scene string) (replay.Build, error) {
+	return func(scene string, _ ...string) (replay.Build, error) {
 		if scene != "" {
 			return nil, fmt.Errorf("the fixture runs on the scene %s; use replaytest.Scenes", scene)
 		}
@@ -50,17 +50,22 @@ type Scene interface {
 
 // Scenes returns the game of fixtures that name their scenes. Pass scene.Load and
 // its options. The file system that load gets is the whole disk.
-func Scenes[S Scene, Options any](load func(fs.FS, string, Options) (S, error), opts Options) Game {
-	return func(scene string) (replay.Build, error) {
+func Scenes[S Scene, Options interface{ With(overlays ...string) Options }](load func(fs.FS, string, Options) (S, error), opts Options) Game {
+	return func(scene string, overlays ...string) (replay.Build, error) {
 		if scene == "" {
 			return nil, nil // its keyframe may be enough
 		}
-		absolute, err := filepath.Abs(scene)
-		if err != nil {
-			return nil, err
+		var root string
+		files := append([]string{scene}, overlays...)
+		for i, file := range files {
+			absolute, err := filepath.Abs(file)
+			if err != nil {
+				return nil, err
+			}
+			root = filepath.VolumeName(absolute) + string(filepath.Separator)
+			files[i] = filepath.ToSlash(absolute[len(root):])
 		}
-		root := filepath.VolumeName(absolute) + string(filepath.Separator)
-		loaded, err := load(os.DirFS(root), filepath.ToSlash(absolute[len(root):]), opts)
+		loaded, err := load(os.DirFS(root), files[0], opts.With(files[1:]...))
 		if err != nil {
 			return nil, err
 		}
@@ -78,8 +83,8 @@ func Run(t *testing.T, folder string, game Game) {
 		t.Fatal(err)
 	}
 	var builds corpus.Cache[replay.Build]
-	shared := func(scene string) (replay.Build, error) {
-		return builds.Get(scene, func() (replay.Build, error) { return game(scene) })
+	shared := func(scene string, overlays ...string) (replay.Build, error) {
+		return builds.Get(fmt.Sprintf("%q%q", scene, overlays), func() (replay.Build, error) { return game(scene, overlays...) })
 	}
 	for _, file := range files {
 		name, _ := filepath.Rel(folder, file)
@@ -103,7 +108,11 @@ func Verify(ctx context.Context, file string, game Game) error {
 	if scene != "" {
 		scene = filepath.Join(filepath.Dir(file), filepath.FromSlash(scene))
 	}
-	build, err := game(scene)
+	var overlays []string
+	for _, overlay := range fixture.Overlays {
+		overlays = append(overlays, filepath.Join(filepath.Dir(file), filepath.FromSlash(overlay)))
+	}
+	build, err := game(scene, overlays...)
 	if err != nil {
 		return err
 	}

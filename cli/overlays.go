@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/value"
+)
+
+// fileNames is a [fileName] that may be repeated.
+type fileNames []string
+
+func (f *fileNames) String() string { return strings.Join(*f, " ") }
+func (f *fileNames) Type() string   { return "FILE" }
+
+func (f *fileNames) Set(text string) error {
+	*f = append(*f, text)
+	return new(fileName).Set(text)
+}
+
+// A seedFlag is a number or a quoted string as JSON has them, or else the text.
+type seedFlag struct{ seed value.Value }
+
+func (f *seedFlag) String() string { return f.seed.Text() }
+func (f *seedFlag) Type() string   { return "SEED" }
+
+func (f *seedFlag) Set(text string) error {
+	parsed, err := value.Parse(text)
+	switch {
+	case text == "":
+		return errors.New("expected a number or some text")
+	case err != nil || parsed.Kind() != value.KindNumber && parsed.Kind() != value.KindString:
+		parsed = value.String(text)
+	case max(parsed.Float(), -parsed.Float()) > value.MaxInteger:
+		return fmt.Errorf(`a number this large would be rounded; give it as text, in quotes: '"%s"'`, text)
+	}
+	f.seed = parsed
+	return nil
+}
+
+// against refuses a --seed other than the one that a saved run already has.
+func (f seedFlag) against(saved value.Value, what string) error {
+	if f.seed.Defined() && !value.Equal(f.seed, saved) {
+		return fmt.Errorf("--seed is %s, but %s has the seed %s", f.seed.Brief(), what, saved.Brief())
+	}
+	return nil
+}
+
+// onVolume returns the name that a file has on the volume of its scene.
+func onVolume(v volume, what, file string) (string, error) {
+	other, name, err := locate(file)
+	if err == nil && other.root != v.root {
+		err = fmt.Errorf("the %s %s is on another drive than its scene", what, file)
+	}
+	return name, err
+}
+
+// recordedGame returns the game that a recording plays on: the named scene, or
+// for "" the program's own. Its overlays are the recording's, unless --with
+// names others.
+func (s *session) recordedGame(argument string, recording *replay.Recording) (game, error) {
+	summary := recording.Summary()
+	if err := s.seed.against(summary.Seed, "the recording"); err != nil {
+		return game{}, err
+	}
+	if argument == "" {
+		return s.ownGame()
+	}
+	v, file, opts, err := s.findScene(argument)
+	if err != nil {
+		return game{}, err
+	}
+	if len(s.overlays) == 0 {
+		for _, relative := range summary.Notes.Get("overlays").Elements() {
+			overlay, err := scene.Resolve(v, file, relative.Text(), opts)
+			if err != nil {
+				return game{}, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
+			}
+			opts = opts.With(overlay)
+		}
+	}
+	return s.loadScene(v, file, opts)
+}
+
+// overlayFiles returns the game's overlays as the user would type them.
+func (g game) overlayFiles() (files []string) {
+	if g.scene == nil {
+		return nil
+	}
+	for _, relative := range g.scene.Overlays() {
+		files = append(files, filepath.Join(filepath.Dir(g.sceneFile), filepath.FromSlash(relative)))
+	}
+	return files
+}
+
+// overlaysFrom returns the game's overlays as the fixture in a file names them,
+// or why it may not.
+func (s *session) overlaysFrom(fixture string, g game) (overlays []string, err error) {
+	v, name, err := locate(fixture)
+	if err != nil {
+		return nil, err
+	}
+	opts, err := s.sceneOptions(v)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range g.overlayFiles() {
+		relative, err := pathFrom(fixture, file)
+		if err == nil {
+			_, err = scene.Resolve(v, name, relative, opts)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("a fixture at %s could not name the overlay %s: %w", fixture, file, err)
+		}
+		overlays = append(overlays, relative)
+	}
+	return overlays, nil
+}
+
+// pathFrom returns the path by which a document names a file.
+func pathFrom(document, file string) (string, error) {
+	folder, _ := filepath.Abs(filepath.Dir(document))
+	file, _ = filepath.Abs(file)
+	relative, err := filepath.Rel(folder, file)
+	return filepath.ToSlash(relative), err
+}
+
+// lastOfEach drops an overlay that comes again, so that recording a fixture
+// twice with one --with does not list it twice.
+func lastOfEach(overlays []string, given int) []string {
+	own, added := overlays[:len(overlays)-given], overlays[len(overlays)-given:]
+	own = slices.DeleteFunc(slices.Clone(own), func(file string) bool { return slices.Contains(added, file) })
+	return append(own, added...)
+}

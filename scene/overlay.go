@@ -1,0 +1,237 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// With returns the options with further overlays after their own.
+func (o Options) With(overlays ...string) Options {
+	o.Overlays = slices.Concat(o.Overlays, overlays)
+	return o
+}
+
+// Overlays returns the scene's overlays, as paths relative to its file.
+func (s *Scene) Overlays() []string { return slices.Clone(s.overlays) }
+
+// Notes returns the [replay.RecordOptions].Notes by which the command line finds
+// the overlays of a recording again. They are undefined if there are none.
+func (s *Scene) Notes() value.Value {
+	if len(s.overlays) == 0 {
+		return value.Value{}
+	}
+	return value.Object(value.M("overlays", value.ArrayOf(len(s.overlays), func(i int) value.Value { return value.String(s.overlays[i]) })))
+}
+
+// ResolveFixture returns the scene of the fixture at from, and opts with the
+// fixture's overlays before their own. A *value.Error is about the fixture.
+func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (string, Options, error) {
+	project, err := FindProject(fsys, path.Dir(from), opts)
+	if err != nil {
+		return "", opts, err
+	}
+	l := loader{fsys: fsys, Options: opts, project: project}
+	file, err := l.resolve(from, f.Scene)
+	if err != nil {
+		return "", opts, value.Within(err, "scene")
+	}
+	overlays := make([]string, len(f.Overlays))
+	for i, relative := range f.Overlays {
+		if overlays[i], err = l.resolve(from, relative); err != nil {
+			return "", opts, value.Within(err, "overlays", strconv.Itoa(i))
+		}
+	}
+	opts.Overlays = append(overlays, opts.Overlays...)
+	return file, opts, nil
+}
+
+// A layer is one file's share in a scene that has overlays.
+type layer struct {
+	value.Value
+	file  string
+	index map[[2]string]string // of a list's entry in this file, by the list and its merged index
+}
+
+// readScene returns the scene in a file with the overlays merged in.
+func (l *loader) readScene(file string) (*source, error) {
+	parsed, err := l.parse(file)
+	if err != nil {
+		return nil, err
+	}
+	return l.overlaid(file, parsed)
+}
+
+// overlaid fills in defaults last, so that members come in the order that
+// making the edit would give.
+func (l *loader) overlaid(file string, merged value.Value) (*source, error) {
+	doc, err := l.checked("scene", file, merged)
+	if err != nil || len(l.Overlays) == 0 {
+		return doc, err
+	}
+	doc.layers = []layer{{Value: merged, file: file}}
+	for _, name := range l.Overlays {
+		over := layer{file: name, index: map[[2]string]string{}}
+		if over.Value, err = l.parse(name); err != nil {
+			return nil, err
+		}
+		if merged, err = l.mergeOverlay(merged, over, file); err != nil {
+			return nil, l.naming(name, err)
+		}
+		doc.Value, doc.layers = merged, append(doc.layers, over)
+		if report, ok := errors.AsType[*document.Report](document.Check("scene", merged)); ok {
+			doc.issues = report.Issues
+			return nil, l.verdict(doc)
+		}
+	}
+	doc.Value = document.WithDefaults("scene", merged)
+	return doc, nil
+}
+
+func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (value.Value, error) {
+	if over.Kind() != value.KindObject {
+		return base, value.Mismatch("an overlay: an object with some of a scene's members", over.Value)
+	}
+	rebased := func(v value.Value, keys ...string) value.Value {
+		for _, key := range keys {
+			if p := v.Get(key).Text(); p != "" && !path.IsAbs(p) && !strings.ContainsAny(p, `\:`) { // validation refuses the rest
+				v = v.With(value.M(key, value.String(relativeTo(sceneFile, path.Join(path.Dir(over.file), p)))))
+			}
+		}
+		return v
+	}
+	var members []value.Member
+	for key, v := range over.Members() {
+		switch {
+		case key == "terrain":
+			v = rebased(v, "descriptor", "heightmap")
+		case key == "scripts" && v.Kind() == value.KindArray:
+			scripts := v
+			v = value.ArrayOf(scripts.Len(), func(i int) value.Value { return rebased(scripts.At(i), "path") })
+			fallthrough
+		case key == "entities" && v.Kind() == value.KindArray:
+			var err error
+			if v, err = l.mergeByID(key, base.Get(key), v, over); err != nil {
+				return base, err
+			}
+		}
+		members = append(members, value.M(key, value.Merge(base.Get(key), v)))
+	}
+	return base.With(members...), nil
+}
+
+// mergeByID merges each entry into the one with its id, or else appends it.
+func (l *loader) mergeByID(list string, base, entries value.Value, over layer) (value.Value, error) {
+	var merged []value.Value
+	var ids []string
+	position := map[string]int{}
+	for i, entry := range base.Elements() {
+		merged = append(merged, entry)
+		if id := entry.Get("id").Text(); id != "" {
+			position[id], ids = i, append(ids, id)
+		}
+	}
+	for i, entry := range entries.Elements() {
+		id := entry.Get("id").Text()
+		at, known := position[id]
+		if earlier, twice := over.index[[2]string{list, strconv.Itoa(at)}]; known && twice {
+			return base, value.Within(fmt.Errorf("the id %q is taken by /%s/%s", id, list, earlier), list, strconv.Itoa(i), "id")
+		}
+		if known {
+			merged[at] = mergeEntry(merged[at], entry)
+		} else {
+			at, merged = len(merged), append(merged, entry)
+			if id != "" {
+				position[id] = at
+				l.warnOfStray(over.file, list, entry, ids)
+			}
+		}
+		over.index[[2]string{list, strconv.Itoa(at)}] = strconv.Itoa(i)
+	}
+	return value.Array(merged...), nil
+}
+
+// mergeEntry lets a script's new source replace one of the other form.
+func mergeEntry(base, over value.Value) value.Value {
+	if over.Get("code").Defined() || over.Get("path").Defined() {
+		base = base.With(value.M("code", value.Value{}), value.M("path", value.Value{}))
+	}
+	return value.Merge(base, over)
+}
+
+// warnOfStray points out a new entry that looks like a change to a mistyped id.
+func (l *loader) warnOfStray(file, list string, entry value.Value, ids []string) {
+	whole := slices.ContainsFunc([]string{"type", "prefab", "code", "path"}, func(key string) bool { return entry.Get(key).Defined() })
+	if whole || entry.Get("components").Get("transform").Defined() {
+		return
+	}
+	id := entry.Get("id").Text()
+	if closest, _, near := spell.Closest(id, ids); near {
+		l.warn(file, fmt.Sprintf("the scene's %s have no %q, so this adds one; did you mean %q?", list, id, closest))
+	}
+}
+
+// blame reports each issue of a merged scene in the file that says most of its
+// place, the last of equals, and with that file's own indices.
+func (l *loader) blame(s *source) error {
+	issues := make([][]*value.Error, len(s.layers))
+	for _, issue := range s.issues {
+		moved, culprit, deepest := *issue, 0, 0
+		for i, layer := range s.layers {
+			if place, depth := layer.find(issue.Path); depth >= deepest {
+				moved.Path, culprit, deepest = place, i, depth
+			}
+		}
+		issues[culprit] = append(issues[culprit], &moved)
+	}
+	var reports, overlays []string
+	for _, layer := range s.layers[1:] {
+		overlays = append(overlays, l.display(layer.file))
+	}
+	for i, layer := range s.layers {
+		where := "the overlay " + l.display(layer.file)
+		if i == 0 {
+			where = l.display(layer.file) + ", with " + strings.Join(overlays, " and ")
+		}
+		if report := document.NewReport(s.kind, s.Value, issues[i]); report != nil {
+			reports = append(reports, report.Error()+"\n\nin "+where)
+		}
+	}
+	return errors.New(strings.Join(reports, "\n\n"))
+}
+
+// find returns a place of the merged scene as this file has it, and how many of
+// its steps the file holds.
+func (y layer) find(place []string) (own []string, depth int) {
+	own = slices.Clone(place)
+	if len(own) > 1 && y.index != nil && (own[0] == "entities" || own[0] == "scripts") {
+		if own[1] = y.index[[2]string(own)]; own[1] == "" {
+			return nil, -1
+		}
+	}
+	at := y.Value
+	for _, key := range own {
+		if at = step(at, key); !at.Defined() {
+			break
+		}
+		depth++
+	}
+	return own, depth
+}
+
+// step follows one part of a JSON Pointer.
+func step(v value.Value, key string) value.Value {
+	if i, err := strconv.Atoi(key); err == nil && v.Kind() == value.KindArray {
+		return v.At(i)
+	}
+	return v.Get(key)
+}
