@@ -12,6 +12,8 @@ import (
 // A vocabulary is the components and command types that a scene knows.
 type vocabulary struct {
 	config    kernel.Config
+	builtIn   []kernel.Plugin
+	used      []kernel.Plugin
 	installed []kernel.Plugin // without their setups
 	inert     []kernel.Component
 	custom    []kernel.Component
@@ -20,7 +22,7 @@ type vocabulary struct {
 }
 
 func newVocabulary(config kernel.Config, builtIn, used []kernel.Plugin) *vocabulary {
-	v := &vocabulary{config: config, installed: slices.Concat(builtIn, used), inert: slices.Clone(inertComponents)}
+	v := &vocabulary{config: config, builtIn: builtIn, used: used, installed: slices.Concat(builtIn, used), inert: slices.Clone(inertComponents)}
 	for i := range v.installed {
 		v.installed[i].Setup = nil
 	}

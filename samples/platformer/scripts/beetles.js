@@ -8,10 +8,15 @@ molen.on('tick', () => {
 });
 
 molen.on('beetle-touched', ({ entity }) => {
-  const { vel, halfExtents } = molen.get('player', 'platformBody');
+  const body = molen.get('player', 'platformBody');
+  const player = molen.get('player', 'transform');
+  const beetle = molen.get(entity, 'transform');
+  if (!body || !player || !beetle) return;
+
+  const { vel = [0, 0], halfExtents } = body;
   // Judge by where the feet were a tick ago: a fast fall sinks deep in one step.
-  const feet = molen.get('player', 'transform').pos[1] - halfExtents[1] - vel[1] * molen.dt;
-  if (vel[1] < 0 && feet > molen.get(entity, 'transform').pos[1]) {
+  const feet = player.pos[1] - halfExtents[1] - vel[1] * molen.dt;
+  if (vel[1] < 0 && feet > beetle.pos[1]) {
     molen.destroy(entity);
     molen.patch('player', 'platformBody', { vel: [vel[0], config.bounceSpeed] });
     molen.emit('beetle-stomped', { entity });

@@ -10,8 +10,9 @@ molen.on('collision', ({ a, b, normal }) => {
 
 molen.on('tick', () => {
   for (const [id, { pos }, { lastX }] of molen.query('transform', 'ferry')) {
-    if (molen.state.floor === id) {
-      const [x, y, z] = molen.get('player', 'transform').pos;
+    const rider = molen.state.floor === id && molen.get('player', 'transform');
+    if (rider) {
+      const [x, y, z] = rider.pos;
       molen.patch('player', 'transform', { pos: [x + (pos[0] - lastX), y, z] });
     }
     molen.patch(id, 'ferry', { lastX: pos[0] });

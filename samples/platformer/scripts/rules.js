@@ -1,7 +1,7 @@
 // Coins, lives, flags and the two endings. The `game` entity holds all of it, for a HUD or an assertion to read.
 
 molen.on('coin-touched', ({ entity }) => {
-  const coins = molen.get('game', 'progress').coins + 1;
+  const coins = (molen.get('game', 'progress')?.coins ?? 0) + 1;
   molen.destroy(entity);
   molen.patch('game', 'progress', { coins });
   if (coins === config.coinsForGate) {
@@ -11,7 +11,8 @@ molen.on('coin-touched', ({ entity }) => {
 });
 
 molen.on('flag-touched', ({ entity }) => {
-  molen.patch('game', 'progress', { respawn: molen.get(entity, 'transform').pos });
+  const flag = molen.get(entity, 'transform');
+  if (flag) molen.patch('game', 'progress', { respawn: flag.pos });
   molen.patch(entity, 'renderable', { color: config.reachedColor });
   molen.remove(entity, 'touchable');
 });
@@ -19,13 +20,15 @@ molen.on('flag-touched', ({ entity }) => {
 molen.on('spikes-touched', ({ entity }) => molen.emit('player-hurt', { by: entity }));
 
 molen.on('tick', () => {
-  if (molen.get('player', 'transform').pos[1] < config.fallLimit) molen.emit('player-hurt', { by: 'fall' });
+  const player = molen.get('player', 'transform');
+  if (player && player.pos[1] < config.fallLimit) molen.emit('player-hurt', { by: 'fall' });
 });
 
 molen.on('player-hurt', () => {
-  if (molen.get('game', 'fsm').state !== 'playing') return;
+  const progress = molen.get('game', 'progress');
+  if (!progress || molen.get('game', 'fsm')?.state !== 'playing') return;
 
-  const { lives, respawn } = molen.get('game', 'progress');
+  const { lives, respawn } = progress;
   molen.patch('game', 'progress', { lives: lives - 1 });
   if (lives === 1) {
     finish('game-lost');

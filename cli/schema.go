@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/document"
+)
+
+func (s *session) schema() *cobra.Command {
+	var out string
+	c := &cobra.Command{
+		Use:     "schema [KIND...]",
+		Short:   "Write the JSON Schemas of documents, for editors",
+		Long:    "Write the JSON Schemas of documents, for editors. The kinds are " + strings.Join(document.Kinds(), ", ") + ".",
+		Example: "  molen schema scene\n  molen schema --out gen",
+		RunE:    work(func(_ context.Context, kinds []string) error { return s.writeSchemas(kinds, out) }),
+	}
+	c.Flags().Var((*fileName)(&out), "out", "write KIND.schema.json into this `FOLDER`, for every kind if none is named")
+	return c
+}
+
+func (s *session) writeSchemas(kinds []string, folder string) error {
+	if folder == "" && len(kinds) != 1 {
+		return misuse{errors.New("name one KIND to print, or give --out FOLDER")}
+	}
+	if len(kinds) == 0 {
+		kinds = document.Kinds()
+	}
+	texts := make([][]byte, len(kinds))
+	for i, kind := range kinds {
+		schema, err := document.Schema(kind)
+		if err != nil {
+			return misuse{err}
+		}
+		texts[i] = append(schema.AppendIndented(nil), '\n')
+	}
+	if folder == "" {
+		_, err := s.stdout.Write(texts[0])
+		return err
+	}
+	for i, kind := range kinds {
+		if err := s.writeGenerated(filepath.Join(folder, kind+".schema.json"), texts[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
