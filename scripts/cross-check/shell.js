@@ -8,7 +8,7 @@
 const engine = globalThis.process
   ? {
       args: process.argv.slice(2),
-      bytes: (file) => new Uint8Array(require("fs").readFileSync(file)),
+      bytes: (file) => new Uint8Array(require("node:fs").readFileSync(file)),
       load: require,
       print: console.log,
     }
@@ -19,7 +19,7 @@ const [support, program, bundle, ...args] = engine.args.slice(engine.args[0] ===
 const asText = (bytes) => Array.from(bytes, (b) => String.fromCharCode(b)).join("");
 const asBytes = (text) => Uint8Array.from(text, (c) => c.charCodeAt(0));
 globalThis.console ??= { log: engine.print, warn: engine.print };
-globalThis.crypto ??= { getRandomValues: (bytes) => bytes.forEach((_, i) => (bytes[i] = Math.random() * 256)) };
+globalThis.crypto ??= { getRandomValues: (bytes) => bytes.set(bytes.map(() => Math.random() * 256)) };
 globalThis.TextEncoder ??= class {
   encode = (text) => asBytes(unescape(encodeURIComponent(text)));
 };
@@ -45,7 +45,7 @@ function serve([command, ...fixtures]) {
     const files = Object.fromEntries(listed.map(([name, data]) => [name, asBytes(data)]));
     results = fixtures.map((name) => ({ name, ...molen.replay(files, name) }));
   }
-  for (const { name, ok, text } of results) engine.print((ok || !name ? "" : name + "\n") + text.trimEnd());
+  for (const { name, ok, text } of results) engine.print((ok || !name ? "" : `${name}\n`) + text.trimEnd());
   return results.every(({ ok }) => ok) ? 0 : 1;
 }
 
