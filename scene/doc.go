@@ -11,7 +11,8 @@
 //   - entities.go, inherit.go: prefabs and entities, merged from their layers
 //   - vocabulary.go: custom components and command types
 //   - components.go, rigid.go: the built-in components that no system reads
-//   - scripts.go, terrain.go, input.go: those parts of a scene
+//   - scripts.go, imports.go, terrain.go, input.go: those parts of a scene
+//   - reload.go: [Scene.Reload], for the scripts of a running world
 //   - identity.go: the digests that tell one version of a game from another
 //   - validate.go: [Validate], for a document of any kind
 //   - typings.go: [Typings], the names of a game as TypeScript

@@ -11,6 +11,7 @@
 //   - realm, builtins, freeze, math: one world's runtime and its globals.
 //   - intercept, guard_*: what stands between a script and each built-in.
 //   - load, script, handlers: running top levels, and calling back into scripts.
+//   - reload: replacing a script in a running world.
 //   - verbs, entities, query, state, audio, console: what scripts call.
 //   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
 //   - shortcuts, layout: quicker ways through goja for what hot loops do.

@@ -19,10 +19,23 @@ type handler struct {
 // A subscribe attaches a handler, and returns what detaches it.
 type subscribe func() (stop func(), err error)
 
+// A subscription is a handler's place among the world's.
+type subscription struct {
+	attach subscribe // nil once cancelled
+	stop   func()    // nil unless attached
+}
+
+func (s *subscription) cancel() {
+	if s.stop != nil {
+		s.stop()
+	}
+	*s = subscription{}
+}
+
 type subscriptions struct {
-	live    bool        // loading has ended
-	waiting []subscribe // for that; nil if withdrawn
-	ticking []*handler  // only appended to or replaced, so that a step can keep its list
+	live    bool            // no script is loading
+	waiting []*subscription // for that
+	ticking []*handler      // only appended to or replaced, so that a step can keep its list
 }
 
 func (e *engine) on(c goja.FunctionCall) goja.Value {
@@ -45,6 +58,7 @@ func (e *engine) onTick(h *handler) (stop func()) {
 }
 
 func (e *engine) runTickHandlers(*kernel.Tick) error {
+	e.history.reached = max(e.history.reached, e.world.Tick()+1)
 	for _, h := range e.ticking {
 		if err := e.run(h, func() { e.call(h.function, goja.Null(), e.tickContext()) }); err != nil {
 			return err
@@ -81,40 +95,43 @@ func (e *engine) newHandler(verb string, c goja.FunctionCall) *handler {
 func (e *engine) register(verb string, attach subscribe) goja.Value {
 	stop, err := attach()
 	e.check(verb, err)
-	e.running.handlers++
-	if !e.live {
+	owner, whileLoading := e.running, !e.live
+	owner.handlers++
+	sub := &subscription{attach: attach, stop: stop}
+	place := owner.subscriptions.PushBack(sub)
+	if whileLoading {
 		stop() // it was only to see that it can be done
-		stop = e.postpone(attach)
+		sub.stop, e.waiting = nil, append(e.waiting, sub)
 	}
 	return e.function("unsubscribe", func(goja.FunctionCall) goja.Value {
-		stop()
+		if whileLoading && sub.stop != nil {
+			e.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
+			return nil
+		}
+		sub.cancel()
+		owner.subscriptions.Remove(place)
 		return nil
 	})
 }
 
-func (e *engine) postpone(attach subscribe) (withdraw func()) {
-	i, owner := len(e.waiting), e.running
-	e.waiting = append(e.waiting, attach)
-	return func() {
-		if !e.live {
-			e.waiting[i] = nil
-		} else if e.waiting[i] != nil {
-			e.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
-		}
-	}
-}
-
-func (e *engine) goLive() error {
-	e.live = true
-	for _, attach := range e.waiting {
-		if attach == nil {
+func (e *engine) goLive() (err error) {
+	waiting := e.waiting
+	e.live, e.waiting = true, nil
+	for _, sub := range waiting {
+		if sub.attach == nil {
 			continue
 		}
-		if _, err := attach(); err != nil {
+		if sub.stop, err = sub.attach(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *script) dropHandlers() {
+	for place := s.subscriptions.Front(); place != nil; place = place.Next() {
+		place.Value.(*subscription).cancel()
+	}
 }
 
 // run is the one way from the world into a handler.

@@ -14,9 +14,13 @@ type engine struct {
 	*realm
 	world   *kernel.World
 	options Options
+	program *Program // that the world was built with
 	scripts []*script
+	molen   *goja.Object
+	console io.Writer
 
 	subscriptions
+	history    history
 	states     states
 	components componentViews
 	queries    *goja.Object // their prototype
@@ -39,7 +43,7 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 	if len(p.scripts) == 0 {
 		return kernel.Plugin{Name: "scripts"}
 	}
-	return kernel.Plugin{Name: "scripts", Probe: probe(), Setup: func(w *kernel.World) error {
+	return kernel.Plugin{Name: "scripts", Probe: probe(), Receive: receive, Setup: func(w *kernel.World) error {
 		defer p.identify(w)
 		return p.install(w, console)
 	}}
@@ -58,15 +62,16 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{realm: r, world: w, options: p.options}
+	e := &engine{realm: r, world: w, options: p.options, program: p}
 	for i := range p.scripts {
-		e.scripts = append(e.scripts, &script{compiledScript: &p.scripts[i]})
+		e.scripts = append(e.scripts, &script{compiledScript: &p.scripts[i], memory: &memory{}})
 	}
 	e.components.byName = map[string]viewsByEntity{}
 	e.queries, e.rng = e.newQueryPrototype(), e.newRNG()
 	e.states.unwritten = e.frozen(e.object())
 	e.beginTick()
 	w.OnRestore(e.beginTick)
+	w.OnRestore(func() { e.history.repeated = e.history.reached })
 	if err := w.AddProvider(kernel.Provider{Name: "$scripts", Unsaved: p.unsaved(), Save: e.saveStates, Load: e.loadStates}); err != nil {
 		return nil, err
 	}
@@ -78,19 +83,28 @@ func (e *engine) load(console io.Writer) error {
 	if err != nil {
 		return err
 	}
+	e.molen, e.console = molen, console
+	kernel.Provide(e.world, e)
 	for _, s := range e.scripts {
-		if err := e.evaluate(s, molen, e.newConsole(s.ID, console)); err != nil {
+		if err := e.loadScript(s); err != nil {
 			return err
-		}
-		if s.idleSetup != nil {
-			e.warn(s, "%s: function setup is never called; run its code at the top level, or assign it to globalThis.setup", s.locate(*s.idleSetup))
-		} else if s.handlers == 0 {
-			e.warn(s, "it registers no handler, so it runs only while loading")
 		}
 	}
 	e.playsAtLaunch = e.plays
 	e.beginTick()
 	return e.goLive()
+}
+
+func (e *engine) loadScript(s *script) error {
+	if err := e.evaluate(s, e.molen, e.newConsole(s.ID, e.console)); err != nil {
+		return err
+	}
+	if s.idleSetup != nil {
+		e.warn(s, "%s: function setup is never called; run its code at the top level, or assign it to globalThis.setup", s.locate(*s.idleSetup))
+	} else if s.handlers == 0 {
+		e.warn(s, "it registers no handler, so it runs only while loading")
+	}
+	return nil
 }
 
 func (e *engine) warn(s *script, format string, arguments ...any) {

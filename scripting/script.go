@@ -1,8 +1,7 @@
 package scripting
 
 import (
-	"slices"
-
+	linked "container/list"
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/value"
@@ -12,11 +11,16 @@ import (
 type script struct {
 	*compiledScript
 	global *goja.Object
+	*memory
 
+	handlers      int         // registered so far
+	subscriptions linked.List // of *subscription
+}
+
+// A memory is a script's state, which all its versions share.
+type memory struct {
 	state     value.Value // undefined until written
 	stateView goja.Value  // nil until read
-
-	handlers int // registered so far
 }
 
 // enter runs task as s: with its global object and its state. It returns a
@@ -25,8 +29,8 @@ func (r *realm) enter(s *script, task func()) error {
 	if r.halted != nil {
 		return r.halted
 	}
-	defer r.leave(r.running)
-	r.running = s
+	defer r.leave(r.running, r.subject)
+	r.running, r.subject = s, nil
 	r.vm.SetGlobalObject(s.global)
 	if err := r.try(task); err != nil || r.halted != nil {
 		return r.explain(err)
@@ -34,8 +38,8 @@ func (r *realm) enter(s *script, task func()) error {
 	return nil
 }
 
-func (r *realm) leave(outer *script) {
-	r.running = outer
+func (r *realm) leave(outer *script, subject goja.Value) {
+	r.running, r.subject = outer, subject
 	if outer != nil {
 		r.vm.SetGlobalObject(outer.global)
 	} else if r.halted != nil {
@@ -49,14 +53,7 @@ func (r *realm) evaluate(s *script, molen *goja.Object, console *goja.Object) er
 	config := r.solid(s.Config)
 	s.global = r.newGlobal(member{"molen", molen}, member{"config", config}, member{"console", console})
 	return r.enter(s, func() {
-		wrapped, err := r.vm.RunProgram(s.code)
-		must(err)
-		body, _ := goja.AssertFunction(wrapped)
-		arguments := slices.Clone(r.hidden)
-		for _, name := range pinnedGlobals {
-			arguments = append(arguments, s.global.Get(string(name)))
-		}
-		r.call(body, arguments...)
+		r.runTopLevels(s)
 		if setup, ok := goja.AssertFunction(s.global.Get("setup")); ok {
 			r.call(setup, molen, config)
 		}

@@ -1,0 +1,174 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// Reload gives a running world each script of p that differs from its own, in
+// its source, its imports or its config. The new source is evaluated; then the
+// script's old handlers go, and the new ones come after all others. Its state
+// stays. If it fails to load, the old one runs on and the world's state is as it
+// was, and the other scripts are still tried.
+//
+// Each reload is a [kernel.Message] of the old and the new text, so recordings
+// repeat it. Scripts cannot be added or removed, nor change their Checkpoint.
+func (p *Program) Reload(w *kernel.World) error {
+	if err := w.Fault(); err != nil {
+		return fmt.Errorf("restore the world before reloading its scripts: %w", err)
+	}
+	var running []*script
+	if e, ok := kernel.Lookup[*engine](w); ok {
+		running = slices.Clone(e.scripts)
+	}
+	for _, s := range running {
+		if p.find(s.ID) == nil {
+			return fmt.Errorf("script %q was removed, which needs a new world", s.ID)
+		}
+	}
+	var messages []kernel.Message
+	for i := range p.scripts {
+		next := &p.scripts[i]
+		switch at := indexOf(running, next.ID); {
+		case at < 0:
+			return fmt.Errorf("script %q was added, which needs a new world", next.ID)
+		case running[at].Checkpoint != next.Checkpoint:
+			return fmt.Errorf("script %q changed its checkpoint, which needs a new world", next.ID)
+		case running[at].digest != next.digest:
+			messages = append(messages, kernel.Message{Plugin: "scripts", Data: value.Object(
+				value.M("id", value.String(next.ID)), value.M("old", running[at].text()), value.M("new", next.text()))})
+		}
+	}
+	var failures []error
+	for _, m := range messages {
+		failures = append(failures, w.Send(m))
+	}
+	return errors.Join(failures...)
+}
+
+// Before returns the program as it was before the reloads among messages. A
+// recording starts from that, whatever has become of the files.
+func (p *Program) Before(messages []kernel.Message) (*Program, error) {
+	texts := map[string]value.Value{}
+	for _, m := range slices.Backward(messages) {
+		if m.Plugin == "scripts" {
+			texts[m.Data.Get("id").Text()] = m.Data.Get("old")
+		}
+	}
+	before := *p
+	before.scripts = slices.Clone(p.scripts)
+	for i, s := range p.scripts {
+		if text := texts[s.ID]; text.Defined() {
+			old, err := p.recompile(&s, text)
+			if err != nil {
+				return nil, err
+			}
+			before.scripts[i] = *old
+		}
+	}
+	return &before, nil
+}
+
+func (p *Program) find(id string) *compiledScript {
+	if i := slices.IndexFunc(p.scripts, func(s compiledScript) bool { return s.ID == id }); i >= 0 {
+		return &p.scripts[i]
+	}
+	return nil
+}
+
+func indexOf(scripts []*script, id string) int {
+	return slices.IndexFunc(scripts, func(s *script) bool { return s.ID == id })
+}
+
+// text returns all that compiling s again takes.
+func (s *compiledScript) text() value.Value {
+	imports := make([]value.Value, len(s.imports))
+	for i, m := range s.imports {
+		imports[i] = value.Object(value.M("from", value.String(m.from)), value.M("path", value.String(m.relative)),
+			value.M("file", value.String(m.file)), value.M("source", value.String(m.source)))
+	}
+	return value.Object(value.M("file", value.String(s.File)), value.M("source", value.String(s.Source)),
+		value.M("config", s.Config), value.M("imports", value.Array(imports...)))
+}
+
+// recompile makes another version of s, to run beside the program's scripts. It
+// reads no file.
+func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScript, error) {
+	if text.Get("source").Kind() != value.KindString {
+		return nil, fmt.Errorf("script %q: the reload holds no source", s.ID)
+	}
+	opts := p.options
+	opts.Import = func(from, relative string) (file, source string, err error) {
+		for _, m := range text.Get("imports").Elements() {
+			if m.Get("from").Text() == from && m.Get("path").Text() == relative {
+				return m.Get("file").Text(), m.Get("source").Text(), nil
+			}
+		}
+		return "", "", errors.New("the reload does not hold this file")
+	}
+	version := s.Script
+	version.File, version.Source, version.Config = text.Get("file").Text(), text.Get("source").Text(), text.Get("config")
+	parsed, err := parseScript(version, opts)
+	if err != nil {
+		return nil, fmt.Errorf("script %q: %w", s.ID, err)
+	}
+	all := parsed.files()
+	for _, peer := range p.scripts {
+		all = append(all, peer.files()...)
+	}
+	used := featuresOf(all)
+	for _, file := range parsed.files() {
+		if err := file.compile(used); err != nil {
+			return nil, fmt.Errorf("script %q: %w", s.ID, err)
+		}
+	}
+	return &compiledScript{version, parsed, digestOf(version, parsed)}, nil
+}
+
+func receive(w *kernel.World, data value.Value) error {
+	e, _ := kernel.Lookup[*engine](w)
+	at := indexOf(e.scripts, data.Get("id").Text())
+	if at < 0 {
+		return fmt.Errorf("this world has no script %q to reload", data.Get("id").Text())
+	}
+	if e.running != nil {
+		return errors.New("a script cannot be reloaded while one is running")
+	}
+	old := e.scripts[at]
+	compiled, err := e.program.recompile(old.compiledScript, data.Get("new"))
+	if err != nil {
+		return err
+	}
+	next := &script{compiledScript: compiled, memory: old.memory}
+	if err := e.loadOrUndo(next); err != nil {
+		return err
+	}
+	old.dropHandlers()
+	e.scripts[at] = next
+	w.Identify(next.part(), next.digest)
+	return e.goLive()
+}
+
+// loadOrUndo evaluates s in a running world, and leaves its handlers waiting.
+func (e *engine) loadOrUndo(s *script) (err error) {
+	var before kernel.Snapshot
+	if err := e.world.Snapshot(&before); err != nil {
+		return err
+	}
+	loaded := false
+	defer func() { // also if a verb panics
+		if e.steps = int64(e.limits.Steps); !loaded {
+			e.live, e.waiting = true, nil
+			err = errors.Join(err, e.world.Restore(&before))
+		}
+	}()
+	e.beginTick()
+	e.live = false
+	err = e.loadScript(s)
+	loaded = err == nil
+	return err
+}
