@@ -27,7 +27,7 @@ func Typings(fsys fs.FS, files []string, opts Options) (string, error) {
 	var game typings.Game
 	for _, file := range files {
 		l := &loader{fsys: fsys, Options: opts, asked: file}
-		doc, err := l.read("scene", file)
+		doc, err := l.readScene(file)
 		if err == nil {
 			err = l.findProject(path.Dir(file))
 		}
