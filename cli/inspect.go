@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,10 @@ func (s *session) inspect() *cobra.Command {
   molen inspect win.replay.json --tick 120 --select 'tag:enemy .transform.pos'
   molen inspect match.mrec --scene scene.json --history player.health.hp`,
 		Args: cobra.ExactArgs(1),
-		RunE: work(func(ctx context.Context, args []string) error { return s.inspectFile(ctx, args[0], flags) }),
+		RunE: work(func(ctx context.Context, args []string) error {
+			s.console = io.Discard // it seeks through a run that has been made
+			return s.inspectFile(ctx, args[0], flags)
+		}),
 	}
 	flags.given = c.Flags().Changed
 	c.Flags().Int64Var(&flags.tick, "tick", 0, "print the state just before tick `N` runs")

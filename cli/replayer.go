@@ -106,7 +106,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 	if err != nil {
 		return nil, err
 	}
-	report, err := recording.Verify(ctx, g.build, opts)
+	report, err := recording.Verify(ctx, p.loggingOnce(g), opts)
 	if err == nil && !report.Passed() {
 		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, file, recording)
 	}
@@ -129,7 +129,7 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 	} else if len(opts.Ignore) > 0 {
 		return nil, fmt.Errorf("%s: --ignore needs the trace %s; make it with --record --trace on a build that matches", file, traceFile)
 	}
-	report, err := f.Verify(ctx, f.build, opts)
+	report, err := f.Verify(ctx, p.loggingOnce(f.game), opts)
 	if err == nil && !report.Passed() {
 		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, traceFile, opts.Trace)
 	}

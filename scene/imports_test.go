@@ -50,6 +50,9 @@ func TestImports(t *testing.T) {
 		`{hp: 3} 3 [1, 2]`: {
 			"main.ts": "import d, { hp } from './d.json'; import l from './l.json' with { type: 'json' }; l.push(2); console.log(d, hp, l)",
 			"d.json":  "\ufeff{\"hp\": 3}\r\n", "l.json": "[1]"},
+		"true true": { // the platform's own pow gives other bits for some of these
+			"main.ts": "import { a, b } from './p'; console.log(a === Math.pow(1.0000001, 12345678), b === Math.pow(10, 308))",
+			"p.ts":    "export const a = 1.0000001 ** 12345678, b = 10 ** 308"},
 		"live 1": {
 			"main.ts": "import { n, bump } from './n'; bump(); console.log('live', n)",
 			"n.js":    "export let n = 0; export function bump() { n++ }"},

@@ -2,12 +2,24 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )
+
+// Quiet returns the same scene, but what its scripts log goes nowhere. It is for
+// worlds that repeat a run, as a twin or a seek does.
+func (s *Scene) Quiet() *Scene {
+	quiet := *s
+	if s.scripts.program != nil {
+		quiet.scripts.console, quiet.plugins = nil, slices.Clone(s.plugins)
+		quiet.plugins[len(s.plugins)-1] = s.scripts.program.Plugin(nil)
+	}
+	return &quiet
+}
 
 // readScripts returns the scripts of a scene or a type, which doc lists at path.
 func (l *loader) readScripts(doc *source, list value.Value, path ...string) []scripting.Script {

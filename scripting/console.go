@@ -12,18 +12,30 @@ import (
 	"github.com/molen-sim/molen/dmath"
 )
 
-// newConsole formats even for io.Discard: getters run meanwhile, and a run must
-// not depend on whether anyone is reading.
-func (r *realm) newConsole(id string, out io.Writer) *goja.Object {
+// A history tells the ticks that a world runs again from those that are new to it.
+type history struct {
+	reached  int64 // no tick from this one on has run
+	repeated int64 // the ticks before this one had run at the last restore
+}
+
+// newConsole formats even what it does not write: getters run meanwhile, and a
+// run must not depend on whether anyone is reading.
+func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 	write := func(c goja.FunctionCall) goja.Value {
 		line := fmt.Sprintf("[molen script %q]", id)
 		for _, argument := range c.Arguments {
-			line += " " + r.inspect(argument, 0)
+			line += " " + e.inspect(argument, 0)
+		}
+		if tick := e.world.Tick(); e.live {
+			if tick < e.history.repeated {
+				return nil
+			}
+			line = fmt.Sprintf("tick %d %s", tick, line)
 		}
 		_, _ = io.WriteString(out, printable(line)+"\n") // nor on whether that worked
 		return nil
 	}
-	return r.frozen(r.object(r.method("log", write), r.method("warn", write)))
+	return e.frozen(e.object(e.method("log", write), e.method("warn", write)))
 }
 
 // printable spells out control characters, so that text cannot drive a terminal.

@@ -55,6 +55,7 @@ func (e *engine) spawnAs(verb string, components value.Value, given goja.Value) 
 
 // entity returns the id that v names, or the zero id, which no entity has.
 func (e *engine) entity(v goja.Value) kernel.ID {
+	e.subject = v
 	text, _ := name(v)
 	return e.world.Find(text)
 }

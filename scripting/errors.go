@@ -11,12 +11,14 @@ import (
 
 	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
 )
 
 // A failure is an exception or a limit that ended a top level or a handler.
 type failure struct {
 	script string
 	places []string // file:line:column, innermost first; empty if no script code ran
+	entity string   // that the script had last touched; "" if none
 	cause  error
 	thrown goja.Value // nil for a limit
 }
@@ -27,17 +29,25 @@ const maxPlaces = 10
 func (f *failure) Unwrap() error { return f.cause }
 
 func (f *failure) Error() string {
-	switch len(f.places) {
-	case 0:
-		return fmt.Sprintf("script %q: %v", f.script, f.cause)
-	case 1:
-		return fmt.Sprintf("script %q: %s: %v", f.script, f.places[0], f.cause)
+	text, notes := f.cause.Error(), []string(nil)
+	if len(f.places) > 0 {
+		text = f.places[0] + ": " + text
 	}
-	return fmt.Sprintf("script %q: %s: %v (called from %s)", f.script, f.places[0], f.cause, strings.Join(f.places[1:], ", "))
+	if len(f.places) > 1 {
+		notes = append(notes, "called from "+strings.Join(f.places[1:], ", "))
+	}
+	if entity := value.String(f.entity).Brief(); f.entity != "" && !strings.Contains(text, entity) {
+		notes = append(notes, "last entity touched: "+printable(entity))
+	}
+	if len(notes) > 0 {
+		text += " (" + strings.Join(notes, "; ") + ")"
+	}
+	return fmt.Sprintf("script %q: %s", f.script, text)
 }
 
 func (r *realm) failure(cause error, stack []goja.StackFrame) *failure {
-	return &failure{script: r.running.ID, places: r.places(stack), cause: cause}
+	entity, _ := name(r.subject)
+	return &failure{script: r.running.ID, places: r.places(stack), entity: entity, cause: cause}
 }
 
 // places keeps the frames of the running script, and shows a recursion once.

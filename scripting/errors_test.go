@@ -41,6 +41,21 @@ func TestAnErrorNamesEachScriptThatItPasses(t *testing.T) {
 	equal(t, fmt.Sprint(g.Step()), `tick 0, system "scripts": script "a": a.js:1:34: molen.emit: script "b": b.js:2:9: Error: no`)
 }
 
+func TestAnErrorNamesTheEntity(t *testing.T) {
+	for _, c := range [][2]string{
+		{"for (const [id] of molen.query('c')) if (id === 'one') throw 1", `threw 1 (last entity touched: "one")`},
+		{"molen.get('gone', 'c').hp", `of undefined (last entity touched: "gone")`},
+		{"molen.has('one', 'c'); molen.emit('x'); throw 1", `threw 1 (last entity touched: "one")`},
+		{"molen.emit('x'); throw 1", "threw 1"},
+	} {
+		g := start(t, lettered("molen.spawn({ c: {} }, 'one'); molen.spawn({ c: {} }, 'two'); molen.on('x', () => molen.exists('two'))",
+			"molen.on('tick', () => {"+c[0]+"})"))
+		if got := fmt.Sprint(g.Step()); !strings.HasSuffix(got, c[1]) {
+			t.Errorf("got %s, want it to end with %s", got, c[1])
+		}
+	}
+}
+
 func TestLimitsCannotBeCaught(t *testing.T) {
 	const steps, depth = "more than 100000 steps", "more than 1000 deep"
 	for _, c := range [][2]string{

@@ -28,6 +28,6 @@ func Example() {
 		log.Fatal(err)
 	}
 	// Output:
-	// [molen script "lift"] left height 0
-	// [molen script "lift"] left height 3
+	// tick 0 [molen script "lift"] left height 0
+	// tick 1 [molen script "lift"] left height 3
 }

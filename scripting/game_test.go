@@ -64,6 +64,18 @@ func (g *game) run(t *testing.T, ticks int) *game {
 	return g
 }
 
+// Restore leaves the console on, since tests watch the scripts through it.
+func (g *game) Restore(s *kernel.Snapshot) error {
+	defer g.forgetHistory()
+	return g.World.Restore(s)
+}
+
+func (g *game) forgetHistory() {
+	if e, ok := kernel.Lookup[*engine](g.World); ok {
+		e.history = history{}
+	}
+}
+
 // logged returns the lines logged since it was last called, without their prefix.
 func (g *game) logged() string {
 	var lines []string

@@ -98,7 +98,7 @@ func (r *rows) row(id kernel.ID) goja.Value {
 			if c.id == nil {
 				c.id = e.text(e.world.Name(id))
 			}
-			row[0] = c.id
+			row[0], e.subject = c.id, c.id
 		}
 		row = append(row, c.view)
 	}

@@ -26,11 +26,12 @@ type realm struct {
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
-	running    *script  // whose top level or handler is innermost; nil if none
-	steps      int64    // left in this tick
-	nesting    int      // built-ins that are running
-	halted     *failure // the limit that is unwinding the stack, if one is
-	refused    refusal  // the latest
+	running    *script    // whose top level or handler is innermost; nil if none
+	subject    goja.Value // the id that it last named or was given by a query; nil if none
+	steps      int64      // left in this tick
+	nesting    int        // built-ins that are running
+	halted     *failure   // the limit that is unwinding the stack, if one is
+	refused    refusal    // the latest
 
 	shapes map[shapeKey]shape
 }

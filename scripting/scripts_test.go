@@ -189,6 +189,18 @@ func TestConsole(t *testing.T) {
 	equal(t, g.console.String(), `[molen script "a"] \u001b[2J {s: "x", n: NaN, u: undefined, f: [Function]} [Map] TypeError: no Symbol(s) [[[[[Array]]]]]`+"\n")
 }
 
+func TestConsoleIsQuietWhileTicksRunAgain(t *testing.T) {
+	g := start(t, lettered("molen.on('tick', () => { console.log('a'); console.log('b') })"))
+	var snapshot kernel.Snapshot
+	succeed(t, g.Snapshot(&snapshot))
+	equal(t, g.run(t, 2).logged(), "a; b; a; b")
+	for _, ticks := range []int{1, 3} {
+		succeed(t, g.World.Restore(&snapshot))
+		g.run(t, ticks)
+	}
+	equal(t, g.console.String(), "tick 2 [molen script \"a\"] a\ntick 2 [molen script \"a\"] b\n")
+}
+
 func TestWorldsShareAProgram(t *testing.T) {
 	program, err := Compile(lettered("let n = 0; molen.on('tick', () => molen.setState({ n: ++n, s: /a+/.exec('caa')[0] }))"), Options{})
 	succeed(t, err)

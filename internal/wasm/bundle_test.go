@@ -6,10 +6,12 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/wasm"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scripting/typescript"
+	"github.com/molen-sim/molen/value"
 )
 
 func pack(t *testing.T, name string) (wasm.Bundle, string) {
@@ -27,6 +29,27 @@ func TestBundleHoldsAllThatAFixtureNeeds(t *testing.T) {
 		if report, err := bundle.Replay(fixture); err != nil || report.Verdict != replay.Match {
 			t.Errorf("%s: %v, %v", name, report, err)
 		}
+	}
+}
+
+func TestBundleHoldsImports(t *testing.T) {
+	bundle := wasm.Bundle{}
+	err := bundle.Add(fstest.MapFS{
+		"a.replay.json": {Data: []byte(`{"format": "molen/replay@1", "engine": "0.0.1", "scene": "scene.json", "ticks": 1, "commands": []}`)},
+		"scene.json":    {Data: []byte(`{"format": "molen/scene@3", "name": "s", "scripts": [{"id": "a", "path": "a.js"}]}`)},
+		"a.js":          {Data: []byte("import { id } from './lib'; molen.spawn({}, id)")},
+		"lib/index.ts":  {Data: []byte("import data from './data.json'; export const id: string = data.id")},
+		"lib/data.json": {Data: []byte(`{"id": "crate"}`)},
+	}, "a.replay.json", typescript.Transpile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, build, err := bundle.Open("a.replay.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w, err := build(value.Value{}); err != nil || !w.Exists(w.Find("crate")) {
+		t.Errorf("the script did not spawn the crate: %v", err)
 	}
 }
 
