@@ -121,6 +121,7 @@ func (x fixtureSubject) summary() facts {
 		textFact("kind", "fixture"),
 		textFact("engine", x.f.Engine),
 		textFact("scene", x.f.Scene),
+		dataFact("overlays", x.f.doc.Get("overlays")),
 		dataFact("seed", x.f.Seed),
 		{"ticks", value.Int(x.f.Ticks), fmt.Sprintf("%d, from %d to %d", x.f.Ticks, first, last)},
 		{"firstTick", value.Int(first), ""},

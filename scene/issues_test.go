@@ -112,12 +112,23 @@ func read(t *testing.T, name string) string {
 func TestTheManualsDocumentsAreValid(t *testing.T) {
 	game := files{"project.json": project(`"types":["types.json"]`), "hunger.js": ""}
 	for _, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(read(t, "../docs/documents.md"), -1) {
-		doc := value.MustParse(block[1])
+		doc, err := value.Parse(block[1])
+		if err != nil { // some members of a scene
+			if err := document.Check("scene", value.MustParse(`{"format":"molen/scene@3","name":"s",`+block[1]+`}`)); err != nil {
+				t.Error(err)
+			}
+			continue
+		}
 		kind := document.KindOf(doc)
+		if kind == "" {
+			game["overlay.json"] = block[1]
+			continue
+		}
 		if err := document.Check(kind, doc); err != nil {
 			t.Error(err)
 		}
 		game[kind+".json"] = block[1]
 	}
 	wantComponents(t, game.build(t, scene.Options{}), "prize", `{"transform":{"pos":[0,2,0],"rot":[0,0,0,1]},"fruit":{"points":5}}`)
+	wantComponents(t, game.build(t, scene.Options{}.With("overlay.json")), "prize", `{"transform":{"pos":[0,2,0],"rot":[0,0,0,1]},"fruit":{"points":1}}`)
 }
