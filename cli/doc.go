@@ -7,7 +7,7 @@
 //
 //   - program.go: the root command, and exit codes
 //   - simrun.go, replay.go, selftest.go: one command each
-//   - replayer.go, suite.go, suitereport.go, junit.go: replay's work on one input, on many, and its output
+//   - replayer.go, twins.go, suite.go, suitereport.go, junit.go: replay's work on one input, on many, and its output
 //   - fixturefile.go, recordings.go: opening and writing fixtures and recordings
 //   - progress.go: the bar on a terminal
 //   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
@@ -15,6 +15,8 @@
 //   - diff.go, diffkeyframes.go: diff; inspect*.go: inspect, its three kinds of file and its three views
 //   - types.go, schema.go: the two commands that help editors
 //   - worlds.go: from arguments to a function that builds a world
+//   - simsweep.go, sweeprows.go: sim sweep, and its rows; events.go: sim run --events
+//   - strict.go: --strict
 //   - overlays.go: --with and --seed, and how fixtures and recordings keep them
 //   - files.go, rewrite.go: reading and replacing files
 package cli

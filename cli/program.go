@@ -51,6 +51,7 @@ type session struct {
 	setup          string
 	overlays       fileNames // the --with flags
 	seed           seedFlag
+	strict         strictness
 
 	onInput func(file string) // hears of a scene's files; may be nil
 
@@ -94,7 +95,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 
 func (s *session) root() *cobra.Command {
 	root := group("molen", "Run deterministic game simulations, and replay them",
-		group("sim", "Run a scene without a window", s.simRun(), s.simWatch()),
+		group("sim", "Run a scene without a window", s.simRun(), s.simWatch(), s.simSweep()),
 		s.validate(),
 		s.types(),
 		s.schema(),

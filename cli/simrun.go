@@ -54,7 +54,7 @@ func (f *fileName) Set(text string) error {
 type runFlags struct {
 	ticks                  tickCount
 	commands, assert, from string
-	record                 string
+	record, events         string
 	trace                  bool
 
 	onStart func(*kernel.World) error // called before the first step; may be nil
@@ -85,6 +85,9 @@ func (s *session) simRun() *cobra.Command {
 			if save != "" && filepath.Clean(save) == filepath.Clean(flags.record) {
 				return misuse{errors.New("--save and --record name the same file")}
 			}
+			if err := flags.checkEvents(save); err != nil {
+				return misuse{err}
+			}
 			g, err := s.gameFor(args)
 			if err != nil {
 				return err
@@ -108,6 +111,7 @@ func (s *session) simRun() *cobra.Command {
 	c.Flags().BoolVar(&hash, "hash", false, "print the state hash")
 	c.Flags().Var((*fileName)(&save), "save", "write a keyframe to `FILE` after the last tick")
 	c.Flags().Var((*fileName)(&flags.record), "record", "write a recording to `FILE` as the run goes")
+	c.Flags().Var((*fileName)(&flags.events), "events", "write every event to `FILE`, as JSON Lines")
 	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, also keep the events and what each system changed")
 	c.Flags().BoolVar(&profiled, "profile", false, "print time and allocations by system and by script, to standard error")
 	return c
@@ -173,7 +177,8 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 			return nil, nil, err
 		}
 	}
-	if err := errors.Join(s.stepAll(ctx, run, fixture.Ticks), stop()); err != nil {
+	err = logEvents(flags.events, run.World, func() error { return s.stepAll(ctx, run, fixture.Ticks) })
+	if err := errors.Join(err, stop()); err != nil {
 		return nil, nil, err
 	}
 	return run, judge(), nil

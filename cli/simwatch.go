@@ -52,6 +52,7 @@ func (s *session) simWatch() *cobra.Command {
 		}),
 	}
 	s.addRunFlags(c, &w.flags)
+	c.PostRunE = nil // each round is judged by itself
 	c.Flags().BoolVar(&w.hash, "hash", false, "print each run's state hash")
 	return c
 }
@@ -65,7 +66,11 @@ func (w *watcher) round(ctx context.Context) error {
 	defer files.Close()
 	w.collectInputs(files)
 	w.warned.Clear()
+	clear(w.strict.audits)
 	now, err := w.run(ctx)
+	if err == nil {
+		err = w.judgeStrictly()
+	}
 	if _, wrong := errors.AsType[misuse](err); wrong || ctx.Err() != nil {
 		return errors.Join(ctx.Err(), err)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,6 +33,7 @@ func (s *session) sceneFlags(c *cobra.Command) {
 		seed = "world-seed"
 	}
 	c.Flags().Var(&s.seed, seed, "replace the world's `SEED`, with a number or text")
+	s.addStrict(c)
 	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
 	c.Flags().Lookup("setup").Hidden = true // it exists only to explain itself
 }
@@ -86,6 +88,7 @@ func (s *session) ownGame() (game, error) {
 	}
 	return game{build: func(seed value.Value) (*kernel.World, error) {
 		config := s.Config
+		config.Audit = cmp.Or(s.strict.audit(""), config.Audit)
 		config.Seed, config.Warn = value.Merge(config.Seed, value.Merge(s.seed.seed, seed)), s.warn
 		return kernel.New(config, s.Plugins...)
 	}}, nil
@@ -152,6 +155,7 @@ func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
 
 func (s *session) loadScene(v volume, file string, opts scene.Options) (game, error) {
 	return s.scenes.Get(fmt.Sprintf("%q%q", v.root+file, opts.Overlays), func() (game, error) {
+		opts.Audit = s.strict.audit(v.display(file) + ": ")
 		loaded, err := scene.Load(v, file, opts)
 		if err != nil {
 			return game{}, err

@@ -8,13 +8,13 @@ import (
 
 // Has reports whether the entity has the named component.
 func (w *World) Has(id ID, component string) bool {
-	s := w.byName[component]
+	s := w.storeAsked(component)
 	return s != nil && s.find(id) != noSlot
 }
 
 // Get returns the named component as JSON, or undefined.
 func (w *World) Get(id ID, component string) value.Value {
-	if s := w.byName[component]; s != nil {
+	if s := w.storeAsked(component); s != nil {
 		if slot := s.find(id); slot != noSlot {
 			s.mustBeStill()
 			return s.shape.Encode(s.at(slot), &w.names)
@@ -27,7 +27,7 @@ func (w *World) Get(id ID, component string) value.Value {
 // and never comes back, and whether it has that component. While a writable
 // pointer to it is out, the number is 0 and nothing may be cached.
 func (w *World) Revision(id ID, component string) (revision uint64, ok bool) {
-	if s := w.byName[component]; s != nil {
+	if s := w.storeAsked(component); s != nil {
 		if slot := s.find(id); slot != noSlot {
 			return s.rowRevision(slot), true
 		}
@@ -120,18 +120,16 @@ func (w *World) Components(id ID) value.Value {
 func (w *World) Select(with, without []string) []ID {
 	f := filter{world: w}
 	for _, name := range with {
-		s := w.byName[name]
-		if s == nil {
-			return nil
+		if s := w.storeAsked(name); s != nil {
+			f.with = append(f.with, s)
 		}
-		f.with = append(f.with, s)
 	}
 	for _, name := range without {
-		if s := w.byName[name]; s != nil {
+		if s := w.storeAsked(name); s != nil {
 			f.without = append(f.without, s)
 		}
 	}
-	if len(f.with) == 0 {
+	if len(f.with) == 0 || len(f.with) < len(with) {
 		return nil
 	}
 	return f.AppendIDs(nil)

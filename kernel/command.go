@@ -168,6 +168,8 @@ type commandState struct {
 	queue
 	types map[string]*commandType
 	due   []*queued // this tick's
+
+	audited bool
 }
 
 func (w *World) declareCommand(c CommandType) error {
@@ -202,6 +204,7 @@ func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) 
 	if err != nil {
 		return nil, err
 	}
+	w.audit.note(commandHandled, commandType)
 	h := &handler{handle}
 	t.handlers = append(t.handlers, h)
 	return func() {
@@ -224,6 +227,7 @@ func (w *World) CheckCommand(c Command) error {
 
 // runCommands is the first stage of a step.
 func runCommands(tick *Tick) error {
+	tick.World.auditCommands()
 	state := &tick.World.commands
 	due := state.takeDue(state.due, tick.Number)
 	state.due = due[:0]

@@ -12,6 +12,7 @@
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer], [Tracker].
+//   - Find names that lead nowhere: [Audit].
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.
 //
 // Inside a step, writes take effect at once, while spawns, removals and

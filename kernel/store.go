@@ -43,6 +43,7 @@ func (w *World) addStore(def *definition) *store {
 		w.flatStores = append(w.flatStores, s)
 	}
 	s.touchAll()
+	w.audit.note(componentKnown, def.name)
 	w.stores, w.byName[def.name] = append(w.stores, s), s
 	return s
 }

@@ -27,6 +27,8 @@ type Config struct {
 	Warn func(message string)
 	// OnUndeclared hears of each component name in use that no plugin defines.
 	OnUndeclared func(w *World, component string)
+	// Audit, if not nil, is told of the names that the world uses.
+	Audit *Audit
 }
 
 // Limits bound a runaway world. They count work, never time, so a run fails at
@@ -100,6 +102,7 @@ type World struct {
 	warn         func(string)
 	warned       map[string]bool
 	onUndeclared func(*World, string)
+	audit        *Audit // may be nil
 
 	hasher   hasher
 	checksum checksummer
@@ -174,6 +177,7 @@ func newWorld(c Config) *World {
 		warn:         c.Warn,
 		warned:       map[string]bool{},
 		onUndeclared: c.OnUndeclared,
+		audit:        c.Audit,
 	}
 	w.dt = float64(1 / float64(w.tickRate))
 	w.addTable("", nil)

@@ -35,6 +35,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		Threads:      l.Threads,
 		Warn:         l.warnOnce(doc.file),
 		OnUndeclared: warnOfLaterMeaning,
+		Audit:        l.Audit,
 	}
 	plugins, err := l.plugins(doc, config)
 	if err != nil {

@@ -31,6 +31,8 @@ type Options struct {
 	// Warn hears of what is valid but probably a mistake, in the documents or in
 	// a world built from them. It is called by one goroutine at a time.
 	Warn func(message string)
+	// Audit is [kernel.Config].Audit, for every world of the scene.
+	Audit *kernel.Audit
 	// Console takes what scripts log, in every world of the scene.
 	Console io.Writer
 	// Display turns a path in the file system into the one that messages show.
