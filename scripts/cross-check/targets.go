@@ -48,7 +48,7 @@ var (
 
 func allTargets() []target {
 	v3, noFMA, narrow := linux("amd64", "x86_64"), linux("amd64", "x86_64"), linux("386", "i386")
-	noFMA.pace, narrow.pace = max(noFMA.pace, brisk), max(narrow.pace, brisk)
+	v3.pace, noFMA.pace, narrow.pace = max(v3.pace, brisk), max(noFMA.pace, brisk), max(narrow.pace, brisk)
 	v3.name, v3.variant = "amd64-v3", "GOAMD64=v3"
 	noFMA.name, noFMA.godebug = "amd64-nofma", "cpu.fma=off"
 	if host.arch == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
