@@ -48,9 +48,14 @@ type Scene interface {
 	Build(seed value.Value) (*kernel.World, error)
 }
 
+// Options say how to load a scene, and take further overlays. Package scene's do.
+type Options[O any] interface {
+	With(overlays ...string) O
+}
+
 // Scenes returns the game of fixtures that name their scenes. Pass scene.Load and
 // its options. The file system that load gets is the whole disk.
-func Scenes[S Scene, Options interface{ With(overlays ...string) Options }](load func(fs.FS, string, Options) (S, error), opts Options) Game {
+func Scenes[S Scene, O Options[O]](load func(fs.FS, string, O) (S, error), opts O) Game {
 	return func(scene string, overlays ...string) (replay.Build, error) {
 		if scene == "" {
 			return nil, nil // its keyframe may be enough
