@@ -93,6 +93,7 @@ func TestImportErrors(t *testing.T) {
 		{"import { sped } from './lib'\nsped", "export const speed = 1", `main.ts:2:1: lib.ts does not export "sped"; did you mean "speed"?`},
 		{"import a from './lib'; a", "export const b = 1", `lib.ts does not export "default"`},
 		{"import('./lib')", "", "main.ts:1:1: SyntaxError: Unexpected reserved word; a script has no import()"},
+		{"import './lib'; await 1", "", "main.ts:1:17: SyntaxError: a script cannot await"},
 		{"require('./lib')", "", "require is not defined; use import"},
 		{"import './lib'", "\nexport const enum E { a = 2 ** 0.3 }", "lib.ts:2:8: an enum is not just type syntax"},
 		{"import './lib'", "export let a = ;", "lib.ts:1:16: SyntaxError"},

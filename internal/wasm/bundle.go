@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"path"
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/textfile"
@@ -29,8 +28,8 @@ func (b Bundle) FS() fs.FS {
 }
 
 // transpiledName depends on the source, so an edited script never runs stale code.
-func transpiledName(file, source string) string {
-	return fmt.Sprintf("transpiled/%x%s.js", sha256.Sum256([]byte(source)), path.Ext(file))
+func transpiledName(source string) string {
+	return fmt.Sprintf("transpiled/%x.js", sha256.Sum256([]byte(source)))
 }
 
 // Add copies a fixture and all that it needs from fsys, and transpiles its TypeScript.
@@ -38,7 +37,7 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 	_, s, err := open(fsys, fixture, func(file, source string) (string, []byte, error) {
 		js, sourceMap, err := transpile(file, source)
 		if err == nil {
-			name := transpiledName(file, source)
+			name := transpiledName(source)
 			b[name], b[name+".map"] = []byte(js), sourceMap
 		}
 		return js, sourceMap, err
@@ -77,7 +76,7 @@ func (b Bundle) Replay(fixture string) (*replay.Report, error) {
 }
 
 func (b Bundle) transpiled(file, source string) (string, []byte, error) {
-	name := transpiledName(file, source)
+	name := transpiledName(source)
 	js, ok := b[name]
 	if !ok {
 		return "", nil, fmt.Errorf("%s: this build cannot transpile TypeScript, and the files lack %s", file, name)

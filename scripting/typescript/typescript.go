@@ -61,6 +61,9 @@ func syntaxError(file string, m api.Message) error {
 	if at == nil {
 		return fmt.Errorf("%s: SyntaxError: %s", file, m.Text)
 	}
+	if strings.HasPrefix(m.Text, "Top-level await") { // esbuild blames the output format
+		m.Text = "a script cannot await; use molen.after, or a generator"
+	}
 	column := utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1
 	return fmt.Errorf("%s:%d:%d: SyntaxError: %s", file, at.Line, column, m.Text)
 }
