@@ -123,3 +123,20 @@ func TestResumingGivesTheSameHash(t *testing.T) {
 		}
 	})
 }
+
+// Towers is a project, with a recorded win for each level.
+func TestTowers(t *testing.T) {
+	for level, fixture := range map[string]string{"meadow": "meadow", "canyon": "canyon-hard"} {
+		t.Run(level, func(t *testing.T) {
+			t.Parallel()
+			win := filepath.Join("towers", fixture+".replay.json")
+			if got := molen(t, "replay", win); !strings.Contains(got, "assertions passed") {
+				t.Errorf("the win was not checked against its assertions:\n%s", got)
+			}
+			molen(t, "check", win)
+			// Building nothing loses.
+			molen(t, "sim", "run", level, "--project", filepath.Join("towers", "project.json"), "--ticks", "600",
+				"--assert", filepath.Join("testdata", "towers-lose.assert.json"))
+		})
+	}
+}
