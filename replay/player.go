@@ -22,6 +22,7 @@ type Player struct {
 	frames  reel
 	coming  *frame // read, and its keyframe loaded, but not yet played
 	started bool
+	reloads bool // the recording has hot reloads of scripts
 }
 
 // play returns a player before the recording's first tick.
@@ -32,7 +33,11 @@ func (r *Recording) play(build Build) (*Player, error) {
 	if build == nil {
 		return nil, errors.New("a recording needs its scene, or its own Go program, to be played")
 	}
-	w, err := build(r.summary.Seed)
+	built, err := build(r.summary.Seed)
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.beforeChanges(built)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +49,33 @@ func (r *Recording) play(build Build) (*Player, error) {
 		state.Pending, state.Senders = nil, nil
 		err = w.Load(state)
 	}
-	return &Player{World: w, frames: reel{Recording: r}}, err
+	return &Player{World: w, frames: reel{Recording: r}, reloads: w != built}, err
+}
+
+// beforeChanges returns the world as it was built before the recorded messages.
+// The files that w was built from may hold what a hot reload brought in later.
+func (r *Recording) beforeChanges(w *kernel.World) (*kernel.World, error) {
+	rebuild, ok := kernel.Lookup[func([]kernel.Message) (*kernel.World, error)](w)
+	var messages []kernel.Message
+	for _, c := range r.file.Chunks {
+		if !ok || c.Kind != mrec.Changes {
+			continue
+		}
+		ticks, err := r.file.Ticks(c)
+		for err == nil && ticks.More() {
+			var t *mrec.Tick
+			if t, err = ticks.Next(); err == nil {
+				messages = append(messages, t.Messages...)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(messages) == 0 {
+		return w, nil
+	}
+	return rebuild(messages)
 }
 
 // cue reads the next frame, and makes the changes that came before its step.
@@ -104,8 +135,9 @@ func (p *Player) Step(ctx context.Context) error {
 }
 
 // Seek returns a player whose world is about to run a tick. It starts from the
-// nearest keyframe, or from the beginning if a script declares no checkpoint. Of
-// a tick that was played twice, after a rewind, it finds the last time.
+// nearest keyframe before that and before any hot reload, or from the beginning
+// if a script declares no checkpoint. Of a tick that was played twice, after a
+// rewind, it finds the last time.
 func (r *Recording) Seek(ctx context.Context, build Build, tick int64) (*Player, error) {
 	p, err := r.play(build)
 	if err != nil {
@@ -117,6 +149,9 @@ func (r *Recording) Seek(ctx context.Context, build Build, tick int64) (*Player,
 		return nil, fmt.Errorf("the recording has no tick %d: it runs from %d to %d", tick, r.summary.FirstTick, r.summary.EndTick)
 	}
 	from := target
+	if first := slices.IndexFunc(chunks[:target], func(c mrec.Chunk) bool { return c.Kind == mrec.Changes }); first >= 0 && p.reloads {
+		from = first // a script's top level can depend on the state that it meets
+	}
 	for from > 0 && (chunks[from].HoldsTicks() || len(p.World.Unsaved()) > 0) {
 		from--
 	}

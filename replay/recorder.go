@@ -38,6 +38,7 @@ type Recorder struct {
 	err      error
 	checksum uint64 // what playing gives at this point
 	keyframe int64  // the tick of the last one
+	reset    bool   // one was written since the last tick
 	// senders is what playing will have seen, which the queue is ahead of.
 	senders map[string]int64
 }
@@ -63,7 +64,7 @@ func NewRecorder(out io.Writer, w *kernel.World, opts RecordOptions) (*Recorder,
 	}
 	r := &Recorder{file: file, senders: map[string]int64{}}
 	r.meter = newMeter(w, opts.Trace, r.writeTick)
-	r.meter.before, r.meter.settled = r.noticeChange, func() { r.checksum = w.Checksum() }
+	r.meter.before, r.meter.settled = r.noticeChange, r.settle
 	if opts.FromKeyframe || w.Tick() > 0 {
 		r.writeKeyframe(mrec.Reset)
 	} else {
@@ -78,12 +79,23 @@ func NewRecorder(out io.Writer, w *kernel.World, opts RecordOptions) (*Recorder,
 
 func (r *Recorder) noticeChange() {
 	if w := r.meter.world; w.Fault() == nil && w.Checksum() != r.checksum {
+		r.reset = true
 		r.meter.forget()
 		r.writeKeyframe(mrec.Reset)
 	}
 }
 
+// settle follows a message. Playing sends those for plugins ahead of a reset, so
+// what one changes after a reset is left to be noticed as another.
+func (r *Recorder) settle() {
+	sent := r.meter.tick.Messages
+	if !r.reset || len(sent) == 0 || sent[len(sent)-1].Plugin == "" {
+		r.checksum = r.meter.world.Checksum()
+	}
+}
+
 func (r *Recorder) writeTick(t *mrec.Tick) {
+	r.reset = false
 	for _, c := range t.Commands {
 		r.senders[c.Source] = max(r.senders[c.Source], c.Seq)
 	}
