@@ -42,6 +42,14 @@ func (p *Project) Scene(name string) (file string, ok bool) {
 	return file, ok
 }
 
+// DefaultScene returns the name of the project's default scene, or "".
+func (p *Project) DefaultScene() string {
+	if p == nil {
+		return ""
+	}
+	return p.doc.Get("defaultScene").Text()
+}
+
 // Scenes returns the names of the project's scenes, in listed order.
 func (p *Project) Scenes() []string {
 	if p == nil {
