@@ -117,11 +117,25 @@ func (s *session) simRun() *cobra.Command {
 	return c
 }
 
+// commandsOnly reads a file of commands, and warns if that is a fixture whose
+// run they cannot repeat by themselves.
+func (s *session) commandsOnly(file string) func(value.Value) ([]kernel.Command, error) {
+	return func(doc value.Value) ([]kernel.Command, error) {
+		if overlays := doc.Get("overlays"); overlays.Len() > 0 && len(s.overlays) == 0 {
+			s.warn(fmt.Sprintf("only the commands of %s are used; give its overlays, %s, with --with", file, overlays.Brief()))
+		}
+		if seed := doc.Get("seed"); seed.Defined() && !s.seed.seed.Defined() {
+			s.warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with --seed", file, seed.Brief()))
+		}
+		return replay.CommandsFromJSON(doc)
+	}
+}
+
 // fixtureOf reads the files that the flags name into a run to make.
 func (s *session) fixtureOf(flags runFlags) (f *replay.Fixture, err error) {
 	f = &replay.Fixture{Ticks: int64(flags.ticks)}
 	if flags.commands != "" {
-		if f.Commands, err = readDocument(s, flags.commands, replay.CommandsFromJSON); err != nil {
+		if f.Commands, err = readDocument(s, flags.commands, s.commandsOnly(flags.commands)); err != nil {
 			return nil, err
 		}
 	}

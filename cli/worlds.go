@@ -72,10 +72,13 @@ func (s *session) gameFor(args []string) (game, error) {
 	if len(args) > 0 {
 		return s.namedScene(args[0])
 	}
-	if len(s.Plugins) == 0 {
-		return game{}, misuse{errors.New("a SCENE is needed")}
+	if len(s.Plugins) > 0 {
+		return s.ownGame()
 	}
-	return s.ownGame()
+	if v, file, opts, err := s.findScene("."); err == nil && strings.HasSuffix(file, ".json") && opts.Project != "" {
+		return s.loadScene(v, file, opts)
+	}
+	return game{}, misuse{errors.New("a SCENE is needed")}
 }
 
 // ownGame returns the game that the program's plugins make alone.
@@ -123,6 +126,13 @@ func (s *session) findScene(argument string) (v volume, file string, opts scene.
 			argument, v.display(project.Path()), spell.Suffix(argument, project.Scenes()))
 	} else if _, err := fs.Stat(v, path.Join(file, "scene.json")); err == nil {
 		return v, path.Join(file, "scene.json"), opts, nil
+	} else if info, err := fs.Stat(v, file); err == nil && info.IsDir() {
+		if project, err = scene.FindProject(v, file, opts); err != nil {
+			return v, file, opts, err
+		}
+		if listed, ok := project.Scene(project.DefaultScene()); ok {
+			file = listed
+		}
 	}
 	if project != nil {
 		opts.Project = project.Path()

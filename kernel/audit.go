@@ -24,6 +24,8 @@ const (
 	componentKnown
 	commandDeclared // in a world that has stepped
 	commandHandled
+	eventAwaited
+	eventEmitted
 	usages
 )
 
@@ -43,13 +45,14 @@ func (a *Audit) add(u usage, name string) {
 	if a.names[u] == nil {
 		a.names[u] = map[string]bool{}
 	}
-	if u != componentMissed || len(a.names[u]) < maxAudited {
+	if u != componentMissed && u != eventAwaited && u != eventEmitted || len(a.names[u]) < maxAudited {
 		a.names[u][name] = true
 	}
 }
 
 // Slips describes each component that was asked for by name but never declared
-// or set, and each type of command that never had a handler.
+// or set, each type of command that never had a handler, and each event that was
+// listened for in vain while one of nearly that name went unheard.
 func (a *Audit) Slips() (slips []string) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -63,6 +66,12 @@ func (a *Audit) Slips() (slips []string) {
 	for _, name := range sorted(commandDeclared) {
 		if !a.names[commandHandled][name] {
 			slips = append(slips, fmt.Sprintf("command %q is declared, but nothing handles it%s", name, nearest(name, sorted(commandHandled))))
+		}
+	}
+	unheard := slices.DeleteFunc(sorted(eventEmitted), func(name string) bool { return a.names[eventAwaited][name] })
+	for _, name := range sorted(eventAwaited) {
+		if meant, distance, ok := spell.Closest(name, unheard); ok && !a.names[eventEmitted][name] && distance <= 2 && 3*distance < len(name) {
+			slips = append(slips, fmt.Sprintf("event %q is listened for but never emitted; did you mean %q?", name, meant))
 		}
 	}
 	return slips

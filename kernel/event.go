@@ -77,6 +77,7 @@ type dispatcher struct {
 // subscribed by type. It returns the function that unsubscribes. Both take
 // effect at once, also in the middle of an emit.
 func (w *World) On(eventType string, hear func(e *Event) error) (stop func()) {
+	w.audit.note(eventAwaited, eventType)
 	d := &w.events
 	list := d.byType[eventType]
 	if list == nil {
@@ -115,6 +116,7 @@ func (w *World) Emit(eventType string, payload value.Value) error {
 // EmitPayload is [World.Emit] for a payload in any form.
 func (w *World) EmitPayload(eventType string, payload Payload) error {
 	w.mustBeUnsealed()
+	w.audit.note(eventEmitted, eventType)
 	d := &w.events
 	depth := d.depth
 	if depth >= w.limits.EventDepth {
