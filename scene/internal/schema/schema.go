@@ -20,13 +20,14 @@ const location = "molen:///schema"
 // A Schema is compiled. Goroutines may share it.
 type Schema struct {
 	compiled   *jsonschema.Schema
+	source     value.Value
 	hasPattern bool
 }
 
 // Compile reads a JSON Schema, of draft 2020-12 unless it names another. An
 // error is a *value.Error.
 func Compile(source value.Value) (*Schema, error) {
-	var s Schema
+	s := Schema{source: source}
 	c := jsonschema.NewCompiler()
 	c.DefaultDraft(jsonschema.Draft2020)
 	c.UseLoader(jsonschema.SchemeURLLoader{}) // knows no scheme, so it reads nothing
@@ -41,7 +42,7 @@ func Compile(source value.Value) (*Schema, error) {
 		s.compiled, err = c.Compile(location)
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		err = firstIssue(invalid.Err, source)
+		err = firstIssue(invalid.Err, source, value.Value{})
 	} else if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		err = &value.Error{Message: "a schema may refer only to its own parts", Received: outside.URL}
 	}
@@ -52,9 +53,11 @@ func Compile(source value.Value) (*Schema, error) {
 }
 
 // Check returns the first thing wrong with v, as a *value.Error, or nil.
-func (s *Schema) Check(v value.Value) error {
+func (s *Schema) Check(v value.Value) error { return s.check(v, s.source) }
+
+func (s *Schema) check(v, hints value.Value) error {
 	if err := s.compiled.Validate(native(v)); err != nil {
-		return firstIssue(err, v)
+		return firstIssue(err, v, hints)
 	}
 	return nil
 }
@@ -67,7 +70,7 @@ func (s *Schema) CheckPayload(v value.Value) error {
 			return err
 		}
 	}
-	return s.Check(v)
+	return s.check(v, value.Value{}) // a rejection is an event, so its text stays as it is
 }
 
 // notJSON fails any schema that looks at it. It stands for NaN and the

@@ -102,3 +102,14 @@ func TestAPatternLimitsEveryStringOfAPayload(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnknownKeySuggestsADeclaredOne(t *testing.T) {
+	s, err := schema.Compile(value.MustParse(`{"items":{"$ref":"#/$defs/a b"},
+		"$defs":{"a b":{"additionalProperties":false,"properties":{"speed":{},"bounty":{}}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Check(value.MustParse(`[{"sped":1}]`)); err == nil || !strings.Contains(err.Error(), `did you mean "speed"?`) {
+		t.Errorf("got %v", err)
+	}
+}
