@@ -4,7 +4,7 @@
 // terrain. [Scene.Build] then makes any number of worlds from it.
 //
 //   - scene.go, load.go: a [Scene], and the stages of loading one
-//   - overlay.go: partial scenes merged over it
+//   - overlay.go, extends.go: partial scenes merged over it, and under it
 //   - systems.go: which plugins a scene gets, in which order
 //   - files.go, paths.go: reading documents, and where their paths may lead
 //   - project.go, types.go: the project and its entity types

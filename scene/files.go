@@ -74,7 +74,7 @@ type source struct {
 	value.Value
 	kind, file string
 	issues     []*value.Error
-	layers     []layer // nil unless it is a scene with overlays
+	layers     []layer // nil unless it is a scene with bases or overlays
 }
 
 // read returns the document in a file, with its top-level defaults filled in.

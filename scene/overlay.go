@@ -55,14 +55,21 @@ func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (s
 	return file, opts, nil
 }
 
-// A layer is one file's share in a scene that has overlays.
+// A layer is one file's share in a scene that has bases or overlays.
 type layer struct {
 	value.Value
+	role  string // what messages put before its name
 	file  string
 	index map[[2]string]string // of a list's entry in this file, by the list and its merged index
 }
 
-// readScene returns the scene in a file with the overlays merged in.
+const baseRole, overlayRole = "the base ", "the overlay "
+
+func newLayer(role, file string, content value.Value) layer {
+	return layer{Value: content, role: role, file: file, index: map[[2]string]string{}}
+}
+
+// readScene returns the scene in a file with its bases and the overlays merged in.
 func (l *loader) readScene(file string) (*source, error) {
 	parsed, err := l.parse(file)
 	if err != nil {
@@ -73,28 +80,45 @@ func (l *loader) readScene(file string) (*source, error) {
 
 // overlaid fills in defaults last, so that members come in the order that
 // making the edit would give.
-func (l *loader) overlaid(file string, merged value.Value) (*source, error) {
-	doc, err := l.checked("scene", file, merged)
-	if err != nil || len(l.Overlays) == 0 {
-		return doc, err
+func (l *loader) overlaid(file string, merged value.Value) (doc *source, err error) {
+	if merged.Get("extends").Defined() && document.KindOf(merged) == "scene" {
+		doc = &source{kind: "scene", file: file}
+		if merged, doc.layers, err = l.flatten(file, merged); err == nil {
+			err = l.checkMerged(doc, merged)
+		}
+	} else if doc, err = l.checked("scene", file, merged); err == nil && len(l.Overlays) > 0 {
+		doc.layers = []layer{{Value: merged, file: file}}
 	}
-	doc.layers = []layer{{Value: merged, file: file}}
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range l.Overlays {
-		over := layer{file: name, index: map[[2]string]string{}}
-		if over.Value, err = l.parse(name); err != nil {
+		parsed, err := l.parse(name)
+		if err != nil {
 			return nil, err
 		}
+		if parsed.Get("extends").Defined() {
+			return nil, l.naming(name, errors.New(`an overlay cannot have "extends"; give the other file as an overlay before it`))
+		}
+		over := newLayer(overlayRole, name, parsed)
 		if merged, err = l.mergeOverlay(merged, over, file); err != nil {
 			return nil, l.naming(name, err)
 		}
-		doc.Value, doc.layers = merged, append(doc.layers, over)
-		if report, ok := errors.AsType[*document.Report](document.Check("scene", merged)); ok {
-			doc.issues = report.Issues
-			return nil, l.verdict(doc)
+		doc.layers = append(doc.layers, over)
+		if err := l.checkMerged(doc, merged); err != nil {
+			return nil, err
 		}
 	}
-	doc.Value = document.WithDefaults("scene", merged)
 	return doc, nil
+}
+
+// checkMerged makes merged the content of doc, and checks its structure.
+func (l *loader) checkMerged(doc *source, merged value.Value) error {
+	doc.Value = document.WithDefaults("scene", merged)
+	if report, ok := errors.AsType[*document.Report](document.Check("scene", merged)); ok {
+		doc.issues = report.Issues
+	}
+	return l.verdict(doc)
 }
 
 func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (value.Value, error) {
@@ -112,6 +136,8 @@ func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (v
 	var members []value.Member
 	for key, v := range over.Members() {
 		switch {
+		case (key == "entities" || key == "scripts") && v.Kind() != value.KindArray && over.role == baseRole:
+			return base, value.Within(value.Mismatch("an array", v), key) // or the scene's own list would hide it
 		case key == "terrain":
 			v = rebased(v, "descriptor", "heightmap")
 		case key == "scripts" && v.Kind() == value.KindArray:
@@ -145,6 +171,10 @@ func (l *loader) mergeByID(list string, base, entries value.Value, over layer) (
 		at, known := position[id]
 		if earlier, twice := over.index[[2]string{list, strconv.Itoa(at)}]; known && twice {
 			return base, value.Within(fmt.Errorf("the id %q is taken by /%s/%s", id, list, earlier), list, strconv.Itoa(i), "id")
+		}
+		if list == "scripts" && !known && id != "" && !entry.Get("code").Defined() && !entry.Get("path").Defined() {
+			return base, value.Within(fmt.Errorf(`there is no script %q to change, and a new one needs "code" or "path"%s`,
+				id, spell.Suffix(id, ids)), list, strconv.Itoa(i), "id")
 		}
 		if known {
 			merged[at] = mergeEntry(merged[at], entry)
@@ -194,13 +224,15 @@ func (l *loader) blame(s *source) error {
 		issues[culprit] = append(issues[culprit], &moved)
 	}
 	var reports, overlays []string
-	for _, layer := range s.layers[1:] {
-		overlays = append(overlays, l.display(layer.file))
+	for _, layer := range s.layers {
+		if layer.role == overlayRole {
+			overlays = append(overlays, l.display(layer.file))
+		}
 	}
 	for i, layer := range s.layers {
-		where := "the overlay " + l.display(layer.file)
-		if i == 0 {
-			where = l.display(layer.file) + ", with " + strings.Join(overlays, " and ")
+		where := layer.role + l.display(layer.file)
+		if layer.role != overlayRole && overlays != nil {
+			where += ", with " + strings.Join(overlays, " and ")
 		}
 		if report := document.NewReport(s.kind, s.Value, issues[i]); report != nil {
 			reports = append(reports, report.Error()+"\n\nin "+where)

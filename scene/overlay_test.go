@@ -55,10 +55,12 @@ func TestAnOverlayIsTheEdit(t *testing.T) {
 
 func TestErrorsNameTheOverlay(t *testing.T) {
 	for overlay, want := range map[string]string{
-		`[]`:                           "expected an overlay",
-		`{"entities": {}}`:             "1. /entities\n",
-		`{"entities": [7]}`:            "1. /entities/0\n",
-		`{"format": "molen/assert@1"}`: `of kind "assert"`,
+		`{"scripts": [{"id": "ss", "config": {}}]}`:                     `no script "ss" to change`,
+		`{"extends": "x.json"}`:                                         `cannot have "extends"`,
+		`[]`:                                                            "expected an overlay",
+		`{"entities": {}}`:                                              "1. /entities\n",
+		`{"entities": [7]}`:                                             "1. /entities/0\n",
+		`{"format": "molen/assert@1"}`:                                  `of kind "assert"`,
 		`{"entities": [{"id": "b", "prefab": "q"}]}`:                    "1. /entities/0/prefab\n",
 		`{"scripts": [{"id": "t", "path": "gone.js"}]}`:                 "modes/gone.js",
 		`{"scripts": [{"id": "t", "path": "../../out.js"}]}`:            "leads outside",

@@ -29,16 +29,14 @@ func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
 		return "", err
 	}
 	if kind = cmp.Or(kind, document.KindOf(parsed)); kind == "" {
-		return "", l.naming(file, fmt.Errorf(`the document does not state its kind, as a "format" such as "molen/scene@3" would; the kinds are %s`,
+		return "", l.naming(file, fmt.Errorf(`the document does not state its kind, as a "format" such as "molen/scene@3" would; the kinds are %s. `+
+			`Check an overlay with "validate SCENE --with FILE", and a base through a scene that extends it`,
 			strings.Join(document.Kinds(), ", ")))
 	}
-	doc, err := l.checked(kind, file, parsed)
-	if err != nil {
-		return kind, err
-	}
+	var doc *source
 	if kind == "scene" {
 		doc, err = l.overlaid(file, parsed)
-	} else if kind != "replay" && len(l.Overlays) > 0 {
+	} else if doc, err = l.checked(kind, file, parsed); err == nil && kind != "replay" && len(l.Overlays) > 0 {
 		err = l.naming(file, fmt.Errorf("overlays go over a scene or a fixture's, and this document is of kind %q", kind))
 	}
 	if err != nil {

@@ -71,6 +71,7 @@ var physics = Object(
 
 var scene = Object(
 	Required("name", Str),
+	Optional("extends", filePath), // gone once the scene is merged over its base
 	defaulted("seed", seed, `0`),
 	defaulted("tickRate", tickRate, `30`),
 	defaulted("lateCommands", policy, `"rewrite"`),

@@ -20,6 +20,9 @@ func Schema(kind string) (value.Value, error) {
 		return value.Value{}, fmt.Errorf("unknown kind of document %q%s", kind, spell.Suffix(kind, Kinds()))
 	}
 	head := value.Object(value.M(schemaKey, value.String(draft)), value.M("title", value.String("molen "+kind)))
+	if kind == "scene" {
+		return value.Merge(head, d.shape.extensibleSchema()), nil
+	}
 	return value.Merge(head, d.shape.Schema()), nil
 }
 

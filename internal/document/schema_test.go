@@ -78,6 +78,17 @@ func TestSchemasAcceptTheRepositorysDocuments(t *testing.T) {
 	}
 }
 
+func TestASceneThatExtendsMayBePartial(t *testing.T) {
+	judge := judges(t)["scene"]
+	part := value.MustParse(`{"format":"molen/scene@3","extends":"b.json","camera":{"viewHeight":9},"scripts":[{"id":"a","config":{}}]}`)
+	if err := judge(part); err != nil {
+		t.Error(err)
+	}
+	if judge(part.With(value.M("extends", value.Value{}))) == nil || judge(part.With(value.M("tickRate", value.Int(0)))) == nil {
+		t.Error("the schema passes a part that extends nothing, or a wrong value")
+	}
+}
+
 func TestSchemasRefuseWhatCheckDoes(t *testing.T) {
 	judge := judges(t)
 	for good, changes := range map[string][]string{
