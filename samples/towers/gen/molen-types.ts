@@ -286,7 +286,6 @@ declare global {
     /** The members of all the scripts' configs. A script has only its own. */
     interface Config {
       restTicks: number;
-      type: string;
     }
 
     interface Verbs {
