@@ -124,9 +124,7 @@ func (y yard) weather(w *kernel.World) error {
 		drag = math.Nextafter(drag, 1)
 	}
 	systems := map[string]func(*kernel.Tick) error{"wind": y.wind(w, kite), "drag": func(*kernel.Tick) error {
-		at := kernel.Transforms.Edit(w, kite)
-		at.Pos[0] = float64(at.Pos[0] * drag)
-		return nil
+		return kernel.Transforms.Patch(w, kite, func(at *kernel.Transform) { at.Pos[0] = float64(at.Pos[0] * drag) })
 	}}
 	order := strings.Fields(y.when("swap", "drag wind", "wind drag"))
 	return errors.Join(w.AddSystem(order[0], systems[order[0]]), w.AddSystem(order[1], systems[order[1]]))

@@ -7,18 +7,19 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
-// checkEvents keeps the log from replacing a document or another output.
+// checkEvents keeps the log from replacing a document, a script or another output.
 func (f runFlags) checkEvents(save string) error {
 	switch events := filepath.Clean(f.events); {
 	case f.events == "":
 	case events == filepath.Clean(save) || events == filepath.Clean(f.record):
 		return errors.New("--events names the same file as --save or --record")
-	case filepath.Ext(events) == ".json" && !isMissing(events):
+	case !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, filepath.Ext(events)) && !isMissing(events):
 		return fmt.Errorf("--events would write JSON Lines over %s; give it a name such as events.jsonl", f.events)
 	}
 	return nil

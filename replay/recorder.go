@@ -86,11 +86,11 @@ func (r *Recorder) noticeChange() {
 }
 
 // settle follows a message. Playing sends those for plugins ahead of a reset, so
-// what one changes after a reset is left to be noticed as another.
+// one that follows a reset calls for another, which covers whatever it did.
 func (r *Recorder) settle() {
-	sent := r.meter.tick.Messages
-	if !r.reset || len(sent) == 0 || sent[len(sent)-1].Plugin == "" {
-		r.checksum = r.meter.world.Checksum()
+	r.checksum = r.meter.world.Checksum()
+	if sent := r.meter.tick.Messages; r.reset && len(sent) > 0 && sent[len(sent)-1].Plugin != "" {
+		r.checksum = ^r.checksum
 	}
 }
 

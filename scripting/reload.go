@@ -144,7 +144,7 @@ func receive(w *kernel.World, data value.Value) error {
 		return err
 	}
 	next := &script{compiledScript: compiled, memory: old.memory}
-	if err := e.loadOrUndo(next); err != nil {
+	if err := e.loadAside(next); err != nil {
 		return err
 	}
 	old.dropHandlers()
@@ -153,22 +153,22 @@ func receive(w *kernel.World, data value.Value) error {
 	return e.goLive()
 }
 
-// loadOrUndo evaluates s in a running world, and leaves its handlers waiting.
-func (e *engine) loadOrUndo(s *script) (err error) {
+// loadAside evaluates s in a running world, and leaves its handlers waiting. It
+// undoes what the top level wrote: that was set-up, and the game is past it.
+func (e *engine) loadAside(s *script) (err error) {
 	var before kernel.Snapshot
 	if err := e.world.Snapshot(&before); err != nil {
 		return err
 	}
 	loaded := false
 	defer func() { // also if a verb panics
-		if e.steps = int64(e.limits.Steps); !loaded {
+		if err = errors.Join(err, e.world.Restore(&before)); err != nil || !loaded {
 			e.live, e.waiting = true, nil
-			err = errors.Join(err, e.world.Restore(&before))
 		}
 	}()
 	e.beginTick()
 	e.live = false
 	err = e.loadScript(s)
-	loaded = err == nil
+	loaded = true
 	return err
 }
