@@ -29,7 +29,7 @@ import (
 )
 
 func main() {
-	full := flag.Bool("full", false, "run every fixture on every target, add riscv64, arm, ppc64le and wasip1, and compile for Windows and macOS")
+	full := flag.Bool("full", false, "run every fixture on every target, add node, riscv64, arm, ppc64le and wasip1, and compile for Windows and macOS")
 	names := flag.String("targets", "", "run only the targets in this comma-separated `list`; \"host\" is this machine")
 	keep := flag.String("keep", "", "keep the builds in this `folder`, and reuse those that are current")
 	list := flag.Bool("simulation", false, "only print the simulation packages, for check-dmath")

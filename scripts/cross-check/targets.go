@@ -57,9 +57,9 @@ func allTargets() []target {
 	return []target{
 		linux("amd64", "x86_64"), noFMA, v3, narrow, linux("arm64", "aarch64"), linux("s390x", "s390x"),
 		{name: "v8", platform: browser, pace: brisk, engine: []string{"node"}},
-		{name: "javascriptcore", platform: browser, pace: brisk, engine: []string{"jsc"}},
-		{name: "spidermonkey", platform: browser, pace: brisk, engine: []string{"js102"}},
-		{name: "node", platform: browser, pace: slow, runner: []string{"node", "--stack-size=8192", "$GOROOT/lib/wasm/wasm_exec_node.js"}},
+		{name: "javascriptcore", platform: browser, pace: slow, engine: []string{"jsc"}},
+		{name: "spidermonkey", platform: browser, pace: slow, engine: []string{"js102"}},
+		{name: "node", extra: true, platform: browser, pace: slow, runner: []string{"node", "--stack-size=8192", "$GOROOT/lib/wasm/wasm_exec_node.js"}},
 		extra(linux("riscv64", "riscv64")), extra(linux("arm", "arm")), extra(linux("ppc64le", "ppc64le")),
 		extra(target{
 			name: "wasip1", platform: platform{os: "wasip1", arch: "wasm"}, pace: slow,
