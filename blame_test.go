@@ -148,7 +148,7 @@ func tracedYard(t *testing.T) (*replay.Fixture, replay.Options) {
 
 // record leaves out the ticks before from.
 func (y yard) record(from int, trace bool) *replay.Recording {
-	w := must(y.build()(value.Value{}))
+	w := must(y.build()(kernel.Match{}))
 	for range from {
 		must(0, w.Step())
 	}
@@ -252,7 +252,7 @@ func TestAnotherSeedIsNotBlamedOnTheCode(t *testing.T) {
 }
 
 func TestCheckBlamesARestoreThatLosesState(t *testing.T) {
-	build := func(value.Value) (*kernel.World, error) {
+	build := func(kernel.Match) (*kernel.World, error) {
 		w, count := must(kernel.New(kernel.Config{})), 0
 		return w, errors.Join(w.AddSystem("count", func(*kernel.Tick) error { count++; return nil }), w.AddProvider(kernel.Provider{
 			Name: "count", Save: func() value.Value { return value.Int(count) },

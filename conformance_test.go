@@ -134,7 +134,7 @@ func resume(t *testing.T, f *replay.Fixture, s *scene.Scene, mid *keyframe.Keyfr
 	stepAlong(t, straight, f.Expected.TickHashes[:done], true)
 	ours := must(keyframe.Parse(must(keyframe.Take(straight)).Bytes()))
 	for _, k := range []*keyframe.Keyframe{mid, ours} {
-		w := must(s.Build(f.Seed))
+		w := must(s.Build(kernel.Match{Seed: f.Seed}))
 		if err := k.Load(w); err != nil {
 			t.Fatal(err)
 		}

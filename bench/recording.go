@@ -58,7 +58,7 @@ func anHour() []row {
 // playForAnHour gives the commands of the recorded win, in a scrambled order.
 func playForAnHour(build replay.Build) []byte {
 	var file bytes.Buffer
-	w := must(build(value.Value{}))
+	w := must(build(kernel.Match{}))
 	recorder := must(replay.NewRecorder(&file, w, replay.RecordOptions{}))
 	moves := must(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
 	for tick := range int64(hour) {

@@ -41,7 +41,7 @@ func perWorld(s *scene.Scene, n int) (took time.Duration, bytes float64) {
 	debug.FreeOSMemory() // or the few would fit in pages that are already mapped
 	before, began := liveHeap(), time.Now()
 	for i := range worlds {
-		worlds[i] = must(s.Build(value.Int(i)))
+		worlds[i] = must(s.Build(kernel.Match{Seed: value.Int(i)}))
 		must(0, worlds[i].Step())
 	}
 	took = time.Since(began)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -41,6 +42,12 @@ func (f *seedFlag) Set(text string) error {
 	}
 	f.seed = parsed
 	return nil
+}
+
+// under gives the seed to a match that has none.
+func (f seedFlag) under(match kernel.Match) kernel.Match {
+	match.Seed = value.Merge(f.seed, match.Seed)
+	return match
 }
 
 // against refuses a --seed other than the one that a saved run already has.

@@ -212,11 +212,14 @@ func (s *session) stepAll(ctx context.Context, run *replay.Run, ticks int64) err
 
 // start is [replay.Fixture.Start], with errors that name the file at fault.
 func start(f *replay.Fixture, g game, flags runFlags) (*replay.Run, error) {
-	w, err := g.build(f.Seed)
-	if err != nil {
-		return nil, err
+	var unbuilt error
+	run, err := f.Start(func(match kernel.Match) (w *kernel.World, _ error) {
+		w, unbuilt = g.build(match)
+		return w, unbuilt
+	})
+	if unbuilt != nil {
+		return nil, unbuilt
 	}
-	run, err := f.Start(func(value.Value) (*kernel.World, error) { return w, nil })
 	if run == nil {
 		return nil, inFile(flags.from, err)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 // loggingOnce builds worlds of which only the first logs. Verifying makes more
@@ -15,10 +14,10 @@ func (s *session) loggingOnce(g game) replay.Build {
 		return g.build
 	}
 	var built atomic.Bool
-	return func(seed value.Value) (*kernel.World, error) {
+	return func(match kernel.Match) (*kernel.World, error) {
 		if built.Swap(true) {
-			return g.scene.Quiet().Build(value.Merge(s.seed.seed, seed))
+			return g.scene.Quiet().Build(s.seed.under(match))
 		}
-		return g.build(seed)
+		return g.build(match)
 	}
 }

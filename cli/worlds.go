@@ -89,10 +89,10 @@ func (s *session) ownGame() (game, error) {
 	if err := s.refuseSetup(); err != nil || len(s.Plugins) == 0 {
 		return game{}, err
 	}
-	return game{build: func(seed value.Value) (*kernel.World, error) {
+	return game{build: func(match kernel.Match) (*kernel.World, error) {
 		config := s.Config
 		config.Audit = cmp.Or(s.strict.audit(""), config.Audit)
-		config.Seed, config.Warn = value.Merge(config.Seed, value.Merge(s.seed.seed, seed)), s.warn
+		config.Match, config.Warn = s.seed.under(match), s.warn
 		return kernel.New(config, s.Plugins...)
 	}}, nil
 }
@@ -170,7 +170,7 @@ func (s *session) loadScene(v volume, file string, opts scene.Options) (game, er
 		if err != nil {
 			return game{}, err
 		}
-		build := func(seed value.Value) (*kernel.World, error) { return loaded.Build(value.Merge(s.seed.seed, seed)) }
+		build := func(match kernel.Match) (*kernel.World, error) { return loaded.Build(s.seed.under(match)) }
 		return game{build, loaded, v.display(file)}, nil
 	})
 }

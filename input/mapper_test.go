@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
@@ -135,7 +136,7 @@ func TestBlocksAreChecked(t *testing.T) {
 
 func TestResyncStopsAPlayerWhoWasSavedRunning(t *testing.T) {
 	game := must(scene.Load(os.DirFS("../samples/platformer"), "scene.json", scene.Options{}))
-	w := must(game.Build(value.Value{}))
+	w := must(game.Build(kernel.Match{}))
 	play := func(m *input.Mapper, want string) {
 		t.Helper()
 		for _, c := range m.Commands(w.Tick() + 1) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/shape"
@@ -185,14 +186,20 @@ func (w *World) commandType(name string) (*commandType, error) {
 		return t, nil
 	}
 	known := slices.Sorted(maps.Keys(w.commands.types))
+	if !strings.HasPrefix(name, "$") {
+		known = slices.DeleteFunc(known, func(other string) bool { return other == Join || other == Leave })
+	}
 	return nil, fmt.Errorf("command type %q is not declared%s", name, spell.Suffix(name, known))
 }
 
-// CommandTypes returns the declared types of command, in order of name.
+// CommandTypes returns the declared types of command, in order of name. [Join]
+// and [Leave] are not among them.
 func (w *World) CommandTypes() []CommandType {
 	var types []CommandType
 	for _, name := range slices.SortedFunc(maps.Keys(w.commands.types), value.Compare) {
-		types = append(types, w.commands.types[name].CommandType)
+		if name != Join && name != Leave {
+			types = append(types, w.commands.types[name].CommandType)
+		}
 	}
 	return types
 }

@@ -116,6 +116,11 @@ func (w *World) publish(slot int32) {
 	for _, s := range w.storesAt(slot) { // queries see these from now on
 		s.latest, s.members = w.population, w.population
 	}
+	for _, o := range w.observers {
+		if o.Spawned != nil {
+			o.Spawned(w.ids[slot])
+		}
+	}
 }
 
 func (w *World) populationChanged() {

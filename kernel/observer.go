@@ -28,6 +28,7 @@ type Observer struct {
 	Message      func(Message) // before its scope begins
 	Command      func(Command) // before its handlers run
 	Event        func(*Event)  // after its listeners have
+	Spawned      func(ID)      // as an entity is published, in the middle of a flush: note the id, and read it later
 }
 
 // Observe adds an observer, and returns the function that removes it.

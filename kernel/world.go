@@ -19,6 +19,7 @@ type Config struct {
 	TickRate     int         // ticks per second, 1 to 240; 0 means 30
 	LateCommands LatePolicy  // "" means RewriteLate
 	Limits       Limits
+	Match        Match // its Seed, if defined, replaces the one above
 	// Threads is the most that a column pass may use; 0 means 1. No result
 	// depends on it, but only with one does a [Panic] have the visitor's stack.
 	Threads int
@@ -52,6 +53,7 @@ const (
 // A World holds all the state of one simulation.
 type World struct {
 	seed     value.Value
+	match    Match
 	tickRate int
 	dt       float64
 	limits   Limits
@@ -121,9 +123,10 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 	if err := errors.Join(config.check(), fpenv.Check()); err != nil {
 		return nil, err
 	}
+	config.Seed, config.Match.Seats = value.Merge(config.Seed, config.Match.Seed), slices.Clone(config.Match.Seats)
 	w := newWorld(config)
 	w.plugins = slices.Clone(plugins)
-	for _, p := range append([]Plugin{{Components: []Component{Transforms}}}, plugins...) {
+	for _, p := range append([]Plugin{{Components: []Component{Transforms}, Commands: presenceCommands}}, plugins...) {
 		if err := w.declare(p); err != nil {
 			return nil, fmt.Errorf("plugin %q: %w", p.Name, err)
 		}
@@ -143,8 +146,11 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 }
 
 func (c *Config) check() error {
-	if kind := c.Seed.Kind(); c.Seed.Defined() && kind != value.KindString && (kind != value.KindNumber || !c.Seed.Finite()) {
-		return fmt.Errorf("the seed must be a string or a finite number, not %s", c.Seed.Brief())
+	if seed := value.Merge(c.Seed, c.Match.Seed); !validSeed(seed) {
+		return fmt.Errorf("the seed must be a string or a finite number, not %s", seed.Brief())
+	}
+	if err := c.Match.check(); err != nil {
+		return fmt.Errorf("the match: %w", err)
 	}
 	if c.TickRate < 0 || c.TickRate > maxTickRate {
 		return fmt.Errorf("the tick rate must be from 1 to %d, not %d", maxTickRate, c.TickRate)
@@ -158,6 +164,7 @@ func (c *Config) check() error {
 func newWorld(c Config) *World {
 	w := &World{
 		seed:     value.Merge(value.Number(0), c.Seed),
+		match:    c.Match,
 		tickRate: cmp.Or(c.TickRate, defaultTickRate),
 		threads:  max(c.Threads, 1),
 		limits: Limits{

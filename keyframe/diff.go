@@ -44,7 +44,7 @@ func Diff(before, after *Keyframe) (differences []Difference) {
 func (k *Keyframe) worldField(name string) value.Value {
 	v := k.doc.Get(name)
 	if name == "plugins" && v.Defined() {
-		return v.With(value.Member{Key: identityKey})
+		return v.With(value.Member{Key: identityKey}, value.Member{Key: matchKey})
 	}
 	return value.Merge(value.Null(), v)
 }

@@ -15,6 +15,7 @@ const (
 	formatKey   = "$format"
 	contentKey  = "$content"
 	identityKey = "$identity"
+	matchKey    = "$match"
 )
 
 // A Keyframe is the whole state of a world between two ticks. It never changes,
@@ -23,6 +24,7 @@ type Keyframe struct {
 	doc     value.Value
 	state   *kernel.State
 	content Content
+	match   kernel.Match // less the seed
 }
 
 // Take returns a keyframe of w. It fails inside a step, and after a fault.
@@ -35,8 +37,13 @@ func Take(w *kernel.World) (*Keyframe, error) {
 	for i, e := range s.Entities {
 		entities[i] = value.M(e.ID, e.Components)
 	}
-	content := ContentOf(w)
-	return &Keyframe{state: s, content: content, doc: value.Object(
+	content, match := ContentOf(w), w.Match()
+	match.Seed = value.Value{}
+	var setup value.Value
+	if doc := match.JSON(); doc.Len() > 0 {
+		setup = doc
+	}
+	return &Keyframe{state: s, content: content, match: match, doc: value.Object(
 		value.M("kind", value.String("keyframe")),
 		value.M("v", value.Int(1)),
 		value.M("engine", value.String(version.Engine)),
@@ -51,6 +58,7 @@ func Take(w *kernel.World) (*Keyframe, error) {
 		value.M("plugins", s.Providers.With(
 			value.M(contentKey, content.JSON()),
 			value.M(identityKey, w.Identity().JSON()),
+			value.M(matchKey, setup),
 			value.M(formatKey, value.Int(kernel.StateFormat)),
 		)),
 	)}, nil
@@ -87,10 +95,12 @@ func (k *Keyframe) Bytes() []byte {
 // Tick returns the number of the tick that runs next.
 func (k *Keyframe) Tick() int64 { return k.state.Tick }
 
-// Config returns the seed and tick rate of the world that was saved.
+// Config returns the seed, tick rate and match of the world that was saved.
 func (k *Keyframe) Config() kernel.Config {
 	rate, _ := k.doc.Get("tickRate").Int()
-	return kernel.Config{Seed: k.doc.Get("seed"), TickRate: int(rate)}
+	match := k.match
+	match.Seats = slices.Clone(match.Seats)
+	return kernel.Config{Seed: k.doc.Get("seed"), TickRate: int(rate), Match: match}
 }
 
 // Content returns the content identity of the world that was saved.
@@ -106,6 +116,6 @@ func (k *Keyframe) Identity() kernel.Identity {
 func (k *Keyframe) State() *kernel.State {
 	s := *k.state
 	s.Entities, s.Pending, s.Senders = slices.Clone(s.Entities), slices.Clone(s.Pending), slices.Clone(s.Senders)
-	s.Providers = s.Providers.With(value.Member{Key: formatKey}, value.Member{Key: contentKey}, value.Member{Key: identityKey})
+	s.Providers = s.Providers.With(value.Member{Key: formatKey}, value.Member{Key: contentKey}, value.Member{Key: identityKey}, value.Member{Key: matchKey})
 	return &s
 }

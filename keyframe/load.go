@@ -50,5 +50,5 @@ func (k *Keyframe) NeedsReplay() bool {
 // even where the content has drifted.
 func (k *Keyframe) WithoutContent() *Keyframe {
 	plugins := k.doc.Get("plugins").With(value.M(contentKey, value.Value{}))
-	return &Keyframe{doc: k.doc.With(value.M("plugins", plugins)), state: k.state}
+	return &Keyframe{doc: k.doc.With(value.M("plugins", plugins)), state: k.state, match: k.match}
 }

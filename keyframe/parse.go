@@ -48,6 +48,10 @@ func (k *Keyframe) read() (err error) {
 	if k.content, err = ContentFromJSON(plugins.Get(contentKey)); err != nil {
 		return value.Within(err, "plugins", contentKey)
 	}
+	if k.match, err = kernel.MatchFromJSON(plugins.Get(matchKey)); err != nil {
+		return value.Within(err, "plugins", matchKey)
+	}
+	k.match.Seed = value.Value{} // the keyframe has its own
 	s.Tick, _ = k.doc.Get("tick").Int()
 	s.NextEntity, _ = k.doc.Get("nextEntitySeq").Int()
 	for i := range s.Rand {

@@ -15,10 +15,11 @@ import (
 
 // A Fixture is a run to repeat, with what it should give.
 type Fixture struct {
-	Engine   string      // what wrote it; never compared
-	Scene    string      // relative to the file; "" if a Go host builds the world
-	Overlays []string    // to merge over the scene, in order; relative to the file
-	Seed     value.Value // replaces the world's own, if defined
+	Engine   string       // what wrote it; never compared
+	Scene    string       // relative to the file; "" if a Go host builds the world
+	Overlays []string     // to merge over the scene, in order; relative to the file
+	Seed     value.Value  // replaces the world's own, if defined
+	Match    kernel.Match // if it is zero, the keyframe's; Seed replaces its seed
 	Keyframe *keyframe.Keyframe
 	Ticks    int64
 	Commands []kernel.Command
@@ -69,6 +70,9 @@ func (f *Fixture) read(doc value.Value) (err error) {
 	if len(f.Overlays) > 0 && f.Scene == "" {
 		return value.Within(errors.New(`overlays need a "scene" to go over`), "overlays")
 	}
+	if f.Match, err = kernel.MatchFromJSON(doc.Get("match")); err != nil {
+		return value.Within(err, "match")
+	}
 	if f.Commands, err = readCommands(doc.Get("commands")); err != nil {
 		return value.Within(err, "commands")
 	}
@@ -81,10 +85,21 @@ func (f *Fixture) read(doc value.Value) (err error) {
 	if f.Keyframe, err = keyframe.FromJSON(doc.Get("initialKeyframe")); err != nil {
 		return value.Within(document.FirstIssue(err), "initialKeyframe")
 	}
-	if saved := f.Keyframe.Config().Seed; f.Seed.Defined() && !value.Equal(f.Seed, saved) {
-		return value.Within(value.Mismatch("the initial keyframe's seed, "+saved.Brief(), f.Seed), "seed")
+	if saved, seed := f.Keyframe.Config().Seed, f.match().Seed; seed.Defined() && !value.Equal(seed, saved) {
+		return value.Within(value.Mismatch("the initial keyframe's seed, "+saved.Brief(), seed), "seed")
 	}
 	return nil
+}
+
+// match is what the fixture's world is built for.
+func (f *Fixture) match() kernel.Match {
+	m := f.Match
+	m.Seed = value.Value{}
+	if f.Keyframe != nil && m.JSON().Len() == 0 {
+		m = f.Keyframe.Config().Match
+	}
+	m.Seed = value.Merge(f.Match.Seed, f.Seed)
+	return m
 }
 
 // CommandsFromJSON checks and reads a file of commands: an array of them, or an
@@ -112,7 +127,10 @@ func readCommands(list value.Value) ([]kernel.Command, error) {
 
 // JSON returns the fixture's document.
 func (f *Fixture) JSON() value.Value {
-	var scene, overlays, initial, expected value.Value
+	var scene, overlays, match, initial, expected value.Value
+	if doc := f.Match.JSON(); doc.Len() > 0 {
+		match = doc
+	}
 	if f.Scene != "" {
 		scene = value.String(f.Scene)
 	}
@@ -131,6 +149,7 @@ func (f *Fixture) JSON() value.Value {
 		value.M("scene", scene),
 		value.M("overlays", overlays),
 		value.M("seed", f.Seed),
+		value.M("match", match),
 		value.M("initialKeyframe", initial),
 		value.M("ticks", value.Int(f.Ticks)),
 		value.M("commands", value.ArrayOf(len(f.Commands), func(i int) value.Value { return f.Commands[i].JSON() })),

@@ -33,7 +33,7 @@ func (r *Recording) play(build Build) (*Player, error) {
 	if build == nil {
 		return nil, errors.New("a recording needs its scene, or its own Go program, to be played")
 	}
-	built, err := build(r.summary.Seed)
+	built, err := build(r.summary.Match)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,7 @@ type Recording struct {
 type Summary struct {
 	Engine, Platform string
 	Seed             value.Value
+	Match            kernel.Match // with that seed
 	TickRate         int
 	Identity         kernel.Identity
 	Notes            value.Value
@@ -57,6 +58,11 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 		Identity: kernel.IdentityFromJSON(h.Get("identity")), Notes: h.Get("notes"), Trace: h.Get("trace").Bool(),
 		Complete: file.End.Defined(), StateHash: file.End.Get("stateHash").Text(),
 	}
+	if s.Match, err = kernel.MatchFromJSON(h.Get("match")); err != nil {
+		return nil, fmt.Errorf("%w: its match is not valid: %w", ErrDamaged, err)
+	}
+	s.Seed = value.Merge(s.Match.Seed, s.Seed)
+	s.Match.Seed = s.Seed
 	for i, c := range file.Chunks {
 		if i == 0 {
 			s.FirstTick = c.Tick

@@ -30,9 +30,9 @@ func sure[T any](v T, err error) T {
 // sets the interest, which is kept outside state as a script's source is.
 func till(unsaved ...string) replay.Build {
 	pay := kernel.DefineCommand[float64]("pay")
-	return func(seed value.Value) (*kernel.World, error) {
+	return func(match kernel.Match) (*kernel.World, error) {
 		interest := 0.0
-		return kernel.New(kernel.Config{Seed: seed}, kernel.Plugin{
+		return kernel.New(kernel.Config{Match: match}, kernel.Plugin{
 			Name: "till", Commands: []kernel.CommandType{pay},
 			Receive: func(_ *kernel.World, data value.Value) error {
 				interest = data.Float()
@@ -68,7 +68,7 @@ func payment(seq, tick int64, amount float64) kernel.Command {
 // tape records what play does to a new world.
 func tape(build replay.Build, opts replay.RecordOptions, play func(w *kernel.World)) (*kernel.World, []byte) {
 	var file bytes.Buffer
-	w := sure(build(value.String("otter")))
+	w := sure(build(kernel.Match{Seed: value.String("otter")}))
 	recorder := sure(replay.NewRecorder(&file, w, opts))
 	play(w)
 	return w, sure(file.Bytes, recorder.Close())()
@@ -160,8 +160,8 @@ func TestASeekStartsAtTheNearestKeyframeAndKeepsEarlierMessages(t *testing.T) {
 	})
 	for tick, wantSteps := range map[int64]int{1: 1, 1799: 1799, 1800: 0, 3700: 100, 4000: 400} {
 		steps := 0
-		counted := func(seed value.Value) (*kernel.World, error) {
-			w := sure(till()(seed))
+		counted := func(match kernel.Match) (*kernel.World, error) {
+			w := sure(till()(match))
 			return w, w.AddSystem("count", func(*kernel.Tick) error { steps++; return nil })
 		}
 		if got := sure(sure(reopen(file)).Seek(t.Context(), counted, tick)).World.Hash(); got != hashes[tick] || steps != wantSteps {
@@ -245,7 +245,7 @@ func TestAFailedWriteIsReportedAndTheWorldRunsOn(t *testing.T) {
 
 func ExampleNewRecorder() {
 	build := till()
-	world, _ := build(value.Value{})
+	world, _ := build(kernel.Match{})
 
 	var file bytes.Buffer
 	recorder, _ := replay.NewRecorder(&file, world, replay.RecordOptions{})

@@ -37,7 +37,9 @@ func game(move func(t *kernel.Tick, ball *kernel.Transform) error) replay.Build 
 			})
 		},
 	}
-	return func(seed value.Value) (*kernel.World, error) { return kernel.New(kernel.Config{Seed: seed}, plugin) }
+	return func(match kernel.Match) (*kernel.World, error) {
+		return kernel.New(kernel.Config{Match: match}, plugin)
+	}
 }
 
 // bouncing sets the balls to a height at tick 7, and drops them at tick 15.
@@ -125,12 +127,12 @@ func TestASystemThatReadsTheClockIsNonDeterministic(t *testing.T) {
 
 func TestAGameWhoseFirstRunDiffersIsNonDeterministic(t *testing.T) {
 	f, warm := recorded(t, 10, bouncing(0.3)), false
-	cached := func(seed value.Value) (*kernel.World, error) {
+	cached := func(match kernel.Match) (*kernel.World, error) {
 		if warm {
-			return bouncing(0.3)(seed)
+			return bouncing(0.3)(match)
 		}
 		warm = true
-		return bouncing(0.5)(seed)
+		return bouncing(0.5)(match)
 	}
 	verify(t, f, cached, replay.NonDeterministic, "the first run in a process")
 }
@@ -153,7 +155,7 @@ func TestAKeyframeAloneOnlyCountsTicks(t *testing.T) {
 
 func TestWhatCannotBeVerifiedIsAnError(t *testing.T) {
 	good := bouncing(0.3)
-	withContent := func(value.Value) (*kernel.World, error) {
+	withContent := func(kernel.Match) (*kernel.World, error) {
 		return kernel.New(kernel.Config{}, keyframe.Content{"levels": {Hash: "b"}}.Plugin())
 	}
 	for want, c := range map[string]struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Build makes a fresh world. An undefined seed means the world's own.
-type Build func(seed value.Value) (*kernel.World, error)
+// Build makes a fresh world for a match, which it passes on as [kernel.Config].Match.
+type Build func(match kernel.Match) (*kernel.World, error)
 
 // A Run is a fixture's world, with the whole log queued.
 type Run struct {
@@ -44,7 +44,7 @@ func (f *Fixture) Start(build Build) (*Run, error) {
 func (f *Fixture) world(build Build) (*kernel.World, error) {
 	switch {
 	case build != nil:
-		return build(f.Seed)
+		return build(f.match())
 	case f.Keyframe != nil:
 		if content := f.Keyframe.Content(); len(content) > 0 {
 			return kernel.New(f.Keyframe.Config(), content.Plugin())

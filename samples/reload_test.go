@@ -9,7 +9,6 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting/typescript"
-	"github.com/molen-sim/molen/value"
 )
 
 func TestReloadingEveryScriptLeavesTheTowerDefenceAsItWas(t *testing.T) {
@@ -37,7 +36,7 @@ func TestReloadingEveryScriptLeavesTheTowerDefenceAsItWas(t *testing.T) {
 	}
 	var worlds [2]*kernel.World
 	for i := range worlds {
-		w, err := load().Build(value.Value{})
+		w, err := load().Build(kernel.Match{})
 		check(err)
 		worlds[i] = w
 	}

@@ -77,7 +77,7 @@ func Example_embedding() {
 	options := scene.Options{Plugins: []kernel.Plugin{Fuel}, Console: os.Stderr}
 	game, err := scene.Load(files, "rally.json", options)
 	check(err)
-	w, err := game.Build(value.String("match-1"))
+	w, err := game.Build(kernel.Match{Seed: value.String("match-1")})
 	check(err)
 
 	var recording bytes.Buffer

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing/fstest"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
@@ -23,7 +24,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	w, err := pond.Build(value.String("otter"))
+	w, err := pond.Build(kernel.Match{Seed: value.String("otter")})
 	for err == nil && w.Tick() < 3 {
 		err = w.Step()
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
 
 func extendingFiles(root string) fstest.MapFS {
@@ -39,7 +38,7 @@ func TestExtendingIsTheFlattenedScene(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w, err := s.Build(value.Value{})
+		w, err := s.Build(kernel.Match{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting/typescript"
-	"github.com/molen-sim/molen/value"
 )
 
 // modules are the files of a project in the folder game, whose scene runs main.ts.
@@ -32,7 +31,7 @@ func (m modules) start(opts scene.Options) (*kernel.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Build(value.Value{})
+	return s.Build(kernel.Match{})
 }
 
 func TestImports(t *testing.T) {

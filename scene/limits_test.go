@@ -8,7 +8,6 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting"
-	"github.com/molen-sim/molen/value"
 )
 
 func TestHostsSetLimits(t *testing.T) {
@@ -19,7 +18,7 @@ func TestHostsSetLimits(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := s.Build(value.Value{}); errors.Is(err, kernel.ErrLimit) != (limits != scene.Limits{}) {
+		if _, err := s.Build(kernel.Match{}); errors.Is(err, kernel.ErrLimit) != (limits != scene.Limits{}) {
 			t.Errorf("with %+v: got %v", limits, err)
 		}
 	}

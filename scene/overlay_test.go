@@ -8,7 +8,6 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
 
 func overlayFiles(overlay, edited string) fstest.MapFS {
@@ -38,7 +37,7 @@ func TestAnOverlayIsTheEdit(t *testing.T) {
 		if len(overlays) > 0 && (!slices.Contains(s.Files(), overlays[0]) || s.Notes().String() != `{"overlays":["../modes/hard.json"]}`) {
 			t.Errorf("files %q, notes %v", s.Files(), s.Notes())
 		}
-		w, err := s.Build(value.Value{})
+		w, err := s.Build(kernel.Match{})
 		if err != nil {
 			t.Fatal(err)
 		}

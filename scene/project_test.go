@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
 
 func project(members string) string { return `{"format":"molen/project@1","name":"p",` + members + `}` }
@@ -86,7 +86,7 @@ func TestWithoutAProjectATypeFailsOnlyTheBuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = s.Build(value.Value{})
+	_, err = s.Build(kernel.Match{})
 	wantError(t, err, "/entities/0", `"farm.hen"`, "no project.json")
 }
 

@@ -62,7 +62,7 @@ func (e *editor) load() *scene.Scene {
 }
 
 func (e *editor) build() *kernel.World {
-	w, err := e.load().Build(value.Value{})
+	w, err := e.load().Build(kernel.Match{})
 	e.ok(err)
 	return w
 }

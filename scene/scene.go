@@ -6,7 +6,6 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
-	"github.com/molen-sim/molen/value"
 )
 
 // Options say how to load a scene. The zero Options are valid.
@@ -69,11 +68,9 @@ func (s *Scene) Engine() string { return s.engine }
 func (s *Scene) Files() []string { return slices.Clone(s.files) }
 
 // Build returns a new world before its tick 0, with the entities spawned and
-// the scripts loaded. An undefined seed means the scene's own.
-func (s *Scene) Build(seed value.Value) (*kernel.World, error) {
+// the scripts loaded. A match with no seed has the scene's own.
+func (s *Scene) Build(match kernel.Match) (*kernel.World, error) {
 	config := s.config
-	if seed.Defined() {
-		config.Seed = seed
-	}
+	config.Match = match
 	return s.build(config)
 }

@@ -32,7 +32,7 @@ func (f files) build(t *testing.T, opts scene.Options) *kernel.World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := s.Build(value.Value{})
+	w, err := s.Build(kernel.Match{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +104,7 @@ func TestWorldsBuildSideBySideAndWarnOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for i, seed := range seeds {
 		group.Go(func() {
-			if w, err := s.Build(seed); err != nil {
+			if w, err := s.Build(kernel.Match{Seed: seed}); err != nil {
 				t.Error(err)
 			} else {
 				hashes[i] = w.Hash()

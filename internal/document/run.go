@@ -24,9 +24,17 @@ var commandLog = List(command, 0).called("an array of commands")
 var commands = either(`an array of commands, or an object with one under "commands"`,
 	commandLog, Open(Required("commands", commandLog)))
 
+var match = Object(
+	Optional("seed", seed),
+	Optional("seats", List(Str, 0)),
+	Optional("game", Any),
+	Optional("rejectFaults", Bool),
+)
+
 var replay = Object(
 	Required("engine", Str),
 	Optional("seed", seed),
+	Optional("match", match),
 	Required("ticks", counting),
 	defaulted("commands", commandLog, `[]`),
 	Optional("expected", Object(

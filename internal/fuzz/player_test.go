@@ -22,7 +22,7 @@ func must[T any](v T, err error) T {
 // worldOf returns a world whose one command has that schema.
 func worldOf(schema string) *kernel.World {
 	text := `{"format": "molen/scene@3", "name": "t", "entities": [{"id": "hero"}], "commands": {"go": {"payload": ` + schema + `}}}`
-	return must(must(scene.Load(fstest.MapFS{"scene.json": {Data: []byte(text)}}, "scene.json", scene.Options{})).Build(value.Value{}))
+	return must(must(scene.Load(fstest.MapFS{"scene.json": {Data: []byte(text)}}, "scene.json", scene.Options{})).Build(kernel.Match{}))
 }
 
 func TestPayloadsFitTheirSchemaAndReachItsLimits(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 // Of each checkCycle runs, a tame and a wild one are checked for hidden state,
@@ -53,7 +52,7 @@ type outcome struct {
 
 // Run plays until a run fails. An error means that the game could not be run.
 func (s *Search) Run(ctx context.Context) (*Result, error) {
-	w, err := s.Build(value.Value{})
+	w, err := s.Build(kernel.Match{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,9 @@ import (
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scripting/typescript"
-	"github.com/molen-sim/molen/value"
 )
 
 func pack(t *testing.T, name string) (wasm.Bundle, string) {
@@ -48,7 +48,7 @@ func TestBundleHoldsImports(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if w, err := build(value.Value{}); err != nil || !w.Exists(w.Find("crate")) {
+	if w, err := build(kernel.Match{}); err != nil || !w.Exists(w.Find("crate")) {
 		t.Errorf("the script did not spawn the crate: %v", err)
 	}
 }

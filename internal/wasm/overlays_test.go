@@ -21,7 +21,7 @@ func TestBundleHoldsOverlays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if w, err := build(f.Seed); err != nil || w.TickRate() != 120 {
+	if w, err := build(kernel.Match{Seed: f.Seed}); err != nil || w.TickRate() != 120 {
 		t.Errorf("the overlay's tick rate is not the world's (error: %v)", err)
 	}
 }

@@ -22,7 +22,6 @@ import (
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 // A Game says what fixtures run on. It is given the path of a fixture's scene,
@@ -35,17 +34,17 @@ func Plugins(config kernel.Config, plugins ...kernel.Plugin) Game {
 		if scene != "" {
 			return nil, fmt.Errorf("the fixture runs on the scene %s; use replaytest.Scenes", scene)
 		}
-		return func(seed value.Value) (*kernel.World, error) {
-			seeded := config
-			seeded.Seed = value.Merge(config.Seed, seed)
-			return kernel.New(seeded, plugins...)
+		return func(match kernel.Match) (*kernel.World, error) {
+			matched := config
+			matched.Match = match
+			return kernel.New(matched, plugins...)
 		}, nil
 	}
 }
 
 // A Scene builds worlds. Package scene's does.
 type Scene interface {
-	Build(seed value.Value) (*kernel.World, error)
+	Build(match kernel.Match) (*kernel.World, error)
 }
 
 // Options say how to load a scene, and take further overlays. Package scene's do.

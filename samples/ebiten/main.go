@@ -18,8 +18,8 @@ import (
 
 	"github.com/molen-sim/molen/host"
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
 
 func main() {
@@ -42,7 +42,7 @@ func play(sceneFile, saveFile, recording string) (err error) {
 	if err != nil {
 		return err
 	}
-	world, err := level.Build(value.Value{})
+	world, err := level.Build(kernel.Match{})
 	if err != nil {
 		return err
 	}

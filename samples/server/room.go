@@ -25,7 +25,7 @@ type room struct {
 
 // openRoom seeds a world with the room's name, and records it if given a folder.
 func openRoom(game *scene.Scene, name, folder string) (*room, error) {
-	w, err := game.Build(value.String(name))
+	w, err := game.Build(kernel.Match{Seed: value.String(name)})
 	if err != nil {
 		return nil, err
 	}
