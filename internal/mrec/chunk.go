@@ -41,6 +41,7 @@ const (
 	Changes  Kind = 'C' // ticks, some with a message for a plugin, which a seek must not skip
 	Keyframe Kind = 'K' // what playing gives anyway
 	Reset    Kind = 'R' // a keyframe that replaces the state, which was changed from outside
+	Desync   Kind = 'D' // two peers that disagree after the last tick
 	End      Kind = 'E'
 )
 

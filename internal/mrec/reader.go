@@ -15,7 +15,8 @@ import (
 type Reader struct {
 	in     io.ReaderAt
 	Header value.Value
-	Chunks []Chunk     // those between the header and the end
+	Chunks []Chunk     // those of ticks and keyframes
+	Desync Chunk       // zero if there is none
 	End    value.Value // undefined if the recording was cut short
 }
 
@@ -47,6 +48,9 @@ func NewReader(in io.ReaderAt, size int64) (*Reader, error) {
 	if last := chunks[len(chunks)-1]; last.Kind == End {
 		r.Chunks = r.Chunks[:len(r.Chunks)-1]
 		r.End, err = r.JSON(last)
+	}
+	if n := len(r.Chunks); n > 0 && r.Chunks[n-1].Kind == Desync {
+		r.Chunks, r.Desync = r.Chunks[:n-1], r.Chunks[n-1]
 	}
 	for _, c := range r.Chunks {
 		if !c.HoldsTicks() && c.Kind != Keyframe && c.Kind != Reset {

@@ -15,8 +15,9 @@ type Tick struct {
 	Messages []kernel.Message // sent before the step
 	Commands []kernel.Command // in the order they ran
 
-	Digested    bool // a relay, which runs no game, has none of the next three
+	Digested    bool // it has a checksum
 	Checksum    uint64
+	Unheard     bool // its writer, such as a relay, did not see the events
 	Events      int64
 	EventDigest uint32
 
@@ -55,6 +56,7 @@ const (
 	hasEvents
 	hasFault
 	hasActs
+	isUnheard
 	allFlags = 1<<iota - 1
 )
 
@@ -80,7 +82,7 @@ func appendValue(b []byte, v value.Value) []byte {
 func (t *Tick) appendTo(b []byte) []byte {
 	flags := flagIf(len(t.Messages) > 0, hasMessages) | flagIf(len(t.Commands) > 0, hasCommands) |
 		flagIf(t.Digested, hasDigests) | flagIf(t.Events > 0, hasEvents) |
-		flagIf(t.Fault != "", hasFault) | flagIf(len(t.Acts) > 0, hasActs)
+		flagIf(t.Fault != "", hasFault) | flagIf(len(t.Acts) > 0, hasActs) | flagIf(t.Unheard, isUnheard)
 	b = append(b, flags)
 	if flags&hasMessages != 0 {
 		b = appendCount(b, len(t.Messages))
@@ -132,6 +134,7 @@ func (c *Cursor) Next() (*Tick, error) {
 	t := &Tick{Number: c.chunk.Tick + c.read}
 	c.read++
 	flags := c.take(1)[0]
+	t.Unheard = flags&isUnheard != 0
 	for n := c.count(flags & hasMessages); n > 0 && c.err == nil; n-- {
 		t.Messages = append(t.Messages, kernel.Message{Plugin: c.text(), Data: c.value()})
 	}
