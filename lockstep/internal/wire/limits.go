@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/molen-sim/molen/value"
+)
+
+// The limits that a [Decoder] enforces. Sizes are in bytes.
+const (
+	MaxPacket     = 64 << 10       // a packet, and the sum of its commands' sizes
+	MaxPiece      = 32 << 10       // the data of one [State]
+	MaxDocument   = 48 << 10       // terms, an identity or a seed, as JSON
+	MaxText       = 2 << 10        // a name, a key or a reason; an [Encoder] cuts longer ones
+	MaxCommand    = 4 << 10        // see [Command.Size]
+	MaxCommands   = 64             // of one seat in one tick
+	MaxInputBytes = 3 * MaxCommand // of one seat in one tick
+	MaxChecks     = 1024           // in one message
+	MaxDepth      = 64             // of any JSON
+	MaxSeats      = 16
+)
+
+// A frame has room, for each seat, for the joins and leaves that the room adds.
+const (
+	spareCommands = 8
+	spareBytes    = 128
+)
+
+// Size is the length of the type plus that of the payload as JSON.
+func (c Command) Size() int {
+	var scratch [128]byte
+	return len(c.Type) + len(c.Payload.AppendJSON(scratch[:0]))
+}
+
+// Check says why a command cannot travel, if it cannot.
+func (c Command) Check() error {
+	switch size := c.Size(); {
+	case size > MaxCommand:
+		return fmt.Errorf("a command of %d bytes; the limit is %d", size, MaxCommand)
+	case !utf8.ValidString(c.Type):
+		return fmt.Errorf("the command type %q is not UTF-8", c.Type)
+	}
+	return checkJSON(c.Payload)
+}
+
+func checkJSON(v value.Value) error {
+	if v.Depth() > MaxDepth {
+		return fmt.Errorf("JSON nested %d deep; the limit is %d", v.Depth(), MaxDepth)
+	}
+	return v.CheckFinite()
+}

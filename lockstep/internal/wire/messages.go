@@ -1,0 +1,123 @@
+// Package wire is the protocol between a session and its room, which
+// docs/protocol.md describes.
+//
+// A state "at" a tick is the one before that tick runs. The checksum "of" a tick
+// is taken after it.
+package wire
+
+import "github.com/molen-sim/molen/value"
+
+// Version is the protocol's version, which a [Hello] states.
+const Version = 1
+
+// A Message is one of this file's structs, by value. A packet holds one or more.
+type Message interface{ kind() kind }
+
+// Hello opens a connection. The room answers with an [Offer].
+type Hello struct {
+	Version   int64
+	Seat      string // "" for any that is free
+	Spectator bool
+	Authority bool
+	Key       string      // from an earlier [Welcome], to come back
+	Terms     value.Value // proposed, for a room that has none yet
+}
+
+// An Offer gives the room's terms, from which the peer builds its world.
+type Offer struct{ Terms value.Value }
+
+// Ready describes the world that the peer built. The room answers with a
+// [Welcome], after a [State] if the peer needs one.
+type Ready struct {
+	Identity        value.Value
+	Seed            value.Value
+	TickRate        int64
+	ChecksumVersion int64
+	Restorable      bool  // false if the game can only be played from tick 0
+	Have            int64 // how many confirmed ticks the peer has run
+}
+
+// Welcome admits a peer. Frames follow, from Tick on.
+type Welcome struct {
+	Seat  string // "" for a spectator
+	Key   string
+	Tick  int64
+	Seq   int64 // of the seat's next command
+	Epoch int64 // for its [Checks]
+}
+
+// A Command is one as it travels.
+type Command struct {
+	Seat    int // an index into the seats; only in a [Frame]
+	Seq     int64
+	Type    string
+	Payload value.Value
+}
+
+// Input gives a player's commands for a tick, and says that it has no others up
+// to that tick. Ticks only go up, and may skip. Seqs go up by one.
+type Input struct {
+	Tick     int64
+	Commands []Command
+}
+
+// A Frame is a confirmed tick. Frames come in order, without gaps.
+type Frame struct {
+	Tick     int64
+	Commands []Command
+	// Lead is the tick of the receiver's latest input less this one: how early, or
+	// if negative how late, it was. It is 0 for a spectator.
+	Lead int64
+}
+
+// Checks are the checksums of consecutive checked ticks, from Tick on. A tick t is
+// checked if t+1 is a multiple of the terms' CheckEvery.
+type Checks struct {
+	Epoch int64 // the room ignores all but the latest that it gave this peer
+	Tick  int64
+	Sums  []uint64
+}
+
+// Standing says how far the comparing has come. Both ticks are ones that a
+// [Want] may name: multiples of CheckEvery.
+type Standing struct {
+	Agreed   int64 // the receiver's checks of earlier ticks need no more attention
+	Settled  int64 // so do everyone's: no state before this will be wanted
+	Disputed bool
+}
+
+// Want asks a peer for its state at a tick, which it answers with a [State].
+type Want struct{ Tick int64 }
+
+// Purpose says why a [State] is sent.
+type Purpose uint8
+
+// The purposes.
+const (
+	Answer  Purpose = iota // to a [Want]
+	Join                   // to start from
+	Heal                   // the receiver's state at this tick is wrong
+	Dispute                // it differs, and nobody knows which is wrong
+)
+
+// A State is a piece, of at most [MaxPiece] bytes, of a state that only sessions
+// can read. The whole is empty if nobody could give it.
+type State struct {
+	Purpose Purpose
+	Tick    int64
+	From    string // the name of the peer that gave it; not in an answer
+	Sum     uint64 // the checksum that it should have; not in an answer
+	Epoch   int64  // of a heal: for the receiver's [Checks], which start again at Tick
+	More    bool
+	Data    []byte
+}
+
+// Ping asks for a [Pong] with the same stamp.
+type Ping struct{ Stamp int64 }
+
+// Pong answers a [Ping].
+type Pong struct{ Stamp int64 }
+
+// Bye ends a connection for good, from either side. From a room it is a refusal,
+// or the end of the match.
+type Bye struct{ Reason string }

@@ -1,0 +1,66 @@
+package wire
+
+import "bytes"
+
+// commandOverhead bounds what a command's encoding adds to twice its size: a
+// lone digit takes a byte in the shape and another after it.
+const commandOverhead = 16
+
+// An Outbox is an [Encoder] that gathers messages into packets within the
+// limits. It needs only Send to be ready.
+type Outbox struct {
+	Send func(packet []byte) // may keep the packet
+
+	encoder  Encoder
+	packet   []byte
+	expanded int // the sum of the sizes of its commands
+}
+
+// Add encodes a message, and sends any packet that it fills.
+func (o *Outbox) Add(m Message) {
+	size := 0
+	switch m := m.(type) {
+	case Input:
+		for _, c := range m.Commands {
+			size += c.Size()
+		}
+	case Frame:
+		o.addFrame(m)
+		return
+	}
+	o.add(m, size)
+}
+
+func (o *Outbox) addFrame(f Frame) {
+	start, size := 0, 0
+	for i, c := range f.Commands {
+		if size+(i-start)*commandOverhead > MaxPacket/4 {
+			o.add(part(f.Commands[start:i]), size)
+			start, size = i, 0
+		}
+		size += c.Size()
+	}
+	f.Commands = f.Commands[start:]
+	o.add(f, size)
+}
+
+func (o *Outbox) add(m Message, size int) {
+	before := len(o.packet)
+	o.packet = o.encoder.Append(o.packet, m)
+	if len(o.packet) > MaxPacket || o.expanded+size > MaxPacket {
+		o.sendFirst(before)
+	}
+	o.expanded += size
+}
+
+// Flush sends what is waiting, if anything is.
+func (o *Outbox) Flush() { o.sendFirst(len(o.packet)) }
+
+func (o *Outbox) sendFirst(n int) {
+	if n == 0 {
+		return
+	}
+	packet := bytes.Clone(o.packet[:n])
+	o.packet, o.expanded = append(o.packet[:0], o.packet[n:]...), 0
+	o.Send(packet)
+}
