@@ -1,0 +1,148 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep/internal/wire"
+	"github.com/molen-sim/molen/value"
+)
+
+// maxBacklog bounds the frames that have arrived and not been run.
+const maxBacklog = 1 << 20
+
+var errProtocol = errors.New("the room broke the protocol")
+
+// hear takes one message from the room.
+func (s *Session) hear(now time.Duration, message wire.Message) error {
+	switch m := message.(type) {
+	case wire.Bye:
+		return s.dismissed(m.Reason)
+	case wire.Offer:
+		return s.accept(m.Terms)
+	}
+	if s.line == nil {
+		return fmt.Errorf("%w: it named no terms", errProtocol)
+	}
+	switch m := message.(type) {
+	case wire.Welcome:
+		return s.enter(m)
+	case wire.Frame:
+		return s.takeFrame(m)
+	case wire.Standing:
+		if !s.started {
+			s.started, s.pace = s.welcomed, newPacer(now, s.line.world.TickRate())
+		}
+		s.line.agreed, s.line.settled, s.disputed = m.Agreed, m.Settled, m.Disputed
+	case wire.Want:
+		s.giveState(m.Tick)
+	case wire.State:
+		return s.takeState(m)
+	case wire.Pong:
+		if trip := max(now-time.Duration(m.Stamp), 1); s.stats.RoundTrip == 0 {
+			s.stats.RoundTrip = trip
+		} else {
+			s.stats.RoundTrip += (trip - s.stats.RoundTrip) / 4
+		}
+	default:
+		return fmt.Errorf("%w: it sent a %T", errProtocol, m)
+	}
+	return nil
+}
+
+// accept builds the world for the room's terms, unless the session is coming back.
+func (s *Session) accept(doc value.Value) error {
+	terms, err := TermsFromJSON(doc)
+	if err != nil {
+		return fmt.Errorf("the room's terms: %w", err)
+	}
+	if s.line == nil || !value.Equal(terms.JSON(), s.terms.JSON()) {
+		if s.line, err = newTimeline(s.opts, terms, &s.stats); err != nil {
+			return err
+		}
+		s.terms = terms
+	}
+	w := s.line.world
+	if unsaved := w.Unsaved(); len(unsaved) > 0 && terms.Window > 0 {
+		return fmt.Errorf(`rollback needs all state in snapshots, and %s declares no checkpoint: declare "checkpoint": "state", or play with a window of 0`,
+			strings.Join(unsaved, " and "))
+	}
+	s.line.forgetFuture()
+	s.out.Add(wire.Ready{
+		Identity: w.Identity().JSON(), Seed: w.Seed(), TickRate: int64(w.TickRate()),
+		ChecksumVersion: kernel.ChecksumVersion, Restorable: s.line.restorable, Have: s.line.confirmed,
+	})
+	return nil
+}
+
+func (s *Session) enter(m wire.Welcome) error {
+	if m.Tick == 0 && s.line.confirmed > 0 {
+		if err := s.line.startOver(); err != nil {
+			return err
+		}
+	}
+	if s.welcomed || m.Tick != s.line.confirmed {
+		return fmt.Errorf("%w: it starts at tick %d, and the world is at %d", errProtocol, m.Tick, s.line.confirmed)
+	}
+	s.welcomed, s.seat, s.key, s.seq, s.epoch = true, m.Seat, m.Key, m.Seq, m.Epoch
+	s.sent, s.checked = m.Tick, m.Tick
+	return nil
+}
+
+func (s *Session) takeFrame(m wire.Frame) error {
+	if due := s.line.received(); !s.welcomed || m.Tick != due || due-s.line.confirmed >= maxBacklog {
+		return fmt.Errorf("%w: it sent tick %d, and %d was next", errProtocol, m.Tick, due)
+	}
+	var commands []kernel.Command
+	for _, c := range m.Commands {
+		if c.Seat >= len(s.terms.Match.Seats) {
+			return fmt.Errorf("%w: there is no seat %d", errProtocol, c.Seat)
+		}
+		commands = append(commands, kernel.Command{Source: s.terms.Match.Seats[c.Seat], Seq: c.Seq, Tick: m.Tick, Type: c.Type, Payload: c.Payload})
+	}
+	s.line.receive(commands)
+	s.pace.hear(m.Lead)
+	return nil
+}
+
+// dismissed first runs what was confirmed, so that a spectator sees the end.
+func (s *Session) dismissed(reason string) error {
+	if s.welcomed {
+		if err := s.line.reconcile(); err != nil {
+			return err
+		}
+		for s.line.present() < min(s.line.received(), s.end()) && s.line.canRun() {
+			if err := s.line.run(); err != nil {
+				return err
+			}
+		}
+		if s.line.fault != nil {
+			return s.reportFault()
+		}
+	}
+	return &Dismissed{reason}
+}
+
+// sendChecks sends the checksums of the ticks that have been confirmed since.
+func (s *Session) sendChecks() {
+	checks := wire.Checks{Epoch: s.epoch}
+	for ; s.checked < s.line.confirmed; s.checked++ {
+		if !s.terms.checks(s.checked + 1) {
+			continue
+		}
+		if len(checks.Sums) == 0 {
+			checks.Tick = s.checked
+		}
+		s.stats.Checks++
+		if checks.Sums = append(checks.Sums, s.line.entry(s.checked).sum); len(checks.Sums) == wire.MaxChecks {
+			s.out.Add(checks)
+			checks.Sums = nil
+		}
+	}
+	if len(checks.Sums) > 0 {
+		s.out.Add(checks)
+	}
+}

@@ -1,0 +1,86 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep/internal/wire"
+	"github.com/molen-sim/molen/value"
+)
+
+// maxUnconfirmed bounds a player's commands that the room has not confirmed.
+const maxUnconfirmed = 4096
+
+// Submit gives a command, and returns it with its source and seq, which no
+// rollback changes. It runs [Terms].Delay ticks from now, or later if it reaches
+// the room late. One that the game finds invalid is rejected then, by every peer.
+func (s *Session) Submit(commandType string, payload value.Value) (kernel.Command, error) {
+	payload = value.Merge(value.Null(), payload)
+	var err error
+	switch c := (wire.Command{Type: commandType, Payload: payload}); {
+	case s.opts.Spectator:
+		err = errors.New("a spectator cannot give commands")
+	case !s.Playing():
+		err = errors.New("the session is not playing")
+	case strings.HasPrefix(commandType, "$"):
+		err = errors.New(`only the room gives commands that start with "$"`)
+	case len(s.unsent)+len(s.line.own) >= maxUnconfirmed:
+		err = fmt.Errorf("%d others are waiting to be confirmed", maxUnconfirmed)
+	default:
+		payload, err = asReceived(c)
+	}
+	if err != nil {
+		return kernel.Command{}, fmt.Errorf("%w: %q: %w", kernel.ErrRejected, commandType, err)
+	}
+	c := kernel.Command{Source: s.seat, Seq: s.seq, Tick: max(s.sent, s.inputTick()), Type: commandType, Payload: payload}
+	s.seq++
+	s.unsent = append(s.unsent, c)
+	return c, nil
+}
+
+// asReceived returns the payload as the room will read it. What the room would
+// dismiss a player for is an error here.
+func asReceived(c wire.Command) (value.Value, error) {
+	if !c.Payload.Finite() {
+		return value.Value{}, errors.New("its payload holds a NaN or an infinity")
+	}
+	if size := c.Size(); size > wire.MaxCommand {
+		return value.Value{}, fmt.Errorf("it takes %d bytes, and the limit is %d", size, wire.MaxCommand)
+	}
+	var (
+		encoder wire.Encoder
+		decoder wire.Decoder
+	)
+	messages, err := decoder.Decode(encoder.Append(nil, wire.Input{Commands: []wire.Command{c}}))
+	if err != nil {
+		return value.Value{}, err
+	}
+	return messages[0].(wire.Input).Commands[0].Payload, nil
+}
+
+// inputTick is the tick for which a command is given now.
+func (s *Session) inputTick() int64 { return min(s.line.present()+int64(s.terms.Delay), s.end()-1) }
+
+// sendInput covers the ticks up to inputTick, with as many commands as one takes.
+func (s *Session) sendInput() {
+	tick := s.inputTick()
+	if s.opts.Spectator || tick < s.sent {
+		return
+	}
+	if s.opts.Input != nil {
+		s.opts.Input(tick)
+	}
+	input, room := wire.Input{Tick: tick}, wire.MaxInputBytes
+	for _, c := range s.unsent[:min(len(s.unsent), wire.MaxCommands)] {
+		next := wire.Command{Seq: c.Seq, Type: c.Type, Payload: c.Payload}
+		if room -= next.Size(); room < 0 {
+			break
+		}
+		c.Tick = tick
+		input.Commands, s.line.own = append(input.Commands, next), append(s.line.own, c)
+	}
+	s.unsent, s.sent = s.unsent[len(input.Commands):], tick+1
+	s.out.Add(input)
+}

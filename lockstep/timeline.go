@@ -1,0 +1,235 @@
+package lockstep
+
+import (
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A step is the commands of one tick and, once it has been run, its checksum.
+type step struct {
+	commands []kernel.Command
+	sum      uint64
+}
+
+// A timeline takes a world through confirmed and predicted ticks. Always
+//
+//	first <= confirmed <= present, and confirmed <= received.
+//
+// The prediction is that nobody else gives a command: a game keeps what is held
+// down in its state, so that repeats the last input.
+type timeline struct {
+	build      replay.Build
+	terms      Terms
+	window     int64
+	every      int64 // ticks between snapshots
+	stats      *Stats
+	world      *kernel.World
+	restorable bool
+	ledger     ledger
+	moments    moments
+
+	first     int64
+	log       []step // the room's frames, from first on
+	confirmed int64
+	guesses   []step           // the ticks from confirmed on, as they were run
+	own       []kernel.Command // sent, and in no frame yet
+
+	agreed, settled int64 // as the room last said
+	barred          int64 // a tick that faulted when it was predicted, or -1
+	fault           error // of the first tick that is not confirmed, run with the room's commands
+}
+
+func newTimeline(opts Options, terms Terms, stats *Stats) (*timeline, error) {
+	t := &timeline{build: opts.Build, terms: terms, every: int64(max(opts.SnapshotEvery, 1)), stats: stats}
+	if !opts.Spectator {
+		t.window = int64(terms.Window)
+	}
+	t.ledger = ledger{tell: opts.OnEvent, born: map[kernel.ID]int{}}
+	return t, t.startOver()
+}
+
+// startOver goes back to a new world, with no frames.
+func (t *timeline) startOver() error {
+	t.ledger.withdrawFrom(0)
+	t.first, t.confirmed, t.log, t.guesses = 0, 0, nil, nil
+	return t.rebuild()
+}
+
+func (t *timeline) rebuild() error {
+	w, err := t.build(t.terms.Match)
+	if err != nil {
+		return err
+	}
+	t.world, t.restorable, t.moments, t.barred, t.fault = w, len(w.Unsaved()) == 0, moments{}, -1, nil
+	t.ledger.watch(w)
+	return t.moments.take(w)
+}
+
+func (t *timeline) present() int64         { return t.confirmed + int64(len(t.guesses)) }
+func (t *timeline) received() int64        { return t.first + int64(len(t.log)) }
+func (t *timeline) entry(tick int64) *step { return &t.log[tick-t.first] }
+
+// receive takes the next frame.
+func (t *timeline) receive(commands []kernel.Command) {
+	t.log = append(t.log, step{commands: commands})
+	for _, c := range commands {
+		for len(t.own) > 0 && t.own[0].Source == c.Source && t.own[0].Seq <= c.Seq {
+			t.own = t.own[1:]
+		}
+	}
+}
+
+// forgetFuture drops what a new connection will say again, or has lost.
+func (t *timeline) forgetFuture() {
+	t.log, t.own, t.fault = t.log[:t.confirmed-t.first], nil, nil
+}
+
+// commandsFor returns the room's commands for a tick, or else the best guess. An
+// own command that missed its tick is expected in the first that is still open.
+func (t *timeline) commandsFor(tick int64) (commands []kernel.Command) {
+	if tick < t.received() {
+		return t.entry(tick).commands
+	}
+	for _, c := range t.own {
+		if max(c.Tick, t.received()) == tick {
+			c.Tick = tick
+			commands = append(commands, c)
+		}
+	}
+	return commands
+}
+
+func sameCommand(a, b kernel.Command) bool {
+	return a.Source == b.Source && a.Seq == b.Seq && a.Type == b.Type && value.Equal(a.Payload, b.Payload)
+}
+
+func (t *timeline) canRun() bool {
+	tick := t.present()
+	return t.fault == nil && (tick < t.received() || tick < t.received()+t.window && tick != t.barred)
+}
+
+// run runs the present tick. A fault leaves the world before that tick.
+func (t *timeline) run() error {
+	tick := t.present()
+	commands := t.commandsFor(tick)
+	t.ledger.open()
+	err := t.world.Step(commands...)
+	if t.ledger.close(tick, err == nil, tick < t.received()); err != nil {
+		if t.barred = tick; tick < t.received() {
+			t.fault = err
+		}
+		if !t.restorable {
+			return nil
+		}
+		return t.rewind(tick)
+	}
+	t.guesses = append(t.guesses, step{commands, t.checksum()})
+	t.confirm()
+	return t.remember()
+}
+
+func (t *timeline) checksum() uint64 {
+	if !t.terms.checks(t.world.Tick()) {
+		return 0
+	}
+	return t.world.Checksum()
+}
+
+func (t *timeline) remember() error {
+	if tick := t.world.Tick(); t.terms.checks(tick) || t.restorable && tick%t.every == 0 {
+		return t.moments.take(t.world)
+	}
+	return nil
+}
+
+// confirm settles the guesses that the room has sent frames for, which must all
+// have been right.
+func (t *timeline) confirm() {
+	for len(t.guesses) > 0 && t.confirmed < t.received() {
+		t.entry(t.confirmed).sum, t.guesses = t.guesses[0].sum, slices.Delete(t.guesses, 0, 1)
+		t.confirmed++
+		t.ledger.confirm(t.confirmed - 1)
+	}
+}
+
+// reconcile rolls back to the first wrong guess, and runs up to the present again.
+func (t *timeline) reconcile() error {
+	right := 0
+	for right < len(t.guesses) && slices.EqualFunc(t.guesses[right].commands, t.commandsFor(t.confirmed+int64(right)), sameCommand) {
+		right++
+	}
+	until, wrong := t.present(), int64(len(t.guesses)-right)
+	t.guesses = t.guesses[:right]
+	if t.confirm(); wrong == 0 {
+		return nil
+	}
+	t.stats.Rollbacks++
+	t.stats.RollbackDepth, t.stats.MaxRollbackDepth = wrong, max(t.stats.MaxRollbackDepth, wrong)
+	if err := t.rewind(t.present()); err != nil {
+		return err
+	}
+	return t.runAgain(until)
+}
+
+// runAgain runs ticks that the host has already heard of.
+func (t *timeline) runAgain(until int64) error {
+	for t.barred = -1; t.present() < until && t.canRun(); {
+		if err := t.run(); err != nil {
+			return err
+		}
+	}
+	t.ledger.withdrawFrom(t.present())
+	return nil
+}
+
+// rewind puts the world before a tick, which is no later than the present.
+func (t *timeline) rewind(tick int64) error {
+	t.moments.dropAfter(tick)
+	if err := t.world.Restore(t.moments.latest(tick)); err != nil {
+		return err
+	}
+	return t.repeat(t.world, tick, t.remember)
+}
+
+// repeat takes a world up to a tick, through ticks that have been run before, and
+// tells the host nothing.
+func (t *timeline) repeat(w *kernel.World, until int64, after func() error) error {
+	for w.Tick() < until {
+		var commands []kernel.Command
+		if tick := w.Tick(); tick < t.confirmed {
+			commands = t.entry(tick).commands
+		} else {
+			commands = t.guesses[tick-t.confirmed].commands
+		}
+		if err := w.Step(commands...); err != nil {
+			return err
+		}
+		if after != nil {
+			if err := after(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// retreat withdraws every guess.
+func (t *timeline) retreat() {
+	t.ledger.withdrawFrom(t.confirmed)
+	if len(t.guesses) > 0 {
+		t.guesses = nil
+		_ = t.rewind(t.confirmed) // if it fails, the world holds the fault
+	}
+}
+
+// prune drops the snapshots and frames that nobody will ask for.
+func (t *timeline) prune() {
+	agreed := min(t.agreed, t.confirmed)
+	oldest := t.moments.prune(min(t.settled, agreed), agreed, t.confirmed)
+	if t.restorable && oldest > t.first { // otherwise the only way back is from tick 0
+		t.log, t.first = t.log[oldest-t.first:], oldest
+	}
+}
