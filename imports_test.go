@@ -17,6 +17,8 @@ var layers = [][]string{
 	{"cli"},
 	{"scene"},
 	{"scripting", "scripting/typescript"},
+	{"lockstep/relay", "lockstep/client"},
+	{"lockstep"},
 	{"host"},
 	{"replay/replaytest", "replay", "keyframe"},
 	{"physics/kinematics", "physics/platformer", "physics/character"},

@@ -104,6 +104,7 @@ func (s *session) root() *cobra.Command {
 		s.fuzz(),
 		s.diff(),
 		s.inspect(),
+		s.bot(),
 		s.selftest(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true

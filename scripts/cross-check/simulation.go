@@ -12,7 +12,10 @@ const module = "github.com/molen-sim/molen/"
 
 // tooling holds the folders whose code never computes a world's state. Every
 // other package is simulation code, so a new one is guarded from the start.
-var tooling = []string{"bench", "cli", "cmd", "host", "samples/server", "scripts", "internal/fuzz", "internal/plot", "internal/typings", "internal/watch"}
+var tooling = []string{
+	"bench", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts",
+	"internal/fuzz", "internal/plot", "internal/typings", "internal/watch",
+}
 
 func simulationPackages(ctx context.Context) ([]string, error) {
 	all, err := exec.CommandContext(ctx, "go", "list", module+"...").Output()

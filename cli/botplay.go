@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/fuzz"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/lockstep/client"
+)
+
+const (
+	botRate = 0.3 // commands a tick
+	// botReports bounds the disk that a bot which desyncs in every tick can fill.
+	botReports = 16
+)
+
+// A bot is one peer of a match, with a fuzz player at its controls.
+type bot struct {
+	*session
+	flags   botFlags
+	match   *lockstep.Session
+	player  *fuzz.Player
+	began   time.Time
+	entered bool
+	reports int
+}
+
+func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err error) {
+	if flags.reports != "" {
+		if err := os.MkdirAll(flags.reports, 0o755); err != nil {
+			return cannotWrite(flags.reports, err)
+		}
+	}
+	b := &bot{session: s, flags: flags, began: time.Now()}
+	opts := flags.session
+	opts.Build, opts.End, opts.Input, opts.OnReport = g.build, int64(flags.ticks), b.input, b.report
+	if b.match, err = lockstep.NewSession(opts); err != nil {
+		return err
+	}
+	flags.client.OnAdvance = b.watch
+	flags.client.OnLost = func(err error) { b.say("%v; reconnecting", err) }
+	c, err := client.Dial(ctx, flags.client, b.match)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if err = c.Run(ctx); b.entered {
+		b.printStats()
+	}
+	if b.match.Disputed() {
+		err = errors.Join(errors.New("the match is disputed: the peers' states differ, with no majority and no authority to say which is right"), err)
+	}
+	if err != nil {
+		return err
+	}
+	if w := b.match.World(); w.Tick() != opts.End {
+		return fmt.Errorf("--ticks is %d, but the match was already at tick %d", opts.End, w.Tick())
+	}
+	_, err = fmt.Fprintf(s.stdout, "tick: %d\nhash: %s\n", opts.End, b.match.World().Hash())
+	return err
+}
+
+func (b *bot) say(format string, args ...any) {
+	fmt.Fprintln(b.stderr, document.Escape(fmt.Sprintf(format, args...)))
+}
+
+func (b *bot) input(int64) {
+	w := b.match.World()
+	if b.player == nil {
+		b.player = fuzz.NewPlayer(w, b.flags.seed, fuzz.Style{Sources: []string{b.match.Source()}, Rate: botRate})
+	}
+	for _, c := range b.player.Commands(w) {
+		if _, err := b.match.Submit(c.Type, c.Payload); err != nil {
+			b.warn(fmt.Sprintf("a command of the type %q was not sent: %v", c.Type, err))
+		}
+	}
+}
+
+// watch says when play begins, and gives up on a match that does not start.
+func (b *bot) watch() error {
+	if !b.entered && b.match.Playing() {
+		b.entered = true
+		terms, role := b.match.Terms(), cmp.Or(b.match.Source(), "a spectator")
+		b.say("playing in room %q as %s at tick %d: %d seats, delay %d, window %d",
+			b.flags.client.Room, role, b.match.Confirmed(), len(terms.Match.Seats), terms.Delay, terms.Window)
+	}
+	switch {
+	case b.entered || time.Since(b.began) < b.flags.wait:
+		return nil
+	case b.match.World() == nil:
+		return fmt.Errorf("the room named no terms within %v (--wait)", b.flags.wait)
+	}
+	return fmt.Errorf("the match did not start within %v (--wait): it needs %d players", b.flags.wait, b.match.Terms().Quorum)
+}
+
+func (b *bot) report(r lockstep.Report) {
+	kind, what := "desync", "a desync at tick %d was healed"
+	switch r.Kind {
+	case lockstep.Disputed:
+		what = "a desync at tick %d is disputed"
+	case lockstep.Faulted:
+		kind, what = "fault", "the game faulted at tick %d"
+	case lockstep.Healed:
+	}
+	b.say(what+"; %s", r.Tick, b.keep(fmt.Sprintf("%s-tick-%d-*.mrec", kind, r.Tick), r.File))
+}
+
+// keep writes a report under a new name, as bots may share a folder, and says
+// what became of it.
+func (b *bot) keep(pattern string, report []byte) string {
+	switch b.reports++; {
+	case len(report) == 0:
+		return "no report could be made"
+	case b.flags.reports == "":
+		return "--reports DIR would keep a report"
+	case b.reports > botReports:
+		return fmt.Sprintf("only the first %d reports are kept", botReports)
+	}
+	file, err := os.CreateTemp(b.flags.reports, pattern)
+	if err == nil {
+		_, err = file.Write(report)
+		err = cmp.Or(err, file.Close())
+	}
+	if err != nil {
+		return cannotWrite(b.flags.reports, err).Error()
+	}
+	return "its report is " + file.Name()
+}
+
+func (b *bot) printStats() {
+	stats := b.match.Stats()
+	b.say("%s confirmed, %d checked; round trip %v; %s, %d deep at most; %s; %s; %d bytes sent, %d received",
+		counted(b.match.Confirmed(), "tick"), stats.Checks, stats.RoundTrip.Round(10*time.Microsecond),
+		counted(stats.Rollbacks, "rollback"), stats.MaxRollbackDepth, counted(stats.Stalls, "stall"), counted(stats.Heals, "heal"),
+		stats.BytesSent, stats.BytesReceived)
+}
