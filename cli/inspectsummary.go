@@ -159,5 +159,8 @@ func (r recordingSubject) summary() facts {
 		textFact("hash", s.StateHash),
 		dataFact("notes", s.Notes),
 	}
+	if s.Origin != "" {
+		summary = append(summary, textFact("origin", s.Origin), dataFact("match", s.Match.JSON()), flagFact("disputed", s.Disputed, "yes", "no"))
+	}
 	return append(summary, identityFacts(s.Identity)...)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -26,6 +27,20 @@ func isRecording(file string) bool {
 	}
 	_ = closer.Close()
 	return true
+}
+
+// needsScene reports whether a file is a recording, other than a desync report,
+// which has something to say by itself.
+func needsScene(file string) bool {
+	if !isRecording(file) {
+		return false
+	}
+	recording, closer, err := readRecording(file)
+	if err != nil {
+		return true
+	}
+	_ = closer.Close()
+	return recording.Summary().Origin != matchfile.OriginDesync
 }
 
 // openRecording opens a recording, and warns if it was cut short.

@@ -71,8 +71,10 @@ func (s *session) checkRecordings(f replayFlags, args []string) error {
 		return errors.New(`--scene is for recordings, and none is named; a fixture has its own "scene"`)
 	case i >= 0 && f.record:
 		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])
-	case i >= 0 && f.scene == "" && len(s.Plugins) == 0:
-		return fmt.Errorf("%s is a recording, which needs --scene SCENE", args[i])
+	case f.scene == "" && len(s.Plugins) == 0:
+		if i := slices.IndexFunc(args, needsScene); i >= 0 {
+			return fmt.Errorf("%s is a recording, which needs --scene SCENE", args[i])
+		}
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ type comparison struct {
 	sides     [2]mirror
 	differing map[place][]keyframe.Field
 	steps     int64 // that both runs had
+	unchecked int64 // those for which one has no checksum
 
 	cause    *Cause
 	event    *EventDifference
@@ -130,10 +131,7 @@ func (c *comparison) compareStates(frames [2]*frame, tick int64) {
 	}
 	fields := c.fields()
 	if a, b := frames[0].state, frames[1].state; a != nil && b != nil && a.Rand != b.Rand {
-		words := func(s *kernel.State) value.Value {
-			return value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
-		}
-		fields = slices.Insert(fields, 0, keyframe.Field{Entity: keyframe.World, Path: []string{"rng"}, Before: words(a), After: words(b)})
+		fields = slices.Insert(fields, 0, randField(a, b))
 	}
 	if c.cause == nil && len(fields) > 0 {
 		c.cause = &Cause{Tick: tick, Fields: fields}
@@ -148,6 +146,13 @@ func (c *comparison) compareStates(frames [2]*frame, tick int64) {
 			c.cause.Writer.System = stageBuild
 		}
 	}
+}
+
+func randField(a, b *kernel.State) keyframe.Field {
+	words := func(s *kernel.State) value.Value {
+		return value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
+	}
+	return keyframe.Field{Entity: keyframe.World, Path: []string{"rng"}, Before: words(a), After: words(b)}
 }
 
 func (c *comparison) compareAt(p place) {
@@ -205,7 +210,10 @@ func sameInput(a, b *mrec.Tick) bool {
 }
 
 func sameDigests(a, b *mrec.Tick) bool {
-	return a.Fault == b.Fault && (!a.Digested || !b.Digested || a.Checksum == b.Checksum && sameEvents(a, b))
+	if a.Fault != b.Fault || !a.Digested || !b.Digested {
+		return a.Fault == b.Fault
+	}
+	return a.Checksum == b.Checksum && (a.Unheard || b.Unheard || sameEvents(a, b))
 }
 
 func sameEvents(a, b *mrec.Tick) bool { return a.Events == b.Events && a.EventDigest == b.EventDigest }

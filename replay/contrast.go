@@ -34,8 +34,14 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 	if err == nil && c.steps == 0 {
 		err = errors.New("the recordings have no tick in common")
 	}
+	if err == nil && c.unchecked == c.steps && !r.Tick.Present() && (a.summary.Origin == "") != (b.summary.Origin == "") {
+		err = errors.New("no tick has a checksum in both recordings, so there is nothing to compare")
+	}
 	if err != nil {
 		return nil, err
+	}
+	if c.unchecked > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("the states of %d of %d ticks were not compared, for want of a checksum", c.unchecked, c.steps))
 	}
 	if c.fill(r); r.Tick.Present() {
 		r.Verdict = NonDeterministic
@@ -74,13 +80,14 @@ func (c *comparison) skim(ctx context.Context, a, b *Recording, r *Report) error
 			return err
 		}
 		first, second := frames[0].Tick, frames[1].Tick
-		if c.steps == 0 && (!first.Digested && first.Fault == "" || !second.Digested && second.Fault == "") {
-			r.Notes = append(r.Notes, "only commands were compared, since a relay's recording holds no checksums")
+		if unchecked(first) || unchecked(second) {
+			c.unchecked++
 		}
 		if first.Fault != second.Fault {
 			c.cause = &Cause{Tick: first.Number, Faults: [2]string{first.Fault, second.Fault}}
 		}
-		if !c.commands.Present() && !sameInput(first, second) {
+		// A match's files hold the commands that were handed in, and others those that ran.
+		if !c.commands.Present() && first.Unheard == second.Unheard && !sameInput(first, second) {
 			c.commands = kernel.Some(first.Number)
 		}
 		if !sameDigests(first, second) || c.commands.Present() && (!first.Digested || !second.Digested) {

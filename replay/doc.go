@@ -9,5 +9,6 @@
 //   - recording.go, player.go, playback.go: reading, seeking and verifying them
 //   - source.go, mirror.go, compare.go, blame.go, events.go: walking two runs to the cause
 //   - contrast.go: [Compare], for two recordings
+//   - desync.go, desynctext.go: judging the report of two peers that disagree
 //   - report.go, text.go, json.go: what is printed
 package replay

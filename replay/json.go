@@ -20,6 +20,13 @@ func optionalText(text string) value.Value {
 	return value.String(text)
 }
 
+func optionalFlag(set bool) value.Value {
+	if !set {
+		return value.Value{}
+	}
+	return value.Bool(true)
+}
+
 // JSON returns the whole report as data. It always has the members verdict,
 // passed, tick (null if none differs or it is not known) and ticks; the others
 // are left out when they would be empty.
@@ -32,9 +39,9 @@ func (r *Report) JSON() value.Value {
 	if r.Filter.Tolerance > 0 {
 		tolerance = value.Number(r.Filter.Tolerance)
 	}
-	var cut value.Value
-	if r.cut {
-		cut = value.Bool(true)
+	var unchecked value.Value
+	if r.unchecked > 0 {
+		unchecked = value.Int(r.unchecked)
 	}
 	if r.Hash != "" {
 		events = value.Int(r.Events)
@@ -47,7 +54,9 @@ func (r *Report) JSON() value.Value {
 		value.M("passed", value.Bool(r.Passed())),
 		value.M("tick", tick),
 		value.M("ticks", value.Int(r.Ticks)),
-		value.M("cut", cut),
+		value.M("cut", optionalFlag(r.cut)),
+		value.M("disputed", optionalFlag(r.disputed)),
+		value.M("uncheckedTicks", unchecked),
 		value.M("hash", optionalText(r.Hash)),
 		value.M("expectedHash", optionalText(r.Expected.StateHash)),
 		value.M("events", events),
@@ -55,6 +64,7 @@ func (r *Report) JSON() value.Value {
 		value.M("ignored", list(r.Filter.Ignore, value.String)),
 		value.M("tolerance", tolerance),
 		value.M("cause", r.Cause.json()),
+		value.M("desync", r.desyncJSON()),
 		value.M("event", r.Event.json()),
 		value.M("diff", list(r.Diff, differenceJSON)),
 		value.M("identity", list(r.Changes, value.String)),

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -15,23 +18,27 @@ const twinMargin = 600
 // Verify plays the recording and gives a verdict, in memory that does not grow
 // with its length. An error means that it could not; a recorded fault that
 // happens again, and ended the recording, is one.
+//
+// Of a desync report it says what differs and which peer was wrong. Only there
+// may build be nil, which leaves the second question open.
 func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
-	report := &Report{Verdict: Match, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter}
-	if r.summary.Steps == 0 {
-		return nil, errors.New("the recording holds no whole tick, so there is nothing to verify")
-	}
-	if !report.traced && !opts.IsZero() {
+	report := &Report{Verdict: Match, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter, origin: r.summary.Origin}
+	switch {
+	case !report.traced && !opts.IsZero():
 		return nil, ErrNoTrace
+	case r.summary.Origin == matchfile.OriginDesync:
+		return r.judge(ctx, build)
+	case r.summary.Steps == 0:
+		return nil, errors.New("the recording holds no whole tick, so there is nothing to verify")
 	}
 	w, err := r.playAlong(ctx, build, report, opts)
 	if err != nil {
 		return nil, err
 	}
-	report.cut = !r.summary.Complete
-	if n := r.summary.Resets; n > 0 {
-		report.Notes = append(report.Notes, fmt.Sprintf("%d keyframe(s) hold changes made from outside, and were taken on trust", n))
-	}
-	if !report.Tick.Present() {
+	if report.qualify(r.summary); !report.Tick.Present() {
+		if report.unchecked == report.Ticks {
+			report.Verdict = Unverified
+		}
 		report.Hash = w.Hash()
 		return report, w.Fault()
 	}
@@ -63,6 +70,23 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 	return report, nil
 }
 
+// qualify notes what playing a recording could not check.
+func (r *Report) qualify(s Summary) {
+	r.cut, r.disputed = !s.Complete, s.Disputed
+	if s.Resets > 0 && s.Origin == "" {
+		r.Notes = append(r.Notes, fmt.Sprintf("%d keyframe(s) hold changes made from outside, and were taken on trust", s.Resets))
+	}
+	if r.unchecked > 0 && r.unchecked < r.Ticks && s.Origin == matchfile.OriginRelay {
+		r.Notes = append(r.Notes, fmt.Sprintf("%d of the %d ticks played carry no checksum; the last that does is tick %d", r.unchecked, r.Ticks, r.lastChecked))
+	}
+	if s.Disputed {
+		r.Notes = append(r.Notes, disputedNote)
+	}
+}
+
+// unchecked reports whether a tick says nothing of how its step came out.
+func unchecked(t *mrec.Tick) bool { return !t.Digested && t.Fault == "" }
+
 // playAlong stops at the first tick whose digests differ.
 func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, opts Options) (*kernel.World, error) {
 	now, err := r.playing(ctx, build, false)
@@ -80,8 +104,17 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 		}
 		report.Ticks, report.Events = report.Ticks+1, now.heard
 		opts.progress(report.Ticks, r.summary.Steps)
-		if f.Fault != "" && !then.Digested && then.Fault == "" { // a relay could not know
+		if unchecked(then.Tick) {
+			report.unchecked++
+		} else {
+			report.lastChecked = then.Number
+		}
+		switch {
+		case f.Fault != "" && unchecked(then.Tick): // a relay could not know
 			return nil, now.world.Fault()
+		case f.Fault != "" && then.Unheard && then.Fault != "" && then.Fault != f.Fault: // a peer has its own paths to scripts
+			line, _, _ := strings.Cut(then.Fault, "\n")
+			return nil, fmt.Errorf("%w\n  (the peer's fault in this tick read %.200q)", now.world.Fault(), line)
 		}
 		if !sameDigests(then.Tick, f.Tick) {
 			if report.Tick = kernel.Some(then.Number); !report.traced && then.Fault != f.Fault {

@@ -45,7 +45,7 @@ func (r *Recording) play(build Build) (*Player, error) {
 		return nil, fmt.Errorf("the recording's tickRate is %d, and the world's is %d", r.summary.TickRate, w.TickRate())
 	}
 	state, err := w.Save()
-	if err == nil && len(state.Pending) > 0 { // the recording has these too
+	if err == nil && len(state.Pending) > 0 && r.summary.Origin == "" { // a Recorder has written these too
 		state.Pending, state.Senders = nil, nil
 		err = w.Load(state)
 	}

@@ -35,6 +35,10 @@ type Summary struct {
 	Identity         kernel.Identity
 	Notes            value.Value
 	Trace            bool
+	// Origin is "relay", "fault" or "desync" for the files of a multiplayer
+	// match, and "" for what a [Recorder] wrote.
+	Origin   string
+	Disputed bool // the match's peers disagreed, and none could be healed
 
 	FirstTick, EndTick int64 // the counter before the first step, and after the last
 	Steps              int64 // more than their difference if the world was rewound
@@ -56,6 +60,7 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 	s := Summary{
 		Engine: h.Get("engine").Text(), Platform: h.Get("platform").Text(), Seed: h.Get("seed"), TickRate: int(int32(rate)),
 		Identity: kernel.IdentityFromJSON(h.Get("identity")), Notes: h.Get("notes"), Trace: h.Get("trace").Bool(),
+		Origin: h.Get("origin").Text(), Disputed: file.End.Get("disputed").Bool(),
 		Complete: file.End.Defined(), StateHash: file.End.Get("stateHash").Text(),
 	}
 	if s.Match, err = kernel.MatchFromJSON(h.Get("match")); err != nil {

@@ -19,6 +19,8 @@ const (
 	NonDeterministic Verdict = "non-deterministic" // two runs of this build differ
 	BehaviorDrift    Verdict = "behavior-drift"    // they agree, but not with the recording
 	HiddenState      Verdict = "hidden-state"      // a run differs after a load or a rollback
+	Unverified       Verdict = "unverified"        // a match was played, but its file has no checksum
+	Desync           Verdict = "desync"            // the file is the report of two peers that disagree
 )
 
 // Options adjust a comparison of runs. The zero Options are valid.
@@ -58,6 +60,10 @@ type Report struct {
 	Diff    []keyframe.Difference
 	Changes []string // in the world's identity
 	Notes   []string
+	// Wrong names the peers of a [Desync] that a rerun disagrees with. It is
+	// empty if that cannot be told. The Cause has the fields that differ, with
+	// the reporting peer's as Before, and who last wrote the first in the rerun.
+	Wrong []string
 
 	form       form
 	cut        bool // the recording was cut short
@@ -66,6 +72,12 @@ type Report struct {
 	otherInput bool  // the runs had different commands or seeds
 	diffTick   int64 // of formCompare
 	assertions []assertion.Result
+
+	// For the files of a match.
+	origin                 string
+	disputed               bool
+	unchecked, lastChecked int64    // how many ticks had no checksum, and the last with one
+	hearing                *hearing // of a desync
 }
 
 // A form says what was compared with what.

@@ -53,14 +53,19 @@ func shown(v value.Value) string {
 // String returns the report as the command line prints it, with a final newline.
 func (r *Report) String() string {
 	p := &page{labels: r.labels()}
-	r.heading(p)
-	if r.Verdict != Match {
+	differs := r.Verdict != Match && r.Verdict != Unverified && r.hearing == nil
+	if r.hearing != nil {
+		r.describeDesync(p)
+	} else {
+		r.heading(p)
+	}
+	if differs {
 		r.differences(p)
 	}
 	for _, note := range r.Notes {
 		p.line("  note: %s", note)
 	}
-	if r.Verdict != Match {
+	if differs {
 		r.advice(p)
 	}
 	if assertion.Failed(r.assertions) > 0 {
@@ -113,6 +118,8 @@ func (r *Report) heading(p *page) {
 		p.line("✖ hidden state: a world that is rolled back leaves the straight run at tick %d", tick)
 	case r.Verdict == Match:
 		p.line("✓ replay matches (%d ticks, hash %s, %d events)%s", r.Ticks, r.Hash, r.Events, r.ignoring())
+	case r.Verdict == Unverified:
+		p.line("✖ replay unverified: no tick carries a checksum to compare with (%d ticks, hash %s, %d events)", r.Ticks, r.Hash, r.Events)
 	case r.Verdict == NonDeterministic && !known:
 		p.line("✖ replay non-deterministic: the first run in a process differs from later ones")
 	case r.Verdict == NonDeterministic && len(r.Diff) == 0 && r.Event != nil:
@@ -253,7 +260,7 @@ func (e *EventDifference) describe(p *page, indent string) {
 }
 
 func (r *Report) advice(p *page) {
-	if !r.traced && (r.Verdict == BehaviorDrift || r.form == formCompare) {
+	if !r.traced && r.origin == "" && (r.Verdict == BehaviorDrift || r.form == formCompare) {
 		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
 	}
 	if c := r.Cause; c != nil && r.Verdict == BehaviorDrift && c.Writer.System == stageBuild && len(c.Fields) > 0 {

@@ -23,7 +23,7 @@ type Peer struct {
 
 // A Dispute is what a chunk of kind [mrec.Desync] holds.
 type Dispute struct {
-	Tick  int64   // after whose step the checksums differ
+	Tick  int64   // the world's counter when the checksums differ
 	Peers [2]Peer // the writer of the file, and the other
 
 	// What was given up to keep the file within its bound.
@@ -39,7 +39,7 @@ func Desync(r Run, own, other Peer, disputed bool) ([]byte, error) {
 }
 
 func desyncWithin(limit int, r Run, peers [2]Peer, disputed bool) (file []byte, err error) {
-	whole := Dispute{Tick: max(r.end()-1, 0), Peers: peers}
+	whole := Dispute{Tick: r.end(), Peers: peers}
 	if file, err = whole.write(limit, r, disputed); err == nil {
 		return file, nil
 	}
@@ -73,10 +73,10 @@ func (d Dispute) write(limit int, r Run, disputed bool) ([]byte, error) {
 	out := &boundedBuffer{limit: limit}
 	file, err := r.write(out, OriginDesync, "")
 	if err == nil {
-		err = file.JSON(mrec.Desync, d.Tick+1, d.json())
+		err = file.JSON(mrec.Desync, d.Tick, d.json())
 	}
 	if err == nil {
-		err = finish(file, d.Tick+1, disputed)
+		err = finish(file, d.Tick, disputed)
 	}
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func ReadDispute(file *mrec.Reader) (Dispute, error) {
 	if err != nil {
 		return Dispute{}, err
 	}
-	d := Dispute{Tick: file.Desync.Tick - 1, Excerpts: doc.Get("excerpts").Bool(), NoStates: doc.Get("noStates").Bool(), NoRun: doc.Get("noRun").Bool()}
+	d := Dispute{Tick: file.Desync.Tick, Excerpts: doc.Get("excerpts").Bool(), NoStates: doc.Get("noStates").Bool(), NoRun: doc.Get("noRun").Bool()}
 	for i := range d.Peers {
 		from := doc.Get("peers").At(i)
 		p := Peer{Name: from.Get("name").Text(), Engine: from.Get("engine").Text(), Platform: from.Get("platform").Text()}

@@ -25,7 +25,7 @@ func (d Dispute) excerpted() Dispute {
 	a, b := d.Peers[0].State, d.Peers[1].State
 	if a == nil || b == nil || a.Tick() != b.Tick() {
 		for i, p := range d.Peers {
-			if p.State != nil && p.State.Tick() != d.Tick+1 {
+			if p.State != nil && p.State.Tick() != d.Tick {
 				d.Peers[i].State = nil
 			}
 		}
