@@ -36,6 +36,9 @@ func logEvents(file string, w *kernel.World, run func() error) error {
 		out := bufio.NewWriter(draft) // keeps its first error for Flush
 		var unreadable error
 		w.On("*", func(e *kernel.Event) error {
+			if w.Rehearsing() {
+				return nil
+			}
 			payload, err := e.JSON()
 			unreadable = cmp.Or(unreadable, err) // not a fault, which the run would lack without the flag
 			line := value.Object(value.M("tick", value.Int(w.Tick())), value.M("type", value.String(e.Type)), value.M("payload", payload))

@@ -252,12 +252,24 @@ func runCommands(tick *Tick) error {
 				o.Command(c.Command)
 			}
 		}
-		delivery := &Delivery{c.Command, JSONPayload(c.Payload)}
-		for _, h := range t.handlers {
-			if err := h.handle(tick, delivery); err != nil {
-				return fmt.Errorf("%s: %w", c.label(), err)
-			}
+		tick.World.rehearsal.running = c
+		if err := t.deliver(tick, c.Command); err != nil {
+			return fmt.Errorf("%s: %w", c.label(), err)
 		}
+	}
+	tick.World.rehearsal.running = nil
+	return nil
+}
+
+func (t *commandType) deliver(tick *Tick, c Command) error {
+	delivery := &Delivery{c, JSONPayload(c.Payload)}
+	for _, h := range t.handlers {
+		if err := h.handle(tick, delivery); err != nil {
+			return err
+		}
+	}
+	if tick.World.match.RejectFaults { // a bad write must show while its command is known
+		return tick.World.release()
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ func (w *World) Send(m Message) error {
 		}
 		receive = w.plugins[i].Receive
 	}
+	if m.Plugin == "" && w.match.RejectFaults && w.events.depth == 0 {
+		w.resetTickCounts() // a rehearsal does, and playing a recording skips those that failed
+	}
 	err := w.guard(func() error {
 		for _, o := range w.observers {
 			if o.Message != nil {

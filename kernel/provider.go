@@ -60,11 +60,16 @@ func (w *World) Unsaved() (names []string) {
 }
 
 // OnRestore calls reset after each [World.Restore] and [World.Load], for a
-// plugin to clear what it counts within a tick.
+// plugin to clear what it counts within a tick. With [Match].RejectFaults it is
+// also called before each rejection.
 func (w *World) OnRestore(reset func()) { w.restored = append(w.restored, reset) }
 
 func (w *World) finishRestore() {
 	w.fault = nil
+	w.resetTickCounts()
+}
+
+func (w *World) resetTickCounts() {
 	for _, reset := range w.restored {
 		reset()
 	}

@@ -119,7 +119,8 @@ var errStepping = errors.New("this cannot be done inside a step")
 // flush after each. An error from them is a *[Fault].
 //
 // The handed commands run in this tick too, whatever tick they name, without
-// entering the queue. One that is not valid is rejected before the tick begins.
+// entering the queue. One that is not valid is rejected before the tick begins,
+// and with [Match].RejectFaults so is any command whose handler would fail.
 func (w *World) Step(handed ...Command) error {
 	w.mustBeUnsealed()
 	switch {
@@ -135,6 +136,11 @@ func (w *World) Step(handed ...Command) error {
 	}
 	if err := w.admit(handed); err != nil {
 		return err
+	}
+	if w.match.RejectFaults {
+		if err := w.rejectFaults(); err != nil {
+			return err
+		}
 	}
 	w.Enter(Scope{Kind: ScopeStep})
 	defer w.Leave(Scope{Kind: ScopeStep})

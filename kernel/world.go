@@ -95,6 +95,7 @@ type World struct {
 	current   Tick
 	events    dispatcher
 	commands  commandState
+	rehearsal rehearsal
 	providers []*provider // by name
 	restored  []func()
 	observers []*Observer
@@ -139,7 +140,7 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 			return nil, err
 		}
 	}
-	if err := w.release(); err != nil {
+	if err := cmp.Or(w.release(), w.checkUndoable()); err != nil {
 		return nil, err
 	}
 	return w, nil
@@ -217,7 +218,7 @@ func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins) }
 // Warn passes a message to [Config].Warn, unless it has before.
 func (w *World) Warn(message string) {
 	w.mustBeUnsealed()
-	if w.warn != nil && !w.warned[message] && len(w.warned) < maxWarnings {
+	if w.warn != nil && !w.Rehearsing() && !w.warned[message] && len(w.warned) < maxWarnings {
 		w.warned[message] = true
 		w.warn(message)
 	}

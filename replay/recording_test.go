@@ -235,7 +235,7 @@ func (d *fullDisk) Write(b []byte) (int, error) {
 }
 
 func TestAFailedWriteIsReportedAndTheWorldRunsOn(t *testing.T) {
-	w := sure(till()(value.Value{}))
+	w := sure(till()(kernel.Match{}))
 	recorder := sure(replay.NewRecorder(&fullDisk{2000}, w, replay.RecordOptions{}))
 	stepping(1000)(w)
 	if !errors.Is(recorder.Err(), io.ErrShortWrite) || !errors.Is(recorder.Close(), io.ErrShortWrite) {

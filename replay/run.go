@@ -35,7 +35,9 @@ func (f *Fixture) Start(build Build) (*Run, error) {
 	}
 	run := &Run{World: w}
 	w.On("*", func(*kernel.Event) error {
-		run.Events++
+		if !w.Rehearsing() {
+			run.Events++
+		}
 		return nil
 	})
 	return run, w.SubmitLog(f.Commands)

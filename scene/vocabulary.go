@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene/internal/schema"
@@ -71,6 +72,10 @@ func (v *vocabulary) isBuiltIn(name string) bool {
 
 func (v *vocabulary) declareCommands(doc *source) {
 	for name, declaration := range doc.Get("commands").Members() {
+		if strings.HasPrefix(name, "$") {
+			doc.flag(fmt.Errorf(`a command type cannot start with "$"; scripts can handle %q and %q without declaring them`, kernel.Join, kernel.Leave), "commands", name)
+			continue
+		}
 		if at := slices.IndexFunc(v.installed, func(p kernel.Plugin) bool { return has(p.Commands, name) }); at >= 0 {
 			doc.flag(fmt.Errorf("the plugin %q already declares this command type", v.installed[at].Name), "commands", name)
 			continue

@@ -27,7 +27,7 @@ func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 			line += " " + e.inspect(argument, 0)
 		}
 		if tick := e.world.Tick(); e.live {
-			if tick < e.history.repeated {
+			if tick < e.history.repeated || e.world.Rehearsing() {
 				return nil
 			}
 			line = fmt.Sprintf("tick %d %s", tick, line)

@@ -28,6 +28,10 @@ const maxPlaces = 10
 
 func (f *failure) Unwrap() error { return f.cause }
 
+// Portable is the reason that the kernel gives for a rejected command. It has no
+// places, which depend on where a peer loaded the scene from.
+func (f *failure) Portable() string { return fmt.Sprintf("script %q: %v", f.script, f.cause) }
+
 func (f *failure) Error() string {
 	text, notes := f.cause.Error(), []string(nil)
 	if len(f.places) > 0 {

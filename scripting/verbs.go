@@ -15,7 +15,7 @@ import (
 func (e *engine) newMolen() (*goja.Object, error) {
 	verbs := []member{
 		{"tick", nil}, {"state", nil}, // getters
-		{"dt", e.number(e.world.Dt())}, {"math", e.newMolenMath()}, e.method("rng", e.draw),
+		{"dt", e.number(e.world.Dt())}, {"match", e.newMatch()}, {"math", e.newMolenMath()}, e.method("rng", e.draw),
 		e.method("spawn", e.spawn), e.method("spawnType", e.spawnType),
 		e.method("destroy", e.destroy), e.method("remove", e.remove),
 		e.method("exists", e.exists), e.method("has", e.has), e.method("get", e.get),
@@ -35,6 +35,14 @@ func (e *engine) newMolen() (*goja.Object, error) {
 	e.getter(molen, "tick", func() goja.Value { return e.number(float64(e.world.Tick())) })
 	e.getter(molen, "state", e.readState)
 	return e.frozen(molen), nil
+}
+
+func (e *engine) newMatch() goja.Value {
+	match := e.world.Match().JSON()
+	return e.solid(value.Object(
+		value.M("seats", value.Merge(value.Array(), match.Get("seats"))),
+		value.M("game", value.Merge(value.Null(), match.Get("game"))),
+	))
 }
 
 // clash reports whether two dotted names are equal, or one is the other's namespace.

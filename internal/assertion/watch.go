@@ -10,7 +10,9 @@ func (s *Set) Watch(w *kernel.World) (judge func() []Result) {
 	}
 	tally := s.NewTally()
 	w.On("*", func(e *kernel.Event) error {
-		tally.Hear(w.Tick(), e.Type)
+		if !w.Rehearsing() {
+			tally.Hear(w.Tick(), e.Type)
+		}
 		return nil
 	})
 	return func() []Result {

@@ -88,7 +88,7 @@ type order struct {
 var orders = kernel.DefineCommand[order]("order")
 
 // army loses its scout in tick 40, and faults on an order to it 10 ticks later.
-func army(value.Value) (*kernel.World, error) {
+func army(kernel.Match) (*kernel.World, error) {
 	return kernel.New(kernel.Config{}, kernel.Plugin{Name: "army", Commands: []kernel.CommandType{orders}, Setup: func(w *kernel.World) error {
 		scout := must(w.SpawnAs(w.ID("scout")))
 		for range 200 {

@@ -5,6 +5,7 @@ import (
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/kernel"
 )
 
 func TestBundleHoldsOverlays(t *testing.T) {

@@ -379,6 +379,8 @@ declare global {
       readonly tick: number;
       /** The length of a tick, in seconds. */
       readonly dt: number;
+      /** The match's setup: the players' sources, and the game's own JSON. Offline, [] and null. */
+      readonly match: { readonly seats: readonly string[]; readonly game: any };
       /** Draws from the world's generator: from 0 up to, but not including, 1. */
       rng(): number;
 
@@ -402,6 +404,11 @@ declare global {
       emit<E extends string>(type: E, ...payload: E extends keyof Events ? [payload: Events[E]] : [payload?: any]): void;
       /** Hears "tick" once a step, one type of event, or with "*" all. Returns the function that unsubscribes. */
       on<E extends string>(type: E, handler: (payload: Payload<E>, context: Context) => void): () => void;
+      /** Hears of a player's coming or going. The player is the command's source. */
+      onCommand<C extends '$join' | '$leave'>(
+        type: C,
+        handler: (payload: null, context: Context, command: Omit<Command<never>, 'type' | 'payload'> & { readonly type: C; readonly payload: null }) => void,
+      ): () => void;
       onCommand<C extends keyof Commands>(
         type: C,
         handler: (payload: Commands[C], context: Context, command: Command<C>) => void,
