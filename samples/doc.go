@@ -4,6 +4,7 @@
 //   - platformer: JavaScript, on the platformer physics engine
 //   - arena: TypeScript, on the kinematics physics engine
 //   - towers: a TypeScript project with modules, two levels and an overlay
+//   - duel: TypeScript, for two to sixteen players
 //   - particles: Go, in floating and in fixed point
 //   - ebiten: the platformer in a window; a module of its own
 //   - server: many worlds of an embedded scene in one process
