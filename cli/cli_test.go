@@ -34,7 +34,8 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": exits,
+		"exits":      exits,
+		"matchfiles": matchFiles,
 	}})
 }
 

@@ -138,7 +138,7 @@ func TestAGameWhoseFirstRunDiffersIsNonDeterministic(t *testing.T) {
 }
 
 func TestAKeyframeAloneOnlyCountsTicks(t *testing.T) {
-	w, _ := bouncing(0.3)(value.Value{})
+	w, _ := bouncing(0.3)(kernel.Match{})
 	k, _ := keyframe.Take(w)
 	run, err := (&replay.Fixture{Keyframe: k}).Start(nil)
 	if err != nil {
