@@ -1,0 +1,137 @@
+package netsim
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Peer is a session and its host. A scenario may change the first three
+// fields at any time.
+type Peer struct {
+	Path    Path
+	Grant   lockstep.Grant // for the next connection
+	Between func()         // called after each Advance
+
+	Session   *lockstep.Session
+	Err       error // what ended the session, other than Leave
+	Left      bool
+	Events    []lockstep.Event
+	Reports   []lockstep.Report
+	Submitted []kernel.Command // through [Peer.Submit]
+
+	net         *Network
+	opts        lockstep.Options
+	conn        *connection // nil while there is none
+	connections int
+	skipped     [][2]int64 // ticks that it may have passed over, by taking a state
+
+	stalledUntil, silentUntil time.Duration
+}
+
+// Add makes a peer, which does nothing until [Peer.Connect]. It panics if the
+// options are bad.
+func (n *Network) Add(opts lockstep.Options, path Path) *Peer {
+	p := &Peer{Path: path, Grant: lockstep.Grant{Authority: opts.Authority}, net: n, opts: opts}
+	opts.OnEvent = func(e lockstep.Event) {
+		if p.Events = append(p.Events, e); p.opts.OnEvent != nil {
+			p.opts.OnEvent(e)
+		}
+	}
+	opts.OnReport = func(r lockstep.Report) {
+		if p.Reports = append(p.Reports, r); p.opts.OnReport != nil {
+			p.opts.OnReport(r)
+		}
+	}
+	var err error
+	if p.Session, err = lockstep.NewSession(opts); err != nil {
+		panic(err)
+	}
+	n.Peers = append(n.Peers, p)
+	n.After(n.between(0, path.frame()), p.frame)
+	return p
+}
+
+// Join is [Network.Add] and then [Peer.Connect].
+func (n *Network) Join(opts lockstep.Options, path Path) *Peer {
+	p := n.Add(opts, path)
+	p.Connect()
+	return p
+}
+
+// Connect opens a connection. The room is not told that an earlier one is lost.
+func (p *Peer) Connect() {
+	p.conn = newConnection(p)
+	p.connections++
+	p.Session.Connect(p.conn.up.send)
+}
+
+// Disconnect loses the connection and all that is on its way. The room finds
+// out after a time.
+func (p *Peer) Disconnect(noticed time.Duration) {
+	if c := p.conn; c != nil {
+		p.conn = nil
+		p.net.After(noticed, c.close)
+	}
+}
+
+// Leave gives up the seat.
+func (p *Peer) Leave() {
+	p.Left = true
+	p.Session.Leave()
+}
+
+// Stall stops the host for a time, as a hidden browser tab is. Packets wait.
+func (p *Peer) Stall(d time.Duration) { p.stalledUntil = max(p.stalledUntil, p.net.now+d) }
+
+// Silence stops the path for a time, while the host runs on. Packets wait, and
+// datagrams are lost.
+func (p *Peer) Silence(d time.Duration) { p.silentUntil = max(p.silentUntil, p.net.now+d) }
+
+// Submit gives a command, and notes it for [Network.Verify].
+func (p *Peer) Submit(commandType string, payload value.Value) error {
+	c, err := p.Session.Submit(commandType, payload)
+	if err == nil {
+		p.Submitted = append(p.Submitted, c)
+	}
+	return err
+}
+
+// clock has an origin of its own, as well as a rate.
+func (p *Peer) clock() time.Duration {
+	return time.Hour + p.net.now + p.net.now*time.Duration(p.Path.Skew)/1000
+}
+
+// frame is one turn of the host's loop.
+func (p *Peer) frame() {
+	p.net.After(p.Path.frame(), p.frame)
+	if p.conn != nil {
+		p.conn.up.advance()
+		p.conn.down.advance()
+	}
+	if p.Err != nil || p.Left || p.net.now < p.stalledUntil {
+		return
+	}
+	if c := p.conn; c != nil {
+		inbox := c.inbox
+		c.inbox = nil
+		for _, packet := range inbox {
+			p.receive(packet)
+		}
+	}
+	p.Err = cmp.Or(p.Err, p.Session.Advance(p.clock()))
+	if p.Between != nil && p.Err == nil {
+		p.Between()
+	}
+}
+
+func (p *Peer) receive(packet []byte) {
+	before := p.Session.Confirmed()
+	p.Err = cmp.Or(p.Err, p.Session.Receive(p.clock(), packet))
+	if after := p.Session.Confirmed(); after > before {
+		p.skipped = append(p.skipped, [2]int64{before, after})
+	}
+}
