@@ -104,6 +104,8 @@ func (s *session) root() *cobra.Command {
 		s.fuzz(),
 		s.diff(),
 		s.inspect(),
+		s.relay(),
+		s.ticket(),
 		s.bot(),
 		s.selftest(),
 	)

@@ -1,0 +1,36 @@
+//go:build !wasm
+
+package relay
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAStuckDiskNeverBlocksAndLeavesNoGap(t *testing.T) {
+	name, unstuck := filepath.Join(t.TempDir(), "a"), make(chan struct{})
+	var reported error
+	r := startRecording(func() (file, error) { <-unstuck; return os.Create(name) }, 1000, func(_ string, err error) { reported = err })
+	for _, chunk := range []string{"first", strings.Repeat("x", 1000), "after a gap"} {
+		must(r.Write([]byte(chunk)))
+	}
+	close(unstuck)
+	if err, kept := r.finish(), string(must(os.ReadFile(name))); !errors.Is(err, errOverflow) || !errors.Is(reported, err) || kept != "first" {
+		t.Errorf("kept %q, with %v", kept, err)
+	}
+}
+
+func TestRecordingsAreNeverOverwritten(t *testing.T) {
+	folder, long := t.TempDir(), strings.Repeat("?", maxRoomBytes)
+	for _, c := range [][2]string{{"a", "a"}, {"a", "a.2"}, {"a.2", "a%2E2"}, {"a", "a.3"}, {long, strings.Repeat("%3F", 40)}} {
+		f := must(createRecording(folder, c[0], time.Unix(0, 0)))
+		f.Close()
+		if want := filepath.Join(folder, "19700101T000000Z-"+c[1]+".mrec"); f.Name() != want {
+			t.Errorf("got %s, want %s", f.Name(), want)
+		}
+	}
+}

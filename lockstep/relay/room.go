@@ -1,0 +1,145 @@
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/molen-sim/molen/lockstep"
+)
+
+// A room gives a [lockstep.Room] a lock, a clock and a file.
+type room struct {
+	server *Server
+	name   string
+	log    *slog.Logger
+	opened time.Time
+
+	mu        sync.Mutex
+	logic     *lockstep.Room
+	guests    map[*guest]bool
+	timer     *time.Timer
+	due       time.Duration // of the timer; 0 if it is not running
+	recording *recording    // nil before tick 0, or without a folder
+	parting   *farewell     // follows a Bye
+	inUse     bool          // someone has joined
+	over      bool
+}
+
+func newRoom(s *Server, name string) *room {
+	r := &room{server: s, name: name, log: s.options.Logger.With("room", name), opened: time.Now(), guests: map[*guest]bool{}, parting: goodbye}
+	options := lockstep.RoomOptions{Nonce: rand.Text(), MaxWait: s.options.MaxWait, HistoryTicks: s.options.HistoryTicks, OnNote: r.note}
+	if s.options.RecordDir != "" {
+		options.Record = r.record
+	}
+	r.logic = lockstep.NewRoom(options)
+	r.timer = time.AfterFunc(time.Hour, func() { r.do(func(time.Duration) { r.due = 0 }) })
+	return r
+}
+
+// do runs an action under the lock and then lets time pass, unless the room is over.
+func (r *room) do(action func(now time.Duration)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.over {
+		return
+	}
+	defer func() { // a bug must cost one match, and not all
+		if p := recover(); p != nil {
+			r.log.Error("panic", "value", p, "stack", string(debug.Stack()))
+			r.retire(&farewell{websocket.StatusInternalError, "panic", "the room failed"})
+		}
+	}()
+	now := time.Since(r.opened)
+	if action(now); r.over {
+		return
+	}
+	next := r.logic.Advance(now)
+	if r.logic.Status().Over || !r.inUse && len(r.guests) == 0 {
+		r.end(websocket.StatusNormalClosure, "the match is over")
+	} else if r.due == 0 || next < r.due { // a call too early does no harm
+		r.due = next
+		r.timer.Reset(max(next-now, time.Millisecond))
+	}
+}
+
+// enter reports false if the room is over.
+func (r *room) enter(g *guest, grant lockstep.Grant) (entered bool) {
+	r.do(func(now time.Duration) {
+		entered, r.guests[g] = true, true
+		g.member = r.logic.Connect(now, grant, g.send, func() { g.dismiss(r.parting) })
+	})
+	return entered
+}
+
+func (r *room) receive(g *guest, packet []byte) {
+	arrived := time.Now()
+	r.do(func(now time.Duration) { g.member.Receive(now, packet) })
+	r.server.metrics.handling.Observe(time.Since(arrived).Seconds())
+}
+
+func (r *room) leave(g *guest) {
+	r.do(func(now time.Duration) {
+		delete(r.guests, g)
+		g.member.Disconnect(now)
+	})
+}
+
+// end and retire need the lock.
+func (r *room) end(code websocket.StatusCode, reason string) {
+	r.parting = &farewell{code: code, reason: reason}
+	status := r.logic.Status()
+	if err := r.logic.Close(reason); err != nil {
+		r.log.Error("recording-failed", "reason", err)
+	}
+	if r.inUse {
+		r.log.Info("closed", "tick", status.Tick, "disputed", status.Disputed, "reason", reason)
+	}
+	r.retire(r.parting)
+}
+
+func (r *room) retire(f *farewell) {
+	r.over = true
+	r.timer.Stop()
+	r.server.retire(r.name, r.recording)
+	for g := range r.guests {
+		g.dismiss(f)
+	}
+}
+
+func (r *room) record() (io.Writer, error) {
+	options, m := &r.server.options, r.server.metrics
+	create := func() (file, error) { return createRecording(options.RecordDir, r.name, time.Now()) }
+	r.recording = startRecording(create, options.MaxQueuedBytes, func(name string, err error) {
+		if err != nil {
+			m.recordings.WithLabelValues("failed").Inc()
+			r.log.Error("recording-failed", "file", name, "reason", err)
+			return
+		}
+		m.recordings.WithLabelValues("written").Inc()
+		r.log.Info("recorded", "file", name)
+	})
+	return r.recording, nil
+}
+
+func (r *room) note(n lockstep.RoomNote) {
+	r.server.metrics.events.WithLabelValues(n.Kind).Inc()
+	level := slog.LevelWarn
+	switch n.Kind {
+	case "joined":
+		r.inUse, level = true, slog.LevelInfo
+	case "left", "started", "healed":
+		level = slog.LevelInfo
+	case "refused":
+		if !r.server.refusalLogs.Allow() {
+			return
+		}
+	}
+	r.log.Log(context.Background(), level, n.Kind, "peer", n.Peer, "tick", n.Tick, "reason", clip(n.Reason, 1024))
+}

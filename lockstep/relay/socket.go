@@ -1,0 +1,86 @@
+package relay
+
+import (
+	"bufio"
+	"errors"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+const (
+	writeTimeout   = 10 * time.Second // for one packet
+	closeTimeout   = 2 * time.Second
+	maxReasonBytes = 123 // of a close frame
+	frameAllowance = 64  // bytes of headers and pings for each message
+	maxUnexplained = 256 << 10
+)
+
+// A farewell is why a connection ends.
+type farewell struct {
+	code   websocket.StatusCode
+	cause  string // a label of the metrics; "" if the relay did not refuse anything
+	reason string
+}
+
+// A socket is a WebSocket with the connection under it, whose deadlines also bound
+// the closing handshake.
+type socket struct {
+	*websocket.Conn
+	raw *meteredConn
+}
+
+func accept(w http.ResponseWriter, r *http.Request, origins []string) (socket, error) {
+	h := &hijacker{ResponseWriter: w}
+	conn, err := websocket.Accept(h, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, OriginPatterns: origins})
+	if err != nil {
+		return socket{}, err
+	}
+	conn.SetReadLimit(-1) // a guest has its own, with a clearer reason
+	return socket{conn, &h.conn}, nil
+}
+
+func (s socket) close(f *farewell) {
+	_ = s.raw.SetDeadline(time.Now().Add(closeTimeout)) // fails only if already closed
+	_ = s.Close(f.code, clip(f.reason, maxReasonBytes))
+}
+
+// clip cuts text to n bytes of whole characters.
+func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(n, len(text))], "") }
+
+// A hijacker keeps hold of the connection that a WebSocket takes over.
+type hijacker struct {
+	http.ResponseWriter
+	conn meteredConn
+}
+
+func (h *hijacker) Hijack() (_ net.Conn, buffers *bufio.ReadWriter, err error) {
+	h.conn.Conn, buffers, err = http.NewResponseController(h.ResponseWriter).Hijack()
+	return &h.conn, buffers, err
+}
+
+var errFrameFlood = errors.New("too many frames that hold no message")
+
+// A meteredConn stops a flood of pings or empty frames, which the limits on
+// messages never see.
+type meteredConn struct {
+	net.Conn
+	unexplained atomic.Int64 // bytes read that no message accounts for yet
+}
+
+func (c *meteredConn) Read(p []byte) (int, error) {
+	if c.unexplained.Load() > maxUnexplained {
+		return 0, errFrameFlood
+	}
+	n, err := c.Conn.Read(p)
+	c.unexplained.Add(int64(n))
+	return n, err
+}
+
+func (c *meteredConn) explain(messageBytes int) {
+	c.unexplained.Store(max(0, c.unexplained.Load()-int64(messageBytes)-frameAllowance))
+}
