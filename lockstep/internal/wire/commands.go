@@ -109,11 +109,7 @@ type batch struct {
 }
 
 func (d *Decoder) readCommands(into *batch, seated bool) {
-	maxCount, maxBytes := MaxCommands, MaxInputBytes
-	if seated {
-		maxCount, maxBytes = maxCount+spareCommands, maxBytes+spareBytes
-	}
-	for n := d.count("commands", MaxSeats*maxCount); n > 0 && d.err == nil; n-- {
+	for n := d.count("commands", MaxSeats*MaxCommands); n > 0 && d.err == nil; n-- {
 		c, size := d.readCommand()
 		into.commands = append(into.commands, c)
 		into.count[c.Seat]++
@@ -123,8 +119,8 @@ func (d *Decoder) readCommands(into *batch, seated bool) {
 			d.fail("an input names a seat")
 		}
 		d.limit("bytes in a command", size, MaxCommand)
-		d.limit("commands of one seat in one tick", into.count[c.Seat], maxCount)
-		d.limit("bytes of commands of one seat in one tick", into.bytes[c.Seat], maxBytes)
+		d.limit("commands of one seat in one tick", into.count[c.Seat], MaxCommands)
+		d.limit("bytes of commands of one seat in one tick", into.bytes[c.Seat], MaxInputBytes)
 		d.limit("bytes of commands in one packet", d.expanded, MaxPacket)
 	}
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/molen-sim/molen/value"
 )
@@ -21,27 +20,10 @@ const (
 	MaxSeats      = 16
 )
 
-// A frame has room, for each seat, for the joins and leaves that the room adds.
-const (
-	spareCommands = 8
-	spareBytes    = 128
-)
-
 // Size is the length of the type plus that of the payload as JSON.
 func (c Command) Size() int {
 	var scratch [128]byte
 	return len(c.Type) + len(c.Payload.AppendJSON(scratch[:0]))
-}
-
-// Check says why a command cannot travel, if it cannot.
-func (c Command) Check() error {
-	switch size := c.Size(); {
-	case size > MaxCommand:
-		return fmt.Errorf("a command of %d bytes; the limit is %d", size, MaxCommand)
-	case !utf8.ValidString(c.Type):
-		return fmt.Errorf("the command type %q is not UTF-8", c.Type)
-	}
-	return checkJSON(c.Payload)
 }
 
 func checkJSON(v value.Value) error {
