@@ -12,7 +12,7 @@ import (
 type Body struct {
 	X     float64 `json:"x"`
 	Speed float64 `json:"speed"`
-	Fuse  int     `json:"fuse"` // ticks until a shot bursts; 0 for a player
+	Fuse  int32   `json:"fuse"` // ticks until a shot bursts; 0 for a player
 }
 
 type move struct {
@@ -78,7 +78,7 @@ func steer(w *kernel.World, player kernel.ID, c kernel.Command) error {
 
 func fire(w *kernel.World, player kernel.ID, c kernel.Command) error {
 	from, _ := Bodies.Get(w, player)
-	shot, err := w.Spawn(Bodies.With(Body{X: from.X, Speed: w.Rand().Range(-2, 2), Fuse: 1 + w.Rand().Int(12)}))
+	shot, err := w.Spawn(Bodies.With(Body{X: from.X, Speed: w.Rand().Range(-2, 2), Fuse: int32(1 + w.Rand().Int(12))}))
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func fly(t *kernel.Tick) error {
 	return nil
 }
 
-// PlayAtRandom gives, for each tick, a number of commands drawn from the
+// PlayAtRandom gives a command with a chance, and perhaps more, drawn from the
 // network's seed. Some are invalid. It suits [lockstep.Options].Input.
 func (p *Peer) PlayAtRandom(percent int) {
 	n := p.net

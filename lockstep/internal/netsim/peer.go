@@ -122,7 +122,9 @@ func (p *Peer) frame() {
 			p.receive(packet)
 		}
 	}
-	p.Err = cmp.Or(p.Err, p.Session.Advance(p.clock()))
+	if err := p.Session.Advance(p.clock()); err != nil {
+		p.Err = err
+	}
 	if p.Between != nil && p.Err == nil {
 		p.Between()
 	}
