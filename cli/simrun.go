@@ -127,6 +127,9 @@ func (s *session) commandsOnly(file string) func(value.Value) ([]kernel.Command,
 		if seed := doc.Get("seed"); seed.Defined() && !s.seed.seed.Defined() {
 			s.warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with --seed", file, seed.Brief()))
 		}
+		if doc.Get("match").Defined() {
+			s.warn(fmt.Sprintf("only the commands of %s are used, and not its match; molen replay uses both", file))
+		}
 		return replay.CommandsFromJSON(doc)
 	}
 }

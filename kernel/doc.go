@@ -9,6 +9,7 @@
 //     JSON, [World.Get], [World.SpawnJSON], [World.Select].
 //   - Write in bulk, or keep an index: [Type.Amender], [Type.Watch], [World.PutAt].
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
+//   - Play with others: [Match], [Join], [Leave].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer], [Tracker].
