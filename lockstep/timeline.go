@@ -149,7 +149,8 @@ func (t *timeline) remember() error {
 // have been right.
 func (t *timeline) confirm() {
 	for len(t.guesses) > 0 && t.confirmed < t.received() {
-		t.entry(t.confirmed).sum, t.guesses = t.guesses[0].sum, slices.Delete(t.guesses, 0, 1)
+		t.entry(t.confirmed).sum = t.guesses[0].sum
+		t.guesses = slices.Delete(t.guesses, 0, 1)
 		t.confirmed++
 		t.ledger.confirm(t.confirmed - 1)
 	}
