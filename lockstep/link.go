@@ -156,12 +156,11 @@ func (l *Link) acknowledge(next, arrived uint64) {
 		if s.data == nil || number >= next && arrived>>(number-next)&1 == 0 {
 			continue
 		}
-		// After a resend it is not known which try arrived, but none took less
-		// than the latest. Without that a slow path would never be measured.
-		if took := min(l.now-s.sent, maxResend); s.tries == 1 || took > l.roundTrip {
-			l.roundTrip += (took - l.roundTrip) / 8
-		} else if s.tries > 2 {
-			l.roundTrip = min(l.roundTrip+l.roundTrip/8, maxResend)
+		if s.tries == 1 {
+			l.roundTrip += (min(l.now-s.sent, maxResend) - l.roundTrip) / 8
+		} else {
+			// Which try arrived is not known. Perhaps the path is slower than thought.
+			l.roundTrip = min(l.roundTrip+max(l.roundTrip/16, time.Millisecond), maxResend)
 		}
 		s.data = nil
 	}
