@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -213,4 +215,25 @@ func FuzzDecode(f *testing.F) {
 			return ok && hello.Version != Version
 		}))
 	})
+}
+
+func TestProtocolGuideShowsTheRealBytes(t *testing.T) {
+	guide, err := os.ReadFile("../../../docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, shown, _ := strings.Cut(string(guide), "```hex")
+	shown, _, _ = strings.Cut(shown, "```")
+	packet := encode(
+		Input{2, []Command{{Type: "move", Payload: value.MustParse(`{"x":-0.71}`)}}},
+		Input{3, []Command{{Seq: 1, Type: "move", Payload: value.MustParse(`{"x":5}`)}}},
+	)
+	if want := fmt.Sprintf("%x", packet); strings.Join(strings.Fields(shown), "") != want {
+		t.Errorf("the guide shows %s, want %s", shown, want)
+	}
+	for _, m := range []Message{Hello{}, Offer{}, Ready{}, Welcome{}, Input{}, Frame{}, Checks{}, Standing{}, Want{}, State{}, Ping{}, Pong{}, Bye{}} {
+		if row := fmt.Sprintf("| %d | `%s` |", m.kind(), reflect.TypeOf(m).Name()); !strings.Contains(string(guide), row) {
+			t.Errorf("the guide has no row %s", row)
+		}
+	}
 }
