@@ -110,7 +110,7 @@ func army(kernel.Match) (*kernel.World, error) {
 }
 
 func TestSchemaOfAGoTypeAgreesWithItsCheck(t *testing.T) {
-	typed := must(army(value.Value{}))
+	typed := must(army(kernel.Match{}))
 	described := worldOf(typed.CommandTypes()[0].Schema().String())
 	p := NewPlayer(typed, 1, Style{Wild: 0.3})
 	p.roll.call(typed)
