@@ -28,15 +28,15 @@ func smallBuffers(h http.Handler) *httptest.Server {
 	return web
 }
 
-// pester enters a room, and sends packets of so many pings each without reading.
-func (r *rig) pester(room string, pings, packets int) *websocket.Conn {
+// pester enters a room, and sends packets of so many copies of a message, without reading.
+func (r *rig) pester(room string, m wire.Message, copies, packets int) *websocket.Conn {
 	conn, w := r.dial(room, secret), must(buildGame(twoSeats.Match))
 	out := wire.Outbox{Send: func(packet []byte) { _ = conn.Write(r.Context(), websocket.MessageBinary, packet) }}
 	out.Add(wire.Hello{Version: wire.Version, Terms: twoSeats.JSON()})
 	out.Add(wire.Ready{Identity: w.Identity().JSON(), Seed: w.Seed(), TickRate: int64(w.TickRate()), ChecksumVersion: kernel.ChecksumVersion, Restorable: true})
 	for range packets {
-		for range pings {
-			out.Add(wire.Ping{Stamp: 1 << 50})
+		for range copies {
+			out.Add(m)
 		}
 		out.Flush()
 	}
@@ -62,7 +62,7 @@ func TestRefusalsLeaveAnotherRoomAlone(t *testing.T) {
 	must(0, text.Write(t.Context(), websocket.MessageText, []byte("hello")))
 	r.wantClosed(text, websocket.StatusUnsupportedData, "binary")
 
-	r.wantClosed(r.pester("flood", 1, 20_000), websocket.StatusPolicyViolation, "too many messages")
+	r.wantClosed(r.pester("flood", wire.Ping{}, 1, 20_000), websocket.StatusPolicyViolation, "too many messages")
 	r.await("the count", func() bool {
 		return r.shows(fmt.Sprintf(`refusals_total{cause="credential"} %d`, len(badCredentials())))
 	})
@@ -91,7 +91,7 @@ func TestAClientThatNeverReadsIsDismissed(t *testing.T) {
 	t.Parallel()
 	r := startBy(t, Options{Token: secret, Limits: Limits{MaxQueuedBytes: 128 << 10, MaxByteRate: maxLimit}}, smallBuffers)
 	a, b := r.pair("calm", 0)
-	r.pester("deaf", 2000, 60)
+	r.pester("deaf", wire.Ping{Stamp: 1 << 50}, 2000, 60)
 	r.await("the dismissal", func() bool { return r.shows(`refusals_total{cause="slow"} 1`) })
 	r.wantUndisturbed(a, b)
 }
@@ -99,7 +99,9 @@ func TestAClientThatNeverReadsIsDismissed(t *testing.T) {
 func TestAFloodOfBytesIsDismissed(t *testing.T) {
 	t.Parallel()
 	r := start(t, Options{Token: secret, Limits: Limits{MaxQueuedBytes: wire.MaxPacket, MaxByteRate: 1000}})
-	r.wantClosed(r.pester("flood", 100, 90), websocket.StatusPolicyViolation, "too many bytes")
+	// Packets so large that the second passes the limit before answers fill the queue.
+	ping := wire.Ping{Stamp: 1 << 50}
+	r.wantClosed(r.pester("flood", ping, 40_000/len(new(wire.Encoder).Append(nil, ping)), 2), websocket.StatusPolicyViolation, "too many bytes")
 }
 
 func TestAFloodOfEmptyFramesIsDismissed(t *testing.T) {
