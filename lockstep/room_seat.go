@@ -1,0 +1,100 @@
+package lockstep
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep/internal/wire"
+	"github.com/molen-sim/molen/value"
+)
+
+const (
+	roomMaxBacklogBytes = 2 << 20 // a full delay and window of the largest inputs fit
+	roomEntryBytes      = 64      // about what a command or a tick costs to keep, its text aside
+	roomSpareLead       = 64      // ticks that an input may be ahead, beyond delay and window
+)
+
+// A roomSeat outlasts the connections that sit in it, so that coming back renews
+// neither its seqs nor the others' patience.
+type roomSeat struct {
+	index   int
+	name    string
+	member  *Member // nil while vacant
+	taken   bool    // now or earlier
+	saidBye bool    // its last player left on purpose
+	budget  time.Duration
+
+	seq     int64 // of its next command
+	queue   []roomQueued
+	backlog int // the queue's bytes
+}
+
+type roomQueued struct {
+	command  wire.Command
+	earliest int64 // tick
+	size     int
+}
+
+func (s *roomSeat) announceJoin() {
+	s.taken, s.saidBye = true, false
+	s.enqueue(0, kernel.Join, value.Null())
+}
+
+func (s *roomSeat) announceLeave(earliest int64) { s.enqueue(earliest, kernel.Leave, value.Null()) }
+
+func (s *roomSeat) enqueue(earliest int64, commandType string, payload value.Value) {
+	command := wire.Command{Seat: s.index, Seq: s.seq, Type: commandType, Payload: payload}
+	size := command.Size()
+	s.queue = append(s.queue, roomQueued{command, earliest, size})
+	s.seq++
+	s.backlog += size + roomEntryBytes
+}
+
+// dequeue moves into a tick, in order, as many of the seat's commands as are due
+// and fit.
+func (s *roomSeat) dequeue(tick int64, into *roomTick) {
+	n, bytes := 0, 0
+	for _, q := range s.queue {
+		if q.earliest > tick || n == wire.MaxCommands || bytes+q.size > wire.MaxInputBytes {
+			break
+		}
+		into.commands = append(into.commands, q.command)
+		n, bytes = n+1, bytes+q.size
+	}
+	clear(s.queue[:n])
+	s.queue = s.queue[n:]
+	s.backlog -= bytes + n*roomEntryBytes
+	into.bytes += bytes + n*roomEntryBytes
+}
+
+// takeInput queues all of an input, or none of it.
+func (m *Member) takeInput(input wire.Input) error {
+	r, seat := m.room, m.seat
+	if input.Tick <= m.covered {
+		return fmt.Errorf("an input for tick %d came after one for tick %d", input.Tick, m.covered)
+	}
+	if open := r.history.open(); input.Tick > open+int64(r.terms.Delay+r.terms.Window+roomSpareLead) {
+		return fmt.Errorf("an input for tick %d is too far ahead of the match, which is at tick %d", input.Tick, open)
+	}
+	backlog := seat.backlog
+	for i, c := range input.Commands {
+		size := c.Size()
+		switch backlog += size + roomEntryBytes; {
+		case c.Type == "" || strings.HasPrefix(c.Type, "$"):
+			return fmt.Errorf("a player may not send a command of type %q", c.Type)
+		case c.Seq != seat.seq+int64(i):
+			return fmt.Errorf("a command has seq %d, and the seat's next is %d", c.Seq, seat.seq+int64(i))
+		case size > wire.MaxCommand:
+			return fmt.Errorf("a command takes %d bytes, and the limit is %d", size, wire.MaxCommand)
+		case backlog > roomMaxBacklogBytes:
+			return fmt.Errorf("this peer has more than %d bytes of commands waiting", roomMaxBacklogBytes)
+		}
+	}
+	for _, c := range input.Commands {
+		seat.enqueue(input.Tick, c.Type, c.Payload)
+	}
+	m.covered = input.Tick
+	return nil
+}
