@@ -15,9 +15,16 @@ import (
 )
 
 var (
-	simulatedMatches = flag.Int("matches", 60, "how many matches TestSimulation plays")
-	simulatedSeed    = flag.Uint64("seed", 0, "the one match that TestSimulation plays, and describes")
+	simulatedMatches = flag.Int("matches", 50, "how many matches TestSimulation plays; TestSimulationHeals plays a quarter as many")
+	simulatedSeed    = flag.Uint64("seed", 0, "the one match that they play")
 )
+
+func simulatedSeeds(matches int) (first, last uint64) {
+	if *simulatedSeed != 0 {
+		return *simulatedSeed, *simulatedSeed
+	}
+	return 1, uint64(matches)
+}
 
 func playSeeded(seed uint64) *netsim.Network {
 	n := netsim.Seeded(seed)
@@ -26,10 +33,7 @@ func playSeeded(seed uint64) *netsim.Network {
 }
 
 func TestSimulation(t *testing.T) {
-	first, last := uint64(1), uint64(*simulatedMatches)
-	if *simulatedSeed != 0 {
-		first, last = *simulatedSeed, *simulatedSeed
-	}
+	first, last := simulatedSeeds(*simulatedMatches)
 	seen := map[string]int{}
 	for seed := first; seed <= last; seed++ {
 		if err := simulateMatch(t, seed, seen); err != nil {
@@ -38,7 +42,7 @@ func TestSimulation(t *testing.T) {
 	}
 	t.Log(seen)
 	for _, what := range []string{"rollbacks", "stalls", "withdrawn", "command-rejected", "burst", "left", "lagging", "spectators", "over datagrams"} {
-		if seen[what] == 0 && last-first >= 50 {
+		if seen[what] == 0 && last-first >= 49 {
 			t.Errorf("the matches had no %s", what)
 		}
 	}
@@ -83,6 +87,31 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 	}
 	_, err = n.Verify(netsim.Build)
 	return err
+}
+
+func TestSimulationHeals(t *testing.T) {
+	first, last := simulatedSeeds(*simulatedMatches / 4)
+	var heals int64
+	for seed := first; seed <= last; seed++ {
+		n := netsim.SeededWithDesyncs(seed)
+		n.RunUntil(10*time.Minute, n.Finished)
+		recording, err := n.Close()
+		straight, runErr := netsim.RunStraight(recording, netsim.Build)
+		if err != nil || runErr != nil {
+			t.Fatalf("seed %d: %v, %v", seed, err, runErr)
+		}
+		for i, p := range n.Peers {
+			s := p.Session
+			heals += s.Stats().Heals
+			if !p.Left && (p.Err != nil || !s.Finished() || s.Disputed() || s.World().Hash() != straight.Hashes[s.Confirmed()]) {
+				t.Errorf("peer %d ended wrong at tick %d, with the error %v, after %+v\nto repeat: go test ./lockstep -run TestSimulationHeals -seed %d",
+					i, s.Confirmed(), p.Err, n.Notes, seed)
+			}
+		}
+	}
+	if t.Logf("%d heals", heals); heals == 0 && last-first >= 10 {
+		t.Error("nobody was healed")
+	}
 }
 
 func TestSimulationRepeatsFromItsSeed(t *testing.T) {

@@ -12,10 +12,19 @@ const ms = time.Millisecond
 
 // Seeded makes up a match of [Build]: its terms, its peers, their paths and
 // their mishaps. Nothing has run yet.
-func Seeded(seed uint64) *Network {
+func Seeded(seed uint64) *Network { return seeded(seed, false) }
+
+// SeededWithDesyncs is [Seeded] with the first peer as the authority, and others
+// whose state is spoiled now and then. The last tick is one that is checked.
+func SeededWithDesyncs(seed uint64) *Network { return seeded(seed, true) }
+
+func seeded(seed uint64, desyncs bool) *Network {
 	n := New(seed, lockstep.RoomOptions{})
 	terms := n.drawTerms()
 	end := 60 + n.Rand.Int64N(120)
+	if desyncs {
+		end -= end % int64(terms.CheckEvery)
+	}
 	length := time.Duration(end) * time.Second / 30
 	seats, spectators := len(terms.Match.Seats), pick(n, 0, 0, 1, 3)
 	datagrams, rough, busy := n.chance(35), n.chance(70), pick(n, 5, 25, 60)
@@ -23,7 +32,7 @@ func Seeded(seed uint64) *Network {
 		var p *Peer
 		opts := lockstep.Options{
 			Build: Build, Terms: terms, End: end, SnapshotEvery: pick(n, 1, 1, 2, 7), Spectator: i >= seats,
-			Input: func(int64) { p.PlayAtRandom(busy) },
+			Authority: desyncs && i == 0, Input: func(int64) { p.PlayAtRandom(busy) },
 		}
 		if !opts.Spectator {
 			opts.Seat = terms.Match.Seats[i]
@@ -34,6 +43,10 @@ func Seeded(seed uint64) *Network {
 			arrival = n.between(0, length)
 		}
 		n.After(arrival, p.Connect)
+		if desyncs && i > 0 {
+			n.After(arrival+n.between(0, length), p.spoil)
+			n.After(arrival+n.between(0, length), p.spoil)
+		}
 		// The first peer stays, so that there is always a state to join from.
 		for range pick(n, 0, 1, 1, 3) {
 			if rough {
@@ -81,5 +94,11 @@ func (p *Peer) mishap(mayGo bool) {
 		n.After(n.between(0, 2000*ms), p.Connect)
 	default:
 		p.Leave()
+	}
+}
+
+func (p *Peer) spoil() {
+	if w := p.Session.World(); p.net.Peers[0].Session.Playing() && p.Session.Playing() && w.Tick() < p.opts.End {
+		w.Rand().Next()
 	}
 }
