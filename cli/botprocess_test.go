@@ -174,11 +174,11 @@ func TestBotsFinishADuel(t *testing.T) {
 func TestAKilledBotRejoins(t *testing.T) {
 	t.Parallel()
 	r := startRelay(t)
-	survivor, victim := r.bot("--ticks 1200 --seat p1"), r.bot("--ticks 1200 --seat p2 --seed 2")
+	survivor, victim := r.bot("--ticks 600 --seat p1"), r.bot("--ticks 600 --seat p2 --seed 2")
 	victim.prints("playing in room")
 	time.Sleep(200 * time.Millisecond)
 	victim.kill()
-	again := r.bot("--ticks 1200 --seat p2 --seed 3")
+	again := r.bot("--ticks 600 --seat p2 --seed 3")
 	again.prints(`as p2 at tick [1-9]`)
 	r.replays(oneHash(t, survivor, again), "--with", r.quick)
 }
