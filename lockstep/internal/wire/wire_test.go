@@ -44,7 +44,7 @@ func randomMessage(r *rand.Rand) Message {
 	all := []Message{
 		Hello{Version, text(), flag(), flag(), text(), value.Value{}}, Offer{randomPayload(r)},
 		Ready{randomPayload(r), randomPayload(r), n(), n(), flag(), n()}, Welcome{text(), text(), n(), n(), n()},
-		Input{n(), commands(1)}, Frame{n(), commands(MaxSeats), n() - n()}, Checks{n(), n(), []uint64{r.Uint64(), 0}},
+		Input{n(), commands(1)}, Frame{n(), commands(MaxSeats), n() - 99}, Checks{n(), n(), []uint64{r.Uint64(), 0}},
 		Standing{n(), n(), flag()}, Want{n()}, Ping{-n()}, Pong{math.MaxInt64}, Bye{text()},
 		State{Purpose(r.IntN(4)), n(), text(), r.Uint64(), n(), flag(), bytes.Repeat([]byte{7}, r.IntN(2)*r.IntN(99))},
 	}
