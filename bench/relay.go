@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"math"
@@ -11,20 +10,23 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/molen-sim/molen/lockstep"
 )
 
 const (
 	relayRooms, relaySeats = 200, 4
 	relayTickRate          = 30
 	// relayHistory is short, so that rooms fill it before memory is first read.
-	relayHistory = 150
-	relayWarmUp  = 9 * time.Second
-	relaySpan    = 15 * time.Second
-	trafficSpan  = 3 * time.Second
+	relayHistory   = 150
+	relayWarmUp    = 9 * time.Second
+	relaySpan      = 15 * time.Second
+	relayWatch     = relaySpan - time.Second // ends while every room still plays
+	trafficSeconds = 5
 )
 
 // A relayProcess is `molen relay`, recording, apart from its players' heap.
@@ -41,24 +43,28 @@ func relayLoad() []row {
 		_ = relay.command.Process.Kill() // Windows has no gentler way, and the files are not wanted
 		_ = relay.command.Wait()
 	}()
-	return append(relay.traffic(), relay.manyRooms()...)
+	return append(relay.traffic(), relay.manyRooms(dir)...)
+}
+
+func buildCommand(dir, pkg string) string {
+	program := filepath.Join(dir, filepath.Base(pkg)+".exe")
+	must(exec.Command("go", "build", "-o", program, "github.com/molen-sim/molen/"+pkg).Output())
+	return program
 }
 
 func startRelay(dir string) relayProcess {
-	molen := filepath.Join(dir, "molen.exe")
-	must(exec.Command("go", "build", "-o", molen, "github.com/molen-sim/molen/cmd/molen").Output())
-	command := exec.Command(molen, "relay", "--addr", "127.0.0.1:0", "--record", dir, "--history-ticks", fmt.Sprint(relayHistory))
-	command.Env = append(os.Environ(), "MOLEN_TOKEN=")
+	command := exec.Command(buildCommand(dir, "cmd/molen"), "relay", "--addr", "127.0.0.1:0", "--record", dir, "--history-ticks", fmt.Sprint(relayHistory))
+	command.Env = append(os.Environ(), "MOLEN_TOKEN=", "GOGC=100") // the live heap is known only as of the last collection
 	out := must(command.StdoutPipe())
 	must(0, command.Start())
 	line := must(bufio.NewReader(out).ReadString('\n'))
-	return relayProcess{command, "http://" + strings.TrimPrefix(strings.TrimSpace(line), "listening on ws://")}
+	return relayProcess{command, strings.TrimPrefix(strings.TrimSpace(line), "listening on ")}
 }
 
 // metrics reads the relay's page, and returns a way to look into it. What this
 // platform does not give is NaN.
 func (p relayProcess) metrics() func(name string) float64 {
-	response := must(http.Get(p.url + "/metrics"))
+	response := must(http.Get("http" + strings.TrimPrefix(p.url, "ws") + "/metrics"))
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	return func(name string) float64 {
@@ -69,37 +75,29 @@ func (p relayProcess) metrics() func(name string) float64 {
 	}
 }
 
-func (p relayProcess) manyRooms() []row {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	var tables []*table
-	for i := range relayRooms {
-		tables = append(tables, seatTable(ctx, fmt.Sprint(p.url, "/rooms/", i), 10, 3))
-	}
-	startTables(ctx, tables)
-	time.Sleep(relayWarmUp)
-	for _, t := range tables {
-		t.tally()
-	}
-	early, began := p.metrics(), time.Now()
-	time.Sleep(relaySpan)
-	late, span := p.metrics(), time.Since(began).Seconds()
-	var delays []time.Duration
-	for _, t := range tables {
-		delays = append(delays, t.tally().delays...)
-	}
-	if len(delays) == 0 {
-		panic("no tick was confirmed")
-	}
-	slices.Sort(delays)
+func (p relayProcess) manyRooms(dir string) []row {
+	crowd := exec.Command(buildCommand(dir, "lockstep/relay/internal/crowd"),
+		"-relay", p.url, "-rooms", fmt.Sprint(relayRooms), "-warm-up", relayWarmUp.String(), "-span", relaySpan.String())
+	crowd.Stderr = os.Stderr
+	out := bufio.NewReader(must(crowd.StdoutPipe()))
+	must(0, crowd.Start())
+	must(out.ReadString('\n'))
+	early := p.metrics()
+	time.Sleep(relayWatch)
+	late := p.metrics()
+	var frames float64
+	var median, p99, worst time.Duration
+	must(fmt.Fscan(out, &frames, &median, &p99, &worst))
+	must(0, crowd.Wait())
+
 	const heap, cpu = "go_gc_heap_live_bytes", "process_cpu_seconds_total"
-	n, work := len(delays), fmt.Sprintf("%d rooms of %d players at %d Hz", relayRooms, relaySeats, relayTickRate)
+	work := fmt.Sprintf("%d rooms of %d players at %d Hz", relayRooms, relaySeats, relayTickRate)
 	return []row{
-		{work + ": from a tick's last input to its frame, 99th percentile", ratio(delays[n*99/100], time.Second/relayTickRate), " ticks", atMost(0.5),
-			fmt.Sprintf("%s; median %s, worst %s; the players share the cores", brief(delays[n*99/100]), brief(delays[n/2]), brief(delays[n-1]))},
-		{"The same: ticks confirmed for each player", float64(n) / span / (relayRooms * relaySeats), " a second", atLeast(relayTickRate - 1),
-			fmt.Sprintf("the relay used %.2f cores", (late(cpu)-early(cpu))/span)},
-		{fmt.Sprintf("The same: the relay's live heap %v later, with a full history of %d ticks", relaySpan, relayHistory), late(heap) / early(heap), "×", atMost(1.1),
+		{work + ": from a tick's last input to its frame, 99th percentile", ratio(p99, time.Second/relayTickRate), " ticks", atMost(0.5),
+			fmt.Sprintf("%s; median %s, worst %s; the players run no game, but share the cores", brief(p99), brief(median), brief(worst))},
+		{"The same: ticks confirmed for each player", frames / relaySpan.Seconds() / (relayRooms * relaySeats), " a second", atLeast(relayTickRate - 1),
+			fmt.Sprintf("the relay used %.2f cores", (late(cpu)-early(cpu))/relayWatch.Seconds())},
+		{fmt.Sprintf("The same: the relay's live heap %v later, with a full history of %d ticks", relayWatch, relayHistory), late(heap) / early(heap), "×", atMost(1.1),
 			fmt.Sprintf("%.1f MB, then %.1f MB; %.0f collections between", early(heap)/1e6, late(heap)/1e6,
 				late("go_gc_duration_seconds_count")-early("go_gc_duration_seconds_count"))},
 	}
@@ -107,26 +105,22 @@ func (p relayProcess) manyRooms() []row {
 
 // traffic is counted by the tick, so that a busy machine cannot flatter it.
 func (p relayProcess) traffic() (rows []row) {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
 	cases := []struct{ entities, every int }{{10, 3}, {5000, 3}, {10, 1}}
-	var tables []*table
+	stats := make([][relaySeats]lockstep.Stats, len(cases))
+	var players sync.WaitGroup
 	for i, c := range cases {
-		tables = append(tables, seatTable(ctx, fmt.Sprint(p.url, "/rooms/traffic-", i), c.entities, c.every))
+		for seat := range relaySeats {
+			players.Go(func() { stats[i][seat] = playMover(p.url, fmt.Sprint("traffic-", i), c.entities, c.every) })
+		}
 	}
-	startTables(ctx, tables)
-	time.Sleep(2 * time.Second)
-	for _, t := range tables {
-		t.tally()
-	}
-	time.Sleep(trafficSpan)
+	players.Wait()
 	for i, c := range cases {
-		got := tables[i].tally()
-		rate := func(bytes int) float64 { return float64(bytes) / float64(len(got.delays)) * relayTickRate / 1000 }
-		rows = append(rows, row{
-			fmt.Sprintf("Payload for each of %d players, the larger way: %d entities, %d commands a second each", relaySeats, c.entities, relayTickRate/c.every),
-			rate(max(got.up, got.down)), " kB/s", atMost(2), fmt.Sprintf("%.2f up, %.2f down", rate(got.up), rate(got.down)),
-		})
+		var up, down float64
+		for _, s := range stats[i] {
+			up, down = max(up, float64(s.BytesSent)/trafficSeconds/1000), max(down, float64(s.BytesReceived)/trafficSeconds/1000)
+		}
+		work := fmt.Sprintf("Payload for each of %d players, the larger way: %d entities, %d commands a second each", relaySeats, c.entities, relayTickRate/c.every)
+		rows = append(rows, row{work, max(up, down), " kB/s", atMost(2), fmt.Sprintf("%.2f up, %.2f down, joining included", up, down)})
 	}
 	return rows
 }

@@ -103,7 +103,7 @@ func TestHostsAndOrigins(t *testing.T) {
 				t.Errorf("%+v, with a token %v: %v", c, r == guarded, err)
 			}
 			if err == nil {
-				conn.CloseNow()
+				_ = conn.CloseNow()
 			}
 		}
 	}

@@ -128,7 +128,7 @@ func (r *rig) dialWith(room string, o websocket.DialOptions) (*websocket.Conn, e
 	conn, _, err := websocket.Dial(r.Context(), r.url+"/rooms/"+url.PathEscape(room), &o)
 	if err == nil {
 		conn.SetReadLimit(-1)
-		r.Cleanup(func() { conn.CloseNow() })
+		r.Cleanup(func() { _ = conn.CloseNow() })
 	}
 	return conn, err
 }

@@ -82,8 +82,8 @@ func TestAFullRelayRefusesUntilSomeoneLeaves(t *testing.T) {
 	r.await("the refused to go", func() bool { return r.shows("connections 1") })
 	second := r.dial("a", "")
 	r.wantClosed(r.dial("a", ""), websocket.StatusTryAgainLater, "limit on connections is 2")
-	first.CloseNow()
-	second.CloseNow()
+	_ = first.CloseNow()
+	_ = second.CloseNow()
 	r.await("all to go", func() bool { return r.shows("rooms 0") && r.shows("connections 0") })
 	o := lockstep.Options{End: 10}
 	r.wantOneHash(r.join(r.dial("b", ""), o), r.join(r.dial("b", ""), o))
