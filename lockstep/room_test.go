@@ -254,3 +254,12 @@ func TestRoomPlaysOnWithoutItsRecording(t *testing.T) {
 	r.want("noted", slices.Contains(r.notes, RoomNote{Kind: "recording-failed", Reason: full.Error()}), true)
 	r.want("closing", r.room.Close(""), full)
 }
+
+func TestRoomRefusesASpectatorsInput(t *testing.T) {
+	r := newRoomRig(t, 2, RoomOptions{})
+	watcher, p := r.join(wire.Hello{Spectator: true}), r.players(2)
+	watcher.say(roomInput(0, 1, 1, "go"))
+	watcher.wantBye("a spectator may not")
+	r.play(2, p...)
+	r.want("commands", p[0].commands(), "[0:0:0:$join 0:1:0:$join]")
+}
