@@ -26,11 +26,13 @@ func packParcel(k *keyframe.Keyframe) []byte {
 		return nil
 	}
 	peer := thisPeer(k)
+	//dmath:allow only its padding, which is off, is random
 	return encoder.EncodeAll(append([]byte(peer.Engine+"\n"+peer.Platform+"\n"), k.Bytes()...), nil)
 }
 
 // unpackParcel gives no state for what it cannot read.
 func unpackParcel(data []byte) (peer matchfile.Peer) {
+	//dmath:allow only its streaming mode, which is not used, starts goroutines
 	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxParcelBytes))
 	if err != nil {
 		return peer

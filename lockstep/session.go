@@ -72,7 +72,8 @@ type Session struct {
 	out      *wire.Outbox // nil until Connect
 	in       wire.Decoder
 	arriving []byte // the pieces of a state
-	nextPing time.Duration
+
+	nextPing, checksDue time.Duration
 
 	seat, key         string
 	welcomed, started bool
@@ -152,12 +153,16 @@ func (s *Session) Advance(now time.Duration) error {
 	if !s.started {
 		return s.conclude(nil)
 	}
+	sent := s.sent
 	err := s.play(now)
-	s.sendChecks()
+	if s.sent != sent || now >= s.checksDue || s.line.confirmed >= s.end() { // they share the input's packet if they can
+		s.sendChecks()
+		s.checksDue = now + 2*s.pace.tick
+	}
 	if err == nil {
 		err = s.judgeFault()
 	}
-	s.line.prune()
+	s.line.prune(s.checked)
 	return s.conclude(err)
 }
 

@@ -227,8 +227,8 @@ func (t *timeline) retreat() {
 }
 
 // prune drops the snapshots and frames that nobody will ask for.
-func (t *timeline) prune() {
-	agreed := min(t.agreed, t.confirmed)
+func (t *timeline) prune(checked int64) {
+	agreed := min(t.agreed, t.confirmed, checked)
 	oldest := t.moments.prune(min(t.settled, agreed), agreed, t.confirmed)
 	if t.restorable && oldest > t.first { // otherwise the only way back is from tick 0
 		t.log, t.first = t.log[oldest-t.first:], oldest
