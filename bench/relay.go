@@ -54,7 +54,7 @@ func buildCommand(dir, pkg string) string {
 
 func startRelay(dir string) relayProcess {
 	command := exec.Command(buildCommand(dir, "cmd/molen"), "relay", "--addr", "127.0.0.1:0", "--record", dir, "--history-ticks", fmt.Sprint(relayHistory))
-	command.Env = append(os.Environ(), "MOLEN_TOKEN=", "GOGC=100") // the live heap is known only as of the last collection
+	command.Env = append(os.Environ(), "MOLEN_TOKEN=", "GOMAXPROCS=1") // a core for the relay, and one for the players
 	out := must(command.StdoutPipe())
 	must(0, command.Start())
 	line := must(bufio.NewReader(out).ReadString('\n'))
@@ -78,7 +78,7 @@ func (p relayProcess) metrics() func(name string) float64 {
 func (p relayProcess) manyRooms(dir string) []row {
 	crowd := exec.Command(buildCommand(dir, "lockstep/relay/internal/crowd"),
 		"-relay", p.url, "-rooms", fmt.Sprint(relayRooms), "-warm-up", relayWarmUp.String(), "-span", relaySpan.String())
-	crowd.Stderr = os.Stderr
+	crowd.Stderr, crowd.Env = os.Stderr, append(os.Environ(), "GOMAXPROCS=1", "GOGC=off")
 	out := bufio.NewReader(must(crowd.StdoutPipe()))
 	must(0, crowd.Start())
 	must(out.ReadString('\n'))
