@@ -49,6 +49,13 @@ type Watch struct {
 // Watch returns a watch that has not looked yet.
 func (t *Type[T]) Watch(w *World) *Watch { return &Watch{store: w.storeOf(t.def)} }
 
+// Skip passes over all writes so far, for a cache that made them itself.
+func (c *Watch) Skip() {
+	if c.since = c.store.world.clock; c.store.holding {
+		c.since = 0
+	}
+}
+
 // AppendChanged appends the entities written to since the last call. It reports
 // false if it cannot name them all: at the first call, past the limit, after a
 // restore, if the component came or went, or if a writable pointer was out.

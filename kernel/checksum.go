@@ -65,7 +65,9 @@ func (w *World) Checksum() uint64 {
 		}
 	}
 	for _, p := range w.providers {
-		if saved := p.Save(); !value.Same(saved, p.digested) {
+		if p.Checksum != nil {
+			p.digest = p.Checksum()
+		} else if saved := p.Save(); !value.Same(saved, p.digested) {
 			c.buffer = saved.AppendExact(c.buffer[:0])
 			p.digested, p.digest = saved, xxh3.Hash(c.buffer)
 		}

@@ -22,6 +22,12 @@ type Provider struct {
 	// Load checks saved state and changes nothing. It returns the function that
 	// puts the state in place, which is called only if the whole load is good.
 	Load func(saved value.Value) (commit func(), err error)
+
+	// A provider with much state gives these three too. They take the place of Save
+	// and Load in checksums and snapshots.
+	Checksum func() uint64       // the same on every platform, and after a Load
+	Copy     func(reuse any) any // into an earlier copy, or a new one if that is nil
+	Restore  func(copied any)
 }
 
 type provider struct {
@@ -37,6 +43,9 @@ func (w *World) AddProvider(p Provider) error {
 	})
 	if taken || p.Name == "" || p.Save == nil || p.Load == nil {
 		return fmt.Errorf("provider %q needs a name of its own, a Save and a Load", p.Name)
+	}
+	if (p.Copy == nil) != (p.Restore == nil) {
+		return fmt.Errorf("provider %q needs both a Copy and a Restore, or neither", p.Name)
 	}
 	w.providers = slices.Insert(w.providers, i, &provider{Provider: p})
 	return nil

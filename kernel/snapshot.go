@@ -16,6 +16,7 @@ type Snapshot struct {
 	rand       [4]uint32
 	queue      queue
 	providers  map[*provider]value.Value
+	copies     map[*provider]any // of the providers that make their own
 	names      []string
 	sweeps     uint64
 
@@ -42,13 +43,17 @@ func (w *World) Snapshot(s *Snapshot) error {
 		return err
 	}
 	if s.world != w {
-		*s = Snapshot{world: w, providers: map[*provider]value.Value{}}
+		*s = Snapshot{world: w, providers: map[*provider]value.Value{}, copies: map[*provider]any{}}
 	}
 	s.tick, s.nextEntity, s.rand = w.tick, w.nextEntity, w.rand.state
 	s.names, s.sweeps = w.names.list, w.names.sweeps
 	s.queue.copyFrom(&w.commands.queue)
 	for _, p := range w.providers {
-		s.providers[p] = p.Save()
+		if p.Copy != nil {
+			s.copies[p] = p.Copy(s.copies[p])
+		} else {
+			s.providers[p] = p.Save()
+		}
 	}
 	moved := s.layout != w.layout
 	if moved {
@@ -107,7 +112,7 @@ func (w *World) Restore(s *Snapshot) error {
 		return errors.New("the snapshot is not of this world; use Save and Load to move state between worlds")
 	}
 	commits, err := w.loadProviders(func(p *provider) value.Value {
-		if saved := s.providers[p]; !value.Same(saved, p.Save()) {
+		if saved := s.providers[p]; saved.Defined() && !value.Same(saved, p.Save()) {
 			return saved
 		}
 		return value.Value{}
@@ -126,6 +131,11 @@ func (w *World) Restore(s *Snapshot) error {
 	w.restoreStorage(s)
 	for _, commit := range commits {
 		commit()
+	}
+	for _, p := range w.providers {
+		if copied, ok := s.copies[p]; ok {
+			p.Restore(copied)
+		}
 	}
 	w.finishRestore()
 	return nil
