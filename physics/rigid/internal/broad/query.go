@@ -1,0 +1,97 @@
+package broad
+
+import (
+	"math"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+)
+
+// stackSize is well above any height that the rotations allow. It is not a limit.
+const stackSize = 64
+
+// AppendOverlaps appends the item of each leaf that shares a point with a box.
+// Several goroutines may query at once.
+func (t *Tree) AppendOverlaps(items []int32, box *geom.Box) []int32 {
+	nodes := t.nodes
+	if t.root == 0 || overlap(&nodes[t.root].box, box) == 0 {
+		return items
+	}
+	stack := make([]int32, 0, stackSize)
+	for n := &nodes[t.root]; ; { // n overlaps, and so does all that is on the stack
+		if n.height == 0 {
+			items = append(items, n.child[1])
+		} else {
+			a, b := &nodes[n.child[0]], &nodes[n.child[1]]
+			inA, inB := overlap(&a.box, box), overlap(&b.box, box)
+			if inA&inB != 0 {
+				stack = append(stack, n.child[1])
+			}
+			if inA != 0 {
+				b = a
+			}
+			if n = b; inA|inB != 0 {
+				continue
+			}
+		}
+		if len(stack) == 0 {
+			return items
+		}
+		n, stack = &nodes[stack[len(stack)-1]], stack[:len(stack)-1]
+	}
+}
+
+// overlap is Box.Overlaps without branches, which a search would mispredict.
+func overlap(a, b *geom.Box) uint8 {
+	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) &
+		bit(b.Min.Y <= a.Max.Y) & bit(a.Min.Z <= b.Max.Z) & bit(b.Min.Z <= a.Max.Z)
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// AppendAlong appends the item of each leaf that a box of a half size meets on its way
+// from origin, and of those that it misses by a rounding error.
+func (t *Tree) AppendAlong(items []int32, origin, unitDir geom.Vec, maxDist float64, half geom.Vec) []int32 {
+	if t.root == 0 {
+		return items
+	}
+	x, y, z := newLane(origin.X, unitDir.X, half.X), newLane(origin.Y, unitDir.Y, half.Y), newLane(origin.Z, unitDir.Z, half.Z)
+	stack := append(make([]int32, 0, stackSize), t.root)
+	for len(stack) > 0 {
+		n := &t.nodes[stack[len(stack)-1]]
+		stack = stack[:len(stack)-1]
+		inX, outX := x.cross(n.box.Min.X, n.box.Max.X)
+		inY, outY := y.cross(n.box.Min.Y, n.box.Max.Y)
+		inZ, outZ := z.cross(n.box.Min.Z, n.box.Max.Z)
+		switch {
+		case max(0, inX, inY, inZ) > float64(min(maxDist, outX, outY, outZ)*(1+1e-12)):
+		case n.height == 0:
+			items = append(items, n.child[1])
+		default:
+			stack = append(stack, n.child[0], n.child[1])
+		}
+	}
+	return items
+}
+
+// A lane is a moving box as seen along one axis.
+type lane struct{ low, high, inverse float64 }
+
+func newLane(at, dir, half float64) lane {
+	half += 1e-9 + float64((math.Abs(at)+half)*1e-12)
+	// A finite inverse never meets 0 to make a NaN.
+	return lane{at - half, at + half, math.Copysign(float64(1/max(math.Abs(dir), 1e-200)), dir)}
+}
+
+// cross returns the distances at which the box enters and leaves an interval.
+func (l lane) cross(low, high float64) (in, out float64) {
+	in, out = float64((low-l.high)*l.inverse), float64((high-l.low)*l.inverse)
+	if l.inverse < 0 {
+		return out, in
+	}
+	return in, out
+}
