@@ -1,0 +1,69 @@
+package collide
+
+import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+
+// MaxManifolds is the most that a hollow shape makes with another.
+const MaxManifolds = 4
+
+// A Point is a place of contact. Its separation is (OnB − OnA)·Normal.
+type Point struct {
+	OnA, OnB geom.Vec // on each surface, both in A's frame
+	ID       uint32   // the same while the same features meet; below 1<<24 between convex shapes
+}
+
+// A Manifold is the points of contact that share a normal.
+type Manifold struct {
+	Normal geom.Vec // unit, from A toward B, in A's frame
+	Count  int
+	Points [4]Point
+}
+
+// A Hint is the axis that last parted a pair, or that it touched along. Zero is
+// none, and any value is safe.
+type Hint uint32
+
+// Scratch is one thread's working space. The zero value is ready, and no result
+// depends on what it held.
+type Scratch struct {
+	flat   flat
+	hollow hollowScratch
+}
+
+// Collide finds where two shapes are within margin of each other, and returns
+// the number of manifolds: at most one unless a shape is hollow.
+func (sc *Scratch) Collide(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, out *[MaxManifolds]Manifold) int {
+	if a.Hollow() || b.Hollow() {
+		return sc.collideHollow(a, b, bInA, margin, out)
+	}
+	if sc.collideConvex(a, b, bInA, margin, hint, &out[0]) {
+		return 1
+	}
+	return 0
+}
+
+// collideConvex is Collide for two convex shapes, of which one may be a triangle
+// from sc.flat.set. It reports whether m has any points.
+func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, m *Manifold) bool {
+	panic("bodies follow in the next commit")
+}
+
+// collideFace is collideConvex with the normal given: that of a face of a, which
+// is not round. It finds the points of b that are over that face.
+func (sc *Scratch) collideFace(a *Shape, face int, b *Shape, bInA *geom.Frame, margin float64, m *Manifold) bool {
+	panic("bodies follow in the next commit")
+}
+
+// inverse returns the outer frame as seen from f.
+func inverse(f *geom.Frame) geom.Frame {
+	r := &f.Rot
+	return geom.Frame{Pos: r.Undo(f.Pos).Neg(), Rot: geom.Mat{X: geom.V(r.X.X, r.Y.X, r.Z.X), Y: geom.V(r.X.Y, r.Y.Y, r.Z.Y), Z: geom.V(r.X.Z, r.Y.Z, r.Z.Z)}}
+}
+
+// flip turns a manifold of B against A, in B's frame, into one of A against B.
+func (m *Manifold) flip(bInA *geom.Frame) {
+	m.Normal = bInA.Rot.Apply(m.Normal).Neg()
+	for i := range m.Points[:m.Count] {
+		p := &m.Points[i]
+		p.OnA, p.OnB = bInA.Apply(p.OnB), bInA.Apply(p.OnA)
+	}
+}

@@ -1,0 +1,152 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+)
+
+const (
+	maxGJKSteps = 32
+	// touching is the distance below which a gap has no direction to trust.
+	touching = 1e-7
+)
+
+// A gap is the shortest line between two convex sets, in the frame of the first.
+type gap struct {
+	onA, onB geom.Vec
+	normal   geom.Vec // unit, from A toward B; zero if distance is
+	distance float64  // 0 if they overlap
+}
+
+// distance returns the gap between the convex hulls of two lists of points, by
+// the method of Gilbert, Johnson and Keerthi. For a convex shape, pass its
+// hull.verts and take its radius off the result.
+func distance(a, b []geom.Vec, bInA *geom.Frame) gap {
+	var s simplex
+	s.n, s.weight[0], s.at[0] = 1, 1, bInA.Apply(b[0]).Sub(a[0])
+	v := s.at[0]
+	square := v.Dot(v)
+	for step := 0; step < maxGJKSteps && square > touching*touching; step++ {
+		i, _ := support(a, v)
+		k, _ := support(b, bInA.Rot.Undo(v).Neg())
+		w := bInA.Apply(b[k]).Sub(a[i])
+		if square-v.Dot(w) <= float64(1e-11*square) || s.has(i, k) {
+			break
+		}
+		next := s
+		next.at[s.n], next.a[s.n], next.b[s.n] = w, int32(i), int32(k)
+		next.n++
+		closer := next.shrink()
+		if !(closer.Dot(closer) < square) {
+			break
+		}
+		s, v, square = next, closer, closer.Dot(closer)
+	}
+	var g gap
+	for i := range s.n {
+		g.onA = g.onA.AddScaled(a[s.a[i]], s.weight[i])
+	}
+	g.onB = g.onA.Add(v)
+	if square > touching*touching {
+		g.distance = math.Sqrt(square)
+		g.normal = v.Scale(float64(1 / g.distance))
+	}
+	return g
+}
+
+// A simplex is up to four points of B − A.
+type simplex struct {
+	at     [4]geom.Vec
+	weight [4]float64 // of each in the point nearest the origin
+	a, b   [4]int32   // the points that each is made of
+	n      int
+}
+
+func (s *simplex) has(a, b int) bool {
+	for i := range s.n {
+		if int(s.a[i]) == a && int(s.b[i]) == b {
+			return true
+		}
+	}
+	return false
+}
+
+// shrink returns the point nearest the origin, and keeps only the corners that
+// it needs. The last corner is the newest, so it is among them.
+func (s *simplex) shrink() (v geom.Vec) {
+	var w [4]float64
+	switch s.n {
+	case 2:
+		v, w[0] = nearestOnSegment(s.at[1], s.at[0])
+		w[1] = 1 - w[0]
+	case 3:
+		v, w[2], w[0], w[1] = nearestOnTriangle(s.at[2], s.at[0], s.at[1])
+	default:
+		v, w = nearestOnTetrahedron(&s.at)
+	}
+	n := 0
+	for i := range s.n {
+		if w[i] > 0 {
+			s.at[n], s.a[n], s.b[n], s.weight[n] = s.at[i], s.a[i], s.b[i], w[i]
+			n++
+		}
+	}
+	s.n = n
+	return v
+}
+
+// nearestOnSegment returns the point nearest the origin, and how far along it is.
+func nearestOnSegment(a, b geom.Vec) (geom.Vec, float64) {
+	e := b.Sub(a)
+	along, square := -a.Dot(e), e.Dot(e)
+	switch {
+	case !(along > 0):
+		return a, 0
+	case along >= square:
+		return b, 1
+	}
+	// Cross products keep the result square to a long segment.
+	return e.Cross(a.Cross(e)).Scale(float64(1 / square)), float64(along / square)
+}
+
+// nearestOnTriangle returns the point nearest the origin, and its weights. It
+// does not look on the side bc.
+func nearestOnTriangle(a, b, c geom.Vec) (v geom.Vec, wa, wb, wc float64) {
+	ab, ac := b.Sub(a), c.Sub(a)
+	n := ab.Cross(ac)
+	if square := n.Dot(n); square > float64(1e-24*float64(ab.Dot(ab)*ac.Dot(ac))) {
+		wb, wc = float64(ac.Cross(a).Dot(n)/square), float64(a.Cross(ab).Dot(n)/square)
+		if wb >= 0 && wc >= 0 && wb+wc <= 1 {
+			return n.Scale(float64(n.Dot(a) / square)), 1 - wb - wc, wb, wc
+		}
+	}
+	p, t := nearestOnSegment(a, b)
+	q, u := nearestOnSegment(a, c)
+	if p.Dot(p) <= q.Dot(q) {
+		return p, 1 - t, t, 0
+	}
+	return q, 1 - u, 0, u
+}
+
+// nearestOnTetrahedron looks inside, and on the three faces at the last corner.
+func nearestOnTetrahedron(at *[4]geom.Vec) (v geom.Vec, w [4]float64) {
+	top := at[3]
+	m := geom.Mat{X: at[0].Sub(top), Y: at[1].Sub(top), Z: at[2].Sub(top)}
+	x, y, z := m.Y.Cross(m.Z), m.Z.Cross(m.X), m.X.Cross(m.Y)
+	det := m.X.Dot(x)
+	if float64(det*det) > float64(float64(1e-24*m.X.Dot(m.X))*float64(m.Y.Dot(m.Y)*m.Z.Dot(m.Z))) {
+		w = [4]float64{float64(-top.Dot(x) / det), float64(-top.Dot(y) / det), float64(-top.Dot(z) / det)}
+		if w[3] = 1 - w[0] - w[1] - w[2]; min(w[0], w[1], w[2], w[3]) >= 0 {
+			return geom.Vec{}, w
+		}
+	}
+	for i := range 3 {
+		k := (i + 1) % 3
+		if p, wt, wi, wk := nearestOnTriangle(top, at[i], at[k]); i == 0 || p.Dot(p) < v.Dot(v) {
+			v, w = p, [4]float64{3: wt}
+			w[i], w[k] = wi, wk
+		}
+	}
+	return v, w
+}
