@@ -13,7 +13,7 @@ const stackSize = 64
 // Several goroutines may query at once.
 func (t *Tree) AppendOverlaps(items []int32, box *geom.Box) []int32 {
 	nodes := t.nodes
-	if t.root == 0 || overlap(&nodes[t.root].box, box) == 0 {
+	if t.root == 0 || !nodes[t.root].box.Overlaps(box) {
 		return items
 	}
 	stack := make([]int32, 0, stackSize)
@@ -22,7 +22,8 @@ func (t *Tree) AppendOverlaps(items []int32, box *geom.Box) []int32 {
 			items = append(items, n.child[1])
 		} else {
 			a, b := &nodes[n.child[0]], &nodes[n.child[1]]
-			inA, inB := overlap(&a.box, box), overlap(&b.box, box)
+			inA := below(&a.box.Min, &box.Max) & below(&box.Min, &a.box.Max)
+			inB := below(&b.box.Min, &box.Max) & below(&box.Min, &b.box.Max)
 			if inA&inB != 0 {
 				stack = append(stack, n.child[1])
 			}
@@ -40,11 +41,8 @@ func (t *Tree) AppendOverlaps(items []int32, box *geom.Box) []int32 {
 	}
 }
 
-// overlap is Box.Overlaps without branches, which a search would mispredict.
-func overlap(a, b *geom.Box) uint8 {
-	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) &
-		bit(b.Min.Y <= a.Max.Y) & bit(a.Min.Z <= b.Max.Z) & bit(b.Min.Z <= a.Max.Z)
-}
+// below is half of Box.Overlaps, without the branches that a search would mispredict.
+func below(a, b *geom.Vec) uint8 { return bit(a.X <= b.X) & bit(a.Y <= b.Y) & bit(a.Z <= b.Z) }
 
 func bit(b bool) uint8 {
 	if b {

@@ -173,7 +173,10 @@ func (t *Tree) rotate(i int32) {
 		side := n.other(down)
 		t.replace(i, down, up)
 		t.replace(side, up, down)
-		t.fit(&t.nodes[side])
+		if t.fit(&t.nodes[side]); t.nodes[side].height > tall { // what went down may have unbalanced it
+			t.rotate(side)
+			t.fit(&t.nodes[side])
+		}
 	}
 }
 
