@@ -1,6 +1,7 @@
 // Package character walks, jumps and drops entities over flat ground or terrain.
 // One that also has a kinematicBody leaves the moving to package kinematics, and
-// so is stopped by colliders. The components are in package physics.
+// so is stopped by colliders. The components are in package physics. Package rigid
+// walks those that are its bodies.
 package character
 
 import (
@@ -45,10 +46,17 @@ func setup(w *kernel.World) error {
 
 	move := func(t *kernel.Tick) error {
 		terrain, _ := kernel.Lookup[*physics.Terrain](w)
+		claimed, _ := kernel.Lookup[roll.Claim](w)
 		for row := range walkers.All() {
+			if claimed != nil && claimed(row.ID) {
+				continue
+			}
 			walk(&row.A.Pos, row.B, physics.MoveIntents.View(w, row.ID), terrain, t.Dt)
 		}
 		for row := range driven.All() {
+			if claimed != nil && claimed(row.ID) {
+				continue
+			}
 			dx, vy, dz := intend(row.B, physics.MoveIntents.View(w, row.ID), t.Dt)
 			row.C.Vel = dmath.Vec3{float64(dx / t.Dt), vy, float64(dz / t.Dt)}
 			row.B.VY, row.B.Grounded = vy, false
@@ -57,7 +65,11 @@ func setup(w *kernel.World) error {
 	}
 	settle := func(*kernel.Tick) error {
 		terrain, _ := kernel.Lookup[*physics.Terrain](w)
+		claimed, _ := kernel.Lookup[roll.Claim](w)
 		for row := range driven.All() {
+			if claimed != nil && claimed(row.ID) {
+				continue
+			}
 			c, vy := row.B, &row.C.Vel[1]
 			if grounded := land(&row.A.Pos, vy, terrain); c.Grounded != grounded || c.VY != *vy {
 				c.Grounded, c.VY = grounded, *vy
