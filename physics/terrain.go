@@ -84,6 +84,17 @@ func finite(numbers ...float64) bool {
 	return true
 }
 
+// Layout returns where the terrain lies.
+func (t *Terrain) Layout() TerrainLayout { return t.layout }
+
+// Pixels returns the size of the heightmap.
+func (t *Terrain) Pixels() (columns, rows int) { return t.columns, t.rows }
+
+// PixelHeight returns the height of the ground at a pixel, which must exist.
+func (t *Terrain) PixelHeight(column, row int) float64 {
+	return dmath.Lerp(t.layout.MinHeight, t.layout.MaxHeight, float64(t.samples[row*t.columns:][:t.columns][column]))
+}
+
 // HeightAt returns the height of the ground, interpolated between four pixels.
 func (t *Terrain) HeightAt(x, z float64) float64 {
 	left, right, across := locate(x-t.layout.Origin[0], t.extent[0], t.columns)
