@@ -1,0 +1,219 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+)
+
+const (
+	// maxExamined is the most triangles that one shape is tested against at once.
+	maxExamined = 4096
+	// level is the sine of an angle too small to feel.
+	level = 1e-3
+	// onEdge is how near an edge a point must be to belong to it.
+	onEdge = 1e-4
+	// faceAllowance is how much deeper a contact may become by taking its
+	// triangle's normal in place of its own.
+	faceAllowance = 0.05
+)
+
+type hollowScratch struct {
+	frame geom.Frame // of the convex shape, in the hollow one
+	made  Manifold
+	found [MaxManifolds]Manifold
+	pool  pool
+}
+
+// A meeting is a convex shape near a mesh, in the frame of the mesh.
+type meeting struct {
+	mesh   *meshData
+	shape  *Shape
+	frame  *geom.Frame
+	center geom.Vec
+	margin float64
+}
+
+// standsIn reports whether, of two hollow shapes, a is the one taken as its hull.
+func standsIn(a, b *Shape) bool {
+	return a.mesh.wrap != nil && (b.mesh.wrap == nil || a.reach < b.reach)
+}
+
+func (sc *Scratch) collideHollow(a, b *Shape, bInA *geom.Frame, margin float64, out *[MaxManifolds]Manifold) int {
+	if a.Hollow() && b.Hollow() {
+		if standsIn(a, b) {
+			a = a.mesh.wrap
+		} else if b = b.mesh.wrap; b == nil {
+			return 0
+		}
+	}
+	if a.Hollow() {
+		sc.hollow.frame = *bInA
+		return sc.collideMesh(a.mesh, b, margin, out)
+	}
+	sc.hollow.frame = inverse(bInA)
+	n := sc.collideMesh(b.mesh, a, margin, out)
+	for i := range n {
+		out[i].flip(bInA)
+	}
+	return n
+}
+
+// collideMesh collides a mesh with a convex shape at sc.hollow.frame.
+func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[MaxManifolds]Manifold) int {
+	h := &sc.hollow
+	e := meeting{mesh, s, &h.frame, h.frame.Apply(s.center), margin}
+	h.pool.count = 0
+	var t triangle
+	if mesh.buried(e.center, &t) {
+		e.unearth(&t, &h.pool)
+		return h.pool.reduce(out)
+	}
+	box := s.Bounds(e.frame)
+	p := pathOfBox(&box, margin, geom.Vec{}, 0)
+	// What overlaps only at inner edges, as a pole run through a floor may, is
+	// pushed out by the faces in a second pass.
+	for pass, pierced := 0, false; pass == 0 || pass == 1 && pierced && h.pool.count == 0; pass++ {
+		budget := maxExamined
+		mesh.walk(&p, func(id int32) bool {
+			if mesh.load(id, &t); !p.meets(&t) {
+				return true
+			}
+			touches, overlaps := sc.collideTriangle(&e, &t, pass == 1)
+			if touches {
+				h.pool.add(&h.made, id, &h.found)
+			}
+			pierced = pierced || overlaps
+			budget--
+			return budget > 0
+		})
+	}
+	return h.pool.reduce(out)
+}
+
+// unearth pushes a shape out along the normal of the ground above its center.
+func (e *meeting) unearth(t *triangle, to *pool) {
+	for i, v := range e.shape.hull.verts {
+		onB := e.frame.Apply(v).AddScaled(t.normal, -e.shape.radius)
+		if gap := onB.Sub(t.at[0]).Dot(t.normal); gap <= e.margin {
+			to.spots[to.count] = spot{Point{onB.AddScaled(t.normal, -gap), onB, uint32(i)}, t.normal, gap, 0}
+			to.count++
+		}
+	}
+}
+
+// lowest returns the least of normal·p over a convex shape at f.
+func (s *Shape) lowest(f *geom.Frame, normal geom.Vec) float64 {
+	local := f.Rot.Undo(normal)
+	if s.kind != kindHull {
+		return f.Pos.Dot(normal) - local.Abs().Dot(s.half) - s.radius
+	}
+	_, along := support(s.hull.verts, local.Neg())
+	return f.Pos.Dot(normal) - along
+}
+
+// side returns the face of a triangle that looks along toward, and its normal.
+func (m *meshData) side(t *triangle, toward geom.Vec) (int, geom.Vec) {
+	if m.grid == nil && toward.Dot(t.normal) < 0 {
+		return 1, t.normal.Neg()
+	}
+	return 0, t.normal
+}
+
+// collideTriangle reports whether it left a contact in sc.hollow.made, and if
+// not, whether the two overlap all the same.
+func (sc *Scratch) collideTriangle(e *meeting, t *triangle, force bool) (touches, overlaps bool) {
+	face, up := e.mesh.side(t, e.center.Sub(t.at[0]))
+	clearance := e.shape.lowest(e.frame, up) - up.Dot(t.at[0])
+	if clearance > e.margin {
+		return false, false
+	}
+	flat, m := sc.flat.set(t.at[0], t.at[1], t.at[2]), &sc.hollow.made
+	if clearance >= -slop && !e.shape.Round() {
+		return sc.collideFace(flat, face, e.shape, e.frame, e.margin, m), false
+	}
+	var hint Hint
+	if !sc.collideConvex(flat, e.shape, e.frame, e.margin, &hint, m) {
+		return false, false
+	}
+	normal := m.Normal
+	at, gap := m.deepest()
+	if math.Abs(normal.Dot(up)) > 0.5 {
+		face, up = e.mesh.side(t, normal)
+	}
+	if normal.Dot(up) > 1-1e-12 {
+		return true, false
+	}
+	if (e.mesh.grid == nil || normal.Y > -level) && e.mesh.exposed(t, at, normal) {
+		return true, false
+	}
+	// The normal is one that the surface does not have here. At a ridge the next
+	// triangle has the true one, and elsewhere the face's will do.
+	if force && gap < 0 || !e.mesh.ridged(t, at, up) {
+		if sc.collideFace(flat, face, e.shape, e.frame, e.margin, m) {
+			if _, deeper := m.deepest(); force || deeper > min(gap, 0)-faceAllowance {
+				return true, false
+			}
+		}
+	}
+	return false, gap < 0
+}
+
+func (m *Manifold) deepest() (onA geom.Vec, gap float64) {
+	gap = math.MaxFloat64
+	for _, p := range m.Points[:m.Count] {
+		if d := p.OnB.Sub(p.OnA).Dot(m.Normal); d < gap {
+			onA, gap = p.OnA, d
+		}
+	}
+	return onA, gap
+}
+
+// exposed reports whether a point of a triangle is on an edge or a corner from
+// which the surface nowhere rises along normal.
+func (m *meshData) exposed(t *triangle, at, normal geom.Vec) bool {
+	_, rise, onRim := m.slopes(t, at, normal)
+	return onRim && rise <= level
+}
+
+// ridged reports whether the surface falls away from a point of a triangle.
+func (m *meshData) ridged(t *triangle, at, up geom.Vec) bool {
+	fall, _, _ := m.slopes(t, at, up)
+	return fall < -level
+}
+
+// slopes returns the least and greatest sines at which the surface leaves the
+// edge or corner that a point is on, measured along a direction.
+func (m *meshData) slopes(t *triangle, at, along geom.Vec) (least, most float64, onRim bool) {
+	edges, from := 0, 0
+	var on [3]bool
+	for k := range on {
+		e := t.at[(k+1)%3].Sub(t.at[k])
+		if on[k] = e.Cross(at.Sub(t.at[k])).Dot(t.normal) <= float64(onEdge*e.Len()); on[k] {
+			edges++
+			from = k
+		}
+	}
+	if edges == 0 {
+		return 0, 0, false
+	}
+	if edges == 2 && on[0] && on[2] {
+		from = 0
+	}
+	to, edge := t.corners[(from+1)%3], t.at[(from+1)%3].Sub(t.at[from]).Unit(geom.Vec{})
+	var room [6][2]int32
+	for _, others := range m.fan(t.corners[from], &room) {
+		for k, other := range others {
+			if edges == 1 && others[1-k] != to {
+				continue
+			}
+			away := m.vertex(other).Sub(t.at[from])
+			if edges == 1 {
+				away = away.AddScaled(edge, -away.Dot(edge))
+			}
+			sine := away.Unit(geom.Vec{}).Dot(along)
+			least, most = min(least, sine), max(most, sine)
+		}
+	}
+	return least, most, true
+}
