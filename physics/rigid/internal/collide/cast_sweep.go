@@ -94,6 +94,9 @@ func (f *flight) over(normal geom.Vec, offset float64) (stays, skims bool) {
 	if height-float64(max(f.closing(normal, f.arm), 0)*f.first) > closeGap {
 		return true, false
 	}
+	if math.Abs(f.move.Dot(normal)) > float64(f.shape.core/2)+skimHeight {
+		return false, false
+	}
 	depth := min(skimDepth, float64(f.shape.core/2))
 	return false, height >= -depth && (height <= closeGap || height <= skimHeight && f.shape.lowest(&f.end, normal)-offset >= -depth)
 }
