@@ -65,8 +65,9 @@ func (h walkHero) edit(id kernel.ID, change func(*kernel.Transform)) {
 
 // ramp rises along +X from x = 1.
 func (h walkHero) ramp(grade float64) {
-	h.put("ramp", dmath.Vec3{1, 0, 0}, `"collider3d": {"shape": {"type": "convexHull",
-		"points": [0,0,-5, 0,0,5, 9,0,-5, 9,0,5, 9,%[1]v,-5, 9,%[1]v,5]}}`, 9*grade)
+	sin, cos := math.Sincos(math.Atan(grade) / 2)
+	id := h.put("ramp", dmath.Vec3{1, 0, 0}, `"collider3d": {"shape": {"type": "cuboid", "hx": 9, "hy": 1, "hz": 5}, "offset": [0, -1, 0]}`)
+	h.edit(id, func(t *kernel.Transform) { t.Rot = kernel.Some(dmath.Quat{0, 0, sin, cos}) })
 }
 
 func TestCharacterWalksAtItsSpeed(t *testing.T) {
