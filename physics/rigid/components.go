@@ -1,0 +1,113 @@
+package rigid
+
+import (
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// The components that a game writes, by the names that documents and scripts use.
+var (
+	Bodies        = kernel.Define[Body]("rigidbody")
+	Joints        = kernel.Define[Joint]("joint")
+	Forces        = kernel.Define[Force]("force")
+	Impulses      = kernel.Define[Impulse]("impulse")
+	SetVelocities = kernel.Define[SetVelocity]("setVelocity")
+	Velocities    = kernel.Define[Velocity]("velocity")
+)
+
+// Components declares the components alone: they are checked and hashed, and
+// nothing moves. [Plugin] includes it.
+func Components() kernel.Plugin {
+	return kernel.Plugin{
+		Name:       "rigid components",
+		Components: []kernel.Component{Colliders, Bodies, Joints, Forces, Impulses, SetVelocities, Velocities},
+		Rules:      []kernel.EntityRule{{If: Colliders, Check: checkColliderScale}},
+	}
+}
+
+func checkColliderScale(components value.Value) error {
+	scale := components.Get("transform").Get("scale")
+	if x := scale.At(0).Float(); !scale.Defined() || x > 0 && x == scale.At(1).Float() && x == scale.At(2).Float() {
+		return nil
+	}
+	return value.Within(value.Mismatch("three equal numbers above 0, as there is a collider3d", scale), "transform", "scale")
+}
+
+// A BodyKind says what moves a body.
+type BodyKind uint8
+
+// The kinds of body.
+const (
+	Dynamic           BodyKind = iota // gravity, contacts, joints and forces
+	Fixed                             // nothing
+	KinematicPosition                 // the game, through its transform; it pushes dynamic bodies
+)
+
+// Names returns the kinds as documents write them.
+func (BodyKind) Names() []string { return []string{"dynamic", "fixed", "kinematicPosition"} }
+
+// A Body makes an entity with a transform a rigid body. The zero Body is dynamic.
+type Body struct {
+	Kind           BodyKind            `json:"body"`
+	GravityScale   kernel.Opt[float64] `json:"gravityScale"`                 // 1
+	LinearDamping  kernel.Opt[float64] `json:"linearDamping" molen:"min=0"`  // per second; 0
+	AngularDamping kernel.Opt[float64] `json:"angularDamping" molen:"min=0"` // per second; 0
+	CCD            kernel.Opt[bool]    `json:"ccd"`                          // sweep it against moving bodies too
+	LockRot        kernel.Opt[bool]    `json:"lockRot"`                      // nothing turns it
+}
+
+// A JointType says what a joint leaves free.
+type JointType uint8
+
+// The types of joint.
+const (
+	FixedJoint     JointType = iota // nothing
+	RevoluteJoint                   // turning about the axis
+	SphericalJoint                  // all turning
+	PrismaticJoint                  // sliding along the axis
+)
+
+// Names returns the types as documents write them.
+func (JointType) Names() []string { return []string{"fixed", "revolute", "spherical", "prismatic"} }
+
+// A Joint ties its entity's body to another. The two then do not collide.
+type Joint struct {
+	Type    JointType              `json:"type"`
+	Other   kernel.ID              `json:"other" molen:"nonempty"`
+	Anchor1 dmath.Vec3             `json:"anchor1"` // in the other body's frame
+	Anchor2 dmath.Vec3             `json:"anchor2"` // in this body's frame
+	Axis    kernel.Opt[dmath.Vec3] `json:"axis"`    // in the other body's frame; [0, 1, 0]
+	Limits  kernel.Opt[dmath.Vec2] `json:"limits"`  // the least and the most, in radians or metres
+	Motor   kernel.Opt[Motor]      `json:"motor"`
+}
+
+// A Motor drives a revolute or a prismatic joint.
+type Motor struct {
+	TargetVel float64 `json:"targetVel"`                 // in radians or metres a second
+	MaxForce  float64 `json:"maxForce" molen:"positive"` // a torque, for a revolute joint
+}
+
+// A Force acts on a body's centre of mass in every tick, along the world's axes.
+type Force struct {
+	Linear kernel.Opt[dmath.Vec3] `json:"linear"`
+	Torque kernel.Opt[dmath.Vec3] `json:"torque"`
+}
+
+// An Impulse acts once on a body's centre of mass, and is then removed.
+type Impulse struct {
+	V      kernel.Opt[dmath.Vec3] `json:"v"` // mass times velocity
+	Torque kernel.Opt[dmath.Vec3] `json:"torque"`
+}
+
+// A SetVelocity replaces a dynamic body's velocities, and is then removed.
+type SetVelocity struct {
+	Linear  kernel.Opt[dmath.Vec3] `json:"linear"`
+	Angular kernel.Opt[dmath.Vec3] `json:"angular"`
+}
+
+// A Velocity is what a body starts with. After that the plugin keeps it current.
+type Velocity struct {
+	Linear  dmath.Vec3 `json:"linear"`
+	Angular dmath.Vec3 `json:"angular"` // in radians a second
+}
