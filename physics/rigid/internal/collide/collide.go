@@ -18,14 +18,15 @@ type Manifold struct {
 	Points [4]Point
 }
 
-// A Hint is the axis that last parted a pair, or that it touched along. Zero is
-// none, and any value is safe.
+// A Hint is the axis that last parted a pair. Zero is none, and any value is safe.
 type Hint uint32
 
 // Scratch is one thread's working space. The zero value is ready, and no result
 // depends on what it held.
 type Scratch struct {
 	flat   flat
+	axes   axesScratch
+	clip   clipScratch
 	hollow hollowScratch
 }
 
@@ -44,13 +45,25 @@ func (sc *Scratch) Collide(a, b *Shape, bInA *geom.Frame, margin float64, hint *
 // collideConvex is Collide for two convex shapes, of which one may be a triangle
 // from sc.flat.set. It reports whether m has any points.
 func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, m *Manifold) bool {
-	panic("bodies follow in the next commit")
+	switch {
+	case a.kind < b.kind && a.Round():
+		aInB := inverse(bInA)
+		found := sc.collideConvex(b, a, &aInB, margin, hint, m)
+		if found {
+			m.flip(bInA)
+		}
+		return found
+	case a.Round():
+		return collideRounds(a, b, bInA, margin, m)
+	case b.Round():
+		return sc.collideRound(a, b, bInA, margin, m)
+	}
+	return sc.collideHulls(a, b, bInA, margin, hint, m)
 }
 
-// collideFace is collideConvex with the normal given: that of a face of a, which
-// is not round. It finds the points of b that are over that face.
-func (sc *Scratch) collideFace(a *Shape, face int, b *Shape, bInA *geom.Frame, margin float64, m *Manifold) bool {
-	panic("bodies follow in the next commit")
+// single makes a manifold of one point.
+func (m *Manifold) single(normal, onA geom.Vec, gap float64, id uint32) {
+	m.Normal, m.Count, m.Points[0] = normal, 1, Point{onA, onA.AddScaled(normal, gap), id}
 }
 
 // inverse returns the outer frame as seen from f.

@@ -72,14 +72,17 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 	box := s.Bounds(e.frame)
 	p := pathOfBox(&box, margin, geom.Vec{}, 0)
 	// What overlaps only at inner edges, as a pole run through a floor may, is
-	// pushed out by the faces in a second pass.
-	for pass, pierced := 0, false; pass == 0 || pass == 1 && pierced && h.pool.count == 0; pass++ {
-		budget := maxExamined
+	// pushed out by the faces in a second pass, which knows how deep the rest is.
+	for pass, pierced := 0, false; pass == 0 || pass == 1 && pierced; pass++ {
+		budget, floor := maxExamined, 0.0
+		if pass == 1 {
+			floor, h.pool.count = h.pool.floor(), 0
+		}
 		mesh.walk(&p, func(id int32) bool {
 			if mesh.load(id, &t); !p.meets(&t) {
 				return true
 			}
-			touches, overlaps := sc.collideTriangle(&e, &t, pass == 1)
+			touches, overlaps := sc.collideTriangle(&e, &t, floor)
 			if touches {
 				h.pool.add(&h.made, id, &h.found)
 			}
@@ -121,8 +124,8 @@ func (m *meshData) side(t *triangle, toward geom.Vec) (int, geom.Vec) {
 }
 
 // collideTriangle reports whether it left a contact in sc.hollow.made, and if
-// not, whether the two overlap all the same.
-func (sc *Scratch) collideTriangle(e *meeting, t *triangle, force bool) (touches, overlaps bool) {
+// not, whether the two overlap all the same. It believes a face down to the floor.
+func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touches, overlaps bool) {
 	face, up := e.mesh.side(t, e.center.Sub(t.at[0]))
 	clearance := e.shape.lowest(e.frame, up) - up.Dot(t.at[0])
 	if clearance > e.margin {
@@ -149,9 +152,9 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, force bool) (touches
 	}
 	// The normal is one that the surface does not have here. At a ridge the next
 	// triangle has the true one, and elsewhere the face's will do.
-	if force && gap < 0 || !e.mesh.ridged(t, at, up) {
+	if floor == -math.MaxFloat64 && gap < 0 || !e.mesh.ridged(t, at, up) {
 		if sc.collideFace(flat, face, e.shape, e.frame, e.margin, m) {
-			if _, deeper := m.deepest(); force || deeper > min(gap, 0)-faceAllowance {
+			if _, deeper := m.deepest(); deeper > min(gap, floor)-faceAllowance {
 				return true, false
 			}
 		}

@@ -40,6 +40,17 @@ func (p *pool) add(m *Manifold, triangle int32, room *[MaxManifolds]Manifold) {
 	p.put(m, uint32(triangle+1)*0x9e3779b1)
 }
 
+// floor returns the gap of the deepest spot, which is endless if there is none.
+func (p *pool) floor() (least float64) {
+	if p.count == 0 {
+		return -math.MaxFloat64
+	}
+	for i := range p.spots[:p.count] {
+		least = min(least, p.spots[i].gap)
+	}
+	return least
+}
+
 func (p *pool) put(m *Manifold, salt uint32) {
 	for _, pt := range m.Points[:m.Count] {
 		pt.ID ^= salt

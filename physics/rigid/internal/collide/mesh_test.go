@@ -206,10 +206,10 @@ func TestMeshMeetsMeshAsItsHull(t *testing.T) {
 	for _, indices := range [][]int{{0, 1, 2}, {0, 1, 2, 0, 1, 3, 1, 2, 3}} {
 		small := built(NewMesh([]geom.Vec{{}, {X: 1}, {Z: 1}, {Y: 1}}, indices))
 		for _, ground := range grounds(8, flatGround) {
-			if n := sc.Collide(ground, small, upright(geom.Vec{}), 0.02, new(Hint), &out); n != 1 || out[0].Normal.Y < 0.999 || out[0].Count < 3 {
+			if n := sc.Collide(ground, small, upright(geom.Vec{Y: 1e-4}), 0.02, new(Hint), &out); n != 1 || out[0].Normal.Y < 0.999 || out[0].Count < 3 {
 				t.Errorf("on the ground: %+v", out[:n])
 			}
-			if n := sc.Collide(small, ground, upright(geom.Vec{}), 0.02, new(Hint), &out); n != 1 || out[0].Normal.Y > -0.999 {
+			if n := sc.Collide(small, ground, upright(geom.Vec{Y: -1e-4}), 0.02, new(Hint), &out); n != 1 || out[0].Normal.Y > -0.999 {
 				t.Errorf("the other way: %+v", out[:n])
 			}
 			sweep := straight(geom.Vec{Y: 5}, geom.Vec{Y: -5})

@@ -4,7 +4,7 @@
 // A convex shape is the hull of some points, grown by a radius: one point for a
 // ball, two for a capsule, and no radius for the rest. Collide (collide.go)
 // picks a method by the pair: round.go if either is round, otherwise separating
-// axes (box.go, axes.go) and then clipping (clip.go).
+// axes (axes.go) and then clipping (clip.go).
 package collide
 
 import (

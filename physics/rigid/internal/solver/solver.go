@@ -63,9 +63,14 @@ type Solver struct {
 	Contacts []Contact
 	Joints   []Joint
 
-	velocities []velocity // by body, during a step; never written for InvMass 0
-	shifts     []shift    // likewise, but kinematic bodies have them too
-	joints     jointScratch
+	shared
+	colouring
+	kernels   *kernels
+	subStep   float64
+	groups    []group
+	groupPass pass[group]
+	batchPass pass[batch]
+	joints    jointScratch
 }
 
 // A velocity is one row of an 8×8 transpose.

@@ -1,0 +1,13 @@
+// Package rigid moves 3D rigid bodies, with the same bits on every platform and
+// after every restore. docs/rigid-bodies.md has units, tuning and limits.
+//
+//   - plugin.go: [Plugin] and its [Options]
+//   - components.go, collider.go, motion.go: what an entity can have
+//   - events.go: [Collisions] and [CollisionEnds]
+//   - queries.go, verbs.go: rays, casts and impulses, for Go and for scripts
+//   - character*.go: the capsule character
+//   - mirror.go: from the components to the engine; system.go: a step, and back
+//
+// The engine is in internal: geom (vectors), collide (shapes, manifolds, casts),
+// broad (the tree), solver (contacts and joints) and space, which ties them together.
+package rigid

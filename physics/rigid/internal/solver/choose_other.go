@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package solver
+
+func fastestKernels() *kernels { return &plainKernels }

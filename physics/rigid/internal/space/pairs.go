@@ -1,0 +1,191 @@
+package space
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/collide"
+)
+
+// A pair is two colliders whose fat boxes met. Which pairs exist depends on
+// history; which of them have a contact does not.
+type pair struct {
+	ends       [2]int32 // colliders; zero once it is dropped
+	next, prev [2]int32 // in the list of each end
+	contact    int32
+	active     bool
+}
+
+// An activePair has the ranks of its ends as its key, the older first.
+type activePair struct {
+	key  uint64
+	pair int32
+}
+
+// A livePair has a contact, and these places among the solver's contacts.
+type livePair struct {
+	pair, first, count int32
+	watched, stirs     bool // it gives events; an end is a dynamic body that sleeps
+}
+
+func (p *pair) side(collider int32) int {
+	if p.ends[0] == collider {
+		return 0
+	}
+	return 1
+}
+
+// eligible reports whether two colliders can ever meet.
+func (s *Space) eligible(a, b *collider) bool {
+	if !a.present || !b.present || a.body == b.body || a.def.Layer&b.def.Mask == 0 || b.def.Layer&a.def.Mask == 0 {
+		return false
+	}
+	most := max(s.bodies.at[a.body].def.Kind, s.bodies.at[b.body].def.Kind)
+	return most == Dynamic || most == Kinematic && watched(a, b)
+}
+
+func watched(a, b *collider) bool {
+	return a.def.Sensor || a.def.Events || b.def.Sensor || b.def.Events
+}
+
+// findPairs asks the tree about each collider that has a new fat box.
+func (s *Space) findPairs() {
+	for _, slot := range s.moved {
+		c := &s.colliders.at[slot]
+		if c.moved = false; !c.inTree {
+			continue
+		}
+		s.found = s.tree.AppendOverlaps(s.found[:0], &c.fat)
+		for _, near := range s.found {
+			// One that is yet to be asked about will find this pair itself.
+			if other := &s.colliders.at[near]; !other.moved && other.fat.Overlaps(&c.fat) && s.eligible(c, other) && !s.paired(slot, near) {
+				s.activate(s.addPair(slot, near))
+			}
+		}
+	}
+	s.moved = s.moved[:0]
+}
+
+// paired walks the lists of both at once, since a floor's is long.
+func (s *Space) paired(a, b int32) bool {
+	for p, q := s.colliders.at[a].pairs, s.colliders.at[b].pairs; p != 0 && q != 0; {
+		ofA, ofB := &s.pairs.at[p], &s.pairs.at[q]
+		if ofA.ends[0]^ofA.ends[1] == a^b || ofB.ends[0]^ofB.ends[1] == a^b {
+			return true
+		}
+		p, q = ofA.next[ofA.side(a)], ofB.next[ofB.side(b)]
+	}
+	return false
+}
+
+func (s *Space) addPair(a, b int32) int32 {
+	slot := s.pairs.add()
+	p := &s.pairs.at[slot]
+	p.ends = [2]int32{a, b}
+	for side, end := range p.ends {
+		c := &s.colliders.at[end]
+		if p.next[side], c.pairs = c.pairs, slot; p.next[side] != 0 {
+			head := &s.pairs.at[p.next[side]]
+			head.prev[head.side(end)] = slot
+		}
+	}
+	return slot
+}
+
+// dropPair leaves the slot of an active pair for gatherLive to free.
+func (s *Space) dropPair(slot int32, ranked bool) {
+	p := &s.pairs.at[slot]
+	s.dropContact(p, ranked)
+	for side, end := range p.ends {
+		if next := &s.pairs.at[p.next[side]]; p.next[side] != 0 {
+			next.prev[next.side(end)] = p.prev[side]
+		}
+		if prev := &s.pairs.at[p.prev[side]]; p.prev[side] != 0 {
+			prev.next[prev.side(end)] = p.next[side]
+		} else {
+			s.colliders.at[end].pairs = p.next[side]
+		}
+	}
+	if p.ends = [2]int32{}; !p.active {
+		s.pairs.remove(slot)
+	}
+}
+
+func (s *Space) keyOf(p *pair) uint64 {
+	a, b := s.colliders.at[p.ends[0]].rank, s.colliders.at[p.ends[1]].rank
+	return uint64(min(a, b))<<32 | uint64(max(a, b))
+}
+
+func (s *Space) activate(slot int32) {
+	if p := &s.pairs.at[slot]; !p.active {
+		p.active, s.active = true, append(s.active, activePair{s.keyOf(p), slot})
+	}
+}
+
+// rekey follows a roster, which gives new ranks.
+func (s *Space) rekey() {
+	for i := range s.active {
+		s.active[i].key = s.keyOf(&s.pairs.at[s.active[i].pair])
+	}
+	s.sortedActive = 0
+}
+
+// sortActive merges the newcomers into the rest.
+func (s *Space) sortActive() {
+	old, fresh := s.active[:s.sortedActive], s.active[s.sortedActive:]
+	if len(fresh) == 0 {
+		return
+	}
+	slices.SortFunc(fresh, func(a, b activePair) int { return cmp.Compare(a.key, b.key) })
+	merged := s.merged[:0]
+	for _, next := range fresh {
+		for len(old) > 0 && old[0].key < next.key {
+			merged, old = append(merged, old[0]), old[1:]
+		}
+		merged = append(merged, next)
+	}
+	s.active, s.merged = append(merged, old...), s.active
+}
+
+// gatherLive gives a contact to just those active pairs whose own boxes meet, and
+// lists them in creation order. It returns how many manifolds they may have.
+func (s *Space) gatherLive() (places int32) {
+	s.sortActive()
+	kept := s.active[:0]
+	s.live = s.live[:0]
+	for _, entry := range s.active {
+		p := &s.pairs.at[entry.pair]
+		a, b := &s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]
+		bodyA, bodyB := &s.bodies.at[a.body], &s.bodies.at[b.body]
+		switch {
+		case p.ends[0] == 0:
+			s.pairs.remove(entry.pair)
+			continue
+		case bodyA.index|bodyB.index == 0:
+			p.active = false
+			continue
+		case a.box.Overlaps(&b.box) && (bodyA.joints == 0 || !s.jointed(a.body, b.body)):
+			live := livePair{pair: entry.pair, first: places, watched: watched(a, b)}
+			if p.contact == 0 {
+				s.addContact(p)
+			}
+			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic {
+				live.stirs = bodyA.index == 0 && bodyA.def.Kind == Dynamic || bodyB.index == 0 && bodyB.def.Kind == Dynamic
+				if live.count = 1; a.hollow || b.hollow {
+					live.count = collide.MaxManifolds
+					s.addExtras(p)
+				}
+			}
+			s.live, places = append(s.live, live), places+live.count
+		case !a.fat.Overlaps(&b.fat):
+			p.active = false
+			s.dropPair(entry.pair, true)
+			continue
+		default:
+			s.dropContact(p, true)
+		}
+		kept = append(kept, entry)
+	}
+	s.active, s.sortedActive = kept, len(kept)
+	return places
+}

@@ -1,0 +1,70 @@
+package rigid
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/rigid/internal/space"
+	"github.com/molen-sim/molen/value"
+)
+
+// Options are the settings of a world's bodies. The zero Options are valid.
+type Options struct {
+	Gravity kernel.Opt[dmath.Vec3] // [0, -9.81, 0] if absent
+	NoSleep bool                   // bodies at rest go on being simulated
+}
+
+// Plugin adds the system "rigid", and the components and verbs that go with it. It
+// goes after the plugins of packages gameplay and physics.
+func Plugin(opts Options) kernel.Plugin {
+	p := Components()
+	p.Name, p.Verbs, p.Probe = "rigid", verbs, probe()
+	p.Components = slices.Concat(p.Components, walkerComponents, []kernel.Component{Motions})
+	p.Setup = func(w *kernel.World) error { return setup(w, opts) }
+	return p
+}
+
+func setup(w *kernel.World, opts Options) error {
+	gravity := geom.VecOf(opts.Gravity.Or(dmath.Vec3{0, -9.81, 0}))
+	if !dmath.IsFinite(gravity.Len()) {
+		return errors.New("gravity must be finite")
+	}
+	e := newEngine(w, space.New(gravity, !opts.NoSleep))
+	kernel.Provide(w, e)
+	w.OnRestore(func() { e.placed = false })
+	return errors.Join(w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
+}
+
+// A checkpoint is the space in a snapshot, with what its picture was made from.
+type checkpoint struct {
+	space  space.Snapshot
+	roster rosterStamp
+}
+
+// provider saves the contacts, and what each body was like after the last step.
+func (e *engine) provider() kernel.Provider {
+	return kernel.Provider{
+		Name: "rigid", Unhashed: true, Save: e.space.Save, Checksum: e.space.Checksum,
+		Load: func(saved value.Value) (func(), error) {
+			commit, err := e.space.Load(saved, e.world.ID)
+			return func() { commit(); e.roster = rosterStamp{} }, err
+		},
+		Copy: func(reuse any) any {
+			c, _ := reuse.(*checkpoint)
+			if c == nil {
+				c = new(checkpoint)
+			}
+			c.space.CopyFrom(&e.space.Snapshot)
+			c.roster = e.roster
+			return c
+		},
+		Restore: func(from any) {
+			c := from.(*checkpoint)
+			e.space.Restore(&c.space)
+			e.roster = c.roster
+		},
+	}
+}
