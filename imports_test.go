@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"lockstep"},
 	{"host"},
 	{"replay/replaytest", "replay", "keyframe"},
-	{"physics/kinematics", "physics/platformer", "physics/character"},
+	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"kernel"},
 	{"dmath/fixed", "dmath", "value"},

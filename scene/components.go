@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -24,10 +25,10 @@ var (
 )
 
 // inertComponents are the built-in components that no system reads. A plugin
-// that the scene uses may define one of these names in its own way.
+// of the scene may define one of these names in its own way.
 var inertComponents = slices.Concat(
 	[]kernel.Component{kernel.Define[health]("health"), kernel.Define[tag]("tag")},
-	rigidComponents,
+	rigid.Components().Components,
 	opaque("renderable", "light", "environment", "weather", "model.signals", "worldgenBuilding"),
 	opaque("audioSource", "audioZone", "audioEnvironment"),
 	opaque("vehicle", "vehicleInput", "vehicleState", "aircraft", "aircraftInput", "aircraftState"),

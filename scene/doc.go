@@ -10,7 +10,8 @@
 //   - project.go, types.go: the project and its entity types
 //   - entities.go, inherit.go: prefabs and entities, merged from their layers
 //   - vocabulary.go: custom components and command types
-//   - components.go, rigid.go: the built-in components that no system reads
+//   - components.go: the built-in components that no system reads
+//   - rigid.go: the rigid engine's settings, and a trial of the scene's bodies
 //   - scripts.go, imports.go, terrain.go, input.go: those parts of a scene
 //   - reload.go: [Scene.Reload], for the scripts of a running world
 //   - identity.go: the digests that tell one version of a game from another

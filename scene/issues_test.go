@@ -57,8 +57,6 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 			"emit":[{"kind":"axis","command":"go","action":"up","negative":"down"}]}`, "/input/emit/0/negative", `unknown action "down"`},
 
 		// What would run to another hash than in Molen JS.
-		{`"physics":{"engine":"rapier"}`, "/physics/engine", "rigid-body engine"},
-		{`"physics":{"engine":"rigid"}`, "/physics/engine", "rigid-body engine"},
 		{`"ambient":{}`, "/ambient", "ambient life"},
 		{`"uses":["boats"]`, "/uses/0", `no plugin "boats"`},
 		{entity(`"figure":{}`), "/entities/0/components/figure", "figures"},

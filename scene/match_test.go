@@ -38,8 +38,8 @@ func noError(t *testing.T, err error) {
 	}
 }
 
-func knock(source string, seq int64) kernel.Command {
-	return kernel.Command{Source: source, Seq: seq, Type: kernel.Join, Payload: value.Null()}
+func knock(seq int64) kernel.Command {
+	return kernel.Command{Source: "p1", Seq: seq, Type: kernel.Join, Payload: value.Null()}
 }
 
 func TestOfflineAMatchIsEmptyAndRejectingFaultsNeedsACheckpoint(t *testing.T) {
@@ -63,8 +63,8 @@ func TestAMatchThatRejectsFaultsIsRecordedAndResumed(t *testing.T) {
 	var file bytes.Buffer
 	recorder, err := replay.NewRecorder(&file, w, replay.RecordOptions{Trace: true})
 	noError(t, err)
-	noError(t, w.Step(knock("p1", 0), knock("p1", 1), knock("p1", 2))) // the id is taken after the first
-	noError(t, w.Submit(knock("p1", 3)))
+	noError(t, w.Step(knock(0), knock(1), knock(2))) // the id is taken after the first
+	noError(t, w.Submit(knock(3)))
 	noError(t, w.Step())
 	noError(t, w.Step())
 	noError(t, recorder.Close())

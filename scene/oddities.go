@@ -21,7 +21,8 @@ func (l *loader) warnOfOddities(doc *source) {
 	ground, hasHeights := physics.Get("ground"), terrain.Get("heightmap").Defined()
 	warn(math.Abs(seed.Float()) > value.MaxInteger,
 		"a seed this large is rounded, here to "+seed.String()+"; write it as a string, in quotes, to keep every digit")
-	warn(physics.Get("gravity").Defined(), "physics.gravity has no effect: only rigid bodies read it")
+	warn(engine(doc) == "rapier", `the engine "rapier" is run by "rigid", so hashes will not match those of Molen JS`)
+	warn(physics.Get("gravity").Defined() && !hasRigidBodies(doc), "physics.gravity has no effect: only rigid bodies read it")
 	warn(ground.Defined() && physics.Get("engine").Text() != "kinematics",
 		"physics.ground has no effect: only the kinematics engine reads it")
 	warn(ground.Text() == "terrain" && !terrain.Defined(), `physics.ground is "terrain" and the scene has none, so the ground is flat`)

@@ -1,97 +1,47 @@
 package scene
 
 import (
-	"errors"
+	"slices"
 
-	d "github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/value"
 )
 
-// rigidComponents are checked and hashed, although no engine here moves them.
-var rigidComponents = []kernel.Component{
-	colliderScale.If,
-	shaped("rigidbody", rigidbody),
-	shaped("joint", joint),
-	shaped("force", force),
-	shaped("impulse", impulse),
-	shaped("setVelocity", setVelocity),
-	shaped("velocity", velocity),
-}
+func hasRigidBodies(doc *source) bool { return engine(doc) == "rigid" || engine(doc) == "rapier" }
 
-func shaped(name string, s *d.Shape) kernel.Component {
-	return kernel.DefineJSON(name, s.Check).WithSchema(s.Schema())
-}
-
-var colliderScale = kernel.EntityRule{
-	If:    kernel.DefineJSON("collider3d", checkCollider3d).WithSchema(collider3d.Schema()),
-	Check: checkColliderScale,
-}
-
-var (
-	vec3   = d.Vector(3)
-	bits16 = d.Integer(0, 65535)
-)
-
-var solidShape = d.Union("type",
-	d.Case("ball", d.Required("radius", d.Positive)),
-	d.Case("cuboid", d.Required("hx", d.Positive), d.Required("hy", d.Positive), d.Required("hz", d.Positive)),
-	d.Case("capsule", d.Required("halfHeight", d.NonNegative), d.Required("radius", d.Positive)),
-	d.Case("convexHull", d.Required("points", d.List(d.Num, 12))),
-	d.Case("trimesh", d.Required("vertices", d.List(d.Num, 9)), d.Required("indices", d.List(d.Nat, 3))),
-	d.Case("heightfield", d.Required("ref", d.Str)),
-)
-
-var collider3d = d.Object(
-	d.Required("shape", solidShape),
-	d.Optional("offset", vec3),
-	d.Optional("rotOffset", d.Vector(4)),
-	d.Optional("layer", bits16),
-	d.Optional("mask", bits16),
-	d.Optional("sensor", d.Bool),
-	d.Optional("events", d.Bool),
-	d.Optional("restitution", d.NonNegative),
-	d.Optional("friction", d.NonNegative),
-	d.Optional("density", d.Positive),
-)
-
-func checkCollider3d(data value.Value) error {
-	if data.Get("shape").Get("type").Text() == "asset" {
-		return value.Within(errors.New(`"asset" shapes are not supported; give a convexHull or a trimesh`), "shape", "type")
+func rigidPlugin(settings value.Value) kernel.Plugin {
+	var opts rigid.Options
+	if g := settings.Get("gravity"); g.Defined() {
+		opts.Gravity = kernel.Some(dmath.Vec3{g.At(0).Float(), g.At(1).Float(), g.At(2).Float()})
 	}
-	return collider3d.Check(data)
+	return rigid.Plugin(opts)
 }
 
-var rigidbody = d.Object(
-	d.Required("body", d.Enum("dynamic", "fixed", "kinematicPosition")),
-	d.Optional("gravityScale", d.Num),
-	d.Optional("linearDamping", d.NonNegative),
-	d.Optional("angularDamping", d.NonNegative),
-	d.Optional("ccd", d.Bool),
-	d.Optional("lockRot", d.Bool),
-)
-
-var joint = d.Object(
-	d.Required("type", d.Enum("fixed", "revolute", "spherical", "prismatic")),
-	d.Required("other", d.Str),
-	d.Required("anchor1", vec3),
-	d.Required("anchor2", vec3),
-	d.Optional("axis", vec3),
-	d.Optional("limits", d.Vector(2)),
-	d.Optional("motor", d.Object(d.Required("targetVel", d.Num), d.Required("maxForce", d.Positive))),
-)
-
-var (
-	force       = d.Object(d.Optional("linear", vec3), d.Optional("torque", vec3))
-	impulse     = d.Object(d.Optional("v", vec3), d.Optional("torque", vec3))
-	setVelocity = d.Object(d.Optional("linear", vec3), d.Optional("angular", vec3))
-	velocity    = d.Object(d.Required("linear", vec3), d.Required("angular", vec3))
-)
-
-func checkColliderScale(components value.Value) error {
-	scale := components.Get("transform").Get("scale")
-	if x := scale.At(0).Float(); !scale.Defined() || x > 0 && x == scale.At(1).Float() && x == scale.At(2).Float() {
-		return nil
+// checkBodies flags what would stop the rigid engine's first step, or the step after
+// a prefab is spawned. It tries them in worlds that never run.
+func (c *cast) checkBodies(doc *source, v *vocabulary, terrain []kernel.Plugin) {
+	try := func(fill func(w *kernel.World) error, place ...string) {
+		config := kernel.Config{Limits: v.config.Limits}
+		w, err := kernel.New(config, slices.Concat(v.builtIn, v.installed[len(v.builtIn):], []kernel.Plugin{v.plugin()}, terrain)...)
+		if err != nil {
+			doc.flag(err, "physics")
+		} else if fill(w) == nil { // otherwise building the scene says why
+			doc.flag(rigid.Check(w), place...)
+		}
 	}
-	return value.Within(value.Mismatch("three equal numbers above 0, as there is a collider3d", scale), "transform", "scale")
+	if try(c.spawn, "entities"); len(doc.issues) > 0 {
+		return // one mistake in a prefab is one issue
+	}
+	for _, name := range c.names {
+		components := c.prefabs[name].components
+		if collider := components.Get(rigid.Colliders.Name()); collider.Defined() {
+			place := value.Object(value.M("pos", value.Numbers(0, 0, 0)), value.M("scale", components.Get("transform").Get("scale")))
+			try(func(w *kernel.World) error {
+				_, err := w.SpawnJSON(w.ID(name), value.Object(value.M("transform", place), value.M(rigid.Colliders.Name(), collider)))
+				return err
+			}, "prefabs", name)
+		}
+	}
 }

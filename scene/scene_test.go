@@ -168,6 +168,8 @@ func TestOdditiesDrawOneWarningEach(t *testing.T) {
 		`"entities":[{"components":{"cues":{}}}]`:              "Molen JS",
 		`"entities":[{"components":{"tarnsform":{}}}]`:         `resembles "transform"`,
 		`"physics":{"engine":"none","gravity":[0,-1,0]}`:       "physics.gravity has no effect",
+		`"physics":{"engine":"rigid","gravity":[0,-1,0]}`:      "",
+		`"physics":{"engine":"rapier"}`:                        "hashes will not match",
 		`"physics":{"engine":"platformer","ground":"flat"}`:    "physics.ground has no effect",
 		`"physics":{"engine":"kinematics","ground":"terrain"}`: "the ground is flat",
 		`"terrain":{"descriptor":"unread.json"}`:               "no heightmap",

@@ -20,7 +20,7 @@ import (
 func systems(doc *source) []kernel.Plugin {
 	plugins := []kernel.Plugin{gameplay.Plugin(), physics.Plugin()}
 	settings := doc.Get("physics")
-	switch name := engine(doc); name {
+	switch engine(doc) {
 	case "kinematics":
 		ground := kinematics.NoGround
 		switch settings.Get("ground").Text() {
@@ -33,10 +33,7 @@ func systems(doc *source) []kernel.Plugin {
 	case "platformer":
 		plugins = append(plugins, platformer.Plugin())
 	case "rigid", "rapier":
-		doc.flag(&value.Error{
-			Message:  fmt.Sprintf("the rigid-body engine %q is not supported", name),
-			Expected: `one of "none", "kinematics", "platformer"`,
-		}, "physics", "engine")
+		plugins = append(plugins, rigidPlugin(settings))
 	}
 	if settings.Get("character").Bool() {
 		plugins = append(plugins, character.Plugin())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/scene/internal/schema"
 	"github.com/molen-sim/molen/value"
 )
@@ -27,7 +28,7 @@ func newVocabulary(config kernel.Config, builtIn, used []kernel.Plugin) *vocabul
 	for i := range v.installed {
 		v.installed[i].Setup = nil
 	}
-	for _, p := range used {
+	for _, p := range v.installed {
 		v.inert = slices.DeleteFunc(v.inert, func(c kernel.Component) bool { return has(p.Components, c.Name()) })
 	}
 	return v
@@ -40,8 +41,8 @@ func has[T interface{ Name() string }](definitions []T, name string) bool {
 // plugin returns what the scene adds to the installed plugins.
 func (v *vocabulary) plugin() kernel.Plugin {
 	p := kernel.Plugin{Name: "scene", Components: slices.Concat(v.inert, v.custom), Commands: v.commands}
-	if slices.Contains(v.inert, colliderScale.If) {
-		p.Rules = []kernel.EntityRule{colliderScale}
+	if has(v.inert, rigid.Colliders.Name()) {
+		p.Rules = rigid.Components().Rules
 	}
 	return p
 }

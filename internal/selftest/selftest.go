@@ -15,6 +15,7 @@ import (
 	"github.com/molen-sim/molen/physics/character"
 	"github.com/molen-sim/molen/physics/kinematics"
 	"github.com/molen-sim/molen/physics/platformer"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/scripting"
 )
 
@@ -31,7 +32,7 @@ type Result struct {
 func builtIn() []kernel.Plugin {
 	return []kernel.Plugin{
 		gameplay.Plugin(), physics.Plugin(), new(physics.Terrain).Plugin(),
-		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), scripting.Probe(),
+		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), scripting.Probe(),
 	}
 }
 

@@ -2,9 +2,9 @@
 // after every restore. docs/rigid-bodies.md has units, tuning and limits.
 //
 //   - plugin.go: [Plugin] and its [Options]
-//   - components.go, collider.go, motion.go: what an entity can have
+//   - components.go, collider.go, shapes.go, motion.go: what an entity can have
 //   - events.go: [Collisions] and [CollisionEnds]
-//   - queries.go, verbs.go: rays, casts and impulses, for Go and for scripts
+//   - queries.go, body.go, verbs.go: rays, casts and impulses, for Go and for scripts
 //   - character*.go: the capsule character
 //   - mirror.go: from the components to the engine; system.go: a step, and back
 //

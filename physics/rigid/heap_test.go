@@ -9,8 +9,8 @@ import (
 // The cross-check runs this on every target, with AVX2 on and off.
 func TestHeapHasOneHashEverywhere(t *testing.T) {
 	const (
-		hash            = "sha256:"
-		checksum uint64 = 0
+		hash            = "sha256:0f0141c9b6297be23f1a35aeb9b6cabe52b0e20e666596d0e5fefe1c0cca8c53"
+		checksum uint64 = 0x385f24552f934cf8
 	)
 	for _, threads := range []int{1, 4} {
 		y := newYard(t, threads)

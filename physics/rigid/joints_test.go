@@ -12,7 +12,7 @@ import (
 
 const lawJoint = `, "joint": {"type": %q, "other": %q, "anchor1": [%v, %v, %v], "anchor2": [%v, %v, %v] %s}`
 
-func (y yard) lawHook(name string, at dmath.Vec3) { y.put(name, at, `"rigidbody": {"body": "fixed"}`) }
+func (y yard) lawHook(name string) { y.put(name, dmath.Vec3{}, `"rigidbody": {"body": "fixed"}`) }
 
 // lawTie spawns a body at a place, joined at a point to another that has not turned.
 func (y yard) lawTie(name string, at dmath.Vec3, body, kind, other string, point dmath.Vec3, more string) kernel.ID {
@@ -25,7 +25,7 @@ func (y yard) lawTie(name string, at dmath.Vec3, body, kind, other string, point
 func lawArm(t *testing.T, body, kind, more string) (yard, kernel.ID) {
 	t.Helper()
 	y := newYard(t, 1)
-	y.lawHook("hook", dmath.Vec3{})
+	y.lawHook("hook")
 	return y, y.lawTie("arm", dmath.Vec3{2, 0, 0}, body+lawCube, kind, "hook", dmath.Vec3{}, more)
 }
 
@@ -41,7 +41,7 @@ func (y yard) lawGap(id kernel.ID) float64 {
 
 func TestFixedJointsHoldABeam(t *testing.T) {
 	y := newYard(t, 1)
-	y.lawHook("0", dmath.Vec3{})
+	y.lawHook("0")
 	var tip kernel.ID
 	for i := range 10 {
 		x := float64(i)
@@ -128,7 +128,7 @@ func TestMotors(t *testing.T) {
 // lawChain lays 20 links out along +X from a hook, each of mass 1, and a ball last.
 func (y yard) lawChain(kind string, ballMass float64) (parts []kernel.ID) {
 	const link = moving + `"collider3d": {"shape": {"type": "cuboid", "hx": 0.15, "hy": 0.05, "hz": 0.05}, "density": 333.3}`
-	y.lawHook("0", dmath.Vec3{})
+	y.lawHook("0")
 	for i := range 21 {
 		x, body, half := 0.3*float64(i), link, 0.15
 		if i == 20 {
@@ -200,7 +200,7 @@ func TestJointsThatCannotBeMetStayCalm(t *testing.T) {
 	for _, kind := range []string{"fixed", "revolute", "spherical", "prismatic"} {
 		const more = `, "limits": [0.5, 1], "motor": {"targetVel": 1e300, "maxForce": 1e300}`
 		y := newYard(t, 1)
-		y.lawHook("hook", dmath.Vec3{})
+		y.lawHook("hook")
 		locked := y.lawTie("locked", dmath.Vec3{2, 0, 0}, `"rigidbody": {"body": "dynamic", "lockRot": true}, `+lawCube, kind, "hook", dmath.Vec3{}, more)
 		y.put("rival", dmath.Vec3{2, 0, 3}, `"rigidbody": {"body": "fixed"}`+lawJoint, "fixed", "locked", 0, 0, 0, 0, 0, 0, "")
 		y.lawTie("still", dmath.Vec3{0, 9, 0}, `"rigidbody": {"body": "fixed"}`, kind, "hook", dmath.Vec3{}, more)

@@ -225,11 +225,7 @@ func (e *engine) listBody(id kernel.ID) (err error) {
 			CCD: body.CCD.Or(false), LockRot: body.LockRot.Or(false), GravityScale: body.GravityScale.Or(1),
 			LinearDamping: dmath.Clamp(body.LinearDamping.Or(0), 0, 1e9), AngularDamping: dmath.Clamp(body.AngularDamping.Or(0), 0, 1e9),
 		}
-		if body.Kind == Dynamic {
-			def.Kind = space.Dynamic
-		} else if body.Kind == KinematicPosition {
-			def.Kind = space.Kinematic
-		}
+		def.Kind = [...]space.Kind{Fixed: space.Fixed, KinematicPosition: space.Kinematic, Dynamic: space.Dynamic}[body.Kind]
 	} else if owner, _ := e.owner(id); owner != id {
 		return nil
 	}

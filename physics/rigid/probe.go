@@ -15,7 +15,7 @@ func probe() kernel.Probe {
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
 		Start:  roll.Spawner(probeHeap),
 		Ticks:  20,
-		Digest: "",
+		Digest: "sha256:1bcb86559cb28fb95f3689bf7c562b952eb5b88dcbf23189dc7cc7faab27e744",
 	}
 }
 

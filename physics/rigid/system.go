@@ -96,19 +96,22 @@ func (s *system) writeBack() error {
 	for b := range s.space.Stepped() {
 		if b.Kind == space.Dynamic {
 			t := s.newTransform.Amend(b.ID)
-			t.Pos, t.Rot = b.Pose.Pos.Array(), kernel.Some(b.Pose.Rot.Array())
+			b.Pose.Pos.Store(&t.Pos)
+			t.Rot = kernel.Some(b.Pose.Rot.Array())
 		}
-		now := Motion{b.Motion.Linear.Array(), b.Motion.Angular.Array(), b.Motion.Rest, b.Motion.Asleep}
+		now := b.Motion
 		if m := s.newMotion.Amend(b.ID); m != nil {
-			*m = now
-		} else if err := Motions.Set(w, b.ID, now); err != nil {
+			now.Linear.Store(&m.Linear)
+			now.Angular.Store(&m.Angular)
+			m.Rest, m.Asleep = now.Rest, now.Asleep
+		} else if err := Motions.Set(w, b.ID, Motion{now.Linear.Array(), now.Angular.Array(), now.Rest, now.Asleep}); err != nil {
 			return err
 		}
 		if !velocities {
 			continue
 		}
 		if v := s.newVelocity.Amend(b.ID); v != nil {
-			v.Linear, v.Angular = now.Linear, now.Angular
+			v.Linear, v.Angular = now.Linear.Array(), now.Angular.Array()
 		}
 	}
 	s.transforms.Skip()

@@ -11,6 +11,7 @@ import (
 var everywhere = []check{
 	{name: "selftest", program: molen, args: []string{"selftest"}, want: []string{"agrees on all"}},
 	tests("./samples/particles", "TestPlainDigests", "TestWindyDigest", "TestFixedDigest"),
+	tests("./physics/rigid", "TestHeapHasOneHashEverywhere"),
 }
 
 // sampled holds the parts of a path that choose a fixture for the slow targets:

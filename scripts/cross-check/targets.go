@@ -50,7 +50,7 @@ func allTargets() []target {
 	v3, noFMA, narrow := linux("amd64", "x86_64"), linux("amd64", "x86_64"), linux("386", "i386")
 	v3.pace, noFMA.pace, narrow.pace = max(v3.pace, brisk), max(noFMA.pace, brisk), max(narrow.pace, brisk)
 	v3.name, v3.variant = "amd64-v3", "GOAMD64=v3"
-	noFMA.name, noFMA.godebug = "amd64-nofma", "cpu.fma=off"
+	noFMA.name, noFMA.godebug = "amd64-nofma", "cpu.fma=off,cpu.avx2=off"
 	if host.arch == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
 		v3.lacks = "this CPU lacks AVX2 or FMA"
 	}

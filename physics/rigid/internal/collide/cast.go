@@ -33,7 +33,7 @@ func (sc *Scratch) Cast(mover *Shape, from *geom.Frame, unitDir geom.Vec, maxDis
 		return Hit{}, false
 	}
 	c := cast{shape: mover, from: from.Within(at), dir: at.Rot.Undo(unitDir)}
-	c.hit.Distance = min(maxDist, 2*(c.from.Pos.Len()+mover.reach+target.reach))
+	c.hit.Distance = min(maxDist, float64(2*(c.from.Pos.Len()+mover.reach+target.reach)))
 	if target.Hollow() {
 		c.againstMesh(target.mesh, sc.castInTouch(&c, target))
 	} else if _, inTouch := c.advance(target.hull.verts, target.radius); inTouch {

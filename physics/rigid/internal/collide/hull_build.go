@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 )
 
@@ -62,7 +63,7 @@ func wrap(points []geom.Vec) (*wrapping, error) {
 		return nil, errors.New("a convex hull's points lie in one plane, or within 0.001 of one, expected a solid")
 	}
 	w := &wrapping{points: points, tolerance: max(min(float64(1e-3*size), float64(thickness/16), slop/2), float64(2e-6*size))}
-	step := func(x, whole float64) int64 { return int64(float64(float64(x/whole)*latticeSteps) + 0.5) }
+	step := func(x, whole float64) int64 { return dmath.Int64(float64(float64(x/whole)*latticeSteps) + 0.5) }
 	for _, p := range points {
 		p = p.Sub(box.Min)
 		w.lattice = append(w.lattice, [3]int64{step(p.X, extent.X), step(p.Y, extent.Y), step(p.Z, extent.Z)})

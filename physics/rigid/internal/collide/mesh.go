@@ -193,9 +193,9 @@ func (m *meshData) fan(index int32, room *[6][2]int32) [][2]int32 {
 	return all[:min(len(all), maxFan)]
 }
 
-func (s *Shape) hollowBounds(f *geom.Frame) geom.Box {
+func (s *Shape) hollowCorners(f *geom.Frame) (low, high geom.Vec) {
 	box := &s.mesh.box
 	mid, half := f.Apply(box.Min.Add(box.Max).Scale(0.5)), box.Max.Sub(box.Min).Scale(0.5)
 	e := f.Rot.X.Abs().Scale(half.X).AddScaled(f.Rot.Y.Abs(), half.Y).AddScaled(f.Rot.Z.Abs(), half.Z)
-	return geom.Box{Min: mid.Sub(e), Max: mid.Add(e)}
+	return mid.Sub(e), mid.Add(e)
 }

@@ -111,10 +111,16 @@ func (s *Shape) Reach() float64 { return s.reach }
 func (s *Shape) Core() float64 { return s.core }
 
 // Bounds returns a box that holds the shape when it is at f.
-func (s *Shape) Bounds(f *geom.Frame) geom.Box {
+func (s *Shape) Bounds(f *geom.Frame) (box geom.Box) {
+	box.Min, box.Max = s.Corners(f)
+	return box
+}
+
+// Corners is [Shape.Bounds] in registers.
+func (s *Shape) Corners(f *geom.Frame) (low, high geom.Vec) {
 	switch s.kind {
 	case kindHollow:
-		return s.hollowBounds(f)
+		return s.hollowCorners(f)
 	case kindHull:
 		lo := f.Rot.Apply(s.hull.verts[0])
 		hi := lo
@@ -122,10 +128,10 @@ func (s *Shape) Bounds(f *geom.Frame) geom.Box {
 			v = f.Rot.Apply(v)
 			lo, hi = geom.V(min(lo.X, v.X), min(lo.Y, v.Y), min(lo.Z, v.Z)), geom.V(max(hi.X, v.X), max(hi.Y, v.Y), max(hi.Z, v.Z))
 		}
-		return geom.Box{Min: f.Pos.Add(lo), Max: f.Pos.Add(hi)}
+		return f.Pos.Add(lo), f.Pos.Add(hi)
 	default:
 		e := geom.V(s.radius, s.radius, s.radius).AddScaled(f.Rot.X.Abs(), s.half.X).AddScaled(f.Rot.Y.Abs(), s.half.Y).AddScaled(f.Rot.Z.Abs(), s.half.Z)
-		return geom.Box{Min: f.Pos.Sub(e), Max: f.Pos.Add(e)}
+		return f.Pos.Sub(e), f.Pos.Add(e)
 	}
 }
 

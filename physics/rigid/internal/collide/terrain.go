@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 )
 
@@ -98,10 +99,7 @@ func (g *Grid) fan(index int32, room *[6][2]int32) [][2]int32 {
 
 // cellAt returns the cell nearest to an offset along a line of points.
 func cellAt(offset, size float64, points int) int {
-	if cell := float64(offset / size); cell > 0 {
-		return int(min(cell, float64(points-2)))
-	}
-	return 0
+	return dmath.ClampInt(float64(offset/size), 0, points-2)
 }
 
 // buried loads the triangle above a point, if that is inside a terrain.
@@ -155,7 +153,7 @@ func (g *Grid) walk(p *path, box *geom.Box, visit func(id int32) bool) {
 				}
 				continue
 			}
-			if id := int32(2 * (row*g.Columns + column)); g.reaches(p, column, row, from, to) && !(visit(id) && visit(id+1)) {
+			if id := int32(2 * (row*g.Columns + column)); g.reaches(p, column, row, from, to) && (!visit(id) || !visit(id+1)) {
 				return
 			}
 		}

@@ -72,12 +72,19 @@ func (q Quat) Blend(r Quat, t float64) Quat {
 }
 
 // Mat returns the rotation as a matrix.
-func (q Quat) Mat() Mat {
+func (q Quat) Mat() (m Mat) {
+	m.SetRotation(q)
+	return m
+}
+
+// SetRotation is [Quat.Mat] in place. The setters are for hot loops: Go copies a large
+// struct in wider pieces than it has just stored, which stalls the processor.
+func (m *Mat) SetRotation(q Quat) {
 	x, y, z := q.X+q.X, q.Y+q.Y, q.Z+q.Z
 	xx, yy, zz := float64(q.X*x), float64(q.Y*y), float64(q.Z*z)
 	xy, xz, yz := float64(q.X*y), float64(q.X*z), float64(q.Y*z)
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
-	return Mat{Vec{1 - yy - zz, xy + wz, xz - wy}, Vec{xy - wz, 1 - xx - zz, yz + wx}, Vec{xz + wy, yz - wx, 1 - xx - yy}}
+	m.X, m.Y, m.Z = Vec{1 - yy - zz, xy + wz, xz - wy}, Vec{xy - wz, 1 - xx - zz, yz + wx}, Vec{xz + wy, yz - wx, 1 - xx - yy}
 }
 
 // A Mat is a matrix, by its columns.
@@ -103,10 +110,12 @@ func (m *Mat) Plus(n *Mat, s float64) Mat {
 	return Mat{m.X.AddScaled(n.X, s), m.Y.AddScaled(n.Y, s), m.Z.AddScaled(n.Z, s)}
 }
 
-// Turned returns r·m·rᵀ: a tensor as seen from outside a frame.
-func (m *Mat) Turned(r *Mat) Mat {
-	half := Mat{r.Apply(m.X), r.Apply(m.Y), r.Apply(m.Z)}
-	return Mat{half.Apply(Vec{r.X.X, r.Y.X, r.Z.X}), half.Apply(Vec{r.X.Y, r.Y.Y, r.Z.Y}), half.Apply(Vec{r.X.Z, r.Y.Z, r.Z.Z})}
+// SetTurned makes m a symmetric tensor as seen from outside a frame: r·t·rᵀ.
+func (m *Mat) SetTurned(t, r *Mat) {
+	x, y, z := Vec{r.X.X, r.Y.X, r.Z.X}, Vec{r.X.Y, r.Y.Y, r.Z.Y}, Vec{r.X.Z, r.Y.Z, r.Z.Z}
+	tx, ty, tz := t.Apply(x), t.Apply(y), t.Apply(z)
+	xy, xz, yz := y.Dot(tx), z.Dot(tx), z.Dot(ty)
+	m.X, m.Y, m.Z = Vec{x.Dot(tx), xy, xz}, Vec{xy, y.Dot(ty), yz}, Vec{xz, yz, z.Dot(tz)}
 }
 
 // Inverse returns the inverse of a symmetric matrix, or zero if it has none.

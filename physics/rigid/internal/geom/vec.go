@@ -24,6 +24,9 @@ func VecOf(v dmath.Vec3) Vec { return Vec{v[0], v[1], v[2]} }
 // Array converts to dmath.
 func (a Vec) Array() dmath.Vec3 { return dmath.Vec3{a.X, a.Y, a.Z} }
 
+// Store is Array in place.
+func (a Vec) Store(to *dmath.Vec3) { to[0], to[1], to[2] = a.X, a.Y, a.Z }
+
 // Add returns a + b.
 func (a Vec) Add(b Vec) Vec { return Vec{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
 
@@ -65,10 +68,13 @@ func (a Vec) Unit(fallback Vec) Vec {
 
 // Limit returns a, no longer than most. What is not finite becomes zero.
 func (a Vec) Limit(most float64) Vec {
-	square := a.Dot(a)
-	if square <= float64(most*most) {
+	if float64(a.X*a.X)+float64(a.Y*a.Y)+float64(a.Z*a.Z) <= float64(most*most) {
 		return a
 	}
+	return a.shorten(most)
+}
+
+func (a Vec) shorten(most float64) Vec {
 	if biggest := max(math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)); biggest <= math.MaxFloat64 {
 		return a.Scale(float64(1 / biggest)).Unit(Vec{}).Scale(most)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/workers"
 )
 
@@ -31,7 +32,7 @@ func (s *Solver) Step(dt float64, crew *workers.Crew) {
 	if s.kernels == nil {
 		s.kernels = fastestKernels()
 	}
-	subSteps := int(min(max(math.Ceil(float64(dt*subStepRate)-1e-6), minSubSteps), maxSubSteps))
+	subSteps := dmath.ClampInt(math.Ceil(float64(dt*subStepRate)-1e-6), minSubSteps, maxSubSteps)
 	s.subStep = float64(dt / float64(subSteps))
 	s.begin()
 	crew.Run(jobsFor(len(s.groups), groupsPerJob), (*loadingGroups)(s))

@@ -24,7 +24,8 @@ func (s *Space) weigh(b *body) massProperties {
 		if def := &s.colliders.at[at].def; !def.Sensor && b.def.Kind == Dynamic {
 			volume, center, own := def.Shape.Mass()
 			rot, part := def.Local.Rot.Mat(), float64(volume*def.Density)
-			center, own = def.Local.Apply(center), own.Turned(&rot)
+			center = def.Local.Apply(center)
+			own.SetTurned(&own, &rot)
 			offset := pointInertia(center)
 			inertia = inertia.Plus(&own, def.Density)
 			inertia = inertia.Plus(&offset, part)

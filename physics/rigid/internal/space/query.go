@@ -51,7 +51,8 @@ func (s *Space) Body(id kernel.ID) (BodyInfo, bool) {
 	}
 	if b.def.Kind == Dynamic {
 		rot := b.pose.Rot.Mat()
-		info.Mass, info.InvInertia = float64(1/b.invMass), b.invInertia.Turned(&rot)
+		info.Mass = float64(1 / b.invMass)
+		info.InvInertia.SetTurned(&b.invInertia, &rot)
 	}
 	return info, true
 }

@@ -249,13 +249,15 @@ func (s *Space) moveTo(b *body, pose geom.Pose) {
 
 // place follows the body, and reports whether the collider has left its fat box.
 func (c *collider) place(body *geom.Pose) bool {
-	pose := *body
+	pos, rot := body.Pos, body.Rot
 	if !c.centered {
-		pose = body.Then(&c.def.Local)
+		pos, rot = body.Apply(c.def.Local.Pos), rot.Mul(c.def.Local.Rot)
 	}
-	c.frame, c.rot = pose.Frame(), pose.Rot
-	c.box = c.def.Shape.Bounds(&c.frame)
-	c.box = c.box.Grown(margin / 2)
+	c.frame.Pos, c.rot = pos, rot
+	c.frame.Rot.SetRotation(rot)
+	low, high := c.def.Shape.Corners(&c.frame)
+	pad := geom.V(margin/2, margin/2, margin/2)
+	c.box.Min, c.box.Max = low.Sub(pad), high.Add(pad)
 	return !c.fat.Holds(&c.box)
 }
 
@@ -289,9 +291,11 @@ func plain(x float64) float64 {
 
 func plainVec(v geom.Vec) geom.Vec { return geom.V(plain(v.X), plain(v.Y), plain(v.Z)) }
 
-func plainPose(p geom.Pose) geom.Pose {
-	return geom.Pose{Pos: plainVec(p.Pos), Rot: geom.Quat{X: plain(p.Rot.X), Y: plain(p.Rot.Y), Z: plain(p.Rot.Z), W: plain(p.Rot.W)}}
+func plainQuat(q geom.Quat) geom.Quat {
+	return geom.Quat{X: plain(q.X), Y: plain(q.Y), Z: plain(q.Z), W: plain(q.W)}
 }
+
+func plainPose(p geom.Pose) geom.Pose { return geom.Pose{Pos: plainVec(p.Pos), Rot: plainQuat(p.Rot)} }
 
 func (m Motion) plain() Motion {
 	return Motion{plainVec(m.Linear), plainVec(m.Angular), plain(m.Rest), m.Asleep}

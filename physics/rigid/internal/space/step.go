@@ -152,16 +152,19 @@ func (s *Space) start(b *body) {
 		*out = solver.Body{Linear: b.motion.Linear, Angular: b.motion.Angular}
 		return
 	}
-	rot := b.pose.Rot.Mat()
+	var rot geom.Mat
+	rot.SetRotation(b.pose.Rot)
 	b.center = b.pose.Pos.Add(rot.Apply(b.localCenter))
 	out.Linear, out.Angular = b.motion.Linear.Limit(solver.MaxSpeed), b.motion.Angular.Limit(solver.MaxSpeed)
 	if b.def.LockRot {
 		out.Angular = geom.Vec{}
 	}
-	out.InvMass, out.InvInertia = b.invMass, b.invInertia.Turned(&rot)
+	out.InvInertia.SetTurned(&b.invInertia, &rot)
 	out.Accel = s.gravity.Scale(b.def.GravityScale).AddScaled(b.force, b.invMass).Limit(maxAcceleration)
-	out.AngularAccel = out.InvInertia.Apply(b.torque).Limit(maxAcceleration)
-	out.LinearDamping, out.AngularDamping = b.def.LinearDamping, b.def.AngularDamping
+	if out.AngularAccel = (geom.Vec{}); b.torque != (geom.Vec{}) {
+		out.AngularAccel = out.InvInertia.Apply(b.torque).Limit(maxAcceleration)
+	}
+	out.InvMass, out.LinearDamping, out.AngularDamping = b.invMass, b.def.LinearDamping, b.def.AngularDamping
 }
 
 // glide returns the velocities that take a body from one pose to another.
@@ -189,23 +192,26 @@ func (s *Space) move(b *body) {
 		b.escaped, at = b.escaped || c.escaped, c.next
 	}
 	if !b.fast {
-		b.memory.Last = b.pose
+		b.memory.Last.Pos, b.memory.Last.Rot = b.pose.Pos, b.pose.Rot
 	}
 }
 
 func (s *Space) integrate(b *body, solved *solver.Body) {
 	moved, turned := solved.Moved.Limit(solver.MaxSpeed), solved.Turned
+	pos, rot := b.center.Add(moved), b.pose.Rot
 	if !b.def.LockRot {
-		b.pose.Rot = turned.Mul(b.pose.Rot).Unit()
+		rot = turned.Mul(rot).Unit()
 	}
-	pos := b.center.Add(moved).Sub(b.pose.Rot.Rotate(b.localCenter))
-	b.pose.Pos = geom.V(confine(pos.X), confine(pos.Y), confine(pos.Z))
-	b.pose, b.force, b.torque = plainPose(b.pose), geom.Vec{}, geom.Vec{}
+	if b.localCenter != (geom.Vec{}) {
+		pos = pos.Sub(rot.Rotate(b.localCenter))
+	}
+	b.pose.Pos, b.pose.Rot = plainVec(geom.V(confine(pos.X), confine(pos.Y), confine(pos.Z))), plainQuat(rot)
+	b.force, b.torque = geom.Vec{}, geom.Vec{}
 	linear, angular := solved.Linear.Limit(solver.MaxSpeed), solved.Angular.Limit(solver.MaxSpeed)
 	b.motion.Linear, b.motion.Angular = plainVec(linear), plainVec(angular)
 
 	// Being pushed out of an overlap moves a body without giving it a velocity.
-	travel := moved.Len() + float64(2*turned.Vec().Len()*b.reach)
+	travel := moved.Len() + float64(turned.Vec().Len()*(b.reach+b.reach))
 	speed := linear.Len() + float64(angular.Len()*b.reach)
 	if b.fast = travel > float64(b.core/2); speed < restSpeed && travel < float64(2*restSpeed*s.dt) {
 		b.motion.Rest = min(b.motion.Rest+s.dt, restSeconds)
