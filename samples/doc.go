@@ -5,6 +5,8 @@
 //   - arena: TypeScript, on the kinematics physics engine
 //   - towers: a TypeScript project with modules, two levels and an overlay
 //   - duel: TypeScript, for two to sixteen players
+//   - marbles: TypeScript, on the rigid-body engine: meshes, a motor and a sensor
+//   - wrecking: TypeScript, on the rigid-body engine: a chain and a wall
 //   - particles: Go, in floating and in fixed point
 //   - ebiten: the platformer in a window; a module of its own
 //   - server: many worlds of an embedded scene in one process

@@ -1,0 +1,20 @@
+package samples_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWrecking(t *testing.T) {
+	t.Parallel()
+	if got := molen(t, "replay", "wrecking/win.replay.json"); !strings.Contains(got, "assertions passed") {
+		t.Errorf("the win was not checked against its assertions:\n%s", got)
+	}
+	// Long enough for the first blow; CI checks every fixture to its end.
+	molen(t, "check", "wrecking/scene.json", "--commands", "wrecking/win.replay.json", "--ticks", "180")
+}
+
+func TestWallStandsUntilItIsHit(t *testing.T) {
+	t.Parallel()
+	game{name: "wrecking"}.run(t, 240, "--assert", "testdata/wrecking-idle.assert.json")
+}
