@@ -154,7 +154,7 @@ func (s *Session) reportDesync(at int64, other matchfile.Peer, disputed bool) er
 	if own.Name, own.Checksum = s.seat, s.line.entry(at-1).sum; s.opts.Spectator {
 		own.Name = "spectator"
 	}
-	file, err := matchfile.Desync(s.line.excerpt(at-int64(s.terms.CheckEvery), at), own, other, disputed)
+	file, err := matchfile.Desync(s.line.excerpt(min(s.line.lastAgreed(), at-int64(s.terms.CheckEvery)), at), own, other, disputed)
 	if err != nil {
 		return fmt.Errorf("reporting the desync of tick %d: %w", at-1, err)
 	}

@@ -22,6 +22,7 @@ func (s *Session) hear(now time.Duration, message wire.Message) error {
 	case wire.Bye:
 		return s.dismissed(m.Reason)
 	case wire.Offer:
+		s.nextPing = now + pingInterval // the answer is the sign of life during a long join
 		return s.accept(m.Terms)
 	}
 	if s.line == nil {
@@ -73,28 +74,26 @@ func (s *Session) accept(doc value.Value) error {
 	s.line.forgetFuture()
 	s.out.Add(wire.Ready{
 		Identity: w.Identity().JSON(), Seed: w.Seed(), TickRate: int64(w.TickRate()),
-		ChecksumVersion: kernel.ChecksumVersion, Restorable: s.line.restorable, Have: s.line.confirmed,
+		ChecksumVersion: kernel.ChecksumVersion, Restorable: s.line.restorable, Have: s.line.lastAgreed(),
 	})
 	return nil
 }
 
 func (s *Session) enter(m wire.Welcome) error {
-	if m.Tick == 0 && s.line.confirmed > 0 {
-		if err := s.line.startOver(); err != nil {
-			return err
-		}
-	}
-	if s.welcomed || m.Tick != s.line.confirmed {
+	if s.welcomed || m.Tick < s.line.first || m.Tick > s.line.confirmed {
 		return fmt.Errorf("%w: it starts at tick %d, and the world is at %d", errProtocol, m.Tick, s.line.confirmed)
 	}
 	s.welcomed, s.seat, s.key, s.seq, s.epoch = true, m.Seat, m.Key, m.Seq, m.Epoch
-	s.sent, s.checked = m.Tick, m.Tick
+	s.sent, s.checked, s.nextFrame, s.nextPing = s.line.confirmed, m.Tick, m.Tick, 0
 	return nil
 }
 
 func (s *Session) takeFrame(m wire.Frame) error {
-	if due := s.line.received(); !s.welcomed || m.Tick != due || due-s.line.confirmed >= maxBacklog {
-		return fmt.Errorf("%w: it sent tick %d, and %d was next", errProtocol, m.Tick, due)
+	if !s.welcomed || m.Tick != s.nextFrame || m.Tick-s.line.confirmed >= maxBacklog {
+		return fmt.Errorf("%w: it sent tick %d, and %d was next", errProtocol, m.Tick, s.nextFrame)
+	}
+	if s.nextFrame++; m.Tick < s.line.received() {
+		return nil // it came over an earlier connection too
 	}
 	var commands []kernel.Command
 	for _, c := range m.Commands {

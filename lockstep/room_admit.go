@@ -36,7 +36,7 @@ func (m *Member) greet(hello wire.Hello) error {
 	case hello.Version != wire.Version:
 		return fmt.Errorf("this peer speaks protocol version %d, and the room speaks version %d", hello.Version, wire.Version)
 	case hello.Key != "" && !strings.HasPrefix(hello.Key, r.keyPrefix()):
-		return errors.New("the match is gone: this room holds another now")
+		return errors.New("the match is gone: it has ended, or its server was restarted")
 	case m.grant.Spectator && !hello.Spectator:
 		return errors.New("this peer is only allowed to watch")
 	case hello.Authority && !m.grant.Authority:

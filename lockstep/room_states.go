@@ -143,6 +143,9 @@ func (m *Member) takeState(piece wire.State) error {
 func (m *Member) deliver(data []byte) {
 	r, need := m.room, m.need
 	m.need = nil
+	if need.purpose != wire.Join && m.standing() != m.told {
+		m.tellStanding() // its report starts from the last state that was agreed
+	}
 	switch {
 	case need.purpose == wire.Dispute:
 		m.sendState(need, data)

@@ -79,6 +79,7 @@ type Session struct {
 	welcomed, started bool
 	disputed          bool
 	epoch, checked    int64 // checked is the first tick whose checksum has not gone
+	nextFrame         int64 // on this connection
 
 	unsent []kernel.Command
 	seq    int64 // of the next command
@@ -146,7 +147,7 @@ func (s *Session) Advance(now time.Duration) error {
 	if s.err != nil || s.out == nil {
 		return s.err
 	}
-	if s.welcomed && now >= s.nextPing {
+	if s.line != nil && now >= s.nextPing {
 		s.out.Add(wire.Ping{Stamp: int64(now)})
 		s.nextPing = now + pingInterval
 	}

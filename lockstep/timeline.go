@@ -48,14 +48,7 @@ func newTimeline(opts Options, terms Terms, stats *Stats) (*timeline, error) {
 		t.window = int64(terms.Window)
 	}
 	t.ledger = ledger{tell: opts.OnEvent, born: map[kernel.ID]int{}}
-	return t, t.startOver()
-}
-
-// startOver goes back to a new world, with no frames.
-func (t *timeline) startOver() error {
-	t.ledger.withdrawFrom(0)
-	t.first, t.confirmed, t.log, t.guesses = 0, 0, nil, nil
-	return t.rebuild()
+	return t, t.rebuild()
 }
 
 func (t *timeline) rebuild() error {
@@ -71,6 +64,9 @@ func (t *timeline) rebuild() error {
 func (t *timeline) present() int64         { return t.confirmed + int64(len(t.guesses)) }
 func (t *timeline) received() int64        { return t.first + int64(len(t.log)) }
 func (t *timeline) entry(tick int64) *step { return &t.log[tick-t.first] }
+
+// lastAgreed returns the tick of the latest state that is known to be right.
+func (t *timeline) lastAgreed() int64 { return max(t.first, min(t.agreed, t.confirmed)) }
 
 // receive takes the next frame.
 func (t *timeline) receive(commands []kernel.Command) {

@@ -34,7 +34,7 @@ type Ready struct {
 	TickRate        int64
 	ChecksumVersion int64
 	Restorable      bool  // false if the game can only be played from tick 0
-	Have            int64 // how many confirmed ticks the peer has run
+	Have            int64 // the tick of its last agreed state, from which it can go on
 }
 
 // Welcome admits a peer. Frames follow, from Tick on.
