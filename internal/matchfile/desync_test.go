@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
 )
 
 func sure[T any](v T, err error) T {
@@ -52,6 +53,21 @@ func TestDesyncShrinksToItsBound(t *testing.T) {
 		honest := d.Excerpts == (entities == 1) && d.NoStates == (entities == 0) && d.NoRun == (len(reader.Chunks) == 0)
 		if len(file) > c.limit || entities != c.entities || d.NoRun != c.noRun || !honest || d.Peers[0].Checksum != 1<<64-1 {
 			t.Errorf("%+v: got %d bytes, %d entities and %+v", c, len(file), entities, d)
+		}
+	}
+}
+
+func TestAReportKeepsAMemberNamedProto(t *testing.T) {
+	w := sure(kernel.New(kernel.Config{}))
+	scores := value.Object(value.M("__proto__", value.Int(3)), value.M(`a,"__proto__`, value.String(`{"__proto__":`)))
+	sure(w.SpawnJSON(w.ID("a"), value.Object(value.M("scores", scores))))
+	sure(w.SpawnJSON(w.ID("__proto__"), value.Object(value.M("scores", scores))))
+	state := sure(keyframe.Take(w))
+	file := sure(Desync(Run{Start: state}, Peer{State: state}, Peer{}, false))
+	reader := sure(mrec.NewReader(bytes.NewReader(file), int64(len(file))))
+	for _, got := range []value.Value{sure(reader.JSON(reader.Chunks[0])), sure(ReadDispute(reader)).Peers[0].State.JSON()} {
+		if !value.Identical(got, state.JSON()) {
+			t.Errorf("got %s\nwant %s", got, state.JSON())
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package mrec
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 
@@ -66,7 +67,22 @@ func (w *Writer) JSON(kind Kind, tick int64, doc value.Value) error {
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	return w.write(Chunk{Kind: kind, Tick: tick}, doc.AppendJSON(nil))
+	text := doc.AppendJSON(nil)
+	if kind != Header { // a match's setup loses the member on its way to the peers too
+		text = keepProtoKeys(text)
+	}
+	return w.write(Chunk{Kind: kind, Tick: tick}, text)
+}
+
+// keepProtoKeys spells the key __proto__ as a keyframe's file does, or
+// [value.Parse] would drop it. No string can hold the pattern, with its bare quotes.
+func keepProtoKeys(compact []byte) []byte {
+	for _, before := range []string{"{", ","} {
+		if key := []byte(before + `"__proto__":`); bytes.Contains(compact, key) {
+			compact = bytes.ReplaceAll(compact, key, []byte(before+`"__proto_\u005f":`))
+		}
+	}
+	return compact
 }
 
 // Flush writes the ticks that are waiting for their chunk to fill.
