@@ -171,6 +171,18 @@ func TestBotsFinishADuel(t *testing.T) {
 	}
 }
 
+func TestSimRunUsesTheMatchOfAFixture(t *testing.T) {
+	t.Parallel()
+	const file = "../samples/duel/win.replay.json"
+	fixture := startProcess(t, "molen", "replay", file)
+	ticks, hash := strings.Fields(fixture.prints(`\d+ ticks`))[0], fixture.prints(`sha256:\w{64}`)
+	run := []string{"molen", "sim", "run", duelScene, "--commands", file, "--ticks", ticks, "--hash"}
+	startProcess(t, run...).exits(0, hash)
+	if oneHash(t, startProcess(t, append(run, "--seed", "other")...)) == hash {
+		t.Error("--seed changed nothing")
+	}
+}
+
 func TestAKilledBotRejoins(t *testing.T) {
 	t.Parallel()
 	r := startRelay(t)

@@ -117,20 +117,27 @@ func (s *session) simRun() *cobra.Command {
 	return c
 }
 
-// commandsOnly reads a file of commands, and warns if that is a fixture whose
-// run they cannot repeat by themselves.
-func (s *session) commandsOnly(file string) func(value.Value) ([]kernel.Command, error) {
-	return func(doc value.Value) ([]kernel.Command, error) {
+// commandsOnly reads a file of commands, and the match that they were given in,
+// for which there is no flag. It warns if that is a fixture whose run they cannot
+// repeat by themselves.
+func (s *session) commandsOnly(flags runFlags) func(value.Value) (*replay.Fixture, error) {
+	return func(doc value.Value) (f *replay.Fixture, err error) {
+		file := flags.commands
+		f = &replay.Fixture{Ticks: int64(flags.ticks)}
 		if overlays := doc.Get("overlays"); overlays.Len() > 0 && len(s.overlays) == 0 {
 			s.warn(fmt.Sprintf("only the commands of %s are used; give its overlays, %s, with --with", file, overlays.Brief()))
 		}
 		if seed := doc.Get("seed"); seed.Defined() && !s.seed.seed.Defined() {
 			s.warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with --seed", file, seed.Brief()))
 		}
-		if doc.Get("match").Defined() {
-			s.warn(fmt.Sprintf("only the commands of %s are used, and not its match; molen replay uses both", file))
+		if flags.from == "" { // a keyframe has its own
+			if f.Match, err = kernel.MatchFromJSON(doc.Get("match")); err != nil {
+				return nil, value.Within(err, "match")
+			}
+			f.Match.Seed = value.Merge(f.Match.Seed, s.seed.seed)
 		}
-		return replay.CommandsFromJSON(doc)
+		f.Commands, err = replay.CommandsFromJSON(doc)
+		return f, err
 	}
 }
 
@@ -138,7 +145,7 @@ func (s *session) commandsOnly(file string) func(value.Value) ([]kernel.Command,
 func (s *session) fixtureOf(flags runFlags) (f *replay.Fixture, err error) {
 	f = &replay.Fixture{Ticks: int64(flags.ticks)}
 	if flags.commands != "" {
-		if f.Commands, err = readDocument(s, flags.commands, s.commandsOnly(flags.commands)); err != nil {
+		if f, err = readDocument(s, flags.commands, s.commandsOnly(flags)); err != nil {
 			return nil, err
 		}
 	}
