@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,6 +34,20 @@ func borrowCertificate(t *testing.T) (file string, client *http.Client) {
 		t.Fatal(err)
 	}
 	return file, lender.Client()
+}
+
+func TestBotsPlayOverTLS(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("SSL_CERT_FILE is not read everywhere")
+	}
+	t.Parallel()
+	file, _ := borrowCertificate(t)
+	address := startProcess(t, "molen", "relay", "--addr", "127.0.0.1:0", "--tls-cert", file, "--tls-key", file).prints(`wss://127\.0\.0\.1:\d+`)
+	bot := []string{"molen", "bot", duelScene, "--relay", address, "--room", "a", "--ticks", "15"}
+	trusting := append([]string{"env", "SSL_CERT_FILE=" + file}, bot...)
+	wary := startProcess(t, bot...)
+	oneHash(t, startProcess(t, trusting...), startProcess(t, trusting...))
+	wary.exits(1, "its certificate is not trusted: x509: ")
 }
 
 func TestRelayServesATicketOverTLSUntilSIGTERM(t *testing.T) {

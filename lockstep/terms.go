@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -61,6 +62,12 @@ func (t Terms) JSON() value.Value {
 func TermsFromJSON(doc value.Value) (t Terms, err error) {
 	if size := len(doc.String()); size > maxTermsBytes {
 		return Terms{}, fmt.Errorf("the terms take %d bytes, and the limit is %d", size, maxTermsBytes)
+	}
+	known := []string{"checkEvery", "delay", "match", "quorum", "window"}
+	for key := range doc.Members() {
+		if !slices.Contains(known, key) {
+			return Terms{}, value.Within(fmt.Errorf("the terms have no member %q%s", key, spell.Suffix(key, known)), key)
+		}
 	}
 	if t.Match, err = kernel.MatchFromJSON(doc.Get("match")); err == nil {
 		err = value.Within(checkSeats(t.Match.Seats), "seats")

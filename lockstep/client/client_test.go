@@ -168,6 +168,11 @@ func TestRefusals(t *testing.T) {
 	wantError(t, play(t, opts, newSession(0)), client.ErrRefused, "wrong token")
 	wantError(t, play(t, serve(t, http.NotFoundHandler()).options(), newSession(0)), client.ErrRefused, "404")
 
+	opts.Credential = "secret\n"
+	wantError(t, play(t, opts, newSession(0)), nil, "holds a line break")
+	opts.Room = "/"
+	wantError(t, play(t, opts, newSession(0)), nil, `cannot be named "/"`)
+
 	host := s.Listener.Addr().String()
 	for address, want := range map[string]string{host: "expected ws://", "http://" + host: "expected ws://", "ws://" + host + "?token=x": "no query"} {
 		wantError(t, play(t, client.Options{Relay: address, Room: "a"}, newSession(0)), nil, want)

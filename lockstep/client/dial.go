@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode"
 )
 
 const (
@@ -48,8 +49,10 @@ func (o Options) roomURL() (string, error) {
 		return "", errors.New("a relay's URL has no user and no query; the credential is given apart")
 	case err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Host == "" || strings.ContainsAny(o.Relay, "?#"):
 		return "", fmt.Errorf("the relay is %q; expected ws://HOST:PORT or wss://HOST", o.Relay)
-	case o.Room == "" || o.Room == "." || o.Room == "..":
+	case o.Room == "" || o.Room == "." || o.Room == ".." || o.Room == "/":
 		return "", fmt.Errorf("a room cannot be named %q", o.Room)
+	case strings.ContainsFunc(o.Credential, unicode.IsControl):
+		return "", errors.New("the token or ticket holds a line break or another control character, which cannot be sent")
 	}
 	return strings.TrimRight(u.String(), "/") + "/rooms/" + url.PathEscape(o.Room), nil
 }

@@ -4,11 +4,13 @@ package client
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -54,6 +56,9 @@ func openSocket(ctx context.Context, address, credential string) (*socket, error
 }
 
 func dialError(response *http.Response, err error) error {
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("its certificate is not trusted: %w", untrusted.Err)
+	}
 	if response == nil {
 		return plain(err)
 	}
@@ -78,6 +83,9 @@ func plain(err error) error {
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("it ended without a goodbye")
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		return request.Err
 	}
 	return err
 }

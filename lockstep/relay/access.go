@@ -52,9 +52,9 @@ func (s *Server) authorize(r *http.Request, room string) (lockstep.Grant, *farew
 }
 
 func checkRoomName(name string) error {
-	// A URL cannot carry the two names that paths give a meaning to.
-	if name == "" || len(name) > maxRoomBytes || !utf8.ValidString(name) || name == "." || name == ".." {
-		return fmt.Errorf(`a room's name is 1 to %d bytes of UTF-8, other than "." and ".."`, maxRoomBytes)
+	// A URL cannot carry the names that paths give a meaning to.
+	if name == "" || len(name) > maxRoomBytes || !utf8.ValidString(name) || name == "." || name == ".." || name == "/" {
+		return fmt.Errorf(`a room's name is 1 to %d bytes of UTF-8, other than ".", ".." and "/"`, maxRoomBytes)
 	}
 	return nil
 }
