@@ -51,6 +51,23 @@ func TestAPeerThatReturnsWrongAfterTheOthersSettledIsBlamed(t *testing.T) {
 	}
 }
 
+func TestAScriptWithNoCheckpointComesBack(t *testing.T) {
+	for _, checkEvery := range []int{1, 25, 100} {
+		s := newScenario(t, 2, 0, 100)
+		s.Build, s.Terms.CheckEvery = s.scripted(`let joins = 0;
+molen.onCommand('$join', () => { molen.spawn({ member: { number: ++joins } }); });`), checkEvery
+		s.enter("p1", nearPath, nil)
+		p2 := s.enter("p2", farPath, nil)
+		s.reach(40)
+		p2.Disconnect(0)
+		s.reach(60)
+		p2.Connect()
+		if s.wantAlike(); len(p2.Reports) > 0 || len(p2.Session.World().Select([]string{"member"}, nil)) != 3 {
+			t.Errorf("checking every %d: %+v", checkEvery, s.net.Notes)
+		}
+	}
+}
+
 // A client takes a relay that says nothing for lost.
 func TestAJoinerHearsFromTheRoomWhileItWaitsForAState(t *testing.T) {
 	s := newScenario(t, 2, 8, 100)

@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"bytes"
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -108,10 +109,15 @@ func (s *scenario) judge(p *netsim.Peer, kind lockstep.ReportKind, tick int64) (
 	if len(p.Reports) != 1 || p.Reports[0].Kind != kind || p.Reports[0].Tick != tick {
 		s.Fatalf("got %d reports (error %v), want one: %s at tick %d\n%+v", len(p.Reports), p.Err, kind, tick, s.net.Notes)
 	}
-	file := p.Reports[0].File
-	recording, err := replay.Open(bytes.NewReader(file), int64(len(file)))
-	s.must(err)
-	return recording.Verify(s.Context(), s.Build, replay.Options{})
+	return replayReport(s.Context(), p.Reports[0], s.Build)
+}
+
+func replayReport(ctx context.Context, r lockstep.Report, build replay.Build) (*replay.Report, error) {
+	recording, err := replay.Open(bytes.NewReader(r.File), int64(len(r.File)))
+	if err != nil {
+		return nil, err
+	}
+	return recording.Verify(ctx, build, replay.Options{})
 }
 
 // wantBlame checks that a peer's report names the tick, the field and who was wrong.

@@ -1,6 +1,7 @@
 package lockstep_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"reflect"
@@ -103,6 +104,11 @@ func TestSimulationHeals(t *testing.T) {
 		for i, p := range n.Peers {
 			s := p.Session
 			heals += s.Stats().Heals
+			for _, r := range p.Reports {
+				if report, err := replayReport(t.Context(), r, netsim.Build); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Source(), "spectator")}) {
+					t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
+				}
+			}
 			if !p.Left && (p.Err != nil || !s.Finished() || s.Disputed() || s.World().Hash() != straight.Hashes[s.Confirmed()]) {
 				t.Errorf("peer %d ended wrong at tick %d, with the error %v, after %+v\nto repeat: go test ./lockstep -run TestSimulationHeals -seed %d",
 					i, s.Confirmed(), p.Err, n.Notes, seed)
