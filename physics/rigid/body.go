@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
@@ -72,27 +71,5 @@ func Check(w *kernel.World) error {
 	if err != nil {
 		return err
 	}
-	for _, id := range e.joined.AppendIDs(nil) {
-		other := Joints.View(w, id).Other
-		_, isBody := e.space.Body(id)
-		_, otherIsBody := e.space.Body(other)
-		switch {
-		case other == id:
-			return fmt.Errorf("entity %q: its joint leads to itself", w.Name(id))
-		case !isBody:
-			return fmt.Errorf("entity %q has a joint, but is no body: it needs a transform and a rigidbody", w.Name(id))
-		case !otherIsBody:
-			return fmt.Errorf("entity %q: its joint leads to %q, which is no body%s", w.Name(id), w.Name(other), e.nearestBody(w.Name(other)))
-		}
-	}
-	return nil
-}
-
-func (e *engine) nearestBody(name string) string {
-	names := make([]string, e.space.Count())
-	for i := range names {
-		id, _ := e.space.At(i)
-		names[i] = e.world.Name(id)
-	}
-	return spell.Suffix(name, names)
+	return e.space.CheckJoints()
 }

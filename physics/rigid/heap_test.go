@@ -9,8 +9,8 @@ import (
 // The cross-check runs this on every target, with AVX2 on and off.
 func TestHeapHasOneHashEverywhere(t *testing.T) {
 	const (
-		hash            = "sha256:0f0141c9b6297be23f1a35aeb9b6cabe52b0e20e666596d0e5fefe1c0cca8c53"
-		checksum uint64 = 0x385f24552f934cf8
+		hash            = "sha256:024d41280f9034e36da49d8088392ed251cf9b65f7331a7d124e194a361e37ec"
+		checksum uint64 = 0x8bd56a21ceda35ce
 	)
 	for _, threads := range []int{1, 4} {
 		y := newYard(t, threads)

@@ -10,45 +10,45 @@ import (
 	"github.com/molen-sim/molen/physics/rigid"
 )
 
-const lawJoint = `, "joint": {"type": %q, "other": %q, "anchor1": [%v, %v, %v], "anchor2": [%v, %v, %v] %s}`
+const jointText = `, "joint": {"type": %q, "other": %q, "anchor1": [%v, %v, %v], "anchor2": [%v, %v, %v] %s}`
 
-func (y yard) lawHook(name string) { y.put(name, dmath.Vec3{}, `"rigidbody": {"body": "fixed"}`) }
+func (y yard) hook(name string) { y.put(name, dmath.Vec3{}, `"rigidbody": {"body": "fixed"}`) }
 
-// lawTie spawns a body at a place, joined at a point to another that has not turned.
-func (y yard) lawTie(name string, at dmath.Vec3, body, kind, other string, point dmath.Vec3, more string) kernel.ID {
+// tie spawns a body at a place, joined at a point to another that has not turned.
+func (y yard) tie(name string, at dmath.Vec3, body, kind, other string, point dmath.Vec3, more string) kernel.ID {
 	y.t.Helper()
 	a, b := point.Sub(y.pos(y.ID(other))), point.Sub(at)
-	return y.put(name, at, body+lawJoint, kind, other, a[0], a[1], a[2], b[0], b[1], b[2], more)
+	return y.put(name, at, body+jointText, kind, other, a[0], a[1], a[2], b[0], b[1], b[2], more)
 }
 
-// lawArm is a cube 2 along +X from its joint to a hook at the origin.
-func lawArm(t *testing.T, body, kind, more string) (yard, kernel.ID) {
+// newArm is a cube 2 along +X from its joint to a hook at the origin.
+func newArm(t *testing.T, body, kind, more string) (yard, kernel.ID) {
 	t.Helper()
 	y := newYard(t, 1)
-	y.lawHook("hook")
-	return y, y.lawTie("arm", dmath.Vec3{2, 0, 0}, body+lawCube, kind, "hook", dmath.Vec3{}, more)
+	y.hook("hook")
+	return y, y.tie("arm", dmath.Vec3{2, 0, 0}, body+unitCube, kind, "hook", dmath.Vec3{}, more)
 }
 
-func (y yard) lawTurn(id kernel.ID) dmath.Quat {
+func (y yard) turn(id kernel.ID) dmath.Quat {
 	return kernel.Transforms.View(y.World, id).Rot.Or(dmath.Quat{0, 0, 0, 1})
 }
 
-// lawGap returns how far apart the anchors of a body's joint are.
-func (y yard) lawGap(id kernel.ID) float64 {
+// jointGap returns how far apart the anchors of a body's joint are.
+func (y yard) jointGap(id kernel.ID) float64 {
 	j := rigid.Joints.View(y.World, id)
-	return y.pos(id).Add(y.lawTurn(id).Rotate(j.Anchor2)).Sub(y.pos(j.Other).Add(y.lawTurn(j.Other).Rotate(j.Anchor1))).Norm()
+	return y.pos(id).Add(y.turn(id).Rotate(j.Anchor2)).Sub(y.pos(j.Other).Add(y.turn(j.Other).Rotate(j.Anchor1))).Norm()
 }
 
 func TestFixedJointsHoldABeam(t *testing.T) {
 	y := newYard(t, 1)
-	y.lawHook("0")
+	y.hook("0")
 	var tip kernel.ID
 	for i := range 10 {
 		x := float64(i)
-		tip = y.lawTie(fmt.Sprint(i+1), dmath.Vec3{x + 1, 0, 0}, moving+lawCube, "fixed", fmt.Sprint(i), dmath.Vec3{x + 0.5, 0, 0}, "")
+		tip = y.tie(fmt.Sprint(i+1), dmath.Vec3{x + 1, 0, 0}, moving+unitCube, "fixed", fmt.Sprint(i), dmath.Vec3{x + 0.5, 0, 0}, "")
 	}
-	y.run(2 * lawRate)
-	lawNear(t, "the sag of ten cubes", y.pos(tip).Sub(dmath.Vec3{10, 0, 0}).Norm(), 0, 0.005)
+	y.run(2 * yardRate)
+	wantNear(t, "the sag of ten cubes", y.pos(tip).Sub(dmath.Vec3{10, 0, 0}).Norm(), 0, 0.005)
 	if !y.asleep(tip) {
 		t.Error("the beam is still awake")
 	}
@@ -57,16 +57,16 @@ func TestFixedJointsHoldABeam(t *testing.T) {
 func TestJointedBodiesKeepTheirMomentum(t *testing.T) {
 	for _, kind := range []string{"fixed", "revolute", "spherical", "prismatic"} {
 		y := newYard(t, 1)
-		a := y.put("a", dmath.Vec3{}, lawFloating+lawCube+`, "impulse": {"v": [1, 2, 3]}`)
-		b := y.lawTie("b", dmath.Vec3{2, 0, 0}, lawFloating+lawCube, kind, "a", dmath.Vec3{1, 0, 0}, "")
-		y.run(2 * lawRate)
+		a := y.put("a", dmath.Vec3{}, floating+unitCube+`, "impulse": {"v": [1, 2, 3]}`)
+		b := y.tie("b", dmath.Vec3{2, 0, 0}, floating+unitCube, kind, "a", dmath.Vec3{1, 0, 0}, "")
+		y.run(2 * yardRate)
 		var linear, angular dmath.Vec3
 		for _, id := range []kernel.ID{a, b} {
-			m := y.lawMotion(id)
+			m := y.motion(id)
 			linear, angular = linear.Add(m.Linear), angular.Add(y.pos(id).Cross(m.Linear)).Add(m.Angular.Scale(1.0/6))
 		}
-		lawNear(t, kind+": the change of momentum", linear.Sub(dmath.Vec3{1, 2, 3}).Norm(), 0, 1e-3)
-		lawNear(t, kind+": the angular momentum", angular.Norm(), 0, 0.02)
+		wantNear(t, kind+": the change of momentum", linear.Sub(dmath.Vec3{1, 2, 3}).Norm(), 0, 1e-3)
+		wantNear(t, kind+": the angular momentum", angular.Norm(), 0, 0.02)
 	}
 }
 
@@ -79,29 +79,29 @@ func TestHingeStopsAtItsLimits(t *testing.T) {
 		{`, "axis": [0, 0, -1], "limits": [-0.5, 0.25]`, -0.25},
 		{`, "axis": [0, 0, 1], "limits": [0, 4], "motor": {"targetVel": 3, "maxForce": 100}`, 4},
 	} {
-		y, arm := lawArm(t, moving+`"impulse": {"v": [0, 0, 5]}, `, "revolute", c.more)
-		y.run(2 * lawRate)
-		lawNear(t, "the miss with"+c.more[1:], y.pos(arm).Sub(dmath.Vec3{2 * math.Cos(c.want), 2 * math.Sin(c.want), 0}).Norm(), 0, 0.002)
+		y, arm := newArm(t, moving+`"impulse": {"v": [0, 0, 5]}, `, "revolute", c.more)
+		y.run(2 * yardRate)
+		wantNear(t, "the miss with"+c.more[1:], y.pos(arm).Sub(dmath.Vec3{2 * math.Cos(c.want), 2 * math.Sin(c.want), 0}).Norm(), 0, 0.002)
 	}
 }
 
 func TestSliderStopsAtItsLimit(t *testing.T) {
-	y, arm := lawArm(t, moving+`"impulse": {"torque": [1, 2, 3]}, `, "prismatic", `, "axis": [3, 4, 0], "limits": [-5, 1]`)
-	y.run(lawRate / 2)
-	lawNear(t, "the speed down the rail", y.lawMotion(arm).Linear.Norm(), 0.8*lawGravity/2, 0.005)
-	y.run(lawRate)
-	lawNear(t, "the miss at its end", y.pos(arm).Sub(dmath.Vec3{-1, -4, 0}).Norm(), 0, 0.002)
-	lawNear(t, "the turn", y.lawTurn(arm).Rotate(dmath.Vec3{1, 1, 0}).Sub(dmath.Vec3{1, 1, 0}).Norm(), 0, 0.001)
+	y, arm := newArm(t, moving+`"impulse": {"torque": [1, 2, 3]}, `, "prismatic", `, "axis": [3, 4, 0], "limits": [-5, 1]`)
+	y.run(yardRate / 2)
+	wantNear(t, "the speed down the rail", y.motion(arm).Linear.Norm(), 0.8*gravity/2, 0.005)
+	y.run(yardRate)
+	wantNear(t, "the miss at its end", y.pos(arm).Sub(dmath.Vec3{-1, -4, 0}).Norm(), 0, 0.002)
+	wantNear(t, "the turn", y.turn(arm).Rotate(dmath.Vec3{1, 1, 0}).Sub(dmath.Vec3{1, 1, 0}).Norm(), 0, 0.001)
 }
 
 func TestBallJointStaysInItsCone(t *testing.T) {
-	y, arm := lawArm(t, moving+`"impulse": {"v": [0, 3, 4]}, `, "spherical", `, "axis": [1, 0, 0], "limits": [0, 0.6]`)
+	y, arm := newArm(t, moving+`"impulse": {"v": [0, 3, 4]}, `, "spherical", `, "axis": [1, 0, 0], "limits": [0, 0.6]`)
 	widest := 0.0
-	for range 3 * lawRate {
+	for range 3 * yardRate {
 		y.run(1)
 		widest = max(widest, math.Acos(y.pos(arm)[0]/y.pos(arm).Norm()))
 	}
-	lawNear(t, "the widest angle", widest, 0.6, 0.005)
+	wantNear(t, "the widest angle", widest, 0.6, 0.005)
 }
 
 func TestMotors(t *testing.T) {
@@ -112,29 +112,29 @@ func TestMotors(t *testing.T) {
 	}{{"revolute", 1, 4 + 1.0/6}, {"spherical", 0, 1.0 / 6}, {"prismatic", 2, 1}} {
 		var axis dmath.Vec3
 		axis[c.axis] = 1
-		y, arm := lawArm(t, lawFloating, c.kind, fmt.Sprintf(`, "axis": [%v, %v, %v], "motor": {"targetVel": -2, "maxForce": %v}`,
+		y, arm := newArm(t, floating, c.kind, fmt.Sprintf(`, "axis": [%v, %v, %v], "motor": {"targetVel": -2, "maxForce": %v}`,
 			axis[0], axis[1], axis[2], c.inertia))
 		for _, want := range []float64{-1, -2, -2} {
-			y.run(lawRate)
-			m := y.lawMotion(arm)
+			y.run(yardRate)
+			m := y.motion(arm)
 			if c.kind == "prismatic" {
 				m.Angular = m.Linear
 			}
-			lawNear(t, fmt.Sprintf("the %s motor's speed at tick %d", c.kind, y.Tick()), m.Angular[c.axis], want, 0.005)
+			wantNear(t, fmt.Sprintf("the %s motor's speed at tick %d", c.kind, y.Tick()), m.Angular[c.axis], want, 0.005)
 		}
 	}
 }
 
-// lawChain lays 20 links out along +X from a hook, each of mass 1, and a ball last.
-func (y yard) lawChain(kind string, ballMass float64) (parts []kernel.ID) {
+// chain lays 20 links out along +X from a hook, each of mass 1, and a ball last.
+func (y yard) chain(kind string, ballMass float64) (parts []kernel.ID) {
 	const link = moving + `"collider3d": {"shape": {"type": "cuboid", "hx": 0.15, "hy": 0.05, "hz": 0.05}, "density": 333.3}`
-	y.lawHook("0")
+	y.hook("0")
 	for i := range 21 {
 		x, body, half := 0.3*float64(i), link, 0.15
 		if i == 20 {
 			body, half = fmt.Sprintf(moving+`"collider3d": {"shape": {"type": "ball", "radius": 0.5}, "density": %v}`, ballMass*6/math.Pi), 0.5
 		}
-		parts = append(parts, y.lawTie(fmt.Sprint(i+1), dmath.Vec3{x + half, 0, 0}, body, kind, fmt.Sprint(i), dmath.Vec3{x, 0, 0}, `, "axis": [0, 0, 1]`))
+		parts = append(parts, y.tie(fmt.Sprint(i+1), dmath.Vec3{x + half, 0, 0}, body, kind, fmt.Sprint(i), dmath.Vec3{x, 0, 0}, `, "axis": [0, 0, 1]`))
 	}
 	return parts
 }
@@ -148,28 +148,28 @@ func TestChainHoldsTogether(t *testing.T) {
 		{"spherical", 120, 1, 0.01}, {"spherical", 120, 100, 0.01}, {"revolute", 120, 100, 0.01},
 		{"spherical", 120, 1000, 0.01}, {"spherical", 60, 100, 0.02}, {"spherical", 30, 100, 0.05},
 	} {
-		y := lawYard(t, c.rate, rigid.Options{})
-		parts := y.lawChain(c.kind, c.ball)
+		y := yardAt(t, c.rate, rigid.Options{})
+		parts := y.chain(c.kind, c.ball)
 		widest, farSide := 0.0, -6.5
 		for range 8 * c.rate {
 			y.run(1)
 			for _, id := range parts {
-				widest = max(widest, y.lawGap(id))
+				widest = max(widest, y.jointGap(id))
 			}
 			if ball := y.pos(parts[20]); ball[0] < 0 {
 				farSide = max(farSide, ball[1])
 			}
 		}
-		lawNear(t, fmt.Sprintf("%+v: the widest gap", c), widest, 0, c.gap)
+		wantNear(t, fmt.Sprintf("%+v: the widest gap", c), widest, 0, c.gap)
 		if c.ball > 1 {
-			lawNear(t, "the ball's height on the far side", farSide, 0, 0.3)
+			wantNear(t, "the ball's height on the far side", farSide, 0, 0.3)
 		}
 	}
 }
 
 func TestChainIsRestoredInMidSwing(t *testing.T) {
 	y := newYard(t, 1)
-	y.lawChain("spherical", 100)
+	y.chain("spherical", 100)
 	y.run(90)
 	y.agrees(y.loadInto(newYard(t, 1)), 60)
 }
@@ -182,31 +182,31 @@ func TestLoopOfJointsHolds(t *testing.T) {
 	var rods []kernel.ID
 	for i, corner := range corners {
 		a, b := corner.Sub(middle(i+3)), corner.Sub(middle(i))
-		rods = append(rods, y.put(fmt.Sprint(i), middle(i), moving+lawCube+lawJoint, "revolute", fmt.Sprint((i+3)%4),
+		rods = append(rods, y.put(fmt.Sprint(i), middle(i), moving+unitCube+jointText, "revolute", fmt.Sprint((i+3)%4),
 			a[0], a[1], a[2], b[0], b[1], b[2], `, "axis": [0, 0, 1]`))
 	}
-	hook := y.lawTie("hook", corners[1], `"rigidbody": {"body": "fixed"}`, "spherical", "0", corners[1], "")
+	hook := y.tie("hook", corners[1], `"rigidbody": {"body": "fixed"}`, "spherical", "0", corners[1], "")
 	widest := 0.0
-	for range 4 * lawRate {
+	for range 4 * yardRate {
 		y.run(1)
 		for _, id := range append(rods, hook) {
-			widest = max(widest, y.lawGap(id))
+			widest = max(widest, y.jointGap(id))
 		}
 	}
-	lawNear(t, "the widest gap", widest, 0, 0.01)
+	wantNear(t, "the widest gap", widest, 0, 0.01)
 }
 
 func TestJointsThatCannotBeMetStayCalm(t *testing.T) {
 	for _, kind := range []string{"fixed", "revolute", "spherical", "prismatic"} {
 		const more = `, "limits": [0.5, 1], "motor": {"targetVel": 1e300, "maxForce": 1e300}`
 		y := newYard(t, 1)
-		y.lawHook("hook")
-		locked := y.lawTie("locked", dmath.Vec3{2, 0, 0}, `"rigidbody": {"body": "dynamic", "lockRot": true}, `+lawCube, kind, "hook", dmath.Vec3{}, more)
-		y.put("rival", dmath.Vec3{2, 0, 3}, `"rigidbody": {"body": "fixed"}`+lawJoint, "fixed", "locked", 0, 0, 0, 0, 0, 0, "")
-		y.lawTie("still", dmath.Vec3{0, 9, 0}, `"rigidbody": {"body": "fixed"}`, kind, "hook", dmath.Vec3{}, more)
-		y.run(lawRate)
+		y.hook("hook")
+		locked := y.tie("locked", dmath.Vec3{2, 0, 0}, `"rigidbody": {"body": "dynamic", "lockRot": true}, `+unitCube, kind, "hook", dmath.Vec3{}, more)
+		y.put("rival", dmath.Vec3{2, 0, 3}, `"rigidbody": {"body": "fixed"}`+jointText, "fixed", "locked", 0, 0, 0, 0, 0, 0, "")
+		y.tie("still", dmath.Vec3{0, 9, 0}, `"rigidbody": {"body": "fixed"}`, kind, "hook", dmath.Vec3{}, more)
+		y.run(yardRate)
 		if kind != "prismatic" {
-			lawNear(t, kind+": the way from between the two", y.pos(locked).Sub(dmath.Vec3{2, 0, 1.5}).Norm(), 0, 1.51)
+			wantNear(t, kind+": the way from between the two", y.pos(locked).Sub(dmath.Vec3{2, 0, 1.5}).Norm(), 0, 1.51)
 		}
 	}
 }
@@ -214,22 +214,22 @@ func TestJointsThatCannotBeMetStayCalm(t *testing.T) {
 func TestJointFollowsAKinematicBody(t *testing.T) {
 	y := newYard(t, 1)
 	crane := y.put("crane", dmath.Vec3{}, `"rigidbody": {"body": "kinematicPosition"}`)
-	load := y.lawTie("load", dmath.Vec3{0, -2, 0}, moving+lawCube, "fixed", "crane", dmath.Vec3{}, "")
-	y.run(lawRate)
-	for tick := range lawRate {
-		y.ok(kernel.Transforms.Set(y.World, crane, kernel.Transform{Pos: dmath.Vec3{3 * float64(tick+1) / lawRate, 0, 0}}))
+	load := y.tie("load", dmath.Vec3{0, -2, 0}, moving+unitCube, "fixed", "crane", dmath.Vec3{}, "")
+	y.run(yardRate)
+	for tick := range yardRate {
+		y.ok(kernel.Transforms.Set(y.World, crane, kernel.Transform{Pos: dmath.Vec3{3 * float64(tick+1) / yardRate, 0, 0}}))
 		y.run(1)
 	}
-	lawNear(t, "the load's lag", y.pos(load).Sub(dmath.Vec3{3, -2, 0}).Norm(), 0, 0.002)
+	wantNear(t, "the load's lag", y.pos(load).Sub(dmath.Vec3{3, -2, 0}).Norm(), 0, 0.002)
 }
 
 func TestJointLetsGoOfADestroyedBody(t *testing.T) {
-	y, arm := lawArm(t, moving, "fixed", "")
-	if y.run(2 * lawRate); !y.asleep(arm) {
+	y, arm := newArm(t, moving, "fixed", "")
+	if y.run(2 * yardRate); !y.asleep(arm) {
 		t.Fatal("the arm is still awake")
 	}
 	y.Destroy(y.ID("hook"))
-	y.run(lawRate)
-	lawNear(t, "the speed of its fall", y.lawMotion(arm).Linear[1], -lawGravity, 0.001)
+	y.run(yardRate)
+	wantNear(t, "the speed of its fall", y.motion(arm).Linear[1], -gravity, 0.001)
 	y.agrees(y.loadInto(newYard(t, 1)), 5)
 }

@@ -27,17 +27,17 @@ func (p *pile) drop(x float64, layer int, z, density float64) {
 func standing(t *testing.T, seconds int, tolerance float64, build func(*pile)) {
 	t.Helper()
 	for _, noSleep := range []bool{false, true} {
-		p := pile{yard: lawYard(t, lawRate, rigid.Options{NoSleep: noSleep})}
+		p := pile{yard: yardAt(t, yardRate, rigid.Options{NoSleep: noSleep})}
 		p.floor()
 		build(&p)
-		p.run(seconds * lawRate)
+		p.run(seconds * yardRate)
 		worst := 0.0
 		for i, id := range p.ids {
 			if worst = max(worst, p.pos(id).Sub(p.places[i]).Norm()); p.asleep(id) == noSleep {
 				t.Fatalf("cube %d: asleep is %v", i, p.asleep(id))
 			}
 		}
-		lawNear(t, fmt.Sprint("the furthest from its place, with NoSleep ", noSleep, ","), worst, 0, tolerance)
+		wantNear(t, fmt.Sprint("the furthest from its place, with NoSleep ", noSleep, ","), worst, 0, tolerance)
 	}
 }
 

@@ -34,15 +34,22 @@ type flight struct {
 	coreArm    float64  // and to the shape's center
 	first      float64  // the time of the earliest hit so far, or the limit
 	found      bool
+	byCore     bool // of that hit
+}
+
+// An Impact is where a sweep ends.
+type Impact struct {
+	Time float64
+	Core bool // only the core was swept, so the rest may be in the target
 }
 
 // TimeOfImpact returns the first time before limit at which a moving shape is
 // about a slop from a target. If it starts that close, or skims the plane of one
 // of the target's faces, only a small ball at its core is swept: contacts deal
 // with the rest, and it is not held up by a floor that it slides along.
-func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *geom.Frame, limit float64) (t float64, hit bool) {
+func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *geom.Frame, limit float64) (first Impact, hit bool) {
 	if mover = mover.convex(); mover == nil || !(limit > 0) {
-		return 0, false
+		return first, false
 	}
 	f := flight{sweep: sweep, at: at, shape: mover, first: min(limit, 1)}
 	f.origin = at.Undo(sweep.From.Apply(sweep.Center))
@@ -56,7 +63,7 @@ func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *g
 	p := newPath(f.origin, f.move, geom.V(reach, reach, reach), f.first)
 	box := target.Bounds(&geom.Frame{Rot: geom.Diagonal(geom.V(1, 1, 1))})
 	if enter, leave := p.within(&box); !(enter <= leave) {
-		return 0, false
+		return first, false
 	}
 	turn := sweep.To.Rot.Mul(sweep.From.Rot.Conj())
 	f.spin = at.Rot.Undo(turn.Vec()).Scale(float64(4 / (1 + math.Abs(turn.W))))
@@ -67,9 +74,9 @@ func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *g
 		f.againstConvex(target)
 	}
 	if !f.found {
-		return 0, false
+		return first, false
 	}
-	return f.first, true
+	return Impact{f.first, f.byCore}, true
 }
 
 func (f *flight) frameAt(t float64) geom.Frame {
@@ -112,7 +119,7 @@ func (f *flight) againstConvex(target *Shape) {
 	}
 	if !skimming {
 		if t, _, hit := f.whole(target.hull.verts, target.radius); t > 0 || !hit {
-			f.record(t, hit)
+			f.record(t, hit, false)
 			return
 		}
 	}
@@ -138,7 +145,7 @@ func (f *flight) againstMesh(m *meshData, p *path) {
 			when, g, hit := f.whole(t.at[:], 0)
 			// An inner edge is met only by what is already in the triangle before it.
 			coreOnly = hit && (when == 0 || math.Abs(g.normal.Dot(up)) < alike && !m.exposed(&t, g.onA, g.normal) && f.sunk(up, up.Dot(t.at[0])))
-			f.record(when, hit && !coreOnly)
+			f.record(when, hit && !coreOnly, false)
 		}
 		if coreOnly {
 			f.core(t.at[:], 0)
@@ -153,9 +160,9 @@ func (f *flight) sunk(normal geom.Vec, offset float64) bool {
 	return f.shape.lowest(&f.start, normal)-offset <= closeGap
 }
 
-func (f *flight) record(t float64, hit bool) {
+func (f *flight) record(t float64, hit, byCore bool) {
 	if hit {
-		f.first, f.found = t, true
+		f.first, f.found, f.byCore = t, true, byCore
 	}
 }
 
@@ -179,11 +186,11 @@ func (f *flight) core(points []geom.Vec, radius float64) {
 		return
 	}
 	if keep < castGap {
-		f.record(0, f.end.Apply(center[0]).Sub(g.onB).Dot(g.normal) < -keep)
+		f.record(0, f.end.Apply(center[0]).Sub(g.onB).Dot(g.normal) < -keep, true)
 		return
 	}
 	t, _, hit := f.advance(points, center[:], g, f.coreArm, radius+keep, float64(keep/4))
-	f.record(t, hit)
+	f.record(t, hit, true)
 }
 
 // advance steps by times in which the gap cannot shrink below goal. If it runs

@@ -29,7 +29,8 @@ func TestCastsAndSweepsStopAtTheFirstTouch(t *testing.T) {
 		}
 		from.Pos.Y += 6
 		sweep := Sweep{From: place.Then(&from), To: place.Then(&to), Center: d.vec(0.3), Local: d.pose(0.3)}
-		when, hit := sc.TimeOfImpact(s, &sweep, target, &at, 1)
+		first, hit := sc.TimeOfImpact(s, &sweep, target, &at, 1)
+		when := first.Time
 		frameAt := func(when float64) *geom.Frame {
 			body := sweep.poseAt(when)
 			p := body.Then(&sweep.Local)
@@ -111,7 +112,8 @@ func TestSpinningPlateNeverCrossesAThinWall(t *testing.T) {
 		for step := range 20 {
 			sweep := Sweep{From: pose, Local: geom.Pose{Rot: geom.NoTurn()}}
 			sweep.To = geom.Pose{Pos: pose.Pos.Add(geom.V(d.within(1), -10, d.within(1))), Rot: spun(d.dir(), d.within(3)).Mul(pose.Rot)}
-			when, hit := sc.TimeOfImpact(plate, &sweep, wall, upright(geom.Vec{}), 1)
+			first, hit := sc.TimeOfImpact(plate, &sweep, wall, upright(geom.Vec{}), 1)
+			when := first.Time
 			if pose = sweep.poseAt(when); !hit || pose.Pos.Y <= wall.half.Y {
 				t.Fatalf("case %d, step %d: hit %v, at %v", i, step, hit, pose.Pos)
 			}

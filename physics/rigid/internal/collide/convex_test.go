@@ -126,6 +126,17 @@ func bruteSeparation(a, b *Shape, f *geom.Frame) float64 {
 	return best
 }
 
+// offShape returns how far a point of contact is from its shape, or from the plane
+// of the face that a round shape skims.
+func offShape(s *Shape, at, normal geom.Vec, skims bool) float64 {
+	for _, f := range s.hull.faces {
+		if skims && f.normal.Dot(normal) > 1-1e-12 {
+			return math.Abs(f.normal.Dot(at) - f.offset)
+		}
+	}
+	return bruteGap(s, &Shape{hull: hull{verts: []geom.Vec{{}}}}, upright(at))
+}
+
 func TestConvexContactsMatchBruteForce(t *testing.T) {
 	var sc Scratch
 	var out [MaxManifolds]Manifold
@@ -154,7 +165,8 @@ func TestConvexContactsMatchBruteForce(t *testing.T) {
 			wrong++
 		}
 		for _, pt := range out[0].Points[:out[0].Count] {
-			if off := max(bruteGap(a, &Shape{hull: hull{verts: []geom.Vec{{}}}}, upright(pt.OnA)), bruteGap(b, &Shape{hull: hull{verts: []geom.Vec{{}}}}, upright(f.Undo(pt.OnB)))); off > 0.02 {
+			skims := a.Round() != b.Round() && out[0].Count == 1 && leastGap(out[:n]) > 0
+			if off := max(offShape(a, pt.OnA, out[0].Normal, skims), offShape(b, f.Undo(pt.OnB), f.Rot.Undo(out[0].Normal).Neg(), skims)); off > 0.02 {
 				t.Fatalf("case %d: a point is %v off its shape", i, off)
 			}
 		}

@@ -141,23 +141,26 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 	}
 	normal := m.Normal
 	at, gap := m.deepest()
-	if math.Abs(normal.Dot(up)) > 0.5 {
-		face, up = e.mesh.side(t, normal)
-	}
 	if normal.Dot(up) > 1-1e-12 {
 		return true, false
 	}
 	if (e.mesh.grid == nil || normal.Y > -level) && e.mesh.exposed(t, at, normal) {
+		if e.shape.Round() {
+			m.skim(up, clearance, e.shape.radius)
+		}
 		return true, false
 	}
 	// The normal is one that the surface does not have here. At a ridge the next
-	// triangle has the true one, and elsewhere the face's will do.
+	// triangle has the true one, and elsewhere the face's will do. That is always
+	// the face toward the center, or two triangles could pin a thin shape between them.
 	if floor == -math.MaxFloat64 && gap < 0 || !e.mesh.ridged(t, at, up) {
 		if sc.collideFace(flat, face, e.shape, e.frame, e.margin, m) {
 			if _, deeper := m.deepest(); deeper > min(gap, floor)-faceAllowance {
 				return true, false
 			}
 		}
+	} else if !e.shape.Round() && normal.Dot(up) > alike {
+		return true, false // two faces all but flat on each other need all their corners
 	}
 	return false, gap < 0
 }

@@ -213,7 +213,7 @@ func TestMeshMeetsMeshAsItsHull(t *testing.T) {
 				t.Errorf("the other way: %+v", out[:n])
 			}
 			sweep := straight(geom.Vec{Y: 5}, geom.Vec{Y: -5})
-			if at, hit := sc.TimeOfImpact(small, &sweep, ground, upright(geom.Vec{}), 1); !hit || math.Abs(at-0.5) > 0.002 {
+			if at, hit := sc.TimeOfImpact(small, &sweep, ground, upright(geom.Vec{}), 1); !hit || math.Abs(at.Time-0.5) > 0.002 {
 				t.Errorf("falling: %v, %v", at, hit)
 			}
 		}

@@ -96,8 +96,21 @@ func (sc *Scratch) collideRound(a, b *Shape, bInA *geom.Frame, margin float64, m
 			}
 		}
 	}
-	m.single(g.normal, g.onA, gap, idEdges)
+	if m.single(g.normal, g.onA, gap, idEdges); a != &sc.flat.shape { // a mesh knows which edges are real
+		m.skim(best.normal, best.separation, b.radius)
+	}
 	return true
+}
+
+// skim gives a face's normal to a round shape that is at a height over the face's
+// plane and has yet to touch the edge ahead, as of the next tile of a floor. The
+// edge's own normal would make a ramp of it. The gap stays the true one, so the
+// point on A may be beside A.
+func (m *Manifold) skim(up geom.Vec, height, radius float64) {
+	if _, gap := m.deepest(); m.Count == 1 && gap > 0 && height > -min(slop, float64(radius/20)) {
+		center := m.Points[0].OnB.AddScaled(m.Normal, radius)
+		m.single(up, center.AddScaled(up, -radius-gap), gap, idEdges)
+	}
 }
 
 func (s *Shape) gapToCore(round *Shape, at *geom.Frame) (g gap) {

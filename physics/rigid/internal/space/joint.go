@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
@@ -58,9 +59,9 @@ func (s *Space) PutJoint(id kernel.ID, name func(kernel.ID) string, def JointDef
 	}
 }
 
-// checkJoints refuses a new joint that lacks a body. An old one whose body has been
+// CheckJoints refuses a new joint that lacks a body. An old one whose body has been
 // destroyed just lets go, as any id may dangle.
-func (s *Space) checkJoints() error {
+func (s *Space) CheckJoints() error {
 	for _, slot := range s.jointOrder {
 		switch j := &s.joints.at[slot]; {
 		case j.ends[0] != 0 || j.known && j.memory.Other == j.other:
@@ -69,10 +70,18 @@ func (s *Space) checkJoints() error {
 		case !s.bodies.at[s.bodyOf[j.id]].present:
 			return fmt.Errorf("entity %q has a joint, but is no body: it needs a transform and a rigidbody", j.name)
 		default:
-			return fmt.Errorf("entity %q: its joint leads to %q, which is no body", j.name, j.other)
+			return fmt.Errorf("entity %q: its joint leads to %q, which is no body%s", j.name, j.other, s.nearestBody(j.other))
 		}
 	}
 	return nil
+}
+
+func (s *Space) nearestBody(name string) string {
+	names := make([]string, len(s.bodyOrder))
+	for i, slot := range s.bodyOrder {
+		names[i] = s.bodies.at[slot].name
+	}
+	return spell.Suffix(name, names)
 }
 
 func (s *Space) noticeJoints() {

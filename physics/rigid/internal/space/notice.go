@@ -12,7 +12,7 @@ import (
 // depends on history, so it only gathers the bodies to wake, and sorts its events.
 func (s *Space) notice() error {
 	if s.restructured {
-		if err := s.checkJoints(); err != nil {
+		if err := s.CheckJoints(); err != nil {
 			return err
 		}
 		s.noticeJoints()

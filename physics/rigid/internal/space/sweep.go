@@ -8,11 +8,36 @@ import (
 // sweep takes a fast body back to where it first met something in this step. It
 // keeps its velocity, and the next step's contact does the rest.
 //
+// A collider that is stopped by its core is already partly sunk, and its contact
+// is turning it out. It keeps that turn, or it would hang there gathering speed.
+func (s *Space) sweep(b *body) {
+	first, by := s.firstImpact(b, &b.pose, 0)
+	if by == 0 {
+		return
+	}
+	from, to := b.memory.Last.Apply(b.localCenter), b.pose.Apply(b.localCenter)
+	rot := b.memory.Last.Rot.Blend(b.pose.Rot, first.Time)
+	stop := geom.Pose{Pos: from.AddScaled(to.Sub(from), first.Time).Sub(rot.Rotate(b.localCenter)), Rot: rot}
+	if first.Core {
+		def := &s.colliders.at[by].def
+		_, core, _ := def.Shape.Mass()
+		core = def.Local.Apply(core)
+		turned := geom.Pose{Pos: stop.Apply(core).Sub(b.pose.Rot.Rotate(core)), Rot: b.pose.Rot}
+		if _, other := s.firstImpact(b, &turned, by); other == 0 {
+			stop = turned
+		}
+	}
+	s.moveTo(b, plainPose(stop))
+}
+
+// firstImpact sweeps all but one of a body's colliders toward a pose, and returns
+// the one that hits first, or 0.
+//
 // Every body is stopped by what is fixed. One with CCD is also stopped by those
 // that have none.
-func (s *Space) sweep(b *body) {
-	path, first := &s.scratch[0].sweep, 1.0
-	*path = collide.Sweep{From: b.memory.Last, To: b.pose, Center: b.localCenter}
+func (s *Space) firstImpact(b *body, goal *geom.Pose, except int32) (first collide.Impact, by int32) {
+	path := &s.scratch[0].sweep
+	*path, first.Time = collide.Sweep{From: b.memory.Last, To: *goal, Center: b.localCenter}, 1
 	from, to := path.From.Apply(b.localCenter), path.To.Apply(b.localCenter)
 	swept, end := geom.Box{Min: from, Max: from}, geom.Box{Min: to, Max: to}
 	swept = swept.Union(&end)
@@ -25,17 +50,17 @@ func (s *Space) sweep(b *body) {
 		}
 		for at := b.colliders; at != 0; at = s.colliders.at[at].next {
 			c := &s.colliders.at[at]
-			if c.def.Sensor || !s.eligible(c, target) || s.jointed(c.body, target.body) {
+			if at == except || c.def.Sensor || !s.eligible(c, target) || s.jointed(c.body, target.body) {
 				continue
 			}
 			path.Local = c.def.Local
-			if t, hit := s.scratch[0].TimeOfImpact(c.def.Shape, path, target.def.Shape, &target.frame, 1); hit {
-				first = min(first, t)
+			next, hit := s.scratch[0].TimeOfImpact(c.def.Shape, path, target.def.Shape, &target.frame, 1)
+			// The tree's order depends on history, so it must not settle a tie.
+			tied := by != 0 && next.Time == first.Time
+			if hit && (next.Time < first.Time || tied && (next.Core && !first.Core || next.Core == first.Core && c.rank < s.colliders.at[by].rank)) {
+				first, by = next, at
 			}
 		}
 	}
-	if first < 1 {
-		rot := path.From.Rot.Blend(path.To.Rot, first)
-		s.moveTo(b, plainPose(geom.Pose{Pos: from.AddScaled(to.Sub(from), first).Sub(rot.Rotate(b.localCenter)), Rot: rot}))
-	}
+	return first, by
 }

@@ -1,0 +1,95 @@
+package rigid_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid"
+)
+
+// flatMesh returns a square of unit cells about the origin.
+func flatMesh(cells int) string {
+	var vertices, indices []string
+	row := cells + 1
+	for i := range row * row {
+		vertices = append(vertices, fmt.Sprintf("%v,0,%v", float64(2*(i%row)-cells)/2, float64(2*(i/row)-cells)/2))
+	}
+	for i := range cells * cells {
+		n := i/cells*row + i%cells
+		indices = append(indices, fmt.Sprintf("%d,%d,%d, %d,%d,%d", n, n+row, n+1, n+1, n+row, n+row+1))
+	}
+	return fmt.Sprintf(`{"type": "trimesh", "vertices": [%s], "indices": [%s]}`, strings.Join(vertices, ","), strings.Join(indices, ","))
+}
+
+func (y yard) setTurn(id kernel.ID, q dmath.Quat) {
+	y.ok(kernel.Transforms.Set(y.World, id, kernel.Transform{Pos: y.pos(id), Rot: kernel.Some(q)}))
+}
+
+func TestRollingOverSeams(t *testing.T) {
+	for _, tile := range []string{`{"type": "cuboid", "hx": 0.5, "hy": 0.1, "hz": 2}`, flatMesh(1)} {
+		for _, shape := range []string{`"ball"`, `"capsule", "halfHeight": 0.1`} {
+			for _, speed := range []float64{1, 6} {
+				y, top := yardAt(t, 60, rigid.Options{}), 0.0
+				if strings.Contains(tile, "cuboid") {
+					top = 0.1
+				}
+				for i := range 26 {
+					y.put(fmt.Sprint("tile", i), dmath.Vec3{float64(i), -top, 0}, `"collider3d": {"shape": %s}`, tile)
+				}
+				id := y.put("roller", dmath.Vec3{0, 0.3, 0}, moving+`"collider3d": {"shape": {"type": %s, "radius": 0.3}},
+					"velocity": {"linear": [%v, 0, 0], "angular": [0, 0, %v]}`, shape, speed, -speed/0.3)
+				y.setTurn(id, dmath.Quat{math.Sqrt2 / 2, 0, 0, math.Sqrt2 / 2})
+				for range 240 {
+					if y.run(1); y.motion(id).Linear[0] < 0.99*speed || math.Abs(y.pos(id)[1]-0.3) > 0.005 {
+						t.Fatalf("a %s at %v over %s: caught at %v, with %+v", shape, speed, tile, y.pos(id), y.motion(id))
+					}
+				}
+			}
+		}
+	}
+}
+
+// A thin body sinks deep in the tick in which it falls flat. It must neither hang
+// there gathering speed, nor be pinned between triangles, nor rock for ever.
+func TestDroppedBodiesLieFlatAndSleep(t *testing.T) {
+	const hollowCube = `{"type": "trimesh", "vertices": [-0.5,-0.5,-0.5, 0.5,-0.5,-0.5, -0.5,0.5,-0.5, 0.5,0.5,-0.5, -0.5,-0.5,0.5, 0.5,-0.5,0.5, -0.5,0.5,0.5, 0.5,0.5,0.5],
+		"indices": [1,3,7, 1,7,5, 0,4,6, 0,6,2, 2,6,7, 2,7,3, 0,1,5, 0,5,4, 4,5,7, 4,7,6, 0,2,3, 0,3,1]}`
+	for _, c := range []struct {
+		name, shape string
+		onMesh      bool
+		rate, drops int
+		height      float64
+	}{
+		{"a plate on a box", `{"type": "cuboid", "hx": 0.5, "hy": 0.01, "hz": 0.5}`, false, 30, 60, 0.01},
+		{"a plate on a mesh", `{"type": "cuboid", "hx": 0.5, "hy": 0.01, "hz": 0.5}`, true, 60, 60, 0.01},
+		{"a rod on a mesh", `{"type": "cuboid", "hx": 0.02, "hy": 1, "hz": 0.02}`, true, 60, 60, 0.02},
+		{"a mesh on a box", hollowCube, false, 60, 120, 0.5},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			y := yardAt(t, c.rate, rigid.Options{})
+			if c.onMesh {
+				y.put("floor", dmath.Vec3{}, `"collider3d": {"shape": %s}`, flatMesh(40))
+			} else {
+				y.floor()
+			}
+			for i := range c.drops {
+				r := y.Rand()
+				some := func() float64 { return r.Range(-1, 1) }
+				id := y.put(fmt.Sprint("body", i), dmath.Vec3{0, r.Range(1.5, 8), 0}, moving+`"collider3d": {"shape": %s}`, c.shape)
+				y.setTurn(id, dmath.Quat{some(), some(), some(), some()}.Unit())
+				y.ok(rigid.Motions.Set(y.World, id, rigid.Motion{Angular: dmath.Vec3{some(), some(), some()}}))
+				for tick := 0; tick < 10*c.rate && !y.asleep(id); tick++ {
+					y.run(1)
+				}
+				if !y.asleep(id) || math.Abs(y.pos(id)[1]-c.height) > 0.002 {
+					t.Errorf("drop %d ends at %v, with %+v", i, y.pos(id), y.motion(id))
+				}
+				y.Destroy(id)
+			}
+		})
+	}
+}
