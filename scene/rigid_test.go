@@ -25,6 +25,8 @@ func TestBodiesAreTriedBeforeTickZero(t *testing.T) {
 		hinge + `"post","limits":[1,-1]}`: "out of order",
 		hinge + `"posts"}`:                `did you mean "post"`,
 		hinge + `"door"}`:                 "itself",
+
+		`"joint":{"type":"spherical","anchor1":[0,0,0],"anchor2":[0,0,0],"other":"post","limits":[-2,-1]}`: "cone",
 	} {
 		const body = `"transform":{"pos":[0,0,0]},"rigidbody":{"body":"dynamic"}`
 		entities := `"entities":[{"id":"post","components":{` + body + `}},{"id":"door","components":{` + body + `,` + components + `}}]`

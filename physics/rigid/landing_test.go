@@ -11,12 +11,15 @@ import (
 	"github.com/molen-sim/molen/physics/rigid"
 )
 
-// flatMesh returns a square of unit cells about the origin.
-func flatMesh(cells int) string {
+func flatMesh(cells int) string { return bumpyMesh(cells, 1, 0) }
+
+// bumpyMesh returns a square of cells about the origin.
+func bumpyMesh(cells int, size, bump float64) string {
 	var vertices, indices []string
 	row := cells + 1
 	for i := range row * row {
-		vertices = append(vertices, fmt.Sprintf("%v,0,%v", float64(2*(i%row)-cells)/2, float64(2*(i/row)-cells)/2))
+		x, z := float64(float64(2*(i%row)-cells)*size/2), float64(float64(2*(i/row)-cells)*size/2)
+		vertices = append(vertices, fmt.Sprintf("%v,%v,%v", x, bump*(dmath.Sin(2.1*x)+dmath.Cos(float64(1.7*z)+x)), z))
 	}
 	for i := range cells * cells {
 		n := i/cells*row + i%cells
@@ -27,6 +30,16 @@ func flatMesh(cells int) string {
 
 func (y yard) setTurn(id kernel.ID, q dmath.Quat) {
 	y.ok(kernel.Transforms.Set(y.World, id, kernel.Transform{Pos: y.pos(id), Rot: kernel.Some(q)}))
+}
+
+// toss spawns a body over the origin, at any height, turn and spin.
+func (y yard) toss(name, shape string) kernel.ID {
+	r := y.Rand()
+	some := func() float64 { return r.Range(-1, 1) }
+	id := y.put(name, dmath.Vec3{0, r.Range(1.5, 8), 0}, moving+`"collider3d": {"shape": %s}`, shape)
+	y.setTurn(id, dmath.Quat{some(), some(), some(), some()}.Unit())
+	y.ok(rigid.Motions.Set(y.World, id, rigid.Motion{Angular: dmath.Vec3{some(), some(), some()}}))
+	return id
 }
 
 func TestRollingOverSeams(t *testing.T) {
@@ -77,11 +90,7 @@ func TestDroppedBodiesLieFlatAndSleep(t *testing.T) {
 				y.floor()
 			}
 			for i := range c.drops {
-				r := y.Rand()
-				some := func() float64 { return r.Range(-1, 1) }
-				id := y.put(fmt.Sprint("body", i), dmath.Vec3{0, r.Range(1.5, 8), 0}, moving+`"collider3d": {"shape": %s}`, c.shape)
-				y.setTurn(id, dmath.Quat{some(), some(), some(), some()}.Unit())
-				y.ok(rigid.Motions.Set(y.World, id, rigid.Motion{Angular: dmath.Vec3{some(), some(), some()}}))
+				id := y.toss(fmt.Sprint("body", i), c.shape)
 				for tick := 0; tick < 10*c.rate && !y.asleep(id); tick++ {
 					y.run(1)
 				}
@@ -91,5 +100,23 @@ func TestDroppedBodiesLieFlatAndSleep(t *testing.T) {
 				y.Destroy(id)
 			}
 		})
+	}
+}
+
+func TestPlatesDoNotHangInUnevenGround(t *testing.T) {
+	y := yardAt(t, 30, rigid.Options{})
+	y.put("ground", dmath.Vec3{}, `"collider3d": {"shape": %s}`, bumpyMesh(60, 0.5, 0.15))
+	for i := range 120 {
+		id, held := y.toss(fmt.Sprint("plate", i), `{"type": "cuboid", "hx": 0.5, "hy": 0.01, "hz": 0.5}`), 0
+		for range 90 {
+			before := y.pos(id)
+			if y.run(1); y.pos(id).Sub(before).Norm() < 0.001 && y.motion(id).Linear.Norm() > 1 {
+				held++
+			}
+		}
+		if held > 5 {
+			t.Errorf("drop %d hung in place for %d ticks, gathering speed", i, held)
+		}
+		y.Destroy(id)
 	}
 }

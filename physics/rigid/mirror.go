@@ -279,6 +279,8 @@ func (e *engine) listJoint(id kernel.ID) error {
 		return errors.New("its joint's axis has no direction")
 	case def.Lower > def.Upper:
 		return fmt.Errorf("its joint's limits %v are out of order", limits)
+	case def.Kind == solver.Spherical && def.Upper < 0:
+		return fmt.Errorf("its joint's limits are %v; expected the second, the half angle of a cone, to be 0 or more", limits)
 	case !(max(def.AnchorA.Len(), def.AnchorB.Len()) <= maxOffset):
 		return fmt.Errorf("its joint's anchors must be within %g of their bodies", maxOffset)
 	}

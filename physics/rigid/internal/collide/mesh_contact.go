@@ -162,7 +162,22 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 	} else if !e.shape.Round() && normal.Dot(up) > alike {
 		return true, false // two faces all but flat on each other need all their corners
 	}
-	return false, gap < 0
+	return gap < 0 && e.mesh.grid == nil && e.coreContact(t, m), gap < 0 // a terrain unearths instead
+}
+
+// coreContact is the last resort: it keeps the ball at a shape's core out of a
+// triangle. A sweep stops that ball, which without a contact would hang there.
+func (e *meeting) coreContact(t *triangle, m *Manifold) bool {
+	center := [1]geom.Vec{e.shape.center}
+	g := distance(t.at[:], center[:], e.frame)
+	if g.distance == 0 || g.distance > float64(e.shape.core/2) {
+		return false
+	}
+	if _, rise, _ := e.mesh.slopes(t, g.onA, g.normal); rise > level {
+		return false // the next triangle is nearer
+	}
+	m.single(g.normal, g.onA, g.distance-e.shape.core, idEdges)
+	return true
 }
 
 func (m *Manifold) deepest() (onA geom.Vec, gap float64) {
