@@ -27,7 +27,7 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 			filter.Tolerance = 0 // a counter that is nearly the same is not the same
 		}
 		if len(filter.Apply([]keyframe.Difference{d})) > 0 {
-			fmt.Fprintln(&text, d)
+			describeDifference(&text, d, filter)
 			listed = append(listed, differenceJSON(d, filter.Fields(d)))
 		}
 	}
@@ -40,6 +40,21 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 		value.M("differences", value.Array(listed...)),
 		value.M("identity", value.ArrayOf(len(changes), func(i int) value.Value { return value.String(changes[i]) })),
 	), cmp.Or(text.String(), "no differences\n"))
+}
+
+// describeDifference prints the line that Molen JS does. The plugins' state can be far
+// too long for that, as with the contacts of rigid bodies, and then goes field by field.
+func describeDifference(text *strings.Builder, d keyframe.Difference, filter keyframe.Filter) {
+	const longest = 1000
+	line := d.String()
+	if d.Entity != keyframe.World || d.Component != "plugins" || len(line) <= longest {
+		fmt.Fprintln(text, line)
+		return
+	}
+	for _, f := range filter.Fields(d) {
+		path := strings.TrimPrefix(f.Name(), f.Entity+".")
+		fmt.Fprintln(text, keyframe.Difference{Entity: f.Entity, Component: path, Before: f.Before, After: f.After})
+	}
 }
 
 func differenceJSON(d keyframe.Difference, fields []keyframe.Field) value.Value {

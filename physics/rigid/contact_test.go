@@ -79,7 +79,7 @@ func TestEventsAndWaking(t *testing.T) {
 	}
 	y.Destroy(shelf)
 	y.run(200)
-	want := []string{"collision gate ball true 0", "collisionEnd gate ball true 0", "collision shelf ball false -1", "collisionEnd ball shelf false 0", "collision floor ball false -1"}
+	want := []string{"collision gate ball true 0", "collisionEnd gate ball true 0", "collision shelf ball false -1", "collisionEnd shelf ball false 0", "collision floor ball false -1"}
 	if fmt.Sprint(log) != fmt.Sprint(want) {
 		t.Errorf("heard %q", log)
 	}
@@ -149,5 +149,19 @@ func TestWildNumbersMakeNoNaN(t *testing.T) {
 	}
 	if stepped < 20 {
 		t.Errorf("only %d worlds got past their first step", stepped)
+	}
+}
+
+func TestAnEndingNamesThePairAsItsBeginningDid(t *testing.T) {
+	y := newYard(t, 1)
+	var ends []rigid.CollisionEnd
+	rigid.CollisionEnds.On(y.World, func(e *rigid.CollisionEnd) error { ends = append(ends, *e); return nil })
+	old := y.put("old", dmath.Vec3{}, `"collider3d": {"sensor": true, "shape": {"type": "ball", "radius": 1}}`)
+	young := y.put("new", dmath.Vec3{}, moving+boxShape, 2, 2, 2)
+	y.run(1)
+	y.Destroy(young)
+	y.run(1)
+	if len(ends) != 1 || ends[0].A != old {
+		t.Errorf("the endings are %v", ends)
 	}
 }

@@ -10,7 +10,7 @@ import (
 func TestHeapHasOneHashEverywhere(t *testing.T) {
 	const (
 		hash            = "sha256:024d41280f9034e36da49d8088392ed251cf9b65f7331a7d124e194a361e37ec"
-		checksum uint64 = 0x8bd56a21ceda35ce
+		checksum uint64 = 0x330df8b94a2740c7
 	)
 	for _, threads := range []int{1, 4} {
 		y := newYard(t, threads)

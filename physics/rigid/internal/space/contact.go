@@ -33,6 +33,7 @@ type contactHead struct {
 	Reusable  bool      `json:"reusable"`
 	Touching  bool      `json:"touching"` // as the events have said
 	Sensor    bool      `json:"sensor"`
+	Swapped   bool      `json:"swapped"` // the events name B first
 }
 
 type manifold struct {
@@ -71,13 +72,13 @@ func (s *Space) addExtras(p *pair) {
 	}
 }
 
-func (s *Space) dropContact(p *pair, ranked bool) {
+func (s *Space) dropContact(p *pair) {
 	if p.contact == 0 {
 		return
 	}
 	c := &s.contacts.at[p.contact]
 	if c.Touching {
-		s.events = append(s.events, s.eventOf(p, ranked))
+		s.events = append(s.events, s.eventOf(p))
 	}
 	if c.more != 0 {
 		s.extras.remove(c.more)

@@ -10,13 +10,13 @@ type Event struct {
 	Normal, Point geom.Vec // of solids that began; the normal points from B toward A
 }
 
-// eventOf returns a pair's ending. Ranks say nothing of a collider that is gone.
-func (s *Space) eventOf(p *pair, ranked bool) Event {
-	a, b := &s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]
-	if ranked && a.rank > b.rank || !ranked && a.name > b.name {
+// eventOf returns a pair's ending, which names its colliders as its beginning did.
+func (s *Space) eventOf(p *pair) Event {
+	a, b, c := &s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]], &s.contacts.at[p.contact]
+	if c.Swapped {
 		a, b = b, a
 	}
-	return Event{A: a.name, B: b.name, Sensor: s.contacts.at[p.contact].Sensor}
+	return Event{A: a.name, B: b.name, Sensor: c.Sensor}
 }
 
 // watch follows the solver. Two solids begin to touch when they are within the
@@ -41,9 +41,9 @@ func (s *Space) watch(live livePair) {
 		return
 	}
 	if c.Touching = touching; touching {
-		c.Sensor = sensor
+		c.Sensor, c.Swapped = sensor, a.rank > b.rank
 	}
-	e := s.eventOf(p, true)
+	e := s.eventOf(p)
 	if e.Began, e.Normal, e.Point = touching, where.Normal, where.Point; a.rank < b.rank {
 		e.Normal = geom.Vec{}.Sub(e.Normal)
 	}

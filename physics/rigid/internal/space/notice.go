@@ -51,7 +51,7 @@ func (s *Space) noticeColliders() {
 		for at := c.pairs; at != 0; {
 			slot, p := at, &s.pairs.at[at]
 			if at = p.next[p.side(int32(i))]; !s.eligible(&s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]) {
-				s.dropPair(slot, false)
+				s.dropPair(slot)
 			} else if p.contact != 0 {
 				s.contacts.at[p.contact].Reusable = false
 			}

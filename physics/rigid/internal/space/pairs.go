@@ -93,9 +93,9 @@ func (s *Space) addPair(a, b int32) int32 {
 }
 
 // dropPair leaves the slot of an active pair for gatherLive to free.
-func (s *Space) dropPair(slot int32, ranked bool) {
+func (s *Space) dropPair(slot int32) {
 	p := &s.pairs.at[slot]
-	s.dropContact(p, ranked)
+	s.dropContact(p)
 	for side, end := range p.ends {
 		if next := &s.pairs.at[p.next[side]]; p.next[side] != 0 {
 			next.prev[next.side(end)] = p.prev[side]
@@ -179,10 +179,10 @@ func (s *Space) gatherLive() (places int32) {
 			s.live, places = append(s.live, live), places+live.count
 		case !a.fat.Overlaps(&b.fat):
 			p.active = false
-			s.dropPair(entry.pair, true)
+			s.dropPair(entry.pair)
 			continue
 		default:
-			s.dropContact(p, true)
+			s.dropContact(p)
 		}
 		kept = append(kept, entry)
 	}
