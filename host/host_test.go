@@ -33,7 +33,7 @@ func check(err error) {
 }
 
 // cart moves one unit a tick. The command "crash" panics.
-func cart(value.Value) (*kernel.World, error) {
+func cart(kernel.Match) (*kernel.World, error) {
 	push, crash := kernel.DefineCommandJSON("push", nil), kernel.DefineCommandJSON("crash", nil)
 	return kernel.New(kernel.Config{TickRate: 10, LateCommands: kernel.RejectLate}, kernel.Plugin{
 		Name: "cart", Commands: []kernel.CommandType{push, crash},
@@ -71,7 +71,7 @@ func (r *rig) pass(d time.Duration) error {
 func newRig(opts host.Options) *rig {
 	r := &rig{}
 	opts.Clock = r
-	r.Host = must(host.New(must(cart(value.Value{})), opts))
+	r.Host = must(host.New(must(cart(kernel.Match{})), opts))
 	check(r.pass(time.Hour))
 	return r
 }
@@ -182,9 +182,9 @@ func TestAFaultPausesUntilRestored(t *testing.T) {
 func TestOneWorldsPanicLeavesAnotherRunningAndRecording(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var file bytes.Buffer
-		good := must(host.New(must(cart(value.Value{})), host.Options{Record: &file, OnUpdate: func(host.Update) {}}))
-		crashing := must(host.New(must(cart(value.Value{})), host.Options{}))
-		careless := must(host.New(must(cart(value.Value{})), host.Options{OnUpdate: func(host.Update) { panic("slip") }}))
+		good := must(host.New(must(cart(kernel.Match{})), host.Options{Record: &file, OnUpdate: func(host.Update) {}}))
+		crashing := must(host.New(must(cart(kernel.Match{})), host.Options{}))
+		careless := must(host.New(must(cart(kernel.Match{})), host.Options{OnUpdate: func(host.Update) { panic("slip") }}))
 		check(crashing.Submit(command("a", 1, "crash")))
 		var all sync.WaitGroup
 		for _, h := range []*host.Host{good, crashing, careless} {
@@ -219,7 +219,7 @@ func TestOneWorldsPanicLeavesAnotherRunningAndRecording(t *testing.T) {
 }
 
 func TestAPlainHostAllocatesNoMoreThanItsWorld(t *testing.T) {
-	w, r := must(cart(value.Value{})), newRig(host.Options{})
+	w, r := must(cart(kernel.Match{})), newRig(host.Options{})
 	bare := testing.AllocsPerRun(50, func() { check(w.Step()) })
 	if hosted := testing.AllocsPerRun(50, func() { check(r.pass(tick)) }); hosted > bare {
 		t.Errorf("%v allocations a tick, and %v without a host", hosted, bare)
