@@ -1,0 +1,93 @@
+package stage
+
+import (
+	"encoding/hex"
+	"strconv"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/value"
+)
+
+// AppendJSON appends the set as {camera, bounds, props, meshes}. It leaves out
+// the meshes that the reader already has; with a nil have, none.
+func (s *Set) AppendJSON(b []byte, have func(meshKey string) bool) []byte {
+	c, center := &s.Camera, s.Bounds.Center()
+	b = value.String(c.Mode).AppendJSON(append(b, `{"camera":{"mode":`...))
+	b = appendList(b, `,"position":`, c.Position[:])
+	b = appendList(b, `,"target":`, c.Target[:])
+	b = appendList(b, `,"up":`, c.Up[:])
+	b = appendNumber(append(b, `,"fov":`...), c.FOV)
+	b = appendNumber(append(b, `,"viewHeight":`...), c.ViewHeight)
+	b = appendList(b, `},"bounds":{"center":`, center[:])
+	b = appendNumber(append(b, `,"radius":`...), s.Bounds.Radius())
+	b = append(b, `},"props":[`...)
+	for i := range s.Props {
+		b = s.Props[i].appendJSON(comma(b, i))
+	}
+	b = append(b, `],"meshes":{`...)
+	sent := map[string]bool{}
+	for i := range s.Props {
+		if m := s.Props[i].Mesh; m != nil && !sent[m.Key] && (have == nil || !have(m.Key)) {
+			b = m.appendJSON(comma(b, len(sent)))
+			sent[m.Key] = true
+		}
+	}
+	return append(b, "}}"...)
+}
+
+func (p *Prop) appendJSON(b []byte) []byte {
+	b = value.String(p.ID).AppendJSON(append(b, `{"id":`...))
+	b = append(append(b, `,"shape":"`...), p.Shape...)
+	b = appendList(b, `","size":`, p.Size[:])
+	b = appendList(b, `,"pos":`, p.Pos[:])
+	b = appendList(b, `,"rot":`, p.Rot[:])
+	b = append(hex.AppendEncode(append(b, `,"color":"#`...), p.Color[:]), '"')
+	if p.Faint {
+		b = append(b, `,"faint":true`...)
+	}
+	if p.Teleport {
+		b = append(b, `,"teleport":true`...)
+	}
+	if p.Mesh != nil {
+		b = strconv.AppendQuote(append(b, `,"mesh":`...), p.Mesh.Key)
+	}
+	return append(b, '}')
+}
+
+func (m *Mesh) appendJSON(b []byte) []byte {
+	b = appendVectors(strconv.AppendQuote(b, m.Key), `:{"positions":`, m.Positions)
+	if m.Colors != nil {
+		b = appendVectors(b, `,"colors":`, m.Colors)
+	}
+	b = append(b, `,"indices":[`...)
+	for i, index := range m.Indices {
+		b = strconv.AppendInt(comma(b, i), int64(index), 10)
+	}
+	return append(b, "]}"...)
+}
+
+func appendVectors(b []byte, before string, vectors []dmath.Vec3) []byte {
+	flat := make([]float64, 0, 3*len(vectors))
+	for _, v := range vectors {
+		flat = append(flat, v[:]...)
+	}
+	return appendList(b, before, flat)
+}
+
+func appendList(b []byte, before string, numbers []float64) []byte {
+	b = append(append(b, before...), '[')
+	for i, x := range numbers {
+		b = appendNumber(comma(b, i), x)
+	}
+	return append(b, ']')
+}
+
+// appendNumber writes single precision, which is all that WebGL takes.
+func appendNumber(b []byte, x float64) []byte { return strconv.AppendFloat(b, x, 'g', -1, 32) }
+
+func comma(b []byte, i int) []byte {
+	if i > 0 {
+		return append(b, ',')
+	}
+	return b
+}
