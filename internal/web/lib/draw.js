@@ -1,0 +1,164 @@
+import { Layer } from "./layer.js";
+import { Lens } from "./lens.js";
+import { Marker } from "./marker.js";
+import { Shapes } from "./shapes.js";
+import * as THREE from "./three.js";
+
+/**
+ * A PropSet is the JSON of a stage.Set.
+ * @import { Move } from "./layer.js"
+ * @typedef {{id: string, shape: string, size: number[], pos: number[], rot: number[], color: string,
+ *   faint?: boolean, teleport?: boolean, mesh?: string}} Prop
+ * @typedef {{positions: number[], indices: number[], colors?: number[]}} MeshData
+ * @typedef {{mode: string, position: number[], target: number[], up: number[], fov: number, viewHeight: number}} View
+ * @typedef {{camera: View, bounds: {center: number[], radius: number}, props: Prop[], meshes?: Record<string, MeshData>}} PropSet
+ */
+
+const towardSun = new THREE.Vector3(-0.4, 0.8, 0.45).normalize();
+const shadowTexels = 1024;
+
+/** A canvas that shows a world, and optionally a second run of it as a ghost. */
+export class Drawing {
+  #canvas;
+  #renderer;
+  #lens;
+  #scene = new THREE.Scene();
+  #sun = new THREE.DirectionalLight("#fff6e8", 2.1);
+  #shapes = new Shapes();
+  #solid = new Layer(this.#shapes, 1);
+  #faint = new Layer(this.#shapes, 0.35);
+  #ghost = new Layer(this.#shapes, 0.55, "#ff6ec7");
+  #marker = new Marker();
+  /** @type {{from: PropSet, to: PropSet, other: Prop[], moves: Move[]} | undefined} */
+  #shown;
+  /** @type {string | undefined} */
+  #selected;
+  #fraction = 1;
+  #repaint = 0;
+
+  /** @param {HTMLCanvasElement} canvas sized by CSS */
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.#renderer.shadowMap.enabled = true;
+    this.#lens = new Lens(canvas, () => this.#renderSoon());
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.setScalar(shadowTexels);
+    this.#sun.shadow.radius = 2;
+    this.#scene.background = new THREE.Color("#20262e");
+    this.#scene.add(new THREE.HemisphereLight("#e6eeff", "#8a8580", 1.5), this.#sun, this.#sun.target);
+    this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#marker.mesh);
+    new ResizeObserver(() => this.#renderSoon()).observe(canvas);
+  }
+
+  /** Returns the keys of the meshes that the next set may leave out. */
+  meshKeys() {
+    return this.#shapes.meshKeys();
+  }
+
+  /**
+   * @param {PropSet} set
+   * @param {PropSet} [other] a second run, drawn only where it differs
+   */
+  show(set, other) {
+    this.#shapes.add({ ...set.meshes, ...other?.meshes });
+    const from = this.#shown?.to ?? set;
+    const moves = match(from.props, set.props).map(startOf);
+    const apart = other ? match(set.props, other.props).map(differs) : [];
+    this.#solid.show(moves.filter((move) => !move.prop.faint));
+    this.#faint.show(moves.filter((move) => move.prop.faint));
+    this.#ghost.show(match(this.#shown?.other ?? [], other?.props ?? []).filter((_, i) => apart[i]).map(startOf));
+    this.#shapes.trim(set.props, other?.props ?? []);
+    this.#shown = { from, to: set, other: other?.props ?? [], moves };
+  }
+
+  /** @param {number} fraction how far things have come from the previous set */
+  render(fraction = 1) {
+    cancelAnimationFrame(this.#repaint);
+    this.#fraction = fraction;
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    if (!this.#shown || !width || !height) return;
+    const density = Math.min(devicePixelRatio, 2);
+    const [across, down] = [Math.round(width * density), Math.round(height * density)];
+    if (this.#canvas.width !== across || this.#canvas.height !== down) this.#renderer.setSize(across, down, false);
+
+    const { from, to, moves } = this.#shown;
+    this.#lens.place(from, to, fraction, width / height);
+    for (const layer of [this.#solid, this.#faint, this.#ghost]) layer.place(fraction);
+    const marked = moves.filter((move) => move.prop.id === this.#selected);
+    this.#marker.place(marked, this.#shapes, fraction, (point) => this.#lens.heightAt(point) / height);
+    this.#placeSun(to.bounds, this.#lens.heightAt(this.#lens.target) * Math.max(width / height, 1));
+    this.#renderer.render(this.#scene, this.#lens.camera);
+  }
+
+  /**
+   * Returns the entity at a point of the window. A solid one wins over a sensor in front of it.
+   * @param {number} clientX
+   * @param {number} clientY
+   */
+  pick(clientX, clientY) {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const point = new THREE.Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
+    const ray = new THREE.Raycaster();
+    ray.setFromCamera(point, this.#lens.camera);
+    return this.#ghost.hit(ray) ?? this.#solid.hit(ray) ?? this.#faint.hit(ray);
+  }
+
+  /** @param {string | undefined} id */
+  select(id) {
+    this.#selected = id;
+    this.#renderSoon();
+  }
+
+  /** @param {boolean} on */
+  setOrbit(on) {
+    this.#lens.setOrbit(on);
+    this.#renderSoon();
+  }
+
+  #renderSoon() {
+    cancelAnimationFrame(this.#repaint);
+    this.#repaint = requestAnimationFrame(() => this.render(this.#fraction));
+  }
+
+  /**
+   * Spends the shadow map on the whole world if it is small, or else on what is in view.
+   * @param {PropSet["bounds"]} bounds
+   * @param {number} viewWidth
+   */
+  #placeSun(bounds, viewWidth) {
+    const whole = bounds.radius <= viewWidth;
+    const centre = whole ? new THREE.Vector3().fromArray(bounds.center) : this.#lens.target.clone();
+    // Reach and centre move in steps, or the shadows' edges would shimmer.
+    const reach = 1.25 ** Math.ceil(Math.log(Math.max(Math.min(bounds.radius, viewWidth), 0.1)) / Math.log(1.25));
+    const texel = (2 * reach) / shadowTexels;
+    const { shadow, target, position } = this.#sun;
+    const facing = shadow.camera.quaternion;
+    centre.applyQuaternion(facing.clone().invert()).divideScalar(texel).round().multiplyScalar(texel);
+    target.position.copy(centre.applyQuaternion(facing));
+    position.copy(centre).addScaledVector(towardSun, 2 * reach);
+    Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 4 * reach });
+    shadow.camera.updateProjectionMatrix();
+    shadow.normalBias = 2.5 * texel;
+  }
+}
+
+/**
+ * Pairs each prop with its twin in another list: the same part of the same entity.
+ * @param {Prop[]} twins
+ * @param {Prop[]} props
+ */
+function match(twins, props) {
+  const parts = Map.groupBy(twins.toReversed(), (prop) => prop.id);
+  return props.map((prop) => ({ prop, twin: parts.get(prop.id)?.pop() }));
+}
+
+/** @param {{prop: Prop, twin?: Prop}} pair */
+function startOf({ prop, twin }) {
+  return { prop, from: twin && !prop.teleport ? twin : prop };
+}
+
+/** @param {{prop: Prop, twin?: Prop}} pair */
+function differs({ prop, twin }) {
+  return JSON.stringify(prop) !== JSON.stringify(twin);
+}

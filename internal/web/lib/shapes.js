@@ -1,0 +1,71 @@
+import * as THREE from "./three.js";
+
+/** @import { Prop, MeshData } from "./draw.js" */
+
+const meshesKept = 256;
+
+/** The geometry of props. Each built-in shape fills a unit cube, so that a prop's size is its scale. */
+export class Shapes {
+  /** @type {Map<string, THREE.BufferGeometry>} */
+  #solids = new Map([
+    ["box", /** @type {THREE.BufferGeometry} */ (new THREE.BoxGeometry())],
+    ["sphere", new THREE.SphereGeometry(0.5, 20, 12)],
+    ["cylinder", new THREE.CylinderGeometry(0.5, 0.5, 1, 24)],
+    ["cone", new THREE.ConeGeometry(0.5, 1, 24)],
+  ]);
+  /** @type {Map<string, THREE.BufferGeometry>} */
+  #meshes = new Map();
+
+  meshKeys() {
+    return [...this.#meshes.keys()];
+  }
+
+  /** @param {Record<string, MeshData>} meshes */
+  add(meshes) {
+    for (const [key, { positions, indices, colors }] of Object.entries(meshes)) {
+      if (this.#meshes.has(key)) continue;
+      const geometry = new THREE.BufferGeometry().setIndex(indices);
+      geometry.setAttribute("position", new THREE.Float32BufferAttribute(positions, 3));
+      if (colors) {
+        const linear = colors.map((c) => c ** 2.2);
+        geometry.setAttribute("color", new THREE.Float32BufferAttribute(linear, 3));
+      }
+      geometry.computeVertexNormals();
+      this.#meshes.set(key, geometry);
+    }
+  }
+
+  /**
+   * Forgets the meshes that no prop uses, once there are many.
+   * @param {Prop[][]} lists
+   */
+  trim(...lists) {
+    if (this.#meshes.size <= meshesKept) return;
+    const used = new Set(lists.flat().map((prop) => prop.mesh));
+    for (const [key, geometry] of this.#meshes) {
+      if (used.has(key)) continue;
+      geometry.dispose();
+      this.#meshes.delete(key);
+    }
+  }
+
+  /** @param {Prop} prop */
+  of(prop) {
+    if (prop.shape === "mesh") return this.#meshes.get(prop.mesh ?? "");
+    if (prop.shape === "capsule") return this.#capsule(prop.size[1] / prop.size[0]);
+    return this.#solids.get(prop.shape);
+  }
+
+  /**
+   * Scaling would stretch a capsule's ends, so each proportion has a geometry of its own.
+   * @param {number} ratio height over width
+   */
+  #capsule(ratio) {
+    const height = Math.round(Math.min(Math.max(ratio || 1, 1), 32) * 4) / 4;
+    const key = `capsule ${height}`;
+    if (!this.#solids.has(key)) {
+      this.#solids.set(key, new THREE.CapsuleGeometry(0.5, height - 1, 6, 20).scale(1, 1 / height, 1));
+    }
+    return this.#solids.get(key);
+  }
+}
