@@ -17,6 +17,7 @@
 //   - worlds.go: from arguments to a function that builds a world
 //   - simsweep.go, sweeprows.go: sim sweep, and its rows; events.go: sim run --events
 //   - bot.go, botplay.go: bot's flags, and its play
+//   - export.go: export
 //   - strict.go: --strict
 //   - overlays.go: --with and --seed, and how fixtures and recordings keep them
 //   - files.go, rewrite.go: reading and replacing files

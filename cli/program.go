@@ -107,6 +107,7 @@ func (s *session) root() *cobra.Command {
 		s.relay(),
 		s.ticket(),
 		s.bot(),
+		s.export(),
 		s.selftest(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true

@@ -1,9 +1,9 @@
 //go:build js && wasm
 
-// Command molen-wasm is molen for a JavaScript engine. It defines the global
-// object molen, and takes its files from memory.
+// Command molen-wasm is molen for a JavaScript engine, which molen.js starts. It
+// takes its files from memory. See docs/browser.md.
 package main
 
-import "github.com/molen-sim/molen/internal/wasm"
+import "github.com/molen-sim/molen/browser"
 
-func main() { wasm.Serve() }
+func main() { browser.Main() }

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting"
@@ -32,16 +33,21 @@ func transpiledName(source string) string {
 	return fmt.Sprintf("transpiled/%x.js", sha256.Sum256([]byte(source)))
 }
 
-// Add copies a fixture and all that it needs from fsys, and transpiles its TypeScript.
-func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) error {
-	_, s, err := open(fsys, fixture, func(file, source string) (string, []byte, error) {
+// keeping returns a transpiler that leaves its work in the bundle.
+func (b Bundle) keeping(transpile scripting.Transpiler) scripting.Transpiler {
+	return func(file, source string) (string, []byte, error) {
 		js, sourceMap, err := transpile(file, source)
 		if err == nil {
 			name := transpiledName(source)
 			b[name], b[name+".map"] = []byte(js), sourceMap
 		}
 		return js, sourceMap, err
-	})
+	}
+}
+
+// Add copies a fixture and all that it needs from fsys, and transpiles its TypeScript.
+func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) error {
+	_, s, err := open(fsys, fixture, scene.Options{TypeScript: b.keeping(transpile)})
 	if err != nil {
 		return fmt.Errorf("%s: %w", fixture, err)
 	}
@@ -58,8 +64,8 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 }
 
 // Open returns one of the bundle's fixtures, and what builds its world.
-func (b Bundle) Open(fixture string) (*replay.Fixture, replay.Build, error) {
-	f, s, err := open(b.FS(), fixture, b.transpiled)
+func (b Bundle) Open(fixture string, plugins ...kernel.Plugin) (*replay.Fixture, replay.Build, error) {
+	f, s, err := open(b.FS(), fixture, scene.Options{TypeScript: b.transpiled, Plugins: plugins})
 	if err != nil || s == nil {
 		return f, nil, err
 	}
@@ -67,8 +73,8 @@ func (b Bundle) Open(fixture string) (*replay.Fixture, replay.Build, error) {
 }
 
 // Replay runs one of the bundle's fixtures, and compares it with its recording.
-func (b Bundle) Replay(fixture string) (*replay.Report, error) {
-	f, build, err := b.Open(fixture)
+func (b Bundle) Replay(fixture string, plugins ...kernel.Plugin) (*replay.Report, error) {
+	f, build, err := b.Open(fixture, plugins...)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +85,13 @@ func (b Bundle) transpiled(file, source string) (string, []byte, error) {
 	name := transpiledName(source)
 	js, ok := b[name]
 	if !ok {
-		return "", nil, fmt.Errorf("%s: this build cannot transpile TypeScript, and the files lack %s", file, name)
+		return "", nil, fmt.Errorf("%s: this build cannot transpile TypeScript, and the files lack %s; \"molen export\" makes it", file, name)
 	}
 	return string(js), b[name+".map"], nil
 }
 
 // open reads a fixture and its scene, which is nil if it names none.
-func open(fsys fs.FS, file string, transpile scripting.Transpiler) (*replay.Fixture, *scene.Scene, error) {
+func open(fsys fs.FS, file string, opts scene.Options) (*replay.Fixture, *scene.Scene, error) {
 	text, err := textfile.Read(fsys, file)
 	if err != nil {
 		return nil, nil, err
@@ -98,7 +104,6 @@ func open(fsys fs.FS, file string, transpile scripting.Transpiler) (*replay.Fixt
 	if err != nil || f.Scene == "" {
 		return f, nil, err
 	}
-	opts := scene.Options{TypeScript: transpile}
 	sceneFile, opts, err := scene.ResolveFixture(fsys, file, f, opts)
 	if err != nil {
 		return nil, nil, err

@@ -2,5 +2,10 @@
 // file system. It links neither the TypeScript compiler nor the command line.
 //
 //   - bundle.go: files in memory, with their TypeScript already transpiled
-//   - serve_js.go: the global object molen
+//   - game.go: a scene and its files as one JSON document
+//   - bridge.go: the calls of molen.js, as JSON in and out
+//   - view.go: what can be read of any world; solo.go: one played alone; match.go: one in a room
+//   - serve_js.go: handing the bridge to JavaScript
+//
+// Package site has molen.js itself, and the page that "molen export" writes.
 package wasm

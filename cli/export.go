@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/internal/wasm/site"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/scene"
+)
+
+type exportFlags struct {
+	out, wasm string
+	room      site.Room
+}
+
+func (s *session) export() *cobra.Command {
+	var flags exportFlags
+	c := &cobra.Command{
+		Use:   "export SCENE --out DIR",
+		Short: "Write a static web site that plays a scene",
+		Long: "Export writes a page, the scene with its scripts compiled, and molen as WebAssembly, which it builds with Go.\n" +
+			"It replaces only files that an earlier export wrote.",
+		Example: "  molen export scene.json --out site\n  molen export scene.json --out site --relay wss://example.com/play --room lobby",
+		Args:    cobra.ExactArgs(1),
+	}
+	c.RunE = work(func(ctx context.Context, args []string) error {
+		if err := flags.check(); err != nil {
+			return misuse{err}
+		}
+		return s.exportSite(ctx, args[0], flags)
+	})
+	f := c.Flags()
+	f.Var((*fileName)(&flags.out), "out", "write the site into `DIR`")
+	f.Var((*fileName)(&flags.wasm), "wasm", "use this wasm `FILE`, and the wasm_exec.js beside it, and build none")
+	f.StringVar(&flags.room.Relay, "relay", "", "the `URL` of the relay on which the page joins rooms")
+	f.StringVar(&flags.room.Name, "room", "", "the `NAME` of the room to join (default: play alone, unless the address ends in #room=NAME)")
+	f.IntVar(&flags.room.Players, "players", 2, "how many seats a new room has, `N` from 2 to 16")
+	s.sceneFlags(c)
+	return c
+}
+
+func (f exportFlags) check() error {
+	relay, err := url.Parse(f.room.Relay)
+	switch {
+	case f.out == "":
+		return errors.New("--out is needed")
+	case f.room.Players < 2 || f.room.Players > 16:
+		return fmt.Errorf("--players is %d; expected 2 to 16", f.room.Players)
+	case f.room.Relay == "" && f.room.Name != "":
+		return errors.New("--room needs --relay")
+	case f.room.Relay == "":
+		return nil
+	case err != nil || relay.Scheme != "ws" && relay.Scheme != "wss" || relay.Host == "" || relay.User != nil || strings.ContainsAny(f.room.Relay, "?#"):
+		return errors.New("--relay must be ws://HOST:PORT or wss://HOST, with no user and no query")
+	}
+	return nil
+}
+
+func (s *session) exportSite(ctx context.Context, argument string, flags exportFlags) error {
+	game, err := s.packScene(argument, flags.room)
+	if err != nil {
+		return err
+	}
+	runtime, err := s.wasmRuntime(ctx, game, flags.wasm)
+	if err != nil {
+		return err
+	}
+	files, err := site.New(game, flags.room, runtime)
+	if err == nil {
+		err = files.Write(flags.out)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(s.stdout, "wrote %s to %s; serve that folder with any web server\n", counted(len(files), "file"), document.Escape(flags.out))
+	return err
+}
+
+// packScene also builds a world, so that a script's mistake shows here and not in a player's browser.
+func (s *session) packScene(argument string, room site.Room) (*wasm.Game, error) {
+	v, file, opts, err := s.findScene(argument)
+	if err != nil {
+		return nil, err
+	}
+	opts.Audit = s.strict.audit(v.display(file) + ": ")
+	game, loaded, err := wasm.Pack(v, file, opts)
+	if err != nil {
+		return nil, err
+	}
+	game.Seed = s.seed.seed
+	match := kernel.Match{Seed: game.Seed}
+	if room.Relay != "" {
+		match.Seats = lockstep.Seats(room.Players)
+	}
+	_, err = loaded.Quiet().Build(match)
+	return game, err
+}
+
+// wasmRuntime reads or builds the wasm file, or says how to get one.
+func (s *session) wasmRuntime(ctx context.Context, game *wasm.Game, file string) (r site.Runtime, err error) {
+	where, program := "In the source of molen "+version.Number+", or a Go module that requires it, run", site.Program
+	_, withoutPlugins := game.Load(scene.Options{})
+	if withoutPlugins != nil && len(s.Plugins) > 0 {
+		where, program = "Write a main package ./web that calls Main of github.com/molen-sim/molen/browser with the game's plugins, and run", "./web"
+	}
+	switch {
+	case file != "":
+		r, err = site.Read(file)
+	case program != site.Program:
+		err = errors.New("the scene uses Go plugins, so it needs a wasm file with those built in")
+	default:
+		if r, err = site.Build(ctx, program); err != nil {
+			err = fmt.Errorf("cannot build the wasm file: %w", err)
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("%w\n%s:\n%s\nThen export with --wasm molen.wasm", err, where, site.Recipe(program))
+	}
+	return r, err
+}
