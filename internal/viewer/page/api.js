@@ -1,0 +1,45 @@
+/**
+ * What the server answers.
+ * @import { PropSet } from "./lib/draw.js"
+ * @typedef {{name: string, kind: string, tickRate: number, bindings: Record<string, string>, runs?: string[],
+ *   difference?: {tick: number, text: string}, canPlay: boolean, saveName: string}} Info
+ * @typedef {{id: string, components: Record<string, unknown>, changed: string[],
+ *   writers: Record<string, {writer: string, tick: number}>}} Entity
+ * @typedef {{entity: string, path: string, a: unknown, b: unknown}} Field
+ * @typedef {{type: string, source?: string, payload: unknown}} Happening
+ * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
+ *   set: PropSet, other?: PropSet, fields?: Field[], commands: Happening[], events: Happening[],
+ *   entity?: Entity, fault?: string, notices?: string[]}} Frame
+ * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[]}} Lanes
+ * @typedef {{ticks: number[], values: (number | null)[], other?: (number | null)[]}} Series
+ */
+
+/**
+ * @param {string} route
+ * @param {Record<string, string>} query
+ */
+export function get(route, query = {}) {
+  return call(`${route}?${new URLSearchParams(query)}`, {});
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ */
+export function post(route, body) {
+  return call(route, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+/**
+ * @param {string} route
+ * @param {RequestInit} request
+ * @returns {Promise<any>}
+ */
+async function call(route, request) {
+  const response = await fetch(`api/${route}`, request).catch(() => {
+    throw new Error("The viewer does not answer. Is molen view still running?");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}

@@ -1,0 +1,66 @@
+import { byId, make } from "./dom.js";
+import { listen } from "./lib/keys.js";
+
+/**
+ * @import { Frame, Info } from "./api.js"
+ * @import { Player } from "./player.js"
+ */
+
+/** @type {Record<string, string>} */
+const arrows = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+
+/** The game's keys. They are taken only during live play; at other times they are the viewer's. */
+export class Controls {
+  /** @type {Record<string, string>} */
+  #taken = {};
+  /** @type {Map<string, HTMLElement>} */
+  #caps = new Map();
+  #shown = "";
+
+  /** @param {Player} player */
+  constructor(player) {
+    const onKey = (/** @type {string} */ code, /** @type {boolean} */ down) => {
+      if (player.frame?.live) player.key(code, down);
+      this.#caps.get(code)?.classList.toggle("down", down);
+    };
+    listen(this.#taken, onKey, () => {
+      player.releaseKeys();
+      for (const cap of this.#caps.values()) cap.classList.remove("down");
+    });
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Info} info
+   * @param {boolean} playing
+   */
+  show({ live }, { bindings }, playing) {
+    const active = live && playing;
+    const version = JSON.stringify([live, active, bindings]);
+    if (version === this.#shown) return;
+    this.#shown = version;
+    for (const code of Object.keys(this.#taken)) delete this.#taken[code];
+    if (active) Object.assign(this.#taken, bindings);
+
+    const list = byId("bindings");
+    list.hidden = !live;
+    list.classList.toggle("active", active);
+    this.#caps.clear();
+    const actions = Map.groupBy(Object.keys(bindings), (code) => bindings[code]);
+    list.replaceChildren(...[...actions].map(([action, codes]) => this.#item(action, codes)));
+  }
+
+  /**
+   * @param {string} action
+   * @param {string[]} codes
+   */
+  #item(action, codes) {
+    const item = make("li");
+    for (const code of codes) {
+      const cap = make("kbd", Object.hasOwn(arrows, code) ? arrows[code] : code.replace(/^(Key|Digit)/, ""));
+      this.#caps.set(code, item.appendChild(cap));
+    }
+    item.append(make("span", action));
+    return item;
+  }
+}

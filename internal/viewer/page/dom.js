@@ -1,0 +1,52 @@
+// Text reaches the page only through textContent, so an id or a value is never read as markup.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function typed(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const byId = (id) => typed(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ */
+export function make(tag, text = "", className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+/**
+ * Leaves equal text alone, which keeps the user's selection of it.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {string} id of an SVG path
+ * @param {string} outline
+ */
+export function trace(id, outline) {
+  typed(id, SVGPathElement).setAttribute("d", outline);
+}
+
+/**
+ * Returns a value short enough for a row. A tiny number never reads as zero.
+ * @param {unknown} value
+ */
+export function brief(value) {
+  if (typeof value === "number" && !Number.isInteger(value)) {
+    return Math.abs(value) < 0.001 ? value.toExponential(1) : String(Number(value.toFixed(3)));
+  }
+  const text = JSON.stringify(value) ?? "absent";
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+}

@@ -1,0 +1,30 @@
+import { brief, byId, make, write } from "./dom.js";
+
+/** @import { Frame, Happening } from "./api.js" */
+
+let shown = "";
+
+/**
+ * Lists the commands and events of the step that led to a frame. During play
+ * they stay until there are others, or they would be gone before they were read.
+ * @param {Frame} frame
+ * @param {boolean} playing
+ */
+export function showHappenings({ tick, commands, events }, playing) {
+  const version = JSON.stringify([tick, commands, events]);
+  if (version === shown || (playing && commands.length + events.length === 0)) return;
+  shown = version;
+  write(byId("step-tick"), `tick ${tick}`);
+  byId("happenings").replaceChildren(...commands.map((c) => item(c, "command")), ...events.map((e) => item(e, "event")));
+}
+
+/**
+ * @param {Happening} happening
+ * @param {string} kind
+ */
+function item({ type, source, payload }, kind) {
+  const element = make("li", source ? `${type} from ${source}` : type, kind);
+  element.title = kind;
+  if (payload !== undefined && payload !== null) element.append(make("small", brief(payload)));
+  return element;
+}

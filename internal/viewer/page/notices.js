@@ -1,0 +1,22 @@
+import { byId, make } from "./dom.js";
+
+const mostShown = 3;
+
+/**
+ * Shows a message for long enough to read it, or until it is clicked.
+ * @param {string} text
+ */
+export function notify(text) {
+  const list = byId("notices");
+  if (list.lastElementChild?.textContent === text) return;
+  const notice = make("button", text);
+  notice.onclick = () => notice.remove();
+  setTimeout(() => notice.remove(), 5000 + 60 * text.length);
+  list.append(notice);
+  if (list.children.length > mostShown) list.firstElementChild?.remove();
+}
+
+/** @param {Error} error */
+export function report(error) {
+  notify(error.message);
+}
