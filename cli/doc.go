@@ -13,6 +13,7 @@
 //   - check.go, fuzz.go: two more; exhibit.go writes what fuzz found
 //   - validate.go; simwatch.go, watchreport.go: validate; sim watch, and what it prints
 //   - diff.go, diffkeyframes.go: diff; inspect*.go: inspect, its three kinds of file and its three views
+//   - shot.go, shotreel.go: shot, and the three kinds of run that it draws
 //   - types.go, schema.go: the two commands that help editors
 //   - worlds.go: from arguments to a function that builds a world
 //   - simsweep.go, sweeprows.go: sim sweep, and its rows; events.go: sim run --events

@@ -1,0 +1,9 @@
+// Package render draws a world in software, to the same pixels on every
+// platform, and checks pictures in tests. The manual is docs/pictures.md.
+//
+//   - renderer.go: [Renderer], and the passes of a picture
+//   - lens.go, triangle.go: from the world to samples
+//   - solid.go: the triangles of each shape
+//   - shadow.go: what the sun sees
+//   - compare.go, measure.go, golden.go: [Compare], [Diff], [Measure], [Golden]
+package render
