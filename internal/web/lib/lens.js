@@ -2,6 +2,9 @@ import * as THREE from "./three.js";
 
 /** @import { PropSet } from "./draw.js" */
 
+// A canvas narrower than this shows more above and below, rather than less at the sides.
+const framedAspect = 1.6;
+
 /** @param {number[]} xyz */
 const vector = (xyz) => new THREE.Vector3().fromArray(xyz);
 /** @param {number} fov in degrees */
@@ -57,9 +60,10 @@ export class Lens {
     this.target.lerpVectors(vector(from.camera.target), vector(to.camera.target), fraction);
     this.camera.up.fromArray(up);
     this.camera.lookAt(this.target);
-    const half = viewHeight / 2;
+    const widen = Math.max(framedAspect / aspect, 1);
+    const half = (widen * viewHeight) / 2;
     Object.assign(this.#orthographic, { top: half, bottom: -half, left: -half * aspect, right: half * aspect });
-    this.#perspective.fov = fov || 50;
+    this.#perspective.fov = (360 / Math.PI) * Math.atan((widen * heightAtUnitDistance(fov)) / 2);
     if (this.#controls.enabled) {
       if (!this.#aimed) this.#startOrbit();
       this.camera = this.#orbiting;
