@@ -19,6 +19,7 @@
 //   - simsweep.go, sweeprows.go: sim sweep, and its rows; events.go: sim run --events
 //   - bot.go, botplay.go: bot's flags, and its play
 //   - export.go: export
+//   - view.go, viewsources.go, viewproject.go: view, what it opens, and the folder that it keeps to
 //   - strict.go: --strict
 //   - overlays.go: --with and --seed, and how fixtures and recordings keep them
 //   - files.go, rewrite.go: reading and replacing files

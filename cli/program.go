@@ -104,6 +104,7 @@ func (s *session) root() *cobra.Command {
 		s.fuzz(),
 		s.diff(),
 		s.inspect(),
+		s.view(),
 		s.shot(),
 		s.relay(),
 		s.ticket(),

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/viewer"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/value"
+)
+
+// sources opens what molen view's arguments name.
+func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
+	if len(args) == 0 {
+		args = []string{v.sceneFlag}
+	}
+	v.options.Root, _ = os.Getwd() // unless a scene says otherwise
+	v.options.Folder = v.options.Root
+	for i, argument := range args {
+		source := viewer.Source{Name: argument, Speak: v.speaking.Store}
+		var g game
+		switch first := i == 0; {
+		case isRecording(argument):
+			g, err = v.recordingSource(&source, first)
+		case looksLikeFixture(argument):
+			g, err = v.fixtureSource(&source, first)
+		case len(args) > 1:
+			err = misuse{fmt.Errorf("%s is neither a fixture nor a recording, so there is no run to compare; a recording's scene goes after --scene", argument)}
+		default:
+			g, err = v.gameNamed(argument, nil, first)
+			source.Name, source.Match = cmp.Or(g.sceneFile, "the game"), v.seed.under(kernel.Match{})
+		}
+		if err != nil {
+			return nil, err
+		}
+		source.Game = viewed(g)
+		sources = append(sources, source)
+	}
+	if v.trace != "" && (len(sources) > 1 || sources[0].Fixture == nil) {
+		return nil, misuse{errors.New("--trace goes with one fixture")}
+	}
+	return sources, nil
+}
+
+// looksLikeFixture leaves it to the scene's loader to report a file that is not JSON.
+func looksLikeFixture(file string) bool {
+	text, _ := readText(file)
+	doc, _, _ := value.ParseDocument(text)
+	return strings.HasSuffix(file, ".replay.json") || strings.HasPrefix(doc.Get("format").Text(), "molen/replay")
+}
+
+func viewed(g game) viewer.Game {
+	shown := viewer.Game{Build: g.build}
+	if g.scene == nil {
+		return shown
+	}
+	shown.Camera, shown.Input, shown.Reload, shown.Notes = g.scene.Camera(), g.scene.Input(), g.scene.Reload, g.scene.Notes()
+	shown.Scene, _ = filepath.Abs(g.sceneFile)
+	for _, overlay := range g.overlayFiles() {
+		overlay, _ = filepath.Abs(overlay)
+		shown.Overlays = append(shown.Overlays, overlay)
+	}
+	return shown
+}
+
+// gameNamed loads a scene, or for "" the program's own game or the project's scene.
+func (v *viewing) gameNamed(argument string, overlays []string, first bool) (game, error) {
+	if argument == "" && len(v.Plugins) > 0 {
+		return v.ownGame()
+	}
+	volume, file, opts, err := v.findScene(cmp.Or(argument, "."))
+	if argument == "" && (err != nil || !strings.HasSuffix(file, ".json")) {
+		return game{}, misuse{errors.New("a SCENE is needed; for a recording, name it with --scene")}
+	} else if err != nil {
+		return game{}, err
+	}
+	for _, relative := range overlays {
+		overlay, err := scene.Resolve(volume, file, relative, opts)
+		if err != nil {
+			return game{}, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
+		}
+		opts = opts.With(overlay)
+	}
+	return v.confinedScene(volume, file, opts, first)
+}
+
+func (v *viewing) recordingSource(source *viewer.Source, first bool) (_ game, err error) {
+	if source.Recording, err = v.openViewed(source.Name); err != nil {
+		return game{}, err
+	}
+	summary := source.Recording.Summary()
+	if err := v.seed.against(summary.Seed, "the recording"); err != nil {
+		return game{}, err
+	}
+	var overlays []string
+	if len(v.overlays) == 0 {
+		for _, relative := range summary.Notes.Get("overlays").Elements() {
+			overlays = append(overlays, relative.Text())
+		}
+	}
+	return v.gameNamed(v.sceneFlag, overlays, first)
+}
+
+func (v *viewing) openViewed(file string) (*viewer.Recording, error) {
+	_, closer, err := v.openRecording(file) // for its errors and its warning
+	if err != nil {
+		return nil, err
+	}
+	_ = closer.Close()
+	in, err := os.Open(file)
+	if err != nil {
+		return nil, inFile(file, textfile.WithoutPath(err))
+	}
+	v.open = append(v.open, in)
+	info, err := in.Stat()
+	if err != nil {
+		return nil, err
+	}
+	recording, err := viewer.OpenRecording(in, info.Size())
+	return recording, inFile(file, err)
+}
+
+func (v *viewing) fixtureSource(source *viewer.Source, first bool) (g game, err error) {
+	f, err := readDocument(v.session, source.Name, replay.FixtureFromJSON)
+	if err == nil && f.Keyframe != nil {
+		err = inFile(source.Name, v.seed.against(f.Keyframe.Config().Seed, "its keyframe"))
+	}
+	if err != nil {
+		return game{}, err
+	}
+	source.Fixture, f.Seed = f, value.Merge(f.Seed, v.seed.seed)
+	if g, err = v.fixtureGame(source.Name, f, first); err != nil || !first {
+		return g, err
+	}
+	file, there := corpus.Trace(source.Name)
+	if there && v.trace == "" {
+		if err := linksOut(file, v.options.Root, filepath.Dir(file)); err != nil {
+			return g, inFile(file, err)
+		}
+	}
+	if there || v.trace != "" {
+		source.Trace, err = v.openViewed(cmp.Or(v.trace, file))
+	}
+	return g, err
+}
+
+func (v *viewing) fixtureGame(file string, f *replay.Fixture, first bool) (game, error) {
+	if f.Scene == "" {
+		return v.ownGame()
+	}
+	volume, name, err := locate(file)
+	if err != nil {
+		return game{}, err
+	}
+	opts, err := v.sceneOptions(volume)
+	if err != nil {
+		return game{}, err
+	}
+	sceneFile, opts, err := scene.ResolveFixture(volume, name, f, opts)
+	if err != nil {
+		return game{}, inFile(file, err)
+	}
+	opts.Overlays = lastOfEach(opts.Overlays, len(v.overlays))
+	return v.confinedScene(volume, sceneFile, opts, first)
+}

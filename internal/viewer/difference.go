@@ -1,0 +1,185 @@
+package viewer
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A difference is the first tick that shows one: the tick after the step that
+// molen replay names.
+type difference struct {
+	Tick int64  `json:"tick"`
+	Text string `json:"text"`
+}
+
+func (v *Viewer) findDifference(ctx context.Context) (err error) {
+	for _, r := range v.runs {
+		if d := r.drift(); d != nil && len(v.runs) == 1 {
+			v.difference = d
+		} else if d != nil {
+			v.notify(fmt.Sprintf("From tick %d, %s is drawn as it plays here, which is not as it was recorded. Record it with --trace to see that.", d.Tick, r.source.Name))
+		}
+	}
+	switch source := v.runs[0].source; {
+	case len(v.runs) > 1:
+		err = v.compare(ctx)
+	case source.Fixture != nil && source.Fixture.Expected != nil:
+		err = v.judge(ctx, source)
+	case v.difference != nil && source.Recording.Summary().Trace:
+		err = v.addTrace(ctx, source, source.Recording)
+	}
+	if err != nil || v.difference == nil {
+		return err
+	}
+	v.moveTo(v.difference.Tick - 1)
+	if err = v.settle(ctx); len(v.fields()) == 0 { // else they differ before their first step
+		v.moveTo(v.difference.Tick)
+	}
+	v.difference.Tick = v.tick
+	return err
+}
+
+// drift says where a recording no longer plays as it did.
+func (r *run) drift() *difference {
+	s, ok := r.machine.(*simulation)
+	if !ok {
+		return nil
+	}
+	recorded := s.recorded
+	s.recorded = nil
+	for i, b := range r.beats {
+		if sum, known := recorded[r.first+int64(i)]; known && sum != b.checksum {
+			tick := r.first + int64(i)
+			return &difference{tick + 1, fmt.Sprintf("The step of tick %d does not give what was recorded.", tick)}
+		}
+	}
+	return nil
+}
+
+// judge puts a failing fixture's trace beside it.
+func (v *Viewer) judge(ctx context.Context, source Source) error {
+	var opts replay.Options
+	if t := source.Trace; t != nil {
+		opts.Trace = t.Recording
+	}
+	r := v.runs[0]
+	report, err := source.Fixture.Verify(ctx, source.Game.Build, opts)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		v.difference = &difference{r.end, err.Error()}
+	case report.Passed():
+		return nil
+	default:
+		v.difference = &difference{r.first + stepOf(report, r.end-r.first) + 1, strings.TrimSpace(report.String())}
+	}
+	if t := source.Trace; t == nil || !t.Summary().Trace || t.Summary().StateHash != source.Fixture.Expected.StateHash {
+		return nil
+	}
+	if err := v.addTrace(ctx, source, source.Trace); err != nil {
+		return err
+	}
+	if report == nil { // the run may have gone astray before it faulted
+		v.difference.Tick = min(v.difference.Tick, v.firstUnequal())
+	}
+	return nil
+}
+
+func stepOf(report *replay.Report, fallback int64) int64 {
+	if report.Event != nil {
+		fallback = report.Event.Tick
+	}
+	return report.Tick.Or(fallback)
+}
+
+func (v *Viewer) addTrace(ctx context.Context, source Source, recording *Recording) error {
+	r, err := traced(Source{Name: "as recorded", Game: source.Game}, recording)
+	if err == nil {
+		err = v.add(ctx, r)
+	}
+	v.stages[1] = stage.New(source.Game.Camera)
+	return err
+}
+
+func (v *Viewer) compare(ctx context.Context) error {
+	a, b := v.runs[0], v.runs[1]
+	if max(a.first, b.first) > min(a.end, b.end) {
+		return fmt.Errorf("the runs have no tick in common: one goes from %d to %d, and the other from %d to %d", a.first, a.end, b.first, b.end)
+	}
+	if a.source.Recording != nil && b.source.Recording != nil {
+		report, err := replay.Compare(ctx, a.source.Recording.Recording, b.source.Recording.Recording, replay.Options{})
+		if err == nil && !report.Passed() {
+			v.difference = &difference{stepOf(report, min(a.end, b.end)) + 1, strings.TrimSpace(report.String())}
+			return nil
+		}
+	}
+	if tick := v.firstUnequal(); tick != never {
+		v.difference = &difference{tick, fmt.Sprintf("The runs part in the step of tick %d.", tick-1)}
+	} else {
+		v.notify("The runs are the same in every tick that both have.")
+	}
+	return ctx.Err()
+}
+
+func (v *Viewer) firstUnequal() int64 {
+	a, b := v.runs[0], v.runs[1]
+	for tick := max(a.first, b.first); tick < min(a.end, b.end); tick++ {
+		if a.beats[tick-a.first].checksum != b.beats[tick-b.first].checksum {
+			return tick + 1
+		}
+	}
+	return never
+}
+
+type fieldView struct {
+	Entity string      `json:"entity"`
+	Path   string      `json:"path"`
+	A      value.Value `json:"a,omitzero"`
+	B      value.Value `json:"b,omitzero"`
+}
+
+// fields lists what differs between the runs now: in entities, then in the world.
+func (v *Viewer) fields() (fields []fieldView) {
+	if len(v.runs) < 2 {
+		return nil
+	}
+	sides := map[string][2]value.Value{}
+	var providers [2]value.Value
+	for i, r := range v.runs {
+		state, err := r.state()
+		if err != nil {
+			return nil // a faulted world has none
+		}
+		providers[i] = state.Providers
+		for _, e := range state.Entities {
+			pair := sides[e.ID]
+			pair[i] = e.Components
+			sides[e.ID] = pair
+		}
+	}
+	add := func(id string, pair [2]value.Value) {
+		for _, f := range differing(id, pair[0], pair[1]) {
+			if len(fields) < maxListed {
+				fields = append(fields, fieldView{id, value.FormatPath(f.Path), f.Before, f.After})
+			}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(sides)) {
+		add(id, sides[id])
+	}
+	for name, data := range providers[0].Members() {
+		if other := providers[1].Get(name); other.Defined() {
+			add(keyframe.World, [2]value.Value{value.Object(value.M(name, data)), value.Object(value.M(name, other))})
+		}
+	}
+	return fields
+}

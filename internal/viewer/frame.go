@@ -1,0 +1,95 @@
+package viewer
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/molen-sim/molen/value"
+)
+
+const (
+	maxAdvance = 1000 // ticks in one frame
+	maxKeys    = 256
+)
+
+type frameRequest struct {
+	Seek    *int64 `json:"seek"`
+	Advance int64  `json:"advance"`
+	Keys    []struct {
+		Code string `json:"code"`
+		Down bool   `json:"down"`
+	} `json:"keys"`
+	ReleaseAll bool     `json:"releaseAll"`
+	Selected   string   `json:"selected"`
+	Have       []string `json:"have"`
+}
+
+type frame struct {
+	Tick     int64           `json:"tick"`
+	First    int64           `json:"first"`
+	End      int64           `json:"end"`
+	Live     bool            `json:"live"`
+	Indexed  int64           `json:"indexed"`
+	Revision int64           `json:"revision"`
+	Set      json.RawMessage `json:"set"`
+	Other    json.RawMessage `json:"other,omitempty"`
+	Fields   []fieldView     `json:"fields,omitempty"`
+	Commands value.Value     `json:"commands"`
+	Events   value.Value     `json:"events"`
+	Entity   *entityView     `json:"entity,omitempty"`
+	Fault    string          `json:"fault,omitempty"`
+	Notices  []string        `json:"notices,omitempty"`
+}
+
+func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
+	if request.Advance < -maxAdvance || request.Advance > maxAdvance {
+		return nil, fmt.Errorf("advance is %d; expected at most %d ticks either way", request.Advance, maxAdvance)
+	}
+	if len(request.Keys) > maxKeys {
+		return nil, fmt.Errorf("the frame has %d keys; expected at most %d", len(request.Keys), maxKeys)
+	}
+	v.runs[0].pick(request.Selected)
+	if request.Seek != nil {
+		v.moveTo(*request.Seek)
+	}
+	if err := v.press(ctx, request); err != nil {
+		return nil, err
+	}
+	if v.live() && request.Advance > 0 {
+		if err := v.play(ctx, request.Advance); err != nil {
+			return nil, err
+		}
+	} else {
+		v.moveTo(v.tick + request.Advance)
+	}
+	if err := v.settle(ctx); err != nil {
+		return nil, err
+	}
+	return v.describe(request.Have), nil
+}
+
+func (v *Viewer) describe(meshKeys []string) *frame {
+	r := v.runs[0]
+	f := &frame{
+		Tick: v.tick, Live: v.live(), Revision: v.revision, Fields: v.fields(), Entity: r.subject.view(),
+		Commands: value.Array(r.commands...), Events: value.Array(r.events...),
+	}
+	f.First, f.End = v.extent()
+	f.Indexed = f.End
+	have := map[string]bool{}
+	for _, key := range meshKeys {
+		have[key] = true
+	}
+	for i, r := range v.runs {
+		w, err := r.drawable()
+		if err != nil {
+			f.Fault = err.Error()
+		} else if r.fault != "" && v.tick >= r.end && f.Fault == "" {
+			f.Fault = r.fault
+		}
+		*[]*json.RawMessage{&f.Set, &f.Other}[i] = v.stages[i].Set(w).AppendJSON(nil, func(key string) bool { return have[key] })
+	}
+	f.Notices, v.notices = v.notices, nil
+	return f
+}

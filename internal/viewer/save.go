@@ -1,0 +1,228 @@
+package viewer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+const (
+	fixtureExtension   = ".replay.json"
+	recordingExtension = ".mrec"
+	maxDrafts          = 10000 // numbered names to try
+)
+
+type saveRequest struct {
+	Name   string `json:"name"`
+	Format string `json:"format"`
+}
+
+func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
+	extension := map[string]string{"fixture": fixtureExtension, "recording": recordingExtension}[request.Format]
+	name := strings.TrimSuffix(strings.TrimSuffix(request.Name, fixtureExtension), recordingExtension)
+	file := filepath.Join(v.options.Folder, filepath.FromSlash(name)+extension)
+	inside, _ := filepath.Rel(v.options.Root, file)
+	switch r := v.runs[0]; {
+	case extension == "":
+		return nil, fmt.Errorf(`the format is %.20q; expected "fixture" or "recording"`, request.Format)
+	case strings.TrimSpace(name) == "" || strings.HasSuffix(name, "/"):
+		return nil, errors.New("the file needs a name")
+	case filepath.IsAbs(name) || strings.HasPrefix(name, "/") || !filepath.IsLocal(inside):
+		return nil, fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
+	case v.simulation() == nil:
+		return nil, errors.New("two traces can only be watched; open one alone to save it")
+	case r.end == r.first && r.fault == "":
+		return nil, errors.New("nothing has been played yet")
+	}
+	encode := v.recording
+	if extension == fixtureExtension {
+		encode = v.fixture
+	}
+	data, err := encode(ctx, file)
+	if err == nil {
+		err = v.create(inside, data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.unsaved = false
+	v.revision++
+	return map[string]string{"path": display(file)}, nil
+}
+
+// display returns a path as the user would type it.
+func display(file string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, file); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return file
+}
+
+// create goes through an os.Root, which follows no link out of the project.
+func (v *Viewer) create(name string, data []byte) error {
+	root, err := os.OpenRoot(v.options.Root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; choose another name", name)
+	}
+	if err == nil {
+		_, err = out.Write(data)
+		if err = errors.Join(err, out.Close()); err != nil {
+			_ = root.Remove(name)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, textfile.WithoutPath(err))
+	}
+	return nil
+}
+
+// freeName numbers a name until neither format has it.
+func (v *Viewer) freeName(stem string) string {
+	taken := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(v.options.Folder, name))
+		return err == nil
+	}
+	name := stem
+	for n := 2; n < maxDrafts && (taken(name+fixtureExtension) || taken(name+recordingExtension)); n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return name
+}
+
+// Rescue saves as a recording what was played and not saved. It returns the
+// file's path, or "" if there was nothing.
+func (v *Viewer) Rescue(ctx context.Context) (string, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if !v.unsaved {
+		return "", nil
+	}
+	name := v.freeName("unsaved")
+	_, err := v.save(ctx, saveRequest{name, "recording"})
+	return display(filepath.Join(v.options.Folder, name+recordingExtension)), err
+}
+
+func (v *Viewer) recording(ctx context.Context, file string) ([]byte, error) {
+	r, s := v.runs[0], v.simulation()
+	w, err := s.build()
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	recorder, err := replay.NewRecorder(&out, w, replay.RecordOptions{FromKeyframe: s.keyframe != nil, Notes: r.source.Game.Notes})
+	if err != nil {
+		return nil, err
+	}
+	end := r.end
+	if c := s.cues[end]; r.fault != "" || v.owned && c != nil && len(c.reloads) > 0 {
+		end++ // only a step holds the fault, or the scripts' old text
+	}
+	if err := errors.Join(s.perform(w, end), recorder.Close()); err != nil {
+		return nil, err
+	}
+	if v.edited && r.fault == "" && !v.replays(ctx, out.Bytes()) {
+		v.notify(display(file) + " holds what was played, but the scene has changed since. It replays only with the files as they were.")
+	}
+	return out.Bytes(), nil
+}
+
+func (v *Viewer) replays(ctx context.Context, data []byte) bool {
+	recording, err := replay.Open(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return false
+	}
+	report, err := recording.Verify(ctx, v.game.Build, replay.Options{})
+	return err == nil && report.Passed()
+}
+
+// fixture records the commands against the files as they are now, and refuses
+// unless that gives every tick that was seen.
+func (v *Viewer) fixture(ctx context.Context, file string) ([]byte, error) {
+	r, s := v.runs[0], v.simulation()
+	f := &replay.Fixture{Match: s.match, Seed: s.match.Seed, Keyframe: s.keyframe, Ticks: r.end - r.first, Commands: s.log()}
+	f.Match.Seed = value.Value{}
+	for i, path := range append([]string{v.game.Scene}, v.game.Overlays...) {
+		relative, _ := filepath.Rel(filepath.Dir(file), path)
+		if i > 0 {
+			f.Overlays = append(f.Overlays, filepath.ToSlash(relative))
+		} else if path != "" {
+			f.Scene = filepath.ToSlash(relative)
+		}
+	}
+	err := v.repeats(ctx, f)
+	if err == nil {
+		err = f.Record(ctx, v.game.Build, nil, replay.Options{})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("a fixture cannot hold this run: %w; save it as a recording", err)
+	}
+	if r.fault != "" {
+		v.notify(display(file) + " ends before the fault. A recording holds the fault too.")
+	}
+	return append(f.JSON().AppendIndented(nil), '\n'), nil
+}
+
+// log returns the valid commands, each for the tick that it ran in.
+func (s *simulation) log() (log []kernel.Command) {
+	for _, tick := range slices.Sorted(maps.Keys(s.cues)) {
+		for _, c := range s.cues[tick].commands {
+			if tick < s.run.end && s.world.CheckCommand(c) == nil {
+				if c.TickExecuted = (kernel.Opt[int64]{}); c.Tick != tick {
+					c.TickExecuted = kernel.Some(tick)
+				}
+				log = append(log, c)
+			}
+		}
+	}
+	return log
+}
+
+func (v *Viewer) repeats(ctx context.Context, f *replay.Fixture) error {
+	r := v.runs[0]
+	if f.Ticks == 0 {
+		return errors.New("its first tick has a fault")
+	}
+	again, err := f.Start(v.game.Build)
+	if err != nil {
+		return err
+	}
+	for i, b := range r.beats {
+		if err := again.Step(ctx); err != nil || again.World.Checksum() != b.checksum {
+			return fmt.Errorf("its commands alone give another result in tick %d, since %s", r.first+int64(i), v.whyNotRepeated())
+		}
+	}
+	return nil
+}
+
+func (v *Viewer) whyNotRepeated() string {
+	cues := v.simulation().cues
+	for _, tick := range slices.Sorted(maps.Keys(cues)) {
+		if len(cues[tick].reloads) > 0 {
+			return fmt.Sprintf("scripts were reloaded at tick %d", tick)
+		} else if cues[tick].reset != nil {
+			return fmt.Sprintf("the world was changed from outside at tick %d", tick)
+		}
+	}
+	if v.edited {
+		return "the files have changed"
+	}
+	return "a command was rejected, or the game is not deterministic"
+}

@@ -1,0 +1,127 @@
+package viewer
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+
+	"github.com/molen-sim/molen/internal/web"
+)
+
+//go:embed page
+var page embed.FS
+
+const (
+	maxRequestBytes = 1 << 20
+	policy          = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+// IsLoopback reports whether HOST:PORT can only mean this computer.
+func IsLoopback(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	ip, _ := netip.ParseAddr(host)
+	return err == nil && (host == "localhost" || ip.IsLoopback())
+}
+
+// Handler serves the page and its routes. It serves no file from a disk.
+func (v *Viewer) Handler() http.Handler {
+	files, _ := fs.Sub(page, "page")
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(files))
+	mux.Handle("GET /lib/", http.StripPrefix("/lib", http.FileServerFS(web.Files)))
+	mux.Handle("GET /api/info", get(v, v.info))
+	mux.Handle("GET /api/timeline", get(v, v.timeline))
+	mux.Handle("GET /api/entities", get(v, v.entities))
+	mux.Handle("GET /api/plot", get(v, v.plot))
+	mux.Handle("POST /api/frame", post(v, v.frame))
+	mux.Handle("POST /api/takeover", post(v, v.takeover))
+	mux.Handle("POST /api/save", post(v, v.save))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("Cache-Control", "no-store")
+		if err := admit(r); err != nil {
+			refuse(w, http.StatusForbidden, err)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// admit turns away other sites, also one whose name has been pointed at loopback.
+func admit(r *http.Request) error {
+	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	opening := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Mode") == "navigate" // a link may lead to the page
+	switch {
+	case !IsLoopback(r.Host) && !IsLoopback(r.Host+":80"):
+		return fmt.Errorf("the host is %.80q; expected localhost or a loopback address", r.Host)
+	case origin != "" && origin != "http://"+r.Host:
+		return fmt.Errorf("the origin is %.80q; expected the viewer's own page", origin)
+	case site != "" && site != "same-origin" && site != "none" && !opening:
+		return errors.New("the request is from another site; expected the viewer's own page")
+	}
+	return nil
+}
+
+func get(v *Viewer, route func(context.Context, url.Values) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v.answer(w, func() (any, error) { return route(r.Context(), r.URL.Query()) })
+	}
+}
+
+func post[T any](v *Viewer, route func(context.Context, T) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+			refuse(w, http.StatusUnsupportedMediaType, fmt.Errorf("the content type is %.80q; expected application/json", kind))
+			return
+		}
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+		if _, large := errors.AsType[*http.MaxBytesError](err); large {
+			refuse(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than the limit of %d bytes", maxRequestBytes))
+			return
+		}
+		var request T
+		if err = errors.Join(err, json.Unmarshal(body, &request)); err != nil {
+			refuse(w, http.StatusBadRequest, fmt.Errorf("the request is not valid: %w", err))
+			return
+		}
+		v.answer(w, func() (any, error) { return route(r.Context(), request) })
+	}
+}
+
+// answer writes after it has let go of the viewer, so a slow reader holds up nobody.
+func (v *Viewer) answer(w http.ResponseWriter, route func() (any, error)) {
+	result, err := func() (any, error) {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		return route()
+	}()
+	if err != nil {
+		refuse(w, http.StatusBadRequest, err)
+		return
+	}
+	body, err := json.Marshal(result)
+	if err != nil {
+		refuse(w, http.StatusInternalServerError, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(body) // the page may have gone
+}
+
+func refuse(w http.ResponseWriter, status int, err error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]string{"error": err.Error()})
+}
