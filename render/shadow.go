@@ -78,9 +78,9 @@ func (m *shadowMap) light(point dmath.Vec3, facing float64) float64 {
 	if last := float64(m.width - 1); !(x >= 0 && y >= 0 && x < last && y < last) {
 		return 1
 	}
-	// A surface must not shade itself, though it slopes away from a texel's middle.
+	// A surface must not shade itself, though it slopes away from a texel's middle and its depth is rounded.
 	slope := float64(dmath.Sqrt(1-float64(facing*facing)) / facing)
-	depth := p[2] - float64(m.texel*(0.5+float64(1.6*slope)))
+	depth := float64(p[2]*(1-1e-6)) - float64(m.texel*(0.5+float64(1.6*slope)))
 	column, row := dmath.ClampInt(x, 0, m.width-2), dmath.ClampInt(y, 0, m.width-2)
 	lit := func(i int) float64 {
 		if float64(m.depths[row*m.width+column+i]) < depth {

@@ -12,6 +12,7 @@ var everywhere = []check{
 	{name: "selftest", program: molen, args: []string{"selftest"}, want: []string{"agrees on all"}},
 	tests("./samples/particles", "TestPlainDigests", "TestWindyDigest", "TestFixedDigest"),
 	tests("./physics/rigid", "TestHeapHasOneHashEverywhere"),
+	tests("./render", "TestOnePictureEverywhere"),
 }
 
 // sampled holds the parts of a path that choose a fixture for the slow targets:
