@@ -72,7 +72,9 @@ func TestBrowserBuildStaysLight(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]bool{"dop251/goja": true, "evanw/esbuild": false, "spf13/cobra": false} {
+	for name, want := range map[string]bool{
+		"dop251/goja": true, "lockstep/client": true, "evanw/esbuild": false, "spf13/cobra": false, "lockstep/relay": false, "net/http": false,
+	} {
 		if got := strings.Contains(string(deps), name); got != want {
 			t.Errorf("links %s: %v, want %v", name, got, want)
 		}

@@ -20,7 +20,7 @@ export async function start({ wasm = new URL("molen.wasm", import.meta.url) } = 
   }).finally(() => delete host[name]);
   if (release !== RELEASE) throw new Error(`molen.js is ${RELEASE} but the wasm file is ${release}`);
 
-  const call = caller(bridge);
+  const call = caller(bridge, go);
   return {
     load: (game, options) => new World(call, call("load", 0, { game: pack(game), options })),
     join: (game, options) => join(call, game, options),
@@ -47,12 +47,14 @@ async function compile(source) {
 
 /**
  * @param {(method: string, handle: number, json: string) => string | Error} bridge
+ * @param {any} go
  * @returns {Call}
  */
-function caller(bridge) {
+function caller(bridge, go) {
   /** @type {Error | undefined} */
   let broken;
   return (method, handle, argument = null) => {
+    if (broken && method === "free") return undefined;
     if (broken) throw broken;
     const json = JSON.stringify(argument, finite) ?? "null";
     let answer;
@@ -60,6 +62,8 @@ function caller(bridge) {
       answer = bridge(method, handle, json);
     } catch (cause) {
       // The engine unwound Go's frames behind its back, so none of its memory can be trusted.
+      for (const timer of go._scheduledTimeouts.values()) clearTimeout(timer);
+      go._resume = () => {};
       broken = new Error(`the JavaScript engine stopped molen (${cause}); call start() again`, { cause });
       throw broken;
     }
