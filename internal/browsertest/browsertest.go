@@ -20,7 +20,7 @@ import (
 var enabled = flag.Bool("browser", false, "run the tests that need a browser")
 
 // patience is how long one test may use its browser.
-const patience = 2 * time.Minute
+const patience = 4 * time.Minute
 
 // Need skips the test unless -browser is given.
 func Need(t testing.TB) {

@@ -42,11 +42,12 @@ export function trace(id, outline) {
 /**
  * Returns a value short enough for a row. A tiny number never reads as zero.
  * @param {unknown} value
+ * @returns {string}
  */
 export function brief(value) {
   if (typeof value === "number" && !Number.isInteger(value)) {
     return Math.abs(value) < 0.001 ? value.toExponential(1) : String(Number(value.toFixed(3)));
   }
-  const text = JSON.stringify(value) ?? "absent";
+  const text = Array.isArray(value) ? `[${value.slice(0, 100).map(brief).join(", ")}]` : (JSON.stringify(value) ?? "absent");
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }

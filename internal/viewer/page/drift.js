@@ -49,6 +49,7 @@ export class Drift {
     // Values are not rounded here: runs often part in the last digit.
     const exact = (/** @type {unknown} */ value) => JSON.stringify(value) ?? "absent";
     row.append(make("span", `${entity} ${path}`), make("span", exact(a), "a"), make("span", exact(b), "b"));
+    row.title = `${entity} ${path}`;
     row.onclick = () => {
       if (!entity) return;
       this.#player.select(entity);

@@ -2,6 +2,8 @@ import { brief, byId, make, write } from "./dom.js";
 
 /** @import { Frame, Happening } from "./api.js" */
 
+const mostFields = 12;
+
 let shown = "";
 
 /**
@@ -25,6 +27,9 @@ export function showHappenings({ tick, commands, events }, playing) {
 function item({ type, source, payload }, kind) {
   const element = make("li", source ? `${type} from ${source}` : type, kind);
   element.title = kind;
-  if (payload !== undefined && payload !== null) element.append(make("small", brief(payload)));
+  const fields = payload instanceof Object && !Array.isArray(payload) ? Object.entries(payload) : undefined;
+  const text = fields?.slice(0, mostFields).map(([key, value]) => `${key}:\u00a0${brief(value)}`).join(", ");
+  if (payload !== undefined && payload !== null) element.append(make("small", text ?? brief(payload)));
+  if (fields && fields.length > mostFields) element.append(make("small", "…"));
   return element;
 }

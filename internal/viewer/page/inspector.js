@@ -38,6 +38,7 @@ export class Inspector {
       name,
       rows: [...rowsOf(value, name, name.length).take(mostRows + 1)],
     }));
+    components.sort((a, b) => Number(b.name === "transform") - Number(a.name === "transform"));
     const layout = JSON.stringify([entity?.id, components], (key, value) => (key === "value" ? typeof value : value));
     if (layout !== this.#layout) {
       this.#layout = layout;
@@ -118,11 +119,11 @@ function* rowsOf(value, path, skip) {
   const label = path.slice(skip).replace(/^\./, "");
   if (typeof value !== "object" || value === null || Object.keys(value).length === 0) {
     yield { label, cells: [{ path, value }] };
-  } else if (!Array.isArray(value)) {
-    for (const [key, item] of Object.entries(value)) yield* rowsOf(item, `${path}.${key}`, skip);
-  } else if (value.length <= longestVector && value.every((item) => typeof item === "number")) {
+  } else if (Array.isArray(value) && value.length <= longestVector && value.every((item) => typeof item === "number")) {
     yield { label, cells: value.map((item, i) => ({ path: `${path}[${i}]`, value: item })) };
   } else {
-    for (const [i, item] of value.entries()) yield* rowsOf(item, `${path}[${i}]`, skip);
+    for (const [key, item] of Object.entries(value)) {
+      yield* rowsOf(item, /^(0|[1-9]\d*)$/.test(key) ? `${path}[${key}]` : `${path}.${key}`, skip);
+    }
   }
 }

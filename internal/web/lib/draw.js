@@ -46,7 +46,7 @@ export class Drawing {
     this.#sun.shadow.mapSize.setScalar(shadowTexels);
     this.#sun.shadow.radius = 2;
     this.#scene.background = new THREE.Color("#20262e");
-    this.#scene.add(new THREE.HemisphereLight("#e6eeff", "#8a8580", 1.5), this.#sun, this.#sun.target);
+    this.#scene.add(new THREE.HemisphereLight("#e6eeff", "#9a958f", 1.8), this.#sun, this.#sun.target);
     this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#marker.mesh);
     new ResizeObserver(() => this.#renderSoon()).observe(canvas);
   }
