@@ -1,0 +1,198 @@
+package viewer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// A raft moves one along x in each tick, and is painted in tick 5.
+type raft struct {
+	steps   int
+	faultAt int64
+}
+
+func (g *raft) build(match kernel.Match) (*kernel.World, error) {
+	return kernel.New(kernel.Config{Match: match}, kernel.Plugin{Name: "raft", Setup: func(w *kernel.World) error {
+		id, err := w.SpawnAs(w.ID("raft"), kernel.Transforms.With(kernel.Transform{}))
+		return errors.Join(err, w.AddSystem("drift", func(t *kernel.Tick) error {
+			g.steps++
+			if kernel.Transforms.Edit(w, id).Pos[0]++; g.faultAt > 0 && t.Number == g.faultAt {
+				return errors.New("aground")
+			}
+			return nil
+		}), w.AddSystem("paint", func(t *kernel.Tick) error {
+			if t.Number != 5 {
+				return nil
+			}
+			return w.Set(id, "paint", value.MustParse(`{"coats": 1}`))
+		}))
+	}})
+}
+
+func (g *raft) open(t *testing.T, source Source) *Viewer {
+	root := t.TempDir()
+	source.Game.Build = g.build
+	return must(Open(t.Context(), Options{Root: root, Folder: root}, source))
+}
+
+func (g *raft) record(play func(w *kernel.World)) *Recording {
+	var file bytes.Buffer
+	w := must(g.build(kernel.Match{}))
+	recorder := must(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	play(w)
+	must(0, recorder.Close())
+	return must(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
+}
+
+func steps(n int) func(*kernel.World) {
+	return func(w *kernel.World) {
+		for range n {
+			must(0, w.Step())
+		}
+	}
+}
+
+// ask posts a body if there is one.
+func ask(v *Viewer, route, body string, edits ...func(*http.Request)) (value.Value, *httptest.ResponseRecorder) {
+	r := httptest.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], "http://127.0.0.1:7070/api/"+route, strings.NewReader(body))
+	r.Header.Set("Content-Type", "application/json")
+	for _, edit := range edits {
+		edit(r)
+	}
+	w := httptest.NewRecorder()
+	v.Handler().ServeHTTP(w, r)
+	answer, _ := value.Parse(w.Body.String())
+	return answer, w
+}
+
+func expect(t *testing.T, answer value.Value, want map[string]string) {
+	t.Helper()
+	for path, text := range want {
+		if got := fieldAt(answer, "."+path); !got.Defined() || !strings.Contains(got.String()+"$", text) {
+			t.Errorf("%s is %v, want %s; error: %v", path, got, text, answer.Get("error"))
+		}
+	}
+}
+
+func TestAScrubCostsAtMostSixtySteps(t *testing.T) {
+	g := &raft{}
+	v := g.open(t, Source{Recording: g.record(steps(36000))})
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		tick := random.IntN(36001)
+		g.steps = 0
+		must(0, v.Seek(t.Context(), int64(tick)))
+		if x := fieldAt(v.runs[0].components("raft"), ".transform.pos[0]").Float(); x != float64(tick) || g.steps > 60 {
+			t.Fatalf("tick %d: x is %v, after %d steps", tick, x, g.steps)
+		}
+	}
+	f, _ := ask(v, "frame", `{"seek": 30000, "selected": "raft"}`)
+	expect(t, f, map[string]string{
+		"entity.changed": `["transform.pos[0]"]`, "entity.writers.paint": `paint\"","tick":5}`, "entity.writers.transform": `drift\"","tick":29999}`,
+	})
+	plot, _ := ask(v, "plot?entity=raft&path=transform.pos[0]", "")
+	if n := plot.Get("ticks").Len(); n < 256 || n > maxSamples || !value.Equal(plot.Get("ticks"), plot.Get("values")) {
+		t.Errorf("the plot is %.200v", plot)
+	}
+}
+
+func TestTheIndexKeepsToItsBudget(t *testing.T) {
+	v := (&raft{}).open(t, Source{})
+	r := v.runs[0]
+	r.budget = 8 * bytesPerMark
+	ask(v, "frame", `{"advance": 1000}`)
+	if len(r.marks) > 8 || len(r.marks) < 3 {
+		t.Errorf("%d marks", len(r.marks))
+	}
+	f, _ := ask(v, "frame", `{"seek": 777, "selected": "raft"}`)
+	expect(t, f, map[string]string{"entity.components.transform.pos": "[777,", "live": "false", "end": "1000"})
+}
+
+func TestARewoundRecordingShowsEveryStep(t *testing.T) {
+	g := &raft{}
+	v := g.open(t, Source{Recording: g.record(func(w *kernel.World) {
+		steps(10)(w)
+		saved := must(w.Save())
+		steps(40)(w)
+		must(0, w.Load(saved))
+		steps(20)(w)
+	})})
+	f, _ := ask(v, "frame", `{"seek": 55, "selected": "raft"}`)
+	expect(t, f, map[string]string{"entity.components.transform.pos": "[15,", "end": "70", "notices": "rewound"})
+	refusal, _ := ask(v, "save", `{"name": "a", "format": "fixture"}`)
+	expect(t, refusal, map[string]string{"error": "changed from outside at tick 50"})
+}
+
+func TestAFaultIsShownAndCanBeLeft(t *testing.T) {
+	v := (&raft{faultAt: 40}).open(t, Source{})
+	f, _ := ask(v, "frame", `{"advance": 100, "selected": "raft"}`)
+	expect(t, f, map[string]string{"fault": "aground", "tick": "40", "entity.components.transform.pos": "[40,"})
+	ask(v, "frame", `{"seek": 20}`)
+	ask(v, "takeover", `{}`)
+	f, _ = ask(v, "frame", `{"advance": 3}`)
+	if expect(t, f, map[string]string{"live": "true", "end": "23"}); f.Get("fault").Defined() {
+		t.Error("the fault outlived the takeover")
+	}
+}
+
+func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
+	v := (&raft{}).open(t, Source{})
+	header := func(name, text string) func(*http.Request) { return func(r *http.Request) { r.Header.Set(name, text) } }
+	for i, c := range []struct {
+		status int
+		body   string
+		edit   func(*http.Request)
+	}{
+		{200, `{}`, header("Origin", "http://127.0.0.1:7070")},
+		{403, `{}`, header("Origin", "http://127.0.0.1:7071")},
+		{403, `{}`, header("Origin", "null")},
+		{403, `{}`, header("Sec-Fetch-Site", "cross-site")},
+		{403, `{}`, func(r *http.Request) { r.Host = "game.example:7070" }},
+		{415, `{}`, header("Content-Type", "text/plain")},
+		{413, strings.Repeat(" ", maxRequestBytes) + `{}`, header("Accept", "*/*")},
+		{400, `{"advance": 1000000}`, header("Accept", "*/*")},
+		{400, `{"seek": "end"}`, header("Accept", "*/*")},
+	} {
+		answer, w := ask(v, "frame", c.body, c.edit)
+		if w.Code != c.status || answer.Get("error").Defined() == (c.status == 200) || w.Header().Get("Content-Security-Policy") != policy {
+			t.Errorf("case %d: status %d, %.200s", i, w.Code, w.Body)
+		}
+	}
+}
+
+func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
+	v, elsewhere := (&raft{}).open(t, Source{}), t.TempDir()
+	if err := os.Symlink(elsewhere, filepath.Join(v.options.Root, "link")); err != nil {
+		t.Skip(err)
+	}
+	ask(v, "frame", `{"advance": 5}`)
+	for _, c := range [][3]string{
+		{"a", "path", "a.mrec"}, {"a.mrec", "error", "already exists"}, {"../a", "error", "outside"},
+		{elsewhere + "/a", "error", "outside"}, {"link/a", "error", "cannot write"}, {"", "error", "needs a name"},
+	} {
+		answer, _ := ask(v, "save", fmt.Sprintf(`{"name": %q, "format": "recording"}`, c[0]))
+		expect(t, answer, map[string]string{c[1]: c[2]})
+	}
+	if files := must(os.ReadDir(elsewhere)); len(files) > 0 {
+		t.Errorf("wrote %v", files)
+	}
+}
