@@ -24,6 +24,7 @@ func TestPageInChromium(t *testing.T) {
 	run("scrub and take over", scrubAndTakeOver)
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)
+	run("failing fixture", openFailingFixture)
 	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win"} {
 		run("draw "+filepath.Dir(fixture), func(b tab) { drawSample(b, fixture) })
 	}
@@ -149,6 +150,17 @@ func openDrift(b tab) {
 	}
 	b.click("#drift-first")
 	b.untilTick(26)
+}
+
+// The sample keeps a trace beside its fixture, and an edit makes the player bounce lower.
+func openFailingFixture(b tab) {
+	dir := b.sample("platformer")
+	script := filepath.Join(dir, "scripts", "beetles.js")
+	b.write(script, strings.Replace(b.read(script), "config.bounceSpeed", "config.bounceSpeed / 2", 1))
+	b.view(filepath.Join(dir, "win.replay.json"))
+	b.until(`text("#fields").includes("player platformBody.vel[1]") && $("#tick").value > 1`)
+	b.press("ArrowLeft")
+	b.until(`text("#fields") == ""`)
 }
 
 func drawSample(b tab, fixture string) {

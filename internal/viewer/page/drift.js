@@ -39,8 +39,11 @@ export class Drift {
     first.onclick = () => difference && this.#player.seek(difference.tick);
 
     const listed = JSON.stringify(fields);
-    if (listed !== this.#listed) byId("fields").replaceChildren(...fields.map((field) => this.#row(field)));
+    if (listed === this.#listed) return;
+    // With no field to show at the start, the report is all that explains the difference.
+    if (!this.#listed) byId("drift-report").toggleAttribute("open", fields.length === 0);
     this.#listed = listed;
+    byId("fields").replaceChildren(...fields.map((field) => this.#row(field)));
   }
 
   /** @param {Field} field */

@@ -30,7 +30,13 @@ export class Marker {
     for (const move of moves) {
       const geometry = shapes.of(move.prop);
       if (!geometry?.boundingBox) geometry?.computeBoundingBox();
-      if (geometry?.boundingBox) box.union(geometry.boundingBox.clone().applyMatrix4(pose(move, fraction)));
+      const matrix = pose(move, fraction);
+      const { shape, size } = move.prop;
+      if (shape === "sphere") { // a rolling ball needs no more room than one at rest
+        const centre = new THREE.Vector3().setFromMatrixPosition(matrix);
+        matrix.identity().scale(new THREE.Vector3().setScalar(Math.max(...size))).setPosition(centre);
+      }
+      if (geometry?.boundingBox) box.union(geometry.boundingBox.clone().applyMatrix4(matrix));
     }
     this.mesh.visible = !box.isEmpty();
     const pixel = pixelAt(box.getCenter(new THREE.Vector3()));
