@@ -14,12 +14,12 @@ const module = "github.com/molen-sim/molen/"
 // of lower layers, and within its own layer only what sideways allows.
 var layers = [][]string{
 	{"cmd/molen", "cmd/molen-wasm"},
-	{"cli"},
+	{"cli", "browser"},
 	{"scene"},
 	{"scripting", "scripting/typescript"},
 	{"lockstep/relay", "lockstep/client"},
 	{"lockstep"},
-	{"host"},
+	{"host", "render"},
 	{"replay/replaytest", "replay", "keyframe"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/molen-sim/molen/kernel"
@@ -52,15 +51,7 @@ func (x fixtureSubject) play(ctx context.Context, run *replay.Run, tick int64) e
 		}
 		report(i+1, steps)
 	}
-	var recorded string
-	if e := x.f.Expected; e != nil && steps == x.f.Ticks {
-		recorded = e.StateHash
-	} else if e != nil && steps > 0 && steps <= int64(len(e.TickHashes)) {
-		recorded = e.TickHashes[steps-1]
-	}
-	if recorded != "" && recorded != run.World.Hash() {
-		x.s.warn(fmt.Sprintf("this is the run of today's build, which by tick %d has left the recorded one; molen replay says why", tick))
-	}
+	x.s.warnOfDrift(x.f.Fixture, run.World, steps)
 	return nil
 }
 
