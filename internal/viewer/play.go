@@ -97,7 +97,7 @@ func (v *Viewer) play(ctx context.Context, ticks int64) error {
 func (v *Viewer) takeover(ctx context.Context, _ struct{}) (any, error) {
 	r, s := v.runs[0], v.simulation()
 	if s == nil {
-		return nil, errors.New("two traces can only be watched; open one alone to play on from it")
+		return nil, errors.New("the first run is a trace, which can only be watched beside another; open it alone to play on from it")
 	}
 	v.runs, v.tick, v.difference, v.owned, v.adrift = v.runs[:1], r.clamp(v.tick), nil, true, true
 	v.revision++

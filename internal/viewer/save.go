@@ -42,7 +42,7 @@ func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "/") || !filepath.IsLocal(inside):
 		return nil, fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
 	case v.simulation() == nil:
-		return nil, errors.New("two traces can only be watched; open one alone to save it")
+		return nil, errors.New("the first run is a trace, which can only be watched beside another; open it alone to save it")
 	case r.end == r.first && r.fault == "":
 		return nil, errors.New("nothing has been played yet")
 	}

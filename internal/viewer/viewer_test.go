@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -194,5 +195,24 @@ func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
 	}
 	if files := must(os.ReadDir(elsewhere)); len(files) > 0 {
 		t.Errorf("wrote %v", files)
+	}
+}
+
+func TestARelaysRecordingIsCheckedWhereItHasChecksums(t *testing.T) {
+	g := &raft{}
+	w := must(g.build(kernel.Match{Seats: []string{"p1", "p2"}}))
+	var file bytes.Buffer
+	log := must(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
+	for tick := range int64(50) {
+		must(0, w.Step())
+		agreed := map[int64]kernel.Opt[uint64]{10: kernel.Some(w.Checksum()), 30: kernel.Some(w.Checksum() + 1)}
+		must(0, log.Tick(tick, nil, agreed[tick]))
+	}
+	must(0, log.Close(false))
+	v := g.open(t, Source{Recording: must(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))})
+	f, _ := ask(v, "frame", `{"selected": "raft"}`)
+	expect(t, f, map[string]string{"tick": "31", "end": "50", "entity.components.transform.pos": "[31,"})
+	if v.options.Player != "p1" {
+		t.Errorf("the keyboard is %q", v.options.Player)
 	}
 }
