@@ -60,7 +60,7 @@ func playAndSave(b tab) {
 }
 
 func scrubAndTakeOver(b tab) {
-	b.view("../../samples/platformer/win.replay.json")
+	b.view(filepath.Join(b.sample("platformer"), "win.replay.json"))
 	b.until(`["commands", "events"].every((lane) => $("#lane-" + lane).getAttribute("d"))`)
 	b.inspect("player")
 	b.seek(20)
