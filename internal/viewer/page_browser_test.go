@@ -31,7 +31,7 @@ func TestPageInChromium(t *testing.T) {
 }
 
 func playAndSave(b tab) {
-	dir := b.sample("platformer")
+	dir := b.platformer()
 	b.view(filepath.Join(dir, "scene.json"))
 	b.until(`text("#bindings").includes("jump")`)
 	b.inspect("player")
@@ -60,7 +60,7 @@ func playAndSave(b tab) {
 }
 
 func scrubAndTakeOver(b tab) {
-	b.view(filepath.Join(b.sample("platformer"), "win.replay.json"))
+	b.view(filepath.Join(b.platformer(), "win.replay.json"))
 	b.until(`["commands", "events"].every((lane) => $("#lane-" + lane).getAttribute("d"))`)
 	b.inspect("player")
 	b.seek(20)
@@ -133,7 +133,7 @@ func pickAndReload(b tab) {
 }
 
 func openDrift(b tab) {
-	dir := b.sample("platformer")
+	dir := b.platformer()
 	original := filepath.Join(dir, "win.replay.json")
 	late := b.write(filepath.Join(dir, "late.replay.json"), strings.Replace(b.read(original), `"tick": 25,`, `"tick": 32,`, 1))
 	b.view(original, late)
@@ -154,7 +154,7 @@ func openDrift(b tab) {
 
 // The sample keeps a trace beside its fixture, and an edit makes the player bounce lower.
 func openFailingFixture(b tab) {
-	dir := b.sample("platformer")
+	dir := b.platformer()
 	script := filepath.Join(dir, "scripts", "beetles.js")
 	b.write(script, strings.Replace(b.read(script), "config.bounceSpeed", "config.bounceSpeed / 2", 1))
 	b.view(filepath.Join(dir, "win.replay.json"))
