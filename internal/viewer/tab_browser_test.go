@@ -169,11 +169,11 @@ func (b tab) write(path, text string) string {
 	return path
 }
 
-// platformer returns a copy of a sample's folder, which a test may save into.
+// platformer returns a copy of that sample, which a test may save into.
 func (b tab) platformer() string {
 	b.Helper()
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../samples", "platformer"))); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../samples/platformer")); err != nil {
 		b.Fatal(err)
 	}
 	return dir
