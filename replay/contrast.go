@@ -19,7 +19,7 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 	r := &Report{Verdict: Match, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
 	c := &comparison{Options: opts, exact: opts.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
 	c.systems = [2][]string{a.summary.Identity.Systems, b.summary.Identity.Systems}
-	err := errors.Join(a.checkVersion(), b.checkVersion())
+	err := errors.Join(a.file.CheckVersion(), b.file.CheckVersion())
 	switch r.traced = a.summary.Trace && b.summary.Trace; {
 	case err != nil:
 	case r.traced:

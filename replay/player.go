@@ -27,7 +27,7 @@ type Player struct {
 
 // play returns a player before the recording's first tick.
 func (r *Recording) play(build Build) (*Player, error) {
-	if err := r.checkVersion(); err != nil {
+	if err := r.file.CheckVersion(); err != nil {
 		return nil, err
 	}
 	if build == nil {
@@ -37,45 +37,11 @@ func (r *Recording) play(build Build) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.beforeChanges(built)
+	w, err := r.file.Start(built)
 	if err != nil {
 		return nil, err
 	}
-	if w.TickRate() != r.summary.TickRate {
-		return nil, fmt.Errorf("the recording's tickRate is %d, and the world's is %d", r.summary.TickRate, w.TickRate())
-	}
-	state, err := w.Save()
-	if err == nil && len(state.Pending) > 0 && r.summary.Origin == "" { // a Recorder has written these too
-		state.Pending, state.Senders = nil, nil
-		err = w.Load(state)
-	}
-	return &Player{World: w, frames: reel{Recording: r}, reloads: w != built}, err
-}
-
-// beforeChanges returns the world as it was built before the recorded messages.
-// The files that w was built from may hold what a hot reload brought in later.
-func (r *Recording) beforeChanges(w *kernel.World) (*kernel.World, error) {
-	rebuild, ok := kernel.Lookup[func([]kernel.Message) (*kernel.World, error)](w)
-	var messages []kernel.Message
-	for _, c := range r.file.Chunks {
-		if !ok || c.Kind != mrec.Changes {
-			continue
-		}
-		ticks, err := r.file.Ticks(c)
-		for err == nil && ticks.More() {
-			var t *mrec.Tick
-			if t, err = ticks.Next(); err == nil {
-				messages = append(messages, t.Messages...)
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(messages) == 0 {
-		return w, nil
-	}
-	return rebuild(messages)
+	return &Player{World: w, frames: reel{Recording: r}, reloads: w != built}, nil
 }
 
 // cue reads the next frame, and makes the changes that came before its step.

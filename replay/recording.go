@@ -86,13 +86,6 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 // Summary describes the recording.
 func (r *Recording) Summary() Summary { return r.summary }
 
-func (r *Recording) checkVersion() error {
-	if v := r.file.Header.Get("checksumVersion"); v.Defined() && v.Float() != kernel.ChecksumVersion {
-		return fmt.Errorf("the recording has checksums of version %s, and this release computes version %d", v.Brief(), kernel.ChecksumVersion)
-	}
-	return nil
-}
-
 func (r *Recording) keyframe(c mrec.Chunk) (*keyframe.Keyframe, error) {
 	doc, err := r.file.JSON(c)
 	if err != nil {

@@ -39,6 +39,9 @@ func OpenRecording(in io.ReaderAt, size int64) (r *Recording, err error) {
 	if r.file, err = mrec.NewReader(in, size); err != nil {
 		return nil, err
 	}
+	if err := r.file.CheckVersion(); err != nil {
+		return nil, err
+	}
 	next := reel{first: r.Summary().FirstTick}
 	for i, c := range r.file.Chunks {
 		if c.Kind == mrec.Reset && i > 0 {
@@ -68,7 +71,7 @@ func (r *Recording) keyframe(c mrec.Chunk) (*keyframe.Keyframe, error) {
 		return nil, err
 	}
 	k, err := keyframe.FromJSON(doc)
-	if err != nil {
+	if err != nil || k.Tick() != c.Tick {
 		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", replay.ErrDamaged, c.Tick)
 	}
 	return k, nil
@@ -106,7 +109,6 @@ func (s *simulation) cueRecording(r *Recording, build replay.Build) (err error) 
 			return err
 		}
 	}
-	var reloads []kernel.Message
 	for _, re := range r.reels {
 		ticks, reset, err := r.unwind(re)
 		if err != nil {
@@ -116,19 +118,19 @@ func (s *simulation) cueRecording(r *Recording, build replay.Build) (err error) 
 			s.cueAt(re.first).reset = reset
 		}
 		for i, t := range ticks {
-			reloads = append(reloads, s.cueTick(re.first+int64(i), t)...)
+			s.cueTick(re.first+int64(i), t)
 		}
 	}
-	s.build = func() (*kernel.World, error) { return s.recordedWorld(r.Summary(), build, reloads) }
+	s.build = func() (*kernel.World, error) { return s.recordedWorld(r, build) }
 	return nil
 }
 
-func (s *simulation) cueTick(tick int64, t mrec.Tick) (reloads []kernel.Message) {
+func (s *simulation) cueTick(tick int64, t mrec.Tick) {
 	if t.Digested {
 		s.recorded[tick] = t.Checksum
 	}
 	if len(t.Messages)+len(t.Commands) == 0 {
-		return nil
+		return
 	}
 	c := s.cueAt(tick)
 	c.commands = t.Commands
@@ -139,31 +141,16 @@ func (s *simulation) cueTick(tick int64, t mrec.Tick) (reloads []kernel.Message)
 			c.reloads = append(c.reloads, m)
 		}
 	}
-	return c.reloads
 }
 
-// recordedWorld builds the world that a recording began with. The files may by
-// now hold what its reloads brought in.
-func (s *simulation) recordedWorld(summary replay.Summary, build replay.Build, reloads []kernel.Message) (*kernel.World, error) {
-	w, err := build(summary.Match)
-	if err != nil {
-		return nil, err
+// recordedWorld builds the world that a recording began with.
+func (s *simulation) recordedWorld(r *Recording, build replay.Build) (*kernel.World, error) {
+	w, err := build(r.Summary().Match)
+	if err == nil {
+		w, err = r.file.Start(w)
 	}
-	if rebuild, ok := kernel.Lookup[func([]kernel.Message) (*kernel.World, error)](w); ok && len(reloads) > 0 {
-		if w, err = rebuild(reloads); err != nil {
-			return nil, err
-		}
-	}
-	if w.TickRate() != summary.TickRate {
-		return nil, fmt.Errorf("the recording's tickRate is %d, and the world's is %d", summary.TickRate, w.TickRate())
-	}
-	if s.keyframe != nil {
-		return w, s.keyframe.Load(w)
-	}
-	state, err := w.Save()
-	if err == nil && len(state.Pending) > 0 && summary.Origin == "" { // a Recorder has written these too
-		state.Pending, state.Senders = nil, nil
-		err = w.Load(state)
+	if err == nil && s.keyframe != nil {
+		err = s.keyframe.Load(w)
 	}
 	return w, err
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -195,6 +196,14 @@ func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
 	}
 	if files := must(os.ReadDir(elsewhere)); len(files) > 0 {
 		t.Errorf("wrote %v", files)
+	}
+}
+
+func TestChecksumsOfAnotherVersionAreNotTakenForADrift(t *testing.T) {
+	var file bytes.Buffer
+	must(0, must(mrec.NewWriter(&file, value.MustParse(`{"tickRate": 30, "checksumVersion": 999}`))).Flush())
+	if _, err := OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())); err == nil || !strings.Contains(err.Error(), "checksums of version 999") {
+		t.Errorf("the error is %v", err)
 	}
 }
 
