@@ -173,5 +173,5 @@ func (s *session) film(ctx context.Context, out io.Writer, r *reel, renderer *re
 		gif.Add(renderer.Draw(r.world))
 		report(frame+1, frames)
 	}
-	return fmt.Sprintf("%d frames, ticks %d to %d", frames, first, r.world.Tick()), cannotWrite(flags.out, gif.Encode(out))
+	return fmt.Sprintf("%s, ticks %d to %d", counted(frames, "frame"), first, r.world.Tick()), cannotWrite(flags.out, gif.Encode(out))
 }

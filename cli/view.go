@@ -7,8 +7,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os/signal"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/pkg/browser"
@@ -85,7 +87,7 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 	if err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := untilDismissed(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer stop()
@@ -107,6 +109,15 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 		return err
 	}
 	return nil
+}
+
+// untilDismissed ends also on SIGTERM and when the terminal closes, so that play is kept.
+func untilDismissed(ctx context.Context) (context.Context, context.CancelFunc) {
+	const hangUp = syscall.Signal(1) // which has no name on js
+	if signal.Ignored(hangUp) {      // as under nohup
+		return signal.NotifyContext(ctx, syscall.SIGTERM)
+	}
+	return signal.NotifyContext(ctx, syscall.SIGTERM, hangUp)
 }
 
 // watch loads the scene again whenever one of its files is saved.

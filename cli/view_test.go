@@ -153,7 +153,10 @@ func TestViewOpensWhereRunsPart(t *testing.T) {
 	v.setSpeed("molen.tick < 20 ? 1 : 2")
 	v.exits(0, "", "sim", "run", "scene.json", "--ticks", "40", "--commands", "a.replay.json", "--record", "b.mrec", "--trace")
 	for _, args := range [][]string{{"b.mrec", "a.trace.mrec"}, {"a.replay.json", "a.trace.mrec"}, {"a.trace.mrec"}, {"a.replay.json"}} {
-		v.view(append(args, "--scene", "scene.json")...)
+		if strings.HasSuffix(args[len(args)-1], ".mrec") {
+			args = append(args, "--scene", "scene.json")
+		}
+		v.view(args...)
 		v.ask("info", "", `"kind":"pair"`, `"difference":{"tick":21,`)
 		v.ask("frame", `{}`, `{"tick":21,`, `"other":{`, `"fields":[{"entity":"cart","path":"transform.pos[0]","a":22,"b":21}]`)
 		v.ask("plot?entity=cart&path=transform.pos[0]", "", `39,40]`, `58,60]`)
@@ -162,6 +165,34 @@ func TestViewOpensWhereRunsPart(t *testing.T) {
 	v.ask("frame", pushCart, `"pos":[102,2,0]`)
 	v.ask("save", `{"name": "b", "format": "fixture"}`, "path")
 	v.exits(0, "", "replay", "b.replay.json")
+}
+
+// A command that is still queued changes the hash long before it changes a field.
+func TestViewOpensWhereAnEditedCommandTakesEffect(t *testing.T) {
+	v := newViewTest(t)
+	const fixture = `{"format": "molen/replay@1", "engine": "0.1.0", "scene": "scene.json", "ticks": 40, "commands": [`
+	v.write("a.replay.json", fixture+`]}`)
+	v.exits(0, "", "replay", "a.replay.json", "--record", "--trace")
+	recorded, _ := os.ReadFile("a.replay.json")
+	v.write("a.replay.json", strings.Replace(string(recorded), `"commands": [`,
+		`"commands": [{"kind": "command", "type": "push", "payload": {}, "source": "player", "seq": 1, "tick": 20}`, 1))
+	v.view("a.replay.json")
+	v.ask("frame", `{}`, `{"tick":21,`, `"fields":[{"entity":"cart","path":"transform.pos[1]","a":1,"b":0}]`)
+}
+
+func TestViewSaysWhyARecordingDiffers(t *testing.T) {
+	v := newViewTest(t)
+	v.exits(0, "", "sim", "run", "scene.json", "--ticks", "5", "--record", "a.mrec", "--seed", "1")
+	v.exits(0, "", "sim", "run", "scene.json", "--ticks", "5", "--record", "b.mrec", "--seed", "2")
+	v.exits(0, "", "sim", "run", "scene.json", "--ticks", "5", "--record", "traced.mrec", "--seed", "2", "--trace")
+	for _, other := range []string{"b.mrec", "traced.mrec"} {
+		v.view("a.mrec", other, "--scene", "scene.json")
+		v.ask("frame", `{}`, `{"tick":0,`, `"fields":[{"entity":"$world","path":"rng`)
+	}
+	v.stop()
+	v.setSpeed("2")
+	v.view("a.mrec", "--scene", "scene.json")
+	v.ask("info", "", "made with a different world", "cart")
 }
 
 func TestViewOfAGameInGo(t *testing.T) {
@@ -177,6 +208,7 @@ func TestViewOfAGameInGo(t *testing.T) {
 func TestViewKeepsToLoopbackAndTheProject(t *testing.T) {
 	v := newViewTest(t)
 	v.exits(2, "expected a loopback address", "view", "missing.json", "--no-open", "--addr", "0.0.0.0:0")
+	v.exits(2, "--scene is for recordings", "view", "scene.json", "--no-open", "--scene", "other.json")
 	outside := filepath.Join(t.TempDir(), "cart.js")
 	v.write(outside, "this is not a script")
 	if err := os.Remove("cart.js"); err != nil || os.Symlink(outside, "cart.js") != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
@@ -21,6 +22,8 @@ import (
 func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 	if len(args) == 0 {
 		args = []string{v.sceneFlag}
+	} else if v.sceneFlag != "" && !slices.ContainsFunc(args, isRecording) {
+		return nil, misuse{errors.New("--scene is for recordings")}
 	}
 	v.options.Root, _ = os.Getwd() // unless a scene says otherwise
 	v.options.Folder = v.options.Root

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -58,7 +59,11 @@ func (r *run) drift() *difference {
 	for i, b := range r.beats {
 		if sum, known := recorded[r.first+int64(i)]; known && sum != b.checksum {
 			tick := r.first + int64(i)
-			return &difference{tick + 1, fmt.Sprintf("The step of tick %d does not give what was recorded.", tick)}
+			text := fmt.Sprintf("The step of tick %d does not give what was recorded.", tick)
+			for _, change := range r.source.Recording.Summary().Identity.Changes(s.world.Identity()) {
+				text += "\nThe recording was made with a different world: " + change
+			}
+			return &difference{tick + 1, text}
 		}
 	}
 	return nil
@@ -88,8 +93,11 @@ func (v *Viewer) judge(ctx context.Context, source Source) error {
 	if err := v.addTrace(ctx, source, source.Trace); err != nil {
 		return err
 	}
-	if report == nil { // the run may have gone astray before it faulted
-		v.difference.Tick = min(v.difference.Tick, v.firstUnequal())
+	switch tick := v.firstUnequal(); {
+	case report == nil: // the run may have gone astray before it faulted
+		v.difference.Tick = min(v.difference.Tick, tick)
+	case report.Tick.Present() && tick != never: // a hash can differ sooner, by a command that is still queued
+		v.difference.Tick = tick
 	}
 	return nil
 }
@@ -159,7 +167,7 @@ func (v *Viewer) fields() (fields []fieldView) {
 		if err != nil {
 			return nil // a faulted world has none
 		}
-		providers[i] = state.Providers
+		providers[i] = withRand(state)
 		for _, e := range state.Entities {
 			pair := sides[e.ID]
 			pair[i] = e.Components
@@ -182,4 +190,16 @@ func (v *Viewer) fields() (fields []fieldView) {
 		}
 	}
 	return fields
+}
+
+// withRand adds the RNG to a state's providers, if it is known.
+func withRand(state *kernel.State) value.Value {
+	if state.Rand == [4]uint32{} {
+		return state.Providers
+	}
+	var words []value.Value
+	for _, word := range state.Rand {
+		words = append(words, value.Int(int64(word)))
+	}
+	return state.Providers.With(value.M("rng", value.Array(words...)))
 }

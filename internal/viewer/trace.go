@@ -20,6 +20,7 @@ type trace struct {
 	recording *Recording
 	canvas    *kernel.World          // only ever loaded and drawn
 	entities  map[string]value.Value // "" holds the providers
+	rand      [4]uint32              // at the first tick; a trace does not follow it
 
 	reel  int // the one in ticks
 	ticks []mrec.Tick
@@ -44,7 +45,9 @@ func (t *trace) restart() error {
 	}
 	k, err := t.recording.keyframe(chunks[0])
 	if err == nil {
-		t.load(k.State())
+		state := k.State()
+		t.load(state)
+		t.rand = state.Rand
 	}
 	return err
 }
@@ -116,6 +119,9 @@ func (t *trace) components(id string) value.Value { return t.entities[id] }
 
 func (t *trace) state() (*kernel.State, error) {
 	state := &kernel.State{Tick: t.run.tick, Providers: t.entities[""]}
+	if t.run.tick == t.run.first {
+		state.Rand = t.rand
+	}
 	for _, id := range slices.Sorted(maps.Keys(t.entities)) {
 		if id != "" {
 			state.Entities = append(state.Entities, kernel.Entity{ID: id, Components: t.entities[id]})
