@@ -4,8 +4,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/internal/roll"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )

@@ -2,7 +2,7 @@ package rigid
 
 import (
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )
 

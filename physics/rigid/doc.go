@@ -8,6 +8,6 @@
 //   - character*.go: the capsule character
 //   - mirror.go: from the components to the engine; system.go: a step, and back
 //
-// The engine is in internal: geom (vectors), collide (shapes, manifolds, casts),
+// The engine is in internal: collide (shapes, manifolds, casts),
 // broad (the tree), solver (contacts and joints) and space, which ties them together.
 package rigid

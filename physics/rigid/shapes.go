@@ -14,8 +14,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 	"github.com/molen-sim/molen/value"
 )

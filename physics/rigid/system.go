@@ -3,7 +3,7 @@ package rigid
 import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )

@@ -3,7 +3,7 @@ package broad
 import (
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // stackSize is well above any height that the rotations allow. It is not a limit.

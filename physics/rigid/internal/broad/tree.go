@@ -2,7 +2,7 @@
 // finds depends only on the boxes; the order depends on the tree's history.
 package broad
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // Above this height a subtree is rotated for balance, whatever that does to its area.
 const tall = 24

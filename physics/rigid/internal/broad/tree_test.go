@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 func cube(at geom.Vec, half float64) geom.Box { return (&geom.Box{Min: at, Max: at}).Grown(half) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 func straight(from, to geom.Vec) Sweep {

@@ -3,7 +3,7 @@ package collide
 import (
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 const (

@@ -1,6 +1,6 @@
 package collide
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // MaxManifolds is the most that a hollow shape makes with another.
 const MaxManifolds = 4

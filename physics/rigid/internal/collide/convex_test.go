@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 func (d dice) cloud(n int, point func() geom.Vec) (points []geom.Vec) {

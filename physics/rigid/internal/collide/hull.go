@@ -1,6 +1,6 @@
 package collide
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // maxVerts keeps a hull within 124 faces and 186 edges, so a byte names any of them.
 const maxVerts = 64

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 const (

@@ -3,7 +3,7 @@ package collide
 import (
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // weighRound adds a cylinder, which may have no height, to two half balls.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 type dice struct{ *rand.Rand }

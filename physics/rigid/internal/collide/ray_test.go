@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 func TestRaysMatchDistancesOnConvexShapes(t *testing.T) {

@@ -3,7 +3,7 @@ package collide
 import (
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // ends returns the segment that a round shape is grown from.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 const (

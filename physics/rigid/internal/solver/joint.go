@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // A JointKind says what motion a joint leaves free.

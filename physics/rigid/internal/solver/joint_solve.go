@@ -1,6 +1,6 @@
 package solver
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 const (
 	jointMend      = 0.3 // the share of its error that a joint mends in a sub-step

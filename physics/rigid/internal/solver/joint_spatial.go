@@ -1,6 +1,6 @@
 package solver
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // A spatial is a body's velocity, or an impulse on it.
 type spatial struct{ linear, angular geom.Vec }

@@ -3,7 +3,7 @@ package solver
 import (
 	"slices"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // jointScratch holds the joints in the order in which they are eliminated.

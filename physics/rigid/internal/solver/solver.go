@@ -9,7 +9,7 @@
 // writes both the AVX2 kernels and their plain twins.
 package solver
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // MaxSpeed is the most that a body moves in a second.
 const MaxSpeed = 1e4

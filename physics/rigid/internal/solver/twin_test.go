@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/workers"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // jumble fills a solver with contacts at random. One body has more than there are colours.

@@ -1,6 +1,6 @@
 package space
 
-import "github.com/molen-sim/molen/physics/rigid/internal/geom"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
 // An Event says that two colliders began or ceased to touch. It has their names,
 // since one of them may be gone.

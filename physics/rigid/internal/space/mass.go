@@ -3,7 +3,7 @@ package space
 import (
 	"math"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // massProperties are in the body's own frame.

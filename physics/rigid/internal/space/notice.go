@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // notice begins a step: it brings the memory in line with the picture, and wakes

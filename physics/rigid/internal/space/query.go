@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 )
 
 // A Filter says which colliders a query can find.

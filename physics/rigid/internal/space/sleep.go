@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 const (

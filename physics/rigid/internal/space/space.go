@@ -16,9 +16,9 @@ package space
 import (
 	"github.com/molen-sim/molen/internal/workers"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/broad"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/value"
 )

@@ -1,8 +1,8 @@
 package space
 
 import (
+	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
-	"github.com/molen-sim/molen/physics/rigid/internal/geom"
 )
 
 // sweep takes a fast body back to where it first met something in this step. It

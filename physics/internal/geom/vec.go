@@ -1,4 +1,4 @@
-// Package geom is the vector algebra of the rigid-body engine. Its types are
+// Package geom is the vector algebra of the physics engines. Its types are
 // structs, which Go keeps in registers, where dmath's arrays stay in memory.
 package geom
 
