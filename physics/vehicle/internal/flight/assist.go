@@ -1,0 +1,44 @@
+package flight
+
+import (
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/physics/internal/geom"
+)
+
+const (
+	assistBank   = 0.8  // radians, at full stick
+	assistSlope  = 0.16 // climb over airspeed, at full stick
+	stallMargin  = 0.04 // radians
+	flareSink    = 0.7  // metres a second, as the wheels touch
+	flareRate    = 0.4  // and how many more for each metre of height
+	climbUrgency = 1.6  // per second
+)
+
+// assist reads the stick as a bank and a climb, and returns the controls that fly
+// them. On the ground it steers with the roll too, and keeps the wings level.
+func (c *Craft) assist(frame *geom.Mat) Controls {
+	s, want := &c.Spec, c.Stick
+	room := max(c.Height-s.GearHeight, 0)
+	highest := s.StallAngle() - stallMargin
+
+	// Near the ground a steep bank would put a wing tip into it.
+	bank := float64(float64(want.Roll*assistBank) * min(float64(float64(2*room)/s.Span), 1))
+	off := bank - dmath.Atan2(frame.X.Y, frame.Y.Y)
+	want.Roll = dmath.Clamp(float64(3*off)-float64(0.4*c.Spin.Z), -1, 1)
+	if c.Rolling > 0 {
+		want.Yaw = dmath.Clamp(want.Yaw+c.Stick.Roll, -1, 1)
+		want.Pitch = dmath.Clamp(want.Pitch, 0, min(float64((highest-s.Trim)/s.Elevator), 1))
+		return want
+	}
+
+	speed := max(c.Airspeed, 1)
+	climb := max(float64(float64(want.Pitch*assistSlope)*speed), -flareSink-float64(flareRate*room))
+	pull := float64((s.Gravity + float64(climbUrgency*(climb-c.Velocity.Y))) / max(frame.Y.Y, 0.5))
+	lift := float64(float64(2*float64(pull*s.Mass)) / float64(float64(s.AirDensity*s.WingArea)*float64(speed*speed)))
+	attack := float64((lift - s.Lift - float64(s.FlapLift*c.Parts.Flaps)) / s.LiftSlope)
+	attack = dmath.Clamp(attack, -highest, highest)
+	// The elevator also has to cancel most of the damping of a nose that is turning.
+	damped := float64(float64(float64(-c.Spin.X*s.Length)/speed) * (0.8 * pitchDamping / 2 / pitchStiffness))
+	want.Pitch = dmath.Clamp(float64((attack+float64(1.5*(attack-c.Attack))+damped-s.Trim)/s.Elevator), -1, 1)
+	return want
+}
