@@ -5,7 +5,6 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
 // The components of aircraft, by the names that documents and scripts use.
@@ -64,23 +63,13 @@ type PlaneImpact struct {
 var planeComponents = []kernel.Component{Planes, PlaneInputs, PlaneStates, Winds}
 
 var planeVerbs = []*kernel.Verb{
-	kernel.DefineVerb("vehicle.launch(id, speed)", "Gives an aircraft a speed along its nose, to start it in the air.", Launch),
-}
-
-// Launch gives an aircraft a speed over the ground, along its nose.
-func Launch(w *kernel.World, id kernel.ID, speed float64) error {
-	at, placed := kernel.Transforms.Get(w, id)
-	state, _ := PlaneStates.Get(w, id)
-	switch {
-	case !placed || !Planes.Has(w, id):
-		return fmt.Errorf("entity %q is no aircraft; expected a plane and a transform", w.Name(id))
-	case state.Crashed:
-		return fmt.Errorf("aircraft %q has crashed; reset it first", w.Name(id))
-	case !(speed >= 0 && speed <= 1000):
-		return fmt.Errorf("the speed is %v; expected 0 to 1000", speed)
-	}
-	state.Velocity = geom.QuatOf(at.Rotation()).Rotate(geom.V(0, 0, speed)).Array()
-	return PlaneStates.Set(w, id, state)
+	kernel.DefineVerb("vehicle.fly(id, input)", "Replaces an aircraft's input: throttle, pitch, roll, yaw, flaps, brake and gear.",
+		func(w *kernel.World, id kernel.ID, input PlaneInput) error {
+			if !Planes.Has(w, id) {
+				return fmt.Errorf("entity %q has no plane", w.Name(id))
+			}
+			return PlaneInputs.Set(w, id, input)
+		}),
 }
 
 // probePlane starts on its wheels, so that a few ticks reach the wing and the gear.

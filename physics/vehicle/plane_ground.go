@@ -33,7 +33,10 @@ func (s *planeSystem) surveyTerrain(dt float64) {
 			c.Ground[i] = flight.Surface{}
 			continue
 		}
-		c.Ground[i] = flight.Surface{Point: ground, Normal: geom.VecOf(terrain.NormalAt(at.X, at.Z))}
+		// The terrain's own normal is smoothed over pixels, and would soften a blow.
+		const step = 0.05
+		normal := geom.V(ground.Y-terrain.HeightAt(at.X+step, at.Z), step, ground.Y-terrain.HeightAt(at.X, at.Z+step))
+		c.Ground[i] = flight.Surface{Point: ground, Normal: normal.Unit(geom.V(0, 1, 0))}
 	}
 }
 

@@ -34,11 +34,13 @@ func (c *Craft) assist(frame *geom.Mat) Controls {
 	speed := max(c.Airspeed, 1)
 	climb := max(float64(float64(want.Pitch*assistSlope)*speed), -flareSink-float64(flareRate*room))
 	pull := float64((s.Gravity + float64(climbUrgency*(climb-c.Velocity.Y))) / max(frame.Y.Y, 0.5))
-	lift := float64(float64(2*float64(pull*s.Mass)) / float64(float64(s.AirDensity*s.WingArea)*float64(speed*speed)))
-	attack := float64((lift - s.Lift - float64(s.FlapLift*c.Parts.Flaps)) / s.LiftSlope)
-	attack = dmath.Clamp(attack, -highest, highest)
-	// The elevator also has to cancel most of the damping of a nose that is turning.
-	damped := float64(float64(float64(-c.Spin.X*s.Length)/speed) * (0.8 * pitchDamping / 2 / pitchStiffness))
-	want.Pitch = dmath.Clamp(float64((attack+float64(1.5*(attack-c.Attack))+damped-s.Trim)/s.Elevator), -1, 1)
+	perPull := float64(float64(2*s.Mass) / float64(float64(s.AirDensity*s.WingArea)*float64(speed*speed))) // lift coefficient
+	attack := float64((float64(pull*perPull) - s.Lift - float64(s.FlapLift*c.Parts.Flaps)) / s.LiftSlope)
+	held := dmath.Clamp(attack, -highest, highest)
+	// The elevator also has to overcome the damping of the turn that this lift makes.
+	pull += float64(float64(float64(held-attack)*s.LiftSlope) / perPull)
+	turn := float64((pull - float64(s.Gravity*frame.Y.Y)) / speed)
+	damped := float64(float64(float64(max(turn, 0)*s.Length)/speed) * (pitchDamping / 2.0 / pitchStiffness))
+	want.Pitch = dmath.Clamp(float64((held+float64(0.7*(held-c.Attack))+damped-s.Trim)/s.Elevator), -1, 1)
 	return want
 }
