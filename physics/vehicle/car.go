@@ -1,0 +1,42 @@
+package vehicle
+
+import (
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/vehicle/internal/road"
+)
+
+// The components of cars, by the names that documents and scripts use.
+var (
+	Cars        = kernel.Define[Car]("car")
+	CarInputs   = kernel.Define[CarInput]("carInput")
+	CarStates   = kernel.Define[CarState]("carState")
+	CarContacts = kernel.Define[Contacts]("carContacts")
+	Surfaces    = kernel.Define[Surface]("surface")
+)
+
+// A CarInput is what the driver asks for. What is absent is 0, and each number is held to its range.
+type CarInput struct {
+	Steer kernel.Opt[float64] `json:"steer"` // -1 to 1, which is to the right
+	// Throttle is -1 to 1. Below 0 it brakes, and with automatic gears then reverses.
+	Throttle  kernel.Opt[float64] `json:"throttle"`
+	Brake     kernel.Opt[float64] `json:"brake"`     // 0 to 1
+	Handbrake kernel.Opt[float64] `json:"handbrake"` // 0 to 1
+	Gear      kernel.Opt[int32]   `json:"gear"`      // -1 is reverse and 0 neutral; absent is automatic
+}
+
+// A CarState is, with its transform and its body's motion, all the state of a car.
+// The plugin adds it. docs/vehicles.md lists the fields.
+type CarState road.State
+
+func (in *CarInput) held() road.Input {
+	if in == nil {
+		return road.Input{}
+	}
+	lever := func(v kernel.Opt[float64], least float64) float64 { return dmath.Clamp(v.Or(0), least, 1) }
+	gear, manual := in.Gear.Get()
+	return road.Input{
+		Steer: lever(in.Steer, -1), Throttle: lever(in.Throttle, -1), Brake: lever(in.Brake, 0), Handbrake: lever(in.Handbrake, 0),
+		Gear: gear, Manual: manual,
+	}
+}

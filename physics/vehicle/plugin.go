@@ -1,0 +1,94 @@
+package vehicle
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/rigid"
+)
+
+// Plugin adds the systems "car" and "plane", with their components and verbs.
+// Four-wheel cars that molen moves also need rigid.Plugin, listed before it.
+func Plugin() kernel.Plugin {
+	return kernel.Plugin{
+		Name:       "vehicle",
+		Components: slices.Concat([]kernel.Component{Cars, CarInputs, CarStates, CarContacts, Surfaces}, planeComponents),
+		Verbs:      slices.Concat(verbs, planeVerbs),
+		Setup:      func(w *kernel.World) error { return errors.Join(setupCars(w), setupPlanes(w)) },
+		Probe: kernel.Probe{
+			With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{})},
+			Start:  roll.Spawner("[" + probeCars + "," + probePlane + "]"),
+			Ticks:  20,
+			Digest: "sha256:46a20db1a21367967393edefb907f537c5af7e4508997158dce5221a476dd2cd",
+		},
+	}
+}
+
+// Check returns what would stop a vehicle in the first step of a world that has just
+// been filled. The error names the entity and the field. Check changes no state.
+func Check(w *kernel.World) error {
+	for id := range w.Entities() {
+		if plane := Planes.View(w, id); plane != nil {
+			if err := plane.Validate(); err != nil {
+				return blame(w, id, fmt.Errorf("plane: %w", err))
+			}
+		}
+		if !Cars.Has(w, id) {
+			continue
+		}
+		d, err := designOf(w, id)
+		if err == nil && hasRigid(w) {
+			err = blame(w, id, checkBody(w, id, d))
+		}
+		if err == nil && Planes.Has(w, id) {
+			err = checkVehicle(w, id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var verbs = []*kernel.Verb{
+	kernel.DefineVerb("vehicle.drive(id, input)", "Replaces a car's input: steer, throttle, brake, handbrake and gear.",
+		func(w *kernel.World, id kernel.ID, input CarInput) error {
+			if !Cars.Has(w, id) {
+				return fmt.Errorf("entity %q has no car", w.Name(id))
+			}
+			return CarInputs.Set(w, id, input)
+		}),
+	kernel.DefineVerb("vehicle.reset(id, place)", "Puts a car or an aircraft at a pos, facing by yaw or dir, at rest or at a speed.", Reset),
+	kernel.DefineVerb("vehicle.hash(id)", "Returns the hash of one vehicle's state.", Hash),
+	kernel.DefineVerb("vehicle.snapshot(id)", "Returns one vehicle's state, as base64.",
+		func(w *kernel.World, id kernel.ID) (string, error) {
+			data, err := Snapshot(w, id)
+			return base64.StdEncoding.EncodeToString(data), err
+		}),
+	kernel.DefineVerb("vehicle.restore(id, snapshot)", "Gives a vehicle the state in a snapshot of one with the same definition.",
+		func(w *kernel.World, id kernel.ID, snapshot string) error {
+			data, err := base64.StdEncoding.DecodeString(snapshot)
+			if err != nil {
+				return fmt.Errorf("the snapshot is damaged: %w", err)
+			}
+			return Restore(w, id, data)
+		}),
+	kernel.DefineVerb("vehicle.complete(car)", "Returns a car's definition with every field filled in from its preset.",
+		func(_ *kernel.World, car Car) (Car, error) { return car.Complete() }),
+	kernel.DefineVerb("vehicle.wheelRays(id)", "Returns the rays along which a car's wheels look for the ground.",
+		func(w *kernel.World, id kernel.ID) ([]WheelRay, error) { return WheelRays(w, id, nil) }),
+}
+
+// probeCars start fast and askew, so that a few ticks reach a slide and a shift.
+const probeCars = `
+	{"transform": {"pos": [0, -1, 0]}, "collider3d": {"shape": {"type": "cuboid", "hx": 90, "hy": 1, "hz": 90}}, "surface": {"grip": 0.8}},
+	{"transform": {"pos": [0, 0.02, 0], "rot": [0.01, 0.2, 0, 0.98]}, "velocity": {"linear": [1, 0, 12], "angular": [0, 0.3, 0]},
+		"car": {"preset": "rally"}, "carInput": {"steer": 0.7, "throttle": 1, "gear": 2}},
+	{"transform": {"pos": [-20, 0, 0]}, "car": {"preset": "sports", "model": "singleTrack"},
+		"carInput": {"steer": -0.4, "throttle": 1, "brake": 0.1}}`
