@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"lockstep"},
 	{"host", "render"},
 	{"replay/replaytest", "replay", "keyframe"},
+	{"physics/vehicle"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"kernel"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/molen-sim/molen/kernel"
@@ -95,6 +96,13 @@ func (c *cast) prefab(name string) (value.Value, error) {
 		return b.components, b.err
 	}
 	return value.Value{}, unknown("prefab", name, c.names)
+}
+
+// mentions reports whether an entity or a prefab has a component.
+func (c *cast) mentions(component string) bool {
+	in := func(b blueprint) bool { return b.components.Get(component).Defined() }
+	return slices.ContainsFunc(c.entities, func(e entity) bool { return in(e.blueprint) }) ||
+		slices.ContainsFunc(c.names, func(name string) bool { return in(c.prefabs[name]) })
 }
 
 // spawn puts the entities into a new world.

@@ -60,6 +60,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	cast := readCast(doc, types, v)
+	l.warnOfInertVehicles(doc, cast, v)
 	checkInput(doc, v.commandNames())
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
 	if err := l.verdict(doc); err != nil {

@@ -29,6 +29,20 @@ func (l *loader) warnOfOddities(doc *source) {
 	warn(terrain.Defined() && !hasHeights, "the terrain has no heightmap, so the simulation has no terrain")
 }
 
+// warnOfInertVehicles points from Molen JS's vehicles, which nothing here moves, to ours.
+func (l *loader) warnOfInertVehicles(doc *source, c *cast, v *vocabulary) {
+	for _, pair := range [][2]string{{"vehicle", "car"}, {"aircraft", "plane"}} {
+		theirs, ours := pair[0], pair[1]
+		for _, name := range []string{theirs, theirs + "Input", theirs + "State"} {
+			if has(v.inert, name) && c.mentions(name) {
+				l.warn(doc.file, fmt.Sprintf(`component %q is plain data here, and moves nothing; `+
+					`for that, add "uses": ["vehicle"] and give the entity a %q and a %q`, name, ours, ours+"Input"))
+				break
+			}
+		}
+	}
+}
+
 // warnOfLaterMeaning hears of an undeclared component.
 func warnOfLaterMeaning(w *kernel.World, component string) {
 	switch component {

@@ -15,7 +15,8 @@ type Options struct {
 	Project string
 	// Overlays are the paths of partial scenes, to merge over the scene in order.
 	Overlays []string
-	// Plugins are those that a scene may name in "uses".
+	// Plugins are those that a scene may name in "uses", besides molen's own.
+	// One that has the name of one of those replaces it.
 	Plugins []kernel.Plugin
 	// TypeScript is needed for scripts that end in .ts.
 	TypeScript scripting.Transpiler

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/character"
@@ -52,8 +53,9 @@ func systems(doc *source) []kernel.Plugin {
 
 // used returns the plugins that the scene names in "uses", each once.
 func (l *loader) used(doc *source) (used []kernel.Plugin) {
-	available := make([]string, len(l.Plugins))
-	for i, p := range l.Plugins {
+	plugins := slices.Concat(l.Plugins, stock.Plugins()) // a game's own comes first, so a new one of ours breaks no game
+	available := make([]string, len(plugins))
+	for i, p := range plugins {
 		available[i] = p.Name
 	}
 	for i, entry := range doc.Get("uses").Elements() {
@@ -64,7 +66,7 @@ func (l *loader) used(doc *source) (used []kernel.Plugin) {
 				Hint:    spell.Hint(name, available),
 			}, "uses", strconv.Itoa(i))
 		} else if !slices.ContainsFunc(used, func(p kernel.Plugin) bool { return p.Name == name }) {
-			used = append(used, l.Plugins[at])
+			used = append(used, plugins[at])
 		}
 	}
 	return used

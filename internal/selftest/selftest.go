@@ -5,11 +5,13 @@ package selftest
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/fpenv"
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/character"
@@ -42,7 +44,7 @@ func Run(plugins []kernel.Plugin) Report {
 	for _, a := range answers {
 		report = append(report, check(a))
 	}
-	for _, p := range append(builtIn(), plugins...) {
+	for _, p := range slices.Concat(builtIn(), stock.Plugins(), plugins) {
 		if name := "plugin " + p.Name; p.Probe.Ticks == 0 {
 			report = append(report, Result{Name: name, Skipped: "it has no probe"})
 		} else {
