@@ -10,7 +10,9 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/physics/vehicle"
+	"github.com/molen-sim/molen/value"
 )
 
 const (
@@ -119,5 +121,18 @@ func TestPlaneMeetsTerrain(t *testing.T) {
 	}
 	if parked.state().Wheels != 3 || !flying.state().Crashed {
 		t.Errorf("parked: %+v; flown into the slope: %+v", parked.state(), flying.state())
+	}
+}
+
+func TestPlaneWithAKinematicBodyTripsSensors(t *testing.T) {
+	const gate = `{"transform": {"pos": [0, 50, 60]}, "collider3d": {"sensor": true, "shape": {"type": "ball", "radius": 8}}}`
+	s := newSortie(t, 60, assistedPlane, 50, 40, gate)
+	s.must(s.w.Set(s.id, "rigidbody", value.MustParse(`{"body": "kinematicPosition"}`)))
+	s.must(s.w.Set(s.id, "collider3d", value.MustParse(`{"shape": {"type": "ball", "radius": 1}}`)))
+	trips := 0
+	rigid.Collisions.On(s.w, func(*rigid.Collision) error { trips++; return nil })
+	s.hold("", 3)
+	if trips != 1 || s.pos()[2] < 100 {
+		t.Errorf("%d trips, and it is at %v", trips, s.pos())
 	}
 }

@@ -27,11 +27,16 @@ func (c *Craft) assist(frame *geom.Mat) Controls {
 	want.Roll = dmath.Clamp(float64(3*off)-float64(0.4*c.Spin.Z), -1, 1)
 	if c.Rolling > 0 {
 		want.Yaw = dmath.Clamp(want.Yaw+c.Stick.Roll, -1, 1)
-		want.Pitch = dmath.Clamp(want.Pitch, 0, min(float64((highest-s.Trim)/s.Elevator), 1))
+		most := float64((highest + float64(2*(highest-c.Attack)) - s.Trim) / s.Elevator)
+		want.Pitch = max(min(want.Pitch, most), 0)
 		return want
 	}
 
 	speed := max(c.Airspeed, 1)
+	// The rudder overcomes the damping of the turn that this bank makes, so it does not slip.
+	slip := float64(float64(float64(s.Gravity*frame.X.Y)*s.Span) / float64(speed*speed))
+	want.Yaw = dmath.Clamp(want.Yaw+float64(float64(slip*(yawDamping/2/yawStiffness))/max(s.Rudder, 0.01)), -1, 1)
+
 	climb := max(float64(float64(want.Pitch*assistSlope)*speed), -flareSink-float64(flareRate*room))
 	pull := float64((s.Gravity + float64(climbUrgency*(climb-c.Velocity.Y))) / max(frame.Y.Y, 0.5))
 	perPull := float64(float64(2*s.Mass) / float64(float64(s.AirDensity*s.WingArea)*float64(speed*speed))) // lift coefficient
