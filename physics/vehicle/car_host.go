@@ -60,7 +60,7 @@ func (s *carSystem) driveHosted(c *listedCar, dt float64) error {
 		host = new(Contacts)
 	}
 	rot := geom.QuatOf(kernel.Transforms.View(w, c.id).Rotation())
-	b.Axes, b.Linear, b.Angular = road.Axes(rot), geom.VecOf(host.Linear), geom.VecOf(host.Angular)
+	*b = road.Body{Axes: road.Axes(rot), Linear: geom.VecOf(host.Linear), Angular: geom.VecOf(host.Angular)}
 	ease := geom.V(0, float64(1/c.Inertia.Y), 0)
 	if c.Wheels == 4 {
 		ease.X, ease.Z = float64(1/c.Inertia.X), float64(1/c.Inertia.Z)

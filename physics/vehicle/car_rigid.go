@@ -79,9 +79,7 @@ func (s *carSystem) driveBody(c *listedCar, dt float64) error {
 	at := kernel.Transforms.View(w, c.id)
 	b.Axes = road.Axes(geom.QuatOf(at.Rotation()))
 	center := geom.VecOf(at.Pos).AddScaled(b.Axes.Y, c.CenterHeight)
-	off := center.Sub(geom.VecOf(body.Center)) // of a collider that the game gave it
-	b.Angular = geom.VecOf(body.Angular)
-	b.Linear = geom.VecOf(body.Linear).Add(b.Angular.Cross(off))
+	b.Linear, b.Angular, b.Offset = geom.VecOf(body.Linear), geom.VecOf(body.Angular), center.Sub(geom.VecOf(body.Center))
 	b.InvInertia = geom.Mat{X: geom.VecOf(body.InverseInertia[0]), Y: geom.VecOf(body.InverseInertia[1]), Z: geom.VecOf(body.InverseInertia[2])}
 
 	var hits [4]rigid.Hit
@@ -92,8 +90,7 @@ func (s *carSystem) driveBody(c *listedCar, dt float64) error {
 	if err != nil {
 		return err
 	}
-	torque := geom.VecOf(state.Torque).Add(off.Cross(geom.VecOf(state.Force)))
-	force := rigid.Force{Linear: kernel.Some(state.Force), Torque: kernel.Some(torque.Array())}
+	force := rigid.Force{Linear: kernel.Some(state.Force), Torque: kernel.Some(state.Torque)}
 	if to := s.newForce.Amend(c.id); to != nil {
 		*to = force
 	} else if err := rigid.Forces.Set(w, c.id, force); err != nil {

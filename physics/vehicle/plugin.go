@@ -25,7 +25,7 @@ func Plugin() kernel.Plugin {
 			With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{})},
 			Start:  roll.Spawner("[" + probeCars + "," + probePlane + "]"),
 			Ticks:  20,
-			Digest: "sha256:46a20db1a21367967393edefb907f537c5af7e4508997158dce5221a476dd2cd",
+			Digest: "sha256:f1e0d0f05d650076d47052b27d0967b9dff993a2eb78a0d732f5e6f7ae5ba761",
 		},
 	}
 }

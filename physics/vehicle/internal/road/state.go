@@ -44,6 +44,7 @@ type Body struct {
 	Axes            geom.Mat // its left, up and forward
 	Linear, Angular geom.Vec
 	InvInertia      geom.Mat
+	Offset          geom.Vec // from its centre of mass to the one that the Spec assumes
 	Gravity         geom.Vec
 }
 

@@ -103,7 +103,7 @@ func (c *Car) place(s *State, b *Body, ground *[4]Contact, patches *[4]patch, ta
 		p.along = heading.AddScaled(g.Normal, -heading.Dot(g.Normal)).Unit(b.Axes.Z)
 		p.across, p.arm, g.Force = g.Normal.Cross(p.along), b.Axes.Z.Scale(k.mount.Z), geom.Vec{}
 		if c.Wheels == 4 {
-			p.arm = p.arm.AddScaled(b.Axes.X, k.mount.X).AddScaled(b.Axes.Y, -g.Distance)
+			p.arm = p.arm.Add(b.Offset).AddScaled(b.Axes.X, k.mount.X).AddScaled(b.Axes.Y, -g.Distance)
 			s.Wheels[i].Compression = c.CenterHeight - g.Distance
 		}
 	}

@@ -1,0 +1,104 @@
+package vehicle_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid"
+	"github.com/molen-sim/molen/physics/vehicle"
+	"github.com/molen-sim/molen/value"
+)
+
+func TestACarThatCannotWorkNamesItsField(t *testing.T) {
+	g := newGarage(t, 60, "kart", "fourWheel", "")
+	for definition, want := range map[string]string{
+		`{"gears": [1], "torque": [[900, 9], [5000, 9]]}`:     "/mass",
+		`{"mass": 900, "torque": [[900, 9], [5000, 9]]}`:      "/gears",
+		`{"preset": "kart", "mass": 0}`:                       "/mass",
+		`{"preset": "kart", "gears": []}`:                     "/gears",
+		`{"preset": "kart", "gears": [1, 2]}`:                 "/gears/1",
+		`{"preset": "kart", "torque": [[5000, 9], [900, 9]]}`: "/torque/1/0",
+		`{"preset": "kart", "torque": [[900, 0], [5000, 0]]}`: "/torque",
+		`{"preset": "kart", "size": [1, 1, 2]}`:               "/size/1",
+		`{"preset": "cart"}`:                                  "/preset",
+	} {
+		issues := g.CheckEntity(value.MustParse(`{"car": ` + definition + `}`))
+		if len(issues) != 1 || issues[0].Pointer() != "/car"+want {
+			t.Errorf("%s gives %v, want an error at %s", definition, issues, want)
+		}
+	}
+}
+
+func TestCheckFindsWhatWouldFaultAStep(t *testing.T) {
+	bare, err := kernel.New(kernel.Config{}, vehicle.Plugin())
+	if err == nil {
+		_, err = bare.SpawnJSON(kernel.ID{}, value.MustParse(`{"transform": {"pos": [0, 0, 0]}, "car": {"preset": "kart"}}`))
+	}
+	fixed, light := newGarage(t, 60, "kart", "fourWheel", ""), newGarage(t, 60, "kart", "fourWheel", "")
+	fixed.must(err)
+	fixed.must(vehicle.Check(fixed.World))
+	fixed.must(rigid.Bodies.Set(fixed.World, fixed.id, rigid.Body{Kind: rigid.Fixed}))
+	light.run(0.1)
+	light.must(vehicle.Cars.Patch(light.World, light.id, func(c *vehicle.Car) { c.Mass = kernel.Some(0.0) }))
+	for want, w := range map[string]*kernel.World{"physics.engine": bare, "rigidbody.body": fixed.World, "mass": light.World} {
+		for _, err := range []error{vehicle.Check(w), w.Step()} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("the error is %v, want it to name %s", err, want)
+			}
+		}
+	}
+}
+
+func TestACarsOwnColliderGetsItsMass(t *testing.T) {
+	g := newGarage(t, 30, "hatchback", "fourWheel", "")
+	g.must(g.Set(g.id, "collider3d", value.MustParse(`{"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.2, "hz": 1}, "offset": [0, 0.6, 0.2]}`)))
+	g.run(4)
+	body, _, err := rigid.BodyOf(g.World, g.id)
+	g.must(err)
+	if g.near("the mass", body.Mass, 1200, 1e-6); body.Linear.Dot(body.Linear) > 1e-6 {
+		t.Errorf("it does not settle: %+v", body.Velocity)
+	}
+}
+
+func TestCarVerbs(t *testing.T) {
+	g := newGarage(t, 60, "kart", "fourWheel", "")
+	call := func(name string, arguments ...string) (result value.Value) {
+		var values []value.Value
+		for _, text := range arguments {
+			values = append(values, value.MustParse(text))
+		}
+		for _, verb := range g.Verbs() {
+			if verb.Name() == "vehicle."+name {
+				result, err := verb.Call(g.World, values)
+				g.must(err)
+				return result
+			}
+		}
+		t.Fatalf("no verb %s", name)
+		return result
+	}
+	call("reset", `"car"`, `{"pos": [5, 0, 0], "dir": [1, 0, 0]}`)
+	saved, hash := call("snapshot", `"car"`), call("hash", `"car"`).Text()
+	call("drive", `"car"`, `{"throttle": 1}`)
+	g.run(2)
+	moved := g.pos()[0]
+	call("restore", `"car"`, saved.String())
+	if moved < 8 || g.hash() != hash || call("wheelRays", `"car"`).Len() != 4 || call("complete", `{"preset": "truck"}`).Get("mass").Float() != 6500 {
+		t.Errorf("it drove to %v, and came back to %v", moved, g.pos())
+	}
+}
+
+func TestASteadyStepOfACarAllocatesNothing(t *testing.T) {
+	for _, model := range carModels {
+		for _, mode := range []string{"", `, "hosted": true`} {
+			g := newGarage(t, 60, "rally", model, mode)
+			g.add("mud", `{"transform": {"pos": [0, 0, 0]}, "surface": {"grip": 0.5, "size": [9, 9]}}`)
+			g.input(`"throttle": 1, "steer": 0.5`)
+			g.run(1)
+			if n := testing.AllocsPerRun(50, func() { _ = g.Step() }); n != 0 || g.Fault() != nil {
+				t.Errorf("%s%s: %v allocations, and the fault %v", model, mode, n, g.Fault())
+			}
+		}
+	}
+}
