@@ -1,6 +1,7 @@
 package vehicle_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -99,6 +100,29 @@ func TestASteadyStepOfACarAllocatesNothing(t *testing.T) {
 			if n := testing.AllocsPerRun(50, func() { _ = g.Step() }); n != 0 || g.Fault() != nil {
 				t.Errorf("%s%s: %v allocations, and the fault %v", model, mode, n, g.Fault())
 			}
+		}
+	}
+}
+
+func TestCarsAtTheEndsOfTheirRangesStayFinite(t *testing.T) {
+	ends := []string{
+		`"grip": 0.05`, `"rearGrip": 3`, `"springRate": 4, "damping": 1, "antiRoll": 1`, `"engineInertia": 1e-6`, `"shiftTime": 0, "steerTime": 0`,
+		`"maxSteer": 1, "wheelbase": 0.2`, `"finalDrive": 100, "wheelRadius": 0.02`, `"diffLock": 1, "centerLock": 1`, `"brakes": 20, "abs": false`,
+		`"tractionControl": false, "torque": [[1, 1e6], [1e5, 0]]`, `"mass": 10`, `"centerHeight": 5`, `"frontWeight": 0.2`,
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 100 {
+		more := ""
+		for _, k := range random.Perm(len(ends))[:3] {
+			more += ", " + ends[k]
+		}
+		g := newGarage(t, 30, "rally", carModels[i%2], more)
+		for range 6 {
+			g.input(`"steer": %d, "throttle": %d, "handbrake": %d`, random.IntN(3)-1, min(random.IntN(5)-1, 1), random.IntN(4)/3)
+			g.run(0.5)
+		}
+		if !g.Components(g.id).Finite() {
+			t.Errorf("with %s the car is %v", more, g.Components(g.id))
 		}
 	}
 }

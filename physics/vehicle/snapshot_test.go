@@ -64,7 +64,7 @@ func continuesExactly(t *testing.T, build func() *garage, reach func(*garage)) {
 	g.start(18)
 	reach(g)
 	var memory kernel.Snapshot
-	g.must(g.World.Snapshot(&memory))
+	g.must(g.Snapshot(&memory))
 	saved, err := g.Save()
 	g.must(err)
 	alone := g.snapshot()
