@@ -7,6 +7,7 @@
 //   - duel: TypeScript, for two to sixteen players
 //   - marbles: TypeScript, on the rigid-body engine: meshes, a motor and a sensor
 //   - wrecking: TypeScript, on the rigid-body engine: a chain and a wall
+//   - circuit: TypeScript, with the vehicle plugin: six cars, lap times and a ghost
 //   - glide: TypeScript, with the vehicle plugin: an aircraft, rings and a landing
 //   - particles: Go, in floating and in fixed point
 //   - ebiten: the platformer in a window; a module of its own

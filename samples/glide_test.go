@@ -3,15 +3,12 @@ package samples_test
 import (
 	"fmt"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/vehicle"
-	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/scripting/typescript"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,50 +22,12 @@ func TestGlide(t *testing.T) {
 }
 
 // A glidePilot plays as a person does: with keys, which it changes six times a second.
-type glidePilot struct {
-	*testing.T
-	w        *kernel.World
-	held     map[string]string // the last payload of each command
-	commands []string
-}
+type glidePilot struct{ *player }
 
-func newGlidePilot(t *testing.T) *glidePilot {
-	game, err := scene.Load(os.DirFS("glide"), "scene.json", scene.Options{TypeScript: typescript.Transpile})
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := game.Build(kernel.Match{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &glidePilot{T: t, w: w, held: map[string]string{}}
-}
-
-func (p *glidePilot) send(command, payload string) {
-	if p.held[command] == payload {
-		return
-	}
-	p.held[command] = payload
-	text := fmt.Sprintf(`{"kind": "command", "source": "player", "seq": %d, "tick": %d, "type": %q, "payload": %s}`,
-		len(p.commands), p.w.Tick(), command, payload)
-	p.commands = append(p.commands, text)
-	if err := p.w.SubmitJSON(value.MustParse(text)); err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p *glidePilot) wait(ticks int) {
-	for range ticks {
-		if err := p.w.Step(); err != nil {
-			p.Fatal(err)
-		}
-	}
-}
-
-func (p *glidePilot) progress() value.Value { return p.w.Get(p.w.Find("game"), "progress") }
+func (p glidePilot) progress() value.Value { return p.w.Get(p.w.Find("game"), "progress") }
 
 // steer aims at the next ring, or else at the far runway.
-func (p *glidePilot) steer() {
+func (p glidePilot) steer() {
 	plane := p.w.Find("plane")
 	at, _ := kernel.Transforms.Get(p.w, plane)
 	state, _ := vehicle.PlaneStates.Get(p.w, plane)
@@ -95,7 +54,7 @@ func (p *glidePilot) steer() {
 // With UPDATE_GOLDENS=1 the flight becomes the sample's recording.
 func TestGlidePilot(t *testing.T) {
 	t.Parallel()
-	p := newGlidePilot(t)
+	p := glidePilot{newPlayer(t, "glide")}
 	for !p.progress().Get("landed").Bool() {
 		if p.w.Tick() > 2400 {
 			t.Fatalf("no landing in 80 s: %v", p.progress())
@@ -103,20 +62,14 @@ func TestGlidePilot(t *testing.T) {
 		p.steer()
 		p.wait(5)
 	}
-	if os.Getenv("UPDATE_GOLDENS") != "1" {
-		return
+	if updating {
+		p.record(glideFlight)
 	}
-	text := fmt.Appendf(nil, `{"format": "molen/replay@1", "engine": "molen-go/0.1.0", "scene": "scene.json", "ticks": %d, "commands": [%s]}`,
-		p.w.Tick(), strings.Join(p.commands, ",\n"))
-	if err := os.WriteFile(glideFlight, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	molen(t, "replay", glideFlight, "--record")
 }
 
 func TestGlideCrashStartsAgain(t *testing.T) {
 	t.Parallel()
-	p := newGlidePilot(t)
+	p := glidePilot{newPlayer(t, "glide")}
 	for p.w.Tick() < 420 {
 		p.steer()
 		p.wait(5)

@@ -25,7 +25,7 @@ func TestPageInChromium(t *testing.T) {
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)
 	run("failing fixture", openFailingFixture)
-	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win"} {
+	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win", "circuit/rally", "glide/flight"} {
 		run("draw "+filepath.Dir(fixture), func(b tab) { drawSample(b, fixture) })
 	}
 }
