@@ -11,7 +11,7 @@
 //   - entities.go, inherit.go: prefabs and entities, merged from their layers
 //   - vocabulary.go: custom components and command types
 //   - components.go: the built-in components that no system reads
-//   - rigid.go: the rigid engine's settings, and a trial of the scene's bodies
+//   - rigid.go: the rigid engine's settings; trial.go: trying bodies and vehicles
 //   - scripts.go, imports.go, terrain.go, input.go: those parts of a scene
 //   - reload.go: [Scene.Reload], for the scripts of a running world
 //   - identity.go: the digests that tell one version of a game from another

@@ -70,11 +70,9 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	if err != nil {
 		return nil, err
 	}
-	if hasRigidBodies(doc) {
-		cast.checkBodies(doc, v, terrain)
-		if err := l.verdict(doc); err != nil {
-			return nil, err
-		}
+	cast.checkPhysics(doc, v, terrain)
+	if err := l.verdict(doc); err != nil {
+		return nil, err
 	}
 	own := v.plugin()
 	parts := l.identity(doc, types)
