@@ -44,7 +44,7 @@ function line(id: string, preset: Preset, color: string, opacity: number): void 
   const shape = { type: 'cuboid', hx: width / 2, hy: height / 2, hz: length / 2 } as const;
   molen.set(id, 'collider3d', { shape, offset: [0, centre, 0], layer: 2, mask: 1 });
   const wheels = [-0.5, 0.5].flatMap((x) => [-0.5, 0.5].map((z) => ({
-    shape: 'cylinder', size: [2 * radius, 0.3, 2 * radius], rot: [0, 0, 0.7071, 0.7071],
+    shape: 'cylinder', size: [2 * radius, 0.3, 2 * radius], rot: [0, 0, Math.SQRT1_2, Math.SQRT1_2],
     offset: [x * Math.max(car.track!, width), radius, z * car.wheelbase!], color: '#16181d',
   })));
   const body = { shape: 'box', size: [width, height, length], offset: [0, centre, 0] };
