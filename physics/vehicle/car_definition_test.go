@@ -42,7 +42,13 @@ func TestCheckFindsWhatWouldFaultAStep(t *testing.T) {
 	fixed.must(rigid.Bodies.Set(fixed.World, fixed.id, rigid.Body{Kind: rigid.Fixed}))
 	light.run(0.1)
 	light.must(vehicle.Cars.Patch(light.World, light.id, func(c *vehicle.Car) { c.Mass = kernel.Some(0.0) }))
-	for want, w := range map[string]*kernel.World{"physics.engine": bare, "rigidbody.body": fixed.World, "mass": light.World} {
+	both, heavy := newGarage(t, 60, "kart", "singleTrack", ""), newGarage(t, 60, "kart", "singleTrack", "")
+	both.must(both.Set(both.id, "plane", value.MustParse(`{"preset": "trainer"}`)))
+	heavy.add("plane", `{"transform": {"pos": [0, 9, 0]}, "plane": {"preset": "trainer"}, "rigidbody": {"body": "dynamic"}}`)
+	for want, w := range map[string]*kernel.World{
+		"physics.engine": bare, "rigidbody.body": fixed.World, "mass": light.World,
+		"both a car and a plane": both.World, "an aircraft moves itself": heavy.World,
+	} {
 		for _, err := range []error{vehicle.Check(w), w.Step()} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("the error is %v, want it to name %s", err, want)
@@ -59,6 +65,28 @@ func TestACarsOwnColliderGetsItsMass(t *testing.T) {
 	g.must(err)
 	if g.near("the mass", body.Mass, 1200, 1e-6); body.Linear.Dot(body.Linear) > 1e-6 {
 		t.Errorf("it does not settle: %+v", body.Velocity)
+	}
+}
+
+func TestARemovedCarStopsPushingItsBody(t *testing.T) {
+	g := newGarage(t, 60, "hatchback", "fourWheel", "")
+	g.input(`"throttle": 1`)
+	g.run(1)
+	g.Remove(g.id, "car")
+	g.run(8)
+	if motion, _ := rigid.Motions.Get(g.World, g.id); motion.Linear.Dot(motion.Linear) > 0.01 {
+		t.Errorf("the wreck still moves at %v", motion.Linear)
+	}
+	g.must(g.Set(g.id, "force", value.MustParse(`{"linear": [1, 0, 0]}`)))
+	if g.tick(); !rigid.Forces.Has(g.World, g.id) {
+		t.Error("the game's own force was removed")
+	}
+}
+
+func TestAPatchOfNegativeSizeIsRefused(t *testing.T) {
+	g := newGarage(t, 60, "kart", "singleTrack", "")
+	if err := g.Set(g.id, "surface", value.MustParse(`{"size": [-3, 4]}`)); err == nil || !strings.Contains(err.Error(), "size") {
+		t.Errorf("the error is %v, want it to name size", err)
 	}
 }
 

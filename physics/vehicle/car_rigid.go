@@ -43,6 +43,20 @@ func (s *carSystem) fit(c *listedCar) (err error) {
 	return err
 }
 
+// release takes the last tick's force off a body that is no longer a car, or it would push for ever.
+func (s *carSystem) release() {
+	s.ids = s.retired.AppendIDs(s.ids[:0])
+	for _, id := range s.ids {
+		if *rigid.Forces.View(s.world, id) == CarStates.View(s.world, id).push() {
+			s.world.Remove(id, rigid.Forces.Name())
+		}
+	}
+}
+
+func (c *CarState) push() rigid.Force {
+	return rigid.Force{Linear: kernel.Some(c.Force), Torque: kernel.Some(c.Torque)}
+}
+
 // weighed returns the car's body, once its collider's density gives it the car's mass.
 func (s *carSystem) weighed(c *listedCar) (rigid.BodyState, error) {
 	w := s.world
@@ -90,7 +104,7 @@ func (s *carSystem) driveBody(c *listedCar, dt float64) error {
 	if err != nil {
 		return err
 	}
-	force := rigid.Force{Linear: kernel.Some(state.Force), Torque: kernel.Some(state.Torque)}
+	force := state.push()
 	if to := s.newForce.Amend(c.id); to != nil {
 		*to = force
 	} else if err := rigid.Forces.Set(w, c.id, force); err != nil {

@@ -25,6 +25,7 @@ type carSystem struct {
 	newTransform *kernel.Amender[kernel.Transform]
 	newState     *kernel.Amender[CarState]
 	newForce     *kernel.Amender[rigid.Force] // nil without the rigid engine
+	retired      *kernel.Rows1[CarState]      // what were cars and still have a force; nil likewise
 	terrain      *physics.Terrain
 
 	ids      []kernel.ID
@@ -52,6 +53,7 @@ func setupCars(w *kernel.World) error {
 	kernel.Provide(w, s)
 	if hasRigid(w) {
 		s.newForce = rigid.Forces.Amender(w)
+		s.retired = kernel.Query1(w, CarStates.Read(), kernel.With(rigid.Forces), kernel.Without(Cars))
 	}
 	return w.AddSystemAt(kernel.PhasePhysics, -10, "car", s.run)
 }
@@ -112,6 +114,9 @@ func currentDesign(w *kernel.World, id kernel.ID) (design, error) {
 }
 
 func (s *carSystem) run(t *kernel.Tick) error {
+	if s.retired != nil {
+		s.release()
+	}
 	if err := s.list(); err != nil || len(s.fleet) == 0 {
 		return err
 	}

@@ -3,7 +3,6 @@ package vehicle
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
@@ -31,7 +30,7 @@ func setupPlanes(w *kernel.World) error {
 		world:  w,
 		planes: kernel.Query1(w, Planes.Read(), kernel.With(kernel.Transforms)), winds: kernel.Query1(w, Winds.Read()),
 		newTransform: kernel.Transforms.Amender(w), newState: PlaneStates.Amender(w),
-		onRigid: slices.ContainsFunc(w.Plugins(), func(p kernel.Plugin) bool { return p.Name == "rigid" }),
+		onRigid: hasRigid(w),
 	}
 	// Before the rigid engine, which then carries an aircraft's kinematic body along.
 	return w.AddSystemAt(kernel.PhasePhysics, -10, "plane", s.run)
@@ -75,6 +74,19 @@ func (s *planeSystem) fly(id kernel.ID, dt float64) error {
 	return nil
 }
 
+// checkAirframe refuses anything else that would move an aircraft.
+func checkAirframe(w *kernel.World, id kernel.ID, onRigid bool) error {
+	if Cars.Has(w, id) {
+		return errors.New("it has both a car and a plane; expected one")
+	}
+	if onRigid {
+		if body, ok := rigid.Bodies.Get(w, id); ok && body.Kind == rigid.Dynamic {
+			return errors.New(`its rigidbody is "dynamic"; expected "kinematicPosition" or none, since an aircraft moves itself`)
+		}
+	}
+	return nil
+}
+
 // load fills the craft from an entity's components.
 func (s *planeSystem) load(id kernel.ID, state *PlaneState) error {
 	w := s.world
@@ -82,10 +94,8 @@ func (s *planeSystem) load(id kernel.ID, state *PlaneState) error {
 	if err != nil {
 		return err
 	}
-	if s.onRigid {
-		if body, ok := rigid.Bodies.Get(w, id); ok && body.Kind == rigid.Dynamic {
-			return errors.New(`its rigidbody is "dynamic"; expected "kinematicPosition" or none, since an aircraft moves itself`)
-		}
+	if err := checkAirframe(w, id, s.onRigid); err != nil {
+		return err
 	}
 	at := kernel.Transforms.View(w, id)
 	in, _ := PlaneInputs.Get(w, id)

@@ -38,6 +38,9 @@ func Check(w *kernel.World) error {
 			if err := plane.Validate(); err != nil {
 				return blame(w, id, fmt.Errorf("plane: %w", err))
 			}
+			if err := checkAirframe(w, id, hasRigid(w)); err != nil {
+				return blame(w, id, err)
+			}
 		}
 		if !Cars.Has(w, id) {
 			continue
@@ -45,9 +48,6 @@ func Check(w *kernel.World) error {
 		d, err := designOf(w, id)
 		if err == nil && hasRigid(w) {
 			err = blame(w, id, checkBody(w, id, d))
-		}
-		if err == nil && Planes.Has(w, id) {
-			err = checkVehicle(w, id)
 		}
 		if err != nil {
 			return err

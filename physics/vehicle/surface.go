@@ -19,6 +19,14 @@ type Surface struct {
 	Size kernel.Opt[dmath.Vec2] `json:"size"`
 }
 
+// Validate refuses a patch that could hold no wheel.
+func (f Surface) Validate() error {
+	if size, ok := f.Size.Get(); ok && !(size[0] >= 0 && size[1] >= 0) {
+		return wrong(size, "a width and a length of 0 or more", "size")
+	}
+	return nil
+}
+
 type surfacePatch struct {
 	center, left, forward geom.Vec
 	size                  dmath.Vec2

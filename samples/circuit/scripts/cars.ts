@@ -12,18 +12,24 @@ const grid = stations[stations.length - 1];
 for (const id of ['player', 'ghost']) molen.spawn({ transform: { pos: beside(grid, 0, 0.03) } }, id);
 
 molen.onCommand('start', ({ preset }) => start(preset));
-molen.onCommand('drive', ([steer, pedal]) => hold('player', steer, pedal));
-molen.onCommand('keys', ({ dir }) => molen.patch('player', 'carInput', { steer: dir[0], throttle: dir[1], brake: 0 }));
-molen.onCommand('handbrake', ({ on }) => molen.patch('player', 'carInput', { handbrake: on ? 1 : 0 }));
+molen.onCommand('drive', ([steer, pedal]) => hold(player(), steer, pedal));
+molen.onCommand('keys', ({ dir }) => molen.patch(player(), 'carInput', { steer: dir[0], throttle: dir[1], brake: 0 }));
+molen.onCommand('handbrake', ({ on }) => molen.patch(player(), 'carInput', { handbrake: on ? 1 : 0 }));
 
 molen.on('tick', () => {
-  if (!molen.get('player', 'car')) start('sports');
+  player();
   const { since, next } = molen.state as { since: number; next: number };
   const input = recorded[next]; // [tick, steer, pedal]
   if (input?.[0] !== molen.tick - since) return;
   hold('ghost', input[1], input[2]);
   molen.setState({ since, next: next + 1 });
 });
+
+/** Returns the player's id, after starting the first race: a key can come before the first tick. */
+function player(): string {
+  if (!molen.get('player', 'car')) start('sports');
+  return 'player';
+}
 
 function hold(id: string, steer: number, pedal: number): void {
   molen.patch(id, 'carInput', { steer: steer / 100, throttle: Math.max(pedal, 0) / 100, brake: Math.max(-pedal, 0) / 100 });
