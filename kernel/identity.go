@@ -13,6 +13,7 @@ import (
 // and is no part of any hash.
 type Identity struct {
 	StateFormat int
+	Version     string   // the game's own, or "" if it declares none
 	Systems     []string // in the order they run
 	// Parts has a digest of each thing that was authored, as [World.Identify] was
 	// told, and the fingerprint of each plugin, under `plugin "NAME"`.
@@ -34,7 +35,7 @@ func (w *World) Identity() Identity {
 			}
 		}
 	}
-	return Identity{StateFormat, w.Systems(), maps.Clone(w.parts)}
+	return Identity{StateFormat, w.version, w.Systems(), maps.Clone(w.parts)}
 }
 
 // Changes says, a phrase for each, how now differs from id. Nothing differs from
@@ -45,6 +46,9 @@ func (id Identity) Changes(now Identity) (changes []string) {
 	}
 	if id.StateFormat != now.StateFormat {
 		changes = append(changes, fmt.Sprintf("the state format went from %d to %d", id.StateFormat, now.StateFormat))
+	}
+	if id.Version != now.Version {
+		changes = append(changes, fmt.Sprintf("the game went from %s to %s", versionName(id.Version), versionName(now.Version)))
 	}
 	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
 		if digest, kept := now.Parts[part]; !kept {
@@ -70,8 +74,13 @@ func (id Identity) JSON() value.Value {
 	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
 		parts = append(parts, value.M(part, value.String(id.Parts[part])))
 	}
+	var version value.Value
+	if id.Version != "" {
+		version = value.String(id.Version)
+	}
 	return value.Object(
 		value.M("stateFormat", value.Int(id.StateFormat)),
+		value.M("version", version),
 		value.M("systems", value.ArrayOf(len(id.Systems), func(i int) value.Value { return value.String(id.Systems[i]) })),
 		value.M("parts", value.Object(parts...)),
 	)
@@ -81,7 +90,7 @@ func (id Identity) JSON() value.Value {
 // explains, it passes over whatever it does not understand.
 func IdentityFromJSON(doc value.Value) Identity {
 	format, _ := doc.Get("stateFormat").Int()
-	id := Identity{StateFormat: int(int32(format)), Parts: map[string]string{}}
+	id := Identity{StateFormat: int(int32(format)), Version: doc.Get("version").Text(), Parts: map[string]string{}}
 	for _, name := range doc.Get("systems").Elements() {
 		id.Systems = append(id.Systems, name.Text())
 	}

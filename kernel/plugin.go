@@ -22,6 +22,12 @@ type Plugin struct {
 	// Receive takes the data of a [Message] that is addressed to the plugin.
 	Receive func(w *World, data value.Value) error
 
+	// Version is the game's own, such as "1.2", which saves and recordings store.
+	// A subsystem leaves it empty: the plugins of a world cannot have two.
+	Version string
+	// Migrations bring the saves of other versions to the world's.
+	Migrations []Migration
+
 	Probe Probe
 }
 
@@ -96,7 +102,7 @@ func (w *World) declare(p Plugin) error {
 		w.verbs = append(w.verbs, v)
 	}
 	w.rules = append(w.rules, p.Rules...)
-	return nil
+	return w.declareVersion(p)
 }
 
 // Provide makes a per-world object available to other plugins by its type.

@@ -61,6 +61,9 @@ type World struct {
 	plugins  []Plugin
 	parts    map[string]string // of the identity
 
+	version    string
+	migrations []Migration
+
 	tick       int64
 	nextEntity int64
 	rand       Rand

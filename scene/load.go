@@ -75,6 +75,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	own := v.plugin()
+	own.Version = l.project.Version()
 	parts := l.identity(doc, types)
 	own.Setup = func(w *kernel.World) error {
 		for _, p := range parts {

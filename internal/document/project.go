@@ -12,6 +12,7 @@ var pack = Object(
 
 var project = Object(
 	Required("name", Str),
+	Optional("version", Str),
 	Optional("engine", Str),
 	defaulted("scenes", mapOf(sceneName, filePath), `{}`),
 	Optional("defaultScene", Str),
