@@ -90,6 +90,15 @@ func wrong(found any, expected string, path ...string) error {
 	return &value.Error{Path: path, Message: fmt.Sprintf("is %v; expected %s", found, expected)}
 }
 
+// outOfRange says so when the number is a preset's, since the user never wrote it.
+func outOfRange(given bool, x, least, most float64, path ...string) error {
+	expected := fmt.Sprintf("%.6g to %.6g", least, most)
+	if given {
+		return wrong(x, expected, path...)
+	}
+	return wrong(fmt.Sprintf("%.6g in the preset", x), expected+" to suit the keys that you changed, so set it too", path...)
+}
+
 // fill settles a field between the definition and the preset, and leaves it in both.
 func fill[T any](given *kernel.Opt[T], preset *T) {
 	*preset = given.Or(*preset)
@@ -102,14 +111,14 @@ func (c *Car) complete() (*road.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	check := func(x, least, most float64, path ...string) {
+	check := func(given bool, x, least, most float64, path ...string) {
 		if err == nil && !(x >= least && x <= most) {
-			err = wrong(x, fmt.Sprintf("%.6g to %.6g", least, most), path...)
+			err = outOfRange(given, x, least, most, path...)
 		}
 	}
 	take := func(name string, given *kernel.Opt[float64], to *float64, least, most float64) {
+		check(given.Present(), given.Or(*to), least, most, name)
 		fill(given, to)
-		check(*to, least, most, name)
 	}
 	take("mass", &c.Mass, &s.Mass, 1, 1e6)
 	take("wheelbase", &c.Wheelbase, &s.Wheelbase, 0.2, 20)
@@ -137,13 +146,14 @@ func (c *Car) complete() (*road.Spec, error) {
 	take("drag", &c.Drag, &s.Drag, 0, s.Mass)
 	take("downforce", &c.Downforce, &s.Downforce, 0, float64(s.Mass/10))
 	take("gravity", &c.Gravity, &s.Gravity, 1, 30)
-	if !c.Size.Present() { // a preset's box keeps clear of the ground under a lower centre
+	sized := c.Size.Present()
+	if !sized { // a preset's box keeps clear of the ground under a lower centre
 		s.Size[1] = min(s.Size[1], float64(1.2*s.CenterHeight))
 	}
 	fill(&c.Size, &s.Size)
-	check(s.Size[0], float64(s.Track/2), 50, "size", "0")
-	check(s.Size[1], 0.01, float64(1.8*s.CenterHeight), "size", "1")
-	check(s.Size[2], float64(s.Wheelbase/2), 50, "size", "2")
+	check(sized, s.Size[0], float64(s.Track/2), 50, "size", "0")
+	check(sized, s.Size[1], 0.01, float64(1.8*s.CenterHeight), "size", "1")
+	check(sized, s.Size[2], float64(s.Wheelbase/2), 50, "size", "2")
 	fill(&c.Torque, &s.Torque)
 	fill(&c.Gears, &s.Gears)
 	fill(&c.ABS, &s.ABS)

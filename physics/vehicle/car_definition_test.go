@@ -57,6 +57,36 @@ func TestCheckFindsWhatWouldFaultAStep(t *testing.T) {
 	}
 }
 
+func TestAnErrorSaysWhenTheNumberIsThePresets(t *testing.T) {
+	g := newGarage(t, 60, "kart", "fourWheel", "")
+	for _, c := range [][3]string{
+		{"car", `{"preset": "truck", "mass": 2}`, "is 3 in the preset;"},
+		{"car", `{"preset": "truck", "mass": 2, "drag": 3}`, "is 3;"},
+		{"car", `{"preset": "kart", "wheelbase": 9}`, "is 1.8 in the preset;"},
+		{"plane", `{"preset": "trainer", "mass": 2}`, "is 16 in the preset;"},
+	} {
+		if err := g.CheckComponent(c[0], value.MustParse(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s gives %v, want %q", c[1], err, c[2])
+		}
+	}
+}
+
+func TestCheckRefusesAVehicleThatCouldNeverMove(t *testing.T) {
+	for _, kind := range []string{`"car": {"preset": "kart"}`, `"plane": {"preset": "trainer"}`} {
+		for more, want := range map[string]string{
+			``: "transform is missing", `, "transform": {"pos": [9, 0, 0]}, "parent": {"id": "floor"}`: "has a parent",
+		} {
+			g := newGarage(t, 60, "kart", "fourWheel", "")
+			g.add("hosted", `{"car": {"preset": "kart", "hosted": true}}`)
+			g.must(vehicle.Check(g.World))
+			g.add("stuck", "{"+kind+more+"}")
+			if err := vehicle.Check(g.World); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s%s gives %v, want %q", kind, more, err, want)
+			}
+		}
+	}
+}
+
 func TestACarsOwnColliderGetsItsMass(t *testing.T) {
 	g := newGarage(t, 30, "hatchback", "fourWheel", "")
 	g.must(g.Set(g.id, "collider3d", value.MustParse(`{"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.2, "hz": 1}, "offset": [0, 0.6, 0.2]}`)))

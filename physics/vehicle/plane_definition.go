@@ -1,8 +1,6 @@
 package vehicle
 
 import (
-	"fmt"
-
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/vehicle/internal/flight"
@@ -88,7 +86,7 @@ func (p *Plane) spec() (flight.Spec, error) {
 	var err error
 	take := func(name string, to *float64, given kernel.Opt[float64], least, most float64) {
 		if *to = given.Or(*to); err == nil && !(*to >= least && *to <= most) {
-			err = &value.Error{Path: []string{name}, Message: fmt.Sprintf("is %.6g; expected %.6g to %.6g", *to, least, most)}
+			err = outOfRange(given.Present(), *to, least, most, name)
 		}
 	}
 	// A range may depend on the fields above it.

@@ -34,6 +34,9 @@ func Plugin() kernel.Plugin {
 // been filled. The error names the entity and the field. Check changes no state.
 func Check(w *kernel.World) error {
 	for id := range w.Entities() {
+		if err := checkFree(w, id); err != nil {
+			return blame(w, id, err)
+		}
 		if plane := Planes.View(w, id); plane != nil {
 			if err := plane.Validate(); err != nil {
 				return blame(w, id, fmt.Errorf("plane: %w", err))
@@ -52,6 +55,20 @@ func Check(w *kernel.World) error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkFree refuses a vehicle that would stand still for ever, with no fault to say why.
+func checkFree(w *kernel.World, id kernel.ID) error {
+	car := Cars.View(w, id)
+	switch {
+	case car == nil && !Planes.Has(w, id), car != nil && car.Hosted.Or(false): // a host places its own
+		return nil
+	case w.Get(id, gameplay.Parents.Name()).Defined():
+		return errors.New("it has a parent, which would hold it in place; expected none on a vehicle")
+	case !kernel.Transforms.Has(w, id):
+		return errors.New("transform is missing; expected one, for the vehicle to start from")
 	}
 	return nil
 }
