@@ -12,8 +12,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A Command is input from outside the world. Those of one tick run in the order
-// of their sources, and then of Seq.
+// A Command is input from outside the world. Those of one tick run source by
+// source, in the world's [CommandOrder], and then in the order of Seq.
 type Command struct {
 	Source       string
 	Seq          int64      // counts up within one source
@@ -169,6 +169,7 @@ type commandState struct {
 	queue
 	types map[string]*commandType
 	due   []*queued // this tick's
+	order CommandOrder
 
 	audited bool
 }
@@ -237,6 +238,7 @@ func runCommands(tick *Tick) error {
 	tick.World.auditCommands()
 	state := &tick.World.commands
 	due := state.takeDue(state.due, tick.Number)
+	tick.World.rotate(due)
 	state.due = due[:0]
 	defer clear(due)
 	for _, c := range due {

@@ -15,9 +15,10 @@ import (
 
 // Config is what a world starts from. The zero Config is valid.
 type Config struct {
-	Seed         value.Value // a string or a number; undefined means 0
-	TickRate     int         // ticks per second, 1 to 240; 0 means 30
-	LateCommands LatePolicy  // "" means RewriteLate
+	Seed         value.Value  // a string or a number; undefined means 0
+	TickRate     int          // ticks per second, 1 to 240; 0 means 30
+	LateCommands LatePolicy   // "" means RewriteLate
+	CommandOrder CommandOrder // "" means FixedOrder
 	Limits       Limits
 	Match        Match // its Seed, if defined, replaces the one above
 	// Threads is the most that a column pass may use; 0 means 1. No result
@@ -162,7 +163,7 @@ func (c *Config) check() error {
 	if c.Threads < 0 {
 		return fmt.Errorf("the number of threads must be 0 or more, not %d", c.Threads)
 	}
-	return c.LateCommands.check()
+	return cmp.Or(c.LateCommands.check(), c.CommandOrder.check())
 }
 
 func newWorld(c Config) *World {
@@ -182,7 +183,7 @@ func newWorld(c Config) *World {
 		byName:       map[string]*store{},
 		strays:       map[ID][]*store{},
 		events:       dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
-		commands:     commandState{types: map[string]*commandType{}, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
+		commands:     commandState{types: map[string]*commandType{}, order: c.CommandOrder, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
 		parts:        map[string]string{},
 		objects:      map[reflect.Type]any{},
 		warn:         c.Warn,

@@ -31,6 +31,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		Seed:         doc.Get("seed"),
 		TickRate:     int(tickRate),
 		LateCommands: kernel.LatePolicy(doc.Get("lateCommands").Text()),
+		CommandOrder: kernel.CommandOrder(doc.Get("commandOrder").Text()),
 		Limits:       l.Limits.Kernel,
 		Threads:      l.Threads,
 		Warn:         l.warnOnce(doc.file),

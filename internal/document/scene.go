@@ -75,6 +75,7 @@ var scene = Object(
 	defaulted("seed", seed, `0`),
 	defaulted("tickRate", tickRate, `30`),
 	defaulted("lateCommands", policy, `"rewrite"`),
+	Optional("commandOrder", Enum("fixed", "rotate")), // a default would be written into every scene's identity
 	defaulted("keyframeInterval", counting, `60`),
 	defaulted("uses", List(Str, 0), `[]`),
 	defaulted("prefabs", mapOf(nil, prefab), `{}`),
