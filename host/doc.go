@@ -9,4 +9,5 @@
 //   - clock.go: where the time comes from
 //   - frame.go: the two states and the fraction, for a renderer
 //   - feed.go: keyframes, deltas and events, for mirrors
+//   - view.go, pick.go: what a pointer meets, for package input
 package host

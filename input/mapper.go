@@ -40,7 +40,7 @@ func New(block value.Value, source string) (*Mapper, error) {
 	}
 	for _, entry := range m.block.Get("emit").Elements() {
 		r := newRule(entry)
-		if !r.isEdge() {
+		if r.isAxis() {
 			r.sent = m.position(r)
 		}
 		m.rules = append(m.rules, r)
@@ -112,8 +112,8 @@ func (m *Mapper) ReleaseAll() {
 	m.queueEdges()
 }
 
-// Commands returns what has happened since the last call: presses and releases
-// in their order, then each axis that has moved. They ask to run in the tick
+// Commands returns what has happened since the last call: presses, releases and
+// picks in their order, then each axis that has moved. They ask to run in the tick
 // given, which for live commands is one after the world's.
 func (m *Mapper) Commands(tick int64) []kernel.Command {
 	m.queuePositions()

@@ -26,6 +26,8 @@ func newRule(entry value.Value) *rule {
 
 func (r *rule) kind() string { return r.Get("kind").Text() }
 
+func (r *rule) isAxis() bool { return r.kind() == "axis" || r.kind() == "axis2d" }
+
 func (r *rule) isEdge() bool { return r.kind() == "press" || r.kind() == "release" }
 
 // fires reports whether a press or release rule stands for its action's state.
@@ -71,7 +73,7 @@ func (m *Mapper) queueEdges() {
 // queuePositions runs once a frame, so that a moving stick is not a flood.
 func (m *Mapper) queuePositions() {
 	for _, r := range m.rules {
-		if r.isEdge() {
+		if !r.isAxis() {
 			continue
 		}
 		if now := m.position(r); !r.sent.Defined() || !value.Equal(now, r.sent) {

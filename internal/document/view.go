@@ -61,7 +61,21 @@ var emitRule = Union("kind",
 		defaulted("field", Str, `"value"`)),
 	Case("axis2d", Required("command", Str), Required("xNeg", Str), Required("xPos", Str),
 		Required("yNeg", Str), Required("yPos", Str), defaulted("field", Str, `"dir"`)),
-)
+	Case("pointer", Required("command", Str), Required("button", Enum("left", "right", "middle")),
+		Required("gesture", Enum("click", "box")), Optional("position", Str), Optional("picked", Str),
+		Optional("selected", Str), Optional("with", Str), defaulted("payload", AnyObject, `{}`)),
+).where(func(v value.Value) *value.Error {
+	taken := v.Get("payload")
+	for _, key := range []string{"position", "picked", "selected"} {
+		if field := v.Get(key); field.Defined() {
+			if taken.Get(field.Text()).Defined() {
+				return mismatchAt(v, key, "a field that the rule's payload does not have already")
+			}
+			taken = value.Merge(taken, value.Object(value.M(field.Text(), value.Bool(true))))
+		}
+	}
+	return nil
+})
 
 var input = Object(append([]Field{
 	Optional("profiles", mapOf(Str, Object(bindingSet...))),
