@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/molen-sim/molen/internal/mouse"
 	"github.com/molen-sim/molen/value"
 )
 
 const (
-	maxAdvance = 1000 // ticks in one frame
-	maxKeys    = 256
+	maxAdvance  = 1000 // ticks in one frame
+	maxKeys     = 256
+	maxGestures = 64
 )
 
 type frameRequest struct {
@@ -20,9 +22,10 @@ type frameRequest struct {
 		Code string `json:"code"`
 		Down bool   `json:"down"`
 	} `json:"keys"`
-	ReleaseAll bool     `json:"releaseAll"`
-	Selected   string   `json:"selected"`
-	Have       []string `json:"have"`
+	Gestures   []mouse.Gesture `json:"gestures"`
+	ReleaseAll bool            `json:"releaseAll"`
+	Selected   string          `json:"selected"`
+	Have       []string        `json:"have"`
 }
 
 type frame struct {
@@ -48,6 +51,9 @@ func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
 	}
 	if len(request.Keys) > maxKeys {
 		return nil, fmt.Errorf("the frame has %d keys; expected at most %d", len(request.Keys), maxKeys)
+	}
+	if len(request.Gestures) > maxGestures {
+		return nil, fmt.Errorf("the frame has %d gestures; expected at most %d", len(request.Gestures), maxGestures)
 	}
 	v.runs[0].pick(request.Selected)
 	if request.Seek != nil {

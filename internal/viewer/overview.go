@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/mouse"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -19,7 +20,8 @@ func (v *Viewer) info(context.Context, url.Values) (any, error) {
 	_, canPlay := r.machine.(*simulation)
 	info := map[string]any{
 		"name": r.source.Name, "kind": r.source.kind(), "tickRate": w.TickRate(),
-		"bindings": bindings(v.game.Input), "canPlay": canPlay, "saveName": v.freeName("play"),
+		"bindings": bindings(v.game.Input), "pointerRules": mouse.Rules(v.game.Input),
+		"canPlay": canPlay, "saveName": v.freeName("play"),
 	}
 	if len(v.runs) > 1 {
 		info["kind"], info["runs"] = "pair", []string{r.source.Name, v.runs[1].source.Name}

@@ -68,6 +68,15 @@ func (v *Viewer) press(ctx context.Context, request frameRequest) error {
 	}
 	if !v.live() {
 		v.mapper.Commands(v.tick) // the past takes no input
+		return nil
+	}
+	for _, gesture := range request.Gestures {
+		if err := v.settle(ctx); err != nil {
+			return err
+		}
+		if err := gesture.Feed(v.mapper, v.simulation().world); err != nil {
+			return err
+		}
 	}
 	return nil
 }

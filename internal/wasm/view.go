@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/internal/mouse"
 	"github.com/molen-sim/molen/internal/stage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
@@ -38,6 +39,7 @@ func (v *view) call(w *kernel.World, method string, argument value.Value) ([]byt
 		return value.Object(
 			value.M("name", value.String(v.scene.Name())), value.M("tickRate", value.Int(w.TickRate())),
 			value.M("bindings", v.scene.Input().Get("bindings")), value.M("identity", w.Identity().JSON()),
+			value.M("pointerRules", mouse.Rules(v.scene.Input())),
 		).AppendJSON(nil), nil
 	case "key":
 		code, down := argument.Get("code"), argument.Get("down")
@@ -46,6 +48,8 @@ func (v *view) call(w *kernel.World, method string, argument value.Value) ([]byt
 		}
 		v.keys.Key(code.Text(), down.Bool())
 		return nil, nil
+	case "point":
+		return nil, v.point(w, argument)
 	case "releaseAll":
 		v.keys.ReleaseAll()
 		return nil, nil
@@ -70,6 +74,14 @@ func (v *view) call(w *kernel.World, method string, argument value.Value) ([]byt
 		return v.state(w, method)
 	}
 	return nil, fmt.Errorf("this wasm file has no call %q", method)
+}
+
+func (v *view) point(w *kernel.World, argument value.Value) error {
+	var gesture mouse.Gesture
+	if err := decode(string(argument.AppendJSON(nil)), &gesture); err != nil {
+		return err
+	}
+	return gesture.Feed(v.keys, w)
 }
 
 func (v *view) state(w *kernel.World, method string) ([]byte, error) {

@@ -1,8 +1,9 @@
 /**
  * What the server answers.
  * @import { PropSet } from "./lib/draw.js"
+ * @import { PointerRule } from "./lib/mouse.js"
  * @typedef {{name: string, kind: string, tickRate: number, bindings: Record<string, string>, runs?: string[],
- *   difference?: {tick: number, text: string}, canPlay: boolean, saveName: string}} Info
+ *   difference?: {tick: number, text: string}, pointerRules: PointerRule[], canPlay: boolean, saveName: string}} Info
  * @typedef {{id: string, components: Record<string, unknown>, changed: string[],
  *   writers: Record<string, {writer: string, tick: number}>}} Entity
  * @typedef {{entity: string, path: string, a: unknown, b: unknown}} Field

@@ -1,5 +1,6 @@
 import { byId, make } from "./dom.js";
 import { listen } from "./lib/keys.js";
+import { nameOf } from "./lib/mouse.js";
 
 /**
  * @import { Frame, Info } from "./api.js"
@@ -34,9 +35,9 @@ export class Controls {
    * @param {Info} info
    * @param {boolean} playing
    */
-  show({ live }, { bindings }, playing) {
+  show({ live }, { bindings, pointerRules }, playing) {
     const active = live && playing;
-    const version = JSON.stringify([live, active, bindings]);
+    const version = JSON.stringify([live, active, bindings, pointerRules]);
     if (version === this.#shown) return;
     this.#shown = version;
     for (const code of Object.keys(this.#taken)) delete this.#taken[code];
@@ -48,6 +49,7 @@ export class Controls {
     this.#caps.clear();
     const actions = Map.groupBy(Object.keys(bindings), (code) => bindings[code]);
     list.replaceChildren(...[...actions].map(([action, codes]) => this.#item(action, codes)));
+    for (const rule of pointerRules) list.appendChild(make("li")).append(make("kbd", nameOf(rule)), make("span", rule.command));
   }
 
   /**

@@ -25,7 +25,7 @@ async function open() {
   const [timeline, plot, entities, controls] = [new Timeline(player), new Plot(player), new Entities(player), new Controls(player)];
   const [inspector, drift] = [new Inspector(plot), new Drift(player, plot)];
   listenForShortcuts(player, timeline);
-  listenToPointer(drawing, player);
+  listenToPointer(drawing, player, () => info.pointerRules);
   offerSave(player, () => info.saveName);
   byId("help-open").onclick = () => typed("help", HTMLDialogElement).showModal();
   const reloadInfo = refresher(async () => {

@@ -4,7 +4,9 @@ import { report } from "./notices.js";
 /**
  * @import { Frame } from "./api.js"
  * @import { Drawing } from "./lib/draw.js"
- * @typedef {{seek?: number, advance?: number, takeover?: boolean, releaseAll?: boolean, keys?: {code: string, down: boolean}[]}} Wish
+ * @import { Gesture } from "./lib/mouse.js"
+ * @typedef {{seek?: number, advance?: number, takeover?: boolean, releaseAll?: boolean, keys?: {code: string, down: boolean}[],
+ *   gestures?: Gesture[]}} Wish
  */
 
 // A machine that cannot keep up slows the game down instead of leaping ahead.
@@ -96,6 +98,11 @@ export class Player {
    */
   key(code, down) {
     this.#ask({ keys: [...(this.#wish?.keys ?? []), { code, down }] });
+  }
+
+  /** @param {Gesture} gesture */
+  point(gesture) {
+    this.#ask({ gestures: [...(this.#wish?.gestures ?? []), gesture] });
   }
 
   releaseKeys() {

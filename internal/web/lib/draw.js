@@ -104,6 +104,21 @@ export class Drawing {
     return this.#ghost.hit(ray) ?? this.#solid.hit(ray) ?? this.#faint.hit(ray);
   }
 
+  /** Returns the camera as it was last drawn: the JSON of a host.View. */
+  view() {
+    const { camera, target } = this.#lens;
+    const flat = camera instanceof THREE.OrthographicCamera;
+    return {
+      position: camera.position.toArray(),
+      target: target.toArray(),
+      up: camera.up.toArray(),
+      fov: flat ? 0 : camera.fov,
+      viewHeight: flat ? camera.top - camera.bottom : 0,
+      width: this.#canvas.clientWidth,
+      height: this.#canvas.clientHeight,
+    };
+  }
+
   /** @param {string | undefined} id */
   select(id) {
     this.#selected = id;

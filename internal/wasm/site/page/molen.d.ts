@@ -70,11 +70,15 @@ export interface View {
   readonly tick: number;
   /** The scene's `input.bindings`. */
   readonly bindings: Record<string, string>;
+  /** The pointer rules of the scene's `input.emit`. */
+  readonly pointerRules: { button: Gesture["button"]; gesture: "click" | "box"; command: string }[];
   /** The digests that tell one version of a game from another. */
   readonly identity: Json;
 
   /** Feeds a `KeyboardEvent.code` through the scene's `input` block. */
   key(code: string, down: boolean): void;
+  /** Feeds a click or a drag through the scene's pointer rules. */
+  point(gesture: Gesture): void;
   releaseAll(): void;
 
   hash(): string;
@@ -91,6 +95,15 @@ export interface View {
   save(): string;
   /** Gives the memory back, and leaves the room. */
   free(): void;
+}
+
+/** A press and its release, each `[x, y]` in pixels from the picture's top left. */
+export interface Gesture {
+  button: "left" | "middle" | "right";
+  pressed: number[];
+  released: number[];
+  /** The camera, as in `draw()` but without `mode`, and the picture's size in pixels. */
+  view: { position: Vec3; target: Vec3; up: Vec3; fov: number; viewHeight: number; width: number; height: number };
 }
 
 export interface World extends View {

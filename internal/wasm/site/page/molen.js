@@ -103,10 +103,11 @@ class View {
   constructor(call, handle) {
     /** @type {(method: string, argument?: unknown) => any} */
     this.call = (method, argument) => call(method, handle, argument);
-    const { name, tickRate, bindings = {}, identity } = this.call("about");
+    const { name, tickRate, bindings = {}, pointerRules, identity } = this.call("about");
     this.name = name;
     this.tickRate = tickRate;
     this.bindings = bindings;
+    this.pointerRules = pointerRules;
     this.identity = identity;
   }
   get tick() {
@@ -114,6 +115,8 @@ class View {
   }
   /** @type {api.View["key"]} */
   key = (code, down) => void this.call("key", { code, down });
+  /** @type {api.View["point"]} */
+  point = (gesture) => void this.call("point", gesture);
   releaseAll = () => void this.call("releaseAll");
   hash = () => this.call("hash");
   /** @type {api.View["entity"]} */

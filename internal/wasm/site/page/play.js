@@ -2,6 +2,7 @@
 
 import { Drawing } from "./lib/draw.js";
 import { listen } from "./lib/keys.js";
+import { listenToMouse, nameOf } from "./lib/mouse.js";
 import { start } from "./molen.js";
 
 /** @import { JoinOptions, Match, View, World } from "./molen.js" */
@@ -86,11 +87,11 @@ function together(match) {
   return pace;
 }
 
-/** @param {Record<string, string>} bindings */
+/** @param {string[][]} bindings each a control and what it does */
 function showKeys(bindings) {
   /** @type {Map<string, HTMLElement>} */
   const actions = new Map();
-  for (const [code, action] of Object.entries(bindings)) {
+  for (const [code, action] of bindings) {
     const entry = actions.get(action) ?? Object.assign(document.createElement("span"), { textContent: action });
     const key = Object.assign(document.createElement("kbd"), { textContent: code.replace(/^(Key|Digit|Arrow)/, "") });
     entry.insertBefore(key, entry.lastChild);
@@ -105,10 +106,12 @@ function showKeys(bindings) {
  */
 async function play(view, pace) {
   document.title = element("name").textContent = view.name;
-  showKeys(view.bindings);
+  showKeys([...Object.entries(view.bindings), ...view.pointerRules.map((rule) => [nameOf(rule), rule.command])]);
   listen(view.bindings, view.key, view.releaseAll);
   Object.assign(globalThis, { world: view }); // for the browser's console
-  const drawing = new Drawing(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
+  const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+  const drawing = new Drawing(canvas);
+  listenToMouse(canvas, drawing, () => view.pointerRules, view.point);
   for (let shown = -1; ; await new Promise(requestAnimationFrame)) {
     const { fraction, status } = pace();
     if (view.tick !== shown) drawing.show(view.draw(drawing.meshKeys()));

@@ -1,0 +1,63 @@
+/**
+ * @import { Drawing } from "./draw.js"
+ * @typedef {{button: string, gesture: string, command: string}} PointerRule
+ * @typedef {{button: "left" | "middle" | "right", pressed: number[], released: number[], view: ReturnType<Drawing["view"]>}} Gesture
+ */
+
+const buttons = /** @type {const} */ (["left", "middle", "right"]);
+// As in package host, which decides what was a click.
+export const longestClickPx = 4;
+
+/**
+ * Reports each press and release of a button that has a rule, and draws the box of a drag.
+ * @param {HTMLElement} canvas
+ * @param {Drawing} drawing
+ * @param {(event: MouseEvent) => PointerRule[]} rules those in force
+ * @param {(gesture: Gesture) => void} onGesture
+ */
+export function listenToMouse(canvas, drawing, rules, onGesture) {
+  const box = makeBox();
+  /** @type {{press: PointerEvent, boxes: boolean} | undefined} */
+  let held;
+  const drop = () => {
+    held = undefined;
+    box.hidden = true;
+  };
+  const pixel = (/** @type {PointerEvent} */ { x, y }) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [x - left, y - top];
+  };
+  canvas.addEventListener("pointerdown", (press) => {
+    const own = rules(press).filter((rule) => rule.button === buttons[press.button]);
+    if (!own.length || !press.isPrimary) return;
+    held = { press, boxes: own.some((rule) => rule.gesture === "box") };
+    canvas.setPointerCapture(press.pointerId);
+  });
+  canvas.addEventListener("pointermove", ({ x, y, pointerId }) => {
+    if (!held?.boxes || pointerId !== held.press.pointerId) return;
+    const { press } = held;
+    const [left, top, width, height] = [Math.min(x, press.x), Math.min(y, press.y), Math.abs(x - press.x), Math.abs(y - press.y)];
+    box.hidden = Math.hypot(width, height) <= longestClickPx;
+    Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+  });
+  canvas.addEventListener("pointerup", (release) => {
+    if (release.pointerId !== held?.press.pointerId) return;
+    const { press } = held;
+    drop();
+    if (rules(press).length) onGesture({ button: buttons[press.button], pressed: pixel(press), released: pixel(release), view: drawing.view() });
+  });
+  canvas.addEventListener("pointercancel", drop);
+  addEventListener("blur", drop);
+  canvas.addEventListener("contextmenu", (event) => {
+    if (rules(event).some((rule) => rule.button === "right")) event.preventDefault();
+  });
+}
+
+/** @param {PointerRule} rule */
+export const nameOf = ({ button, gesture }) => `${button} ${gesture === "box" ? "drag" : "click"}`;
+
+function makeBox() {
+  const box = Object.assign(document.createElement("div"), { id: "selection-box", hidden: true });
+  Object.assign(box.style, { position: "fixed", boxSizing: "border-box", border: "1px solid #8ee6a0", background: "#8ee6a026", pointerEvents: "none" });
+  return document.body.appendChild(box);
+}
