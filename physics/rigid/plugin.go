@@ -38,6 +38,15 @@ func setup(w *kernel.World, opts Options) error {
 	return errors.Join(w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
 }
 
+// Gravity returns the gravity of a world's bodies, and false if it has no rigid engine.
+func Gravity(w *kernel.World) (dmath.Vec3, bool) {
+	e, ok := kernel.Lookup[*engine](w)
+	if !ok {
+		return dmath.Vec3{}, false
+	}
+	return e.space.Gravity().Array(), true
+}
+
 // A checkpoint is the space in a snapshot, with what its picture was made from.
 type checkpoint struct {
 	space  space.Snapshot

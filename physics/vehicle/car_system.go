@@ -64,7 +64,11 @@ func hasRigid(w *kernel.World) bool {
 
 // designOf prepares an entity's car, and says what would stop it from running.
 func designOf(w *kernel.World, id kernel.ID) (design, error) {
-	d, err := Cars.View(w, id).design()
+	var d design
+	car, err := Cars.View(w, id).inWorld(w)
+	if err == nil {
+		d, err = car.design()
+	}
 	switch {
 	case err != nil:
 		err = value.Within(err, "car")

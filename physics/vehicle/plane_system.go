@@ -90,7 +90,7 @@ func checkAirframe(w *kernel.World, id kernel.ID, onRigid bool) error {
 // load fills the craft from an entity's components.
 func (s *planeSystem) load(id kernel.ID, state *PlaneState) error {
 	w := s.world
-	spec, err := Planes.View(w, id).spec()
+	spec, err := Planes.View(w, id).specInWorld(w)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func Check(w *kernel.World) error {
 			return blame(w, id, err)
 		}
 		if plane := Planes.View(w, id); plane != nil {
-			if err := plane.Validate(); err != nil {
+			if _, err := plane.specInWorld(w); err != nil {
 				return blame(w, id, fmt.Errorf("plane: %w", err))
 			}
 			if err := checkAirframe(w, id, hasRigid(w)); err != nil {
@@ -97,7 +97,13 @@ var verbs = []*kernel.Verb{
 			return Restore(w, id, data)
 		}),
 	kernel.DefineVerb("vehicle.complete(car)", "Returns a car's definition with every field filled in from its preset.",
-		func(_ *kernel.World, car Car) (Car, error) { return car.Complete() }),
+		func(w *kernel.World, car Car) (Car, error) {
+			car, err := car.inWorld(w)
+			if err != nil {
+				return car, err
+			}
+			return car.Complete()
+		}),
 	kernel.DefineVerb("vehicle.wheelRays(id)", "Returns the rays along which a car's wheels look for the ground.",
 		func(w *kernel.World, id kernel.ID) ([]WheelRay, error) { return WheelRays(w, id, nil) }),
 }

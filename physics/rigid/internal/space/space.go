@@ -166,3 +166,6 @@ func (p *pool[T]) remove(slot int32) { p.at[slot], p.free = *new(T), append(p.fr
 func (p *pool[T]) copyFrom(from *pool[T]) {
 	p.at, p.free = append(p.at[:0], from.at...), append(p.free[:0], from.free...)
 }
+
+// Gravity returns what [New] was given.
+func (s *Space) Gravity() geom.Vec { return s.gravity }
