@@ -85,6 +85,7 @@ func identityFacts(id kernel.Identity) facts {
 		return nil
 	}
 	return facts{
+		textFact("version", id.Version),
 		{"systems", id.JSON().Get("systems"), strings.Join(id.Systems, ", ")},
 		{"identity", id.JSON().Get("parts"), strings.Join(slices.Sorted(maps.Keys(id.Parts)), ", ")},
 	}

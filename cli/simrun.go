@@ -185,6 +185,9 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 	if err != nil {
 		return nil, nil, err
 	}
+	if k := fixture.Keyframe; k != nil && k.Identity().Version != run.World.Version() {
+		fmt.Fprintf(s.stderr, "migrated %s from version %q to %q\n", document.Escape(flags.from), k.Identity().Version, run.World.Version())
+	}
 	judge := assertions.Watch(run.World)
 	if flags.onStart != nil {
 		if err := flags.onStart(run.World); err != nil {

@@ -12,6 +12,7 @@
 //   - Play with others: [Match], [Join], [Leave].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].
+//   - Patch a game: [Plugin].Version, [Migration], [World.LoadVersion].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer], [Tracker].
 //   - Find names that lead nowhere: [Audit].
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.

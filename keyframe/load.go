@@ -17,22 +17,31 @@ const scriptsProvider = "$scripts"
 var ErrNeedsReplay = errors.New(`a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 
 // Load replaces the state of w, which keeps its systems, listeners and seed. If
-// there is an error, w is as it was. If the keyframe is of a world with another
-// identity, w warns of what differs.
+// there is an error, w is as it was.
+//
+// A keyframe of another version of the game goes through the game's migrations,
+// or is refused with [kernel.ErrOtherVersion]. If the version is the same and the
+// identity is not, w warns of what differs. A world with no plugins is no game,
+// and takes any keyframe as it is.
 func (k *Keyframe) Load(w *kernel.World) error {
+	saved, isGame := k.Identity(), len(w.Plugins()) > 0
+	migrates := isGame && saved.Version != w.Version()
 	if rate := k.Config().TickRate; rate != w.TickRate() {
 		return fmt.Errorf("the keyframe's tickRate is %d, and the world's is %d", rate, w.TickRate())
 	}
-	if err := k.content.CheckDrift(ContentOf(w)); err != nil {
+	if err := k.content.CheckDrift(ContentOf(w)); err != nil && !migrates { // a migration answers for the content
 		return err
 	}
 	if k.NeedsReplay() && slices.Contains(w.Providers(), scriptsProvider) {
 		return fmt.Errorf("the keyframe is of tick %d: %w", k.Tick(), ErrNeedsReplay)
 	}
+	if migrates {
+		return w.LoadVersion(saved.Version, k.State())
+	}
 	if err := w.Load(k.state); err != nil {
 		return err
 	}
-	if saved := k.Identity(); saved.StateFormat != 0 && len(w.Plugins()) > 0 {
+	if saved.StateFormat != 0 && isGame {
 		if changes := saved.Changes(w.Identity()); len(changes) > 0 {
 			w.Warn("the keyframe was saved from a different world: " + strings.Join(changes, "; "))
 		}

@@ -55,7 +55,7 @@ func (p *Player) cue(ctx context.Context) (*frame, error) {
 	}
 	switch first := !p.started; {
 	case f.reset && first:
-		err = f.keyframe.Load(p.World)
+		err = p.load(f.keyframe)
 	case f.reset: // the scripts' variables are as they were when this was recorded
 		p.send(f.Messages, true)
 		f.Messages = slices.DeleteFunc(f.Messages, func(m kernel.Message) bool { return m.Plugin != "" })
@@ -187,6 +187,14 @@ func (p *Player) jump(chunk int) error {
 		return err
 	}
 	p.frames.chunk, p.started = chunk+1, true
+	return p.load(k)
+}
+
+// load never migrates: the recorded checksums are those of the recorded version.
+func (p *Player) load(k *keyframe.Keyframe) error {
+	if err := p.World.CheckVersion(k.Identity().Version); err != nil {
+		return fmt.Errorf("the recording cannot be played from its keyframe of tick %d: %w", k.Tick(), err)
+	}
 	return k.Load(p.World)
 }
 

@@ -62,7 +62,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	}
 	cast := readCast(doc, types, v)
 	l.warnOfInertVehicles(doc, cast, v)
-	checkInput(doc, v.commandNames())
+	checkInput(doc, v)
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
 	if err := l.verdict(doc); err != nil {
 		return nil, err
@@ -77,6 +77,9 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	}
 	own := v.plugin()
 	own.Version = l.project.Version()
+	if own.Migrations, err = l.migrations(v.used, scripting.Options{Prefab: cast.prefab, Type: types.components}); err != nil {
+		return nil, err
+	}
 	parts := l.identity(doc, types)
 	own.Setup = func(w *kernel.World) error {
 		for _, p := range parts {

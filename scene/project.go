@@ -103,6 +103,7 @@ func (l *loader) adoptProject(doc *source) (err error) {
 		doc.flag(unknown("scene", name.Text(), l.project.Scenes()), "defaultScene")
 	}
 	checkReservations(doc)
+	checkMigrations(doc)
 	if doc.Get("setup").Defined() {
 		doc.flag(&value.Error{
 			Message: "a JavaScript setup module is not supported",

@@ -133,6 +133,10 @@ func (l *loader) validateProject(doc *source) error {
 	if err := l.validateTypes(doc); err != nil {
 		return err
 	}
+	if len(l.project.scenes) == 0 { // or else each scene checks them, with its own plugins
+		_, err := l.migrations(l.Plugins, scripting.Options{})
+		return err
+	}
 	for _, name := range l.project.Scenes() {
 		if err := l.validateSceneIn(l.project.scenes[name]); err != nil {
 			return err

@@ -22,10 +22,7 @@ type history struct {
 // run must not depend on whether anyone is reading.
 func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 	write := func(c goja.FunctionCall) goja.Value {
-		line := fmt.Sprintf("[molen script %q]", id)
-		for _, argument := range c.Arguments {
-			line += " " + e.inspect(argument, 0)
-		}
+		line := e.logLine(id, c.Arguments)
 		if tick := e.world.Tick(); e.live {
 			if tick < e.history.repeated || e.world.Rehearsing() {
 				return nil
@@ -36,6 +33,14 @@ func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 		return nil
 	}
 	return e.frozen(e.object(e.method("log", write), e.method("warn", write)))
+}
+
+func (r *realm) logLine(id string, arguments []goja.Value) string {
+	line := fmt.Sprintf("[molen script %q]", id)
+	for _, argument := range arguments {
+		line += " " + r.inspect(argument, 0)
+	}
+	return line
 }
 
 // printable spells out control characters, so that text cannot drive a terminal.

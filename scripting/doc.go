@@ -12,6 +12,7 @@
 //   - intercept, guard_*: what stands between a script and each built-in.
 //   - load, script, handlers: running top levels, and calling back into scripts.
 //   - reload: replacing a script in a running world.
+//   - migration: running a script on a save, with no world.
 //   - verbs, entities, query, state, audio, console: what scripts call.
 //   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
 //   - shortcuts, layout: quicker ways through goja for what hot loops do.

@@ -1,5 +1,11 @@
 package document
 
+import (
+	"path"
+
+	"github.com/molen-sim/molen/value"
+)
+
 var sceneName = matching("a lower-case letter followed by lower-case letters, digits, _ or -", `^[a-z][a-z0-9_-]*$`)
 
 var reservation = Object(Required("namespace", namespace), Required("owner", Str), Optional("note", Text))
@@ -10,9 +16,21 @@ var pack = Object(
 	Optional("contentHash", matching(`"sha256:" and 64 lower-case hex digits`, `^sha256:[0-9a-f]{64}$`)),
 )
 
+var migration = Object(
+	Required("from", Text),
+	Required("to", Str),
+	Optional("path", filePath),
+).where(func(v value.Value) *value.Error {
+	if file := v.Get("path"); file.Defined() && path.Ext(file.Text()) != ".js" && path.Ext(file.Text()) != ".ts" {
+		return mismatchAt(v, "path", "a path that ends in .js or .ts")
+	}
+	return nil
+})
+
 var project = Object(
 	Required("name", Str),
 	Optional("version", Str),
+	Optional("migrations", List(migration, 0)),
 	Optional("engine", Str),
 	defaulted("scenes", mapOf(sceneName, filePath), `{}`),
 	Optional("defaultScene", Str),

@@ -150,7 +150,9 @@ func (s *simulation) recordedWorld(r *Recording, build replay.Build) (*kernel.Wo
 		w, err = r.file.Start(w)
 	}
 	if err == nil && s.keyframe != nil {
-		err = s.keyframe.Load(w)
+		if err = w.CheckVersion(s.keyframe.Identity().Version); err == nil { // a recording never migrates
+			err = s.keyframe.Load(w)
+		}
 	}
 	return w, err
 }
