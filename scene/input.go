@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -18,9 +19,9 @@ func (s *Scene) Camera() value.Value { return s.view.camera }
 func (s *Scene) Input() value.Value { return s.view.input }
 
 // checkInput checks the names in the scene's input block against the command
-// types and against each other.
-func checkInput(doc *source, commands []string) {
-	input := doc.Get("input")
+// types, the components and each other.
+func checkInput(doc *source, v *vocabulary) {
+	input, commands := doc.Get("input"), v.commandNames()
 	profiles := input.Get("profiles")
 	if name := input.Get("profile"); name.Defined() && !profiles.Get(name.Text()).Defined() {
 		doc.flag(unknown("profile", name.Text(), keys(profiles)), "input", "profile")
@@ -34,6 +35,12 @@ func checkInput(doc *source, commands []string) {
 	for i, rule := range input.Get("emit").Elements() {
 		if name := rule.Get("command").Text(); !slices.Contains(commands, name) {
 			doc.flag(unknown("command type", name, commands), "input", "emit", strconv.Itoa(i), "command")
+		}
+		if with := rule.Get("with"); with.Defined() {
+			// An undeclared component is allowed, so only the name's spelling can be wrong.
+			if issue, ok := errors.AsType[*value.Error](v.judge.CheckComponent(with.Text(), value.Object())); ok && issue.Message == "unknown component" {
+				doc.flag(issue, "input", "emit", strconv.Itoa(i), "with")
+			}
 		}
 		for _, key := range []string{"action", "negative", "xNeg", "xPos", "yNeg", "yPos"} {
 			if name := rule.Get(key); name.Defined() && !slices.Contains(actions, name.Text()) {

@@ -55,6 +55,8 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 			"/input/emit/0/command", `unknown command type "go"`},
 		{`"commands":{"go":{}},"input":{"bindings":{},"profiles":{"pad":{"bindings":{},"buttons":[{"action":"up","button":0}]}},
 			"emit":[{"kind":"axis","command":"go","action":"up","negative":"down"}]}`, "/input/emit/0/negative", `unknown action "down"`},
+		{`"commands":{"go":{}},"input":{"bindings":{},"emit":[{"kind":"pointer","command":"go","button":"left","gesture":"box","with":"transfrm"}]}`,
+			"/input/emit/0/with", `did you mean "transform"`},
 
 		// What would run to another hash than in Molen JS.
 		{`"ambient":{}`, "/ambient", "ambient life"},
