@@ -21,6 +21,7 @@ func TestPageInChromium(t *testing.T) {
 	ctx := browsertest.Chromium(t)
 	run := func(name string, test func(tab)) { t.Run(name, func(t *testing.T) { test(tab{t, ctx}) }) }
 	run("play and save", playAndSave)
+	run("play by mouse", playByMouse)
 	run("scrub and take over", scrubAndTakeOver)
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)

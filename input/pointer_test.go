@@ -1,0 +1,68 @@
+package input_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+const mouse = `{"bindings": {}, "emit": [
+	{"kind": "pointer", "button": "left", "gesture": "box", "command": "select", "selected": "ids", "with": "unit"},
+	{"kind": "pointer", "button": "left", "gesture": "click", "command": "poke", "picked": "id"},
+	{"kind": "pointer", "button": "right", "gesture": "click", "command": "go", "position": "to", "payload": {"run": true}}]}`
+
+func units(w *kernel.World, prefix string, count int) (ids []kernel.ID) {
+	for i := range count {
+		ids = append(ids, must(w.SpawnJSON(w.ID(fmt.Sprint(prefix, i)), value.MustParse(`{"unit": {}}`))))
+	}
+	return ids
+}
+
+func TestPointerRules(t *testing.T) {
+	w, m := must(kernel.New(kernel.Config{})), mapper(mouse)
+	all := append([]kernel.ID{must(w.SpawnJSON(w.ID("tree"), value.Object()))}, units(w, "u", 2)...)
+	for _, c := range []struct {
+		button string
+		pick   input.Pick
+		want   string
+	}{
+		{"left", input.Pick{Under: all}, `select{"ids":["u0"]} poke{"id":"tree"}`},
+		{"left", input.Pick{}, `select{"ids":[]} poke{"id":null}`},
+		{"left", input.Pick{Dragged: true, Boxed: all}, `select{"ids":["u0","u1"]}`},
+		{"right", input.Pick{Ground: dmath.Vec2{1.23678, -0.001}, OnGround: true, Dragged: true}, `go{"run":true,"to":[1.24,0]}`},
+		{"right", input.Pick{Under: all}, ``},
+		{"middle", input.Pick{Under: all}, ``},
+	} {
+		must(0, m.Point(w, c.button, c.pick))
+		expect(t, m, c.want)
+	}
+	must(0, m.Resync(w))
+	expect(t, m, ``)
+	if err := m.Point(w, "back", input.Pick{}); err == nil {
+		t.Error("an unknown button was taken")
+	}
+}
+
+func TestASelectionIsBounded(t *testing.T) {
+	for prefix, want := range map[string]int{"u": 256, strings.Repeat("u", 295): 10} {
+		w, m := must(kernel.New(kernel.Config{})), mapper(mouse)
+		must(0, m.Point(w, "left", input.Pick{Dragged: true, Boxed: units(w, prefix, 300)}))
+		if ids := m.Commands(1)[0].Payload.Get("ids"); ids.Len() != want || ids.At(0).Text() != prefix+"0" {
+			t.Errorf("got %d ids from %s, want the first %d", ids.Len(), ids.At(0).Brief(), want)
+		}
+	}
+}
+
+func TestAPointerRuleWritesEachFieldOnce(t *testing.T) {
+	for _, field := range []string{`"picked": "ids"`, `"payload": {"ids": 1}`} {
+		_, err := input.New(value.MustParse(strings.Replace(mouse, `"with": "unit"`, field, 1)), "p")
+		if err == nil || !strings.Contains(err.Error(), "/input/emit/0/selected") {
+			t.Errorf("with %s: got %v, want the place", field, err)
+		}
+	}
+}

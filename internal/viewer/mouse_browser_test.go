@@ -1,0 +1,67 @@
+package viewer_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+)
+
+const altKey = 1
+
+// mouse acts at a place counted from the world's middle, in heights of the world.
+func (b tab) mouse(event input.DispatchMouseEventType, button input.MouseButton, x, y float64, modifiers int64) {
+	b.Helper()
+	box := evaluate[[]float64](b, `((r) => [r.x + r.width / 2, r.y + r.height / 2, Math.min(r.height, r.width / 1.6)])($("#world").getBoundingClientRect())`)
+	params := input.DispatchMouseEventParams{Type: event, Button: button, X: box[0] + x*box[2], Y: box[1] + y*box[2], ClickCount: 1, Modifiers: modifiers}
+	if _, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, params); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b tab) mouseClick(button input.MouseButton, x, y float64, modifiers int64) {
+	b.Helper()
+	b.mouse("mousePressed", button, x, y, modifiers)
+	b.mouse("mouseReleased", button, x, y, modifiers)
+}
+
+func playByMouse(b tab) {
+	dir := b.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../host/testdata/herd")); err != nil {
+		b.Fatal(err)
+	}
+	b.view(filepath.Join(dir, "scene.json"))
+	b.until(`text("#bindings.active").includes("right click")`)
+	b.mouseClick("left", 0, 0, altKey)
+	b.until(`text("#entity-id") == "white"`)
+
+	b.mouse("mousePressed", "left", -0.25, -0.1, 0)
+	b.mouse("mouseMoved", "left", 0.1, 0.2, 0)
+	b.until(`$("#selection-box").offsetWidth > 50`)
+	b.mouse("mouseReleased", "left", 0.1, 0.2, 0)
+	b.until(`$("#selection-box").hidden && text('[data-path="sheep.chosen"]') == "true"`)
+	b.mouseClick("right", 0.2, 0, 0)
+	b.until(`Math.abs(text(%q) - 3.46) < 0.05`, positionX) // 0.2 × 2 tan 30° at a distance of 15
+	b.mouseClick("left", 0.346, 0, 0)
+	b.until(`text("#entity-id") == "white" && text('[data-path="sheep.chosen"]') == "false"`)
+
+	// Neither an orbit nor a paused game takes orders.
+	b.click("#orbit")
+	b.mouseClick("left", 0, 0.1, 0)
+	b.until(`text("#entity-id") == "rock"`)
+	b.click("#orbit")
+	b.press("Escape")
+	b.until(`$("#play").ariaPressed == "false"`)
+	b.mouseClick("left", 0.346, 0, 0)
+	b.until(`text("#entity-id") == "stray"`)
+	b.click("#forward")
+
+	fixture := b.save(dir, "herded", "fixture")
+	saved := strings.Join(strings.Fields(b.read(fixture)), "")
+	if !strings.Contains(saved, `["white","brown"]`) || !strings.Contains(saved, `["stray"]`) || strings.Count(saved, `"select"`) != 2 {
+		b.Errorf("want a box around two and a click on one, and got:\n%s", saved)
+	}
+	b.molen("replay", fixture)
+}
