@@ -88,7 +88,7 @@ func (s *session) exportSite(ctx context.Context, argument string, flags exportF
 
 // packScene also builds a world, so that a script's mistake shows here and not in a player's browser.
 func (s *session) packScene(argument string, room site.Room) (*wasm.Game, error) {
-	v, file, opts, err := s.findScene(argument)
+	v, file, opts, err := s.openScene(argument)
 	if err != nil {
 		return nil, err
 	}

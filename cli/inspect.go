@@ -57,6 +57,7 @@ func (s *session) inspect() *cobra.Command {
 	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` to play a recording on")
 	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
 	s.sceneFlags(c)
+	s.bundlesFlag(c)
 	return c
 }
 

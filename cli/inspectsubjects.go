@@ -98,7 +98,7 @@ func (r recordingSubject) straight() bool {
 }
 
 func (r recordingSubject) game() (game, error) {
-	if r.scene == "" && len(r.s.Plugins) == 0 {
+	if r.scene == "" && r.s.bundles == "" && len(r.s.Plugins) == 0 {
 		return game{}, errors.New("the recording has to be played for this, so name its scene with --scene")
 	}
 	return r.s.recordedGame(r.scene, r.Recording)

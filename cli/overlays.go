@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
@@ -67,12 +69,15 @@ func onVolume(v volume, what, file string) (string, error) {
 	return name, err
 }
 
-// recordedGame returns the game that a recording plays on: the named scene, or
-// for "" the program's own. Its overlays are the recording's, unless --with
-// names others.
+// recordedGame returns the game that a recording plays on: one of --bundles, the
+// named scene, or for "" the program's own.
 func (s *session) recordedGame(argument string, recording *replay.Recording) (game, error) {
 	summary := recording.Summary()
 	if err := s.seed.against(summary.Seed, "the recording"); err != nil {
+		return game{}, err
+	}
+	argument, err := s.sceneFor(argument, summary.Identity)
+	if err != nil {
 		return game{}, err
 	}
 	if argument == "" {
@@ -82,27 +87,34 @@ func (s *session) recordedGame(argument string, recording *replay.Recording) (ga
 	if err != nil {
 		return game{}, err
 	}
-	if len(s.overlays) == 0 {
-		for _, relative := range summary.Notes.Get("overlays").Elements() {
-			overlay, err := scene.Resolve(v, file, relative.Text(), opts)
-			if err != nil {
-				return game{}, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
-			}
-			opts = opts.With(overlay)
-		}
+	if opts, err = s.withRecorded(v, file, opts, summary); err != nil {
+		return game{}, err
 	}
 	return s.loadScene(v, file, opts)
 }
 
-// overlayFiles returns the game's overlays as the user would type them.
-func (g game) overlayFiles() (files []string) {
-	if g.scene == nil {
-		return nil
+// withRecorded adds the overlays that a recording names, unless --with names
+// others, or the scene is a bundle that holds them.
+func (s *session) withRecorded(v volume, file string, opts scene.Options, summary replay.Summary) (scene.Options, error) {
+	noted, held, folder := summary.Notes.Get("overlays"), 0, "."
+	if len(s.overlays) > 0 || noted.Len() == 0 {
+		return opts, nil
 	}
-	for _, relative := range g.scene.Overlays() {
-		files = append(files, filepath.Join(filepath.Dir(g.sceneFile), filepath.FromSlash(relative)))
+	if isBundle(file) {
+		m, err := bundle.ReadManifest(v, file)
+		if err != nil || m.Identity == bundle.Digest(summary.Identity) {
+			return opts, inFile(v.display(file), err)
+		}
+		held, folder = len(m.Overlays), path.Join(path.Base(file), path.Dir(m.Scene))
 	}
-	return files
+	for i := held; i < noted.Len(); i++ {
+		overlay, err := scene.ResolveOverlay(v, file, path.Join(folder, noted.At(i).Text()), opts)
+		if err != nil {
+			return opts, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
+		}
+		opts = opts.With(overlay)
+	}
+	return opts, nil
 }
 
 // overlaysFrom returns the game's overlays as the fixture in a file names them,
@@ -116,10 +128,10 @@ func (s *session) overlaysFrom(fixture string, g game) (overlays []string, err e
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range g.overlayFiles() {
+	for _, file := range g.overlays {
 		relative, err := pathFrom(fixture, file)
 		if err == nil {
-			_, err = scene.Resolve(v, name, relative, opts)
+			_, err = scene.ResolveOverlay(v, name, relative, opts)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("a fixture at %s could not name the overlay %s: %w", fixture, file, err)

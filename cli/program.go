@@ -48,6 +48,7 @@ type session struct {
 	screen         *screen
 	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
 	project        string              // the --project flag
+	bundles        string              // the --bundles flag
 	setup          string
 	overlays       fileNames // the --with flags
 	seed           seedFlag
@@ -109,6 +110,7 @@ func (s *session) root() *cobra.Command {
 		s.relay(),
 		s.ticket(),
 		s.bot(),
+		s.bundle(),
 		s.export(),
 		s.selftest(),
 	)

@@ -47,6 +47,7 @@ func (s *session) replay() *cobra.Command {
 	c.Flags().Var((*fileName)(&flags.junit), "junit", "also write the results to `FILE` as JUnit XML")
 	c.Flags().Var(&flags.shard, "shard", "run only part I of N, counted from 1")
 	s.sceneFlags(c)
+	s.bundlesFlag(c)
 	return c
 }
 
@@ -71,9 +72,9 @@ func (s *session) checkRecordings(f replayFlags, args []string) error {
 		return errors.New(`--scene is for recordings, and none is named; a fixture has its own "scene"`)
 	case i >= 0 && f.record:
 		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])
-	case f.scene == "" && len(s.Plugins) == 0:
+	case f.scene == "" && s.bundles == "" && len(s.Plugins) == 0:
 		if i := slices.IndexFunc(args, needsScene); i >= 0 {
-			return fmt.Errorf("%s is a recording, which needs --scene SCENE", args[i])
+			return fmt.Errorf("%s is a recording, which needs --scene SCENE or --bundles DIR", args[i])
 		}
 	}
 	return nil

@@ -102,7 +102,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 	if len(opts.Ignore) > 0 && !recording.Summary().Trace {
 		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
 	}
-	if p.flags.scene == "" && len(p.Plugins) == 0 { // enough for a desync report
+	if p.flags.scene == "" && p.bundles == "" && len(p.Plugins) == 0 { // enough for a desync report
 		report, err := recording.Verify(ctx, nil, opts)
 		return report, inFile(file, err)
 	}

@@ -106,6 +106,7 @@ func (s *session) shot() *cobra.Command {
 	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` to play a recording on")
 	_ = c.MarkFlagRequired("out")
 	s.sceneFlags(c)
+	s.bundlesFlag(c)
 	return c
 }
 

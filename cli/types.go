@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,12 @@ func (s *session) typings(args []string, out string) (text, file string, err err
 		return "", "", err
 	}
 	scenes, err := scenesMeant(v, here, args, opts)
+	if err == nil && slices.ContainsFunc(scenes, isBundle) {
+		if len(scenes) > 1 || out == "" {
+			return "", "", misuse{errors.New("a bundle goes alone, and needs --out FILE")}
+		}
+		v, scenes[0], opts, err = s.unbundle(v, scenes[0], opts)
+	}
 	if err != nil {
 		return "", "", err
 	}

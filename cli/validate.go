@@ -23,7 +23,7 @@ func (s *session) validate() *cobra.Command {
 			if filepath.Ext(args[0]) == recordingExtension {
 				return fmt.Errorf("%s is a recording, not a document; `inspect` summarises it, and `replay --scene SCENE` verifies it", args[0])
 			}
-			v, file, opts, err := s.findScene(args[0])
+			v, file, opts, err := s.openScene(args[0])
 			if err != nil {
 				return err
 			}

@@ -52,6 +52,7 @@ func (s *session) view() *cobra.Command {
 	c.Flags().BoolVar(&v.noOpen, "no-open", false, "print the address, and start no browser")
 	c.Flags().BoolVar(&v.discard, "discard", false, "on Ctrl-C, do not keep play that was not saved")
 	s.sceneFlags(c)
+	s.bundlesFlag(c)
 	return c
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/scene"
 )
@@ -14,7 +15,13 @@ import (
 // also the one that is watched, and beside which play is saved.
 func (v *viewing) confinedScene(whole volume, file string, opts scene.Options, first bool) (game, error) {
 	root, folder := whole.absolute(projectFolder(whole, file, opts)), whole.absolute(path.Dir(file))
-	confined := volume{confinement{whole, append([]string{root}, v.overlays...)}, whole.root}
+	places := append([]string{root}, v.overlays...)
+	for _, overlay := range opts.Overlays {
+		if !strings.HasPrefix(whole.absolute(overlay), root+string(filepath.Separator)) { // a mod has a root of its own
+			places = append(places, whole.absolute(path.Dir(overlay)))
+		}
+	}
+	confined := volume{confinement{whole, places}, whole.root}
 	load := func() (game, error) { return v.loadScene(confined, file, opts) }
 	if first {
 		v.options.Root, v.options.Folder = root, folder

@@ -38,7 +38,7 @@ func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 		case len(args) > 1:
 			err = misuse{fmt.Errorf("%s is neither a fixture nor a recording, so there is no run to compare; a recording's scene goes after --scene", argument)}
 		default:
-			g, err = v.gameNamed(argument, nil, first)
+			g, err = v.gameNamed(argument, replay.Summary{}, first)
 			source.Name, source.Match = cmp.Or(g.sceneFile, "the game"), v.seed.under(kernel.Match{})
 		}
 		if err != nil {
@@ -67,7 +67,7 @@ func viewed(g game) viewer.Game {
 	}
 	shown.Camera, shown.Input, shown.Reload, shown.Notes = g.scene.Camera(), g.scene.Input(), g.scene.Reload, g.scene.Notes()
 	shown.Scene, _ = filepath.Abs(g.sceneFile)
-	for _, overlay := range g.overlayFiles() {
+	for _, overlay := range g.overlays {
 		overlay, _ = filepath.Abs(overlay)
 		shown.Overlays = append(shown.Overlays, overlay)
 	}
@@ -75,7 +75,7 @@ func viewed(g game) viewer.Game {
 }
 
 // gameNamed loads a scene, or for "" the program's own game or the project's scene.
-func (v *viewing) gameNamed(argument string, overlays []string, first bool) (game, error) {
+func (v *viewing) gameNamed(argument string, recorded replay.Summary, first bool) (game, error) {
 	if argument == "" && len(v.Plugins) > 0 {
 		return v.ownGame()
 	}
@@ -85,12 +85,8 @@ func (v *viewing) gameNamed(argument string, overlays []string, first bool) (gam
 	} else if err != nil {
 		return game{}, err
 	}
-	for _, relative := range overlays {
-		overlay, err := scene.Resolve(volume, file, relative, opts)
-		if err != nil {
-			return game{}, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
-		}
-		opts = opts.With(overlay)
+	if opts, err = v.withRecorded(volume, file, opts, recorded); err != nil {
+		return game{}, err
 	}
 	return v.confinedScene(volume, file, opts, first)
 }
@@ -103,13 +99,11 @@ func (v *viewing) recordingSource(source *viewer.Source, first bool) (_ game, er
 	if err := v.seed.against(summary.Seed, "the recording"); err != nil {
 		return game{}, err
 	}
-	var overlays []string
-	if len(v.overlays) == 0 {
-		for _, relative := range summary.Notes.Get("overlays").Elements() {
-			overlays = append(overlays, relative.Text())
-		}
+	argument, err := v.sceneFor(v.sceneFlag, summary.Identity)
+	if err != nil {
+		return game{}, err
 	}
-	return v.gameNamed(v.sceneFlag, overlays, first)
+	return v.gameNamed(argument, summary, first)
 }
 
 func (v *viewing) openViewed(file string) (*viewer.Recording, error) {

@@ -23,6 +23,7 @@ type game struct {
 	build     replay.Build // nil if there is neither
 	scene     *scene.Scene // nil without one
 	sceneFile string       // as the user would type it; "" without one
+	overlays  []string     // likewise, and without those inside a bundle
 }
 
 func (s *session) sceneFlags(c *cobra.Command) {
@@ -111,7 +112,7 @@ func (s *session) findScene(argument string) (v volume, file string, opts scene.
 	if v, file, err = locate(argument); err == nil {
 		opts, err = s.sceneOptions(v)
 	}
-	if err != nil || strings.HasSuffix(argument, ".json") {
+	if err != nil || strings.HasSuffix(argument, ".json") || isBundle(argument) {
 		return v, file, opts, err
 	}
 	_, here, _ := locate(".")
@@ -166,11 +167,19 @@ func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
 func (s *session) loadScene(v volume, file string, opts scene.Options) (game, error) {
 	return s.scenes.Get(fmt.Sprintf("%q%q", v.root+file, opts.Overlays), func() (game, error) {
 		opts.Audit = s.strict.audit(v.display(file) + ": ")
-		loaded, err := scene.Load(v, file, opts)
+		files, inner, all, err := s.unbundle(v, file, opts)
+		if err != nil {
+			return game{}, err
+		}
+		loaded, err := scene.Load(files, inner, all)
 		if err != nil {
 			return game{}, err
 		}
 		build := func(match kernel.Match) (*kernel.World, error) { return loaded.Build(s.seed.under(match)) }
-		return game{build, loaded, v.display(file)}, nil
+		g := game{build: build, scene: loaded, sceneFile: v.display(file)}
+		for _, overlay := range opts.Overlays {
+			g.overlays = append(g.overlays, v.display(overlay))
+		}
+		return g, nil
 	})
 }

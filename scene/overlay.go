@@ -47,7 +47,9 @@ func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (s
 	}
 	overlays := make([]string, len(f.Overlays))
 	for i, relative := range f.Overlays {
-		if overlays[i], err = l.resolve(from, relative); err != nil {
+		if mod, ok := modAt(from, relative); ok {
+			overlays[i] = mod
+		} else if overlays[i], err = l.resolve(from, relative); err != nil {
 			return "", opts, value.Within(err, "overlays", strconv.Itoa(i))
 		}
 	}
@@ -128,7 +130,9 @@ func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (v
 	rebased := func(v value.Value, keys ...string) value.Value {
 		for _, key := range keys {
 			if p := v.Get(key).Text(); p != "" && !path.IsAbs(p) && !strings.ContainsAny(p, `\:`) { // validation refuses the rest
-				v = v.With(value.M(key, value.String(relativeTo(sceneFile, path.Join(path.Dir(over.file), p)))))
+				file := path.Join(path.Dir(over.file), p)
+				l.claim(over, file)
+				v = v.With(value.M(key, value.String(relativeTo(sceneFile, file))))
 			}
 		}
 		return v

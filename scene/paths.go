@@ -31,7 +31,7 @@ func (l *loader) resolve(from, relative string) (string, error) {
 		return file, nil
 	}
 	root, called := l.root(dir)
-	if !inside(root, file) {
+	if !inside(root, file) && !l.inMod(root, from, file) {
 		return "", &value.Error{
 			Message:  "the path leads outside " + called,
 			Expected: fmt.Sprintf("a path inside %q", l.display(root)),

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/bundle"
+	"github.com/molen-sim/molen/scene"
+)
+
+func (s *session) bundle() *cobra.Command {
+	var out string
+	c := &cobra.Command{
+		Use:   "bundle SCENE --out DIR",
+		Short: "Keep a scene and all that it reads as one zip file, named by its identity",
+		Long: "Bundle writes a scene with its project, scripts, overlays and terrain, as the same bytes every time.\n" +
+			"Any command takes a bundle for a scene, and --bundles DIR finds the one that a recording was made with.",
+		Example: "  molen bundle scene.json --out releases\n  molen replay old.mrec --bundles releases",
+		Args:    cobra.ExactArgs(1),
+	}
+	c.RunE = work(func(_ context.Context, args []string) error {
+		switch {
+		case out == "":
+			return misuse{errors.New("--out is needed")}
+		case s.seed.seed.Defined():
+			return misuse{errors.New("a bundle keeps the scene's own seed; give --seed to the command that runs it")}
+		}
+		return s.writeBundle(args[0], out)
+	})
+	c.Flags().Var((*fileName)(&out), "out", "write the bundle into `DIR`")
+	s.sceneFlags(c)
+	return c
+}
+
+func (s *session) writeBundle(argument, folder string) error {
+	v, file, opts, err := s.openScene(argument)
+	if err != nil {
+		return err
+	}
+	b, err := bundle.Pack(v, projectFolder(v, file, opts), file, opts)
+	if err != nil {
+		return err
+	}
+	data, err := b.Bytes()
+	if err != nil {
+		return err
+	}
+	return s.writeGenerated(filepath.Join(folder, b.FileName()), data)
+}
+
+func isBundle(file string) bool { return strings.EqualFold(path.Ext(file), bundle.Extension) }
+
+// openScene is findScene for a command that reads the scene's files itself.
+func (s *session) openScene(argument string) (volume, string, scene.Options, error) {
+	v, file, opts, err := s.findScene(argument)
+	if err != nil {
+		return v, file, opts, err
+	}
+	return s.unbundle(v, file, opts)
+}
+
+// unbundle returns the scene inside a bundle, and any other as it is.
+func (s *session) unbundle(v volume, file string, opts scene.Options) (volume, string, scene.Options, error) {
+	if !isBundle(file) {
+		return v, file, opts, nil
+	}
+	if s.project != "" {
+		return v, file, opts, misuse{errors.New("--project does not go with a bundle, which holds its own")}
+	}
+	if opts.Input != nil {
+		opts.Input(file)
+	}
+	b, err := bundle.Read(v, file)
+	if err != nil {
+		return v, file, opts, inFile(v.display(file), err)
+	}
+	v.FS, file, opts = b.Mount(v.FS, file, opts)
+	return v, file, opts, nil
+}

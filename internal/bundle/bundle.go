@@ -1,0 +1,96 @@
+// Package bundle keeps a scene and all that it reads in one zip file. Only the
+// command line imports it, so that no wasm file links archive/zip.
+package bundle
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// Extension ends the name of every bundle.
+const Extension = ".zip"
+
+const (
+	manifestFile = "bundle.json"
+	format       = "molen/bundle@1"
+)
+
+// A Bundle is the files of one scene, by their slash-separated paths.
+type Bundle struct {
+	Manifest
+	files map[string][]byte
+}
+
+// A Manifest says what a bundle holds, and how to load it.
+type Manifest struct {
+	Name, Version string // of the scene, and of the game if it declares one
+	Identity      string // as [Digest] gives it
+	Scene         string
+	Project       string // "" without one
+	Overlays      []string
+}
+
+// Digest sums up what was authored of a world. It leaves out the plugins and
+// systems, which come with the program, so that a newer one finds the same bundle.
+func Digest(id kernel.Identity) string {
+	authored := kernel.Identity{Version: id.Version, Parts: maps.Clone(id.Parts)}
+	maps.DeleteFunc(authored.Parts, func(part, _ string) bool { return strings.HasPrefix(part, `plugin "`) })
+	sum := sha256.Sum256(authored.JSON().AppendJSON(nil))
+	return fmt.Sprintf("%x", sum[:12])
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
+
+// FileName is valid on every file system, whatever the scene is called.
+func (m Manifest) FileName() string {
+	word := func(text string) string {
+		text = unsafeInName.ReplaceAllString(strings.ToLower(text), "-")
+		return strings.Trim(text[:min(len(text), 48)], "-.")
+	}
+	name := strings.ReplaceAll(word(m.Name), ".", "-") + "-" + word(m.Version)
+	return strings.TrimLeft(strings.TrimRight(name, "-")+"-"+m.Identity, "-") + Extension
+}
+
+var manifestShape = document.Object(
+	document.Required("format", document.Enum(format)),
+	document.Required("name", document.Text),
+	document.Required("version", document.Text),
+	document.Required("identity", document.Str),
+	document.Required("scene", document.Str),
+	document.Required("project", document.Text),
+	document.Required("overlays", document.List(document.Str, 0)),
+)
+
+func (m Manifest) json() value.Value {
+	return value.Object(
+		value.M("format", value.String(format)),
+		value.M("name", value.String(m.Name)),
+		value.M("version", value.String(m.Version)),
+		value.M("identity", value.String(m.Identity)),
+		value.M("scene", value.String(m.Scene)),
+		value.M("project", value.String(m.Project)),
+		value.M("overlays", value.ArrayOf(len(m.Overlays), func(i int) value.Value { return value.String(m.Overlays[i]) })),
+	)
+}
+
+func parseManifest(text []byte) (Manifest, error) {
+	doc, err := value.Parse(string(text))
+	if err == nil {
+		err = manifestShape.Check(doc)
+	}
+	m := Manifest{
+		Name: doc.Get("name").Text(), Version: doc.Get("version").Text(), Identity: doc.Get("identity").Text(),
+		Scene: doc.Get("scene").Text(), Project: doc.Get("project").Text(),
+	}
+	for _, overlay := range doc.Get("overlays").Elements() {
+		m.Overlays = append(m.Overlays, overlay.Text())
+	}
+	return m, err
+}
