@@ -121,7 +121,11 @@ func (r *Recorder) writeKeyframe(kind mrec.Kind) {
 	}
 	doc := k.JSON()
 	commands := doc.Get("commands").With(value.M("pending", value.Array()), value.M("highestSeq", value.Object(highest...)))
-	doc = doc.With(value.M("commands", commands), value.M("plugins", doc.Get("plugins").With(value.Member{Key: "$identity"})))
+	var identity value.Value // the header has the rest, but a load goes by the keyframe's own version
+	if version := w.Version(); version != "" {
+		identity = value.Object(value.M("version", value.String(version)))
+	}
+	doc = doc.With(value.M("commands", commands), value.M("plugins", doc.Get("plugins").With(value.M("$identity", identity))))
 	r.keyframe, r.checksum, r.err = w.Tick(), w.Checksum(), r.file.JSON(kind, w.Tick(), doc)
 }
 

@@ -43,7 +43,10 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 		_, _ = io.WriteString(console, printable(r.logLine(s.ID, c.Arguments))+"\n")
 		return nil
 	})
-	molen := r.object(member{"math", r.newMolenMath()}, r.blueprints("prefab", p.options.Prefab), r.blueprints("type", p.options.Type))
+	rng := r.method("rng", func(goja.FunctionCall) goja.Value { // where the hint for Math.random leads
+		panic(r.vm.NewTypeError("a migration has no random numbers"))
+	})
+	molen := r.object(member{"math", r.newMolenMath()}, rng, r.blueprints("prefab", p.options.Prefab), r.blueprints("type", p.options.Type))
 	copied := r.ordinary(save)
 	s.global = r.newGlobal(member{"save", copied}, member{"molen", r.frozen(molen)}, member{"config", r.solid(s.Config)},
 		member{"console", r.frozen(r.object(member{"log", log}, member{"warn", log}))})
