@@ -11,6 +11,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/value"
 )
 
 func (s *session) bundle() *cobra.Command {
@@ -54,6 +55,16 @@ func (s *session) writeBundle(argument, folder string) error {
 }
 
 func isBundle(file string) bool { return strings.EqualFold(path.Ext(file), bundle.Extension) }
+
+// namesBundle reports whether a file is a fixture whose scene is a bundle.
+func namesBundle(file string) bool {
+	if isBundle(file) || isFolder(file) {
+		return false
+	}
+	text, _ := readText(file)
+	doc, _, _ := value.ParseDocument(text)
+	return isBundle(doc.Get("scene").Text())
+}
 
 // openScene is findScene for a command that reads the scene's files itself.
 func (s *session) openScene(argument string) (volume, string, scene.Options, error) {

@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"exits":      exits,
 		"matchfiles": matchFiles,
+		"only":       only,
 	}})
 }
 

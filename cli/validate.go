@@ -27,7 +27,13 @@ func (s *session) validate() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if kind, err = scene.Validate(v, file, kind, opts); err != nil {
+			if kind == "" && namesBundle(args[0]) { // package scene reads no zip
+				kind = "replay"
+				_, err = s.openFixture(args[0])
+			} else {
+				kind, err = scene.Validate(v, file, kind, opts)
+			}
+			if err != nil {
 				return err
 			}
 			if kind == "commands" {

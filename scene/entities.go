@@ -83,7 +83,11 @@ func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabK
 	if err := cmp.Or(ofType.err, ofPrefab.err); err != nil {
 		return blueprint{err: err}
 	}
-	components := layered(ofType.components, ofPrefab.components, definition.Get("components"))
+	o := owner{section, key}
+	if section == "entities" {
+		o.name = definition.Get("id").Text()
+	}
+	components := layered(doc.disinherit(o, layered(ofType.components, ofPrefab.components)), definition.Get("components"))
 	if !v.check(doc, components, section, key, "components") {
 		return blueprint{err: errReported} // one mistake in a prefab is one issue
 	}

@@ -76,6 +76,9 @@ type source struct {
 	kind, file string
 	issues     []*value.Error
 	layers     []layer // nil unless it is a scene with bases or overlays
+
+	removals map[owner][]*removal // of components, by overlays
+	removed  []owner              // their owners, in order
 }
 
 // read returns the document in a file, with its top-level defaults filled in.

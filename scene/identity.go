@@ -11,7 +11,7 @@ import (
 // A part is one authored thing in a world's identity. Scripts add their own.
 type part struct{ name, digest string }
 
-func (l *loader) identity(doc *source, types *registry) []part {
+func (l *loader) identity(doc *source, types *registry, disinherited []value.Value) []part {
 	ids := scriptIDs(doc.Get("scripts"))
 	scene := doc.With(value.M("scripts", ids), value.M("$schema", value.Value{}))
 	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene)}}
@@ -20,6 +20,9 @@ func (l *loader) identity(doc *source, types *registry) []part {
 			name := fmt.Sprintf("project %q", l.project.doc.Get("name").Text())
 			parts = append(parts, part{name, exactDigest(value.Array(components, types.summary()))})
 		}
+	}
+	if len(disinherited) > 0 {
+		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(disinherited...))})
 	}
 	if l.terrainDigest != "" {
 		parts = append(parts, part{"terrain", l.terrainDigest})

@@ -61,6 +61,10 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	cast := readCast(doc, types, v)
+	disinherited, err := doc.finishRemovals()
+	if err != nil {
+		return nil, err
+	}
 	l.warnOfInertVehicles(doc, cast, v)
 	checkInput(doc, v)
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
@@ -80,7 +84,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	if own.Migrations, err = l.migrations(v.used, scripting.Options{Prefab: cast.prefab, Type: types.components}); err != nil {
 		return nil, err
 	}
-	parts := l.identity(doc, types)
+	parts := l.identity(doc, types, disinherited)
 	own.Setup = func(w *kernel.World) error {
 		for _, p := range parts {
 			w.Identify(p.name, p.digest)

@@ -71,6 +71,17 @@ func newLayer(role, file string, content value.Value) layer {
 	return layer{Value: content, role: role, file: file, index: map[[2]string]string{}}
 }
 
+// wholeLayer returns the layer of a scene that has no base.
+func wholeLayer(file string, scene value.Value) layer {
+	y := newLayer("", file, scene)
+	for _, list := range []string{"entities", "scripts"} {
+		for i := range scene.Get(list).Len() {
+			y.index[[2]string{list, strconv.Itoa(i)}] = strconv.Itoa(i)
+		}
+	}
+	return y
+}
+
 // readScene returns the scene in a file with its bases and the overlays merged in.
 func (l *loader) readScene(file string) (*source, error) {
 	parsed, err := l.parse(file)
@@ -89,7 +100,7 @@ func (l *loader) overlaid(file string, merged value.Value) (doc *source, err err
 			err = l.checkMerged(doc, merged)
 		}
 	} else if doc, err = l.checked("scene", file, merged); err == nil && len(l.Overlays) > 0 {
-		doc.layers = []layer{{Value: merged, file: file}}
+		doc.layers = []layer{wholeLayer(file, merged)}
 	}
 	if err != nil {
 		return nil, err
@@ -101,6 +112,12 @@ func (l *loader) overlaid(file string, merged value.Value) (doc *source, err err
 		}
 		if parsed.Get("extends").Defined() {
 			return nil, l.naming(name, errors.New(`an overlay cannot have "extends"; give the other file as an overlay before it`))
+		}
+		if what := parsed.Get("remove"); what.Defined() {
+			if merged, err = l.remove(doc, merged, name, what); err != nil {
+				return nil, err
+			}
+			parsed = parsed.With(value.M("remove", value.Value{}))
 		}
 		over := newLayer(overlayRole, name, parsed)
 		if merged, err = l.mergeOverlay(merged, over, file); err != nil {
@@ -249,7 +266,7 @@ func (l *loader) blame(s *source) error {
 // its steps the file holds.
 func (y layer) find(place []string) (own []string, depth int) {
 	own = slices.Clone(place)
-	if len(own) > 1 && y.index != nil && (own[0] == "entities" || own[0] == "scripts") {
+	if len(own) > 1 && (own[0] == "entities" || own[0] == "scripts") {
 		if own[1] = y.index[[2]string(own)]; own[1] == "" {
 			return nil, -1
 		}

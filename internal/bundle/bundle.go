@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/document"
@@ -40,9 +41,13 @@ type Manifest struct {
 // Digest sums up what was authored of a world. It leaves out the plugins and
 // systems, which come with the program, so that a newer one finds the same bundle.
 func Digest(id kernel.Identity) string {
-	authored := kernel.Identity{Version: id.Version, Parts: maps.Clone(id.Parts)}
-	maps.DeleteFunc(authored.Parts, func(part, _ string) bool { return strings.HasPrefix(part, `plugin "`) })
-	sum := sha256.Sum256(authored.JSON().AppendJSON(nil))
+	authored := []value.Value{value.String(id.Version)}
+	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
+		if !strings.HasPrefix(part, `plugin "`) {
+			authored = append(authored, value.String(part), value.String(id.Parts[part]))
+		}
+	}
+	sum := sha256.Sum256(value.Array(authored...).AppendJSON(nil))
 	return fmt.Sprintf("%x", sum[:12])
 }
 
