@@ -18,6 +18,8 @@
 //   - worlds.go: from arguments to a function that builds a world
 //   - simsweep.go, sweeprows.go: sim sweep, and its rows; events.go: sim run --events
 //   - bot.go, botplay.go: bot's flags, and its play
+//   - referee.go, refereeroom.go, refereeoutcome.go: referee on a recording, in a room, and what it prints
+//   - bundle.go, bundleshelf.go: bundle, and bundles as scenes; --bundles
 //   - export.go: export
 //   - view.go, viewsources.go, viewproject.go: view, what it opens, and the folder that it keeps to
 //   - strict.go: --strict

@@ -5,6 +5,7 @@
 //
 //   - scene.go, load.go: a [Scene], and the stages of loading one
 //   - overlay.go, extends.go: partial scenes merged over it, and under it
+//   - mods.go: overlays in a root of their own; remove.go, removecomponents.go: what they take out
 //   - systems.go: which plugins a scene gets, in which order
 //   - files.go, paths.go: reading documents, and where their paths may lead
 //   - project.go, types.go: the project and its entity types

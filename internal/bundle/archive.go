@@ -33,7 +33,7 @@ func (b *Bundle) Bytes() ([]byte, error) {
 		data := files[name]
 		entry, err := archive.CreateRaw(&zip.FileHeader{
 			Name: name, CreatorVersion: version, ReaderVersion: version, Flags: utf8Names,
-			ModifiedDate: firstOf1980, //nolint:staticcheck // CreateRaw does not read Modified
+			ModifiedDate: firstOf1980, // CreateRaw does not read Modified
 			CRC32:        crc32.ChecksumIEEE(data), CompressedSize64: uint64(len(data)), UncompressedSize64: uint64(len(data)),
 		})
 		if err == nil {
