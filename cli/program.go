@@ -110,6 +110,7 @@ func (s *session) root() *cobra.Command {
 		s.relay(),
 		s.ticket(),
 		s.bot(),
+		s.referee(),
 		s.bundle(),
 		s.export(),
 		s.selftest(),

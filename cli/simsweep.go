@@ -206,16 +206,26 @@ func (w *sweep) run(ctx context.Context, seed value.Value) sweepRow {
 	return row
 }
 
-// pick gives for a selector without a path the number of matches; with one, the
-// value of a lone match, or an array of several.
 func (w *sweep) pick(world *kernel.World) []value.Value {
-	if len(w.selectors) == 0 {
+	values := pickValues(world, w.selectors, w.selects)
+	for i, v := range values {
+		if v.Defined() && v.Kind() != value.KindNull {
+			w.matched[i].Store(true)
+		}
+	}
+	return values
+}
+
+// pickValues gives for a selector without a path the number of matches; with one,
+// the value of a lone match, or an array of several.
+func pickValues(world *kernel.World, selectors []assertion.Selector, texts []string) []value.Value {
+	if len(selectors) == 0 {
 		return nil
 	}
-	matches := make([][]value.Value, len(w.selectors))
+	matches := make([][]value.Value, len(selectors))
 	for id := range world.Entities() {
 		e := assertion.Entity{ID: world.Name(id), Components: world.Components(id)}
-		for i, selector := range w.selectors {
+		for i, selector := range selectors {
 			if selector.Matches(e) {
 				matches[i] = append(matches[i], value.Merge(value.Null(), selector.Value(e)))
 			}
@@ -224,15 +234,12 @@ func (w *sweep) pick(world *kernel.World) []value.Value {
 	values := make([]value.Value, len(matches))
 	for i, found := range matches {
 		switch {
-		case !strings.Contains(w.selects[i], "."):
+		case !strings.Contains(texts[i], "."):
 			values[i] = value.Int(len(found))
 		case len(found) == 1:
 			values[i] = found[0]
 		case len(found) > 1:
 			values[i] = value.Array(found...)
-		}
-		if values[i].Defined() && values[i].Kind() != value.KindNull {
-			w.matched[i].Store(true)
 		}
 	}
 	return values

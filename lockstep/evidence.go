@@ -117,6 +117,12 @@ func (s *Session) giveState(tick int64) {
 }
 
 func (s *Session) takeState(m wire.State) error {
+	switch {
+	case s.opts.CommandsOnly && m.Purpose == wire.Join:
+		return fmt.Errorf("it is too late to follow the match on its commands alone: the room offers only a peer's state of tick %d", m.Tick)
+	case s.opts.CommandsOnly && m.Purpose == wire.Heal:
+		return fmt.Errorf("by tick %d the other peers had agreed on a state that the match's commands do not give", m.Tick)
+	}
 	if s.arriving = append(s.arriving, m.Data...); len(s.arriving) > maxParcelBytes {
 		return fmt.Errorf("%w: it sent a state of over %d bytes", errProtocol, maxParcelBytes)
 	}

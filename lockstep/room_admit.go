@@ -173,6 +173,8 @@ func (m *Member) admit(ready wire.Ready) error {
 	switch {
 	case ready.Have > 0 && ready.Have >= r.history.base:
 		m.welcome(ready.Have)
+	case m.hello.Authority && seat == nil && r.history.base == 0: // it should not have to believe those whom it judges
+		m.welcome(0)
 	case r.game.Restorable && !r.disputed && r.settled > 0 && r.settled >= r.history.base:
 		m.agreed, m.need = r.settled, &roomNeed{purpose: wire.Join, tick: r.settled, sum: r.settledSum}
 	default:

@@ -21,6 +21,9 @@ type Options struct {
 
 	Spectator bool // watches the confirmed ticks, and has no seat
 	Authority bool // its checksums are right by definition
+	// CommandsOnly ends the session where it would take another peer's state, to
+	// join late or to be healed. Its world then follows from the commands alone.
+	CommandsOnly bool
 
 	// End is the tick at which to stop; 0 means never.
 	End int64
@@ -53,6 +56,9 @@ type Stats struct {
 type Dismissed struct{ Reason string }
 
 func (d *Dismissed) Error() string { return "the room says: " + d.Reason }
+
+// Over reports whether the match has ended because its players have gone.
+func (d *Dismissed) Over() bool { return d.Reason == roomOverReason }
 
 var errLeft = errors.New("the session has left its match")
 

@@ -7,6 +7,7 @@
 //   - check.go: [Fixture.Check], which looks for hidden state
 //   - recorder.go, meter.go: writing *.mrec recordings and traces
 //   - recording.go, player.go, playback.go: reading, seeking and verifying them
+//   - referee.go: [Recording.Referee], which believes only the commands
 //   - source.go, mirror.go, compare.go, blame.go, events.go: walking two runs to the cause
 //   - contrast.go: [Compare], for two recordings
 //   - desync.go, desynctext.go: judging the report of two peers that disagree
