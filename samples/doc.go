@@ -5,6 +5,7 @@
 //   - arena: TypeScript, on the kinematics physics engine
 //   - towers: a TypeScript project with modules, two levels and an overlay
 //   - duel: TypeScript, for two to sixteen players
+//   - skirmish: a TypeScript project with the navigation plugin: a strategy game for four
 //   - marbles: TypeScript, on the rigid-body engine: meshes, a motor and a sensor
 //   - wrecking: TypeScript, on the rigid-body engine: a chain and a wall
 //   - circuit: TypeScript, with the vehicle plugin: six cars, lap times and a ghost

@@ -2,11 +2,11 @@
 // this script nothing.
 
 import { unitsOf } from './lib/army';
+import { showHealth } from './lib/looks';
 import { base, isOver, type Side } from './lib/sides';
 
 // Distances are between centres, and a base's walls stand this far from its own.
 const BASE_RADIUS = 2.5;
-const BAR_WIDTH = 5;
 
 molen.on('tick', () => {
   if (isOver()) return;
@@ -29,6 +29,7 @@ function strike(attacker: string, target: string, damage: number, atBase: boolea
   const hp = Math.max(0, before - damage);
   molen.patch(target, 'health', { hp });
   if (atBase) showHealth(target);
+  else molen.spawnType('sk.spark', { transform: { pos: molen.get(target, 'transform')!.pos } });
   if (hp > 0) return;
 
   const by = molen.get(attacker, 'team')!.side;
@@ -37,7 +38,6 @@ function strike(attacker: string, target: string, damage: number, atBase: boolea
   if (atBase) {
     raze(side, by);
   } else {
-    molen.spawnType('sk.spark', { transform: { pos: molen.get(target, 'transform')!.pos } });
     molen.destroy(target);
     molen.emit('unit-killed', { unit: target, by });
   }
@@ -46,14 +46,11 @@ function strike(attacker: string, target: string, damage: number, atBase: boolea
 /** A side falls with its base. The ruin can be walked over, and is nobody's target. */
 function raze(side: Side, by: Side): void {
   for (const id of unitsOf(side)) molen.destroy(id);
+  for (const [id, { follow }] of molen.query('navAgent')) {
+    if (follow === side) molen.patch(id, 'navAgent', { follow: undefined });
+  }
   molen.remove(side, 'team');
   molen.remove(side, 'navObstacle');
   molen.patch(side, 'renderable', { parts: [{ shape: 'cylinder', size: [7, 0.3, 7], color: '#4a4540' }] });
   molen.emit('base-razed', { side, by });
-}
-
-function showHealth(id: string): void {
-  const { hp, max } = molen.get(id, 'health')!;
-  const [bar, ...walls] = molen.get(id, 'renderable')!.parts;
-  molen.patch(id, 'renderable', { parts: [{ ...bar, size: [(BAR_WIDTH * hp) / max, bar.size[1], bar.size[2]] }, ...walls] });
 }

@@ -1,6 +1,7 @@
 // What players do. Every handler acts for the command's source, and believes no id in a payload.
 
 import { isUnitOf, rallyAt, train } from './lib/army';
+import { showSelected } from './lib/looks';
 import { base, colorOf, SIDES, type Side, sideOf } from './lib/sides';
 
 // Offline there are no seats, and the viewer's commands come from "player".
@@ -41,13 +42,7 @@ function takeOver(source: string): Side | undefined {
 }
 
 function select(side: Side, selection: string[]): void {
-  for (const id of base(side).selection) if (molen.exists(id)) showRing(id, false);
-  for (const id of selection) showRing(id, true);
+  for (const id of base(side).selection) if (molen.exists(id)) showSelected(id, false);
+  for (const id of selection) showSelected(id, true);
   molen.patch(side, 'base', { selection });
-}
-
-/** The first part of every unit is the ring at its feet. */
-function showRing(id: string, visible: boolean): void {
-  const [ring, ...body] = molen.get(id, 'renderable')!.parts;
-  molen.patch(id, 'renderable', { parts: [{ ...ring, visible }, ...body] });
 }

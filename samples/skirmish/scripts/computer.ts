@@ -4,8 +4,8 @@ import { KINDS, rallyAt, train, unitsOf } from './lib/army';
 import { distance, spotOf } from './lib/ground';
 import { base, isOver, SIDES, type Side, standing } from './lib/sides';
 
-// One side at a time, so that no tick pays for all four.
-molen.setState({ turn: 0 });
+// One side at a time, so that no tick pays for all four. Chance says which begins.
+molen.setState({ turn: Math.floor(molen.rng() * SIDES.length) });
 molen.every(config.thinkTicks, 'computer-turn');
 
 molen.on('computer-turn', () => {

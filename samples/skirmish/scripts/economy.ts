@@ -1,11 +1,10 @@
 // The armies that the sides start with, and their income.
 
 import { KINDS, recruit } from './lib/army';
-import { base, isOver, SIDES, standing } from './lib/sides';
+import { addGold, isOver, SIDES, standing } from './lib/sides';
 
 const startingUnits: number = molen.match.game?.startingUnits ?? config.startingUnits;
 
-// The scene's entities are there while scripts load.
 for (const side of SIDES) {
   for (let i = 0; i < startingUnits; i++) recruit(side, KINDS[i % KINDS.length]);
 }
@@ -14,5 +13,5 @@ molen.every(config.paydayTicks, 'payday');
 
 molen.on('payday', () => {
   if (isOver()) return;
-  for (const side of standing()) molen.patch(side, 'base', { gold: base(side).gold + config.income });
+  for (const side of standing()) addGold(side, config.income);
 });

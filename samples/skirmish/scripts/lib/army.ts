@@ -2,7 +2,7 @@
 
 import prices from '../prices.json';
 import { type Spot, spotOf } from './ground';
-import { base, colorOf, type Side } from './sides';
+import { addGold, base, colorOf, type Side } from './sides';
 
 export type Kind = Molen.Components['unit']['kind'];
 
@@ -21,9 +21,8 @@ export function isUnitOf(side: Side, id: string): boolean {
 
 /** Buys a unit, if the side has the gold and the room. */
 export function train(side: Side, kind: Kind): boolean {
-  const { gold } = base(side);
-  if (gold < prices[kind] || unitsOf(side).length >= LARGEST_ARMY) return false;
-  molen.patch(side, 'base', { gold: gold - prices[kind] });
+  if (base(side).gold < prices[kind] || unitsOf(side).length >= LARGEST_ARMY) return false;
+  addGold(side, -prices[kind]);
   molen.emit('unit-trained', { unit: recruit(side, kind), side });
   return true;
 }

@@ -1,5 +1,7 @@
 // The four sides. The id of each one's base is its name.
 
+import { showGold } from './looks';
+
 export type Side = Molen.Components['team']['side'];
 
 export const SIDES: readonly Side[] = ['blue', 'red', 'violet', 'yellow'];
@@ -23,4 +25,9 @@ export function isOver(): boolean {
 
 export function colorOf(side: Side): string {
   return molen.get(side, 'renderable')!.color;
+}
+
+export function addGold(side: Side, amount: number): void {
+  molen.patch(side, 'base', { gold: base(side).gold + amount });
+  showGold(side);
 }

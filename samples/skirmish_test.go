@@ -1,0 +1,21 @@
+package samples_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSkirmish(t *testing.T) {
+	t.Parallel()
+	if got := molen(t, "replay", "skirmish/win.replay.json", "--strict"); !strings.Contains(got, "assertions passed") {
+		t.Errorf("the win was not checked against its assertions:\n%s", got)
+	}
+	molen(t, "check", "skirmish/win.replay.json")
+	molen(t, "fuzz", "skirmish/scene.json", "--with", "skirmish/blitz.overlay.json", "--runs", "2")
+}
+
+// The run goes past the time limit, which must not name a second winner.
+func TestTheComputerFightsASkirmishToTheLastBase(t *testing.T) {
+	t.Parallel()
+	molen(t, "sim", "run", "skirmish/scene.json", "--ticks", "9001", "--assert", "testdata/skirmish-conquest.assert.json")
+}
