@@ -153,6 +153,8 @@ func TestAFailingMigrationChangesNothing(t *testing.T) {
 		"states.siege":                             patched(goodPatch + "save.states.siege = 3"),
 		`unknown prefab "knigt"`:                   patched("molen.prefab('knigt')"),
 		"no random numbers":                        patched("molen.rng()"),
+		"never used the global save":               patched("function migrate(save) { save.entities = []; }"),
+		"save cannot be replaced":                  patched("save = { ...save, entities: [] }"),
 		"snapped":                                  inGo(func(s *kernel.State) error { s.Entities[0].ID = "gone"; panic("snapped") }),
 		"the tick or the senders":                  inGo(func(s *kernel.State) error { s.Senders[0].HighestSeq++; return nil }),
 	} {

@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -48,8 +49,15 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 	})
 	molen := r.object(member{"math", r.newMolenMath()}, rng, r.blueprints("prefab", p.options.Prefab), r.blueprints("type", p.options.Type))
 	copied := r.ordinary(save)
-	s.global = r.newGlobal(member{"save", copied}, member{"molen", r.frozen(molen)}, member{"config", r.solid(s.Config)},
+	s.global = r.newGlobal(member{"molen", r.frozen(molen)}, member{"config", r.solid(s.Config)},
 		member{"console", r.frozen(r.object(member{"log", log}, member{"warn", log}))})
+	used := false
+	must(s.global.DefineAccessorProperty("save", r.function("save", func(goja.FunctionCall) goja.Value {
+		used = true
+		return copied
+	}), r.function("save", func(goja.FunctionCall) goja.Value {
+		panic(r.vm.NewTypeError("save cannot be replaced; change its members, such as save.entities"))
+	}), goja.FLAG_FALSE, goja.FLAG_TRUE))
 	r.steps = int64(r.limits.Steps)
 	var unfit error
 	if err := r.enter(s, func() {
@@ -57,6 +65,10 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 		edited, unfit = r.fromJS(copied, true)
 	}); err != nil {
 		return edited, err
+	}
+	if !used { // or the save would get the new version and keep the old data
+		return edited, errors.New(`the script never used the global save, and nothing calls what it exports; ` +
+			`edit save at the top level, or give no "path" if saves need no change`)
 	}
 	return edited, value.Within(unfit, "save")
 }
