@@ -56,6 +56,9 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	}
 	declared := doc.Get("components")
 	if l.project != nil {
+		if l.project.doc.Get("migrations").Len() > 0 {
+			game.Migrations()
+		}
 		declared = l.project.doc.Get("components")
 		for name, declaration := range doc.Get("components").Members() {
 			declared = declared.With(value.M(name, declaration))
