@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -51,7 +54,27 @@ func (s *session) writeBundle(argument, folder string) error {
 	if err != nil {
 		return err
 	}
-	return s.writeGenerated(filepath.Join(folder, b.FileName()), data)
+	file = filepath.Join(folder, b.FileName())
+	if err := checkUnreleased(file, data); err != nil {
+		return err
+	}
+	return s.writeGenerated(file, data)
+}
+
+// checkUnreleased keeps a release from being replaced. An identity leaves out what
+// a running world never reads, so two bundles may differ and have one name.
+func checkUnreleased(file string, data []byte) error {
+	info, err := os.Stat(file)
+	if err != nil { // writing reports any other problem
+		return nil
+	}
+	if info.Size() == int64(len(data)) {
+		if old, err := os.ReadFile(filepath.Clean(file)); err != nil || bytes.Equal(old, data) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s is already there with other contents, and was kept: the two differ only in what an identity leaves out, such as a migration\n"+
+		`  → raise the project's "version", or delete that file if it never shipped`, file)
 }
 
 func isBundle(file string) bool { return strings.EqualFold(path.Ext(file), bundle.Extension) }

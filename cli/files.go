@@ -65,6 +65,9 @@ func readText(file string) (string, error) {
 }
 
 func (s *session) parseJSON(file, text string) (value.Value, error) {
+	if isBundle(file) {
+		return value.Value{}, fmt.Errorf("%s is a bundle, which stands only for a scene; expected a JSON document", file)
+	}
 	doc, warnings, err := value.ParseDocument(text)
 	for _, warning := range warnings {
 		s.warn(file + ": " + warning)

@@ -114,6 +114,8 @@ func (s *session) openSubject(file, scene string) (sub subject, release func(), 
 		return nil, nil, fmt.Errorf("%s: expected a fixture, a recording or a keyframe, but its kind is %q", file, kind)
 	case scene != "":
 		return nil, nil, misuse{errors.New("--scene is for recordings; a fixture names its own scene, and a keyframe needs none")}
+	case s.bundles != "":
+		return nil, nil, misuse{errors.New("--bundles is for recordings; a fixture names its own scene, and a keyframe needs none")}
 	case kind == "keyframe":
 		k, err := keyframe.FromJSON(doc)
 		return keyframeSubject{k}, func() {}, inFile(file, err)

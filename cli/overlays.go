@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -109,6 +110,9 @@ func (s *session) withRecorded(v volume, file string, opts scene.Options, summar
 	}
 	for i := held; i < noted.Len(); i++ {
 		overlay, err := scene.ResolveOverlay(v, file, path.Join(folder, noted.At(i).Text()), opts)
+		if _, missing := fs.Stat(v, overlay); err == nil && missing != nil {
+			err = fmt.Errorf("there is no %s", noted.At(i).Text())
+		}
 		if err != nil {
 			return opts, fmt.Errorf("the recording's overlay: %w\n  → name its overlays with --with", err)
 		}

@@ -70,6 +70,8 @@ func (s *session) checkRecordings(f replayFlags, args []string) error {
 	switch {
 	case i < 0 && f.scene != "" && !slices.ContainsFunc(args, isMissing):
 		return errors.New(`--scene is for recordings, and none is named; a fixture has its own "scene"`)
+	case i < 0 && s.bundles != "" && !slices.ContainsFunc(args, isMissing):
+		return errors.New(`--bundles is for recordings, and none is named; a fixture has its own "scene", which may be a bundle`)
 	case i >= 0 && f.record:
 		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])
 	case f.scene == "" && s.bundles == "" && len(s.Plugins) == 0:
