@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/molen-sim/molen/value"
 )
@@ -86,6 +87,12 @@ func (w *World) checkMigrated(s, saved *State) error {
 	for _, c := range s.Pending {
 		if err := w.CheckCommand(c); err != nil {
 			return fmt.Errorf("pending %s: %w", c.label(), err)
+		}
+	}
+	// A load would drop it unseen. The engine's own, named with a "$", may be absent.
+	for name := range s.Providers.Members() {
+		if !saved.Providers.Get(name).Defined() && !strings.HasPrefix(name, "$") && !slices.Contains(w.Providers(), name) {
+			return fmt.Errorf("a migration added state for the provider %q, and the game has only %q", name, w.Providers())
 		}
 	}
 	return nil

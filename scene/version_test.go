@@ -155,6 +155,7 @@ func TestAFailingMigrationChangesNothing(t *testing.T) {
 		"no random numbers":                        patched("molen.rng()"),
 		"never used the global save":               patched("function migrate(save) { save.entities = []; }"),
 		"save cannot be replaced":                  patched("save = { ...save, entities: [] }"),
+		`for the provider "fgo"`:                   patched(goodPatch + "save.plugins.fgo = {}"),
 		"snapped":                                  inGo(func(s *kernel.State) error { s.Entities[0].ID = "gone"; panic("snapped") }),
 		"the tick or the senders":                  inGo(func(s *kernel.State) error { s.Senders[0].HighestSeq++; return nil }),
 	} {
