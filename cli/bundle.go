@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -65,8 +66,10 @@ func (s *session) writeBundle(argument, folder string) error {
 // a running world never reads, so two bundles may differ and have one name.
 func checkUnreleased(file string, data []byte) error {
 	info, err := os.Stat(file)
-	if err != nil { // writing reports any other problem
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	} else if err != nil {
+		return cannotWrite(file, err)
 	}
 	if info.Size() == int64(len(data)) {
 		if old, err := os.ReadFile(filepath.Clean(file)); err != nil || bytes.Equal(old, data) {
