@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"host", "render"},
 	{"replay/replaytest", "replay", "keyframe"},
 	{"physics/vehicle"},
-	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
+	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid", "physics/navigation"},
 	{"physics", "gameplay", "input"},
 	{"kernel"},
 	{"dmath/fixed", "dmath", "value"},

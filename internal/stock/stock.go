@@ -3,6 +3,7 @@ package stock
 
 import (
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/navigation"
 	"github.com/molen-sim/molen/physics/vehicle"
 )
 
@@ -11,5 +12,6 @@ import (
 func Plugins() []kernel.Plugin {
 	return []kernel.Plugin{
 		vehicle.Plugin(),
+		navigation.Plugin(),
 	}
 }

@@ -1,0 +1,206 @@
+package navigation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+const (
+	maxCount    = 1024
+	maxMeasured = 1 << 26
+)
+
+// NearestOptions bound a search by [Nearest].
+type NearestOptions struct {
+	Range kernel.Opt[float64] `json:"range" molen:"min=0"`
+	Count kernel.Opt[int32]   `json:"count"` // 1 if absent
+}
+
+// ScanOptions bound a search by [Scan].
+type ScanOptions struct {
+	Range kernel.Opt[float64] `json:"range" molen:"min=0"`
+	Every kernel.Opt[int32]   `json:"every"` // a seeker takes part in one tick of so many
+}
+
+// A Sighting is an entity and its nearest target.
+type Sighting struct {
+	Entity   kernel.ID `json:"entity"`
+	Target   kernel.ID `json:"target"`
+	Distance float64   `json:"distance"`
+}
+
+// Nearest returns the matching entities nearest to a point, the older first of
+// equals. The seeker, which may be the zero ID, is left out, and is what Same and
+// Differ compare with.
+func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, o NearestOptions) ([]kernel.ID, error) {
+	x, err := indexFor(w, &filter)
+	count := int(o.Count.Or(1))
+	switch {
+	case err != nil:
+		return nil, err
+	case count < 1 || count > maxCount:
+		return nil, fmt.Errorf("count is %d; expected 1 to %d", count, maxCount)
+	case seeker.IsZero() && len(x.sieve.relative) > 0:
+		return nil, errors.New("same and differ compare with the entity that seeks, and from is a point; expected an id")
+	}
+	found := x.search(from, seeker, o.Range.Or(math.MaxFloat64), count)
+	ids := make([]kernel.ID, len(found))
+	for i, f := range found {
+		ids[i] = x.ids[f.place]
+	}
+	return ids, nil
+}
+
+// Scan returns, in creation order, each seeker that has a target in range.
+func Scan(w *kernel.World, seekers, targets Filter, o ScanOptions) (sightings []Sighting, err error) {
+	who, err := seekers.sieve()
+	if err != nil {
+		return nil, fmt.Errorf("seekers: %w", err)
+	}
+	x, err := indexFor(w, &targets)
+	every := int64(o.Every.Or(1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("targets: %w", err)
+	case every < 1:
+		return nil, fmt.Errorf("every is %d; expected 1 or above", every)
+	case len(who.relative) > 0:
+		return nil, errors.New("seekers: same and differ have nothing to compare with; expected them in targets")
+	}
+	for _, id := range w.Select(append(slices.Clip(who.with), kernel.Transforms.Name()), nil) {
+		if every > 1 && (w.Tick()+turnOf(w.Name(id)))%every != 0 || !who.admits(w, id) {
+			continue
+		}
+		if found := x.search(ground(kernel.Transforms.View(w, id)), id, o.Range.Or(math.MaxFloat64), 1); len(found) > 0 {
+			sightings = append(sightings, Sighting{id, x.ids[found[0].place], dmath.Sqrt(found[0].square)})
+		}
+		if x.measured > maxMeasured {
+			return nil, fmt.Errorf("%w: the scan measured over %d distances; give it a shorter range, or every", kernel.ErrLimit, maxMeasured)
+		}
+	}
+	return sightings, nil
+}
+
+// turnOf spreads names over ticks, in a way that no other entity's death disturbs.
+func turnOf(name string) int64 {
+	var sum uint32
+	for i := range len(name) {
+		sum = (sum + uint32(name[i])) * 2654435761
+	}
+	return int64(sum >> 8)
+}
+
+// An index has every entity with a transform in order of x, so that a search
+// can work outward and stop. It lasts until a transform changes.
+type index struct {
+	world *kernel.World
+	rows  *kernel.Rows1[kernel.Transform]
+	watch *kernel.Watch
+	ids   []kernel.ID // in creation order
+	spots []spot
+
+	// The rest belongs to one query.
+	sieve    sieve
+	query    uint64
+	verdicts []verdict // by place
+	found    []find
+	measured int
+}
+
+type spot struct {
+	at    dmath.Vec2
+	place int
+}
+
+// A verdict spares a query from reading an entity twice.
+type verdict struct {
+	query    uint64
+	admitted bool
+	fields   [2]value.Value // of the relative tests
+}
+
+type find struct {
+	square float64 // of the distance
+	place  int
+}
+
+func newIndex(w *kernel.World) *index {
+	return &index{world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w)}
+}
+
+// indexFor returns the world's index, ready for a query.
+func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
+	x, ok := kernel.Lookup[*index](w)
+	if !ok {
+		return nil, errNoPlugin
+	}
+	if _, current := x.watch.AppendChanged(nil, 0); !current {
+		x.ids, x.spots = x.ids[:0], x.spots[:0]
+		for row := range x.rows.All() {
+			x.spots = append(x.spots, spot{ground(row.A), len(x.ids)})
+			x.ids = append(x.ids, row.ID)
+		}
+		slices.SortFunc(x.spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.at[0], b.at[0]), a.place-b.place) })
+		x.verdicts = slices.Grow(x.verdicts[:0], len(x.ids))[:len(x.ids)]
+	}
+	x.query, x.measured = x.query+1, 0
+	x.sieve, err = filter.sieve()
+	return x, err
+}
+
+func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count int) []find {
+	x.found = x.found[:0]
+	for i := range x.sieve.relative {
+		t := &x.sieve.relative[i]
+		if t.want = t.read(x.world, seeker); !t.want.Defined() {
+			return nil
+		}
+	}
+	bound := float64(reach * reach)
+	right, _ := slices.BinarySearchFunc(x.spots, from[0], func(s spot, at float64) int { return cmp.Compare(s.at[0], at) })
+	for left := right - 1; left >= 0 || right < len(x.spots); x.measured++ {
+		var s *spot
+		if left < 0 || right < len(x.spots) && x.spots[right].at[0]-from[0] < from[0]-x.spots[left].at[0] {
+			s, right = &x.spots[right], right+1
+		} else {
+			s, left = &x.spots[left], left-1
+		}
+		apart := s.at.Sub(from)
+		if float64(apart[0]*apart[0]) > bound {
+			break
+		}
+		f := find{apart.Dot(apart), s.place}
+		if f.square > bound || x.ids[s.place] == seeker || !x.matches(s.place) {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(x.found, f, func(a, b find) int { return cmp.Or(cmp.Compare(a.square, b.square), a.place-b.place) })
+		if x.found = slices.Insert(x.found, at, f); len(x.found) >= count {
+			x.found = x.found[:count]
+			bound = x.found[count-1].square
+		}
+	}
+	return x.found
+}
+
+func (x *index) matches(place int) bool {
+	v, id := &x.verdicts[place], x.ids[place]
+	if v.query != x.query {
+		v.query, v.admitted = x.query, x.sieve.admits(x.world, id)
+		for i := 0; v.admitted && i < len(x.sieve.relative); i++ {
+			v.fields[i] = x.sieve.relative[i].read(x.world, id)
+		}
+	}
+	for i := range x.sieve.relative {
+		if !v.admitted || !x.sieve.relative[i].accepts(v.fields[i]) {
+			return false
+		}
+	}
+	return v.admitted
+}

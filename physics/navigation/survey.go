@@ -1,0 +1,175 @@
+package navigation
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+)
+
+var errNoPlugin = errors.New("this needs navigation.Plugin")
+
+// A survey keeps a board true to a world. It compares what the board was made
+// from with what is there now, so it needs no word of rollbacks or loads.
+type survey struct {
+	board
+	fields fieldCache
+	search search
+
+	world     *kernel.World
+	grids     *kernel.Rows1[Grid]
+	obstacles *kernel.Rows2[kernel.Transform, Obstacle]
+	colliders *kernel.Rows2[kernel.Transform, physics.Collider] // nil without physics.Plugin
+
+	grid          Grid // what bare was made from
+	bare, painted []uint8
+	blots, fresh  []blot
+}
+
+// A blot is a box with rounded corners that raises the cost of cells.
+type blot struct {
+	centre, half dmath.Vec2
+	radius       float64
+	cost         uint8 // 0 for a wall
+}
+
+func newSurvey(w *kernel.World) *survey {
+	s := &survey{
+		world: w, grids: kernel.Query1(w, Grids.Read()),
+		obstacles: kernel.Query2(w, kernel.Transforms.Read(), Obstacles.Read()),
+	}
+	if slices.ContainsFunc(w.Plugins(), func(p kernel.Plugin) bool { return slices.Contains(p.Components, kernel.Component(physics.Colliders)) }) {
+		s.colliders = kernel.Query2(w, kernel.Transforms.Read(), physics.Colliders.Read())
+	}
+	return s
+}
+
+// surveyed returns the world's survey, up to date.
+func surveyed(w *kernel.World) (*survey, error) {
+	s, ok := kernel.Lookup[*survey](w)
+	if !ok {
+		return nil, errNoPlugin
+	}
+	found, err := s.update()
+	if err == nil && !found {
+		err = errors.New("no entity has a navGrid; expected one")
+	}
+	return s, err
+}
+
+// update reports whether there is a grid.
+func (s *survey) update() (bool, error) {
+	var owner kernel.ID
+	var grid *Grid
+	for row := range s.grids.All() {
+		if grid != nil {
+			return false, fmt.Errorf("entities %q and %q both have a navGrid; expected one", s.world.Name(owner), s.world.Name(row.ID))
+		}
+		owner, grid = row.ID, row.A
+	}
+	if grid == nil {
+		return false, nil
+	}
+	if s.bare == nil || !sameGround(grid, &s.grid) {
+		if err := s.layGround(grid); err != nil {
+			return false, fmt.Errorf("entity %q: navGrid: %w", s.world.Name(owner), err)
+		}
+	}
+	s.listBlots(grid)
+	if len(s.costs) > 0 && slices.Equal(s.blots, s.fresh) {
+		return true, nil
+	}
+	s.blots, s.fresh = s.fresh, s.blots
+	s.painted = append(s.painted[:0], s.bare...)
+	for _, b := range s.blots {
+		s.paint(b)
+	}
+	if !slices.Equal(s.painted, s.costs) {
+		s.adopt(s.painted)
+		s.fields.forget(len(s.costs))
+	}
+	return true, nil
+}
+
+func sameGround(a, b *Grid) bool {
+	return a.Size == b.Size && a.Origin == b.Origin && a.CellSize == b.CellSize && a.MaxSlope == b.MaxSlope &&
+		a.Rows.Present() == b.Rows.Present() && slices.Equal(a.Rows.Or(nil), b.Rows.Or(nil))
+}
+
+// layGround works out the costs from the rows and the terrain.
+func (s *survey) layGround(g *Grid) error {
+	if err := g.Validate(); err != nil { // a load, or Go, can write what a document cannot
+		return err
+	}
+	terrain, _ := kernel.Lookup[*physics.Terrain](s.world)
+	steepest, sloped := g.MaxSlope.Get()
+	if sloped && terrain == nil {
+		return errors.New("maxSlope needs a terrain, and the world has none")
+	}
+	rows, drawn := g.Rows.Get()
+	if s.grid = *g; drawn {
+		s.grid.Rows = kernel.Some(slices.Clone(rows))
+	}
+	s.resize(g)
+	s.bare = zeroed(s.bare, int(s.width*s.height))
+	for z := range g.Size[1] {
+		for x := range g.Size[0] {
+			cell, mark := (z+1)*s.width+x+1, byte('.')
+			if drawn {
+				mark = rows[z][x]
+			}
+			switch at := s.centre(cell); {
+			case mark == '#' || sloped && terrain.SlopeAt(at[0], at[1]) > steepest:
+			case mark == '.':
+				s.bare[cell] = 1
+			default:
+				s.bare[cell] = mark - '0'
+			}
+		}
+	}
+	return nil
+}
+
+func (s *survey) listBlots(g *Grid) {
+	s.fresh = s.fresh[:0]
+	clearance, mask := g.Clearance.Or(0), g.Colliders.Or(0)
+	for row := range s.obstacles.All() {
+		o := row.B
+		s.fresh = append(s.fresh, blot{ground(row.A), o.HalfExtents.Or(dmath.Vec2{}), o.Radius.Or(0) + clearance, min(o.Cost.Or(0), maxCost)})
+	}
+	if mask == 0 || s.colliders == nil {
+		return
+	}
+	for row := range s.colliders.All() {
+		c, b := row.B, blot{centre: ground(row.A), radius: clearance}
+		if !c.IsStatic.Or(false) || dmath.Uint32(c.Layer)&mask == 0 {
+			continue
+		}
+		if c.Shape == physics.Circle {
+			b.radius += c.Radius.Or(defaultRadius)
+		} else {
+			b.half = c.HalfExtents.Or(dmath.Vec2{defaultRadius, defaultRadius})
+		}
+		s.fresh = append(s.fresh, b)
+	}
+}
+
+// paint marks the cells that a blot overlaps. To touch one is not enough.
+func (s *survey) paint(b blot) {
+	reach, halfCell := b.half.Add(dmath.Vec2{b.radius, b.radius}), float64(s.side/2)
+	left, near := s.locate(b.centre.Sub(reach))
+	right, far := s.locate(b.centre.Add(reach))
+	for row := near; row <= far; row++ {
+		for cell := row*s.width + left; cell <= row*s.width+right; cell++ {
+			apart := s.centre(cell).Sub(b.centre)
+			gapX, gapZ := dmath.Abs(apart[0])-b.half[0]-halfCell, dmath.Abs(apart[1])-b.half[1]-halfCell
+			overlaps := max(gapX, gapZ) < 0 || dmath.Vec2{max(gapX, 0), max(gapZ, 0)}.Norm() < b.radius
+			if cost := &s.painted[cell]; overlaps && *cost != 0 && (b.cost == 0 || b.cost > *cost) {
+				*cost = b.cost
+			}
+		}
+	}
+}

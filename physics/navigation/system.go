@@ -1,0 +1,175 @@
+package navigation
+
+import (
+	"fmt"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/roll"
+)
+
+type system struct {
+	world      *kernel.World
+	survey     *survey
+	rows       *kernel.Rows2[kernel.Transform, Agent]
+	transforms *kernel.Amender[kernel.Transform]
+	agents     *kernel.Amender[Agent]
+
+	// The rest lasts for one step, and is kept for its memory.
+	board    *board // nil if there is no grid
+	walkers  []walker
+	crowd    crowd
+	gathered map[dmath.Vec2]int32 // how many agents have ended a walk to each goal
+	endings  []ending
+}
+
+// A walker is an agent on its way through one tick.
+type walker struct {
+	id      kernel.ID
+	agent   Agent
+	changed bool       // agent is no longer what the world has
+	aim     dmath.Vec2 // the goal, or where the followed entity stood
+}
+
+type ending struct {
+	Ending
+	event *kernel.EventOf[Ending]
+}
+
+func newSystem(w *kernel.World, s *survey) *system {
+	return &system{
+		world: w, survey: s, rows: kernel.Query2(w, kernel.Transforms.Read(), Agents.Read()),
+		transforms: kernel.Transforms.Amender(w), agents: Agents.Amender(w), gathered: map[dmath.Vec2]int32{},
+	}
+}
+
+// step moves every agent by where the others stood when it began. Listeners run
+// last, so nothing changes under it.
+func (s *system) step(t *kernel.Tick) error {
+	found, err := s.survey.update()
+	if err != nil {
+		return err
+	}
+	if s.board = nil; found {
+		s.board = &s.survey.board
+		s.survey.fields.beginRound()
+	}
+	if err := s.muster(); err != nil {
+		return err
+	}
+	terrain, _ := kernel.Lookup[*physics.Terrain](s.world)
+	s.endings = s.endings[:0]
+	for i := range s.walkers {
+		if err := s.move(&s.walkers[i], &s.crowd.bodies[i], t.Dt, terrain); err != nil {
+			return err
+		}
+	}
+	for _, e := range s.endings {
+		if err := e.event.Emit(s.world, e.Ending); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *system) muster() error {
+	s.walkers, s.crowd.bodies = s.walkers[:0], s.crowd.bodies[:0]
+	clear(s.gathered)
+	widest := 1e-9
+	for row := range s.rows.All() {
+		radius := row.B.Radius.Or(defaultRadius)
+		if radius <= 0 {
+			return roll.NotPositive(s.world, row.ID, "navAgent.radius", radius)
+		}
+		if row.B.Speed < 0 {
+			return fmt.Errorf("entity %q: navAgent.speed is %v; expected 0 or above", s.world.Name(row.ID), row.B.Speed)
+		}
+		widest = max(widest, radius)
+		s.crowd.bodies = append(s.crowd.bodies, body{at: ground(row.A), radius: radius, place: int32(len(s.walkers))})
+		s.walkers = append(s.walkers, walker{id: row.ID, agent: *row.B, aim: row.B.Goal.Or(dmath.Vec2{})})
+		if goal, ok := row.B.Reached.Get(); ok {
+			s.gathered[goal]++
+		}
+		if target, ok := row.B.Follow.Get(); ok {
+			k := &s.walkers[len(s.walkers)-1]
+			if at := kernel.Transforms.View(s.world, target); at != nil {
+				k.aim = ground(at)
+			} else {
+				k.agent.Follow, k.agent.Status, k.changed = kernel.Opt[kernel.ID]{}, kernel.Some(Idle), true
+			}
+		}
+	}
+	s.crowd.sort(widest)
+	return nil
+}
+
+func (s *system) move(k *walker, b *body, dt float64, terrain *physics.Terrain) error {
+	stride := float64(k.agent.Speed * dt)
+	if s.board != nil {
+		stride = min(stride, s.board.side)
+	}
+	push, touches := s.crowd.push(b)
+	toward, status := s.steer(k, b, touches)
+	s.report(k, status)
+	if k.changed {
+		*s.agents.Amend(k.id) = k.agent
+	}
+	walk := shorten(toward.Sub(b.at), stride)
+	shift := walk
+	if touches {
+		// Veering to one side lets two that meet head on get past each other.
+		if walk.Dot(push) < 0 {
+			push = push.Add(dmath.Vec2{-push[1], push[0]}.Scale(0.25))
+		}
+		shift = shorten(walk.Add(push), stride)
+	}
+	if shift == (dmath.Vec2{}) {
+		return nil
+	}
+	to := s.slide(b.at, shift)
+	if !dmath.IsFinite(to[0]) || !dmath.IsFinite(to[1]) || !dmath.IsFinite(walk.Dot(walk)) {
+		return roll.Overflow(s.world, k.id, "position")
+	}
+	at := s.transforms.Amend(k.id)
+	if at.Pos[0], at.Pos[2] = to[0], to[1]; terrain != nil {
+		at.Pos[1] = terrain.HeightAt(to[0], to[1])
+	}
+	if length := walk.Norm(); length > 1e-9 {
+		at.Rot = kernel.Some(facing(walk[0], float64(walk[1]/length)))
+	}
+	return nil
+}
+
+// report notes a status, and what follows from the end of a walk.
+func (s *system) report(k *walker, status Status) {
+	a := &k.agent
+	ended, isNew := status == Arrived || status == Blocked, status != a.Status.Or(Idle)
+	switch {
+	case status == Idle && (a.Status.Or(Idle) == Arrived || a.Status.Or(Idle) == Blocked) && a.Reached.Present():
+		return // it goes on showing how its walk ended
+	case ended && !a.Follow.Present():
+		a.Goal, a.Reached, isNew = kernel.Opt[dmath.Vec2]{}, a.Goal, true
+	case status != Idle && a.Reached.Present():
+		a.Reached, isNew = kernel.Opt[dmath.Vec2]{}, true
+	}
+	if !isNew {
+		return
+	}
+	a.Status, k.changed = kernel.Some(status), true
+	if status == Arrived {
+		s.endings = append(s.endings, ending{Ending{k.id, a.Follow}, Arrivals})
+	} else if ended {
+		s.endings = append(s.endings, ending{Ending{k.id, a.Follow}, Blockages})
+	}
+}
+
+// facing returns the turn about y whose cosine is given, to the side of x.
+func facing(x, cosine float64) dmath.Quat {
+	half := float64(min(max(cosine, -1), 1) * 0.5)
+	sine := dmath.Sqrt(0.5 - half)
+	if x < 0 {
+		sine = -sine
+	}
+	return dmath.Quat{0, sine, 0, dmath.Sqrt(0.5 + half)}
+}
