@@ -3,6 +3,7 @@ package viewer_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/chromedp/cdproto/input"
@@ -62,6 +63,31 @@ func playByMouse(b tab) {
 	saved := strings.Join(strings.Fields(b.read(fixture)), "")
 	if !strings.Contains(saved, `["white","brown"]`) || !strings.Contains(saved, `["stray"]`) || strings.Count(saved, `"select"`) != 2 {
 		b.Errorf("want a box around two and a click on one, and got:\n%s", saved)
+	}
+	b.molen("replay", fixture)
+}
+
+func commandAnArmy(b tab) {
+	dir := b.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../samples/skirmish")); err != nil {
+		b.Fatal(err)
+	}
+	b.view(filepath.Join(dir, "scene.json"))
+	b.until(`text("#bindings.active").includes("right click")`)
+	b.inspect("blue")
+	b.mouse("mousePressed", "left", -0.75, 0.02, 0)
+	b.mouse("mouseMoved", "left", -0.05, 0.35, 0)
+	b.mouse("mouseReleased", "left", -0.05, 0.35, 0)
+	b.mouseClick("right", 0, 0, 0)
+	b.until(`$('[data-path="base.selection[0]"]')`)
+	b.until(`$("#tick").value > %s + 10`, evaluate[string](b, `$("#tick").value`))
+	b.press("Escape")
+	b.until(`$("#play").ariaPressed == "false"`)
+
+	fixture := b.save(dir, "ordered", "fixture")
+	// The camera looks at x = 0, z = 3, and a pixel is about 0.1 there.
+	if saved := strings.Join(strings.Fields(b.read(fixture)), ""); !regexp.MustCompile(`"to":\[-?0(\.\d\d?)?,(2\.9\d?|3|3\.0\d)\]`).MatchString(saved) {
+		b.Errorf("want an order to the middle of the view, and got:\n%s", saved)
 	}
 	b.molen("replay", fixture)
 }

@@ -22,6 +22,7 @@ func TestPageInChromium(t *testing.T) {
 	run := func(name string, test func(tab)) { t.Run(name, func(t *testing.T) { test(tab{t, ctx}) }) }
 	run("play and save", playAndSave)
 	run("play by mouse", playByMouse)
+	run("play skirmish by mouse", commandAnArmy)
 	run("scrub and take over", scrubAndTakeOver)
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)
