@@ -57,13 +57,14 @@ func (b *board) local(p dmath.Vec2) (x, z float64) {
 }
 
 // locate returns a point's column and row, which are in the border if it is outside.
-func (b *board) locate(p dmath.Vec2) (column, row int32) {
-	x, z := b.local(p)
-	return within(x, b.width), within(z, b.height)
+func (b *board) locate(p dmath.Vec2) (column, row int32) { return b.locateAt(p[0], p[1]) }
+
+func (b *board) locateAt(x, z float64) (column, row int32) {
+	return b.within(x-b.origin[0], b.width), b.within(z-b.origin[1], b.height)
 }
 
-func within(x float64, count int32) int32 {
-	return max(0, dmath.Int32(min(max(x, 0), float64(count-1))))
+func (b *board) within(offset float64, count int32) int32 {
+	return int32(dmath.ClampInt(float64(offset*b.perUnit)+1, 0, int(count-1)))
 }
 
 func (b *board) cellAt(p dmath.Vec2) int32 {

@@ -56,6 +56,7 @@ type field struct {
 	key     fieldKey
 	end     int32    // the goal, or the nearest cell of the region
 	sums    []uint32 // 1 + the cost to end; 0 if not yet seen
+	ways    []uint8  // 1 + the heading from a cell; 0 if not yet asked for
 	settled uint32   // every sum up to this is final
 	ring    [ringSize][]int32
 	round   uint64 // in which it was last used
@@ -65,6 +66,7 @@ type fieldKey struct{ goal, region int32 }
 
 func (f *field) restart(b *board, key fieldKey) {
 	f.key, f.end, f.sums, f.settled = key, b.closest(key.goal, key.region), zeroed(f.sums, len(b.costs)), 1
+	f.ways = zeroed(f.ways, len(b.costs))
 	for i := range f.ring {
 		f.ring[i] = f.ring[i][:0]
 	}
@@ -94,6 +96,9 @@ func (f *field) spread(b *board) {
 // heading returns the first move of a cheapest way from a cell of the field's
 // region, other than its end.
 func (f *field) heading(b *board, cell int32) (i int) {
+	if way := f.ways[cell]; way != 0 {
+		return int(way - 1)
+	}
 	for f.sums[cell]-1 >= f.settled { // it ends, as the region is connected
 		f.spread(b)
 	}
@@ -103,6 +108,7 @@ func (f *field) heading(b *board, cell int32) (i int) {
 			break
 		}
 	}
+	f.ways[cell] = uint8(i + 1)
 	return i
 }
 

@@ -51,7 +51,7 @@ func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, sta
 		return stay, Blocked
 	}
 	h := headings[f.heading(g, cell)]
-	return g.origin.Add(dmath.Vec2{float64(column+h[0]) - 0.5, float64(row+h[1]) - 0.5}.Scale(g.side)), Moving
+	return dmath.Vec2{g.origin[0] + float64((float64(column+h[0])-0.5)*g.side), g.origin[1] + float64((float64(row+h[1])-0.5)*g.side)}, Moving
 }
 
 // nearEnough returns the distance at which a walk ends. For one who is jostled,
@@ -70,36 +70,39 @@ func (s *system) nearEnough(a *Agent, b *body, touches bool) float64 {
 
 // slide moves along one axis and then the other, as far as walls allow. One who
 // is inside a wall moves freely, to get out.
-func (s *system) slide(from, shift dmath.Vec2) dmath.Vec2 {
-	g, to := s.board, from.Add(shift)
+func (s *system) slide(from *dmath.Vec2, x, z float64) (float64, float64) {
+	g := s.board
 	if g == nil {
-		return to
+		return x, z
 	}
-	column, row := g.locate(from)
-	toColumn, toRow := g.locate(to)
+	column, row := g.locate(*from)
+	toColumn, toRow := g.locateAt(x, z)
 	if g.costs[row*g.width+column] == 0 {
-		return to
+		return x, z
 	}
 	if g.costs[row*g.width+toColumn] == 0 {
 		if g.costs[toRow*g.width+column] != 0 && g.costs[toRow*g.width+toColumn] != 0 {
-			return to // around the corner the other way
+			return x, z // around the corner the other way
 		}
-		to[0], toColumn = from[0], column
+		x, toColumn = from[0], column
 	}
 	if g.costs[toRow*g.width+toColumn] == 0 {
-		to[1] = from[1]
+		z = from[1]
 	}
-	return to
+	return x, z
 }
 
 func isWithin(a, b dmath.Vec2, distance float64) bool {
-	apart := a.Sub(b)
-	return apart.Dot(apart) <= float64(distance*distance)
+	return square(a[0]-b[0], a[1]-b[1]) <= float64(distance*distance)
 }
 
-func shorten(v dmath.Vec2, longest float64) dmath.Vec2 {
-	if square := v.Dot(v); square > float64(longest*longest) {
-		return v.Scale(float64(longest / dmath.Sqrt(square)))
+func square(x, z float64) float64 { return float64(x*x) + float64(z*z) }
+
+// shorten takes two numbers, which stay in registers as an array would not.
+func shorten(x, z, longest float64) (float64, float64) {
+	if s := square(x, z); s > float64(longest*longest) {
+		scale := float64(longest / dmath.Sqrt(s))
+		return float64(x * scale), float64(z * scale)
 	}
-	return v
+	return x, z
 }

@@ -87,12 +87,14 @@ func (s *system) muster() error {
 		}
 		widest = max(widest, radius)
 		s.crowd.bodies = append(s.crowd.bodies, body{at: ground(row.A), radius: radius, place: int32(len(s.walkers))})
-		s.walkers = append(s.walkers, walker{id: row.ID, agent: *row.B, aim: row.B.Goal.Or(dmath.Vec2{})})
+		s.walkers = append(s.walkers, walker{})
+		k := &s.walkers[len(s.walkers)-1]
+		k.id, k.agent = row.ID, *row.B
+		k.aim, _ = row.B.Goal.Get()
 		if goal, ok := row.B.Reached.Get(); ok {
 			s.gathered[goal]++
 		}
 		if target, ok := row.B.Follow.Get(); ok {
-			k := &s.walkers[len(s.walkers)-1]
 			if at := kernel.Transforms.View(s.world, target); at != nil {
 				k.aim = ground(at)
 			} else {
@@ -115,28 +117,29 @@ func (s *system) move(k *walker, b *body, dt float64, terrain *physics.Terrain) 
 	if k.changed {
 		*s.agents.Amend(k.id) = k.agent
 	}
-	walk := shorten(toward.Sub(b.at), stride)
-	shift := walk
-	if touches {
+	walkX, walkZ := shorten(toward[0]-b.at[0], toward[1]-b.at[1], stride)
+	x, z := walkX, walkZ
+	if pushX, pushZ := push[0], push[1]; touches {
 		// Veering to one side lets two that meet head on get past each other.
-		if walk.Dot(push) < 0 {
-			push = push.Add(dmath.Vec2{-push[1], push[0]}.Scale(0.25))
+		if float64(walkX*pushX)+float64(walkZ*pushZ) < 0 {
+			pushX, pushZ = pushX-float64(pushZ*0.25), pushZ+float64(pushX*0.25)
 		}
-		shift = shorten(walk.Add(push), stride)
+		x, z = shorten(walkX+pushX, walkZ+pushZ, stride)
 	}
-	if shift == (dmath.Vec2{}) {
+	if x == 0 && z == 0 {
 		return nil
 	}
-	to := s.slide(b.at, shift)
-	if !dmath.IsFinite(to[0]) || !dmath.IsFinite(to[1]) || !dmath.IsFinite(walk.Dot(walk)) {
+	x, z = s.slide(&b.at, b.at[0]+x, b.at[1]+z)
+	length := dmath.Sqrt(square(walkX, walkZ))
+	if !dmath.IsFinite(x) || !dmath.IsFinite(z) || !dmath.IsFinite(length) {
 		return roll.Overflow(s.world, k.id, "position")
 	}
 	at := s.transforms.Amend(k.id)
-	if at.Pos[0], at.Pos[2] = to[0], to[1]; terrain != nil {
-		at.Pos[1] = terrain.HeightAt(to[0], to[1])
+	if at.Pos[0], at.Pos[2] = x, z; terrain != nil {
+		at.Pos[1] = terrain.HeightAt(x, z)
 	}
-	if length := walk.Norm(); length > 1e-9 {
-		at.Rot = kernel.Some(facing(walk[0], float64(walk[1]/length)))
+	if length > 1e-9 {
+		at.Rot = kernel.Some(facing(walkX, float64(walkZ/length)))
 	}
 	return nil
 }
