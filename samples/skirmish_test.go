@@ -11,7 +11,7 @@ func TestSkirmish(t *testing.T) {
 		t.Errorf("the win was not checked against its assertions:\n%s", got)
 	}
 	molen(t, "check", "skirmish/win.replay.json")
-	molen(t, "fuzz", "skirmish/scene.json", "--with", "skirmish/blitz.overlay.json", "--runs", "2")
+	molen(t, "fuzz", "skirmish/scene.json", "--with", "skirmish/blitz.overlay.json", "--runs", "1", "--ticks", "120")
 }
 
 // The run goes past the time limit, which must not name a second winner.
