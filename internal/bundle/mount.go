@@ -13,7 +13,7 @@ import (
 // and options there. The overlays of opts go over the bundle's own.
 func (b *Bundle) Mount(host fs.FS, at string, opts scene.Options) (fs.FS, string, scene.Options) {
 	inner := fstest.MapFS{path.Join(at, "go.mod"): {}} // without a project, this bounds the scene's paths
-	for name, data := range b.files {
+	for name, data := range b.files {                  //dmath:allow it fills another map
 		inner[path.Join(at, name)] = &fstest.MapFile{Data: data}
 	}
 	var overlays []string

@@ -41,7 +41,7 @@ func Pack(fsys fs.FS, root, file string, opts scene.Options) (*Bundle, error) {
 		for _, overlay := range opts.Overlays {
 			b.Overlays = append(b.Overlays, place[overlay])
 		}
-		for name, data := range contents {
+		for name, data := range contents { //dmath:allow it fills another map
 			b.files[place[name]] = data
 		}
 		if err = b.Check(opts); err == nil {

@@ -86,12 +86,12 @@ func TestNearestMatchesBruteForce(t *testing.T) {
 	var ids []kernel.ID
 	var snapshot kernel.Snapshot
 	for round := range 200 {
-		switch ids = a.Select([]string{"side"}, nil); {
-		case round%10 == 3:
+		switch ids = a.Select([]string{"side"}, nil); round % 10 {
+		case 3:
 			must(0, a.Snapshot(&snapshot))
-		case round%10 == 7:
+		case 7:
 			must(0, a.Restore(&snapshot))
-		case round%10 == 5:
+		case 5:
 			a.Destroy(ids[r.IntN(len(ids))])
 		default: // on a small lattice, for ties
 			a.put(middle(r.IntN(64), 8), `"side": {"team": %d}`, r.IntN(3))
