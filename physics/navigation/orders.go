@@ -1,6 +1,8 @@
 package navigation
 
 import (
+	"slices"
+
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 )
@@ -12,8 +14,10 @@ func Go(w *kernel.World, ids []kernel.ID, point dmath.Vec2) error {
 }
 
 // Follow sends agents after an entity. They keep their goals for when it is gone.
+// The target itself is passed over, so a group can be sent after one of its own.
 func Follow(w *kernel.World, ids []kernel.ID, target kernel.ID) error {
-	return order(w, ids, func(a *Agent) {
+	others := slices.DeleteFunc(slices.Clone(ids), func(id kernel.ID) bool { return id == target })
+	return order(w, others, func(a *Agent) {
 		if a.Follow != kernel.Some(target) {
 			a.Follow, a.Status = kernel.Some(target), kernel.Some(Moving)
 		}

@@ -3,6 +3,7 @@ package navigation
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
@@ -42,7 +43,7 @@ var verbs = []*kernel.Verb{
 		func(w *kernel.World, to value.Value, points []value.Value) (_ []Bearing, err error) {
 			goal, starts := pointOf(w, to, "to", &err), make([]dmath.Vec2, len(points))
 			for i, p := range points {
-				starts[i] = pointOf(w, p, "points", &err)
+				starts[i] = pointOf(w, p, "points["+strconv.Itoa(i)+"]", &err)
 			}
 			if err != nil {
 				return nil, err
