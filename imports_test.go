@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"lockstep"},
 	{"host", "render"},
 	{"replay/replaytest", "replay", "keyframe"},
-	{"physics/vehicle"},
+	{"physics/vehicle", "physics/navigation"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid", "physics/navigation"},
 	{"physics", "gameplay", "input"},
 	{"kernel"},
