@@ -1,0 +1,75 @@
+package navigation
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+func TestNearestAndScanAgreeWithSorting(t *testing.T) {
+	r, w, teams := rand.New(rand.NewPCG(7, 7)), newWorld(), map[kernel.ID]int{}
+	enemies := Filter{Differ: kernel.Some("owner.team"), WhereNot: value.MustParse(`{"owner.team": 0}`)}
+	for i := range 90 { // whole coordinates, for many ties
+		id := spawn(w, fmt.Sprint("u", i), `{"transform": {"pos": [%d, 0, %d]}, "owner": {"team": %d}}`, r.IntN(14), r.IntN(14), i%4)
+		if teams[id] = i % 4; i%7 == 3 {
+			w.Destroy(w.ID(fmt.Sprint("u", i-2)))
+		}
+		must(0, kernel.Transforms.Patch(w, w.ID("u0"), func(t *kernel.Transform) { t.Pos[0] = float64(i % 14) }))
+		var sightings []Sighting
+		for seeker := range w.Entities() {
+			distance := func(id kernel.ID) float64 { return placeOf(w, id).Sub(placeOf(w, seeker)).Norm() }
+			want := slices.DeleteFunc(slices.Collect(w.Entities()), func(id kernel.ID) bool {
+				return teams[id] == 0 || teams[id] == teams[seeker] || distance(id) > 3
+			})
+			slices.SortStableFunc(want, func(a, b kernel.ID) int { return cmp.Compare(distance(a), distance(b)) })
+			got := must(Nearest(w, placeOf(w, seeker), seeker, enemies, NearestOptions{kernel.Some(3.0), kernel.Some[int32](4)}))
+			if !slices.Equal(got, want[:min(4, len(want))]) {
+				t.Fatalf("round %d: the nearest to %s are wrong", i, w.Name(seeker))
+			}
+			if len(want) > 0 {
+				sightings = append(sightings, Sighting{seeker, want[0], distance(want[0])})
+			}
+		}
+		if !slices.Equal(must(Scan(w, Filter{}, enemies, ScanOptions{Range: kernel.Some(3.0)})), sightings) {
+			t.Fatalf("round %d: the scan is wrong", i)
+		}
+	}
+	turns := map[kernel.ID]int{}
+	for range 5 {
+		for _, s := range must(Scan(w, Filter{}, Filter{}, ScanOptions{Every: kernel.Some[int32](5)})) {
+			turns[s.Entity]++
+		}
+		run(w, 1)
+	}
+	for id := range w.Entities() {
+		if turns[id] != 1 {
+			t.Errorf("%s took %d turns in 5 ticks; expected 1", w.Name(id), turns[id])
+		}
+	}
+}
+
+func TestNearestSeesASpawnOnceItIsFlushed(t *testing.T) {
+	w, counts := newWorld(), []int{}
+	look := func(*kernel.Tick) error {
+		counts = append(counts, len(must(Nearest(w, dmath.Vec2{}, kernel.ID{}, Filter{}, NearestOptions{}))))
+		return nil
+	}
+	must(0, w.AddSystem("spawn", func(t *kernel.Tick) error {
+		if t.Number == 0 {
+			spawn(w, "a", `{"transform": {"pos": [1, 0, 0]}}`)
+		} else {
+			w.Destroy(w.ID("a"))
+		}
+		return look(t)
+	}))
+	must(0, w.AddSystem("look", look))
+	if run(w, 2); !slices.Equal(counts, []int{0, 1, 1, 0}) {
+		t.Errorf("found %v", counts)
+	}
+}
