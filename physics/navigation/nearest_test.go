@@ -57,8 +57,9 @@ func TestNearestAndScanAgreeWithSorting(t *testing.T) {
 func TestNearestSeesASpawnOnceItIsFlushed(t *testing.T) {
 	w, counts := newWorld(), []int{}
 	look := func(*kernel.Tick) error {
-		counts = append(counts, len(must(Nearest(w, dmath.Vec2{}, kernel.ID{}, Filter{}, NearestOptions{}))))
-		return nil
+		ids, err := Nearest(w, dmath.Vec2{}, kernel.ID{}, Filter{}, NearestOptions{})
+		counts = append(counts, len(ids))
+		return err
 	}
 	must(0, w.AddSystem("spawn", func(t *kernel.Tick) error {
 		if t.Number == 0 {
