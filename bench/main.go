@@ -1,5 +1,5 @@
 // Command bench measures molen, each piece of work beside its baseline in the
-// same run, and prints the table of docs/performance.md.
+// same run, and prints the table of docs/internals/performance.md.
 //
 //	go run ./bench [-only REGEXP] [-cpuprofile FILE]
 //

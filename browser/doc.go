@@ -3,5 +3,5 @@
 //	func main() { browser.Main(Game) }
 //
 // Compile that for GOOS=js GOARCH=wasm, where alone Main exists. molen.js then
-// loads scenes that list the game's plugins under "uses". See docs/browser.md.
+// loads scenes that list the game's plugins under "uses". See docs/guides/browser.md.
 package browser

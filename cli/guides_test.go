@@ -29,7 +29,7 @@ var (
 )
 
 func TestGuides(t *testing.T) {
-	pages, _ := filepath.Glob("../docs/*.md")
+	pages, _ := filepath.Glob("../docs/*/*.md")
 	guides := 0
 	for _, page := range pages {
 		text, err := os.ReadFile(page)

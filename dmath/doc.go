@@ -27,7 +27,7 @@
 // for Log2 and Cbrt those of its FreeBSD descendant. All but Pow give the same
 // bits as Math in Node 20 on x86-64. Node's pow varies between releases, and can
 // differ from Pow in the last bit, or by more where Node is less exact.
-// docs/maths.md gives each function's measured error.
+// docs/reference/maths.md gives each function's measured error.
 //
 // Where a transcendental, [Sqrt], [Round], [Fround] or [Sign] gives NaN, its bits
 // are 0x7ff8000000000000. The other functions are plain arithmetic and pass on

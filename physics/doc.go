@@ -9,5 +9,5 @@
 //   - noise.go: [GenerateHeightmap].
 //   - plugin.go: the plugins, their verbs and their probes.
 //
-// docs/physics.md describes the behaviour.
+// docs/systems/physics.md describes the behaviour.
 package physics

@@ -1,5 +1,5 @@
 // Package render draws a world in software, to the same pixels on every
-// platform, and checks pictures in tests. The manual is docs/pictures.md.
+// platform, and checks pictures in tests. The manual is docs/guides/pictures.md.
 //
 //   - renderer.go: [Renderer], and the passes of a picture
 //   - lens.go, triangle.go: from the world to samples

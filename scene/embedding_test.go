@@ -123,7 +123,7 @@ func TestTheEmbeddingGuideQuotesCompiledCode(t *testing.T) {
 	compiled := squeeze(read("embedding_test.go") + read("../host/example_test.go") +
 		read("../samples/server/main.go") + read("../samples/particles/cmd/particles/main.go"))
 	quoted := 0
-	for _, fenced := range strings.Split(read("../docs/embedding.md"), "```") {
+	for _, fenced := range strings.Split(read("../docs/guides/embedding.md"), "```") {
 		if language, code, _ := strings.Cut(fenced, "\n"); language == "go" || language == "json" {
 			if quoted++; !strings.Contains(compiled, squeeze(code)) {
 				t.Errorf("no example has this:\n%s", code)

@@ -111,7 +111,7 @@ func read(t *testing.T, name string) string {
 
 func TestTheManualsDocumentsAreValid(t *testing.T) {
 	game := files{"project.json": project(`"types":["types.json"]`), "hunger.js": ""}
-	for _, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(read(t, "../docs/documents.md"), -1) {
+	for _, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(read(t, "../docs/reference/documents.md"), -1) {
 		doc, err := value.Parse(block[1])
 		if err != nil { // some members of a scene
 			if err := document.Check("scene", value.MustParse(`{"format":"molen/scene@3","name":"s",`+block[1]+`}`)); err != nil {

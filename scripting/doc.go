@@ -1,7 +1,7 @@
 // Package scripting runs a game's JavaScript inside a world, on goja.
 //
 // [Compile] the scripts once, and give [Program.Plugin] to each world. A script
-// sees the verbs as the global molen; docs/scripting.md lists them. Verbs of
+// sees the verbs as the global molen; docs/reference/scripting.md lists them. Verbs of
 // other plugins are bound by name, so this package imports no subsystem.
 //
 // The files, in the order a script meets them:

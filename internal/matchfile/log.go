@@ -1,6 +1,6 @@
 // Package matchfile writes the recordings of multiplayer matches, which package
 // replay reads. They hold the commands that were handed to each step, valid or
-// not, and nothing of events. docs/recordings.md has the format.
+// not, and nothing of events. docs/reference/formats.md has the format.
 //
 //   - log.go: a relay's [Log] of a whole match
 //   - run.go: [Fault], a few ticks that end in one

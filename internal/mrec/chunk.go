@@ -1,4 +1,4 @@
-// Package mrec reads and writes recordings. docs/recordings.md has the format.
+// Package mrec reads and writes recordings. docs/reference/formats.md has the format.
 //
 //   - chunk.go: the checked, compressed chunks that a file is made of
 //   - tick.go: what a chunk of ticks holds

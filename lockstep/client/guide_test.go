@@ -41,7 +41,7 @@ func TestTheGuidesCodeIsThisFiles(t *testing.T) {
 		}
 		return strings.Join(strings.Fields(string(text)), " ")
 	}
-	blocks := regexp.MustCompile("```go (.*?) ```").FindAllStringSubmatch(words("../../docs/multiplayer.md"), -1)
+	blocks := regexp.MustCompile("```go (.*?) ```").FindAllStringSubmatch(words("../../docs/guides/multiplayer.md"), -1)
 	if len(blocks) == 0 {
 		t.Error("the guide has no Go")
 	}

@@ -1,6 +1,6 @@
 // Package relay serves the rooms of package lockstep over WebSockets. It orders
 // inputs, compares checksums and records matches, without running the game.
-// docs/relay.md is the operator's manual.
+// docs/guides/relay.md is the operator's manual.
 //
 //   - To serve: [New] gives an http.Handler, and [Server.Shutdown] ends it.
 //   - To admit a player who must not hold the token: [Ticket.Sign].

@@ -1,5 +1,5 @@
 // Package rigid moves 3D rigid bodies, with the same bits on every platform and
-// after every restore. docs/rigid-bodies.md has units, tuning and limits.
+// after every restore. docs/systems/rigid-bodies.md has units, tuning and limits.
 //
 //   - plugin.go: [Plugin] and its [Options]
 //   - components.go, collider.go, shapes.go, motion.go: what an entity can have

@@ -26,7 +26,7 @@ type CarInput struct {
 }
 
 // A CarState is, with its transform and its body's motion, all the state of a car.
-// The plugin adds it. docs/vehicles.md lists the fields.
+// The plugin adds it. docs/systems/vehicles.md lists the fields.
 type CarState road.State
 
 func (in *CarInput) held() road.Input {

@@ -13,7 +13,7 @@ import (
 )
 
 // A Car defines a car: a preset, and what differs from it. With no preset it needs
-// Mass, Torque and Gears, and the rest is the hatchback's. docs/vehicles.md gives each
+// Mass, Torque and Gears, and the rest is the hatchback's. docs/systems/vehicles.md gives each
 // field's meaning and range.
 type Car struct {
 	Preset kernel.Opt[string] `json:"preset" molen:"oneof=kart|hatchback|sports|rally|truck|openWheeler"`

@@ -1,5 +1,5 @@
 // Package vehicle drives cars and flies aircraft, with the same bits on every
-// platform. docs/vehicles.md and docs/aircraft.md have the fields and their tuning.
+// platform. docs/systems/vehicles.md and docs/systems/aircraft.md have the fields and their tuning.
 //
 // A vehicle's nose is +Z and its roof +Y, so its right is -X. A steer of 1 turns right.
 //

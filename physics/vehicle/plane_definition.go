@@ -8,7 +8,7 @@ import (
 )
 
 // A Plane defines a fixed-wing aircraft: a preset, and what differs from it.
-// docs/aircraft.md gives each field's meaning and range.
+// docs/systems/aircraft.md gives each field's meaning and range.
 type Plane struct {
 	Preset PlanePreset `json:"preset"`
 

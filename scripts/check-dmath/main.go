@@ -4,7 +4,7 @@
 //	check-dmath -fix ./sim/...
 //	go vet -vettool="$(command -v check-dmath)" ./sim/...
 //
-// The rules are in internal/lint, and the manual is docs/check-dmath.md.
+// The rules are in internal/lint, and the manual is docs/reference/check-dmath.md.
 package main
 
 import (

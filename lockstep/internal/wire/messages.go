@@ -1,5 +1,5 @@
 // Package wire is the protocol between a session and its room, which
-// docs/protocol.md describes.
+// docs/reference/protocol.md describes.
 //
 // A state "at" a tick is the one before that tick runs. The checksum "of" a tick
 // is taken after it.

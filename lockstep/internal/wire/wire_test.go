@@ -218,7 +218,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func TestProtocolGuideShowsTheRealBytes(t *testing.T) {
-	guide, err := os.ReadFile("../../../docs/protocol.md")
+	guide, err := os.ReadFile("../../../docs/reference/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}

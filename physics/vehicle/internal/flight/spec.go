@@ -5,7 +5,7 @@ import (
 	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
-// A Spec is a checked definition. docs/aircraft.md explains each field.
+// A Spec is a checked definition. docs/systems/aircraft.md explains each field.
 type Spec struct {
 	Mass, WingArea, Span, Length       float64
 	Lift, LiftSlope, MaxLift, FlapLift float64

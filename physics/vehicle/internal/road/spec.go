@@ -13,7 +13,7 @@ const (
 	radsPerRPM = dmath.Pi / 30
 )
 
-// A Spec is a complete definition. docs/vehicles.md gives each field's meaning.
+// A Spec is a complete definition. docs/systems/vehicles.md gives each field's meaning.
 type Spec struct {
 	Mass, Wheelbase, Track, CenterHeight, FrontWeight float64
 	Size                                              dmath.Vec3
