@@ -1,7 +1,9 @@
 // Package watch waits for a set of files to change.
 //
 // It watches folders and not files, so it sees a file that is saved by renaming
-// another over it, and one that does not exist yet.
+// another over it, and one that does not exist yet. It also looks at each file
+// once a second, since no event tells of an outer folder that is swapped, a link
+// to a folder that is moved, or a save on a network drive.
 package watch
 
 import (
@@ -24,11 +26,13 @@ const maxLinks = 40
 // A Set is the inputs of one piece of work. Add each before reading it, and no
 // change is missed.
 type Set struct {
-	watcher *fsnotify.Watcher
-	changed chan struct{}
+	watcher   *fsnotify.Watcher
+	changed   chan struct{}
+	pollEvery time.Duration
 
 	mu      sync.Mutex
 	entries map[string]fs.FileInfo // by key, as they were when added; nil if absent
+	files   map[string]fs.FileInfo // the same, by the paths given to Add
 	err     error                  // the first that leaves a file unwatched
 }
 
@@ -38,7 +42,10 @@ func NewSet() (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch files: %w", err)
 	}
-	s := &Set{watcher: watcher, changed: make(chan struct{}, 1), entries: map[string]fs.FileInfo{}}
+	s := &Set{
+		watcher: watcher, changed: make(chan struct{}, 1), pollEvery: time.Second,
+		entries: map[string]fs.FileInfo{}, files: map[string]fs.FileInfo{},
+	}
 	go s.listen()
 	return s, nil
 }
@@ -53,6 +60,7 @@ func key(path string) string { return strings.ToLower(filepath.Clean(path)) }
 func (s *Set) Add(file string) {
 	file, err := filepath.Abs(file)
 	s.fail(err)
+	s.remember(s.files, file, file)
 	for range maxLinks {
 		entry := s.addEntry(file)
 		if file, err = os.Readlink(entry); err != nil {
@@ -72,8 +80,8 @@ func (s *Set) addEntry(file string) string {
 		return s.addEntry(filepath.Dir(file))
 	}
 	entry := filepath.Join(folder, filepath.Base(file))
-	s.remember(folder)
-	s.remember(entry)
+	s.remember(s.entries, key(folder), folder)
+	s.remember(s.entries, key(entry), entry)
 	// What cannot be read, or has just gone, is for the reader to report.
 	if err := s.watcher.Add(folder); err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
 		s.fail(fmt.Errorf("cannot watch %s: %w", folder, err))
@@ -81,12 +89,12 @@ func (s *Set) addEntry(file string) string {
 	return entry
 }
 
-func (s *Set) remember(path string) {
+func (s *Set) remember(in map[string]fs.FileInfo, name, path string) {
 	info, _ := os.Stat(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, known := s.entries[key(path)]; !known {
-		s.entries[key(path)] = info
+	if _, known := in[name]; !known {
+		in[name] = info
 	}
 }
 
@@ -135,8 +143,28 @@ func (s *Set) matters(event fsnotify.Event) bool {
 		return true
 	}
 	// Indexers and backups set attributes too; only touch and chmod count.
-	now, err := os.Stat(event.Name)
-	return err != nil || !now.ModTime().Equal(before.ModTime()) || now.Mode() != before.Mode()
+	return differs(event.Name, before)
+}
+
+// differs reports whether a path has changed, other than in what a folder holds.
+func differs(path string, before fs.FileInfo) bool {
+	now, _ := os.Stat(path)
+	if now == nil || before == nil {
+		return now != before
+	}
+	return !os.SameFile(now, before) || now.Mode() != before.Mode() ||
+		!now.IsDir() && (!now.ModTime().Equal(before.ModTime()) || now.Size() != before.Size())
+}
+
+func (s *Set) anyDiffers() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for path, before := range s.files {
+		if differs(path, before) {
+			return true
+		}
+	}
+	return false
 }
 
 // Wait returns once a file has changed since it was added, and then none has
@@ -146,12 +174,17 @@ func (s *Set) Wait(ctx context.Context, quiet time.Duration) error {
 	err := s.err
 	s.mu.Unlock()
 	var settled <-chan time.Time
+	polls := time.Tick(s.pollEvery)
 	for err == nil {
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
 		case <-s.changed:
 			settled = time.After(quiet)
+		case <-polls:
+			if settled == nil && s.anyDiffers() {
+				settled = time.After(quiet)
+			}
 		case <-settled:
 			return nil
 		}
