@@ -35,7 +35,7 @@ type socket struct {
 }
 
 func openSocket(ctx context.Context, address, credential string) (*socket, error) {
-	opts := &websocket.DialOptions{Subprotocols: []string{subprotocol}, HTTPHeader: http.Header{}}
+	opts := &websocket.DialOptions{Subprotocols: []string{subprotocol}, HTTPHeader: http.Header{}, HTTPClient: handshaker}
 	if credential != "" {
 		opts.HTTPHeader.Set("Authorization", "Bearer "+credential)
 	}
@@ -63,7 +63,9 @@ func dialError(response *http.Response, err error) error {
 		return plain(err)
 	}
 	answer := "HTTP " + response.Status
-	if response.Body != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+	if to := response.Header.Get("Location"); to != "" {
+		answer = fmt.Sprintf("it redirects to %q (%s)", to, answer)
+	} else if response.Body != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
 		body, _ := io.ReadAll(response.Body) // Dial kept the first kilobyte
 		answer = fmt.Sprintf("%s (%s)", strings.TrimSpace(string(body)), answer)
 	}

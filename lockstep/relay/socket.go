@@ -3,6 +3,7 @@ package relay
 import (
 	"bufio"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -78,6 +79,9 @@ func (c *meteredConn) Read(p []byte) (int, error) {
 	}
 	n, err := c.Conn.Read(p)
 	c.unexplained.Add(int64(n))
+	if errors.Is(err, io.EOF) { // which the library would take for the end of a message
+		err = io.ErrUnexpectedEOF
+	}
 	return n, err
 }
 
