@@ -1,5 +1,5 @@
 // Package samples holds complete games, written to be read and copied. Each
-// folder has a README.
+// folder has a README, and molen new starts a project from any of the first nine.
 //
 //   - platformer: JavaScript, on the platformer physics engine
 //   - arena: TypeScript, on the kinematics physics engine

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/scaffold"
+)
+
+func (s *session) newProject() *cobra.Command {
+	var template, checkout string
+	c := &cobra.Command{
+		Use:   "new DIR",
+		Short: "Start a project from a template",
+		Long: "Start a project in DIR: a small game with its typings, editor settings, a fixture and a CI workflow.\n" +
+			"DIR may exist. If any file would be replaced, none is written.\n\nTemplates:",
+		Example: "  molen new mygame\n  molen new mygame --template arena\n  molen new mygame --template go --molen ../molen",
+		Args:    cobra.ExactArgs(1),
+		RunE:    work(func(_ context.Context, args []string) error { return s.startProject(args[0], template, checkout) }),
+
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+	}
+	var names []cobra.Completion
+	for _, t := range scaffold.Templates {
+		c.Long += fmt.Sprintf("\n  %-12s%s", t.Name, t.Summary)
+		names = append(names, cobra.CompletionWithDesc(t.Name, t.Summary))
+	}
+	c.Flags().StringVar(&template, "template", scaffold.Templates[0].Name, "the `NAME` of the game to start from")
+	c.Flags().Var((*fileName)(&checkout), "molen", "with --template go, the `CHECKOUT` of molen that the game builds with")
+	// These fail only for a flag that does not exist.
+	_ = c.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	_ = c.MarkFlagDirname("molen")
+	return c
+}
+
+func (s *session) startProject(dir, template, checkout string) error {
+	t, err := scaffold.Find(template)
+	switch {
+	case err != nil:
+		return misuse{err}
+	case dir == "":
+		return misuse{errors.New("an empty argument names no folder")}
+	case t.InGo() && checkout == "":
+		return misuse{errors.New("--template go needs --molen CHECKOUT, the folder of molen's source")}
+	case !t.InGo() && checkout != "":
+		return misuse{errors.New("--molen goes with --template go; the other games need no checkout")}
+	}
+	files, err := t.Create(dir, checkout)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(s.stdout, "wrote %s to %s\nin that folder, read README.md, and try:\n  %[3]s view .\n  %[3]s replay .\n",
+		counted(files, "file"), document.Escape(filepath.Clean(dir)), t.Command())
+	return err
+}
