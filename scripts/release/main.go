@@ -1,0 +1,80 @@
+// Command release builds the archives of a release, and their checksums.
+//
+//	go run ./scripts/release [-out dist] [-targets linux/amd64,windows/arm64]
+//
+// The same source and the same version of Go give the same bytes.
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+const sumsFile = "SHA256SUMS"
+
+func main() {
+	out := flag.String("out", "dist", "write the archives into this `folder`")
+	names := flag.String("targets", "all", "a comma-separated `list` of OS/ARCH, host or all")
+	flag.Parse()
+	targets, err := parseTargets(*names)
+	if flag.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q; see -help", flag.Arg(0))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if err := release(ctx, reproducible, targets, *out, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}
+
+func release(ctx context.Context, env environment, targets []target, out string, log io.Writer) error {
+	b, err := newBuilder(ctx, env)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(out, 0o777); err != nil {
+		return err
+	}
+	shared, err := b.sharedFiles(ctx)
+	if err != nil {
+		return err
+	}
+	var sums []byte
+	for _, t := range targets {
+		own, err := b.filesOf(ctx, t)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t, err)
+		}
+		name, data, err := archive(t, slices.Concat(shared, own))
+		if err != nil {
+			return fmt.Errorf("%s: %w", t, err)
+		}
+		if err := save(filepath.Join(out, name), data, log); err != nil {
+			return err
+		}
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
+	}
+	return save(filepath.Join(out, sumsFile), sums, log)
+}
+
+func save(name string, data []byte, log io.Writer) error {
+	if err := atomicwriter.WriteFile(name, data, 0o644); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(log, "wrote", name)
+	return err
+}

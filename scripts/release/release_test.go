@@ -1,0 +1,77 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func TestTargets(t *testing.T) {
+	if got := must(parseTargets("windows/arm64, linux/amd64,windows/arm64")); !slices.Equal(got, []target{{"linux", "amd64"}, {"windows", "arm64"}}) {
+		t.Errorf("got %v", got)
+	}
+	if got := must(parseTargets("all")); len(got) != 6 {
+		t.Errorf("all is %v", got)
+	}
+	for _, list := range []string{"", "linux", "linux/amd64,plan9/386"} {
+		if _, err := parseTargets(list); err == nil {
+			t.Errorf("%q was accepted", list)
+		}
+	}
+}
+
+func TestArchivesDoNotDependOnOrder(t *testing.T) {
+	program, licence := file{"molen", []byte("program"), true}, file{"licenses/a/LICENSE", []byte("licence"), false}
+	for _, target := range released {
+		_, one, errOne := archive(target, []file{program, licence})
+		_, other, errOther := archive(target, []file{licence, program, licence})
+		if errOne != nil || errOther != nil || !bytes.Equal(one, other) {
+			t.Errorf("%s: the archives differ: %v, %v", target, errOne, errOther)
+		}
+	}
+}
+
+func TestWindowsGetsAZip(t *testing.T) {
+	windows := target{"windows", "arm64"}
+	name, data, err := archive(windows, []file{{name: windows.program(), data: []byte("program")}})
+	if err != nil || !strings.HasSuffix(name, "-windows-arm64.zip") {
+		t.Fatal(name, err)
+	}
+	files := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+	if got := must(fs.ReadFile(files, windows.folder()+"/molen.exe")); string(got) != "program" || !files.File[0].Modified.Equal(stamp) {
+		t.Errorf("got %q, of %v", got, files.File[0].Modified)
+	}
+}
+
+func TestLicencesOfAPackage(t *testing.T) {
+	root := t.TempDir()
+	library := fstest.MapFS{"NOTICE": {}, "license.go": {}, "borrowed/LICENSE_OTHER.txt": {}, "borrowed/deep/a.go": {}, "unlinked/COPYING": {}}
+	if err := os.CopyFS(root, library); err != nil {
+		t.Fatal(err)
+	}
+	p := linked{Dir: root, Module: &struct{ Path, Version, Dir string }{"example.com/library", "v1.0.0", root}}
+	paths := map[string]string{}
+	if err := p.addLicences(paths); err == nil || !strings.Contains(err.Error(), "example.com/library v1.0.0 is linked, and has no licence") {
+		t.Errorf("with only a notice: %v", err)
+	}
+	p.Dir = filepath.Join(root, "borrowed", "deep")
+	err := p.addLicences(paths)
+	want := []string{"licenses/example.com/library@v1.0.0/NOTICE", "licenses/example.com/library@v1.0.0/borrowed/LICENSE_OTHER.txt"}
+	if got := slices.Sorted(maps.Keys(paths)); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
