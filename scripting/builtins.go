@@ -7,7 +7,7 @@ import (
 )
 
 // exposed lists the globals that scripts get from goja. A list of what is
-// allowed keeps out whatever a later goja adds.
+// allowed keeps out any global that a later goja adds.
 const exposed = `Object Function Array String Number Boolean BigInt Symbol RegExp JSON Reflect Proxy
 	Map Set WeakMap WeakSet Iterator
 	Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
@@ -69,6 +69,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 	r.guardNumbers()
 	r.guardStrings()
 	r.guardArrays()
+	r.guardSets()
 	r.guardRegExps()
 	r.guardJSON(prelude)
 	r.guardObjects(prelude.Get("generatorFunction").(*goja.Object))

@@ -46,6 +46,7 @@ func (r *realm) guardBuffers() {
 	prototype := typed.Get("prototype").(*goja.Object)
 	r.guardNarrowStores(typed, prototype)
 	r.guardByteOrder(prototype)
+	r.guardEncodings()
 	r.guardListMethods(prototype)
 	protect(prototype, "subarray", r.integers(0, 1))
 	protect(prototype, "set", r.integers(1))
@@ -76,6 +77,19 @@ func (r *realm) guardBuffers() {
 			protect(view, name, first)
 		}
 	}
+}
+
+// guardEncodings counts the work of hex and base64.
+func (r *realm) guardEncodings() {
+	bytes, prototype := r.lookUp("Uint8Array"), r.lookUp("Uint8Array", "prototype")
+	protect(bytes, "fromBase64 fromHex", func(c goja.FunctionCall, next native) goja.Value {
+		r.chargeText(c)
+		decoded := next(c)
+		r.listLength(decoded)
+		return decoded
+	})
+	protect(prototype, "setFromBase64 setFromHex", before(r.chargeText))
+	protect(prototype, "toBase64 toHex", before(func(c goja.FunctionCall) { r.chargeList(c.This) }))
 }
 
 // guardByteOrder keeps the buffer of a wide array out of scripts' hands.

@@ -38,6 +38,7 @@ func (r *realm) guardRegExps() {
 	must(prototype.Set("exec", prototype.Get("exec")))
 	protect(prototype, "exec", h.exec)
 	intercept(prototype.GetSymbol(goja.SymReplace).(*goja.Object), guard(h.replace).wrap)
+	intercept(prototype.GetSymbol(goja.SymSplit).(*goja.Object), r.integers(1).wrap)
 	compiling := before(func(c goja.FunctionCall) {
 		if source, ok := c.Argument(0).(goja.String); ok {
 			h.checkSource(source.Length())

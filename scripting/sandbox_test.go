@@ -105,6 +105,7 @@ func TestSandboxBoundsSizes(t *testing.T) {
 		"const a = []; a.length = 4e9; a.fill(0)", "const a = []; a[4e9] = 1; [...a]", "const a = []; for (;;) a.push(1)",
 		"let a = [1]; for (;;) a = a.concat(a)", "let a = [1]; for (;;) a = [...a, ...a]", "let a = [1]; for (;;) a = a.flatMap(() => a.concat(1))",
 		"Math.max.apply(null, { length: 1e9 })", "new Int32Array(3e9)", "new ArrayBuffer('1e30')", "new Uint8Array({ length: 1e9 })",
+		"Uint8Array.fromHex('00'.repeat(3e4))",
 	)
 	allRunAway(t, "a BigInt has more than 4096",
 		"let n = 3n; for (;;) n *= n", "3n ** 10n ** 12n", "1n << 10n ** 30n", "1n >> -(10n ** 10n)", "BigInt.asUintN(2 ** 40, -1n)",
@@ -129,6 +130,10 @@ func TestSandboxCountsTheWorkOfBuiltins(t *testing.T) {
 		"const a = Array(9999); for (let i = 0; i < 999; i++) a.slice()",
 		"const a = Array(9999); for (let i = 0; i < 999; i++) a.indexOf(1)",
 		"let s = 'x'.repeat(6e4); for (let i = 0; i < 999; i++) s = `${s}x`",
+		"const s = new Set(Array(999).keys()); for (let i = 0; i < 999; i++) s.isSubsetOf(s)",
+		"const s = '00'.repeat(8e3); for (let i = 0; i < 999; i++) Uint8Array.fromHex(s)",
+		"const s = '00'.repeat(8e3), a = new Uint8Array(8e3); for (let i = 0; i < 999; i++) a.setFromHex(s)",
+		"const a = new Uint8Array(9999); for (let i = 0; i < 999; i++) a.toBase64()",
 		"new Set({ [Symbol.iterator]: () => ({ next: Object }) })",
 	)
 }
@@ -167,6 +172,8 @@ func TestSandboxGivesTheSameResultsEverywhere(t *testing.T) {
 	gives(t, [][2]string{
 		{"'abc'.slice('1e30') + 'abc'.substring(1, '1e30') + 'abc'.charAt(2 ** 32) + 'abc'.lastIndexOf('c', 1e30)", "bc2"},
 		{"[[1, 2].slice('1e30').length, [1, 2].at(2 ** 32), [1, 2].indexOf(2, '-1e30'), 'a,b'.split(',', -1)]", "0,,1,a,b"},
+		{"[2 ** 32, 1e30, Infinity].map((size) => new Set([1]).isSubsetOf({ size, has: () => true, keys() {} }))", "true,true,true"},
+		{"/,/[Symbol.split]('a,b', '1e30')", "a,b"},
 		{"JSON.stringify([1], null, 1e30)", "[\n          1\n]"},
 		{"((r) => (r.lastIndex = '1e30', r.test('a')))(/a/g)", "false"},
 		{"[parseInt('123456789012345678901234567890'), parseInt(' -0xffffffffffffffffffz'), parseInt('9223372036854775808'), parseInt('12px')]",
@@ -198,6 +205,9 @@ func TestSandboxKeepsTheLanguage(t *testing.T) {
 		{"((a) => (a.push(a, null, 2), a.join('-')))([1])", "1---2"},
 		{"((a) => [a.shift(), a.shift(), a[0], a.length, Array(99).shift()])([...Array(99).keys()])", "0,1,2,97,"},
 		{"((a) => { try { a.shift() } catch (e) { return [e.name, a[0], a.length] } })(Object.freeze([...Array(99).keys()]))", "TypeError,0,99"},
+		{"((a, b) => [a.union(b), a.intersection(b), a.difference(b)].map((s) => [...s].join('')))(new Set('abc'), new Map([['c'], ['d']]))", "abcd,c,ab"},
+		{"new Set().union([])", "size is NaN"},
+		{"new Set().union({ size: 1 })", "Object does not have a valid 'has' method"},
 		{"[1, [2, [3]]].flat(Infinity).length", "3"},
 		{"'a1b22'.replace(/(\\d)+/g, '<$1>') + 'a, b'.split(/,\\s*/) + /(?<x>b)/.exec('ab').groups.x", "a<1>b<2>a,bb"},
 		{"/(a+)+/.test('a'.repeat(999))", "true"},
