@@ -12,7 +12,11 @@ import (
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"github.com/molen-sim/molen/internal/textfile"
 )
+
+const maxGoldenSide = 8192
 
 // Golden returns an error unless img matches the PNG in file, as [Compare] sees
 // it. On a mismatch it leaves NAME.got.png and NAME.diff.png beside the file.
@@ -46,9 +50,12 @@ func Golden(file string, img image.Image, tolerance uint8) error {
 }
 
 func readPNG(file string) (image.Image, error) {
-	data, err := os.ReadFile(file)
+	data, err := textfile.Bytes(os.DirFS(filepath.Dir(file)), filepath.Base(file))
 	if err != nil {
 		return nil, err
+	}
+	if c, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && max(c.Width, c.Height) > maxGoldenSide {
+		return nil, fmt.Errorf("the size is %d by %d pixels, and the limit is %d a side", c.Width, c.Height, maxGoldenSide)
 	}
 	return png.Decode(bytes.NewReader(data))
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"github.com/molen-sim/molen/internal/assertion"
@@ -12,6 +13,9 @@ import (
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
+
+// maxFixtureTicks keeps a fixture, with a hash for each tick, small enough to read.
+const maxFixtureTicks = 5_000_000
 
 // A Fixture is a run to repeat, with what it should give.
 type Fixture struct {
@@ -64,6 +68,9 @@ func readExpected(doc value.Value) *Expected {
 }
 
 func (f *Fixture) read(doc value.Value) (err error) {
+	if f.Ticks > maxFixtureTicks {
+		return value.Within(value.Mismatch(fmt.Sprintf("at most the limit of %d ticks", maxFixtureTicks), doc.Get("ticks")), "ticks")
+	}
 	for _, overlay := range doc.Get("overlays").Elements() {
 		f.Overlays = append(f.Overlays, overlay.Text())
 	}

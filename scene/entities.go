@@ -34,18 +34,30 @@ type entity struct {
 // errReported stands for a fault that is already an issue of the scene.
 var errReported = errors.New("it rests on an invalid prefab or type")
 
-func readCast(doc *source, types *registry, v *vocabulary) *cast {
+// readCast gives up, having flagged why, at a limit.
+func readCast(doc *source, types *registry, v *vocabulary) (c *cast, whole bool) {
 	prefabs := doc.Get("prefabs")
-	c := &cast{types: types, names: keys(prefabs), prefabs: map[string]blueprint{}}
+	c = &cast{types: types, names: keys(prefabs), prefabs: map[string]blueprint{}}
 	for _, name := range c.names {
 		c.prefabs[name] = blueprint{err: errReported}
 	}
 	broken := func(name string, err error) { doc.flag(err, "prefabs", name, "extends") }
-	for _, name := range parentsFirst("prefab", prefabs, broken) {
+	order := parentsFirst("prefab", prefabs, broken)
+	if !weighCast(doc, order, types.weighed()) {
+		return nil, false
+	}
+	for _, name := range order {
+		if doc.hopeless() {
+			return nil, false
+		}
 		c.prefabs[name] = c.merge(doc, v, prefabs.Get(name), "extends", "prefabs", name)
 	}
 	first := map[string]int{}
+	c.entities = make([]entity, 0, doc.Get("entities").Len())
 	for i, definition := range doc.Get("entities").Elements() {
+		if doc.hopeless() {
+			return nil, false
+		}
 		id, index := definition.Get("id").Text(), strconv.Itoa(i)
 		if at, taken := first[id]; taken {
 			doc.flag(fmt.Errorf("the id %q is taken by /entities/%d", id, at), "entities", index, "id")
@@ -60,7 +72,7 @@ func readCast(doc *source, types *registry, v *vocabulary) *cast {
 		}
 		c.entities = append(c.entities, entity{id, c.merge(doc, v, definition, "prefab", "entities", index)})
 	}
-	return c
+	return c, true
 }
 
 var reservedID = regexp.MustCompile(`^(e?[0-9]+$|\$)`)

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -73,6 +74,9 @@ func (l *loader) readBase(bounds *loader, chain []layer) (file string, base valu
 			circle = append(circle, l.display(y.file))
 		}
 		return "", base, errors.New("these extend each other in a circle: " + strings.Join(append(circle, circle[0]), " → "))
+	}
+	if len(chain) > maxBases {
+		return "", base, fmt.Errorf("the scene has more than the limit of %d bases", maxBases)
 	}
 	if base, err = l.parse(file); err != nil {
 		return "", base, errors.New(err.Error()) // its place is in another file

@@ -44,21 +44,22 @@ func (l *loader) warn(file, text string) {
 	}
 }
 
-func (l *loader) bytes(file string) ([]byte, error) {
+func (l *loader) note(file string) {
 	if !slices.Contains(l.files, file) {
 		l.files = append(l.files, file)
 	}
 	l.input(file)
+}
+
+func (l *loader) bytes(file string) ([]byte, error) {
+	l.note(file)
 	data, err := textfile.Bytes(l.fsys, file)
 	return data, l.naming(file, err)
 }
 
 func (l *loader) text(file string) (string, error) {
-	data, err := l.bytes(file)
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Decode(data)
+	l.note(file)
+	text, err := textfile.Read(l.fsys, file)
 	return text, l.naming(file, err)
 }
 
@@ -112,10 +113,13 @@ func (l *loader) checked(kind, file string, doc value.Value) (*source, error) {
 
 // flag records err, unless it is nil, as an issue of the place under path.
 func (s *source) flag(err error, path ...string) {
-	if err != nil {
+	if err != nil && !s.hopeless() {
 		s.issues = append(s.issues, document.IssueAt(err, path...))
 	}
 }
+
+// hopeless reports whether there are too many issues to look for more.
+func (s *source) hopeless() bool { return len(s.issues) >= document.MaxIssues }
 
 // verdict returns the report of a document's issues, or nil.
 func (l *loader) verdict(s *source) error {

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,13 +27,25 @@ func (l *loader) importFile(from, relative string) (name, source string, err err
 		}
 		l.input(file)
 		if info, err := fs.Stat(l.fsys, file); errors.Is(err, fs.ErrPermission) || err == nil && !info.IsDir() {
-			if source, err = l.text(file); strings.HasSuffix(file, ".d.ts") {
+			if source, err = l.module(file); strings.HasSuffix(file, ".d.ts") {
 				source = "" // it holds only types
 			}
 			return l.display(file), source, err
 		}
 	}
 	return "", "", l.noSuchModule(path.Join(path.Dir(l.files[i]), relative))
+}
+
+// module gives JSON without its layout and comments, which are no part of an identity.
+func (l *loader) module(file string) (string, error) {
+	if !strings.HasSuffix(file, ".json") {
+		return l.code(file)
+	}
+	doc, err := l.parse(file)
+	if err != nil {
+		return "", err
+	}
+	return doc.String(), nil
 }
 
 // candidates returns the files that an import may mean, in TypeScript's order.
@@ -52,10 +66,18 @@ func candidates(relative string) []string {
 
 func (l *loader) noSuchModule(file string) error {
 	var nearby []string
-	entries, _ := fs.ReadDir(l.fsys, path.Dir(file)) // without the folder there is nothing to suggest
+	entries, err := fs.ReadDir(l.fsys, path.Dir(file))
+	if strings.Contains(file, `\`) {
+		return errors.New(`write / between folders, not \`)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no file %s: %w", l.display(file), textfile.Missing(l.fsys, file, textfile.WithoutPath(err)))
+	}
 	for _, entry := range entries {
 		name := entry.Name()
+		likeness := cmp.Or(textfile.Likeness(path.Base(file), name), textfile.Likeness(path.Base(file)+path.Ext(name), name))
 		switch extension := path.Ext(name); {
+		case likeness != "":
+			return fmt.Errorf("there is no file %s; %s", l.display(file), likeness)
 		case name == path.Base(file) && !entry.IsDir():
 			return errors.New("only .ts, .js and .json files can be imported")
 		case name == path.Base(file):

@@ -5,23 +5,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/value"
 )
 
 // parentsFirst orders the members of definitions, prefabs or types, so that
 // each follows the one it "extends". It leaves out those whose line of parents
-// is broken, and tells broken once where each line breaks.
+// is broken, and tells broken once where each line breaks, until that is too often.
 func parentsFirst(what string, definitions value.Value, broken func(name string, err error)) (order []string) {
 	const open, sound, unsound = 1, 2, 3
 	state := map[string]int{}
+	breaks := 0
 	for name := range definitions.Members() {
+		if breaks == document.MaxIssues {
+			break
+		}
 		var line []string
 		verdict := 0
 		for verdict == 0 {
 			switch definition := definitions.Get(name); {
 			case !definition.Defined():
 				broken(line[len(line)-1], unknown(what, name, keys(definitions)))
-				verdict = unsound
+				verdict, breaks = unsound, breaks+1
 			case state[name] == open:
 				cycle := slices.Concat(line[slices.Index(line, name):], []string{name})
 				broken(name, errors.New("the "+what+" extends itself: "+strings.Join(cycle, " → ")))

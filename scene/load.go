@@ -60,7 +60,10 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	if err != nil {
 		return nil, err
 	}
-	cast := readCast(doc, types, v)
+	cast, whole := readCast(doc, types, v)
+	if !whole {
+		return nil, l.verdict(doc)
+	}
 	disinherited, err := doc.finishRemovals()
 	if err != nil {
 		return nil, err

@@ -203,7 +203,9 @@ func (l *loader) mergeByID(list string, base, entries value.Value, over layer) (
 			at, merged = len(merged), append(merged, entry)
 			if id != "" {
 				position[id] = at
-				l.warnOfStray(over.file, list, entry, ids)
+				if len(position)-len(ids) <= document.MaxIssues { // each is compared with every id
+					l.warnOfStray(over.file, list, entry, ids)
+				}
 			}
 		}
 		over.index[[2]string{list, strconv.Itoa(at)}] = strconv.Itoa(i)

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/molen-sim/molen/internal/scripttext"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )
@@ -49,8 +51,26 @@ func (l *loader) readScript(s *scripting.Script, from, relative string) error {
 	if err != nil {
 		return err
 	}
-	text, err := l.text(file)
-	// A function's toString shows its line ends, which git may have changed.
-	s.File, s.Source = l.display(file), strings.ReplaceAll(text, "\r\n", "\n")
+	s.File = l.display(file)
+	s.Source, err = l.code(file)
 	return err
+}
+
+// code returns the text of a script or a module with LF after every line, the
+// last included. Editors and git change line ends, and identity must not follow.
+func (l *loader) code(file string) (string, error) {
+	text, err := l.text(file)
+	if err != nil {
+		return "", err
+	}
+	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") + "\n"
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
+			return "", scripttext.At(l.display(file), text, at, fmt.Sprintf("the byte 0x%02X is not UTF-8; save the file as UTF-8", text[at]))
+		}
+	}
+	if strings.TrimSpace(text) == "" {
+		l.warn(file, "the file is empty")
+	}
+	return text, nil
 }

@@ -1,9 +1,15 @@
 package scene
 
 import (
+	"bytes"
+	"cmp"
+
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 )
+
+const pngSignature = "\x89PNG\r\n\x1a\n"
 
 // readTerrain returns the plugin of the scene's terrain, or none without a heightmap.
 func (l *loader) readTerrain(doc *source) ([]kernel.Plugin, error) {
@@ -39,7 +45,7 @@ func (l *loader) readTerrain(doc *source) ([]kernel.Plugin, error) {
 	l.terrainDigest = terrainDigest(layout, png)
 	terrain, err := physics.NewTerrain(layout, png)
 	if err != nil {
-		return nil, l.naming(heightmapFile, err)
+		return nil, l.naming(heightmapFile, cmp.Or(textfile.Mangled(bytes.NewReader(png), pngSignature), err))
 	}
 	return []kernel.Plugin{terrain.Plugin()}, nil
 }

@@ -13,8 +13,9 @@ import (
 
 // A registry holds a project's entity types. Without a project it is nil.
 type registry struct {
-	ids   []string // in the order of their documents
-	types map[string]*entityType
+	ids     []string // in the order of their documents
+	types   map[string]*entityType
+	weights weights
 }
 
 // An entityType has what it inherits, once the registry is read.
@@ -37,6 +38,13 @@ func (r *registry) components(id string) (value.Value, error) {
 		return t.components, nil
 	}
 	return value.Value{}, unknown("type", id, r.ids)
+}
+
+func (r *registry) weighed() weights {
+	if r == nil {
+		return nil
+	}
+	return r.weights
 }
 
 // scripts returns every script of every type, as it is loaded.
@@ -123,12 +131,23 @@ func (l *loader) register(r *registry, doc *source, v *vocabulary) (added []valu
 
 func (r *registry) inherit(definitions value.Value) {
 	broken := func(id string, err error) { r.types[id].doc.flag(err, "types", id, "extends") }
-	for _, id := range parentsFirst("type", definitions, broken) {
+	order := parentsFirst("type", definitions, broken)
+	weights, culprit, err := weigh(definitions, order, nil)
+	if r.weights = weights; err != nil {
+		r.types[culprit].doc.flag(err, "types", culprit)
+		return
+	}
+	scripts := 0
+	for _, id := range order {
 		var parent entityType
 		if extends := definitions.Get(id).Get("extends"); extends.Defined() {
 			parent = *r.types[extends.Text()]
 		}
 		t := r.types[id]
+		if scripts += len(parent.scripts); scripts > maxInheritedScripts {
+			t.doc.flag(fmt.Errorf("with those before it, this inherits more than the limit of %d scripts", maxInheritedScripts), "types", id)
+			return
+		}
 		for i, s := range t.scripts {
 			if slices.ContainsFunc(parent.scripts, func(p scripting.Script) bool { return p.ID == s.ID }) {
 				t.doc.flag(fmt.Errorf("an inherited script has the id %q", s.ID), "types", id, "scripts", strconv.Itoa(i), "id")

@@ -46,7 +46,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	if err != nil {
 		return err
 	}
-	cast := readCast(doc, types, v)
+	cast, _ := readCast(doc, types, v)
 	if err := l.verdict(doc); err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (l *loader) named(doc *source, relative value.Value, place ...string) (file
 	file, err := l.resolve(doc.file, relative.Text())
 	if err == nil {
 		if _, missing := fs.Stat(l.fsys, file); missing != nil {
-			err = l.naming(file, textfile.WithoutPath(missing))
+			err = l.naming(file, textfile.Missing(l.fsys, file, textfile.WithoutPath(missing)))
 		}
 	}
 	doc.flag(err, place...)
@@ -230,6 +230,9 @@ func (l *loader) validateState(doc *source, sections ...string) error {
 // checkSaved flags what is wrong with the entities that a run has left.
 func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...string) {
 	for id, components := range entities.Members() {
+		if doc.hopeless() {
+			return
+		}
 		for _, issue := range v.judge.CheckEntity(components) {
 			if !v.onlyOutOfRange(components, issue.Path) {
 				doc.flag(issue, append(slices.Clip(place), id)...)

@@ -207,7 +207,7 @@ func TestMigrationsThatCannotWorkAreRefusedWithTheScene(t *testing.T) {
 		`{"from": "3", "to": "4"}`:                             `raise "version"`,
 		`{"from": "1", "to": "3", "path": "absent.js"}`:        "absent.js",
 		`{"from": "1", "to": "3", "path": "../../outside.js"}`: "leads outside",
-		`{"from": "1", "to": "3", "path": "m.js"}`:             "m.js:1",
+		`{"from": "1", "to": "3", "path": "m.js"}`:             "m.js:2:1",
 	} {
 		r := patched("let let")
 		r.project = `"version": "3", "migrations": [` + steps + `]`

@@ -50,6 +50,7 @@ func (v *vocabulary) plugin() kernel.Plugin {
 // declareComponents adds the declarations of a project or a scene, which
 // replace earlier ones.
 func (v *vocabulary) declareComponents(doc *source) (err error) {
+	v.custom = slices.DeleteFunc(v.custom, func(c kernel.Component) bool { return doc.Get("components").Get(c.Name()).Defined() })
 	for name, declaration := range doc.Get("components").Members() {
 		if v.isBuiltIn(name) {
 			doc.flag(fmt.Errorf("%q is a built-in component, and cannot be declared", name), "components", name)
@@ -59,7 +60,6 @@ func (v *vocabulary) declareComponents(doc *source) (err error) {
 		if s := compileSchema(doc, declaration.Get("schema"), "components", name, "schema"); s != nil {
 			check = s.Check
 		}
-		v.custom = slices.DeleteFunc(v.custom, func(c kernel.Component) bool { return c.Name() == name })
 		v.custom = append(v.custom, kernel.DefineJSON(name, check))
 	}
 	v.judge, err = kernel.New(v.config, append(slices.Clip(v.installed), v.plugin())...)

@@ -14,6 +14,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/molen-sim/molen/internal/scripttext"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -47,7 +48,10 @@ func normalized(text string) string {
 func parseSource(name, tag, text string, transpile Transpiler) (*source, error) {
 	text = normalized(text)
 	s := &source{name: cmp.Or(name, "<inline>"), tag: tag, written: text, js: text}
-	var err error
+	err := scripttext.Check(s.name, text)
+	if err != nil {
+		return nil, err
+	}
 	typed := strings.HasSuffix(name, ".ts")
 	if !typed {
 		err = s.parse()
@@ -124,6 +128,7 @@ func (s *source) syntaxError(err error) error {
 	if s.atModuleSyntax(err) {
 		message += "; a script has no import() or import.meta, so import at the top of the file"
 	}
+	message += scripttext.Hint(s.js[min(max(syntax.Offset, 0), len(s.js)):])
 	return fmt.Errorf("%s: SyntaxError: %s", s.locate(syntax.File.Position(syntax.Offset)), message)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -50,6 +51,9 @@ const maxWarnings = 10
 func ParseDocument(text string) (v Value, warnings []string, err error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	p := parser{text: text, keySets: map[string]*keySet{}}
+	if len(text) > 2*maxValues || len(text) > 2*maxItems && strings.Count(text, ",") >= maxItems { // or it cannot hold too many
+		p.count(maxValues, maxItems)
+	}
 	v = p.value(0)
 	if p.skipSpace(); p.err == nil && p.at < len(text) {
 		p.unexpected("the end of the text")
@@ -68,9 +72,10 @@ type parser struct {
 	err      *SyntaxError // the first one; the parser then stands at the end
 	warnings []string
 
-	members []Member           // the open objects and arrays, innermost last
-	keySets map[string]*keySet // by joined keys, so that like objects share them
-	joined  []byte
+	members  []Member           // of the open objects, innermost last
+	elements pile               // of the open arrays, likewise
+	keySets  map[string]*keySet // by joined keys, so that like objects share them
+	joined   []byte
 }
 
 func (p *parser) errorAt(at int, message string) *SyntaxError {
@@ -98,14 +103,27 @@ func (p *parser) unexpected(want string) Value {
 	if rest == "" {
 		return p.fail("the text is cut off; expected %s", want)
 	}
-	r, _ := utf8.DecodeRuneInString(rest)
-	if strings.ContainsRune("'‘’“”", r) {
+	if strings.HasPrefix(rest, "<<<<<<<") || strings.HasPrefix(rest, "=======") || strings.HasPrefix(rest, ">>>>>>>") {
+		return p.fail("this is the marker of a merge conflict; resolve the conflict")
+	}
+	r, size := utf8.DecodeRuneInString(rest)
+	if r == utf8.RuneError && size == 1 {
+		return p.notUTF8()
+	}
+	if unicode.In(r, unicode.Zs, unicode.Cf) {
+		return p.fail("found %U, an invisible character such as comes with pasted text; expected %s", r, want)
+	}
+	if strings.ContainsRune("'‘’“”„", r) {
 		return p.fail(`found %c; expected %s (JSON takes only straight double quotes: ")`, r, want)
 	}
 	if word := p.peekWord(); word != "" {
 		return p.fail("found %.40q; expected %s", word, want)
 	}
 	return p.fail("found %q; expected %s", r, want)
+}
+
+func (p *parser) notUTF8() Value {
+	return p.fail("the byte 0x%02X is not UTF-8; save the file as UTF-8", p.text[p.at])
 }
 
 func (p *parser) accept(c byte) bool {
@@ -134,18 +152,12 @@ func (p *parser) container(closer byte, depth int) Value {
 	if depth > MaxDepth {
 		return p.fail("arrays and objects nest more than %d deep", MaxDepth)
 	}
-	opened, base := p.at-1, len(p.members)
+	opened, base, first := p.at-1, len(p.members), p.elements.size
 	for p.err == nil && !p.accept(closer) {
-		var key string
-		keep := true
 		if closer == '}' {
-			p.skipSpace()
-			start := p.at
-			key = p.key()
-			keep = key != protoKey || strings.HasPrefix(p.text[start:], savedProtoKey)
-		}
-		if v := p.value(depth); keep {
-			p.members = append(p.members, Member{key, v})
+			p.member(depth)
+		} else {
+			p.elements.push(p.value(depth))
 		}
 		if p.accept(closer) {
 			break
@@ -160,9 +172,18 @@ func (p *parser) container(closer byte, depth int) Value {
 	case p.err != nil:
 		return Value{}
 	case closer == ']':
-		return ArrayOf(len(members), func(i int) Value { return members[i].Value })
+		return adoptArray(p.elements.popFrom(first))
 	default:
 		return p.object(members, opened)
+	}
+}
+
+func (p *parser) member(depth int) {
+	p.skipSpace()
+	start := p.at
+	key := p.key()
+	if v := p.value(depth); key != protoKey || strings.HasPrefix(p.text[start:], savedProtoKey) {
+		p.members = append(p.members, Member{key, v})
 	}
 }
 

@@ -121,7 +121,7 @@ func (p *parser) quoted() string {
 		default:
 			r, size := utf8.DecodeRuneInString(p.text[p.at:])
 			if r == utf8.RuneError && size == 1 {
-				p.fail("the byte 0x%02X is not UTF-8; save the file as UTF-8", c)
+				p.notUTF8()
 				return ""
 			}
 			p.at += size

@@ -103,10 +103,23 @@ type Result struct {
 // from this set.
 func (s *Set) Evaluate(entities []Entity, tally *Tally) []Result {
 	results := make([]Result, len(s.assertions))
+	named := map[string][]Entity{} // so that an assertion for each entity does not search them all
+	for _, a := range s.assertions {
+		for _, id := range a.selector.ids {
+			named[id] = nil
+		}
+	}
+	for i, e := range entities {
+		if _, asked := named[e.ID]; asked {
+			named[e.ID] = entities[i : i+1]
+		}
+	}
 	for i, a := range s.assertions {
 		r := Result{Op: a.op, Target: a.target}
 		if a.isEvent {
 			r.Passed, r.Message = a.judgeEvents(tally.byType[a.target])
+		} else if ids := a.selector.ids; len(ids) > 0 {
+			r.Passed, r.Message = a.judgeState(named[ids[0]])
 		} else {
 			r.Passed, r.Message = a.judgeState(entities)
 		}

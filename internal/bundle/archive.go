@@ -19,6 +19,7 @@ const (
 	maxBytes         = 256 << 20 // of the archive, and of all its files once inflated
 	maxFiles         = 4096
 	maxManifestBytes = 1 << 20
+	maxInflation     = 256 // times the archive's size
 )
 
 // Bytes returns the zip file. Nothing is compressed, since a compressor's output
@@ -65,7 +66,7 @@ func ReadManifest(fsys fs.FS, file string) (Manifest, error) {
 func read(fsys fs.FS, file string, whole bool) (*Bundle, error) {
 	info, err := fs.Stat(fsys, file)
 	if err != nil {
-		return nil, textfile.WithoutPath(err)
+		return nil, textfile.Missing(fsys, file, textfile.WithoutPath(err))
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("expected a bundle in a plain file, not a folder or a pipe")
 	}
@@ -92,12 +93,22 @@ func index(in io.ReaderAt, size int64) (m Manifest, entries []*zip.File, err err
 	if size > maxBytes {
 		return m, nil, fmt.Errorf("the bundle is larger than the limit of %d MiB", maxBytes>>20)
 	}
+	if cause := textfile.Mangled(in, "PK"); cause != nil {
+		return m, nil, fmt.Errorf(`expected a bundle, as "molen bundle" writes: %w`, cause)
+	}
 	archive, err := zip.NewReader(in, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // checkEntries names the path
 		return m, nil, fmt.Errorf(`expected a bundle, as "molen bundle" writes: %w`, err)
 	}
 	if entries, err = checkEntries(archive.File); err != nil {
 		return m, nil, err
+	}
+	var inflated uint64
+	for _, f := range entries {
+		inflated += f.UncompressedSize64
+	}
+	if inflated > maxInflation*uint64(size) {
+		return m, nil, fmt.Errorf("the bundle inflates to %d bytes, more than the limit of %d times its size", inflated, maxInflation)
 	}
 	find := func(name string) int {
 		return slices.IndexFunc(entries, func(f *zip.File) bool { return f.Name == name })

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -85,8 +86,12 @@ func (m Manifest) json() value.Value {
 	)
 }
 
-func parseManifest(text []byte) (Manifest, error) {
-	doc, err := value.Parse(string(text))
+func parseManifest(data []byte) (Manifest, error) {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return Manifest{}, err
+	}
+	doc, err := value.Parse(text)
 	if err == nil {
 		err = manifestShape.Check(doc)
 	}

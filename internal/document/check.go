@@ -8,7 +8,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Issues returns all that is wrong with v, in the order of its members.
+// Issues returns what is wrong with v, in the order of its members, up to [MaxIssues].
 func (s *Shape) Issues(v value.Value) []*value.Error {
 	var c checker
 	c.check(s, v)
@@ -36,6 +36,9 @@ type step struct {
 }
 
 func (c *checker) report(issue *value.Error, below ...string) {
+	if c.full() {
+		return
+	}
 	path := make([]string, len(c.path))
 	for i, s := range c.path {
 		if path[i] = s.key; s.index >= 0 {
@@ -46,7 +49,12 @@ func (c *checker) report(issue *value.Error, below ...string) {
 	c.issues = append(c.issues, issue)
 }
 
+func (c *checker) full() bool { return len(c.issues) >= MaxIssues }
+
 func (c *checker) descend(at step, s *Shape, v value.Value) {
+	if c.full() {
+		return
+	}
 	c.path = append(c.path, at)
 	c.check(s, v)
 	c.path = c.path[:len(c.path)-1]
@@ -76,7 +84,7 @@ func (c *checker) check(s *Shape, v value.Value) {
 	case s.kind == value.KindObject:
 		c.members(s, v)
 	}
-	if s.rule != nil && len(c.issues) == before {
+	if s.rule != nil && len(c.issues) == before && !c.full() {
 		if issue := s.rule(v); issue != nil {
 			c.report(issue)
 		}
@@ -151,7 +159,7 @@ func (c *checker) members(s *Shape, v value.Value) {
 		key := v.Key(i)
 		if at := slices.IndexFunc(s.fields, func(f Field) bool { return f.key == key }); at >= 0 {
 			c.descend(step{key, -1}, s.fields[at].shape, v.At(i))
-		} else if !s.open {
+		} else if !s.open && !c.full() {
 			known := s.keys()
 			if closest, _, ok := spell.Closest(key, known); ok {
 				meant = append(meant, closest)

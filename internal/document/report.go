@@ -12,6 +12,10 @@ import (
 // shownIssues is how many issues a report prints.
 const shownIssues = 10
 
+// MaxIssues is where the search for a document's issues stops. Each may cost a
+// pass over the document, to suggest a spelling.
+const MaxIssues = 100
+
 // A Report lists what is wrong with one document.
 type Report struct {
 	Label  string // the kind, and the document's name if it has one
@@ -49,6 +53,8 @@ func (r *Report) Error() string {
 	count := fmt.Sprint(len(r.Issues), " issues")
 	if len(r.Issues) == 1 {
 		count = "1 issue"
+	} else if len(r.Issues) >= MaxIssues {
+		count = "at least " + count
 	}
 	fmt.Fprintf(&b, "✖ %s failed validation (%s)", Escape(r.Label), count)
 	line := func(label, text string) {

@@ -26,6 +26,25 @@ const magic = "MREC\r\n\x1a\n"
 // MaxChunkBytes bounds a chunk, both as stored and once inflated.
 const MaxChunkBytes = 512 << 20
 
+// A body inflates to at most inflationGrace bytes, and maxInflation for each one
+// stored, so that a small file cannot ask for much memory.
+const (
+	maxInflation   = 256
+	inflationGrace = 64 << 10
+)
+
+// leastStored is the fewest bytes that may hold a body of some size.
+func leastStored(inflated int) int {
+	return (inflated - inflationGrace + maxInflation - 1) / maxInflation
+}
+
+// appendPadding appends a skippable Zstandard frame that holds n bytes.
+func appendPadding(b []byte, n int) []byte {
+	const skippable = 0x184D2A50
+	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, skippable), uint32(n))
+	return append(b, make([]byte, n)...)
+}
+
 // The errors of a file that cannot be read.
 var (
 	ErrNotRecording = errors.New("this is not a molen recording")

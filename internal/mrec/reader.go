@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -28,6 +29,9 @@ func NewReader(in io.ReaderAt, size int64) (*Reader, error) {
 		return nil, err
 	}
 	if !strings.HasPrefix(magic, string(start)) {
+		if cause := textfile.Mangled(in, magic); cause != nil {
+			return nil, fmt.Errorf("%w: %w", ErrNotRecording, cause)
+		}
 		return nil, fmt.Errorf("%w, or its first bytes are damaged", ErrNotRecording)
 	}
 	r := &Reader{in: in}
@@ -84,6 +88,8 @@ func (r *Reader) scan(size int64) (chunks []Chunk, err error) {
 			return nil, c.damaged("is out of sequence")
 		case c.stored > MaxChunkBytes || c.inflated > MaxChunkBytes:
 			return nil, c.damaged(fmt.Sprintf("is larger than the limit of %d MiB", MaxChunkBytes>>20))
+		case int(c.stored) < leastStored(int(c.inflated)):
+			return nil, c.damaged(fmt.Sprintf("inflates to more than the limit of %d times its size", maxInflation))
 		case c.Tick < 0 || c.Tick > value.MaxInteger || c.Count > int64(c.inflated) || c.HoldsTicks() != (c.Count > 0):
 			return nil, c.damaged("has impossible ticks")
 		case size-c.offset < int64(c.stored):
@@ -132,7 +138,7 @@ func (r *Reader) JSON(c Chunk) (value.Value, error) {
 	}
 	doc, err := value.Parse(text)
 	if err != nil {
-		return doc, c.damaged("is not JSON")
+		return doc, c.damaged("is not JSON that can be read: " + err.Error())
 	}
 	return doc, nil
 }

@@ -108,6 +108,9 @@ func (w *Writer) write(c Chunk, body []byte) error {
 	head := len(b)
 	//dmath:allow only its padding, which is off, is random
 	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
+	if lacking := leastStored(len(body)) - len(b[head+headBytes:]); lacking > 0 {
+		b = appendPadding(b, lacking)
+	}
 	stored := b[head+headBytes:]
 	c.index, c.stored, c.inflated, c.sum = w.chunks, uint32(len(stored)), uint32(len(body)), xxh3.Hash(stored)
 	c.appendHead(b[:head])

@@ -8,10 +8,16 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
+// maxNameBytes bounds the work, which grows as the square of a name's length.
+const maxNameBytes = 256
+
 // Closest returns the known name at the least Levenshtein distance from name,
 // ignoring case, with ties going to the first in string order. It reports false
 // if none is within the greater of 2 and a third of the name's length.
 func Closest(name string, known []string) (closest string, distance int, ok bool) {
+	if len(name) > maxNameBytes {
+		return "", 0, false
+	}
 	units := value.UTF16(strings.ToLower(name))
 	distance = max(2, len(units)/3)
 	for _, candidate := range known {

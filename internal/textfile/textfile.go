@@ -2,11 +2,13 @@
 package textfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,22 +19,50 @@ import (
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = 512 << 20
 
+// maxUnstated bounds a pipe or a device, which has to be held before it can be refused.
+const maxUnstated = 128 << 20
+
 // Bytes returns the whole of a file. Errors leave naming it to the caller.
 func Bytes(fsys fs.FS, name string) ([]byte, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
-		return nil, WithoutPath(err)
+		return nil, Missing(fsys, name, WithoutPath(err))
 	}
 	defer file.Close()
-	tooLarge := fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
-	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
-		return nil, tooLarge
+	var size int64
+	if info, err := file.Stat(); err == nil {
+		size = max(info.Size(), 0)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1)) // a pipe states no size
-	if len(data) > MaxBytes {
-		return nil, tooLarge
+	if size > MaxBytes {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	return data, WithoutPath(err)
+	data, err := readAll(file, int(size))
+	if err != nil {
+		return nil, WithoutPath(err)
+	}
+	return data, lfsPointer(data)
+}
+
+// readAll holds a file of the stated size only once; io.ReadAll would hold it twice.
+func readAll(in io.Reader, stated int) ([]byte, error) {
+	const smallest, largest = 512, 4 << 20
+	var pieces [][]byte
+	total := 0
+	for size := stated + 1; ; size = min(max(total, smallest), largest) {
+		piece := make([]byte, size)
+		n, err := io.ReadFull(in, piece)
+		pieces, total = append(pieces, piece[:n]), total+n
+		switch ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); {
+		case total > max(stated, maxUnstated):
+			return nil, fmt.Errorf("it gives more than the limit of %d MiB for a pipe or a device", maxUnstated>>20)
+		case ended && len(pieces) == 1:
+			return pieces[0], nil
+		case ended:
+			return slices.Concat(pieces...), nil
+		case err != nil:
+			return nil, err
+		}
+	}
 }
 
 // WithoutPath strips the operation and path from a file system's error.
@@ -44,13 +74,15 @@ func WithoutPath(err error) error {
 }
 
 // Decode turns UTF-8, or UTF-16 with a byte order mark, into text.
-func Decode(data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+func Decode(data []byte) (string, error) { return decode(string(data)) }
+
+func decode(data string) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), data)
 	// JSON and scripts start with ASCII, which wider encodings pad with zeros.
-	if bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
+	if strings.Contains(text[:min(len(text), 2)], "\x00") {
 		return "", errors.New("the file is not text, or is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8")
 	}
-	return string(text), err
+	return text, err
 }
 
 // Read returns the text of a file.
@@ -59,7 +91,7 @@ func Read(fsys fs.FS, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Decode(data)
+	return decode(unsafe.String(unsafe.SliceData(data), len(data))) // nothing else has data
 }
 
 // JSON returns the document in a file, and warnings about it.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/molen-sim/molen/internal/scripttext"
 )
 
 // These options make erasing leave fields and imports as they were written.
@@ -64,6 +66,7 @@ func syntaxError(file string, m api.Message) error {
 	if strings.HasPrefix(m.Text, "Top-level await") { // esbuild blames the output format
 		m.Text = "a script cannot await; use molen.after, or a generator"
 	}
+	m.Text += scripttext.Hint(at.LineText[min(at.Column, len(at.LineText)):])
 	column := utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1
 	return fmt.Errorf("%s:%d:%d: SyntaxError: %s", file, at.Line, column, m.Text)
 }
