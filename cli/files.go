@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -93,6 +94,9 @@ func readDocument[T any](s *session, file string, interpret func(value.Value) (T
 // permissions, and writes through a symbolic link.
 func replaceFile(file string, data []byte) error {
 	target, mode, err := destination(file)
+	if len(data) > textfile.MaxBytes {
+		err = fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20)
+	}
 	if err == nil {
 		err = atomicwriter.WriteFile(target, data, mode)
 	}
@@ -112,7 +116,7 @@ func replaceStreamed(file string, write func(io.Writer) error) error {
 	}
 	defer os.Remove(draft.Name())
 	defer draft.Close()
-	if err := write(draft); err != nil {
+	if err := write(pathless{draft}); err != nil {
 		return err
 	}
 	if err = cmp.Or(draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err == nil {
@@ -121,11 +125,51 @@ func replaceStreamed(file string, write func(io.Writer) error) error {
 	return cannotWrite(file, err)
 }
 
+// pathless keeps a draft's name, which means nothing to the user, out of errors.
+type pathless struct{ file *os.File }
+
+func (p pathless) Write(data []byte) (int, error) {
+	n, err := p.file.Write(data)
+	return n, textfile.WithoutPath(err)
+}
+
+// replaceLive creates a file that others may read as it grows, and that a killed
+// process leaves. An old one waits beside it. Finish is told whether the writing
+// failed, and then puts that one back.
+func replaceLive(file string) (out io.Writer, finish func(error) error, err error) {
+	putBack, discard := func() error { return nil }, func() {}
+	target, mode := file, fs.FileMode(0o666)
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+		if target, mode, err = destination(file); err != nil {
+			return nil, nil, cannotWrite(file, err)
+		}
+		old := target + ".old-" + rand.Text()[:6]
+		if err := os.Rename(target, old); err != nil {
+			return nil, nil, cannotWrite(file, err)
+		}
+		putBack, discard = func() error { return os.Rename(old, target) }, func() { _ = os.Remove(old) }
+	}
+	live, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE, mode)
+	if err != nil {
+		return nil, nil, errors.Join(cannotWrite(file, err), putBack())
+	}
+	return pathless{live}, func(err error) error {
+		if err = cmp.Or(err, live.Close()); err != nil {
+			return errors.Join(cannotWrite(file, err), putBack())
+		}
+		discard()
+		return nil
+	}, nil
+}
+
 // destination returns the real path of a file to replace, and the mode to give it.
 func destination(file string) (string, fs.FileMode, error) {
 	if info, err := os.Stat(file); err == nil {
 		if !info.Mode().IsRegular() {
 			return "", 0, errors.New("it is a directory, a device or a pipe")
+		}
+		if info.Mode()&0o222 == 0 { // a rename would not mind
+			return "", 0, errors.New("it is read-only")
 		}
 		target, err := filepath.EvalSymlinks(file)
 		return target, info.Mode().Perm(), err

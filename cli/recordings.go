@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -81,14 +80,13 @@ func startRecording(file string, w *kernel.World, opts replay.RecordOptions) (st
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isRecording(file) {
 		return nil, fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", file, recordingExtension)
 	}
-	out, err := os.Create(file)
+	out, finish, err := replaceLive(file)
 	if err != nil {
-		return nil, cannotWrite(file, err)
+		return nil, err
 	}
 	recorder, err := replay.NewRecorder(out, w, opts)
 	if err != nil {
-		_ = out.Close()
-		return nil, cannotWrite(file, err)
+		return nil, finish(err)
 	}
-	return func() error { return cannotWrite(file, cmp.Or(recorder.Close(), out.Close())) }, nil
+	return func() error { return finish(recorder.Close()) }, nil
 }
