@@ -28,6 +28,10 @@ const tsconfig = `{"compilerOptions":{"useDefineForClassFields":true,"verbatimMo
 // esbuild would then fold constants with the platform's maths.
 func Transpile(file, source string) (js string, sourceMap []byte, err error) {
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
+	if strings.Contains(source, "sourceMappingURL=data:") {
+		// esbuild would give places in whatever that map names. It heeds only the last comment.
+		source += "\n//# sourceMappingURL=none"
+	}
 	options := api.TransformOptions{
 		Loader:         api.LoaderTS,
 		Target:         api.ESNext,
