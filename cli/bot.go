@@ -3,42 +3,37 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/client"
 	"github.com/molen-sim/molen/value"
 )
 
 type botFlags struct {
-	client          client.Options
-	session         lockstep.Options
-	players         int
-	ticks           tickCount
-	seed            uint64
-	game, reports   string
-	wait, reconnect time.Duration
-	windowGiven     bool
+	connectionFlags
+	session       lockstep.Options
+	players       int
+	ticks, seed   int64
+	game, reports string
+	windowGiven   bool
 }
 
 func (s *session) bot() *cobra.Command {
 	flags := botFlags{ticks: 240}
 	c := &cobra.Command{
-		Use:   "bot SCENE",
-		Short: "Play made-up commands in a relay's room, and print the final hash",
-		Long: "Bot takes a seat in a room and plays seeded commands. The first to enter a room sets its terms:\n" +
-			"--players, --delay, --window, --game, --reject-faults and --world-seed.",
-		Example: "  molen bot scene.json --relay ws://127.0.0.1:7777 --room first --players 2 --ticks 240 --seed 1",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "bot [SCENE] --room NAME",
+		Short: "Play made-up commands in a relay's room",
+		Long: "Takes a seat, plays seeded commands and prints the final hash. The first to enter a room sets its\n" +
+			"terms: --players, --delay, --window, --game, --reject-faults and --world-seed.",
+		Example: `  # With a relay running, start each in a terminal of its own:
+  molen bot scene.json --room first --seed 1
+  molen bot scene.json --room first --seed 2`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
 		flags.windowGiven = c.Flags().Changed("window")
@@ -55,43 +50,28 @@ func (s *session) bot() *cobra.Command {
 		}
 		return s.playBot(ctx, g, flags)
 	})
-	f, terms := c.Flags(), &flags.session.Terms
-	f.StringVar(&flags.client.Relay, "relay", "ws://127.0.0.1:7777", "the relay's `URL`")
-	f.StringVar(&flags.client.Room, "room", "", "the room's `NAME`")
-	f.StringVar(&flags.client.Credential, "token", "", "the relay's `SECRET`, or a ticket (default: $MOLEN_TOKEN)")
-	f.Var(&flags.ticks, "ticks", "stop at this tick of the match")
-	f.Uint64Var(&flags.seed, "seed", 1, "the seed `N` of the commands; the world keeps its own")
-	f.StringVar(&flags.session.Seat, "seat", "", "the `SEAT` to take, such as p2 (default: any that is free)")
-	f.BoolVar(&flags.session.Spectator, "spectate", false, "take no seat, and only follow the match")
-	f.BoolVar(&flags.session.Authority, "authority", false, "be the peer whose state is right in a desync")
-	f.IntVar(&flags.players, "players", 2, "how many seats the match has, `N` from 2 to 16")
-	f.IntVar(&terms.Delay, "delay", 2, "run a command `N` ticks after it is given")
-	f.IntVar(&terms.Window, "window", 8, "predict at most `N` ticks; 0 never rolls back")
-	f.Var((*fileName)(&flags.game), "game", "a `FILE` of the match's own JSON, such as map and teams")
-	f.BoolVar(&terms.Match.RejectFaults, "reject-faults", false, "reject a command whose handler fails, and play on")
-	f.Var((*fileName)(&flags.reports), "reports", "write desync and fault reports into `DIR`")
-	f.DurationVar(&flags.wait, "wait", time.Minute, "how long to wait for the other players")
-	f.DurationVar(&flags.reconnect, "reconnect", 10*time.Second, "how long to try to get a lost connection back")
+	terms := &flags.session.Terms
+	terms.Delay, terms.Window = 2, 8
+	takes(c, 0, 1, sceneExtensions...)
+	flags.add(c)
+	needs(c, "room")
+	ticksFlag(c, &flags.ticks, "; they count from the match's start")
+	commandSeedFlag(c, &flags.seed)
+	roleFlags(c, &flags.session.Seat, &flags.session.Spectator, &flags.session.Authority)
+	playersFlag(c, &flags.players)
+	numberFlag(c, &terms.Delay, "delay", 0, "run a command `N` ticks after it is given")
+	numberFlag(c, &terms.Window, "window", 0, "predict at most `N` ticks; 0 never rolls back")
+	fileFlag(c, &flags.game, "game", "give the match the JSON in `FILE`, such as its map and teams", "json")
+	c.Flags().BoolVar(&terms.Match.RejectFaults, "reject-faults", false, "reject a command whose handler fails, and play on")
+	dirFlag(c, &flags.reports, "reports", "write desync and fault reports into `DIR`")
 	s.sceneFlags(c)
 	return c
 }
 
 func (f *botFlags) check() error {
-	switch {
-	case f.client.Room == "":
-		return errors.New("--room is needed")
-	case f.players < 2 || f.players > 16:
-		return fmt.Errorf("--players is %d; expected 2 to 16", f.players)
-	case f.session.Spectator && f.session.Seat != "":
-		return errors.New("--spectate takes no --seat")
-	case f.wait <= 0 || f.reconnect < 0:
-		return errors.New("--wait must be above 0, and --reconnect not below it")
-	}
-	f.client.Credential = cmp.Or(f.client.Credential, os.Getenv("MOLEN_TOKEN"))
-	f.client.Reconnect = cmp.Or(f.reconnect, -1)
 	f.session.Terms.Match.Seats = lockstep.Seats(f.players)
 	_, err := lockstep.TermsFromJSON(f.session.Terms.JSON())
-	return err
+	return cmp.Or(f.settle(), err)
 }
 
 // botTerms returns what the bot proposes if the room is new.

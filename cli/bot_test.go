@@ -111,7 +111,7 @@ func TestBotsOfAGoGame(t *testing.T) {
 		} {
 			r.ownBot(t.Context(), t, sound, flags).exits(1, want)
 		}
-		for _, flags := range []string{"", "--room a --players 1", "--room a --window 61", "--room a --spectate --seat p1"} {
+		for _, flags := range []string{"", "--room a --players 1", "--room a --window 61", "--room a --spectator --seat p1"} {
 			r.ownBot(t.Context(), t, sound, flags).exits(2)
 		}
 	})

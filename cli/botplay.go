@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/fuzz"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
@@ -39,7 +38,7 @@ func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err erro
 	}
 	b := &bot{session: s, flags: flags, began: time.Now()}
 	opts := flags.session
-	opts.Build, opts.End, opts.Input, opts.OnReport = g.build, int64(flags.ticks), b.input, b.report
+	opts.Build, opts.End, opts.Input, opts.OnReport = g.build, flags.ticks, b.input, b.report
 	if b.match, err = lockstep.NewSession(opts); err != nil {
 		return err
 	}
@@ -66,14 +65,10 @@ func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err erro
 	return err
 }
 
-func (b *bot) say(format string, args ...any) {
-	fmt.Fprintln(b.stderr, document.Escape(fmt.Sprintf(format, args...)))
-}
-
 func (b *bot) input(int64) {
 	w := b.match.World()
 	if b.player == nil {
-		b.player = fuzz.NewPlayer(w, b.flags.seed, fuzz.Style{Sources: []string{b.match.Source()}, Rate: botRate})
+		b.player = fuzz.NewPlayer(w, uint64(b.flags.seed), fuzz.Style{Sources: []string{b.match.Source()}, Rate: botRate})
 	}
 	for _, c := range b.player.Commands(w) {
 		if _, err := b.match.Submit(c.Type, c.Payload); err != nil {

@@ -22,23 +22,18 @@ func (s *session) bundle() *cobra.Command {
 	var out string
 	c := &cobra.Command{
 		Use:   "bundle SCENE --out DIR",
-		Short: "Keep a scene and all that it reads as one zip file, named by its identity",
-		Long: "Bundle writes a scene with its project, scripts, overlays and terrain, as the same bytes every time.\n" +
-			"Any command takes a bundle for a scene, and --bundles DIR finds the one that a recording was made with.",
-		Example: "  molen bundle scene.json --out releases\n  molen replay old.mrec --bundles releases",
-		Args:    cobra.ExactArgs(1),
+		Short: "Keep a scene and all that it reads as one zip file",
+		Long: "Writes a scene with its project, scripts, overlays and terrain, as the same bytes every time, and\n" +
+			"names the file by its identity. Any command takes a bundle for a scene, and --bundles DIR finds\n" +
+			"the one that a recording was made with.",
+		Example: `  molen bundle scene.json --out releases
+  molen replay run.mrec --bundles releases`,
+		RunE: work(func(_ context.Context, args []string) error { return s.writeBundle(args[0], out) }),
 	}
-	c.RunE = work(func(_ context.Context, args []string) error {
-		switch {
-		case out == "":
-			return misuse{errors.New("--out is needed")}
-		case s.seed.seed.Defined():
-			return misuse{errors.New("a bundle keeps the scene's own seed; give --seed to the command that runs it")}
-		}
-		return s.writeBundle(args[0], out)
-	})
-	c.Flags().Var((*fileName)(&out), "out", "write the bundle into `DIR`")
-	s.sceneFlags(c)
+	takes(c, 1, 1, sceneExtensions...)
+	outDirFlag(c, &out)
+	needs(c, "out")
+	s.projectFlags(c)
 	return c
 }
 

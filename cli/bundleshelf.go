@@ -8,22 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 )
-
-// bundlesFlag is for a command that plays recordings, after its --scene.
-func (s *session) bundlesFlag(c *cobra.Command) {
-	c.Flags().Var((*fileName)(&s.bundles), "bundles", "play a recording on the bundle in `DIR` that it was made with")
-	for _, other := range []string{"scene", "with", "project"} {
-		if c.Flags().Lookup(other) != nil {
-			c.MarkFlagsMutuallyExclusive("bundles", other)
-		}
-	}
-}
 
 // sceneFor returns the bundle in --bundles that has a recording's identity, or
 // without that flag the SCENE argument.

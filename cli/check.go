@@ -18,27 +18,28 @@ func (s *session) check() *cobra.Command {
 	var flags runFlags
 	var asJSON bool
 	c := &cobra.Command{
-		Use:   "check {FIXTURE | SCENE --ticks N}",
+		Use:   "check {FIXTURE | [SCENE] --ticks N}",
 		Short: "Find state that a save or a rollback would lose",
-		Long: "Check makes one run three ways: straight, restored from keyframes into fresh worlds,\n" +
-			"and rolled back before every tick. A difference names the script or system.",
-		Example: "  molen check win.replay.json\n  molen check scene.json --ticks 300 --commands commands.json",
-		Args:    cobra.MaximumNArgs(1),
+		Long: "Makes one run three ways: straight, restored from keyframes into fresh worlds, and rolled back\n" +
+			"before every tick. A difference names the script or system.",
+		Example: `  molen check win.replay.json
+  molen check scene.json --ticks 100 --commands win.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			s.console = io.Discard // each tick runs many times
 			f, g, err := s.runToCheck(args, flags)
 			if err != nil {
 				return err
 			}
-			progress, finish := s.progress("checking")
+			progress, finish := s.screen.Progress("checking")
 			report, err := f.Check(ctx, g.build, replay.Options{Progress: progress})
 			finish()
 			return s.printCheck(report, err, asJSON)
 		}),
 	}
-	c.Flags().Var(&flags.ticks, "ticks", "how many ticks of the scene to run")
-	c.Flags().Var((*fileName)(&flags.commands), "commands", "a `FILE` of commands to queue in the scene; a fixture will do")
-	c.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	takes(c, 0, 1, sceneExtensions...)
+	ticksFlag(c, &flags.ticks, "; for a scene, since a fixture has its own")
+	startFlags(c, &flags)
+	jsonFlag(c, &asJSON)
 	s.sceneFlags(c)
 	return c
 }
@@ -51,8 +52,8 @@ func (s *session) runToCheck(args []string, flags runFlags) (*replay.Fixture, ga
 		format = doc.Get("format").Text()
 	}
 	switch isFixture := strings.HasPrefix(format, "molen/replay@"); {
-	case isFixture && (flags.ticks > 0 || flags.commands != ""):
-		return nil, game{}, misuse{errors.New("a fixture has its own ticks and commands; --ticks and --commands go with a SCENE")}
+	case isFixture && (flags.ticks > 0 || flags.commands != "" || flags.from != ""):
+		return nil, game{}, misuse{errors.New("a fixture has its own ticks and commands; --ticks, --commands and --from go with a SCENE")}
 	case len(args) > 0 && filepath.Ext(args[0]) == recordingExtension:
 		return nil, game{}, fmt.Errorf("%s is a recording; check takes a fixture or a scene, and `replay --scene SCENE` verifies a recording", args[0])
 	case flags.ticks > 0:
@@ -75,27 +76,24 @@ func (s *session) sceneToCheck(args []string, flags runFlags) (*replay.Fixture, 
 		return nil, g, err
 	}
 	f, err := s.fixtureOf(flags)
-	if err == nil && flags.commands != "" {
+	if err == nil && (flags.commands != "" || flags.from != "") {
 		_, err = start(f, g, flags) // for an error that names the file
 	}
 	return f, g, err
 }
 
 func (s *session) printCheck(report *replay.Report, err error, asJSON bool) error {
-	var text string
+	var failed error
 	switch {
 	case asJSON && errors.Is(err, replay.ErrNoCheckpoint):
-		doc := value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
-			value.M("tick", value.Null()), value.M("message", value.String(err.Error())))
-		text = string(doc.AppendIndented(nil)) + "\n"
+		failed = s.printJSON(value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
+			value.M("tick", value.Null()), value.M("message", value.String(err.Error()))))
 	case err != nil:
 		return err
-	case asJSON:
-		text = string(report.JSON().AppendIndented(nil)) + "\n"
 	default:
-		text = report.String()
+		failed = s.printEither(asJSON, report.JSON(), report.String())
 	}
-	if _, failed := fmt.Fprint(s.stdout, text); failed != nil || err == nil && report.Passed() {
+	if failed != nil || err == nil && report.Passed() {
 		return failed
 	}
 	return errReported

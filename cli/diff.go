@@ -14,7 +14,6 @@ import (
 	"github.com/molen-sim/molen/internal/plot"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 type diffFlags struct {
@@ -28,9 +27,12 @@ func (s *session) diff() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "diff BEFORE AFTER",
 		Short: "Compare two keyframes, or two recordings",
-		Example: `  molen diff before.json after.json --ignore renderable
-  molen diff x86.mrec arm.mrec --tolerance 1e-9 --plot drift.svg`,
-		Args: cobra.ExactArgs(2),
+		Long: "Lists the components in which two keyframes differ, or finds the first tick in which two\n" +
+			"recordings do. It needs no scene, and without --exit-code it exits 0 either way.",
+		Example: `  molen sim run scene.json --ticks 60 --seed 1 --save a.json --record a.mrec --trace
+  molen sim run scene.json --ticks 60 --seed 2 --save b.json --record b.mrec --trace
+  molen diff a.json b.json --ignore transform.rot
+  molen diff a.mrec b.mrec --tolerance 1e-9 --plot drift.svg`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			differ, err := s.diffFiles(ctx, args[0], args[1], flags)
 			if err == nil && differ && flags.exitCode {
@@ -39,11 +41,12 @@ func (s *session) diff() *cobra.Command {
 			return err
 		}),
 	}
-	c.Flags().StringSliceVar(&flags.Ignore, "ignore", nil, "pass over a `COMPONENT[.FIELD]`; may be repeated")
+	takes(c, 2, 2, runExtensions...)
+	ignoreFlag(c, &flags.Ignore)
 	c.Flags().Float64Var(&flags.Tolerance, "tolerance", 0, "pass over numbers that are at most `X` apart")
 	c.Flags().BoolVar(&flags.exitCode, "exit-code", false, "exit 1 if there is a difference")
-	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
-	c.Flags().Var((*fileName)(&flags.plot), "plot", "draw how the largest difference between two traces grew, in `FILE.svg`")
+	jsonFlag(c, &flags.json)
+	fileFlag(c, &flags.plot, "plot", "draw how the largest difference between two traces grew, as SVG in `FILE`", "svg")
 	return c
 }
 
@@ -79,7 +82,7 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 		}
 	}
 	var series plot.Series
-	progress, finish := s.progress("comparing")
+	progress, finish := s.screen.Progress("comparing")
 	opts := replay.Options{Filter: flags.Filter, Progress: progress}
 	if flags.plot != "" {
 		opts.Spread = func(tick int64, largest keyframe.Field) {
@@ -105,13 +108,4 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 	}
 	_, err = fmt.Fprintln(s.stdout, document.Escape(line))
 	return !report.Passed(), err
-}
-
-// printEither prints a result as data or as text.
-func (s *session) printEither(asJSON bool, data value.Value, text string) error {
-	if asJSON {
-		text = string(data.AppendIndented(nil)) + "\n"
-	}
-	_, err := fmt.Fprint(s.stdout, text)
-	return err
 }

@@ -137,10 +137,7 @@ func (e *exhibit) commandLine(verb, file string) string {
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	words := []string{"molen", verb, file}
-	if len(e.Plugins) > 0 {
-		words[0] = filepath.Base(os.Args[0]) // only the game's own program has its systems
-	}
+	words := []string{e.programName(), verb, file}
 	if e.project != "" {
 		words = append(words, "--project", e.project)
 	}

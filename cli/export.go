@@ -28,10 +28,10 @@ func (s *session) export() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "export SCENE --out DIR",
 		Short: "Write a static web site that plays a scene",
-		Long: "Export writes a page, the scene with its scripts compiled, and molen as WebAssembly, which it builds with Go.\n" +
-			"It replaces only files that an earlier export wrote.",
-		Example: "  molen export scene.json --out site\n  molen export scene.json --out site --relay wss://example.com/play --room lobby",
-		Args:    cobra.ExactArgs(1),
+		Long: "Writes a page, the scene with its scripts compiled, and molen as WebAssembly, which it builds with\n" +
+			"Go unless --wasm names it. It replaces only files that an earlier export wrote.",
+		Example: `  molen export scene.json --out site
+  molen export scene.json --out site --relay wss://example.com/play --room lobby`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
 		if err := flags.check(); err != nil {
@@ -39,12 +39,13 @@ func (s *session) export() *cobra.Command {
 		}
 		return s.exportSite(ctx, args[0], flags)
 	})
-	f := c.Flags()
-	f.Var((*fileName)(&flags.out), "out", "write the site into `DIR`")
-	f.Var((*fileName)(&flags.wasm), "wasm", "use this wasm `FILE`, and the wasm_exec.js beside it, and build none")
-	f.StringVar(&flags.room.Relay, "relay", "", "the `URL` of the relay on which the page joins rooms")
-	f.StringVar(&flags.room.Name, "room", "", "the `NAME` of the room to join (default: play alone, unless the address ends in #room=NAME)")
-	f.IntVar(&flags.room.Players, "players", 2, "how many seats a new room has, `N` from 2 to 16")
+	takes(c, 1, 1, sceneExtensions...)
+	outDirFlag(c, &flags.out)
+	needs(c, "out")
+	fileFlag(c, &flags.wasm, "wasm", "use this wasm `FILE`, and the wasm_exec.js beside it, and build none", "wasm")
+	relayFlag(c, &flags.room.Relay, "")
+	roomFlag(c, &flags.room.Name, " (default: play alone, unless the page's address ends in #room=NAME)")
+	playersFlag(c, &flags.room.Players)
 	s.sceneFlags(c)
 	return c
 }
@@ -52,10 +53,6 @@ func (s *session) export() *cobra.Command {
 func (f exportFlags) check() error {
 	relay, err := url.Parse(f.room.Relay)
 	switch {
-	case f.out == "":
-		return errors.New("--out is needed")
-	case f.room.Players < 2 || f.room.Players > 16:
-		return fmt.Errorf("--players is %d; expected 2 to 16", f.room.Players)
 	case f.room.Relay == "" && f.room.Name != "":
 		return errors.New("--room needs --relay")
 	case f.room.Relay == "":

@@ -19,21 +19,20 @@ import (
 const shownCommands = 10
 
 type fuzzFlags struct {
-	seed        uint64
-	runs, ticks tickCount
-	assert, out string
-	force       bool
+	seed, runs, ticks int64
+	assert, out       string
+	force             bool
 }
 
 func (s *session) fuzz() *cobra.Command {
 	flags := fuzzFlags{runs: 50, ticks: 300}
 	c := &cobra.Command{
-		Use:   "fuzz SCENE",
-		Short: "Play made-up commands until the game breaks, and keep the shortest way",
-		Long: "Fuzz makes commands from their schemas and the ids of entities, live or lately gone. It looks\n" +
-			"for faults, failed assertions and hidden state, and writes a fixture of the first it finds.",
-		Example: "  molen fuzz scene.json\n  molen fuzz scene.json --seed 7 --runs 1000 --assert always.assert.json",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "fuzz [SCENE]",
+		Short: "Play made-up commands until the game breaks",
+		Long: "Makes commands from their schemas and the ids of entities, live or lately gone. It looks for\n" +
+			"faults, failed assertions and hidden state, and writes the shortest way to the first as a fixture.",
+		Example: `  molen fuzz scene.json
+  molen fuzz scene.json --seed 7 --runs 1000 --ticks 600 --out found.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			s.console = io.Discard // each tick runs many times
 			g, err := s.gameFor(args)
@@ -43,18 +42,19 @@ func (s *session) fuzz() *cobra.Command {
 			return s.fuzzGame(ctx, g, flags)
 		}),
 	}
-	c.Flags().Uint64Var(&flags.seed, "seed", 1, "the seed `N` of the commands; the world keeps its own")
-	c.Flags().Var(&flags.runs, "runs", "how many runs to play")
-	c.Flags().Var(&flags.ticks, "ticks", "how many ticks a run lasts")
-	c.Flags().Var((*fileName)(&flags.assert), "assert", "a `FILE` of assertions that must hold at the end of any run")
-	c.Flags().Var((*fileName)(&flags.out), "out", "write the fixture to `FILE` (default: a new fuzz.replay.json beside the scene)")
+	takes(c, 0, 1, sceneExtensions...)
+	commandSeedFlag(c, &flags.seed)
+	numberFlag(c, &flags.runs, "runs", 1, "play `N` runs")
+	ticksFlag(c, &flags.ticks, "")
+	assertFlag(c, &flags.assert)
+	outFileFlag(c, &flags.out, " (default: a new fuzz.replay.json beside the scene)", "json")
 	c.Flags().BoolVar(&flags.force, "force", false, "let --out replace a file")
 	s.sceneFlags(c)
 	return c
 }
 
 func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err error) {
-	search := &fuzz.Search{Build: g.build, Seed: flags.seed, Runs: int(min(flags.runs, math.MaxInt32)), Ticks: int64(flags.ticks)}
+	search := &fuzz.Search{Build: g.build, Seed: uint64(flags.seed), Runs: int(min(flags.runs, math.MaxInt32)), Ticks: flags.ticks}
 	if flags.assert != "" {
 		if search.Assertions, err = readDocument(s, flags.assert, assertion.Parse); err != nil {
 			return err
@@ -65,7 +65,7 @@ func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err er
 		return err
 	}
 	var finish func()
-	search.Progress, finish = s.progress("fuzzing")
+	search.Progress, finish = s.screen.Progress("fuzzing")
 	result, err := search.Run(ctx)
 	if finish(); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err er
 	if result.Finding == nil {
 		return s.printNothingFound(search, result)
 	}
-	search.Progress, finish = s.progress("shrinking")
+	search.Progress, finish = s.screen.Progress("shrinking")
 	found := search.Shrink(ctx, result.Finding)
 	finish()
 
@@ -88,13 +88,6 @@ func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err er
 		return err
 	}
 	return errors.Join(ctx.Err(), errReported)
-}
-
-func counted[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (s *session) printNothingFound(search *fuzz.Search, r *fuzz.Result) error {

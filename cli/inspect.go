@@ -41,23 +41,24 @@ func (s *session) inspect() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "inspect FILE",
 		Short: "Look into a fixture, a recording or a keyframe",
-		Example: `  molen inspect match.mrec
-  molen inspect win.replay.json --tick 120 --select 'tag:enemy .transform.pos'
-  molen inspect match.mrec --scene scene.json --history player.health.hp`,
-		Args: cobra.ExactArgs(1),
+		Long: "Prints a summary, the entities at a tick, or each change of one value with the system or script\n" +
+			"that made it.",
+		Example: `  molen inspect run.mrec
+  molen inspect win.replay.json --tick 120 --select '#player .transform.pos'
+  molen inspect run.mrec --scene scene.json --history player.transform.pos`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			s.console = io.Discard // it seeks through a run that has been made
 			return s.inspectFile(ctx, args[0], flags)
 		}),
 	}
 	flags.given = c.Flags().Changed
-	c.Flags().Int64Var(&flags.tick, "tick", 0, "print the state just before tick `N` runs")
-	c.Flags().StringVar(&flags.selector, "select", "", "print what a `SELECTOR` picks, at --tick or else at the end")
+	takes(c, 1, 1, runExtensions...)
+	numberFlag(c, &flags.tick, "tick", 0, "print the state just before tick `N` runs")
+	c.Flags().StringVar(&flags.selector, "select", "", "print what a `SELECTOR` picks; at --tick, or else at the end")
 	c.Flags().StringVar(&flags.history, "history", "", "print each change of `ID.COMPONENT[.FIELD]`, with its tick and writer")
-	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` to play a recording on")
-	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
+	jsonFlag(c, &flags.json)
 	s.sceneFlags(c)
-	s.bundlesFlag(c)
+	s.recordingFlags(c, &flags.scene)
 	return c
 }
 

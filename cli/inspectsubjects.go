@@ -42,7 +42,7 @@ func (fixtureSubject) straight() bool { return true }
 
 // play takes a fresh run up to a tick, and warns if it is not the recorded run.
 func (x fixtureSubject) play(ctx context.Context, run *replay.Run, tick int64) error {
-	report, finish := x.s.progress("playing")
+	report, finish := x.s.screen.Progress("playing")
 	defer finish()
 	steps := tick - run.World.Tick()
 	for i := range steps {

@@ -1,65 +1,16 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/molen-sim/molen/internal/bundle"
-	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
-
-// fileNames is a [fileName] that may be repeated.
-type fileNames []string
-
-func (f *fileNames) String() string { return strings.Join(*f, " ") }
-func (f *fileNames) Type() string   { return "FILE" }
-
-func (f *fileNames) Set(text string) error {
-	*f = append(*f, text)
-	return new(fileName).Set(text)
-}
-
-// A seedFlag is a number or a quoted string as JSON has them, or else the text.
-type seedFlag struct{ seed value.Value }
-
-func (f *seedFlag) String() string { return f.seed.Text() }
-func (f *seedFlag) Type() string   { return "SEED" }
-
-func (f *seedFlag) Set(text string) error {
-	parsed, err := value.Parse(text)
-	switch {
-	case text == "":
-		return errors.New("expected a number or some text")
-	case err != nil || parsed.Kind() != value.KindNumber && parsed.Kind() != value.KindString:
-		parsed = value.String(text)
-	case max(parsed.Float(), -parsed.Float()) > value.MaxInteger:
-		return fmt.Errorf(`a number this large would be rounded; give it as text, in quotes: '"%s"'`, text)
-	}
-	f.seed = parsed
-	return nil
-}
-
-// under gives the seed to a match that has none.
-func (f seedFlag) under(match kernel.Match) kernel.Match {
-	match.Seed = value.Merge(f.seed, match.Seed)
-	return match
-}
-
-// against refuses a --seed other than the one that a saved run already has.
-func (f seedFlag) against(saved value.Value, what string) error {
-	if f.seed.Defined() && !value.Equal(f.seed, saved) {
-		return fmt.Errorf("--seed is %s, but %s has the seed %s", f.seed.Brief(), what, saved.Brief())
-	}
-	return nil
-}
 
 // onVolume returns the name that a file has on the volume of its scene.
 func onVolume(v volume, what, file string) (string, error) {

@@ -7,14 +7,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/screen"
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -45,7 +43,7 @@ type session struct {
 	Program
 	stdout, stderr io.Writer
 	console        io.Writer // takes what scripts log
-	screen         *screen
+	screen         *screen.Screen
 	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
 	project        string              // the --project flag
 	bundles        string              // the --bundles flag
@@ -57,6 +55,11 @@ type session struct {
 	onInput func(file string) // hears of a scene's files; may be nil
 
 	warned sync.Map // worlds are built more than once, and warn alike
+}
+
+func newSession(p Program, stdout, stderr io.Writer) *session {
+	sc := screen.New(stdout, stderr)
+	return &session{Program: p, screen: sc, stdout: sc.Out, stderr: sc.Err, console: sc.Err}
 }
 
 // A failure is an error in the work asked for, and not in the asking. One
@@ -71,19 +74,22 @@ type misuse struct{ error }
 var errReported = errors.New("reported")
 
 // Run runs one command line, without the program's name, and returns the exit
-// code: 0 for success, 1 for a failure, 2 for a misuse.
+// code: 0 for success, 1 for a failure, 2 for a misuse, and 130 if ctx ended the work.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	s := newSession(p, stdout, stderr)
 	root := s.root()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	command, err := root.ExecuteContextC(ctx)
+	if lost := s.screen.Unwritten(); lost != nil && (err == nil || errors.Is(err, lost)) {
+		err = failure{lost} // whether or not the command noticed
+	}
 	failed, isFailure := errors.AsType[failure](err)
 	switch {
 	case err == nil:
 		return 0
 	case !isFailure:
 		s.printError(err)
-		fmt.Fprint(stderr, "\n", command.UsageString())
+		fmt.Fprint(stderr, "\n", reminder(command))
 		return exitMisuse
 	case errors.Is(failed.err, context.Canceled):
 		fmt.Fprintln(stderr, "interrupted")
@@ -94,50 +100,6 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 	return exitFailure
 }
 
-func (s *session) root() *cobra.Command {
-	root := group("molen", "Run deterministic game simulations, and replay them",
-		group("sim", "Run a scene without a window", s.simRun(), s.simWatch(), s.simSweep()),
-		s.validate(),
-		s.types(),
-		s.schema(),
-		s.replay(),
-		s.check(),
-		s.fuzz(),
-		s.diff(),
-		s.inspect(),
-		s.view(),
-		s.shot(),
-		s.relay(),
-		s.ticket(),
-		s.bot(),
-		s.referee(),
-		s.bundle(),
-		s.export(),
-		s.selftest(),
-	)
-	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number, true, true
-	root.SetVersionTemplate("molen {{.Version}}\n")
-	root.SetOut(s.stdout)
-	root.SetErr(s.stderr)
-	return root
-}
-
-// group returns a command that only holds others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	g := &cobra.Command{Use: name, Short: short, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2}
-	g.RunE = func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return errors.New("a command is needed")
-		}
-		if near := g.SuggestionsFor(args[0]); len(near) > 0 {
-			return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
-		}
-		return fmt.Errorf("unknown command %q", args[0])
-	}
-	g.AddCommand(commands...)
-	return g
-}
-
 // work adapts a command's body to cobra, whose own errors are all misuses.
 func work(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
@@ -146,24 +108,5 @@ func work(body func(ctx context.Context, args []string) error) func(*cobra.Comma
 			return err
 		}
 		return failure{err}
-	}
-}
-
-func (s *session) printError(err error) {
-	text := err.Error()
-	if !strings.Contains(text, "✖ ") { // a validation report has its own mark
-		text = "✖ " + text
-	}
-	for line := range strings.Lines(text) {
-		fmt.Fprintln(s.stderr, document.Escape(strings.TrimSuffix(line, "\n")))
-	}
-	if panicked, ok := errors.AsType[*kernel.Panic](err); ok && len(s.Plugins) > 0 {
-		fmt.Fprintf(s.stderr, "\n%s", panicked.Stack) // the reader wrote that Go code
-	}
-}
-
-func (s *session) warn(message string) {
-	if _, again := s.warned.LoadOrStore(message, true); !again {
-		fmt.Fprintln(s.stderr, "warning:", document.Escape(message))
 	}
 }

@@ -6,37 +6,32 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/lockstep/client"
 	"github.com/molen-sim/molen/replay"
 )
 
 type refereeFlags struct {
 	selects []string
-	ticks   tickCount
+	ticks   int64
 
 	scene     string
 	unchecked bool
 
-	client          client.Options
-	terms           string
-	wait, reconnect time.Duration
+	connectionFlags
+	terms string
 }
 
 func (s *session) referee() *cobra.Command {
 	var flags refereeFlags
 	c := &cobra.Command{
-		Use:   "referee RECORDING | SCENE --room NAME",
-		Short: "Work out a match's outcome from its commands alone, and print it as JSON",
-		Long: "Referee verifies a recording from tick 0, or with --room follows a match as its authority.\n" +
-			"It takes no state from anyone.",
-		Example: `  molen referee match.mrec --scene scene.json --select 'winner=#game .outcome.winner'
-  molen referee scene.json --relay ws://127.0.0.1:7777 --room first --select 'winner=#game .outcome.winner'`,
-		Args: cobra.MaximumNArgs(1),
+		Use:   "referee {RECORDING | [SCENE] --room NAME}",
+		Short: "Work out a match's outcome from its commands alone",
+		Long: "Verifies a relay's recording from tick 0, or with --room follows a match as its authority. It takes\n" +
+			"no state from anyone, and prints the outcome as JSON.",
+		Example: `  molen referee matches/first.mrec --scene scene.json --select 'winner=#game .outcome.winner'
+  molen referee scene.json --room first --select 'winner=#game .outcome.winner'`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
 		questions, err := parseQuestions(flags.selects)
@@ -54,19 +49,14 @@ func (s *session) referee() *cobra.Command {
 		}
 		return s.printOutcome(result, questions)
 	})
-	f := c.Flags()
-	f.StringArrayVar(&flags.selects, "select", nil, "put what `[NAME=]SELECTOR` picks at the end in the outcome; may be repeated")
-	f.Var(&flags.ticks, "ticks", "give the outcome at this tick (default: when the match ends)")
-	f.Var((*fileName)(&flags.scene), "scene", "the `SCENE` that the recording was made from")
-	f.BoolVar(&flags.unchecked, "unchecked", false, "accept a recording whose last ticks have no checksum")
-	f.StringVar(&flags.client.Room, "room", "", "follow the match in the room `NAME`")
-	f.StringVar(&flags.client.Relay, "relay", "ws://127.0.0.1:7777", "the relay's `URL`")
-	f.StringVar(&flags.client.Credential, "token", "", "the relay's `SECRET`, or a ticket (default: $MOLEN_TOKEN)")
-	f.Var((*fileName)(&flags.terms), "terms", "open the room with the terms in this JSON `FILE`, and accept no others")
-	f.DurationVar(&flags.wait, "wait", time.Minute, "how long to wait for the players")
-	f.DurationVar(&flags.reconnect, "reconnect", 10*time.Second, "how long to try to get a lost connection back")
+	takes(c, 0, 1, playableExtensions...)
+	selectFlag(c, &flags.selects, "; NAME=SELECTOR names it in the outcome; may be repeated")
+	ticksFlag(c, &flags.ticks, " (default: until the match ends)")
+	c.Flags().BoolVar(&flags.unchecked, "unchecked", false, "accept a recording whose last ticks have no checksum")
+	flags.add(c)
+	termsFlag(c, &flags.terms)
 	s.sceneFlags(c)
-	s.bundlesFlag(c)
+	s.recordingFlags(c, &flags.scene)
 	return c
 }
 
@@ -85,12 +75,8 @@ func (f *refereeFlags) check(args []string, given func(flag string) bool) error 
 		return errors.New("a RECORDING is needed, or --room")
 	case f.client.Room != "" && given("seed"):
 		return errors.New("a room's seed is in its terms; give --terms, and not --seed")
-	case f.wait <= 0 || f.reconnect < 0:
-		return errors.New("--wait must be above 0, and --reconnect not below it")
 	}
-	f.client.Credential = cmp.Or(f.client.Credential, os.Getenv("MOLEN_TOKEN"))
-	f.client.Reconnect = cmp.Or(f.reconnect, -1)
-	return nil
+	return f.settle()
 }
 
 func (s *session) refereeRecording(ctx context.Context, args []string, flags refereeFlags) (outcome, error) {
@@ -104,8 +90,8 @@ func (s *session) refereeRecording(ctx context.Context, args []string, flags ref
 	if err != nil {
 		return outcome{}, err
 	}
-	progress, finish := s.progress("verifying")
-	ruling, err := recording.Referee(ctx, g.build, replay.RefereeOptions{End: int64(flags.ticks), Progress: progress})
+	progress, finish := s.screen.Progress("verifying")
+	ruling, err := recording.Referee(ctx, g.build, replay.RefereeOptions{End: flags.ticks, Progress: progress})
 	finish()
 	if err == nil && !flags.unchecked {
 		err = refuseUnchecked(ruling)

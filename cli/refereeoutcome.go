@@ -63,6 +63,5 @@ func (s *session) printOutcome(o outcome, q questions) error {
 		value.M("unchecked", value.Int(o.unchecked)),
 		value.M("disputed", value.Bool(o.disputed)),
 	)
-	_, err := fmt.Fprintf(s.stdout, "%s\n", doc.AppendIndented(nil))
-	return err
+	return s.printJSON(doc)
 }

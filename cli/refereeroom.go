@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
 	"github.com/molen-sim/molen/value"
@@ -28,7 +27,7 @@ func (s *session) refereeRoom(ctx context.Context, args []string, flags refereeF
 		return outcome{}, err
 	}
 	f := &follower{session: s, flags: flags, began: time.Now()}
-	opts := lockstep.Options{Build: g.build, Spectator: true, Authority: true, CommandsOnly: true, End: int64(flags.ticks)}
+	opts := lockstep.Options{Build: g.build, Spectator: true, Authority: true, CommandsOnly: true, End: flags.ticks}
 	if flags.terms != "" {
 		if opts.Terms, err = readDocument(s, flags.terms, lockstep.TermsFromJSON); err != nil {
 			return outcome{}, err
@@ -46,10 +45,6 @@ func (s *session) refereeRoom(ctx context.Context, args []string, flags refereeF
 	}
 	defer c.Close()
 	return f.conclude(c.Run(ctx))
-}
-
-func (f *follower) say(format string, args ...any) {
-	fmt.Fprintln(f.stderr, document.Escape(fmt.Sprintf(format, args...)))
 }
 
 // watch says how far things are, and gives up on a match that does not start.
@@ -81,7 +76,7 @@ func (f *follower) checkTerms() error {
 // conclude gives an outcome only for a match that reached --ticks, or without that
 // flag was ended by its players: a relay that shuts down has decided nothing.
 func (f *follower) conclude(err error) (outcome, error) {
-	w, end := f.match.World(), int64(f.flags.ticks)
+	w, end := f.match.World(), f.flags.ticks
 	if dismissed, ok := errors.AsType[*lockstep.Dismissed](err); err != nil && (!ok || !dismissed.Over() || w == nil || w.Tick() == 0) {
 		return outcome{}, err
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"os/signal"
 	"syscall"
 	"time"
@@ -30,36 +28,38 @@ type relayFlags struct {
 func (s *session) relay() *cobra.Command {
 	var f relayFlags
 	c := &cobra.Command{
-		Use:     "relay",
-		Short:   "Serve multiplayer rooms over WebSockets, and record their matches",
-		Example: "  molen relay --addr 127.0.0.1:7777 --token SECRET --record matches",
-		Args:    cobra.NoArgs,
-		RunE:    work(func(ctx context.Context, _ []string) error { return s.runRelay(ctx, f) }),
+		Use:   "relay",
+		Short: "Serve multiplayer rooms over WebSockets",
+		Long: "Passes commands between the players of each room until Ctrl-C, and can record their matches. It\n" +
+			"never runs the game. An address that is not loopback needs a token.",
+		Example: `  molen relay --record matches
+  molen relay --addr :7777 --token SECRET --tls-cert cert.pem --tls-key key.pem`,
+		RunE: work(func(ctx context.Context, _ []string) error { return s.runRelay(ctx, f) }),
 	}
-	flags, usual := c.Flags(), relay.DefaultLimits()
-	flags.StringVar(&f.address, "addr", "127.0.0.1:7777", "listen on this `HOST:PORT`; port 0 takes any that is free")
-	flags.StringVar(&f.Token, "token", "", "admit only who has this `SECRET`, or a ticket signed with it (default $MOLEN_TOKEN)")
-	flags.Var((*fileName)(&f.RecordDir), "record", "write each match into this `FOLDER`")
-	flags.Var((*fileName)(&f.certificate), "tls-cert", "serve wss:// with the certificates in this PEM `FILE`")
-	flags.Var((*fileName)(&f.key), "tls-key", "the PEM `FILE` with the certificate's key")
-	flags.StringArrayVar(&f.Origins, "origin", nil, "admit web pages from this `PATTERN`, such as https://*.example.com; may be repeated")
-	flags.BoolVar(&f.jsonLogs, "log-json", false, "log JSON Lines")
-	flags.DurationVar(&f.MaxWait, "max-wait", 0, "let one player hold up the others for this `DURATION` (default 500ms)")
-	flags.IntVar(&f.HistoryTicks, "history-ticks", 0, "let a peer fall `N` ticks behind (default 4096)")
-	flags.IntVar(&f.MaxRooms, "max-rooms", usual.MaxRooms, "hold at most `N` rooms")
-	flags.IntVar(&f.MaxConnections, "max-connections", usual.MaxConnections, "hold at most `N` clients")
-	flags.IntVar(&f.MaxMessageBytes, "max-message-bytes", usual.MaxMessageBytes, "dismiss a client for a message of over `N` bytes")
-	flags.IntVar(&f.MaxMessageRate, "max-message-rate", usual.MaxMessageRate, "dismiss a client that keeps sending over `N` messages a second")
-	flags.IntVar(&f.MaxByteRate, "max-byte-rate", usual.MaxByteRate, "dismiss a client that keeps sending over `N` bytes a second")
-	flags.IntVar(&f.MaxQueuedBytes, "max-queued-bytes", usual.MaxQueuedBytes, "dismiss a client for which over `N` bytes are waiting")
-	c.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	f.Limits = relay.DefaultLimits()
+	takes(c, 0, 0)
+	addrFlag(c, &f.address, defaultRelayAddress)
+	tokenFlag(c, &f.Token, "; a client needs it, or a ticket signed with it")
+	dirFlag(c, &f.RecordDir, "record", "write a recording of each match into `DIR`")
+	fileFlag(c, &f.certificate, "tls-cert", "serve wss:// with the PEM certificates in `FILE`")
+	fileFlag(c, &f.key, "tls-key", "take the certificate's PEM key from `FILE`")
+	c.Flags().StringArrayVar(&f.Origins, "origin", nil, "admit web pages from this `PATTERN`, such as https://*.example.com; may be repeated")
+	c.Flags().BoolVar(&f.jsonLogs, "log-json", false, "log JSON Lines")
+	c.Flags().DurationVar(&f.MaxWait, "max-wait", 0, "let one player hold up the others for this `DURATION` (default 500ms)")
+	numberFlag(c, &f.HistoryTicks, "history-ticks", 1, "let a peer fall `N` ticks behind (default 4096)")
+	numberFlag(c, &f.MaxRooms, "max-rooms", 1, "hold at most `N` rooms")
+	numberFlag(c, &f.MaxConnections, "max-connections", 1, "hold at most `N` clients")
+	numberFlag(c, &f.MaxMessageBytes, "max-message-bytes", 1, "dismiss a client for a message of over `N` bytes")
+	numberFlag(c, &f.MaxMessageRate, "max-message-rate", 1, "dismiss a client that keeps sending over `N` messages a second")
+	numberFlag(c, &f.MaxByteRate, "max-byte-rate", 1, "dismiss a client that keeps sending over `N` bytes a second")
+	numberFlag(c, &f.MaxQueuedBytes, "max-queued-bytes", 1, "dismiss a client for which over `N` bytes are waiting")
 	return c
 }
 
 func (s *session) runRelay(ctx context.Context, f relayFlags) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
 	defer stop()
-	f.Token = cmp.Or(f.Token, os.Getenv("MOLEN_TOKEN"))
+	f.Token = token(f.Token)
 	f.Logger = slog.New(slog.NewTextHandler(s.stderr, nil))
 	if f.jsonLogs {
 		f.Logger = slog.New(slog.NewJSONHandler(s.stderr, nil))
@@ -97,6 +97,9 @@ func (f relayFlags) listen() (_ net.Listener, scheme string, err error) {
 	address, err := net.ResolveTCPAddr("tcp", f.address)
 	if err != nil {
 		return nil, "", misuse{fmt.Errorf("--addr: %w", err)}
+	}
+	if (f.certificate == "") != (f.key == "") {
+		return nil, "", misuse{errors.New("--tls-cert and --tls-key go together")}
 	}
 	if f.Token == "" && !address.IP.IsLoopback() {
 		return nil, "", fmt.Errorf("%q is not a loopback address, so it needs a token: give --token, or set MOLEN_TOKEN", f.address)

@@ -21,14 +21,16 @@ type replayFlags struct {
 func (s *session) replay() *cobra.Command {
 	var flags replayFlags
 	c := &cobra.Command{
-		Use:   "replay FIXTURE|FOLDER|RECORDING...",
-		Short: "Run fixtures or recordings again, and say where and why a result differs",
+		Use:   "replay FIXTURE|DIR|RECORDING...",
+		Short: "Run fixtures or recordings again, and say where a result differs",
+		Long: "A fixture is a scene, a command log and the hashes that they should give; a folder stands for\n" +
+			"every *.replay.json below it. With a trace, a difference is followed to its system or script,\n" +
+			"entity and field. After a change that was meant, --record stores the new hashes.",
 		Example: `  molen replay win.replay.json
   molen replay win.replay.json --record --trace
   molen replay win.replay.json --ignore renderable
-  molen replay match.mrec --scene scene.json
-  molen replay fixtures --junit report.xml --shard 1/4`,
-		Args: cobra.MinimumNArgs(1),
+  molen replay run.mrec --scene scene.json
+  molen replay . --junit report.xml --shard 1/4`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			if err := errors.Join(flags.check(args), s.checkRecordings(flags, args)); err != nil {
 				return misuse{err}
@@ -40,14 +42,15 @@ func (s *session) replay() *cobra.Command {
 		}),
 	}
 	c.Flags().BoolVar(&flags.record, "record", false, "run the fixture, and write the result into it")
-	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, keep a trace beside it, by which a later drift is explained")
-	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` that a recording was made from")
-	c.Flags().StringSliceVar(&flags.ignore, "ignore", nil, "compare with the trace, passing over a `COMPONENT[.FIELD]`; may be repeated")
-	c.Flags().BoolVar(&flags.json, "json", false, "print the result as one JSON object")
-	c.Flags().Var((*fileName)(&flags.junit), "junit", "also write the results to `FILE` as JUnit XML")
-	c.Flags().Var(&flags.shard, "shard", "run only part I of N, counted from 1")
+	takes(c, 1, unlimited, runExtensions...)
+	traceFlag(c, &flags.trace)
+	ignoreFlag(c, &flags.ignore)
+	jsonFlag(c, &flags.json)
+	fileFlag(c, &flags.junit, "junit", "also write the results to `FILE` as JUnit XML", "xml")
+	shardFlag(c, &flags.shard)
+	s.setupFlag(c)
 	s.sceneFlags(c)
-	s.bundlesFlag(c)
+	s.recordingFlags(c, &flags.scene)
 	return c
 }
 
@@ -93,14 +96,10 @@ func isMissing(file string) bool {
 }
 
 func (s *session) replayAlone(ctx context.Context, file string, flags replayFlags) error {
-	progress, finish := s.progress("replaying")
+	progress, finish := s.screen.Progress("replaying")
 	result := s.newReplayer(flags).play(ctx, file, progress)
 	finish()
-	text := result.text
-	if flags.json {
-		text = string(result.json().AppendIndented(nil)) + "\n"
-	}
-	_, err := fmt.Fprint(s.stdout, text)
+	err := s.printEither(flags.json, result.json(), result.text)
 	if err := errors.Join(result.err, err, writeJUnit(flags.junit, []replayResult{result})); err != nil || result.passed {
 		return err
 	}

@@ -14,19 +14,23 @@ import (
 func (s *session) schema() *cobra.Command {
 	var out string
 	c := &cobra.Command{
-		Use:     "schema [KIND...]",
-		Short:   "Write the JSON Schemas of documents, for editors",
-		Long:    "Write the JSON Schemas of documents, for editors. The kinds are " + strings.Join(document.Kinds(), ", ") + ".",
-		Example: "  molen schema scene\n  molen schema --out gen",
-		RunE:    work(func(_ context.Context, kinds []string) error { return s.writeSchemas(kinds, out) }),
+		Use:   "schema [KIND...]",
+		Short: "Write the JSON Schemas of documents, for editors",
+		Long: "Prints the schema of one kind. With --out it writes KIND.schema.json, for every kind if none is\n" +
+			"named. The kinds are " + strings.Join(document.Kinds(), ", ") + ".",
+		Example: `  molen schema scene
+  molen schema --out gen`,
+		RunE: work(func(_ context.Context, kinds []string) error { return s.writeSchemas(kinds, out) }),
 	}
-	c.Flags().Var((*fileName)(&out), "out", "write KIND.schema.json into this `FOLDER`, for every kind if none is named")
+	takes(c, 0, unlimited)
+	c.ValidArgsFunction = cobra.FixedCompletions(document.Kinds(), cobra.ShellCompDirectiveNoFileComp)
+	outDirFlag(c, &out)
 	return c
 }
 
 func (s *session) writeSchemas(kinds []string, folder string) error {
 	if folder == "" && len(kinds) != 1 {
-		return misuse{errors.New("name one KIND to print, or give --out FOLDER")}
+		return misuse{errors.New("name one KIND to print, or give --out DIR")}
 	}
 	if len(kinds) == 0 {
 		kinds = document.Kinds()

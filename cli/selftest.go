@@ -10,11 +10,12 @@ import (
 )
 
 func (s *session) selftest() *cobra.Command {
-	return &cobra.Command{
-		Use:     "selftest",
-		Short:   "Check that this machine computes what every other does",
-		Example: "  molen selftest",
-		Args:    cobra.NoArgs,
+	c := &cobra.Command{
+		Use:   "selftest",
+		Short: "Check that this machine computes what every other does",
+		Long: "Computes known answers for arithmetic, each maths function, the random generator and both digests,\n" +
+			"and runs the probe of every plugin in the program.",
+		Example: `  molen selftest`,
 		RunE: work(func(context.Context, []string) error {
 			report := selftest.Run(s.Plugins)
 			if _, err := fmt.Fprint(s.stdout, report); err != nil || report.Agrees() {
@@ -23,4 +24,6 @@ func (s *session) selftest() *cobra.Command {
 			return errReported
 		}),
 	}
+	takes(c, 0, 0)
+	return c
 }

@@ -7,7 +7,6 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,60 +26,20 @@ type shotFlags struct {
 	scene, out string
 	span       tickSpan
 	size       pictureSize
-	every      tickCount
+	every      int64
 }
 
 func (f shotFlags) animated() bool { return strings.EqualFold(filepath.Ext(f.out), ".gif") }
 
-// A tickSpan is a flag: N, which starts at 0, or FIRST..LAST.
-type tickSpan struct {
-	first, last   int64
-	given, ranged bool
-}
-
-func (*tickSpan) String() string { return "" }
-func (*tickSpan) Type() string   { return "N" }
-
-func (t *tickSpan) Set(text string) error {
-	from, to, ranged := strings.Cut(text, "..")
-	if !ranged {
-		from, to = "0", text
-	}
-	first, badFirst := strconv.ParseUint(from, 10, 53)
-	last, badLast := strconv.ParseUint(to, 10, 53)
-	if badFirst != nil || badLast != nil || first > last {
-		return errors.New("expected a whole number such as 120, or a rising range such as 60..120")
-	}
-	*t = tickSpan{int64(first), int64(last), true, ranged}
-	return nil
-}
-
-// A pictureSize is a flag.
-type pictureSize struct{ width, height int }
-
-func (p *pictureSize) String() string { return fmt.Sprintf("%dx%d", p.width, p.height) }
-func (*pictureSize) Type() string     { return "WxH" }
-
-func (p *pictureSize) Set(text string) error {
-	across, down, _ := strings.Cut(text, "x")
-	width, badWidth := strconv.Atoi(across)
-	height, badHeight := strconv.Atoi(down)
-	if badWidth != nil || badHeight != nil || min(width, height) < 1 || max(width, height) > render.MaxSide {
-		return fmt.Errorf("expected a size such as 320x200, with 1 to %d pixels each way", render.MaxSide)
-	}
-	*p = pictureSize{width, height}
-	return nil
-}
-
 func (s *session) shot() *cobra.Command {
 	flags := shotFlags{size: pictureSize{640, 400}}
 	c := &cobra.Command{
-		Use:   "shot SCENE|FIXTURE|RECORDING --out FILE",
+		Use:   "shot [SCENE|FIXTURE|RECORDING] --out FILE",
 		Short: "Draw a tick as a PNG, or a range of ticks as a GIF",
+		Long:  "Draws plain shapes in software, through the scene's camera, with the same bytes on every platform.",
 		Example: `  molen shot scene.json --ticks 120 --size 320x200 --out shot.png
-  molen shot win.replay.json --ticks 100..250 --out win.gif
-  molen shot match.mrec --scene scene.json --out end.png`,
-		Args: cobra.MaximumNArgs(1),
+  molen shot win.replay.json --ticks 100..130 --out win.gif
+  molen shot run.mrec --scene scene.json --out end.png`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			switch {
 			case flags.animated():
@@ -97,16 +56,15 @@ func (s *session) shot() *cobra.Command {
 			return s.shoot(ctx, r, flags)
 		}),
 	}
-	c.Flags().Var(&flags.span, "ticks", "how many ticks to run first; for a GIF, FIRST..LAST (default: none of a scene, all of a fixture or a recording)")
+	takes(c, 0, 1, playableExtensions...)
+	c.Flags().Var(&flags.span, "ticks", "run for `N` ticks; a GIF also takes FIRST..LAST (default: none of a scene, all of a fixture or a recording)")
 	c.Flags().Var(&flags.size, "size", "the picture's width and height in pixels")
-	c.Flags().Var((*fileName)(&flags.out), "out", "the `FILE` to write: .png or .gif")
-	c.Flags().Var(&flags.every, "every", "ticks between a GIF's frames (default: enough for at most 30 frames a second)")
-	c.Flags().Var((*fileName)(&flags.commands), "commands", "a `FILE` of commands to queue first; a fixture will do")
-	c.Flags().Var((*fileName)(&flags.from), "from", "start from the keyframe in `FILE`")
-	c.Flags().Var((*fileName)(&flags.scene), "scene", "the `SCENE` to play a recording on")
-	_ = c.MarkFlagRequired("out")
+	outFileFlag(c, &flags.out, "; its name ends in .png or .gif", "png", "gif")
+	needs(c, "out")
+	numberFlag(c, &flags.every, "every", 1, "give a GIF a frame every `N` ticks (default: enough for at most 30 frames a second)")
+	startFlags(c, &flags.runFlags)
 	s.sceneFlags(c)
-	s.bundlesFlag(c)
+	s.recordingFlags(c, &flags.scene)
 	return c
 }
 
@@ -150,7 +108,7 @@ func (s *session) film(ctx context.Context, out io.Writer, r *reel, renderer *re
 	if err := r.seek(ctx, 0); err != nil {
 		return "", err
 	}
-	rate, every := r.world.TickRate(), int64(flags.every)
+	rate, every := r.world.TickRate(), flags.every
 	if every == 0 {
 		every = int64((rate + gifRate - 1) / gifRate)
 	}
@@ -161,7 +119,7 @@ func (s *session) film(ctx context.Context, out io.Writer, r *reel, renderer *re
 	if err := r.seek(ctx, span.first); err != nil {
 		return "", err
 	}
-	report, finish := s.progress("drawing")
+	report, finish := s.screen.Progress("drawing")
 	defer finish()
 	gif, first := animation.New(every, rate), r.world.Tick()
 	gif.Add(renderer.Draw(r.world))

@@ -45,6 +45,8 @@ func (s *session) openReel(args []string, flags shotFlags) (*reel, error) {
 	switch {
 	case flags.scene != "" && !recording:
 		return nil, misuse{errors.New("--scene is for recordings")}
+	case s.bundles != "" && !recording:
+		return nil, misuse{errors.New("--bundles is for recordings")}
 	case (recording || fixture) && (flags.commands != "" || flags.from != ""):
 		return nil, misuse{errors.New("--commands and --from are for scenes; a fixture or a recording has its own")}
 	case recording:

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,39 +19,9 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A tickCount is a flag that, unlike pflag's integers, does not read 010 as 8.
-type tickCount int64
-
-func (t *tickCount) String() string { return strconv.FormatInt(int64(*t), 10) }
-func (t *tickCount) Type() string   { return "N" }
-
-func (t *tickCount) Set(text string) error {
-	number, _ := value.Parse(strings.TrimLeft(text, "0"))
-	n, whole := number.Int()
-	if !whole || n < 1 {
-		return errors.New("expected a whole number of at least 1")
-	}
-	*t = tickCount(n)
-	return nil
-}
-
-// A fileName is a flag that cannot be empty: --assert "$UNSET" must not pass.
-type fileName string
-
-func (f *fileName) String() string { return string(*f) }
-func (f *fileName) Type() string   { return "FILE" }
-
-func (f *fileName) Set(text string) error {
-	if text == "" {
-		return errors.New("expected a file's name")
-	}
-	*f = fileName(text)
-	return nil
-}
-
 // runFlags say what one headless run is.
 type runFlags struct {
-	ticks                  tickCount
+	ticks                  int64
 	commands, assert, from string
 	record, events         string
 	trace                  bool
@@ -60,24 +29,30 @@ type runFlags struct {
 	onStart func(*kernel.World) error // called before the first step; may be nil
 }
 
+// addRunFlags is for sim run and sim watch, which take the same run.
 func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
-	c.Flags().Var(&f.ticks, "ticks", "how many ticks to run")
-	c.Flags().Var((*fileName)(&f.commands), "commands", "a `FILE` of commands to queue first; a fixture will do")
-	c.Flags().Var((*fileName)(&f.assert), "assert", "a `FILE` of assertions to check after the last tick")
-	c.Flags().Var((*fileName)(&f.from), "from", "start from the keyframe in `FILE`")
-	_ = c.MarkFlagRequired("ticks")
+	takes(c, 0, 1, sceneExtensions...)
+	ticksFlag(c, &f.ticks, "")
+	needs(c, "ticks")
+	startFlags(c, f)
+	assertFlag(c, &f.assert)
 	s.sceneFlags(c)
+	s.setupFlag(c)
 }
 
 func (s *session) simRun() *cobra.Command {
 	var flags runFlags
-	var hash, profiled bool
+	var hash, asJSON, profiled bool
 	var save string
 	c := &cobra.Command{
-		Use:     "run SCENE --ticks N",
-		Short:   "Run a scene for some ticks",
-		Example: "  molen sim run scene.json --ticks 150 --hash",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "run [SCENE] --ticks N",
+		Short: "Run a scene for some ticks",
+		Long: "Runs as fast as it can, and prints the tick and the number of events. It can check assertions,\n" +
+			"save a keyframe to go on from, and keep a recording.",
+		Example: `  molen sim run scene.json --ticks 150 --hash
+  molen sim run scene.json --ticks 150 --commands win.replay.json --record run.mrec
+  molen sim run scene.json --ticks 100 --save save.json
+  molen sim run scene.json --ticks 50 --from save.json --profile`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			if flags.trace && flags.record == "" {
 				return misuse{errors.New("--trace goes with --record FILE")}
@@ -104,15 +79,24 @@ func (s *session) simRun() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.printRun(g, run, results, hash)
+			if asJSON {
+				err = s.printJSON(runJSON(run, results))
+			} else {
+				_, err = fmt.Fprint(s.stdout, describeRun(g, run, results, hash))
+			}
+			if err == nil && assertion.Failed(results) > 0 {
+				return errReported
+			}
+			return err
 		}),
 	}
 	s.addRunFlags(c, &flags)
-	c.Flags().BoolVar(&hash, "hash", false, "print the state hash")
-	c.Flags().Var((*fileName)(&save), "save", "write a keyframe to `FILE` after the last tick")
-	c.Flags().Var((*fileName)(&flags.record), "record", "write a recording to `FILE` as the run goes")
-	c.Flags().Var((*fileName)(&flags.events), "events", "write every event to `FILE`, as JSON Lines")
-	c.Flags().BoolVar(&flags.trace, "trace", false, "with --record, also keep the events and what each system changed")
+	hashFlag(c, &hash)
+	jsonFlag(c, &asJSON)
+	fileFlag(c, &save, "save", "write a keyframe to `FILE` after the last tick", "json")
+	fileFlag(c, &flags.record, "record", "write a recording to `FILE` as the run goes", "mrec")
+	fileFlag(c, &flags.events, "events", "write every event to `FILE`, as JSON Lines", "jsonl", "ndjson", "log")
+	traceFlag(c, &flags.trace)
 	c.Flags().BoolVar(&profiled, "profile", false, "print time and allocations by system and by script, to standard error")
 	return c
 }
@@ -123,7 +107,7 @@ func (s *session) simRun() *cobra.Command {
 func (s *session) commandsOnly(flags runFlags) func(value.Value) (*replay.Fixture, error) {
 	return func(doc value.Value) (f *replay.Fixture, err error) {
 		file := flags.commands
-		f = &replay.Fixture{Ticks: int64(flags.ticks)}
+		f = &replay.Fixture{Ticks: flags.ticks}
 		if overlays := doc.Get("overlays"); overlays.Len() > 0 && len(s.overlays) == 0 {
 			s.warn(fmt.Sprintf("only the commands of %s are used; give its overlays, %s, with --with", file, overlays.Brief()))
 		}
@@ -143,7 +127,7 @@ func (s *session) commandsOnly(flags runFlags) func(value.Value) (*replay.Fixtur
 
 // fixtureOf reads the files that the flags name into a run to make.
 func (s *session) fixtureOf(flags runFlags) (f *replay.Fixture, err error) {
-	f = &replay.Fixture{Ticks: int64(flags.ticks)}
+	f = &replay.Fixture{Ticks: flags.ticks}
 	if flags.commands != "" {
 		if f, err = readDocument(s, flags.commands, s.commandsOnly(flags)); err != nil {
 			return nil, err
@@ -212,7 +196,7 @@ func (s *session) runHeadless(ctx context.Context, g game, flags runFlags) (*rep
 }
 
 func (s *session) stepAll(ctx context.Context, run *replay.Run, ticks int64) error {
-	progress, finish := s.progress("running")
+	progress, finish := s.screen.Progress("running")
 	defer finish()
 	for i := range ticks {
 		if err := run.Step(ctx); err != nil {
@@ -250,7 +234,7 @@ func (s *session) saveKeyframe(file string, w *kernel.World) error {
 	return replaceFile(file, k.Bytes())
 }
 
-func (s *session) printRun(g game, run *replay.Run, results []assertion.Result, hash bool) error {
+func describeRun(g game, run *replay.Run, results []assertion.Result, hash bool) string {
 	var b strings.Builder
 	fmt.Fprintln(&b, "tick:", run.World.Tick())
 	if hash {
@@ -271,8 +255,19 @@ func (s *session) printRun(g game, run *replay.Run, results []assertion.Result, 
 	if results != nil {
 		b.WriteString(assertion.Format(results))
 	}
-	if _, err := fmt.Fprint(s.stdout, b.String()); err != nil || assertion.Failed(results) == 0 {
-		return err
-	}
-	return errReported
+	return b.String()
+}
+
+func runJSON(run *replay.Run, results []assertion.Result) value.Value {
+	return value.Object(
+		value.M("passed", value.Bool(assertion.Failed(results) == 0)),
+		value.M("tick", value.Int(run.World.Tick())),
+		value.M("hash", value.String(run.World.Hash())),
+		value.M("events", value.Int(run.Events)),
+		value.M("assertions", value.ArrayOf(len(results), func(i int) value.Value {
+			r := results[i]
+			return value.Object(value.M("passed", value.Bool(r.Passed)), value.M("op", value.String(r.Op)),
+				value.M("target", value.String(r.Target)), value.M("message", value.String(r.Message)))
+		})),
+	)
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,32 +18,6 @@ import (
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
-
-// A seedRange is the flag FIRST..LAST, or one whole number.
-type seedRange struct{ first, count int64 }
-
-func (r *seedRange) Type() string { return "FIRST..LAST" }
-
-func (r *seedRange) String() string {
-	if r.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d..%d", r.first, r.first+r.count-1)
-}
-
-func (r *seedRange) Set(text string) error {
-	before, after, isRange := strings.Cut(text, "..")
-	if !isRange {
-		after = before
-	}
-	first, errFirst := strconv.ParseInt(before, 10, 64)
-	last, errLast := strconv.ParseInt(after, 10, 64)
-	if errFirst != nil || errLast != nil || first > last || first < -value.MaxInteger || last > value.MaxInteger {
-		return errors.New("expected two whole numbers below 2^53, the lesser first, such as 1..1000")
-	}
-	*r = seedRange{first, last - first + 1}
-	return nil
-}
 
 // A sweep is one run, made with many seeds.
 type sweep struct {
@@ -62,12 +35,13 @@ type sweep struct {
 }
 
 func (s *session) simSweep() *cobra.Command {
-	w := &sweep{session: s}
+	w := &sweep{session: s, format: "csv"}
 	c := &cobra.Command{
-		Use:     "sweep SCENE --seeds FIRST..LAST --ticks N",
-		Short:   "Run a scene with many seeds on all cores, and print a row for each",
-		Example: "  molen sim sweep scene.json --seeds 1..1000 --ticks 600 --select '#player .health.hp' --select tag:enemy > runs.csv",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "sweep [SCENE] --seeds FIRST..LAST --ticks N",
+		Short: "Run a scene with many seeds, and print a row for each",
+		Long:  "Runs on all cores, and prints the rows in the order of their seeds. Each --select adds a column.",
+		Example: `  molen sim sweep scene.json --seeds 1..100 --ticks 300 --select '#player .transform.pos'
+  molen sim sweep scene.json --seeds 1..100 --ticks 300 --shard 1/4 --format jsonl`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			if err := w.prepare(args); err != nil {
 				return err
@@ -75,20 +49,23 @@ func (s *session) simSweep() *cobra.Command {
 			return w.print(ctx)
 		}),
 	}
+	takes(c, 0, 1, sceneExtensions...)
 	c.Flags().Var(&w.seeds, "seeds", "the seeds to run, both ends included")
-	c.Flags().Var(&w.flags.ticks, "ticks", "how many ticks a run lasts")
-	c.Flags().Var((*fileName)(&w.flags.commands), "commands", "a `FILE` of commands to queue in every run; a fixture will do")
-	c.Flags().StringArrayVar(&w.selects, "select", nil, "add a column of what a `SELECTOR` picks at the end; may be repeated")
-	c.Flags().StringVar(&w.format, "format", "csv", "the `FORMAT` of the rows: csv or jsonl")
-	c.Flags().Var(&w.shard, "shard", "run only part I of N, counted from 1")
+	ticksFlag(c, &w.flags.ticks, "")
+	needs(c, "ticks")
+	commandsFlag(c, &w.flags.commands)
+	selectFlag(c, &w.selects, "; each is a column; may be repeated")
+	choiceFlag(c, &w.format, "format", "print the rows in this `FORMAT`", "csv", "jsonl")
+	shardFlag(c, &w.shard)
 	s.sceneFlags(c)
-	_ = c.MarkFlagRequired("ticks")
-	c.MarkFlagsOneRequired("seeds", "seed")
-	c.MarkFlagsMutuallyExclusive("seeds", "seed")
+	apart(c, "seeds", "seed")
 	return c
 }
 
 func (w *sweep) prepare(args []string) (err error) {
+	if w.seeds.count == 0 && !w.seed.seed.Defined() {
+		return misuse{errors.New("--seeds is needed")}
+	}
 	if w.format != "csv" && w.format != "jsonl" {
 		return misuse{fmt.Errorf("--format is %q; expected csv or jsonl", w.format)}
 	}
@@ -125,7 +102,7 @@ func (w *sweep) print(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	progress, finish := w.progress("sweeping")
+	progress, finish := w.screen.Progress("sweeping")
 	defer finish()
 	count, seed := w.mine()
 	var done, failed int64

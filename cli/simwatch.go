@@ -35,10 +35,11 @@ type watcher struct {
 func (s *session) simWatch() *cobra.Command {
 	w := &watcher{session: s}
 	c := &cobra.Command{
-		Use:     "watch SCENE --ticks N",
-		Short:   "Run a scene whenever one of its files is saved, and say what changed",
-		Example: "  molen sim watch scene.json --ticks 150 --commands win.json --assert win.assert.json",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "watch [SCENE] --ticks N",
+		Short: "Run a scene whenever one of its files is saved",
+		Long: "Says after each run whether the hash, the events or an assertion changed, and where the run first\n" +
+			"left the one before. An error does not end it; Ctrl-C does.",
+		Example: `  molen sim watch scene.json --ticks 300 --commands win.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			w.args = args
 			err := s.refuseSetup() // no edit would mend it
@@ -53,7 +54,7 @@ func (s *session) simWatch() *cobra.Command {
 	}
 	s.addRunFlags(c, &w.flags)
 	c.PostRunE = nil // each round is judged by itself
-	c.Flags().BoolVar(&w.hash, "hash", false, "print each run's state hash")
+	hashFlag(c, &w.hash)
 	return c
 }
 

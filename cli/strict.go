@@ -35,8 +35,8 @@ func (s *strictness) audit(prefix string) *kernel.Audit {
 	return s.audits[prefix]
 }
 
-// addStrict gives the flag to a command that already has its body.
-func (s *session) addStrict(c *cobra.Command) {
+// strictFlag gives the flag to a command that already has its body.
+func (s *session) strictFlag(c *cobra.Command) {
 	c.Flags().BoolVar(&s.strict.on, "strict", false, "fail on warnings, on components that nothing sets and on commands that nothing handles")
 	c.PostRunE = func(*cobra.Command, []string) error {
 		if err := s.judgeStrictly(); err != nil {

@@ -7,45 +7,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/molen-sim/molen/internal/corpus"
 )
-
-// A shard is the flag I/N. Its zero value is the whole suite.
-type shard struct{ index, count int }
-
-func (s *shard) Type() string { return "I/N" }
-
-func (s *shard) String() string {
-	if s.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
-}
-
-func (s *shard) Set(text string) error {
-	before, after, _ := strings.Cut(text, "/")
-	index, errIndex := strconv.Atoi(before)
-	count, errCount := strconv.Atoi(after)
-	if errIndex != nil || errCount != nil || index < 1 || index > count {
-		return errors.New("expected I/N with I from 1 to N, such as 1/4")
-	}
-	*s = shard{index, count}
-	return nil
-}
-
-// of deals the files out in turn, which spreads a folder of slow ones evenly.
-func (s shard) of(files []string) (mine []string) {
-	for i, file := range files {
-		if s.count == 0 || i%s.count == s.index-1 {
-			mine = append(mine, file)
-		}
-	}
-	return mine
-}
 
 // suiteFiles returns each input once, in an order that is the same on every
 // machine, however its shell sorts a pattern.
@@ -80,11 +46,7 @@ func (s *session) replaySuite(ctx context.Context, args []string, flags replayFl
 		results = append(results, r)
 		s.printInSuite(r, flags.json)
 	})
-	text := summarise(results, flags.shard)
-	if flags.json {
-		text = string(suiteJSON(results).AppendIndented(nil)) + "\n"
-	}
-	_, err = fmt.Fprint(s.stdout, text)
+	err = s.printEither(flags.json, suiteJSON(results), summarise(results, flags.shard))
 	if err := errors.Join(err, writeJUnit(flags.junit, results)); err != nil {
 		return err
 	}
@@ -100,7 +62,7 @@ func (s *session) replaySuite(ctx context.Context, args []string, flags replayFl
 // playAll plays files on all cores, and hands over the results in the files' order.
 func (p replayer) playAll(ctx context.Context, files []string, each func(replayResult)) {
 	const parts = 100 // of one file, on the bar
-	progress, finish := p.progress(fmt.Sprintf("replaying %d files", len(files)))
+	progress, finish := p.screen.Progress(fmt.Sprintf("replaying %d files", len(files)))
 	defer finish()
 	results := make([]chan replayResult, len(files))
 	for i := range results {

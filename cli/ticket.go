@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,29 +24,29 @@ type ticketFlags struct {
 func (s *session) ticket() *cobra.Command {
 	var f ticketFlags
 	c := &cobra.Command{
-		Use:     "ticket --room NAME --seat SEAT",
-		Short:   "Sign a ticket for one seat in one room of a relay",
-		Example: "  molen ticket --token SECRET --room final --seat p1 --expires 2h",
-		Args:    cobra.NoArgs,
+		Use:   "ticket --room NAME {--seat SEAT | --spectator}",
+		Short: "Sign a ticket for one seat in one room of a relay",
+		Long: "Prints a ticket, which a player gives in place of the relay's token and so never holds the secret.\n" +
+			"The flags say what its bearer may do.",
+		Example: `  molen ticket --token SECRET --room final --seat p1 --expires 2h`,
 		RunE:    work(func(context.Context, []string) error { return s.signTicket(f) }),
 	}
-	flags := c.Flags()
-	flags.StringVar(&f.token, "token", "", "the relay's `SECRET` (default $MOLEN_TOKEN)")
-	flags.StringVar(&f.Room, "room", "", "the room's `NAME`")
-	flags.StringVar(&f.Grant.Seat, "seat", "", "the `SEAT` that the bearer may take")
-	flags.BoolVar(&f.Grant.Spectator, "spectator", false, "the bearer may only watch")
-	flags.BoolVar(&f.Grant.Authority, "authority", false, "the bearer may claim to be right in a desync")
-	flags.Var((*fileName)(&f.terms), "terms", "bind the room to the terms in this JSON `FILE`")
-	flags.DurationVar(&f.life, "expires", time.Hour, "the bearer can connect, and reconnect, for this `DURATION`")
+	takes(c, 0, 0)
+	tokenFlag(c, &f.token, "")
+	roomFlag(c, &f.Room, "")
+	needs(c, "room")
+	roleFlags(c, &f.Grant.Seat, &f.Grant.Spectator, &f.Grant.Authority)
+	termsFlag(c, &f.terms)
+	c.Flags().DurationVar(&f.life, "expires", time.Hour, "let the bearer connect, and reconnect, for this `DURATION`")
 	return c
 }
 
 func (s *session) signTicket(f ticketFlags) error {
-	switch f.token = cmp.Or(f.token, os.Getenv("MOLEN_TOKEN")); {
+	switch f.token = token(f.token); {
 	case f.token == "":
 		return misuse{errors.New("give the relay's --token, or set MOLEN_TOKEN")}
-	case f.Room == "" || f.Grant.Spectator == (f.Grant.Seat != ""):
-		return misuse{errors.New("give --room, and either --seat or --spectator")}
+	case !f.Grant.Spectator && f.Grant.Seat == "":
+		return misuse{errors.New("--seat or --spectator is needed")}
 	case f.life < time.Second:
 		return misuse{fmt.Errorf("--expires is %v, and must be at least 1s", f.life)}
 	}

@@ -22,9 +22,12 @@ func (s *session) types() *cobra.Command {
 	var out string
 	var check bool
 	c := &cobra.Command{
-		Use:     "types [SCENE...]",
-		Short:   "Write TypeScript declarations for a game's scripts",
-		Example: "  molen types\n  molen types scene.json --out scripts/molen.d.ts --check",
+		Use:   "types [SCENE...]",
+		Short: "Write TypeScript declarations for a game's scripts",
+		Long: "Declares the verbs, and the scenes' own components, commands and prefabs. A folder, by default this\n" +
+			"one, stands for the scenes of its project. A file that the command did not write is never replaced.",
+		Example: `  molen types
+  molen types scene.json --check`,
 		RunE: work(func(_ context.Context, args []string) error {
 			text, file, err := s.typings(args, out)
 			if err != nil {
@@ -33,9 +36,10 @@ func (s *session) types() *cobra.Command {
 			return s.writeTypings(file, text, check)
 		}),
 	}
-	c.Flags().Var((*fileName)(&out), "out", "the `FILE` to write (default: the project's codegen.out, or "+scene.DefaultTypingsFile+")")
+	takes(c, 0, unlimited, sceneExtensions...)
+	outFileFlag(c, &out, " (default: the project's codegen.out, or "+scene.DefaultTypingsFile+")", "ts")
 	c.Flags().BoolVar(&check, "check", false, "write nothing, and fail if the file is out of date")
-	s.sceneFlags(c)
+	s.projectFlags(c)
 	return c
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +14,12 @@ import (
 func (s *session) validate() *cobra.Command {
 	var kind string
 	c := &cobra.Command{
-		Use:     "validate FILE",
-		Short:   "Check a document and the files it names, without running anything",
-		Example: "  molen validate scene.json\n  molen validate goblin.json --kind prefab",
-		Args:    cobra.ExactArgs(1),
+		Use:   "validate FILE",
+		Short: "Check a document and the files it names, without running anything",
+		Long: "Lists each mistake with its place, and the nearest valid name. Scripts are compiled, and the\n" +
+			"nearest project supplies types and custom components.",
+		Example: `  molen validate scene.json
+  molen validate win.replay.json --strict`,
 		RunE: work(func(_ context.Context, args []string) error {
 			if filepath.Ext(args[0]) == recordingExtension {
 				return fmt.Errorf("%s is a recording, not a document; `inspect` summarises it, and `replay --scene SCENE` verifies it", args[0])
@@ -43,7 +44,8 @@ func (s *session) validate() *cobra.Command {
 			return err
 		}),
 	}
-	c.Flags().StringVar(&kind, "kind", "", "the document's `KIND`, if it does not state one: "+strings.Join(document.Kinds(), ", "))
-	s.sceneFlags(c)
+	takes(c, 1, 1, sceneExtensions...)
+	choiceFlag(c, &kind, "kind", "the document's `KIND`, if it does not state one", document.Kinds()...)
+	s.projectFlags(c)
 	return c
 }

@@ -39,20 +39,21 @@ func (s *session) view() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "view [SCENE|FIXTURE|RECORDING] [SECOND]",
 		Short: "Play a scene, scrub a run or compare two, in a web page",
+		Long: "Serves a page to this computer alone until Ctrl-C, and opens it in a browser. The scene is loaded\n" +
+			"again whenever one of its files is saved.",
 		Example: `  molen view scene.json
   molen view win.replay.json
-  molen view x86.mrec arm.mrec --scene scene.json`,
-		Args: cobra.MaximumNArgs(2),
+  molen view a.mrec b.mrec --scene scene.json`,
 		RunE: work(v.run),
 	}
-	c.Flags().Var((*fileName)(&v.sceneFlag), "scene", "the scene `FILE` that a recording plays on")
-	c.Flags().Var((*fileName)(&v.trace), "trace", "the fixture's trace `FILE` (default: the one beside it)")
-	c.Flags().StringVar(&v.addr, "addr", "127.0.0.1:0", "listen on this loopback `HOST:PORT`; port 0 is any that is free")
+	takes(c, 0, 2, playableExtensions...)
+	fileFlag(c, &v.trace, "trace-file", "compare the fixture with the trace in `FILE` (default: the one beside it)", "mrec")
+	addrFlag(c, &v.addr, "127.0.0.1:0")
 	c.Flags().StringVar(&v.options.Player, "as", "", "the `SOURCE` of the keyboard's commands (default: the run's first, or \"player\")")
 	c.Flags().BoolVar(&v.noOpen, "no-open", false, "print the address, and start no browser")
 	c.Flags().BoolVar(&v.discard, "discard", false, "on Ctrl-C, do not keep play that was not saved")
 	s.sceneFlags(c)
-	s.bundlesFlag(c)
+	s.recordingFlags(c, &v.sceneFlag)
 	return c
 }
 
@@ -73,7 +74,7 @@ func (v *viewing) run(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	progress, finish := v.progress("indexing")
+	progress, finish := v.screen.Progress("indexing")
 	v.options.Progress = progress
 	shown, err := viewer.Open(ctx, v.options, sources...)
 	if finish(); err != nil {

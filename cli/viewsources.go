@@ -48,7 +48,7 @@ func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 		sources = append(sources, source)
 	}
 	if v.trace != "" && (len(sources) > 1 || sources[0].Fixture == nil) {
-		return nil, misuse{errors.New("--trace goes with one fixture")}
+		return nil, misuse{errors.New("--trace-file goes with one fixture")}
 	}
 	return sources, nil
 }

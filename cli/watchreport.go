@@ -63,7 +63,7 @@ func (r *watchedRun) changesSince(before *watchedRun) string {
 
 // departure says where a run first left the last one that finished, and why.
 func (w *watcher) departure(ctx context.Context, now *watchedRun) string {
-	progress, finish := w.progress("comparing")
+	progress, finish := w.screen.Progress("comparing")
 	report, err := replay.Compare(ctx, w.finished.trace, now.trace, replay.Options{Progress: progress})
 	finish()
 	if err != nil {

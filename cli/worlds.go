@@ -8,8 +8,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -24,19 +22,6 @@ type game struct {
 	scene     *scene.Scene // nil without one
 	sceneFile string       // as the user would type it; "" without one
 	overlays  []string     // likewise, and without those inside a bundle
-}
-
-func (s *session) sceneFlags(c *cobra.Command) {
-	c.Flags().Var((*fileName)(&s.project), "project", "the project `FILE` (default: the nearest project.json above the scene)")
-	c.Flags().Var(&s.overlays, "with", "merge the partial scene in `FILE` over the scene; may be repeated")
-	seed := "seed"
-	if c.Flags().Lookup(seed) != nil { // fuzz has one for its commands
-		seed = "world-seed"
-	}
-	c.Flags().Var(&s.seed, seed, "replace the world's `SEED`, with a number or text")
-	s.addStrict(c)
-	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
-	c.Flags().Lookup("setup").Hidden = true // it exists only to explain itself
 }
 
 func (s *session) refuseSetup() error {

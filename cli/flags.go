@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/lockstep/client"
+	"github.com/molen-sim/molen/value"
+)
+
+// A flag that several commands take is defined here, once. Where one takes a note,
+// that is what the command adds to the flag's help.
+
+const defaultRelayAddress = "127.0.0.1:7777"
+
+// fileFlag adds a flag that names a file with one of the extensions, or with any.
+func fileFlag(c *cobra.Command, to *string, name, usage string, extensions ...string) {
+	c.Flags().Var((*fileName)(to), name, usage)
+	if len(extensions) > 0 {
+		_ = c.MarkFlagFilename(name, extensions...)
+	} else {
+		_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault))
+	}
+}
+
+func dirFlag(c *cobra.Command, to *string, name, usage string) {
+	c.Flags().Var((*fileName)(to), name, usage)
+	_ = c.MarkFlagDirname(name)
+}
+
+func numberFlag[N int | int64](c *cobra.Command, to *N, name string, least int64, usage string) {
+	c.Flags().Var(number[N]{to, least, value.MaxInteger}, name, usage)
+}
+
+// choiceFlag leaves it to the command to refuse a word that is not a choice.
+func choiceFlag(c *cobra.Command, to *string, name, usage string, choices ...string) {
+	c.Flags().StringVar(to, name, *to, usage+": "+strings.Join(choices, ", "))
+	_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// projectFlags are for a command that reads a scene.
+func (s *session) projectFlags(c *cobra.Command) {
+	fileFlag(c, &s.project, "project", "use the project in `FILE` (default: the nearest project.json above the scene)", "json")
+	c.Flags().Var(&s.overlays, "with", "merge the partial scene in `FILE` over the scene; may be repeated")
+	_ = c.MarkFlagFilename("with", "json")
+	s.strictFlag(c)
+}
+
+// sceneFlags are for a command that runs a scene.
+func (s *session) sceneFlags(c *cobra.Command) {
+	s.projectFlags(c)
+	name := "seed"
+	if c.Flags().Lookup(name) != nil { // see commandSeedFlag
+		name = "world-seed"
+	}
+	c.Flags().Var(&s.seed, name, "replace the world's `SEED`, with a number or text")
+}
+
+// commandSeedFlag is for a command that makes up its players' input. It comes before sceneFlags.
+func commandSeedFlag(c *cobra.Command, to *int64) {
+	*to = 1
+	c.Flags().Var(number[int64]{to, 0, math.MaxInt64}, "seed", "make up the commands from the seed `N`; the world has --world-seed")
+}
+
+// setupFlag is for the commands that have it in Molen JS. It exists only to explain itself.
+func (s *session) setupFlag(c *cobra.Command) {
+	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
+	_ = c.Flags().MarkHidden("setup")
+}
+
+// recordingFlags are for a command that plays recordings.
+func (s *session) recordingFlags(c *cobra.Command, scene *string) {
+	fileFlag(c, scene, "scene", "play a recording on this `SCENE`", sceneExtensions...)
+	dirFlag(c, &s.bundles, "bundles", "play a recording on the bundle in `DIR` that it was made with")
+	apart(c, "bundles", "scene", "with", "project")
+}
+
+// startFlags say how a scene's run begins.
+func startFlags(c *cobra.Command, f *runFlags) {
+	commandsFlag(c, &f.commands)
+	fileFlag(c, &f.from, "from", "start from the keyframe in `FILE`", "json")
+}
+
+func commandsFlag(c *cobra.Command, to *string) {
+	fileFlag(c, to, "commands", "queue the commands in `FILE` first; a fixture will do", "json")
+}
+
+func ticksFlag(c *cobra.Command, to *int64, note string) {
+	numberFlag(c, to, "ticks", 1, "run for `N` ticks"+note)
+}
+
+func assertFlag(c *cobra.Command, to *string) {
+	fileFlag(c, to, "assert", "check the assertions in `FILE` at the end of a run", "json")
+}
+
+func hashFlag(c *cobra.Command, to *bool) {
+	c.Flags().BoolVar(to, "hash", false, "print the state hash")
+}
+
+func jsonFlag(c *cobra.Command, to *bool) {
+	c.Flags().BoolVar(to, "json", false, "print the result as one JSON object")
+}
+
+func traceFlag(c *cobra.Command, to *bool) {
+	c.Flags().BoolVar(to, "trace", false, "with --record, also keep the events and what each system changed")
+}
+
+func ignoreFlag(c *cobra.Command, to *[]string) {
+	c.Flags().StringSliceVar(to, "ignore", nil, "pass over differences in a `COMPONENT[.FIELD]`; may be repeated")
+}
+
+func selectFlag(c *cobra.Command, to *[]string, note string) {
+	c.Flags().StringArrayVar(to, "select", nil, "print what a `SELECTOR` picks"+note)
+}
+
+func shardFlag(c *cobra.Command, to *shard) {
+	c.Flags().Var(to, "shard", "run only part I of N, counted from 1")
+}
+
+func outFileFlag(c *cobra.Command, to *string, note string, extensions ...string) {
+	fileFlag(c, to, "out", "write to `FILE`"+note, extensions...)
+}
+
+func outDirFlag(c *cobra.Command, to *string) {
+	dirFlag(c, to, "out", "write into `DIR`, which is made if it is missing")
+}
+
+func addrFlag(c *cobra.Command, to *string, usual string) {
+	c.Flags().StringVar(to, "addr", usual, "listen on `HOST:PORT`; port 0 takes any that is free")
+}
+
+func relayFlag(c *cobra.Command, to *string, usual string) {
+	c.Flags().StringVar(to, "relay", usual, "connect to the relay at `URL`")
+}
+
+func roomFlag(c *cobra.Command, to *string, note string) {
+	c.Flags().StringVar(to, "room", "", "the room's `NAME`"+note)
+}
+
+// tokenFlag is read through [token], so that help never prints the secret as a default.
+func tokenFlag(c *cobra.Command, to *string, note string) {
+	c.Flags().StringVar(to, "token", "", "the relay's `SECRET`"+note+" (default: $MOLEN_TOKEN)")
+}
+
+func token(flag string) string { return cmp.Or(flag, os.Getenv("MOLEN_TOKEN")) }
+
+func termsFlag(c *cobra.Command, to *string) {
+	fileFlag(c, to, "terms", "bind the room to the terms in `FILE`", "json")
+}
+
+func playersFlag(c *cobra.Command, to *int) {
+	*to = 2
+	c.Flags().Var(number[int]{to, 2, 16}, "players", "give a new room `N` seats, from 2 to 16")
+}
+
+// roleFlags say who a peer is in its room.
+func roleFlags(c *cobra.Command, seat *string, spectator, authority *bool) {
+	c.Flags().StringVar(seat, "seat", "", "play in this `SEAT`, such as p2")
+	c.Flags().BoolVar(spectator, "spectator", false, "take no seat, and only watch")
+	c.Flags().BoolVar(authority, "authority", false, "be the peer whose state is right in a desync")
+	apart(c, "spectator", "seat")
+}
+
+// connectionFlags say how a command reaches its room.
+type connectionFlags struct {
+	client          client.Options
+	wait, reconnect time.Duration
+}
+
+func (f *connectionFlags) add(c *cobra.Command) {
+	relayFlag(c, &f.client.Relay, "ws://"+defaultRelayAddress)
+	roomFlag(c, &f.client.Room, "")
+	tokenFlag(c, &f.client.Credential, "; a ticket will do")
+	c.Flags().DurationVar(&f.wait, "wait", time.Minute, "give up if the match has not started after `DURATION`")
+	c.Flags().DurationVar(&f.reconnect, "reconnect", 10*time.Second, "try for `DURATION` to get a lost connection back")
+}
+
+// settle completes the client's options, once the flags are parsed.
+func (f *connectionFlags) settle() error {
+	if f.wait <= 0 || f.reconnect < 0 {
+		return errors.New("--wait must be above 0, and --reconnect not below it")
+	}
+	f.client.Credential = token(f.client.Credential)
+	f.client.Reconnect = cmp.Or(f.reconnect, -1)
+	return nil
+}

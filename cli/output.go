@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+func (s *session) printJSON(data value.Value) error {
+	_, err := s.stdout.Write(append(data.AppendIndented(nil), '\n'))
+	return err
+}
+
+// printEither prints a result as data or as text.
+func (s *session) printEither(asJSON bool, data value.Value, text string) error {
+	if asJSON {
+		return s.printJSON(data)
+	}
+	_, err := fmt.Fprint(s.stdout, text)
+	return err
+}
+
+// say tells how the work is going.
+func (s *session) say(format string, args ...any) {
+	fmt.Fprintln(s.stderr, document.Escape(fmt.Sprintf(format, args...)))
+}
+
+func (s *session) printError(err error) {
+	text := err.Error()
+	if !strings.Contains(text, "✖ ") { // a validation report has its own mark
+		text = "✖ " + text
+	}
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(s.stderr, document.Escape(strings.TrimSuffix(line, "\n")))
+	}
+	if panicked, ok := errors.AsType[*kernel.Panic](err); ok && len(s.Plugins) > 0 {
+		fmt.Fprintf(s.stderr, "\n%s", panicked.Stack) // the reader wrote that Go code
+	}
+}
+
+func (s *session) warn(message string) {
+	if _, again := s.warned.LoadOrStore(message, true); !again {
+		fmt.Fprintln(s.stderr, "warning:", document.Escape(message))
+	}
+}
+
+func counted[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

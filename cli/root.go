@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/internal/version"
+)
+
+func (s *session) root() *cobra.Command {
+	root := group(&cobra.Command{
+		Use:   s.programName(),
+		Short: "Run deterministic game simulations, and replay them",
+		Long: "A SCENE is a scene's file, folder or bundle, or its name in the project. Inside a project, it\n" +
+			"may be left out. Start with \"molen new\", which makes a small game with a test.",
+		Example: `  molen new game
+  molen replay game
+  molen view game`,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+	})
+	sim := group(&cobra.Command{
+		Use:     "sim",
+		Short:   "Run a scene without a window: once, on every save, or with many seeds",
+		Long:    "These commands run as fast as they can, and take their players' input from a command log.",
+		Example: "  molen sim run scene.json --ticks 150 --hash",
+	})
+	sim.AddCommand(s.simRun(), s.simWatch(), s.simSweep())
+	help := helpCommand()
+	task := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	task("Make a game", s.newProject(), s.view(), sim, s.validate())
+	task("Test it", s.replay(), s.check(), s.fuzz())
+	task("Look into a run", s.inspect(), s.diff(), s.shot())
+	task("Play together", s.relay(), s.ticket(), s.bot(), s.referee())
+	task("Ship it", s.bundle(), s.export())
+	task("Set up your tools", s.types(), s.schema(), completionCommand(), s.selftest(), help)
+	root.SetHelpCommand(help)
+	root.SetHelpFunc(func(c *cobra.Command, _ []string) { fmt.Fprint(s.stdout, helpText(c)) })
+	root.SetVersionTemplate("molen {{.Version}}\n")
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	root.SetOut(s.stdout)
+	root.SetErr(s.stderr)
+	if len(s.Plugins) > 0 {
+		describeOwnGame(root)
+	}
+	return root
+}
+
+// programName is what the user types: only a game's own program has its systems.
+func (s *session) programName() string {
+	if len(s.Plugins) == 0 {
+		return "molen"
+	}
+	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+}
+
+// group makes of a command one that only holds others.
+func group(g *cobra.Command) *cobra.Command {
+	g.Args, g.SuggestionsMinimumDistance = cobra.ArbitraryArgs, 2
+	g.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("a command is needed")
+		}
+		return unknownCommand(g, args[0])
+	}
+	return g
+}
+
+func unknownCommand(parent *cobra.Command, name string) error {
+	if near := parent.SuggestionsFor(name); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", name, near[0])
+	}
+	return fmt.Errorf("unknown command %q", name)
+}
