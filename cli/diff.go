@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/ignored"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/plot"
 	"github.com/molen-sim/molen/keyframe"
@@ -94,7 +95,7 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 		return false, err
 	}
 	if !report.Passed() {
-		s.warnOfIdleIgnoresIn(ctx, flags.Ignore, "either trace", recordings[:]...)
+		s.warnAll(ignored.IdleInTraces(ctx, flags.Ignore, "either trace", recordings[:]...))
 	}
 	if err := s.printEither(flags.json, report.JSON(), report.String()); err != nil || flags.plot == "" {
 		return !report.Passed(), err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/cli/internal/ignored"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -18,7 +19,7 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 	if err != nil {
 		return false, err
 	}
-	s.warnOfIdleIgnores(flags.Ignore, before, after)
+	s.warnAll(ignored.IdleInKeyframes(flags.Ignore, before, after))
 	var text strings.Builder
 	var listed []value.Value
 	for _, d := range keyframe.Diff(before, after) {

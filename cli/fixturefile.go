@@ -2,9 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -35,7 +39,7 @@ func (s *session) openFixture(file string) (f *fixtureFile, err error) {
 		}
 	}
 	f.Seed = value.Merge(f.Seed, s.seed.seed)
-	if f.game, err = s.gameOfFixture(file, f.Fixture); err != nil {
+	if f.game, err = s.gameOfFixture(file, f.Fixture, s.loadScene); err != nil {
 		return nil, err
 	}
 	if assertions, there := corpus.Assertions(file); there {
@@ -62,4 +66,24 @@ func (f *fixtureFile) record(ctx context.Context, trace io.Writer, opts replay.O
 		return inFile(f.file, err)
 	}
 	return replaceFile(f.file, data)
+}
+
+// holdsFixture leaves a file that cannot be read to the scene loader, which says why.
+func holdsFixture(file string) bool {
+	text, _ := readText(file)
+	doc, _, _ := value.ParseDocument(text)
+	return document.KindOf(doc) == "replay" || strings.HasSuffix(file, ".replay.json")
+}
+
+// warnOfDrift warns if a world, some steps into a fixture, is not as recorded.
+func (s *session) warnOfDrift(f *replay.Fixture, w *kernel.World, steps int64) {
+	var recorded string
+	if e := f.Expected; e != nil && steps == f.Ticks {
+		recorded = e.StateHash
+	} else if e != nil && steps > 0 && steps <= int64(len(e.TickHashes)) {
+		recorded = e.TickHashes[steps-1]
+	}
+	if recorded != "" && recorded != w.Hash() {
+		s.warn(fmt.Sprintf("this is the run of today's build, which by tick %d has left the recorded one; molen replay says why", w.Tick()))
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/inspect"
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/kernel"
@@ -26,7 +27,7 @@ type inspectFlags struct {
 
 // A subject is a file that can be inspected.
 type subject interface {
-	summary() facts
+	summary() inspect.Summary
 	// span returns the ticks at which the run starts and ends.
 	span() (first, last int64)
 	// straight reports whether the world was never moved to another tick.
@@ -83,7 +84,7 @@ func (s *session) inspectFile(ctx context.Context, file string, flags inspectFla
 		return inFile(file, s.printHistory(ctx, sub, flags))
 	case !wantsState:
 		summary := sub.summary()
-		return s.printEither(flags.json, summary.json(), summary.String())
+		return s.printEither(flags.json, summary.JSON(), summary.String())
 	case !flags.given("tick"):
 		flags.tick = last
 	case !sub.straight(): // only a seek can tell which ticks it has
@@ -96,7 +97,21 @@ func (s *session) inspectFile(ctx context.Context, file string, flags inspectFla
 	if err != nil {
 		return inFile(file, err)
 	}
-	return s.printState(entities, selector, flags)
+	state := inspect.Select(flags.tick, entities, selector, flags.selector)
+	s.warnAll(state.Warnings)
+	return s.printEither(flags.json, state.JSON, state.Text)
+}
+
+func (s *session) printHistory(ctx context.Context, sub subject, flags inspectFlags) error {
+	h := inspect.NewHistory(flags.history)
+	err := sub.history(ctx, h.Visit)
+	switch {
+	case h.Found():
+		return errors.Join(s.printEither(flags.json, h.JSON(), h.String()), err)
+	case err != nil:
+		return err
+	}
+	return h.Missing()
 }
 
 func (s *session) openSubject(file, scene string) (sub subject, release func(), err error) {

@@ -1,18 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 
+	"github.com/molen-sim/molen/cli/internal/inspect"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 type keyframeSubject struct{ *keyframe.Keyframe }
+
+func (k keyframeSubject) summary() inspect.Summary { return inspect.Keyframe(k.Keyframe) }
 
 func (k keyframeSubject) span() (first, last int64) { return k.Tick(), k.Tick() }
 
@@ -31,12 +32,9 @@ type fixtureSubject struct {
 	f *fixtureFile
 }
 
-func (x fixtureSubject) span() (first, last int64) {
-	if x.f.Keyframe != nil {
-		first = x.f.Keyframe.Tick()
-	}
-	return first, first + x.f.Ticks
-}
+func (x fixtureSubject) summary() inspect.Summary { return inspect.Fixture(x.f.Fixture, x.f.doc) }
+
+func (x fixtureSubject) span() (first, last int64) { return inspect.Span(x.f.Fixture) }
 
 func (fixtureSubject) straight() bool { return true }
 
@@ -71,7 +69,7 @@ func (x fixtureSubject) history(ctx context.Context, visit func(replay.Write) er
 	if err != nil {
 		return err
 	}
-	return historyOfFreshTrace(ctx, visit, func(out io.Writer) error {
+	return inspect.Retrace(ctx, visit, func(out io.Writer) error {
 		recorder, err := replay.NewRecorder(out, run.World, replay.RecordOptions{Trace: true, FromKeyframe: x.f.Keyframe != nil})
 		if err != nil {
 			return err
@@ -86,6 +84,8 @@ type recordingSubject struct {
 	*replay.Recording
 	scene string
 }
+
+func (r recordingSubject) summary() inspect.Summary { return inspect.Recording(r.Summary()) }
 
 func (r recordingSubject) span() (first, last int64) {
 	summary := r.Summary()
@@ -106,7 +106,7 @@ func (r recordingSubject) game() (game, error) {
 
 func (r recordingSubject) entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error) {
 	if r.Summary().Trace && r.straight() && r.scene == "" {
-		return r.tracedEntities(ctx, tick)
+		return inspect.Traced(ctx, r.Recording, tick)
 	}
 	g, err := r.game()
 	if err != nil {
@@ -122,37 +122,6 @@ func (r recordingSubject) entitiesAt(ctx context.Context, tick int64) ([]kernel.
 	return savedEntities(player.World)
 }
 
-// tracedEntities adds up the writes before a tick, and so needs no scene.
-func (r recordingSubject) tracedEntities(ctx context.Context, tick int64) (entities []kernel.Entity, err error) {
-	state, reached := map[string]value.Value{}, errors.New("reached")
-	err = r.History(ctx, func(w replay.Write) error {
-		switch {
-		case w.Tick > tick || w.Tick == tick && !beforeItsTick(w):
-			return reached
-		case w.Entity == "":
-		case w.Component != "":
-			state[w.Entity] = state[w.Entity].With(value.M(w.Component, w.Value))
-		case w.Value.Defined():
-			state[w.Entity] = value.Object()
-		default:
-			delete(state, w.Entity)
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, reached) {
-		return nil, err
-	}
-	for id, components := range state { // printState sorts them
-		entities = append(entities, kernel.Entity{ID: id, Components: components})
-	}
-	return entities, nil
-}
-
-// beforeItsTick reports whether a write is part of the state that its tick starts from.
-func beforeItsTick(w replay.Write) bool {
-	return w.Writer.System == "$build" || w.Writer.System == "$outside"
-}
-
 func (r recordingSubject) history(ctx context.Context, visit func(replay.Write) error) error {
 	if r.Summary().Trace {
 		return r.History(ctx, visit)
@@ -161,21 +130,7 @@ func (r recordingSubject) history(ctx context.Context, visit func(replay.Write) 
 	if err != nil {
 		return err
 	}
-	return historyOfFreshTrace(ctx, visit, func(out io.Writer) error { return r.Retrace(ctx, g.build, out) })
-}
-
-// historyOfFreshTrace visits even a run that fails, since its writes may say why.
-func historyOfFreshTrace(ctx context.Context, visit func(replay.Write) error, record func(io.Writer) error) error {
-	var trace bytes.Buffer
-	failed := record(&trace)
-	recording, err := replay.Open(bytes.NewReader(trace.Bytes()), int64(trace.Len()))
-	if err == nil {
-		err = recording.History(ctx, visit)
-	}
-	if failed != nil {
-		return failed
-	}
-	return err
+	return inspect.Retrace(ctx, visit, func(out io.Writer) error { return r.Retrace(ctx, g.build, out) })
 }
 
 func savedEntities(w *kernel.World) ([]kernel.Entity, error) {

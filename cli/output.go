@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/document"
@@ -42,9 +44,16 @@ func (s *session) printError(err error) {
 	}
 }
 
+// warn prints a message once in a session.
 func (s *session) warn(message string) {
 	if _, again := s.warned.LoadOrStore(message, true); !again {
-		fmt.Fprintln(s.stderr, "warning:", document.Escape(message))
+		s.say("warning: %s", message)
+	}
+}
+
+func (s *session) warnAll(messages []string) {
+	for _, message := range messages {
+		s.warn(message)
 	}
 }
 
@@ -53,4 +62,16 @@ func counted[N int | int64](n N, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// writeGenerated writes a file, and any folder above it, and says so.
+func (s *session) writeGenerated(file string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+		return cannotWrite(file, err)
+	}
+	if err := replaceFile(file, data); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(s.stdout, "wrote %s\n", document.Escape(file))
+	return err
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
 )
 
 type refereeFlags struct {
@@ -130,4 +132,31 @@ func refuseUnchecked(ruling replay.Ruling) error {
 		hint += fmt.Sprintf("; --ticks %d gives the outcome before them", ruling.Checked)
 	}
 	return fmt.Errorf("%w: no checksum covers ticks %d to %d\n  → %s", replay.ErrRefused, ruling.Checked, ruling.World.Tick()-1, hint)
+}
+
+// An outcome is the end of a match, as the referee's own world has it.
+type outcome struct {
+	world     *kernel.World
+	unchecked int64 // the last ticks of a recording, which no checksum covers
+	disputed  bool
+}
+
+func (s *session) printOutcome(o outcome, q questions) error {
+	var answers []value.Member
+	for i, picked := range pickValues(o.world, q.selectors, q.texts) {
+		if !picked.Defined() {
+			s.warn(fmt.Sprintf("the selector %q matches no entity", q.texts[i]))
+		}
+		answers = append(answers, value.M(q.names[i], value.Merge(value.Null(), picked)))
+	}
+	doc := value.Object(
+		value.M("outcome", value.Object(answers...)),
+		value.M("tick", value.Int(o.world.Tick())),
+		value.M("hash", value.String(o.world.Hash())),
+		value.M("version", o.world.Identity().JSON().Get("version")),
+		value.M("match", o.world.Match().JSON()),
+		value.M("unchecked", value.Int(o.unchecked)),
+		value.M("disputed", value.Bool(o.disputed)),
+	)
+	return s.printJSON(doc)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/molen-sim/molen/cli/internal/suite"
 )
 
 type replayFlags struct {
@@ -97,10 +99,10 @@ func isMissing(file string) bool {
 
 func (s *session) replayAlone(ctx context.Context, file string, flags replayFlags) error {
 	progress, finish := s.screen.Progress("replaying")
-	result := s.newReplayer(flags).play(ctx, file, progress)
+	result := replayer{s, flags}.play(ctx, file, progress)
 	finish()
-	err := s.printEither(flags.json, result.json(), result.text)
-	if err := errors.Join(result.err, err, writeJUnit(flags.junit, []replayResult{result})); err != nil || result.passed {
+	err := s.printEither(flags.json, result.JSON(), result.Text)
+	if err := errors.Join(result.Err, err, writeJUnit(flags.junit, []suite.Result{result})); err != nil || result.Passed {
 		return err
 	}
 	return errReported

@@ -5,55 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"sync/atomic"
 	"time"
 
+	"github.com/molen-sim/molen/cli/internal/ignored"
+	"github.com/molen-sim/molen/cli/internal/suite"
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
-
-// The ways that an input can end without a report.
-const (
-	verdictRecorded    replay.Verdict = "recorded"
-	verdictError       replay.Verdict = "error"
-	verdictInterrupted replay.Verdict = "interrupted"
-)
-
-// A replayResult is how one input of molen replay came out.
-type replayResult struct {
-	file    string
-	verdict replay.Verdict
-	passed  bool
-	text    string      // for standard output
-	data    value.Value // the report, if there is one
-	err     error
-	took    time.Duration
-}
-
-func (r replayResult) json() value.Value {
-	doc := r.data
-	if !doc.Defined() {
-		doc = value.Object(value.M("verdict", value.String(string(r.verdict))), value.M("passed", value.Bool(r.passed)), value.M("tick", value.Null()))
-	}
-	if r.verdict == verdictError {
-		doc = doc.With(value.M("error", value.String(r.err.Error())))
-	}
-	return doc.With(value.M("file", value.String(filepath.ToSlash(r.file))))
-}
-
-// brief returns the verdict, with its tick if it has one.
-func (r replayResult) brief() string {
-	if tick, known := r.data.Get("tick").Int(); known {
-		return fmt.Sprintf("%s at tick %d", r.verdict, tick)
-	}
-	if r.verdict == replay.Match && !r.passed {
-		return "an assertion failed"
-	}
-	return string(r.verdict)
-}
 
 // A replayer does to each input what the flags ask. Goroutines may share it.
 type replayer struct {
@@ -61,35 +23,31 @@ type replayer struct {
 	flags replayFlags
 }
 
-func (s *session) newReplayer(flags replayFlags) replayer {
-	return replayer{s, flags}
-}
-
-func (p replayer) play(ctx context.Context, file string, progress func(done, total int64)) (r replayResult) {
+func (p replayer) play(ctx context.Context, file string, progress func(done, total int64)) (r suite.Result) {
 	began := time.Now()
 	opts := replay.Options{Filter: keyframe.Filter{Ignore: p.flags.ignore}, Progress: progress}
 	var report *replay.Report
 	switch {
 	case ctx.Err() != nil:
-		r.err = ctx.Err()
+		r.Err = ctx.Err()
 	case p.flags.record:
-		r.text, r.err = p.recordFixture(ctx, file, opts)
+		r.Text, r.Err = p.recordFixture(ctx, file, opts)
 	case isRecording(file):
-		report, r.err = p.verifyRecording(ctx, file, opts)
+		report, r.Err = p.verifyRecording(ctx, file, opts)
 	default:
-		report, r.err = p.verifyFixture(ctx, file, opts)
+		report, r.Err = p.verifyFixture(ctx, file, opts)
 	}
 	switch {
-	case errors.Is(r.err, context.Canceled):
-		r.verdict = verdictInterrupted
-	case r.err != nil:
-		r.verdict = verdictError
+	case errors.Is(r.Err, context.Canceled):
+		r.Verdict = suite.Interrupted
+	case r.Err != nil:
+		r.Verdict = suite.Error
 	case p.flags.record:
-		r.verdict, r.passed = verdictRecorded, true
+		r.Verdict, r.Passed = suite.Recorded, true
 	default:
-		r.verdict, r.passed, r.text, r.data = report.Verdict, report.Passed(), report.String(), report.JSON()
+		r.Verdict, r.Passed, r.Text, r.Data = report.Verdict, report.Passed(), report.String(), report.JSON()
 	}
-	r.file, r.took = file, time.Since(began)
+	r.File, r.Took = file, time.Since(began)
 	return r
 }
 
@@ -112,7 +70,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 	}
 	report, err := recording.Verify(ctx, p.loggingOnce(g), opts)
 	if err == nil && !report.Passed() {
-		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, file, recording)
+		p.warnAll(ignored.IdleInTraces(ctx, opts.Ignore, file, recording))
 	}
 	return report, inFile(file, err)
 }
@@ -135,7 +93,7 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 	}
 	report, err := f.Verify(ctx, p.loggingOnce(f.game), opts)
 	if err == nil && !report.Passed() {
-		p.warnOfIdleIgnoresIn(ctx, opts.Ignore, traceFile, opts.Trace)
+		p.warnAll(ignored.IdleInTraces(ctx, opts.Ignore, traceFile, opts.Trace))
 	}
 	return report, inFile(file, err)
 }
@@ -162,4 +120,19 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 		return "", err
 	}
 	return text, nil
+}
+
+// loggingOnce builds worlds of which only the first logs. Verifying makes more
+// to explain a difference, and they run the same ticks again.
+func (p replayer) loggingOnce(g game) replay.Build {
+	if g.scene == nil {
+		return g.build
+	}
+	var built atomic.Bool
+	return func(match kernel.Match) (*kernel.World, error) {
+		if built.Swap(true) {
+			return g.scene.Quiet().Build(p.seed.under(match))
+		}
+		return g.build(match)
+	}
 }

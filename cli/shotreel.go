@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 // A reel is a run to take pictures of: a scene's, a fixture's or a recording's.
@@ -69,13 +66,6 @@ func (s *session) openReel(args []string, flags shotFlags) (*reel, error) {
 	return s.runReel(g, run), nil
 }
 
-// holdsFixture leaves a file that cannot be read to the scene loader, which says why.
-func holdsFixture(file string) bool {
-	text, _ := readText(file)
-	doc, _, _ := value.ParseDocument(text)
-	return document.KindOf(doc) == "replay" || strings.HasSuffix(file, ".replay.json")
-}
-
 func (s *session) runReel(g game, run *replay.Run) *reel {
 	began := run.World.Tick()
 	return &reel{
@@ -131,17 +121,4 @@ func (s *session) recordingReel(file, scene string) (*reel, error) {
 		return inFile(file, err)
 	}
 	return r, nil
-}
-
-// warnOfDrift warns if a world, some steps into a fixture, is not as recorded.
-func (s *session) warnOfDrift(f *replay.Fixture, w *kernel.World, steps int64) {
-	var recorded string
-	if e := f.Expected; e != nil && steps == f.Ticks {
-		recorded = e.StateHash
-	} else if e != nil && steps > 0 && steps <= int64(len(e.TickHashes)) {
-		recorded = e.TickHashes[steps-1]
-	}
-	if recorded != "" && recorded != w.Hash() {
-		s.warn(fmt.Sprintf("this is the run of today's build, which by tick %d has left the recorded one; molen replay says why", w.Tick()))
-	}
 }

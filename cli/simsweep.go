@@ -5,22 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"runtime"
-	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
-// A sweep is one run, made with many seeds.
-type sweep struct {
+// A sweeper makes one run with many seeds.
+type sweeper struct {
 	*session
 	flags   runFlags
 	seeds   seedRange
@@ -35,7 +32,7 @@ type sweep struct {
 }
 
 func (s *session) simSweep() *cobra.Command {
-	w := &sweep{session: s, format: "csv"}
+	w := &sweeper{session: s, format: "csv"}
 	c := &cobra.Command{
 		Use:   "sweep [SCENE] --seeds FIRST..LAST --ticks N",
 		Short: "Run a scene with many seeds, and print a row for each",
@@ -62,7 +59,7 @@ func (s *session) simSweep() *cobra.Command {
 	return c
 }
 
-func (w *sweep) prepare(args []string) (err error) {
+func (w *sweeper) prepare(args []string) (err error) {
 	if w.seeds.count == 0 && !w.seed.seed.Defined() {
 		return misuse{errors.New("--seeds is needed")}
 	}
@@ -87,7 +84,7 @@ func (w *sweep) prepare(args []string) (err error) {
 
 // mine returns how many seeds the shard has, and each by its index. They are
 // dealt out in turn.
-func (w *sweep) mine() (count int64, seed func(i int64) value.Value) {
+func (w *sweeper) mine() (count int64, seed func(i int64) value.Value) {
 	skip, stride := int64(max(w.shard.index-1, 0)), int64(max(w.shard.count, 1))
 	if all := max(w.seeds.count, 1); skip < all {
 		count = (all-skip-1)/stride + 1
@@ -97,8 +94,8 @@ func (w *sweep) mine() (count int64, seed func(i int64) value.Value) {
 	}
 }
 
-func (w *sweep) print(ctx context.Context) error {
-	write, err := newRowWriter(w.stdout, w.format, w.selects)
+func (w *sweeper) print(ctx context.Context) error {
+	write, err := sweep.NewWriter(w.stdout, w.format, w.selects)
 	if err != nil {
 		return err
 	}
@@ -106,14 +103,14 @@ func (w *sweep) print(ctx context.Context) error {
 	defer finish()
 	count, seed := w.mine()
 	var done, failed int64
-	for row := range inOrder(ctx, count, func(ctx context.Context, i int64) sweepRow { return w.run(ctx, seed(i)) }) {
-		if errors.Is(row.err, context.Canceled) {
+	for row := range sweep.InOrder(ctx, count, func(ctx context.Context, i int64) sweep.Row { return w.run(ctx, seed(i)) }) {
+		if errors.Is(row.Err, context.Canceled) {
 			break
 		}
 		if err := write(row); err != nil {
 			return err
 		}
-		if done++; row.err != nil {
+		if done++; row.Err != nil {
 			failed++
 		}
 		progress(done, count)
@@ -132,91 +129,27 @@ func (w *sweep) print(ctx context.Context) error {
 	return nil
 }
 
-// inOrder yields job's results for 0 to count−1 in that order, from all cores,
-// and keeps only a few ahead. It ends early if ctx does.
-func inOrder[T any](ctx context.Context, count int64, job func(ctx context.Context, i int64) T) iter.Seq[T] {
-	const aheadPerCore = 16 // so that one slow job does not idle the other cores
-	return func(yield func(T) bool) {
-		var running sync.WaitGroup
-		defer running.Wait()
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-		results := make(chan chan T, aheadPerCore*cap(cores))
-		running.Go(func() {
-			defer close(results)
-			for i := int64(0); i < count && ctx.Err() == nil; i++ {
-				result := make(chan T, 1)
-				select {
-				case results <- result:
-				case <-ctx.Done():
-					return
-				}
-				cores <- struct{}{}
-				running.Go(func() {
-					result <- job(ctx, i)
-					<-cores
-				})
-			}
-		})
-		for result := range results {
-			if !yield(<-result) {
-				return
-			}
-		}
-	}
-}
-
-func (w *sweep) run(ctx context.Context, seed value.Value) sweepRow {
-	row, f := sweepRow{seed: seed}, *w.fixture
+func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
+	row, f := sweep.Row{Seed: seed}, *w.fixture
 	f.Seed = seed
 	run, err := start(&f, w.game, w.flags)
-	if row.err = err; err != nil {
+	if row.Err = err; err != nil {
 		return row
 	}
-	for i := int64(0); i < f.Ticks && row.err == nil; i++ {
-		row.err = run.Step(ctx)
+	for i := int64(0); i < f.Ticks && row.Err == nil; i++ {
+		row.Err = run.Step(ctx)
 	}
-	if row.tick, row.events = run.World.Tick(), run.Events; row.err == nil {
-		row.hash, row.values = run.World.Hash(), w.pick(run.World)
+	if row.Tick, row.Events = run.World.Tick(), run.Events; row.Err == nil {
+		row.Hash, row.Values = run.World.Hash(), w.pick(run.World)
 	}
 	return row
 }
 
-func (w *sweep) pick(world *kernel.World) []value.Value {
+func (w *sweeper) pick(world *kernel.World) []value.Value {
 	values := pickValues(world, w.selectors, w.selects)
 	for i, v := range values {
 		if v.Defined() && v.Kind() != value.KindNull {
 			w.matched[i].Store(true)
-		}
-	}
-	return values
-}
-
-// pickValues gives for a selector without a path the number of matches; with one,
-// the value of a lone match, or an array of several.
-func pickValues(world *kernel.World, selectors []assertion.Selector, texts []string) []value.Value {
-	if len(selectors) == 0 {
-		return nil
-	}
-	matches := make([][]value.Value, len(selectors))
-	for id := range world.Entities() {
-		e := assertion.Entity{ID: world.Name(id), Components: world.Components(id)}
-		for i, selector := range selectors {
-			if selector.Matches(e) {
-				matches[i] = append(matches[i], value.Merge(value.Null(), selector.Value(e)))
-			}
-		}
-	}
-	values := make([]value.Value, len(matches))
-	for i, found := range matches {
-		switch {
-		case !strings.Contains(texts[i], "."):
-			values[i] = value.Int(len(found))
-		case len(found) == 1:
-			values[i] = found[0]
-		case len(found) > 1:
-			values[i] = value.Array(found...)
 		}
 	}
 	return values

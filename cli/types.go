@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -127,15 +126,4 @@ func (s *session) writeTypings(file, text string, check bool) error {
 		return fmt.Errorf("%s was not written by `molen types`; delete it, or choose another file with --out", file)
 	}
 	return s.writeGenerated(file, []byte(text))
-}
-
-func (s *session) writeGenerated(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
-		return cannotWrite(file, err)
-	}
-	if err := replaceFile(file, data); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintf(s.stdout, "wrote %s\n", document.Escape(file))
-	return err
 }

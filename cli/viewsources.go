@@ -25,6 +25,9 @@ func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 	} else if v.sceneFlag != "" && !slices.ContainsFunc(args, isRecording) {
 		return nil, misuse{errors.New("--scene is for recordings")}
 	}
+	if v.bundles != "" && !slices.ContainsFunc(args, isRecording) {
+		return nil, misuse{errors.New("--bundles is for recordings")}
+	}
 	v.options.Root, _ = os.Getwd() // unless a scene says otherwise
 	v.options.Folder = v.options.Root
 	for i, argument := range args {
@@ -33,7 +36,7 @@ func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 		switch first := i == 0; {
 		case isRecording(argument):
 			g, err = v.recordingSource(&source, first)
-		case looksLikeFixture(argument):
+		case holdsFixture(argument):
 			g, err = v.fixtureSource(&source, first)
 		case len(args) > 1:
 			err = misuse{fmt.Errorf("%s is neither a fixture nor a recording, so there is no run to compare; a recording's scene goes after --scene", argument)}
@@ -51,13 +54,6 @@ func (v *viewing) sources(args []string) (sources []viewer.Source, err error) {
 		return nil, misuse{errors.New("--trace-file goes with one fixture")}
 	}
 	return sources, nil
-}
-
-// looksLikeFixture leaves it to the scene's loader to report a file that is not JSON.
-func looksLikeFixture(file string) bool {
-	text, _ := readText(file)
-	doc, _, _ := value.ParseDocument(text)
-	return strings.HasSuffix(file, ".replay.json") || strings.HasPrefix(doc.Get("format").Text(), "molen/replay")
 }
 
 func viewed(g game) viewer.Game {
@@ -134,7 +130,10 @@ func (v *viewing) fixtureSource(source *viewer.Source, first bool) (g game, err 
 		return game{}, err
 	}
 	source.Fixture, f.Seed = f, value.Merge(f.Seed, v.seed.seed)
-	if g, err = v.fixtureGame(source.Name, f, first); err != nil || !first {
+	load := func(whole volume, file string, opts scene.Options) (game, error) {
+		return v.confinedScene(whole, file, opts, first)
+	}
+	if g, err = v.gameOfFixture(source.Name, f, load); err != nil || !first {
 		return g, err
 	}
 	file, there := corpus.Trace(source.Name)
@@ -147,24 +146,4 @@ func (v *viewing) fixtureSource(source *viewer.Source, first bool) (g game, err 
 		source.Trace, err = v.openViewed(cmp.Or(v.trace, file))
 	}
 	return g, err
-}
-
-func (v *viewing) fixtureGame(file string, f *replay.Fixture, first bool) (game, error) {
-	if f.Scene == "" {
-		return v.ownGame()
-	}
-	volume, name, err := locate(file)
-	if err != nil {
-		return game{}, err
-	}
-	opts, err := v.sceneOptions(volume)
-	if err != nil {
-		return game{}, err
-	}
-	sceneFile, opts, err := scene.ResolveFixture(volume, name, f, opts)
-	if err != nil {
-		return game{}, inFile(file, err)
-	}
-	opts.Overlays = lastOfEach(opts.Overlays, len(v.overlays))
-	return v.confinedScene(volume, sceneFile, opts, first)
 }

@@ -126,8 +126,9 @@ func (s *session) findScene(argument string) (v volume, file string, opts scene.
 	return v, file, opts, nil
 }
 
-// gameOfFixture returns the game that the fixture in a file runs on.
-func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
+// gameOfFixture returns the game that the fixture in a file runs on. Load is
+// loadScene, or wraps it.
+func (s *session) gameOfFixture(file string, f *replay.Fixture, load func(volume, string, scene.Options) (game, error)) (game, error) {
 	if f.Scene == "" {
 		return s.ownGame()
 	}
@@ -146,7 +147,7 @@ func (s *session) gameOfFixture(file string, f *replay.Fixture) (game, error) {
 		return game{}, err
 	}
 	opts.Overlays = lastOfEach(opts.Overlays, len(s.overlays))
-	return s.loadScene(v, sceneFile, opts)
+	return load(v, sceneFile, opts)
 }
 
 func (s *session) loadScene(v volume, file string, opts scene.Options) (game, error) {

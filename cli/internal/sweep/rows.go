@@ -1,4 +1,5 @@
-package cli
+// Package sweep makes many runs at once, and writes a row of CSV or JSON Lines for each.
+package sweep
 
 import (
 	"encoding/csv"
@@ -10,38 +11,38 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A sweepRow is how one run of a sweep ended.
-type sweepRow struct {
-	seed         value.Value
-	tick, events int64
-	hash         string        // "" after an error
-	values       []value.Value // by selector; none after an error
-	err          error
+// A Row is how one run of a sweep ended.
+type Row struct {
+	Seed         value.Value
+	Tick, Events int64
+	Hash         string        // "" after an error
+	Values       []value.Value // by selector; none after an error
+	Err          error
 }
 
 // cells returns the row in the order of its columns, with null for what it lacks.
-func (r sweepRow) cells(selectors int) []value.Value {
-	hash, message := value.String(r.hash), value.Null()
-	if r.err != nil {
-		hash, message = value.Null(), value.String(r.err.Error())
+func (r Row) cells(selectors int) []value.Value {
+	hash, message := value.String(r.Hash), value.Null()
+	if r.Err != nil {
+		hash, message = value.Null(), value.String(r.Err.Error())
 	}
-	cells := []value.Value{r.seed, value.Int(r.tick), value.Int(r.events), hash}
+	cells := []value.Value{r.Seed, value.Int(r.Tick), value.Int(r.Events), hash}
 	picked := make([]value.Value, selectors)
-	copy(picked, r.values)
+	copy(picked, r.Values)
 	for _, v := range picked {
 		cells = append(cells, value.Merge(value.Null(), v))
 	}
 	return append(cells, message)
 }
 
-// newRowWriter writes any header, and returns what writes one row at once, so
+// NewWriter writes any header, and returns what writes one row at once, so
 // that an interrupted sweep leaves whole lines. No selector is spelt like a
 // fixed column.
-func newRowWriter(out io.Writer, format string, selectors []string) (func(sweepRow) error, error) {
+func NewWriter(out io.Writer, format string, selectors []string) (func(Row) error, error) {
 	columns := slices.Concat([]string{"seed", "tick", "events", "hash"}, selectors, []string{"error"})
 	if format == "jsonl" {
 		keys := make([]value.Member, len(columns))
-		return func(r sweepRow) error {
+		return func(r Row) error {
 			for i, cell := range r.cells(len(selectors)) {
 				keys[i] = value.M(columns[i], cell)
 			}
@@ -53,7 +54,7 @@ func newRowWriter(out io.Writer, format string, selectors []string) (func(sweepR
 	for i, name := range columns {
 		record[i] = csvField(value.String(name))
 	}
-	return func(r sweepRow) error {
+	return func(r Row) error {
 		for i, cell := range r.cells(len(selectors)) {
 			record[i] = csvField(cell)
 		}

@@ -1,4 +1,4 @@
-package cli
+package suite
 
 import (
 	"encoding/xml"
@@ -32,11 +32,8 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit does nothing if no file is named.
-func writeJUnit(file string, results []replayResult) error {
-	if file == "" {
-		return nil
-	}
+// JUnit returns the results as XML, with a test case for each.
+func JUnit(results []Result) ([]byte, error) {
 	t := tallyOf(results)
 	suite := junitSuite{Name: "molen replay", Tests: len(results), Failures: t.failed, Errors: t.errors, Skipped: t.interrupted}
 	for _, r := range results {
@@ -46,25 +43,22 @@ func writeJUnit(file string, results []replayResult) error {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`
 	}{Suite: suite}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return replaceFile(file, fmt.Appendf(nil, "%s%s\n", xml.Header, data))
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
 }
 
-func junitCaseOf(r replayResult) junitCase {
-	c := junitCase{Name: document.Escape(filepath.ToSlash(r.file)), Class: "replay", Seconds: fmt.Sprintf("%.3f", r.took.Seconds())}
+func junitCaseOf(r Result) junitCase {
+	c := junitCase{Name: document.Escape(filepath.ToSlash(r.File)), Class: "replay", Seconds: fmt.Sprintf("%.3f", r.Took.Seconds())}
 	switch {
-	case r.verdict == verdictInterrupted:
+	case r.Verdict == Interrupted:
 		c.Skipped = &junitNote{Message: r.brief()}
-	case r.verdict == verdictError:
-		lines := strings.Split(r.err.Error(), "\n")
+	case r.Verdict == Error:
+		lines := strings.Split(r.Err.Error(), "\n")
 		for i, line := range lines {
 			lines[i] = document.Escape(line)
 		}
 		c.Error = &junitNote{lines[0], strings.Join(lines, "\n")}
-	case !r.passed:
-		c.Failure = &junitNote{r.brief(), r.text}
+	case !r.Passed:
+		c.Failure = &junitNote{r.brief(), r.Text}
 	}
 	return c
 }

@@ -1,4 +1,5 @@
-package cli
+// Package profile measures time and allocations by system and by script, for sim run --profile.
+package profile
 
 import (
 	"cmp"
@@ -33,8 +34,8 @@ type account struct {
 	calls int64
 }
 
-// A profile charges every moment of a step to the innermost scope.
-type profile struct {
+// A Profile charges every moment of a step to the innermost scope.
+type Profile struct {
 	clock       func() time.Duration
 	allocations func() (objects, bytes uint64)
 
@@ -44,9 +45,10 @@ type profile struct {
 	last     cost
 }
 
-func newProfile() *profile {
+// New returns a profile that reads the real clock and heap.
+func New() *Profile {
 	began, stats := time.Now(), new(runtime.MemStats)
-	return &profile{
+	return &Profile{
 		clock: func() time.Duration { return time.Since(began) },
 		// Package runtime/metrics is cheaper, but counts small objects a span at a time.
 		allocations: func() (objects, bytes uint64) {
@@ -57,12 +59,13 @@ func newProfile() *profile {
 	}
 }
 
-func (p *profile) watch(w *kernel.World) error {
+// Watch charges the steps of a world from now on.
+func (p *Profile) Watch(w *kernel.World) error {
 	w.Observe(kernel.Observer{Enter: p.enter, Leave: p.leave})
 	return nil
 }
 
-func (p *profile) enter(scope kernel.Scope) {
+func (p *Profile) enter(scope kernel.Scope) {
 	p.charge()
 	a, grew := p.byScope[scope], len(p.open) == cap(p.open)
 	if a == nil {
@@ -76,7 +79,7 @@ func (p *profile) enter(scope kernel.Scope) {
 	p.last.time = p.clock()
 }
 
-func (p *profile) leave(kernel.Scope) {
+func (p *Profile) leave(kernel.Scope) {
 	p.charge()
 	p.open = p.open[:len(p.open)-1]
 	p.last.time = p.clock()
@@ -84,7 +87,7 @@ func (p *profile) leave(kernel.Scope) {
 
 // charge ends a stretch. Its callers read the clock again to begin the next, so
 // that the time spent counting allocations is nobody's.
-func (p *profile) charge() {
+func (p *Profile) charge() {
 	now := cost{time: p.clock()}
 	now.objects, now.bytes = p.allocations()
 	if len(p.open) > 0 {
@@ -93,8 +96,8 @@ func (p *profile) charge() {
 	p.last = now
 }
 
-// print writes the table, the slowest first, or nothing if no step has begun.
-func (p *profile) print(out io.Writer) {
+// Print writes the table, the slowest first, or nothing if no step has begun.
+func (p *Profile) Print(out io.Writer) {
 	steps := p.byScope[kernel.Scope{Kind: kernel.ScopeStep}]
 	if steps == nil {
 		return

@@ -1,4 +1,4 @@
-package cli
+package profile
 
 import (
 	"strings"
@@ -11,13 +11,13 @@ import (
 func TestProfileChargesTheInnermostScope(t *testing.T) {
 	var now cost
 	spend := func(n uint64) { now.add(cost{}, cost{time.Duration(n) * time.Millisecond, n, 8 * n}) }
-	p := newProfile()
+	p := New()
 	p.clock = func() time.Duration { return now.time }
 	p.allocations = func() (objects, bytes uint64) {
 		now.time += time.Hour // which must not show
 		return now.objects, now.bytes
 	}
-	w, err := kernel.New(kernel.Config{}, kernel.Plugin{Name: "game", Setup: p.watch})
+	w, err := kernel.New(kernel.Config{}, kernel.Plugin{Name: "game", Setup: p.Watch})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func TestProfileChargesTheInnermostScope(t *testing.T) {
 		err = w.Step()
 	}
 	var got strings.Builder
-	p.print(&got)
+	p.Print(&got)
 	const want = `profile, in means for each tick of 5:
         ms  share     calls     allocs       bytes
     6.0000  75.0%       2.0        6.0          48  script brain

@@ -1,4 +1,5 @@
-package cli
+// Package ignored finds the names given to --ignore that stand for nothing.
+package ignored
 
 import (
 	"context"
@@ -15,18 +16,18 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// idleIgnores finds the names given to --ignore that stand for nothing.
-type idleIgnores struct {
+// A search strikes off the names that it meets.
+type search struct {
 	idle  []string
 	known map[string]bool // the paths beside those on the way to an idle name
 }
 
-func newIdleIgnores(ignored []string) *idleIgnores {
-	return &idleIgnores{slices.Clone(ignored), map[string]bool{}}
+func newSearch(names []string) *search {
+	return &search{slices.Clone(names), map[string]bool{}}
 }
 
 // see strikes off the names of a value and of its parts.
-func (x *idleIgnores) see(v value.Value, path ...string) {
+func (x *search) see(v value.Value, path ...string) {
 	name, dotted := value.FormatPath(path), strings.Join(path, ".")
 	x.known[name] = true
 	x.idle = slices.DeleteFunc(x.idle, func(idle string) bool { return idle == name || idle == dotted })
@@ -45,7 +46,7 @@ func (x *idleIgnores) see(v value.Value, path ...string) {
 	}
 }
 
-func (x *idleIgnores) warn(s *session, where string) {
+func (x *search) warnings(where string) (warnings []string) {
 	known := slices.Sorted(maps.Keys(x.known))
 	for _, name := range x.idle {
 		var hint string
@@ -54,15 +55,17 @@ func (x *idleIgnores) warn(s *session, where string) {
 		} else if parts := strings.Split(name, "."); len(parts) > 1 && !x.known[parts[0]] && x.known[parts[1]] {
 			hint = fmt.Sprintf("; it takes no entity id, so did you mean %q?", strings.Join(parts[1:], "."))
 		}
-		s.warn(fmt.Sprintf("--ignore %s names no component or field in %s%s", name, where, hint))
+		warnings = append(warnings, fmt.Sprintf("--ignore %s names no component or field in %s%s", name, where, hint))
 	}
+	return warnings
 }
 
-func (s *session) warnOfIdleIgnores(ignored []string, keyframes ...*keyframe.Keyframe) {
-	if len(ignored) == 0 {
-		return
+// IdleInKeyframes returns a warning for each name that neither keyframe has.
+func IdleInKeyframes(names []string, keyframes ...*keyframe.Keyframe) []string {
+	if len(names) == 0 {
+		return nil
 	}
-	x := newIdleIgnores(ignored)
+	x := newSearch(names)
 	for _, k := range keyframes {
 		for name, member := range k.JSON().Members() {
 			x.see(member, name)
@@ -73,15 +76,15 @@ func (s *session) warnOfIdleIgnores(ignored []string, keyframes ...*keyframe.Key
 			}
 		}
 	}
-	x.warn(s, "either keyframe")
+	return x.warnings("either keyframe")
 }
 
-// warnOfIdleIgnoresIn reads traces only until it has met every name.
-func (s *session) warnOfIdleIgnoresIn(ctx context.Context, ignored []string, where string, traces ...*replay.Recording) {
-	if len(ignored) == 0 {
-		return
+// IdleInTraces does the same for traces, which it reads only until it has met every name.
+func IdleInTraces(ctx context.Context, names []string, where string, traces ...*replay.Recording) []string {
+	if len(names) == 0 {
+		return nil
 	}
-	x, allMet := newIdleIgnores(ignored), errors.New("all met")
+	x, allMet := newSearch(names), errors.New("all met")
 	for _, trace := range traces {
 		if err := trace.History(ctx, func(w replay.Write) error {
 			if w.Component != "" {
@@ -92,8 +95,8 @@ func (s *session) warnOfIdleIgnoresIn(ctx context.Context, ignored []string, whe
 			}
 			return nil
 		}); err != nil {
-			return // a part that cannot be read may hold the names
+			return nil // a part that cannot be read may hold the names
 		}
 	}
-	x.warn(s, where)
+	return x.warnings(where)
 }

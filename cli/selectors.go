@@ -4,20 +4,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
-// An outcome is the end of a match, as the referee's own world has it.
-type outcome struct {
-	world     *kernel.World
-	unchecked int64 // the last ticks of a recording, which no checksum covers
-	disputed  bool
-}
-
-// questions are the --select flags.
+// questions are referee's --select flags.
 type questions struct {
 	names, texts []string
 	selectors    []assertion.Selector
@@ -46,22 +40,31 @@ func parseQuestions(flags []string) (q questions, err error) {
 	return q, nil
 }
 
-func (s *session) printOutcome(o outcome, q questions) error {
-	var answers []value.Member
-	for i, picked := range pickValues(o.world, q.selectors, q.texts) {
-		if !picked.Defined() {
-			s.warn(fmt.Sprintf("the selector %q matches no entity", q.texts[i]))
-		}
-		answers = append(answers, value.M(q.names[i], value.Merge(value.Null(), picked)))
+// pickValues gives for a selector without a path the number of matches; with one,
+// the value of a lone match, or an array of several.
+func pickValues(world *kernel.World, selectors []assertion.Selector, texts []string) []value.Value {
+	if len(selectors) == 0 {
+		return nil
 	}
-	doc := value.Object(
-		value.M("outcome", value.Object(answers...)),
-		value.M("tick", value.Int(o.world.Tick())),
-		value.M("hash", value.String(o.world.Hash())),
-		value.M("version", o.world.Identity().JSON().Get("version")),
-		value.M("match", o.world.Match().JSON()),
-		value.M("unchecked", value.Int(o.unchecked)),
-		value.M("disputed", value.Bool(o.disputed)),
-	)
-	return s.printJSON(doc)
+	matches := make([][]value.Value, len(selectors))
+	for id := range world.Entities() {
+		e := assertion.Entity{ID: world.Name(id), Components: world.Components(id)}
+		for i, selector := range selectors {
+			if selector.Matches(e) {
+				matches[i] = append(matches[i], value.Merge(value.Null(), selector.Value(e)))
+			}
+		}
+	}
+	values := make([]value.Value, len(matches))
+	for i, found := range matches {
+		switch {
+		case !strings.Contains(texts[i], "."):
+			values[i] = value.Int(len(found))
+		case len(found) == 1:
+			values[i] = found[0]
+		case len(found) > 1:
+			values[i] = value.Array(found...)
+		}
+	}
+	return values
 }

@@ -1,4 +1,4 @@
-package cli
+package inspect
 
 import (
 	"fmt"
@@ -12,10 +12,17 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// printState lists entities and components in string order, as diff does.
-func (s *session) printState(entities []kernel.Entity, selector assertion.Selector, flags inspectFlags) error {
+// A State is what a selector picks at one tick.
+type State struct {
+	JSON     value.Value
+	Text     string
+	Warnings []string // why nothing was picked
+}
+
+// Select lists entities and components in string order, as diff does. Written is the selector's text.
+func Select(tick int64, entities []kernel.Entity, selector assertion.Selector, written string) (state State) {
 	slices.SortFunc(entities, func(a, b kernel.Entity) int { return value.Compare(a.ID, b.ID) })
-	_, path, hasPath := strings.Cut(flags.selector, ".")
+	_, path, hasPath := strings.Cut(written, ".")
 	var picked []value.Value
 	var lines []string
 	for _, e := range entities {
@@ -38,14 +45,15 @@ func (s *session) printState(entities []kernel.Entity, selector assertion.Select
 		picked = append(picked, entry.With(value.M("components", value.Object(members...))))
 	}
 	if len(picked) == 0 {
-		s.warnOfUnknownNames(flags.selector, entities)
+		state.Warnings = unknownNames(written, entities)
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "before tick %d: %d of %d entities\n", flags.tick, len(picked), len(entities))
+	fmt.Fprintf(&text, "before tick %d: %d of %d entities\n", tick, len(picked), len(entities))
 	for _, line := range lines {
 		text.WriteString(document.Escape(line) + "\n")
 	}
-	return s.printEither(flags.json, value.Object(value.M("tick", value.Int(flags.tick)), value.M("entities", value.Array(picked...))), text.String())
+	state.JSON, state.Text = value.Object(value.M("tick", value.Int(tick)), value.M("entities", value.Array(picked...))), text.String()
+	return state
 }
 
 func orAbsent(v value.Value) string {
@@ -55,8 +63,8 @@ func orAbsent(v value.Value) string {
 	return v.String()
 }
 
-// warnOfUnknownNames points out the tests of a selector that no entity passes.
-func (s *session) warnOfUnknownNames(selector string, entities []kernel.Entity) {
+// unknownNames points out the tests of a selector that no entity passes.
+func unknownNames(selector string, entities []kernel.Entity) (warnings []string) {
 	var known []string
 	for _, e := range entities {
 		known = append(known, "#"+e.ID)
@@ -72,7 +80,18 @@ func (s *session) warnOfUnknownNames(selector string, entities []kernel.Entity) 
 	tests, _, _ := strings.Cut(selector, ".")
 	for _, test := range strings.Fields(tests) {
 		if !slices.Contains(known, test) {
-			s.warn(fmt.Sprintf("no entity matches %q at this tick%s", test, spell.Suffix(test, known)))
+			warnings = append(warnings, fmt.Sprintf("no entity matches %q at this tick%s", test, spell.Suffix(test, known)))
 		}
 	}
+	return warnings
+}
+
+// componentNames has a name once for each entity that holds it.
+func componentNames(entities []kernel.Entity) (names []string) {
+	for _, e := range entities {
+		for name := range e.Components.Members() {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -1,9 +1,7 @@
-package cli
+package inspect
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,9 +16,9 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A fieldHistory picks one field's changes from all the writes of a run. It
+// A History picks one field's changes from all the writes of a run. It
 // matches by text, since an id and a component's name may themselves hold dots.
-type fieldHistory struct {
+type History struct {
 	target  string
 	changes []replay.Write // each with the field's value, not the component's
 	holder  replay.Write   // the latest write in which the field was there
@@ -30,7 +28,14 @@ type fieldHistory struct {
 	next    map[string]bool
 }
 
-func (h *fieldHistory) visit(w replay.Write) error {
+// NewHistory follows ID.COMPONENT[.FIELD].
+func NewHistory(target string) *History { return &History{target: strings.TrimPrefix(target, "#")} }
+
+// Found reports whether the field has been there in any write.
+func (h *History) Found() bool { return len(h.changes) > 0 }
+
+// Visit takes the run's next write.
+func (h *History) Visit(w replay.Write) error {
 	id := cmp.Or(w.Entity, keyframe.World)
 	h.offer("", id)
 	rest, ours := strings.CutPrefix(h.target, id+".")
@@ -54,7 +59,7 @@ func (h *fieldHistory) visit(w replay.Write) error {
 }
 
 // follow returns what a path such as ".pos[1]" leads to in v, which is named at.
-func (h *fieldHistory) follow(at string, v value.Value, path string) value.Value {
+func (h *History) follow(at string, v value.Value, path string) value.Value {
 	for _, key := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
 		isArray := v.Kind() == value.KindArray
 		for i := 0; len(h.changes) == 0 && i < v.Len(); i++ {
@@ -77,7 +82,7 @@ func (h *fieldHistory) follow(at string, v value.Value, path string) value.Value
 }
 
 // offer remembers a name for the error, until the field is found.
-func (h *fieldHistory) offer(at, name string) {
+func (h *History) offer(at, name string) {
 	if len(h.changes) > 0 || len(at) < len(h.reached) {
 		return
 	}
@@ -87,7 +92,7 @@ func (h *fieldHistory) offer(at, name string) {
 	h.next[name] = true
 }
 
-func (h *fieldHistory) note(w replay.Write, v value.Value) {
+func (h *History) note(w replay.Write, v value.Value) {
 	var last value.Value
 	if n := len(h.changes); n > 0 {
 		last = h.changes[n-1].Value
@@ -97,7 +102,8 @@ func (h *fieldHistory) note(w replay.Write, v value.Value) {
 	}
 }
 
-func (h *fieldHistory) notFound() error {
+// Missing says how far the name of a field that was not found leads.
+func (h *History) Missing() error {
 	dotted := strings.NewReplacer("[", ".", "]", "").Replace(h.target)
 	missing, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(dotted, h.reached), "."), ".")
 	if h.next[missing] {
@@ -113,7 +119,7 @@ func (h *fieldHistory) notFound() error {
 	return fmt.Errorf("%s never has %q%s", h.reached, missing, hint)
 }
 
-func (h *fieldHistory) String() string {
+func (h *History) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "tick\twriter\t%s\n", document.Escape(h.target))
@@ -124,22 +130,11 @@ func (h *fieldHistory) String() string {
 	return text.String()
 }
 
-func (h *fieldHistory) json() value.Value {
+// JSON returns the field's name and its changes.
+func (h *History) JSON() value.Value {
 	return value.Object(value.M("field", value.String(h.target)), value.M("changes", value.ArrayOf(len(h.changes), func(i int) value.Value {
 		w := h.changes[i]
 		return value.Object(value.M("tick", value.Int(w.Tick)), value.M("system", textFact("system", w.Writer.System).data),
 			value.M("script", textFact("script", w.Writer.Script).data), value.M("value", w.Value))
 	})))
-}
-
-func (s *session) printHistory(ctx context.Context, sub subject, flags inspectFlags) error {
-	h := &fieldHistory{target: strings.TrimPrefix(flags.history, "#")}
-	err := sub.history(ctx, h.visit)
-	switch {
-	case len(h.changes) > 0:
-		return errors.Join(s.printEither(flags.json, h.json(), h.String()), err)
-	case err != nil:
-		return err
-	}
-	return h.notFound()
 }

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/molen-sim/molen/cli/internal/suite"
+	"github.com/molen-sim/molen/internal/corpus"
+)
+
+func (s *session) replaySuite(ctx context.Context, args []string, flags replayFlags) error {
+	files, err := suite.Files(args)
+	if err != nil {
+		return err
+	}
+	s.scenes = &corpus.Cache[game]{}
+	var results []suite.Result
+	replayer{s, flags}.playAll(ctx, flags.shard.of(files), func(r suite.Result) {
+		results = append(results, r)
+		s.printInSuite(r, flags.json)
+	})
+	err = s.printEither(flags.json, suite.JSON(results), suite.Summary(results, flags.shard.String()))
+	if err := errors.Join(err, writeJUnit(flags.junit, results)); err != nil {
+		return err
+	}
+	switch {
+	case slices.ContainsFunc(results, func(r suite.Result) bool { return r.Verdict == suite.Interrupted }):
+		return ctx.Err()
+	case slices.ContainsFunc(results, func(r suite.Result) bool { return !r.Passed }):
+		return errReported
+	}
+	return nil
+}
+
+// playAll plays files on all cores, and hands over the results in the files' order.
+func (p replayer) playAll(ctx context.Context, files []string, each func(suite.Result)) {
+	const parts = 100 // of one file, on the bar
+	progress, finish := p.screen.Progress(fmt.Sprintf("replaying %d files", len(files)))
+	defer finish()
+	results := make([]chan suite.Result, len(files))
+	for i := range results {
+		results[i] = make(chan suite.Result, 1)
+	}
+	var next, done atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		go func() {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				var counted int64
+				advance := func(n, total int64) {
+					gained := max(0, n*parts/max(1, total)-counted)
+					counted += gained
+					progress(done.Add(gained), int64(len(files))*parts)
+				}
+				result := p.play(ctx, files[i], advance)
+				advance(1, 1)
+				results[i] <- result
+			}
+		}()
+	}
+	for _, result := range results {
+		each(<-result)
+	}
+}
+
+// printInSuite prints what the file would print alone, with its name first.
+func (s *session) printInSuite(r suite.Result, quiet bool) {
+	switch {
+	case r.Verdict == suite.Error && strings.HasPrefix(r.Err.Error(), r.File+":"):
+		s.printError(r.Err)
+	case r.Verdict == suite.Error:
+		s.printError(fmt.Errorf("%s: %w", r.File, r.Err))
+	case quiet || r.Verdict == suite.Interrupted:
+	case r.Verdict == suite.Recorded:
+		fmt.Fprint(s.stdout, r.Text)
+	default:
+		fmt.Fprint(s.stdout, r.Named())
+	}
+}
+
+// writeJUnit does nothing if no file is named.
+func writeJUnit(file string, results []suite.Result) error {
+	if file == "" {
+		return nil
+	}
+	data, err := suite.JUnit(results)
+	if err != nil {
+		return err
+	}
+	return replaceFile(file, data)
+}
