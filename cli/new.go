@@ -17,7 +17,7 @@ func (s *session) newProject() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "new DIR",
 		Short: "Start a project from a template",
-		Long: "Start a project in DIR: a small game with its typings, editor settings, a fixture and a CI workflow.\n" +
+		Long: "The project is a small game with typings, editor settings, a fixture and a CI workflow.\n" +
 			"DIR may exist. If any file would be replaced, none is written.\n\nTemplates:",
 		Example: "  molen new mygame\n  molen new mygame --template arena\n  molen new mygame --template go --molen ../molen",
 		Args:    cobra.ExactArgs(1),

@@ -72,11 +72,10 @@ func moduleFile(path string, molen *modfile.File, checkout string) ([]byte, erro
 	if err := errors.Join(mod.AddModuleStmt(path), mod.AddGoStmt(molen.Go.Version)); err != nil {
 		return nil, err
 	}
-	requires := []*modfile.Require{{Mod: module.Version{Path: molenPath, Version: "v0.0.0"}}}
+	mod.AddNewRequire(molenPath, "v0.0.0", false)
 	for _, r := range molen.Require {
-		requires = append(requires, &modfile.Require{Mod: r.Mod, Indirect: true})
+		mod.AddNewRequire(r.Mod.Path, r.Mod.Version, true)
 	}
-	mod.SetRequireSeparateIndirect(requires)
 	if err := mod.AddReplace(molenPath, "", filepath.ToSlash(checkout), ""); err != nil {
 		return nil, err
 	}
