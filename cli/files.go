@@ -116,7 +116,7 @@ func replaceStreamed(file string, write func(io.Writer) error) error {
 	}
 	defer os.Remove(draft.Name())
 	defer draft.Close()
-	if err := write(pathless{draft}); err != nil {
+	if err := write(namedWriter{draft, file}); err != nil {
 		return err
 	}
 	if err = cmp.Or(draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err == nil {
@@ -125,12 +125,15 @@ func replaceStreamed(file string, write func(io.Writer) error) error {
 	return cannotWrite(file, err)
 }
 
-// pathless keeps a draft's name, which means nothing to the user, out of errors.
-type pathless struct{ file *os.File }
+// A namedWriter's errors name the file that the user asked for, and not a draft.
+type namedWriter struct {
+	out  io.Writer
+	file string
+}
 
-func (p pathless) Write(data []byte) (int, error) {
-	n, err := p.file.Write(data)
-	return n, textfile.WithoutPath(err)
+func (w namedWriter) Write(data []byte) (int, error) {
+	n, err := w.out.Write(data)
+	return n, cannotWrite(w.file, err)
 }
 
 // replaceLive creates a file that others may read as it grows, and that a killed
@@ -153,7 +156,7 @@ func replaceLive(file string) (out io.Writer, finish func(error) error, err erro
 	if err != nil {
 		return nil, nil, errors.Join(cannotWrite(file, err), putBack())
 	}
-	return pathless{live}, func(err error) error {
+	return namedWriter{live, file}, func(err error) error {
 		if err = cmp.Or(err, live.Close()); err != nil {
 			return errors.Join(cannotWrite(file, err), putBack())
 		}
@@ -177,12 +180,14 @@ func destination(file string) (string, fs.FileMode, error) {
 	return file, 0o644, nil
 }
 
+var errCannotWrite = errors.New("cannot write")
+
 func cannotWrite(file string, err error) error {
 	if link, ok := errors.AsType[*os.LinkError](err); ok {
 		err = link.Err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, textfile.WithoutPath(err))
+	if err == nil || errors.Is(err, errCannotWrite) {
+		return err
 	}
-	return nil
+	return fmt.Errorf("%w %s: %w", errCannotWrite, file, textfile.WithoutPath(err))
 }

@@ -225,6 +225,8 @@ func TestGolden(t *testing.T) {
 	expect("", moved, 0, "200 pixels in (45,45)-(65,55) differ", ".png", ".got.png", ".diff.png")
 	expect("", moved, 255, "<nil>", ".png")
 	expect("", box.SubImage(image.Rect(0, 0, 9, 9)), 255, "100x100 and 9x9", ".png", ".got.png")
+	expect("1", image.NewGray(image.Rect(0, 0, 8193, 1)), 0, "<nil>", ".png")
+	expect("", box, 0, "the limit is 8192 a side", ".png", ".got.png")
 	expect("1", moved, 0, "<nil>", ".png")
 	expect("", moved, 0, "<nil>", ".png")
 }

@@ -78,6 +78,7 @@ func TestBadBundlesAreRefused(t *testing.T) {
 		`"game/s.js" is in the bundle twice`:        {{Name: "game/s.js"}},
 		`"huge", the bundle inflates past`:          {{Name: "huge", UncompressedSize64: 1<<64 - 1}},
 		`"255", the bundle inflates past the limit`: many[:300],
+		`256 times its size`:                        many[:200],
 		`the limit is 4096`:                         many,
 		`does not inflate to the 10 bytes`:          {{Name: "liar", UncompressedSize64: 10}},
 	} {

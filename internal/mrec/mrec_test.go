@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
@@ -62,6 +63,24 @@ func TestAChunkCannotInflatePastItsStatedSize(t *testing.T) {
 	r, _ := NewReader(bytes.NewReader(file), int64(len(file)))
 	r.Chunks[0].inflated = 10
 	if _, err := r.Ticks(r.Chunks[0]); !errors.Is(err, ErrDamaged) {
+		t.Error(err)
+	}
+}
+
+func TestASmallFileCannotInflateToMuch(t *testing.T) {
+	body := make([]byte, 4<<20)
+	file := wrap(1, body)
+	r, err := NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := r.Chunks[0]
+	if got, err := r.body(c); err != nil || got != string(body) {
+		t.Errorf("a body that the writer padded: %v", err)
+	}
+	c.inflated *= 2
+	c.appendHead(file[:c.offset-headBytes])
+	if _, err := NewReader(bytes.NewReader(file), int64(len(file))); err == nil || !strings.Contains(err.Error(), "256 times its size") {
 		t.Error(err)
 	}
 }

@@ -3,6 +3,7 @@ package textfile_test
 import (
 	"encoding/binary"
 	"errors"
+	"io"
 	"io/fs"
 	"strings"
 	"testing"
@@ -75,6 +76,27 @@ func (oversized) Close() error                   { return nil }
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	if _, err := textfile.Bytes(oversized{}, "a.json"); err == nil || !strings.Contains(err.Error(), "512 MiB") {
+		t.Error(err)
+	}
+}
+
+// pipe states no size, and gives what its reader does.
+type pipe struct{ io.Reader }
+
+func (p pipe) Open(string) (fs.File, error) { return p, nil }
+func (pipe) Stat() (fs.FileInfo, error)     { return nil, errors.ErrUnsupported }
+func (pipe) Close() error                   { return nil }
+
+type endless struct{}
+
+func (endless) Read(b []byte) (int, error) { return len(b), nil }
+
+func TestAPipeIsReadWholeOrUpToItsLimit(t *testing.T) {
+	text := strings.Repeat("0123456789", 1000)
+	if got, err := textfile.Read(pipe{strings.NewReader(text)}, "a"); got != text || err != nil {
+		t.Error(len(got), err)
+	}
+	if _, err := textfile.Read(pipe{endless{}}, "a"); err == nil || !strings.Contains(err.Error(), "128 MiB") {
 		t.Error(err)
 	}
 }

@@ -1,0 +1,77 @@
+package cli_test
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// limitConstants has, for each row of the page of limits, its file and its constant.
+var limitConstants = map[string]string{
+	"A file, read or written whole":                              "internal/textfile/textfile.go MaxBytes",
+	"What a pipe or a device gives":                              "internal/textfile/textfile.go maxUnstated",
+	"Nesting of JSON":                                            "value/parse.go MaxDepth",
+	"Nesting of JSON in a world's state":                         "internal/shape/check.go MaxDepth",
+	"Items in one JSON array or object":                          "value/count.go maxItems",
+	"Values in one JSON text":                                    "value/count.go maxValues",
+	"Issues in one document":                                     "internal/document/report.go MaxIssues",
+	"Entities in a world":                                        "kernel/world.go defaultEntities",
+	"Events emitted from listeners of events":                    "kernel/world.go defaultEventDepth",
+	"Ticks a second":                                             "kernel/world.go maxTickRate",
+	"Bases of a scene":                                           "scene/limits.go maxBases",
+	"Components that a scene's entities [inherit](#inheritance)": "scene/limits.go maxInheritedByEntities",
+	"Components that prefabs inherit; likewise types":            "scene/limits.go maxInheritedByDefinitions",
+	"Scripts that types inherit":                                 "scene/limits.go maxInheritedScripts",
+	"A script or a module":                                       "internal/scripttext/scripttext.go MaxBytes",
+	"Nesting of brackets in a script":                            "internal/scripttext/scripttext.go MaxDepth",
+	"Operators and brackets chained in one statement":            "internal/scripttext/scripttext.go MaxChain",
+	"Ticks of a fixture":                                         "replay/fixture.go maxFixtureTicks",
+	"A chunk of a recording, stored or inflated":                 "internal/mrec/chunk.go MaxChunkBytes",
+	"How many times a chunk inflates":                            "internal/mrec/chunk.go maxInflation",
+	"A bundle, stored or inflated":                               "internal/bundle/archive.go maxBytes",
+	"How many times a bundle inflates":                           "internal/bundle/archive.go maxInflation",
+	"Files in a bundle":                                          "internal/bundle/archive.go maxFiles",
+	"A heightmap's side, in pixels":                              "physics/heightmap.go maxHeightmapSide",
+	"A heightmap's pixels":                                       "physics/heightmap.go maxHeightmapPixels",
+	"A drawn picture's side":                                     "render/renderer.go MaxSide",
+	"A golden picture's side":                                    "render/golden.go maxGoldenSide",
+	"A GIF's frames":                                             "internal/animation/animation.go MaxFrames",
+	"A GIF's pixels, in all frames":                              "internal/animation/animation.go MaxPixels",
+}
+
+func TestThePageOfLimitsHasTheCodesNumbers(t *testing.T) {
+	read := func(file string) string {
+		data, err := os.ReadFile("../" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	evaluate := func(expression string) constant.Value {
+		result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Value
+	}
+	table, _, _ := strings.Cut(read("docs/reference/limits.md"), "\n## ")
+	rows := regexp.MustCompile(`(?m)^\| (.+?) \| (\d.*?) \|`).FindAllStringSubmatch(table, -1)
+	if len(rows) != len(limitConstants) {
+		t.Errorf("the page has %d limits, and this test %d", len(rows), len(limitConstants))
+	}
+	for _, row := range rows {
+		file, name, known := strings.Cut(limitConstants[row[1]], " ")
+		if !known {
+			t.Fatalf("no constant is listed for %q", row[1])
+		}
+		declared := regexp.MustCompile(`\b` + name + ` += ([\d_ <]+)`).FindStringSubmatch(read(file))
+		stated := evaluate(strings.NewReplacer(",", "", "MiB", "<< 20").Replace(row[2]))
+		if declared == nil || constant.Compare(evaluate(declared[1]), token.NEQ, stated) {
+			t.Errorf("%s: the page says %s, and %s has %q", row[1], row[2], file, declared)
+		}
+	}
+}
