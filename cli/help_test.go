@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -86,7 +87,7 @@ func TestAGamesOwnHelpHasItsNameAndNoNeedlessScene(t *testing.T) {
 		"sim run": "sim run --ticks 150 --hash\n", "replay": "replay run.mrec\n", "bundle": "bundle scene.json --out", "validate": "validate scene.json\n",
 	} {
 		c, _, _ := root.Find(strings.Fields(name))
-		if !strings.Contains(c.Example, "  cli.test "+want) || strings.Contains(c.Example, "molen") {
+		if !strings.Contains(c.Example, "  "+filepath.Base(strings.TrimSuffix(os.Args[0], ".exe"))+" "+want) || strings.Contains(c.Example, "molen") {
 			t.Errorf("want %q by the program's name in:\n%s", want, c.Example)
 		}
 	}
@@ -99,7 +100,7 @@ func TestExamplesRun(t *testing.T) {
 		"watch": serves, "view": serves, "relay": serves, "bot": serves, "referee": serves,
 		"export": "it compiles molen", "new": "testdata/new.txtar runs it",
 	}
-	shorter := map[string][]string{"fuzz": {"--runs=1", "--ticks=10"}, "sweep": {"--seeds=1..2", "--ticks=10"}}
+	shorter := map[string][]string{"fuzz": {"--runs=1", "--ticks=10"}, "sweep": {"--seeds=1..2", "--ticks=10"}, "shot": {"--size=32x20"}}
 	follow := func(t *testing.T, dir string, c *cobra.Command) {
 		for _, args := range examples(c) {
 			if run, _ := parse(Program{}, args); left[run.Name()] != "" && args[0] != "new" {

@@ -20,11 +20,10 @@ func (s *session) newProject() *cobra.Command {
 		Long: "The project is a small game with typings, editor settings, a fixture and a CI workflow.\n" +
 			"DIR may exist. If any file would be replaced, none is written.\n\nTemplates:",
 		Example: "  molen new mygame\n  molen new mygame --template arena\n  molen new mygame --template go --molen ../molen",
-		Args:    cobra.ExactArgs(1),
 		RunE:    work(func(_ context.Context, args []string) error { return s.startProject(args[0], template, checkout) }),
-
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
+	takes(c, 1, 1)
+	c.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	var names []cobra.Completion
 	for _, t := range scaffold.Templates {
 		c.Long += fmt.Sprintf("\n  %-12s%s", t.Name, t.Summary)
