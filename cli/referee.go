@@ -32,8 +32,9 @@ func (s *session) referee() *cobra.Command {
 		Short: "Work out a match's outcome from its commands alone",
 		Long: "Verifies a relay's recording from tick 0, or with --room follows a match as its authority. It takes\n" +
 			"no state from anyone, and prints the outcome as JSON.",
-		Example: `  molen referee matches/first.mrec --scene scene.json --select 'winner=#game .outcome.winner'
-  molen referee scene.json --room first --select 'winner=#game .outcome.winner'`,
+		Example: `  molen referee matches/*-first.mrec --scene scene.json --select 'where=#player .transform.pos'
+  # Once a player has opened the room:
+  molen referee scene.json --room first --select 'where=#player .transform.pos'`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
 		questions, err := parseQuestions(flags.selects)
