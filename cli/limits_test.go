@@ -26,6 +26,7 @@ var limitConstants = map[string]string{
 	"Components that a scene's entities [inherit](#inheritance)": "scene/limits.go maxInheritedByEntities",
 	"Components that prefabs inherit; likewise types":            "scene/limits.go maxInheritedByDefinitions",
 	"Scripts that types inherit":                                 "scene/limits.go maxInheritedScripts",
+	"Subschemas that apply to one value, with `$ref` followed":   "scene/internal/schema/expansion.go maxApplied",
 	"A script or a module":                                       "internal/scripttext/scripttext.go MaxBytes",
 	"Nesting of brackets in a script":                            "internal/scripttext/scripttext.go MaxDepth",
 	"Operators and brackets chained in one statement":            "internal/scripttext/scripttext.go MaxChain",

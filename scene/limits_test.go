@@ -60,6 +60,8 @@ func TestSmallFilesThatMultiplyAreRefused(t *testing.T) {
 		{typesOf(400, `"scripts": [{"id": "s%[1]d", "code": "1"}]`), "limit of 65536 scripts"},
 		{sceneOf(`"prefabs": {"p": {"components": {"c": {` + listOf(10_000, `"key%[1]d": 1`) + `}}}},
 			"entities": [` + listOf(10_000, `{"prefab": "p"}`) + `]`), "limit of 512 MiB"},
+		{sceneOf(`"commands": {"c": {"payload": {"properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": {` +
+			listOf(40, `"%[1]d": {"allOf": [{"$ref": "#/$defs/%[2]d"}, {"$ref": "#/$defs/%[2]d"}]}`) + `, "40": {}}}}}`), "limit of 10000 schemas"},
 		{bases, "limit of 64 bases"},
 		{sceneOf(`"entities": [` + listOf(1000, `{"prefab": "p"}`) + `]`), "at least 100 issues"},
 		{sceneOf(`"entities": [` + listOf(1000, `{"prefb": "p"}`) + `]`), "at least 100 issues"},

@@ -2,7 +2,8 @@
 // payloads and custom components.
 //
 // Scripts can read an error's text, so one value always draws one text:
-// issue.go orders what the library reports. pattern.go bounds the patterns.
+// issue.go orders what the library reports. pattern.go bounds the patterns, and
+// expansion.go the references.
 package schema
 
 import (
@@ -40,6 +41,9 @@ func Compile(source value.Value) (*Schema, error) {
 	err := c.AddResource(location, native(source))
 	if err == nil {
 		s.compiled, err = c.Compile(location)
+	}
+	if err == nil {
+		err = checkExpansion(s.compiled)
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		err = firstIssue(invalid.Err, source, value.Value{})
