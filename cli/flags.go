@@ -148,7 +148,8 @@ func tokenFlag(c *cobra.Command, to *string, note string) {
 	c.Flags().StringVar(to, "token", "", "the relay's `SECRET`"+note+" (default: $MOLEN_TOKEN)")
 }
 
-func token(flag string) string { return cmp.Or(flag, os.Getenv("MOLEN_TOKEN")) }
+// White space around it, such as the CR of a file from Windows, is no part of it.
+func token(flag string) string { return strings.TrimSpace(cmp.Or(flag, os.Getenv("MOLEN_TOKEN"))) }
 
 func termsFlag(c *cobra.Command, to *string) {
 	fileFlag(c, to, "terms", "bind the room to the terms in `FILE`", "json")

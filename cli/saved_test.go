@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"image"
 	"image/png"
 	"os"
@@ -12,9 +13,14 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/golang-jwt/jwt/v5"
 	"golang.org/x/tools/txtar"
 
 	"github.com/molen-sim/molen/cli"
+	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/scripting/typescript"
 )
 
 // A savedGame is a folder that holds testdata/saved.game, and what molen makes of it.
@@ -286,5 +292,45 @@ func TestRecordingAFixtureLosesNothing(t *testing.T) {
 				t.Errorf("want %q once in\n%s", want, got)
 			}
 		}
+	}
+}
+
+func TestATokenIgnoresItsLineEnd(t *testing.T) {
+	const secret = "0123456789abcdef0123456789abcdef"
+	var out strings.Builder
+	cli.Program{}.Run(t.Context(), []string{"ticket", "--room", "r", "--seat", "a", "--token", secret + "\r\n"}, &out, &out)
+	if _, err := jwt.Parse(strings.TrimSpace(out.String()), func(*jwt.Token) (any, error) { return []byte(secret), nil }); err != nil {
+		t.Error(err, out.String())
+	}
+}
+
+func TestAnExportedGameReadsFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
+	g := newSavedGame(t)
+	identity := func() string {
+		packed, _, err := wasm.Pack(os.DirFS(g.dir), "scene.json", scene.Options{TypeScript: typescript.Transpile})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var sent wasm.Game
+		if data, err := json.Marshal(packed); err != nil || json.Unmarshal(data, &sent) != nil {
+			t.Fatal("the game does not pass through JSON: ", err)
+		}
+		loaded, err := sent.Load(scene.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, err := loaded.Build(kernel.Match{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return w.Identity().JSON().String() + w.Hash()
+	}
+	clean := identity()
+	for _, kind := range textKinds {
+		g.write(kind[0], asUTF16(binary.LittleEndian, "\uFEFF")(g.read(kind[0])))
+	}
+	if got := identity(); got != clean {
+		t.Errorf("got %s, want %s", got, clean)
 	}
 }

@@ -79,7 +79,7 @@ func TestASmallFileCannotInflateToMuch(t *testing.T) {
 		t.Errorf("a body that the writer padded: %v", err)
 	}
 	c.inflated *= 2
-	c.appendHead(file[:c.offset-headBytes])
+	copy(file[c.offset-headBytes:], c.appendHead(nil))
 	if _, err := NewReader(bytes.NewReader(file), int64(len(file))); err == nil || !strings.Contains(err.Error(), "256 times its size") {
 		t.Error(err)
 	}
