@@ -122,3 +122,14 @@ func TestInstallTheLibrary(t *testing.T) {
 	}
 	n.types(strings.ReplaceAll(n.guide("go mod init"), "CHECKOUT", `"$CHECKOUT"`), "1 sha256:")
 }
+
+// Listing is quick where building is not, so a missing licence shows before the day of a release.
+func TestInstallHasLicencesOnEveryTarget(t *testing.T) {
+	arrive(t)
+	b := must(newBuilder(t.Context(), reproducible))
+	for _, target := range released {
+		if files, err := b.licences(t.Context(), target, command); err != nil || len(files) == 0 {
+			t.Errorf("%s: %d licences, %v", target, len(files), err)
+		}
+	}
+}
