@@ -12,6 +12,8 @@ import (
 	"slices"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"github.com/molen-sim/molen/internal/textfile"
 )
 
 const ledgerName = ".molen-export.json"
@@ -94,8 +96,12 @@ func (l ledger) write(dir string) error {
 }
 
 func put(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
+	err := os.MkdirAll(filepath.Dir(file), 0o755)
+	if err == nil {
+		err = atomicwriter.WriteFile(file, data, 0o644)
 	}
-	return atomicwriter.WriteFile(file, data, 0o644)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, textfile.WithoutPath(err))
+	}
+	return nil
 }
