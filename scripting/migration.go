@@ -15,7 +15,7 @@ import (
 )
 
 // Migration returns a script of the program as the Run of a [kernel.Migration].
-// The script's top level edits the global save, which docs/guides/patching.md describes.
+// The script's top level edits the global save, which docs/reference/scripting.md describes.
 // Each run has a sandbox of its own, with no world in it. Console may be nil.
 func (p *Program) Migration(id string, console io.Writer) func(*kernel.State) error {
 	if console == nil {
