@@ -178,8 +178,8 @@ func says(t *testing.T, r *replay.Report, verdict replay.Verdict, tick int64, ph
 func TestPlantedFaultsAreLocatedAndBlamed(t *testing.T) {
 	const drift, chance, hidden = replay.BehaviorDrift, replay.NonDeterministic, replay.HiddenState
 	f, opts := tracedYard(t)
-	says(t, must(f.Verify(t.Context(), yard("").build(), opts)), replay.Match, -1)
-	says(t, must(f.Check(t.Context(), yard("").build(), opts)), replay.Match, -1)
+	says(t, must(f.Verify(t.Context(), yard("").build(), opts)), replay.Matched, -1)
+	says(t, must(f.Check(t.Context(), yard("").build(), opts)), replay.Matched, -1)
 	for _, c := range []struct {
 		fault          yard
 		verdict        replay.Verdict
@@ -234,7 +234,7 @@ func TestARecolourIsNotARuleChange(t *testing.T) {
 	f, opts := tracedYard(t)
 	says(t, must(f.Verify(t.Context(), yard("recolour").build(), replay.Options{})), replay.BehaviorDrift, 0, "--trace, would name", "!cause:")
 	opts.Ignore = []string{"renderable.color"}
-	says(t, must(f.Verify(t.Context(), yard("recolour").build(), opts)), replay.Match, -1, "ignoring renderable.color")
+	says(t, must(f.Verify(t.Context(), yard("recolour").build(), opts)), replay.Matched, -1, "ignoring renderable.color")
 	says(t, must(f.Verify(t.Context(), yard("recolour and collision and winner").build(), opts)), replay.BehaviorDrift, 3,
 		`cause: tick 3, script "bruises"`, `first differing event: tick 11, from script "rules"`)
 	f.Ticks++
@@ -270,8 +270,8 @@ func TestCompare(t *testing.T) {
 	var exactly keyframe.Filter
 	for _, trace := range []bool{false, true} {
 		sound := yard("").record(0, trace)
-		says(t, compare(sound, yard("").record(0, true), exactly), replay.Match, -1, "no differences in 12 ticks")
-		says(t, compare(sound, yard("").record(4, trace), exactly), replay.Match, -1, "no differences in 8 ticks", "the second from 4 to 12")
+		says(t, compare(sound, yard("").record(0, true), exactly), replay.Matched, -1, "no differences in 12 ticks")
+		says(t, compare(sound, yard("").record(4, trace), exactly), replay.Matched, -1, "no differences in 8 ticks", "the second from 4 to 12")
 		says(t, compare(yard("constant").record(4, trace), sound, exactly), replay.NonDeterministic, 6)
 		says(t, compare(sound, yard("winner").record(0, trace), exactly), replay.BehaviorDrift, 11, `script "rules" changed`)
 	}
@@ -279,7 +279,7 @@ func TestCompare(t *testing.T) {
 
 	sound := yard("").record(0, true)
 	says(t, compare(sound, yard("constant").record(9, true), exactly), replay.NonDeterministic, 9, "already differ before this tick", "kite.transform.pos[0]")
-	says(t, compare(sound, yard("constant").record(0, true), keyframe.Filter{Tolerance: 1e-9}), replay.Match, -1, "differences up to 1e-9")
-	says(t, compare(sound, yard("Go payload").record(0, true), keyframe.Filter{Tolerance: 1}), replay.Match, -1)
+	says(t, compare(sound, yard("constant").record(0, true), keyframe.Filter{Tolerance: 1e-9}), replay.Matched, -1, "differences up to 1e-9")
+	says(t, compare(sound, yard("Go payload").record(0, true), keyframe.Filter{Tolerance: 1}), replay.Matched, -1)
 	says(t, compare(sound, yard("collision").record(0, true), keyframe.Filter{Tolerance: 0.2}), replay.BehaviorDrift, 3, `script "bruises"`)
 }

@@ -12,7 +12,7 @@ func TestWorkloadsGiveMolenJSHashes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, build := load(name)
-			if report := must(f.Verify(t.Context(), build, replay.Options{})); report.Verdict != replay.Match {
+			if report := must(f.Verify(t.Context(), build, replay.Options{})); report.Verdict != replay.Matched {
 				t.Error(report)
 			}
 		})

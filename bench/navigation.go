@@ -47,7 +47,7 @@ func flowField() []row {
 	grid := must(w.SpawnAs(w.ID("map"), gridOf(scatteredWalls(size))))
 	corners := []dmath.Vec2{{0.5, 0.5}, {size - 0.5, 0.5}, {0.5, size - 0.5}, {size - 0.5, size - 0.5}}
 	flow := func(x int64) float64 {
-		return must(navigation.Flow(w, dmath.Vec2{float64(x) + 0.5, 0.5}, corners))[3].Cost
+		return must(navigation.Flow(w, corners, dmath.Vec2{float64(x) + 0.5, 0.5}))[3].Cost
 	}
 	const warm = 40 // fields, after which their memory is used again
 	for x := range int64(warm) {

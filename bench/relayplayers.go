@@ -42,8 +42,8 @@ func playMover(relay, room string, entities, every int) lockstep.Stats {
 	session = must(lockstep.NewSession(lockstep.Options{
 		Build: moverGame(entities), End: trafficSeconds * relayTickRate,
 		Terms: lockstep.Terms{Match: kernel.Match{Seats: lockstep.Seats(relaySeats)}, Delay: 2, Window: 8},
-		Input: func(tick int64) {
-			if n := int(tick) + int(session.Source()[1]); n%every == 0 {
+		OnInput: func(tick int64) {
+			if n := int(tick) + int(session.Seat()[1]); n%every == 0 {
 				must(session.Submit("move", value.Object(value.M("x", value.Int(n*37%255-127)), value.M("z", value.Int(n*91%255-127)))))
 			}
 		},

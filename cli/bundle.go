@@ -104,8 +104,8 @@ func (s *session) unbundle(v volume, file string, opts scene.Options) (volume, s
 	if s.project != "" {
 		return v, file, opts, misuse{errors.New("--project does not go with a bundle, which holds its own")}
 	}
-	if opts.Input != nil {
-		opts.Input(file)
+	if opts.OnFile != nil {
+		opts.OnFile(file)
 	}
 	b, err := bundle.Read(v, file)
 	if err != nil {

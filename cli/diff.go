@@ -86,7 +86,7 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 	progress, finish := s.screen.Progress("comparing")
 	opts := replay.Options{Filter: flags.Filter, Progress: progress}
 	if flags.plot != "" {
-		opts.Spread = func(tick int64, largest keyframe.Field) {
+		opts.OnSpread = func(tick int64, largest keyframe.Field) {
 			series.Add(plot.Sample{Tick: tick, Name: largest.Name(), Distance: largest.Distance()})
 		}
 	}

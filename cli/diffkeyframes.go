@@ -24,7 +24,7 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 	var listed []value.Value
 	for _, d := range keyframe.Diff(before, after) {
 		filter := flags.Filter
-		if d.Entity == keyframe.World && d.Component != "plugins" {
+		if d.Entity == keyframe.WorldEntity && d.Component != "plugins" {
 			filter.Tolerance = 0 // a counter that is nearly the same is not the same
 		}
 		if len(filter.Apply([]keyframe.Difference{d})) > 0 {
@@ -48,7 +48,7 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 func describeDifference(text *strings.Builder, d keyframe.Difference, filter keyframe.Filter) {
 	const longest = 1000
 	line := d.String()
-	if d.Entity != keyframe.World || d.Component != "plugins" || len(line) <= longest {
+	if d.Entity != keyframe.WorldEntity || d.Component != "plugins" || len(line) <= longest {
 		fmt.Fprintln(text, line)
 		return
 	}

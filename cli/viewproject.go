@@ -26,7 +26,7 @@ func (v *viewing) confinedScene(whole volume, file string, opts scene.Options, f
 	if first {
 		v.options.Root, v.options.Folder = root, folder
 		var inputs []string
-		opts.Input = func(name string) {
+		opts.OnFile = func(name string) {
 			if !slices.Contains(inputs, name) {
 				inputs = append(inputs, name)
 			}

@@ -37,7 +37,7 @@ func (s *session) sceneOptions(v volume) (scene.Options, error) {
 		Plugins: s.Plugins, Threads: s.Config.Threads, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.console, Display: v.display,
 	}
 	if s.onInput != nil {
-		opts.Input = func(name string) { s.onInput(v.display(name)) }
+		opts.OnFile = func(name string) { s.onInput(v.display(name)) }
 	}
 	for _, file := range s.overlays {
 		name, err := onVolume(v, "overlay", file)

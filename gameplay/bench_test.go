@@ -75,7 +75,7 @@ func BenchmarkMachines(b *testing.B) {
 		ids := g.Select([]string{"fsm"}, nil)
 		return func() {
 			for _, id := range ids {
-				g.must(Expired.Emit(g.World, Expiry{id}))
+				g.must(Expiries.Emit(g.World, Expiry{id}))
 			}
 		}
 	})

@@ -5,9 +5,9 @@
 //
 //   - Emit an event later: [After], [Every], [CancelTimer], [Timers].
 //   - Move a number over time: [StartTween], [CancelTween], [Tweens].
-//   - Change state on events: [Machines], [Transitioned].
+//   - Change state on events: [Machines], [StateChanges].
 //   - Attach one entity to another: [SetParent], [Unparent], [Parents].
-//   - Destroy an entity later: [Lifetimes], [Expired].
+//   - Destroy an entity later: [Lifetimes], [Expiries].
 //
 // All of their state is in components, so saves and snapshots need nothing more.
 package gameplay

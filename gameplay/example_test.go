@@ -36,6 +36,33 @@ func Example() {
 	// [0 11 0]
 }
 
+// A door opens on an event, and is gone three ticks after it was made.
+func ExampleMachine() {
+	w, err := kernel.New(kernel.Config{}, gameplay.Plugin())
+	check(err)
+	opening := []gameplay.Transition{{From: "shut", Event: "knock", To: "open"}}
+	_, err = w.SpawnAs(w.ID("door"),
+		gameplay.Machines.With(gameplay.Machine{State: "shut", Transitions: opening}),
+		gameplay.Lifetimes.With(gameplay.Lifetime{TicksLeft: 3}))
+	check(err)
+	gameplay.StateChanges.On(w, func(c *gameplay.StateChange) error {
+		fmt.Println(w.Name(c.Entity), "is", c.To)
+		return nil
+	})
+	gameplay.Expiries.On(w, func(e *gameplay.Expiry) error {
+		fmt.Println(w.Name(e.Entity), "expires in tick", w.Tick())
+		return nil
+	})
+
+	check(w.Emit("knock", value.Value{}))
+	for range 3 {
+		check(w.Step())
+	}
+	// Output:
+	// door is open
+	// door expires in tick 2
+}
+
 func check(err error) {
 	if err != nil {
 		log.Fatal(err)

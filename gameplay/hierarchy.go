@@ -140,7 +140,7 @@ func (s *hierarchySystem) inherit(n, parent *node) {
 func (s *hierarchySystem) place(n *node) error {
 	switch n.outcome {
 	case cyclic:
-		return HierarchyFailed.Emit(s.world, HierarchyFailure{s.nodes[n.repeat].id, "cycle"})
+		return HierarchyFailures.Emit(s.world, HierarchyFailure{s.nodes[n.repeat].id, "cycle"})
 	case posed:
 		// Like the JSON text that Molen JS compares, != is blind to the sign of zero.
 		if t := kernel.Transforms.View(s.world, n.id); t == nil || *t != n.pose {

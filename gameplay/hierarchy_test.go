@@ -82,7 +82,7 @@ func TestHierarchyMatchesPlainRecursion(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	g := newGame(t, `{}`)
 	var got []kernel.ID
-	HierarchyFailed.On(g.World, func(f *HierarchyFailure) error { got = append(got, f.Entity); return nil })
+	HierarchyFailures.On(g.World, func(f *HierarchyFailure) error { got = append(got, f.Entity); return nil })
 	cycles, poses := 0, 0
 	for range 3000 {
 		g.changeAtRandom(r)

@@ -15,8 +15,8 @@ type Expiry struct {
 // Lifetimes is the component "lifetime".
 var Lifetimes = kernel.Define[Lifetime]("lifetime")
 
-// Expired is the event "lifetime-expired".
-var Expired = kernel.DefineEvent[Expiry]("lifetime-expired")
+// Expiries is the event "lifetime-expired".
+var Expiries = kernel.DefineEvent[Expiry]("lifetime-expired")
 
 func newLifetimeSystem(w *kernel.World) func(*kernel.Tick) error {
 	mortals := kernel.Query1(w, Lifetimes.Write())
@@ -27,7 +27,7 @@ func newLifetimeSystem(w *kernel.World) func(*kernel.Tick) error {
 				Lifetimes.Keep(w, row.ID)
 				continue
 			}
-			if err := Expired.Emit(w, Expiry{row.ID}); err != nil {
+			if err := Expiries.Emit(w, Expiry{row.ID}); err != nil {
 				return err
 			}
 			w.Destroy(row.ID)

@@ -1,6 +1,9 @@
 package gameplay
 
-import "github.com/molen-sim/molen/kernel"
+import (
+	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/kernel"
+)
 
 // A Machine is a state machine that events drive. An event whose payload has a
 // member "entity" reaches only that entity's; any other reaches all of them.
@@ -34,8 +37,8 @@ var Machines = kernel.Define[Machine]("fsm")
 
 // The events "fsm-transition" and "fsm-error".
 var (
-	Transitioned  = kernel.DefineEvent[StateChange]("fsm-transition")
-	MachineFailed = kernel.DefineEvent[MachineFailure]("fsm-error")
+	StateChanges    = kernel.DefineEvent[StateChange]("fsm-transition")
+	MachineFailures = kernel.DefineEvent[MachineFailure]("fsm-error")
 )
 
 const (
@@ -44,6 +47,7 @@ const (
 )
 
 type machineListener struct {
+	behind   backstage.World
 	world    *kernel.World
 	machines *kernel.Rows1[Machine]
 	depth    int
@@ -53,23 +57,23 @@ type machineListener struct {
 }
 
 func newMachineListener(w *kernel.World) *machineListener {
-	return &machineListener{world: w, machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
+	return &machineListener{world: w, behind: backstage.Of(w), machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
 }
 
 func (l *machineListener) hear(e *kernel.Event) error {
 	w := l.world
 	if l.depth >= maxCascade {
-		if e.Type == MachineFailed.Name() {
+		if e.Type == MachineFailures.Name() {
 			return nil
 		}
-		return MachineFailed.Emit(w, MachineFailure{"cascade-limit", e.Type})
+		return MachineFailures.Emit(w, MachineFailure{"cascade-limit", e.Type})
 	}
 	if Machines.Count(w) == 0 {
 		return nil
 	}
 	l.depth++
 	defer func() { l.depth-- }()
-	switch id, named, err := addressee(e); {
+	switch id, named, err := addressee(l.behind, e); {
 	case err != nil:
 		return err
 	case !named:
@@ -106,7 +110,7 @@ func (l *machineListener) offer(event string, id kernel.ID, m *Machine) error {
 	}
 	Machines.Edit(l.world, id).State = to
 	Machines.Keep(l.world, id)
-	return Transitioned.Emit(l.world, StateChange{id, from, to})
+	return StateChanges.Emit(l.world, StateChange{id, from, to})
 }
 
 // next returns the state that the event leads to, which may be the present one.

@@ -19,7 +19,7 @@ func TestEventReachesItsAddressee(t *testing.T) {
 	} {
 		g := newGame(t, `{"a": `+door+`, "b": `+door+`}`)
 		var got []string
-		Transitioned.On(g.World, func(c *StateChange) error { got = append(got, g.Name(c.Entity)); return nil })
+		StateChanges.On(g.World, func(c *StateChange) error { got = append(got, g.Name(c.Entity)); return nil })
 		for range 2 { // the second push fits a transition that leads nowhere new
 			g.must(g.Emit("push", value.MustParse(payload)))
 		}
@@ -31,7 +31,7 @@ func TestEventReachesItsAddressee(t *testing.T) {
 
 func TestMachinesAreReadLate(t *testing.T) {
 	g := loggedGame(t, `{"a": `+door+`, "b": `+door+`}`)
-	stop := Transitioned.On(g.World, func(c *StateChange) error {
+	stop := StateChanges.On(g.World, func(c *StateChange) error {
 		if c.Entity != g.ID("a") {
 			return nil
 		}
@@ -69,7 +69,7 @@ func TestCascadeLimit(t *testing.T) {
 func TestIdleEventWakesAfterAnyChange(t *testing.T) {
 	g := newGame(t, `{"a": `+door+`}`)
 	moves := 0
-	g.when(Transitioned.Name(), func() { moves++ })
+	g.when(StateChanges.Name(), func() { moves++ })
 	push := func(want int) {
 		t.Helper()
 		for range 2 {

@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -26,10 +27,10 @@ func (n *notice) JSON() (value.Value, error) {
 	), nil
 }
 
-// addressee is [kernel.Event.Entity], without converting a notice.
-func addressee(e *kernel.Event) (id kernel.ID, named bool, err error) {
+// addressee is the backstage's Addressee, without converting a notice.
+func addressee(behind backstage.World, e *kernel.Event) (id kernel.ID, named bool, err error) {
 	if n, ok := e.Payload.(*notice); ok {
 		return n.entity, true, nil
 	}
-	return e.Entity()
+	return behind.Addressee(e)
 }

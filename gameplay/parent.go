@@ -33,8 +33,8 @@ var (
 	LocalTransforms = kernel.Define[kernel.Transform]("localTransform")
 )
 
-// HierarchyFailed is the event "hierarchy-error".
-var HierarchyFailed = kernel.DefineEvent[HierarchyFailure]("hierarchy-error")
+// HierarchyFailures is the event "hierarchy-error".
+var HierarchyFailures = kernel.DefineEvent[HierarchyFailure]("hierarchy-error")
 
 // SetParent attaches child to parent. If both have a transform, it sets the
 // localTransform that keeps the child where it is, ignoring scales.

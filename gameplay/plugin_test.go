@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
 )
 
 func TestProbeHasItsDigest(t *testing.T) {
@@ -49,7 +50,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 			"timer": {"timers": [{"id": "t", "ticksLeft": 1, "event": "flip", "repeatEvery": 1, "payload": {}}]},
 			"fsm": {"state": "x", "transitions": [{"from": "x", "event": "flip", "to": "y"}, {"from": "y", "event": "flip", "to": "x"}]}},
 		"c": {"parent": {"id": "c"}}}`)
-	g.must(g.AddSystem("broadcast", func(*kernel.Tick) error { return g.EmitPayload("flip", nil) }))
+	g.must(g.AddSystem("broadcast", func(*kernel.Tick) error { return g.Emit("flip", value.Value{}) }))
 	g.steps(10_000) // Go fills its caches of type assertions at random, and that allocates
 	if n := testing.AllocsPerRun(1, func() { g.steps(20) }); n != 0 {
 		t.Errorf("20 steps allocate %v times", n)
@@ -58,7 +59,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 
 func TestLifetime(t *testing.T) {
 	g := loggedGame(t, `{"a": {"lifetime": {"ticksLeft": -1}}, "b": {"lifetime": {"ticksLeft": 1}}, "c": {"lifetime": {"ticksLeft": 1.5}}}`)
-	g.when(Expired.Name(), func() {
+	g.when(Expiries.Name(), func() {
 		if g.Tick() == 0 {
 			g.must(Lifetimes.Set(g.World, g.ID("b"), Lifetime{9}))
 			Lifetimes.Remove(g.World, g.ID("c")) // which the system's write cancels

@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -8,6 +9,7 @@ import (
 // A target is the place that one tween writes to.
 type target struct {
 	world     *kernel.World
+	behind    backstage.World
 	entity    kernel.ID
 	component string
 	path      path
@@ -25,7 +27,7 @@ func (t *target) read() value.Value { return t.path.get(t.world.Get(t.entity, t.
 // write sets the component with an array of the numbers, or else the one number,
 // at the path. Most tweens move a transform, which then need not pass through JSON.
 func (t *target) write(numbers []float64, array bool) error {
-	var poses *kernel.Type[kernel.Transform]
+	var poses *kernel.ComponentOf[kernel.Transform]
 	switch t.component {
 	case kernel.Transforms.Name():
 		poses = kernel.Transforms
@@ -52,14 +54,14 @@ func (t *target) writeJSON(numbers []float64, array bool) error {
 	for _, s := range t.path {
 		t.keys = append(t.keys, s.key)
 	}
-	if t.world.PutAt(t.entity, t.component, t.keys, leaf) {
+	if t.behind.PutAt(t.entity, t.component, t.keys, leaf) {
 		return nil
 	}
 	data, err := t.path.with(t.world.Get(t.entity, t.component), leaf)
 	if err != nil {
 		return err
 	}
-	return t.world.Put(t.entity, t.component, data)
+	return t.behind.Put(t.entity, t.component, data)
 }
 
 // writePose reports whether the numbers fitted a vector that the pose has.

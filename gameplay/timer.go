@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/shape"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -94,6 +95,7 @@ func CancelTimerOn(w *kernel.World, id kernel.ID, timerID string) {
 }
 
 type timerSystem struct {
+	behind backstage.World
 	lists  *kernel.Rows1[TimerList]
 	desk   *timerDesk
 	due    []Timer
@@ -101,7 +103,7 @@ type timerSystem struct {
 }
 
 func newTimerSystem(w *kernel.World) *timerSystem {
-	return &timerSystem{lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
+	return &timerSystem{behind: backstage.Of(w), lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
 }
 
 func (s *timerSystem) run(t *kernel.Tick) error {
@@ -147,5 +149,5 @@ func (s *timerSystem) fire(w *kernel.World, id kernel.ID, t *Timer) error {
 	if t.Payload.Kind() != value.KindNull {
 		s.notice.payload = t.Payload
 	}
-	return w.EmitPayload(t.Event, &s.notice)
+	return s.behind.Emit(t.Event, &s.notice)
 }

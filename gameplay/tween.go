@@ -47,8 +47,8 @@ var Tweens = kernel.Define[TweenList]("tween")
 
 // The events "tween-complete" and "tween-error".
 var (
-	TweenCompleted = kernel.DefineEvent[TweenCompletion]("tween-complete")
-	TweenFailed    = kernel.DefineEvent[TweenFailure]("tween-error")
+	TweenCompletions = kernel.DefineEvent[TweenCompletion]("tween-complete")
+	TweenFailures    = kernel.DefineEvent[TweenFailure]("tween-error")
 )
 
 // Validate requires To, and From if it is given, to be a number or an array of them.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -79,7 +80,7 @@ func TestListenerChainsTween(t *testing.T) {
 	g := newGame(t, `{"a": {"transform": {}}}`)
 	const entry = `"a", {"component": "transform", "path": "pos[1]", "ticks": 0.5, "to": %d}`
 	g.do("tween", fmt.Sprintf(entry, 1))
-	g.when(TweenCompleted.Name(), func() { g.do("tween", fmt.Sprintf(entry, g.Tick()+2)) })
+	g.when(TweenCompletions.Name(), func() { g.do("tween", fmt.Sprintf(entry, g.Tick()+2)) })
 	g.steps(3)
 	g.want("a", "transform", `{"pos":[0,3,0],"rot":[0,0,0,1]}`)
 }
@@ -103,7 +104,7 @@ func TestPoseWritesMatchJSONWrites(t *testing.T) {
 				numbers, array := []float64{10, 20, 30, 40}[:max(n, 1)], n > 0
 				write := func(through func(*target, []float64, bool) error) string {
 					g := newGame(t, `{"a": {"localTransform": `+pose+`}}`)
-					place := target{world: g.World}
+					place := target{world: g.World, behind: backstage.Of(g.World)}
 					place.open(g.ID("a"), "localTransform")
 					place.path.parse(text)
 					return fmt.Sprint(through(&place, numbers, array), g.Get(g.ID("a"), "localTransform"))
@@ -121,7 +122,7 @@ func TestTweenCancelsRemovalOfItsTarget(t *testing.T) {
 	for i, name := range []string{"a", "b"} {
 		g.must(StartTween(g.World, g.ID(name), Tween{Component: "transform", Path: "pos[0]", To: value.Number(2), Ticks: float64(i + 1)}))
 	}
-	g.when(TweenCompleted.Name(), func() {
+	g.when(TweenCompletions.Name(), func() {
 		kernel.Transforms.Remove(g.World, g.ID("b"))
 		Tweens.Remove(g.World, g.ID("b"))
 	})

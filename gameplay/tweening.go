@@ -3,6 +3,7 @@ package gameplay
 import (
 	"fmt"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -24,7 +25,7 @@ type tweenSystem struct {
 }
 
 func newTweenSystem(w *kernel.World) *tweenSystem {
-	return &tweenSystem{world: w, lists: kernel.Query1(w, Tweens.Write()), target: target{world: w}}
+	return &tweenSystem{world: w, lists: kernel.Query1(w, Tweens.Write()), target: target{world: w, behind: backstage.Of(w)}}
 }
 
 func (s *tweenSystem) run(*kernel.Tick) error {
@@ -128,12 +129,12 @@ func mix(a, b, e float64) float64 { return a + float64((b-a)*e) }
 func (s *tweenSystem) announce(id kernel.ID, end *ending) error {
 	w := s.world
 	if end.failure != "" {
-		return TweenFailed.Emit(w, TweenFailure{id, end.tween.Component, end.failure})
+		return TweenFailures.Emit(w, TweenFailure{id, end.tween.Component, end.failure})
 	}
-	err := TweenCompleted.Emit(w, TweenCompletion{id, end.tween.ID})
+	err := TweenCompletions.Emit(w, TweenCompletion{id, end.tween.ID})
 	if event, ok := end.tween.EmitOnComplete.Get(); ok && err == nil {
 		s.notice = notice{world: w, entity: id}
-		return w.EmitPayload(event, &s.notice)
+		return s.target.behind.Emit(event, &s.notice)
 	}
 	return err
 }

@@ -2,37 +2,79 @@ package host_test
 
 import (
 	"fmt"
-	"os"
+	"time"
 
-	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/host"
-	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/keyframe"
 )
 
-func ExampleView_Pick() {
-	game := must(scene.Load(os.DirFS("testdata/herd"), "scene.json", scene.Options{}))
-	h := must(host.New(must(game.Build(kernel.Match{})), host.Options{}))
-	controls := must(input.New(game.Input(), "player"))
+// frameClock stands in for the system's clock, which a real game would leave in place.
+type frameClock struct{ now time.Time }
 
-	// The window calls this as a button comes up.
-	onRelease := func(button string, pressed, released dmath.Vec2) error {
-		return h.Do(func(w *kernel.World) error {
-			pick, err := host.SceneView(w, game.Camera(), 800, 600).Pick(w, pressed, released)
-			if err != nil {
-				return err
-			}
-			return controls.Point(w, button, pick)
-		})
-	}
-	check(onRelease("left", dmath.Vec2{250, 250}, dmath.Vec2{450, 400}))
-	check(onRelease("right", dmath.Vec2{400, 360}, dmath.Vec2{400, 360}))
-	for _, c := range controls.Commands(h.Tick() + 1) {
-		fmt.Println(c.Type, c.Payload)
-		check(h.Submit(c))
+func (c *frameClock) Now() time.Time                     { return c.now }
+func (*frameClock) After(time.Duration) <-chan time.Time { return nil }
+
+// rolling returns a world of ten ticks a second, whose ball goes 4 units in each.
+func rolling() *kernel.World {
+	w := must(kernel.New(kernel.Config{TickRate: 10}))
+	ball := must(w.SpawnAs(w.ID("ball"), kernel.Transforms.With(kernel.Transform{})))
+	check(w.AddSystem("roll", func(*kernel.Tick) error {
+		kernel.Transforms.Edit(w, ball).Pos[0] += 4
+		return nil
+	}))
+	return w
+}
+
+// A frame loop advances the host, and draws between the last two ticks.
+func Example() {
+	clock := &frameClock{}
+	h := must(host.New(rolling(), host.Options{Clock: clock}))
+	defer h.Close()
+	for range 4 {
+		check(h.Advance())
+		for ball, position := range h.Frame().Positions() {
+			fmt.Println("tick", h.Tick(), ball.ID, position)
+		}
+		clock.now = clock.now.Add(75 * time.Millisecond)
 	}
 	// Output:
-	// select {"ids":["white","brown"]}
-	// send {"to":[0,1.99],"target":"rock"}
+	// tick 0 ball [0 0 0]
+	// tick 0 ball [0 0 0]
+	// tick 1 ball [2 0 0]
+	// tick 2 ball [5 0 0]
+}
+
+// A spectator or a remote renderer follows the world without running it.
+func ExampleUpdate() {
+	var mirror *keyframe.Mirror
+	h := must(host.New(rolling(), host.Options{OnUpdate: func(u host.Update) {
+		if u.Keyframe != nil {
+			mirror = keyframe.NewMirror(u.Keyframe)
+		} else {
+			check(mirror.Apply(u.Delta))
+		}
+	}}))
+	defer h.Close()
+	check(h.StepOnce())
+	check(h.StepOnce())
+	fmt.Println(mirror.Tick(), mirror.Components("ball").Get("transform").Get("pos"))
+	// Output: 2 [8,0,0]
+}
+
+// Any goroutine may save the game, between two steps.
+func ExampleHost_Do() {
+	h := must(host.New(rolling(), host.Options{}))
+	defer h.Close()
+	check(h.StepOnce())
+
+	var save *keyframe.Keyframe
+	check(h.Do(func(w *kernel.World) (err error) {
+		save, err = keyframe.Take(w)
+		return err
+	}))
+	check(h.StepOnce())
+	check(h.Do(save.Load))
+	fmt.Println("back at tick", h.Tick())
+	// Output: back at tick 1
 }

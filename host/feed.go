@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -23,9 +24,9 @@ type feed struct {
 	last     *keyframe.Keyframe // what mirrors hold; nil if they need a keyframe
 	stop     func()
 
-	tracker *kernel.Tracker // only for how deep an event is
-	events  []keyframe.Event
-	nests   []nest
+	behind backstage.World
+	events []keyframe.Event
+	nests  []nest
 }
 
 // A nest is a finished event with those that it caused, whose own cause may
@@ -33,14 +34,14 @@ type feed struct {
 type nest struct{ depth, start int }
 
 func newFeed(w *kernel.World, interval int64) *feed {
-	f := &feed{world: w, interval: interval, tracker: w.Track()}
+	f := &feed{world: w, interval: interval, behind: backstage.Of(w)}
 	f.stop = w.Observe(kernel.Observer{Event: f.hear})
 	return f
 }
 
 // hear is told of an event after those it caused, and puts it before them.
 func (f *feed) hear(e *kernel.Event) {
-	n := nest{len(f.tracker.Emitting()), len(f.events)}
+	n := nest{len(f.behind.Emitting()), len(f.events)}
 	for last := len(f.nests) - 1; last >= 0 && f.nests[last].depth > n.depth; last-- {
 		n.start, f.nests = f.nests[last].start, f.nests[:last]
 	}

@@ -1,8 +1,8 @@
 package kernel
 
 // An Amender changes one component in place, for a system that vouches for what
-// it writes. Unlike [Type.Edit] it leaves no pointer out, so revisions stay good
-// and a [Watch] can name the entity. Unlike [Type.Set] it copies nothing.
+// it writes. Unlike [ComponentOf.Edit] it leaves no pointer out, so revisions stay good
+// and a [Watch] can name the entity. Unlike [ComponentOf.Set] it copies nothing.
 type Amender[T any] struct {
 	store *store
 	next  int32 // the slot after the last one amended
@@ -13,7 +13,7 @@ type Amender[T any] struct {
 const nearbySlots = 32
 
 // Amender returns an amender. Make it once, in a plugin's Setup.
-func (t *Type[T]) Amender(w *World) *Amender[T] { return &Amender[T]{store: w.storeOf(t.def)} }
+func (t *ComponentOf[T]) Amender(w *World) *Amender[T] { return &Amender[T]{store: w.storeOf(t.def)} }
 
 // Amend returns the entity's component, or nil, and cancels a queued removal of
 // it. The caller must finish writing before it next calls the world, and must
@@ -47,7 +47,7 @@ type Watch struct {
 }
 
 // Watch returns a watch that has not looked yet.
-func (t *Type[T]) Watch(w *World) *Watch { return &Watch{store: w.storeOf(t.def)} }
+func (t *ComponentOf[T]) Watch(w *World) *Watch { return &Watch{store: w.storeOf(t.def)} }
 
 // Skip passes over all writes so far, for a cache that made them itself.
 func (c *Watch) Skip() {

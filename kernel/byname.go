@@ -36,16 +36,10 @@ func (w *World) Revision(id ID, component string) (revision uint64, ok bool) {
 }
 
 // Set validates data, and then adds or replaces the named component as
-// [Type.Set] does. A name that no plugin defines holds any object, unless it
+// [ComponentOf.Set] does. A name that no plugin defines holds any object, unless it
 // looks like a typo.
 func (w *World) Set(id ID, component string, data value.Value) error {
 	return w.setJSON(id, component, data, true)
-}
-
-// Put is [World.Set] without the component's rules: it refuses only what the
-// component cannot hold.
-func (w *World) Put(id ID, component string, data value.Value) error {
-	return w.setJSON(id, component, data, false)
 }
 
 func (w *World) setJSON(id ID, component string, data value.Value, validate bool) error {
@@ -82,7 +76,7 @@ func (w *World) Patch(id ID, component string, members ...value.Member) error {
 	return s.commit(id)
 }
 
-// Remove is [Type.Remove] by name.
+// Remove is [ComponentOf.Remove] by name.
 func (w *World) Remove(id ID, component string) {
 	s := w.byName[component]
 	if s == nil && w.stepping { // a spawn could still bring the name before the flush

@@ -57,8 +57,8 @@ func (e *envelope) check() error {
 // JSON returns the command as files hold it.
 func (c Command) JSON() value.Value { return envelopeShape.Encode(unsafe.Pointer(c.envelope()), nil) }
 
-// ParseCommand is the inverse of [Command.JSON]. An error is a *value.Error.
-func ParseCommand(v value.Value) (Command, error) {
+// CommandFromJSON is the inverse of [Command.JSON]. An error is a *value.Error.
+func CommandFromJSON(v value.Value) (Command, error) {
 	var e envelope
 	err := envelopeShape.Decode(unsafe.Pointer(&e), v, nil)
 	if err == nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A Component is a [Type] of any Go type, as a [Plugin] lists it.
+// A Component is a [ComponentOf] of any Go type, as a [Plugin] lists it.
 type Component interface {
 	Name() string
 	Schema() value.Value
@@ -36,8 +36,8 @@ type definition struct {
 	clear    func(p unsafe.Pointer)
 }
 
-// A Type is a named component whose data is a T.
-type Type[T any] struct{ def *definition }
+// A ComponentOf is a named component whose data is a T.
+type ComponentOf[T any] struct{ def *definition }
 
 // Define describes a component. T is a struct of exported fields, named by
 // their json tags, of these types:
@@ -54,7 +54,7 @@ type Type[T any] struct{ def *definition }
 //
 // A component with no string, slice or value.Value is flat: it lives in columns,
 // and is the fast kind. Define panics if state cannot hold a T.
-func Define[T any](name string) *Type[T] {
+func Define[T any](name string) *ComponentOf[T] {
 	s := mustDescribe[T]("component", name)
 	if s.Kind != shape.Struct {
 		panic(fmt.Sprintf("component %q: %v is not a struct", name, s.Type))
@@ -64,7 +64,7 @@ func Define[T any](name string) *Type[T] {
 
 // DefineJSON describes a component that is any JSON object. If check is not
 // nil, it judges what documents, spawns and scripts write.
-func DefineJSON(name string, check func(data value.Value) error) *Type[value.Value] {
+func DefineJSON(name string, check func(data value.Value) error) *ComponentOf[value.Value] {
 	t := define[value.Value](name, jsonShape)
 	t.def.check = check
 	return t
@@ -92,8 +92,8 @@ func mustDescribe[T any](what, name string) *shape.Shape {
 	return s
 }
 
-func define[T any](name string, s *shape.Shape) *Type[T] {
-	return &Type[T]{&definition{
+func define[T any](name string, s *shape.Shape) *ComponentOf[T] {
+	return &ComponentOf[T]{&definition{
 		name: name, shape: s, size: s.Size, flat: s.Flat, bucket: uint8(xxh3.HashString(name) % recentStores),
 		allocate: func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
 		copy:     func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
@@ -102,12 +102,12 @@ func define[T any](name string, s *shape.Shape) *Type[T] {
 }
 
 // Name returns the name that documents and scripts use.
-func (t *Type[T]) Name() string { return t.def.name }
+func (t *ComponentOf[T]) Name() string { return t.def.name }
 
-func (t *Type[T]) describe() *definition { return t.def }
+func (t *ComponentOf[T]) describe() *definition { return t.def }
 
 // With returns the component with a value, for [World.Spawn].
-func (t *Type[T]) With(data T) Part {
+func (t *ComponentOf[T]) With(data T) Part {
 	if t.def.flat {
 		return Part{t.def, unsafe.Pointer(&data)}
 	}
@@ -116,13 +116,13 @@ func (t *Type[T]) With(data T) Part {
 }
 
 // Has reports whether the entity has the component.
-func (t *Type[T]) Has(w *World, id ID) bool { return w.storeOf(t.def).find(id) != noSlot }
+func (t *ComponentOf[T]) Has(w *World, id ID) bool { return w.storeOf(t.def).find(id) != noSlot }
 
 // Count returns how many entities have the component.
-func (t *Type[T]) Count(w *World) int { return w.storeOf(t.def).count }
+func (t *ComponentOf[T]) Count(w *World) int { return w.storeOf(t.def).count }
 
 // Get returns a copy of the entity's component, and whether it has one.
-func (t *Type[T]) Get(w *World, id ID) (data T, ok bool) {
+func (t *ComponentOf[T]) Get(w *World, id ID) (data T, ok bool) {
 	p := t.View(w, id)
 	if p == nil {
 		return data, false
@@ -136,8 +136,8 @@ func (t *Type[T]) Get(w *World, id ID) (data T, ok bool) {
 }
 
 // View returns the entity's component without copying it, or nil. The caller
-// must not write through the pointer, which lives as one from [Type.Edit] does.
-func (t *Type[T]) View(w *World, id ID) *T {
+// must not write through the pointer, which lives as one from [ComponentOf.Edit] does.
+func (t *ComponentOf[T]) View(w *World, id ID) *T {
 	s := w.storeOf(t.def)
 	if slot := s.find(id); slot != noSlot {
 		return (*T)(s.at(slot))
@@ -149,7 +149,7 @@ func (t *Type[T]) View(w *World, id ID) *T {
 // the running system returns; outside a step, until the next call that changes
 // or saves the world. Writes through it are live and cancel no queued removal.
 // A NaN or infinity left there faults the world.
-func (t *Type[T]) Edit(w *World, id ID) *T {
+func (t *ComponentOf[T]) Edit(w *World, id ID) *T {
 	w.mustBeUnsealed()
 	s := w.storeOf(t.def)
 	slot := s.find(id)
@@ -162,7 +162,7 @@ func (t *Type[T]) Edit(w *World, id ID) *T {
 
 // Set adds or replaces the entity's component with a copy of data, and cancels
 // a queued removal of it. It refuses NaN and infinities, and applies no rules.
-func (t *Type[T]) Set(w *World, id ID, data T) error {
+func (t *ComponentOf[T]) Set(w *World, id ID, data T) error {
 	w.mustBeUnsealed()
 	s := w.storeOf(t.def)
 	*(*T)(s.scratch) = data
@@ -170,9 +170,9 @@ func (t *Type[T]) Set(w *World, id ID, data T) error {
 	return s.commit(id)
 }
 
-// Patch is [Type.Set] of what change makes of a copy of the component. It is an
+// Patch is [ComponentOf.Set] of what change makes of a copy of the component. It is an
 // error if the entity has none.
-func (t *Type[T]) Patch(w *World, id ID, change func(data *T)) error {
+func (t *ComponentOf[T]) Patch(w *World, id ID, change func(data *T)) error {
 	data, ok := t.Get(w, id)
 	if !ok {
 		return w.missingComponent(id, t.def.name)
@@ -182,11 +182,11 @@ func (t *Type[T]) Patch(w *World, id ID, change func(data *T)) error {
 }
 
 // Remove deletes the entity's component at the flush; until then it stays.
-func (t *Type[T]) Remove(w *World, id ID) { w.storeOf(t.def).requestRemoval(id) }
+func (t *ComponentOf[T]) Remove(w *World, id ID) { w.storeOf(t.def).requestRemoval(id) }
 
 // Keep cancels a queued removal, as a Set does. A system that writes through
 // pointers calls it to act as if it had patched.
-func (t *Type[T]) Keep(w *World, id ID) {
+func (t *ComponentOf[T]) Keep(w *World, id ID) {
 	if w.mustBeUnsealed(); len(w.changes) > 0 {
 		w.storeOf(t.def).leaving.drop(w.slotOf(id))
 	}
@@ -195,7 +195,7 @@ func (t *Type[T]) Keep(w *World, id ID) {
 // Revision returns a number that changes whenever the component changes on any
 // entity, so that a cache can tell whether it is current. It is 0 while a
 // writable pointer is out, when no cache is. It must never decide a result.
-func (t *Type[T]) Revision(w *World) uint64 { return w.storeOf(t.def).revision() }
+func (t *ComponentOf[T]) Revision(w *World) uint64 { return w.storeOf(t.def).revision() }
 
 // commit stores the scratch value as a set does.
 func (s *store) commit(id ID) error {

@@ -5,15 +5,15 @@
 //
 //   - Make a game: [Plugin], [New], [World.AddSystem], [World.Step].
 //   - Describe state: [Define], [Opt], [ID], [Transforms], [Provider].
-//   - Read and write it: [Type], [World.Spawn], [Query2]; or by name and as
+//   - Read and write it: [ComponentOf], [World.Spawn], [Query2]; or by name and as
 //     JSON, [World.Get], [World.SpawnJSON], [World.Select].
-//   - Write in bulk, or keep an index: [Type.Amender], [Type.Watch], [World.PutAt].
+//   - Write in bulk, or keep an index: [ComponentOf.Amender], [ComponentOf.Watch].
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
 //   - Play with others: [Match], [Join], [Leave].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
 //   - Offer a function to scripts: [DefineVerb].
 //   - Patch a game: [Plugin].Version, [Migration], [World.LoadVersion].
-//   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer], [Tracker].
+//   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer].
 //   - Find names that lead nowhere: [Audit].
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.
 //

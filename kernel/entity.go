@@ -10,7 +10,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A Part is a component with its value, from [Type.With].
+// A Part is a component with its value, from [ComponentOf.With].
 type Part struct {
 	def *definition
 	// value is a *T if flat, and otherwise a **T. Only the inner pointer then

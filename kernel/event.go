@@ -24,9 +24,7 @@ type Event struct {
 // JSON returns the payload as it is now, or undefined if there is none.
 func (e *Event) JSON() (value.Value, error) { return payloadJSON(e.Payload) }
 
-// AppendForDigest appends bytes that are the same for two events only if their
-// types and payloads are equal as JSON text has them, whatever their form.
-func (e *Event) AppendForDigest(b []byte) []byte {
+func (e *Event) appendForDigest(b []byte) []byte {
 	b = canon.AppendRaw(b, e.Type)
 	if typed, ok := e.Payload.(interface{ appendForDigest([]byte) ([]byte, bool) }); ok {
 		if with, ok := typed.appendForDigest(b); ok {
@@ -43,9 +41,7 @@ func (e *Event) AppendForDigest(b []byte) []byte {
 	return shape.Coder(encodeName).AppendCoded(b, payload)
 }
 
-// Entity returns the id in the payload's member "entity", and whether there is
-// such a member. The id is zero if the member is not a string.
-func (e *Event) Entity() (id ID, named bool, err error) {
+func (e *Event) addressee() (id ID, named bool, err error) {
 	if b, boxed := e.Payload.(interface{ entity() (ID, bool, bool) }); boxed {
 		if id, named, ok := b.entity(); ok {
 			return id, named, nil
@@ -110,11 +106,10 @@ func (list *listenerList) tidy() {
 // Emit calls the listeners of an event, depth first, and returns the first
 // error from one. An undefined payload means none.
 func (w *World) Emit(eventType string, payload value.Value) error {
-	return w.EmitPayload(eventType, JSONPayload(payload))
+	return w.emit(eventType, JSONPayload(payload))
 }
 
-// EmitPayload is [World.Emit] for a payload in any form.
-func (w *World) EmitPayload(eventType string, payload Payload) error {
+func (w *World) emit(eventType string, payload Payload) error {
 	w.mustBeUnsealed()
 	w.audit.note(eventEmitted, eventType)
 	d := &w.events
@@ -187,7 +182,7 @@ func (t *EventOf[T]) Emit(w *World, payload T) error {
 	b := boxes[d.depth].(*box[T])
 	b.data = payload
 	t.def.shape.Unshare(unsafe.Pointer(&b.data))
-	return w.EmitPayload(t.def.name, b)
+	return w.emit(t.def.name, b)
 }
 
 // On is [World.On] with the payload as a T, which is good until hear returns.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -75,7 +76,7 @@ func TestListenersShareOnePayload(t *testing.T) {
 		return nil
 	})
 	w.On("*", func(e *kernel.Event) error {
-		id, named, err := e.Entity()
+		id, named, err := backstage.Of(w).Addressee(e)
 		log.add(fmt.Sprintf("%v/%s/%v", must(e.JSON()), w.Name(id), named))
 		return err
 	})

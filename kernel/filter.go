@@ -6,17 +6,17 @@ import (
 	"unsafe"
 )
 
-// A Term is a component as a query uses it, from [Type.Read] or [Type.Write].
+// A Term is a component as a query uses it, from [ComponentOf.Read] or [ComponentOf.Write].
 type Term[T any] struct {
 	def      *definition
 	writable bool
 }
 
 // Read gives a query pointers that it must not write through.
-func (t *Type[T]) Read() Term[T] { return Term[T]{t.def, false} }
+func (t *ComponentOf[T]) Read() Term[T] { return Term[T]{t.def, false} }
 
-// Write gives a query pointers like those of [Type.Edit].
-func (t *Type[T]) Write() Term[T] { return Term[T]{t.def, true} }
+// Write gives a query pointers like those of [ComponentOf.Edit].
+func (t *ComponentOf[T]) Write() Term[T] { return Term[T]{t.def, true} }
 
 // A Condition narrows a query by components that it does not fetch.
 type Condition func(*filter)

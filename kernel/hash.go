@@ -88,7 +88,7 @@ func (w *World) encodeState() []byte {
 	b = appendNumberMember(b, "hashVersion", hashVersion)
 	b = appendNumberMember(b, "nextEntitySeq", w.nextEntity)
 	b = w.encodeProviders(canon.AppendText(b, "plugins"))
-	b = w.rand.JSON().AppendCanonical(canon.AppendText(b, "rng"))
+	b = randJSON(w.rand.state).AppendCanonical(canon.AppendText(b, "rng"))
 	b = appendNumberMember(b, "stateFormat", StateFormat)
 	b = appendNumberMember(b, "tick", w.tick)
 	b = appendNumberMember(b, "tickRate", int64(w.tickRate))

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -33,7 +34,7 @@ func (id ID) IsZero() bool { return id.bits == 0 }
 // have one id.
 func (w *World) ID(name string) ID {
 	w.mustBeUnsealed()
-	bits, err := w.names.Intern(value.Clean(name))
+	bits, err := w.names.Intern(wtf8.Clean(name))
 	if err != nil {
 		panic(err)
 	}
@@ -50,7 +51,7 @@ func (w *World) Find(name string) ID {
 	if bits&numbered != 0 || w.names.text[bits] == name {
 		return ID{bits}
 	}
-	if clean := value.Clean(name); clean != name {
+	if clean := wtf8.Clean(name); clean != name {
 		return w.Find(clean)
 	}
 	return ID{}

@@ -38,8 +38,8 @@ func (w *World) Send(m Message) error {
 			}
 		}
 		scope := Scope{ScopeMessage, m.Plugin}
-		w.Enter(scope)
-		defer w.Leave(scope)
+		w.enter(scope)
+		defer w.leave(scope)
 		return receive(w, m.Data)
 	})
 	if err != nil && m.Plugin == "" {

@@ -91,8 +91,8 @@ func (w *World) checkMigrated(s, saved *State) error {
 	}
 	// A load would drop it unseen. The engine's own, named with a "$", may be absent.
 	for name := range s.Providers.Members() {
-		if !saved.Providers.Get(name).Defined() && !strings.HasPrefix(name, "$") && !slices.Contains(w.Providers(), name) {
-			return fmt.Errorf("a migration added state for the provider %q, and the game has only %q", name, w.Providers())
+		if !saved.Providers.Get(name).Defined() && !strings.HasPrefix(name, "$") && !slices.Contains(w.providerNames(), name) {
+			return fmt.Errorf("a migration added state for the provider %q, and the game has only %q", name, w.providerNames())
 		}
 	}
 	return nil

@@ -24,7 +24,7 @@ type kind struct {
 	pass   func(w *kernel.World, x float64, without kernel.Component)
 }
 
-func typedKind[T any](t *kernel.Type[T], k kind, build func(float64, kernel.ID) T, write func(*T, float64)) kind {
+func typedKind[T any](t *kernel.ComponentOf[T], k kind, build func(float64, kernel.ID) T, write func(*T, float64)) kind {
 	k.name = t.Name()
 	k.part = func(x float64, ref kernel.ID) kernel.Part { return t.With(build(x, ref)) }
 	k.set = func(w *kernel.World, id kernel.ID, x float64, ref kernel.ID) error {

@@ -39,9 +39,7 @@ func (w *World) Observe(o Observer) (stop func()) {
 	}
 }
 
-// Enter tells the observers that a scope begins. A plugin that runs others'
-// code calls it, and [World.Leave], around each handler.
-func (w *World) Enter(scope Scope) {
+func (w *World) enter(scope Scope) {
 	for _, o := range w.observers {
 		if o.Enter != nil {
 			o.Enter(scope)
@@ -49,8 +47,7 @@ func (w *World) Enter(scope Scope) {
 	}
 }
 
-// Leave tells the observers that a scope has ended.
-func (w *World) Leave(scope Scope) {
+func (w *World) leave(scope Scope) {
 	for _, o := range slices.Backward(w.observers) {
 		if o.Leave != nil {
 			o.Leave(scope)

@@ -51,8 +51,7 @@ func (w *World) AddProvider(p Provider) error {
 	return nil
 }
 
-// Providers returns the names of the providers, in string order.
-func (w *World) Providers() []string {
+func (w *World) providerNames() []string {
 	names := make([]string, len(w.providers))
 	for i, p := range w.providers {
 		names[i] = p.Name

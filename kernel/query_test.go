@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -51,7 +52,7 @@ func TestDigestsCoverAWorldOfManyChunks(t *testing.T) {
 		must(w.SpawnJSON(kernel.ID{}, components))
 		m.spawn("", components)
 	}
-	same(t, w.Hash(), m.hash(w.Rand().JSON()))
+	same(t, w.Hash(), m.hash(backstage.Of(w).RandJSON()))
 	for _, name := range []string{"e0", "e1000", "e1999"} {
 		before := w.Checksum()
 		check(bodies.Patch(w, w.ID(name), func(b *Body) { b.X++ }))

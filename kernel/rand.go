@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,7 +19,7 @@ func seededRand(seed value.Value) Rand {
 	word := dmath.Uint32(seed.Float())
 	if seed.Kind() == value.KindString {
 		word = 0x811C9DC5 // FNV-1a
-		for _, unit := range value.UTF16(seed.Text()) {
+		for _, unit := range wtf8.UTF16(seed.Text()) {
 			word = (word ^ uint32(unit)) * 0x01000193
 		}
 	}
@@ -54,9 +55,6 @@ func (r *Rand) Range(lo, hi float64) float64 { return lo + float64(r.Next()*(hi-
 
 // State returns the generator's four words. The last goes up by one at each draw.
 func (r *Rand) State() [4]uint32 { return r.state }
-
-// JSON returns the generator as keyframes hold it.
-func (r *Rand) JSON() value.Value { return randJSON(r.state) }
 
 func randJSON(state [4]uint32) value.Value {
 	words := value.ArrayOf(len(state), func(i int) value.Value { return value.Int(state[i]) })

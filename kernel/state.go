@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -72,7 +73,7 @@ func (w *World) Load(s *State) error {
 	}
 	w.restoreEmpty()
 	for _, e := range s.Entities {
-		slot := w.reserve(ID{encodeName(value.Clean(e.ID))})
+		slot := w.reserve(ID{encodeName(wtf8.Clean(e.ID))})
 		for name, data := range e.Components.Members() {
 			store, _ := w.decode(name, data, &w.names)
 			store.put(slot)
@@ -122,7 +123,7 @@ func (w *World) checkState(s *State) error {
 	}
 	seen := make(map[uint64]bool, len(s.Entities))
 	for _, e := range s.Entities {
-		bits, err := w.names.Intern(value.Clean(e.ID))
+		bits, err := w.names.Intern(wtf8.Clean(e.ID))
 		if err != nil {
 			return err
 		}

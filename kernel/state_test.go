@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -115,7 +116,7 @@ func TestLoadKeepsWhatBreaksOnlyARule(t *testing.T) {
 	id := must(w.Spawn())
 	data := parse(`{"x":0,"target":"","boost":-1}`)
 	fails(t, w.Set(id, "body", data), `entity "e0": body.boost`, "at least 0")
-	check(w.Put(id, "body", data))
+	check(backstage.Of(w).Put(id, "body", data))
 	check(fresh.Load(must(w.Save())))
 	same(t, fresh.Get(id, "body").String(), data.String())
 }

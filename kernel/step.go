@@ -142,8 +142,8 @@ func (w *World) Step(handed ...Command) error {
 			return err
 		}
 	}
-	w.Enter(Scope{Kind: ScopeStep})
-	defer w.Leave(Scope{Kind: ScopeStep})
+	w.enter(Scope{Kind: ScopeStep})
+	defer w.leave(Scope{Kind: ScopeStep})
 	w.stepping = true
 	w.current = Tick{w, w.tick, w.dt, &w.rand}
 	systems := w.systems
@@ -165,8 +165,8 @@ func (w *World) Step(handed ...Command) error {
 // stage runs the commands or one system, and flushes.
 func (w *World) stage(scope Scope, run func(*Tick) error) error {
 	return w.guard(func() error {
-		w.Enter(scope)
-		defer w.Leave(scope)
+		w.enter(scope)
+		defer w.leave(scope)
 		if err := run(&w.current); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -140,8 +141,8 @@ func TestObserversSurroundEachStage(t *testing.T) {
 	stop := w.Observe(kernel.Observer{Enter: note("+"), Leave: note("-")})
 	check(stepWith(w, func() error {
 		script := kernel.Scope{Kind: kernel.ScopeScript, Name: "ai"}
-		w.Enter(script)
-		defer w.Leave(script)
+		backstage.Of(w).Enter(script)
+		defer backstage.Of(w).Leave(script)
 		_, err := w.Spawn()
 		return err
 	}))

@@ -54,7 +54,7 @@ func (w *World) Submit(c Command) error {
 
 // SubmitJSON is [World.Submit] for a command that may not even be well formed.
 func (w *World) SubmitJSON(command value.Value) error {
-	c, err := ParseCommand(command)
+	c, err := CommandFromJSON(command)
 	if err != nil {
 		return w.refuse(command, err)
 	}

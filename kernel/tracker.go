@@ -6,23 +6,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/value"
 )
 
-// A Write is one difference that a [Tracker] found.
-type Write struct {
-	// Entity is "" for the world itself, whose components are "nextEntitySeq"
-	// and its providers.
-	Entity string
-	// Component is "" when the entity itself came, with the value {}, or went.
-	Component string
-	Value     value.Value // undefined for what is gone
-}
-
-// A Tracker finds what has changed in a world since it last looked. It compares,
-// so it misses no write however that was made, and reports none that changed
-// nothing. An [Observer] can use one to tell who wrote what.
-type Tracker struct {
+// A tracker is a [door.Tracker].
+type tracker struct {
 	world             *World
 	layout, numbering uint64
 	slots             int
@@ -48,45 +37,32 @@ type seenStore struct {
 	rows     []seen
 }
 
-// Track returns a tracker that has seen the world as it is now.
-func (w *World) Track() *Tracker {
-	t := &Tracker{world: w, numbering: w.numbering, names: map[ID]string{}, providers: map[*provider]value.Value{}}
+func newTracker(w *World) *tracker {
+	t := &tracker{world: w, numbering: w.numbering, names: map[ID]string{}, providers: map[*provider]value.Value{}}
 	t.look(nil)
 	return t
 }
 
-// AppendWrites appends what has changed since the last call: the entities that
-// went and came, then components by name and creation order, then the world's.
-func (t *Tracker) AppendWrites(writes []Write) []Write {
+func (t *tracker) AppendWrites(writes []door.Write) []door.Write {
 	t.look(&writes)
 	return writes
 }
 
-// AppendQueued appends the deletions that have been asked for since the last
-// call, which [Tracker.AppendWrites] will find only after the flush. It must be
-// called after each flush too.
-func (t *Tracker) AppendQueued(writes []Write) []Write {
+func (t *tracker) AppendQueued(writes []door.Write) []door.Write {
 	w := t.world
 	for _, c := range w.changes[min(t.queued, len(w.changes)):] {
 		switch c.kind {
 		case destruction:
-			writes = append(writes, Write{Entity: w.Name(c.id)})
+			writes = append(writes, door.Write{Entity: w.Name(c.id)})
 		case removal:
-			writes = append(writes, Write{Entity: w.Name(c.id), Component: c.store.name})
+			writes = append(writes, door.Write{Entity: w.Name(c.id), Component: c.store.name})
 		}
 	}
 	t.queued = len(w.changes)
 	return writes
 }
 
-// Emitting returns the events that are being delivered, the outermost first.
-// They are good until the world runs on.
-func (t *Tracker) Emitting() []*Event {
-	d := &t.world.events
-	return d.events[:d.depth:d.depth]
-}
-
-func (t *Tracker) look(out *[]Write) {
+func (t *tracker) look(out *[]door.Write) {
 	w := t.world
 	t.stores = grown(t.stores, len(w.stores))
 	if t.numbering != w.numbering {
@@ -105,40 +81,40 @@ func (t *Tracker) look(out *[]Write) {
 		}
 	}
 	if t.nextEntity != w.nextEntity {
-		note(out, Write{"", "nextEntitySeq", value.Int(w.nextEntity)})
+		note(out, door.Write{Entity: "", Component: "nextEntitySeq", Value: value.Int(w.nextEntity)})
 		t.nextEntity = w.nextEntity
 	}
 	for _, p := range w.providers {
 		now := p.Save()
 		if last := t.providers[p]; !value.Same(last, now) && !value.Identical(last, now) {
-			note(out, Write{"", p.Name, now})
+			note(out, door.Write{Entity: "", Component: p.Name, Value: now})
 		}
 		t.providers[p] = now
 	}
 }
 
-func note(out *[]Write, write Write) {
+func note(out *[]door.Write, write door.Write) {
 	if out != nil {
 		*out = append(*out, write)
 	}
 }
 
-func (t *Tracker) renumber(rows []seen) {
+func (t *tracker) renumber(rows []seen) {
 	for i := range rows {
 		rows[i].slot, rows[i].revision = t.world.slotOf(rows[i].id), 0
 	}
 	slices.SortStableFunc(rows, func(a, b seen) int { return cmp.Compare(a.slot, b.slot) })
 }
 
-func (t *Tracker) alive(row seen) bool { return row.slot != noSlot && t.world.ids[row.slot] == row.id }
+func (t *tracker) alive(row seen) bool { return row.slot != noSlot && t.world.ids[row.slot] == row.id }
 
-func (t *Tracker) lookAtEntities(out *[]Write) {
+func (t *tracker) lookAtEntities(out *[]door.Write) {
 	w := t.world
 	old := slices.DeleteFunc(t.entities, func(row seen) bool {
 		if t.alive(row) {
 			return false
 		}
-		note(out, Write{Entity: t.names[row.id]})
+		note(out, door.Write{Entity: t.names[row.id]})
 		delete(t.names, row.id)
 		return true
 	})
@@ -151,20 +127,20 @@ func (t *Tracker) lookAtEntities(out *[]Write) {
 			rest = rest[1:]
 		} else {
 			t.names[id] = w.Name(id)
-			note(out, Write{t.names[id], "", value.Object()})
+			note(out, door.Write{Entity: t.names[id], Component: "", Value: value.Object()})
 		}
 		now = append(now, seen{slot: int32(slot), id: id})
 	}
 	t.entities, t.spare = now, old
 }
 
-func (t *Tracker) lookAtStore(s *store, last *seenStore, out *[]Write) {
+func (t *tracker) lookAtStore(s *store, last *seenStore, out *[]door.Write) {
 	w := t.world
 	now, rest := t.spare[:0], last.rows
 	lose := func(before int32) {
 		for ; len(rest) > 0 && rest[0].slot < before; rest = rest[1:] {
 			if t.alive(rest[0]) {
-				note(out, Write{Entity: t.names[rest[0].id], Component: s.name})
+				note(out, door.Write{Entity: t.names[rest[0].id], Component: s.name})
 			}
 		}
 	}
@@ -180,7 +156,7 @@ func (t *Tracker) lookAtStore(s *store, last *seenStore, out *[]Write) {
 			row.digest = xxh3.Hash(t.bytes)
 		}
 		if out != nil && (row.id != old.id || row.digest != old.digest) {
-			note(out, Write{t.names[row.id], s.name, s.shape.Encode(s.at(slot), &w.names)})
+			note(out, door.Write{Entity: t.names[row.id], Component: s.name, Value: s.shape.Encode(s.at(slot), &w.names)})
 		}
 		now = append(now, row)
 	}

@@ -6,6 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -13,7 +15,7 @@ import (
 // A shadow is what a tracker's writes add up to, by entity and component.
 type shadow map[string]map[string]value.Value
 
-func (s shadow) follow(m *model, writes []kernel.Write) {
+func (s shadow) follow(m *model, writes []door.Write) {
 	for _, write := range writes {
 		components, exists := s[write.Entity]
 		switch {
@@ -49,7 +51,7 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 			t: t, world: newWorld(), twin: &twin{data: map[string]map[string]value.Value{}},
 			then: map[any]moment{}, revisions: map[revision]string{}, compactions: &compactions, sweeps: &sweeps,
 		}
-		tracker, tracked := m.world.Track(), shadow{}
+		tracker, tracked := backstage.Of(m.world).Track(), shadow{}
 		look := func() {
 			tracked.follow(m, tracker.AppendWrites(nil))
 			tracked.compare(m)
@@ -91,11 +93,11 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 	w := newWorld()
 	ann, bob := must(w.SpawnAs(w.ID("ann"))), must(w.SpawnAs(w.ID("bob"), marks.With(struct{}{})))
-	tracker := w.Track()
+	tracker := backstage.Of(w).Track()
 	var seen diary
 	w.On("outer", func(*kernel.Event) error { return w.Emit("inner", value.Value{}) })
 	w.On("inner", func(*kernel.Event) error {
-		for _, e := range tracker.Emitting() {
+		for _, e := range backstage.Of(w).Emitting() {
 			seen.add(e.Type)
 		}
 		return nil
@@ -110,5 +112,5 @@ func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 	}))
 	same(t, seen.take(), "ann. bob.mark outer inner")
 	same(t, len(tracker.AppendWrites(nil)), 2)
-	same(t, len(tracker.Emitting()), 0)
+	same(t, len(backstage.Of(w).Emitting()), 0)
 }

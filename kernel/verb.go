@@ -64,9 +64,6 @@ func (v *Verb) describe(t reflect.Type) (err error) {
 // Name returns the verb's name, with its namespace.
 func (v *Verb) Name() string { return v.name }
 
-// Arity returns how many parameters the verb has.
-func (v *Verb) Arity() int { return len(v.params) }
-
 // Call calls the verb. Missing arguments are undefined, and extra ones ignored.
 func (v *Verb) Call(w *World, arguments []value.Value) (value.Value, error) {
 	in := append(make([]reflect.Value, 0, 1+len(v.params)), reflect.ValueOf(w))

@@ -13,8 +13,7 @@ var ErrOtherVersion = errors.New("another version of the game made it")
 // Version returns the game's own version, or "" if no plugin declares one.
 func (w *World) Version() string { return w.version }
 
-// CheckVersion returns an error that names both, unless version is the world's.
-func (w *World) CheckVersion(version string) error {
+func (w *World) checkVersion(version string) error {
 	if version == w.version {
 		return nil
 	}
@@ -53,9 +52,9 @@ func (w *World) route(from string) (route []Migration, err error) {
 		m, ok := w.migrationFrom(at)
 		switch {
 		case !ok:
-			return nil, fmt.Errorf("%w; there is no migration from %s", w.CheckVersion(from), versionName(at))
+			return nil, fmt.Errorf("%w; there is no migration from %s", w.checkVersion(from), versionName(at))
 		case len(route) == len(w.migrations):
-			return nil, fmt.Errorf("%w; the migrations lead in a circle through %s", w.CheckVersion(from), versionName(at))
+			return nil, fmt.Errorf("%w; the migrations lead in a circle through %s", w.checkVersion(from), versionName(at))
 		}
 		route = append(route, m)
 	}

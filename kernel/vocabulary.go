@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/shape"
 	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -102,7 +103,7 @@ func (w *World) storeFor(name string) (*store, error) {
 	if s := w.byName[name]; s != nil {
 		return s, nil
 	}
-	if clean := value.Clean(name); clean != name {
+	if clean := wtf8.Clean(name); clean != name {
 		return w.storeFor(clean)
 	}
 	closest, distance, near := spell.Closest(name, w.vocabulary)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/fpenv"
 	"github.com/molen-sim/molen/value"
 )
@@ -192,6 +193,7 @@ func newWorld(c Config) *World {
 		audit:        c.Audit,
 	}
 	w.dt = float64(1 / float64(w.tickRate))
+	Provide(w, door.Handle{World: backstage{w}})
 	w.addTable("", nil)
 	w.renumbered()
 	return w

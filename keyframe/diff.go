@@ -8,10 +8,10 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// World stands for the entity in a [Difference] that is about no entity.
-const World = "$world"
+// WorldEntity stands for the entity in a [Difference] that is about no entity.
+const WorldEntity = "$world"
 
-// A Difference is one component, or one member of the [World], that two
+// A Difference is one component, or one member of the [WorldEntity], that two
 // keyframes disagree on.
 type Difference struct {
 	Entity, Component string
@@ -27,7 +27,7 @@ func Diff(before, after *Keyframe) (differences []Difference) {
 	for _, field := range worldFields {
 		a, b := before.worldField(field), after.worldField(field)
 		if !value.Equal(a, b) {
-			differences = append(differences, Difference{World, field, wrapped(a), wrapped(b)})
+			differences = append(differences, Difference{WorldEntity, field, wrapped(a), wrapped(b)})
 		}
 	}
 	old, now := before.doc.Get("entities"), after.doc.Get("entities")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -53,7 +54,7 @@ func Take(w *kernel.World) (*Keyframe, error) {
 		value.M("nextEntitySeq", value.Int(s.NextEntity)),
 		value.M("entityOrder", value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].Key) })),
 		value.M("commands", commandsJSON(s)),
-		value.M("rng", w.Rand().JSON()),
+		value.M("rng", backstage.Of(w).RandJSON()),
 		value.M("entities", value.Object(entities...)),
 		value.M("plugins", s.Providers.With(
 			value.M(contentKey, content.JSON()),

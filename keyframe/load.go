@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -32,7 +33,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if err := k.content.CheckDrift(ContentOf(w)); err != nil && !migrates { // a migration answers for the content
 		return err
 	}
-	if k.NeedsReplay() && slices.Contains(w.Providers(), scriptsProvider) {
+	if k.NeedsReplay() && slices.Contains(backstage.Of(w).Providers(), scriptsProvider) {
 		return fmt.Errorf("the keyframe is of tick %d: %w", k.Tick(), ErrNeedsReplay)
 	}
 	if migrates {

@@ -66,7 +66,7 @@ func (k *Keyframe) read() (err error) {
 
 func readCommands(s *kernel.State, commands value.Value) error {
 	for i, pending := range commands.Get("pending").Elements() {
-		c, err := kernel.ParseCommand(pending)
+		c, err := kernel.CommandFromJSON(pending)
 		if err != nil {
 			return value.Within(err, "pending", strconv.Itoa(i))
 		}

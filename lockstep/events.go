@@ -7,21 +7,21 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Status says how sure an [Event] is.
-type Status string
+// An EventStatus says how sure an [Event] is.
+type EventStatus string
 
 // An event is either confirmed at once, or predicted and later confirmed or
 // withdrawn. The host hears each of those once, however often the tick is run.
 const (
-	Predicted Status = "predicted"
-	Confirmed Status = "confirmed"
-	Withdrawn Status = "withdrawn"
+	Predicted EventStatus = "predicted"
+	Confirmed EventStatus = "confirmed"
+	Withdrawn EventStatus = "withdrawn"
 )
 
 // An Event is one that the world emitted. Two runs of a tick have the same event
 // if its type and payload are equal.
 type Event struct {
-	Status  Status
+	Status  EventStatus
 	ID      int64 // the same in all that this session says of the event
 	First   bool  // nothing was said of it before: the moment to play its sound
 	Tick    int64
@@ -112,7 +112,7 @@ func carryIDs(before, now []Event) (gone []Event) {
 	return gone
 }
 
-func (l *ledger) say(e *Event, tick int64, status Status) {
+func (l *ledger) say(e *Event, tick int64, status EventStatus) {
 	if e.Status, e.Tick, e.First = status, tick, e.ID == 0; e.First {
 		l.lastID++
 		e.ID = l.lastID
@@ -121,7 +121,7 @@ func (l *ledger) say(e *Event, tick int64, status Status) {
 }
 
 // drop has the last word on a sighting.
-func (l *ledger) drop(s sighting, status Status) {
+func (l *ledger) drop(s sighting, status EventStatus) {
 	for _, id := range s.spawned {
 		if l.born[id]--; l.born[id] == 0 {
 			delete(l.born, id)

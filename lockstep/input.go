@@ -69,8 +69,8 @@ func (s *Session) sendInput() {
 	if s.opts.Spectator || tick < s.sent {
 		return
 	}
-	if s.opts.Input != nil {
-		s.opts.Input(tick)
+	if s.opts.OnInput != nil {
+		s.opts.OnInput(tick)
 	}
 	input, room := wire.Input{Tick: tick}, wire.MaxInputBytes
 	for _, c := range s.unsent[:min(len(s.unsent), wire.MaxCommands)] {

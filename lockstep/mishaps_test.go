@@ -54,7 +54,7 @@ func TestTwoPeersThatDifferAreInDispute(t *testing.T) {
 	for _, p := range peers {
 		s.wantBlame(p, lockstep.Disputed, 40, "p1.body.x", "p2")
 		if !p.Session.Disputed() || !p.Session.Finished() || p.Session.Stats().Heals > 0 {
-			t.Errorf("%s should finish disputed and unhealed: %v, %+v", p.Session.Source(), p.Err, p.Session.Stats())
+			t.Errorf("%s should finish disputed and unhealed: %v, %+v", p.Session.Seat(), p.Err, p.Session.Stats())
 		}
 	}
 }

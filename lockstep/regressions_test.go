@@ -91,7 +91,7 @@ func TestNetworkDropsALeaverAtOneTick(t *testing.T) {
 		for _, p := range stayers {
 			left, w := heard(p, "left", lockstep.Confirmed), p.Session.World()
 			if len(left) != 1 || left[0].Tick != first[0].Tick || (left[0].Tick == 0) != early || w.Exists(w.Find("p3")) {
-				t.Errorf("early %v: %q heard %v, and p1 %v", early, p.Session.Source(), left, first)
+				t.Errorf("early %v: %q heard %v, and p1 %v", early, p.Session.Seat(), left, first)
 			}
 		}
 	}

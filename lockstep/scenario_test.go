@@ -44,7 +44,7 @@ type orders map[int64][]string
 func (s *scenario) enter(seat string, path netsim.Path, plan orders, changes ...func(*lockstep.Options)) (p *netsim.Peer) {
 	opts := s.Options
 	opts.Seat, opts.Spectator = seat, seat == ""
-	opts.Input = func(tick int64) {
+	opts.OnInput = func(tick int64) {
 		for _, commandType := range plan[tick] {
 			s.must(p.Submit(commandType, value.Null()))
 		}
@@ -141,7 +141,7 @@ func (s *scenario) wantError(p *netsim.Peer, text string) {
 }
 
 // heard returns the events of one type that a peer's host was told of.
-func heard(p *netsim.Peer, eventType string, status lockstep.Status) []lockstep.Event {
+func heard(p *netsim.Peer, eventType string, status lockstep.EventStatus) []lockstep.Event {
 	return slices.DeleteFunc(slices.Clone(p.Events), func(e lockstep.Event) bool { return e.Type != eventType || e.Status != status })
 }
 

@@ -31,9 +31,9 @@ type Options struct {
 	// means 1. A tick whose checksum is compared gets one regardless.
 	SnapshotEvery int
 
-	// Input is called as the commands for a tick are about to be sent, which is
+	// OnInput is called as the commands for a tick are about to be sent, which is
 	// the best moment to [Session.Submit] them.
-	Input func(tick int64)
+	OnInput func(tick int64)
 	// OnEvent and OnReport must not call the session, but for its getters.
 	OnEvent  func(Event)
 	OnReport func(Report)
@@ -217,8 +217,8 @@ func (s *Session) World() *kernel.World {
 	return s.line.world
 }
 
-// Source returns the player's seat, which is the source of its commands.
-func (s *Session) Source() string { return s.seat }
+// Seat returns the player's seat, which is the source of its commands.
+func (s *Session) Seat() string { return s.seat }
 
 // Terms returns the room's terms, once there is a world.
 func (s *Session) Terms() Terms { return s.terms }

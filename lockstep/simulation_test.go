@@ -70,7 +70,7 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 		if p.Path.Datagrams {
 			seen["over datagrams"]++
 		}
-		if p.Session.Source() == "" && p.Session.Finished() {
+		if p.Session.Seat() == "" && p.Session.Finished() {
 			seen["spectators"]++
 		}
 		for _, e := range p.Events {

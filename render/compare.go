@@ -25,8 +25,8 @@ func Compare(a, b image.Image, tolerance uint8) (d Difference, err error) {
 	return d, err
 }
 
-// Diff draws a in dim grey, with the pixels that [Compare] counts in red.
-func Diff(a, b image.Image, tolerance uint8) (*image.RGBA, error) {
+// DiffImage draws a in dim grey, with the pixels that [Compare] counts in red.
+func DiffImage(a, b image.Image, tolerance uint8) (*image.RGBA, error) {
 	img := image.NewRGBA(image.Rectangle{Max: a.Bounds().Size()})
 	err := eachPair(a, b, func(x, y int, c color.RGBA, gap uint8) {
 		grey := uint8((int(c.R) + int(c.G) + int(c.B)) / 6)

@@ -5,5 +5,5 @@
 //   - lens.go, triangle.go: from the world to samples
 //   - solid.go: the triangles of each shape
 //   - shadow.go: what the sun sees
-//   - compare.go, measure.go, golden.go: [Compare], [Diff], [Measure], [Golden]
+//   - compare.go, measure.go, golden.go: [Compare], [DiffImage], [Measure], [Golden]
 package render

@@ -36,8 +36,8 @@ func ExampleCompare() {
 	// Output: 800 pixels differ, in (40,40)-(90,60)
 }
 
-func ExampleDiff() {
-	marked := must(render.Diff(crateAt(0), crateAt(3), 8))
+func ExampleDiffImage() {
+	marked := must(render.DiffImage(crateAt(0), crateAt(3), 8))
 	fmt.Println(marked.At(80, 50), marked.At(10, 10))
 	// Output: {255 0 0 255} {19 19 19 255}
 }

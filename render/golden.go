@@ -42,7 +42,7 @@ func Golden(file string, img image.Image, tolerance uint8) error {
 	case err != nil:
 		return errors.Join(fmt.Errorf("%s: %w; see %s, and set UPDATE_GOLDENS=1 if it is right", file, err, gotFile), writePNG(gotFile, img))
 	}
-	diff, _ := Diff(golden, img, tolerance) // Compare took the sizes
+	diff, _ := DiffImage(golden, img, tolerance) // Compare took the sizes
 	return errors.Join(
 		fmt.Errorf("%s: %d pixels in %v differ, by up to %d where %d is allowed; see %s and %s, and set UPDATE_GOLDENS=1 if the change is right",
 			file, d.Pixels, d.Region, d.Largest, tolerance, gotFile, diffFile),

@@ -32,7 +32,7 @@ func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report
 		return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
 			`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), ErrNoCheckpoint)
 	}
-	origin, r := run.World.Tick(), &Report{Verdict: Match, form: formCheck, Ticks: f.Ticks}
+	origin, r := run.World.Tick(), &Report{Verdict: Matched, form: formCheck, Ticks: f.Ticks}
 	phase := func(n int64) Options {
 		return Options{Progress: func(done, _ int64) { opts.progress(n*f.Ticks+done, 3*f.Ticks) }}
 	}
@@ -41,7 +41,7 @@ func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report
 		last, err = f.running(build)
 		return last, err
 	}
-	if err := r.raceTwins(ctx, twin, origin, phase(0)); err != nil || r.Verdict != Match {
+	if err := r.raceTwins(ctx, twin, origin, phase(0)); err != nil || r.Verdict != Matched {
 		return r, err
 	}
 	if err := last.world.Fault(); err != nil {

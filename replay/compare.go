@@ -37,7 +37,7 @@ type comparison struct {
 
 func (c *comparison) walk(ctx context.Context, a, b source) error {
 	c.differing = map[place][]keyframe.Field{}
-	for c.cause == nil || c.toEvent && c.event == nil || c.Spread != nil {
+	for c.cause == nil || c.toEvent && c.event == nil || c.OnSpread != nil {
 		frames, err := c.pair(ctx, a, b)
 		if err != nil {
 			if _, faulted := errors.AsType[*kernel.Fault](err); faulted {
@@ -82,7 +82,7 @@ func (c *comparison) step(frames [2]*frame) {
 	if c.event == nil {
 		c.event = c.firstEventDifference(a.Acts, b.Acts, tick)
 	}
-	if c.sides[0] == nil || c.sides[1] == nil || c.cause != nil && c.Spread == nil {
+	if c.sides[0] == nil || c.sides[1] == nil || c.cause != nil && c.OnSpread == nil {
 		return
 	}
 	if a.state != nil || b.state != nil {
@@ -104,8 +104,8 @@ func (c *comparison) step(frames [2]*frame) {
 	if c.cause == nil && c.exact && a.Checksum != b.Checksum {
 		c.cause = &Cause{Tick: tick, Note: "every component is the same, which leaves the order in which entities were created, or the RNG's state"}
 	}
-	if c.Spread != nil {
-		c.Spread(tick, c.largest())
+	if c.OnSpread != nil {
+		c.OnSpread(tick, c.largest())
 	}
 }
 
@@ -152,7 +152,7 @@ func randField(a, b *kernel.State) keyframe.Field {
 	words := func(s *kernel.State) value.Value {
 		return value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
 	}
-	return keyframe.Field{Entity: keyframe.World, Path: []string{"rng"}, Before: words(a), After: words(b)}
+	return keyframe.Field{Entity: keyframe.WorldEntity, Path: []string{"rng"}, Before: words(a), After: words(b)}
 }
 
 func (c *comparison) compareAt(p place) {
@@ -170,7 +170,7 @@ func (c *comparison) fieldsAt(p place, sides [2]mirror) []keyframe.Field {
 		}
 		return []keyframe.Field{{Entity: p.entity, Before: a, After: b}}
 	}
-	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.World), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
+	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.WorldEntity), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
 	return slices.DeleteFunc(c.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
 }
 

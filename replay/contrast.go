@@ -16,7 +16,7 @@ import (
 // Compare says where two recordings, from different machines or builds, first
 // differ. It runs nothing. Only of two traces can it say why.
 func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
-	r := &Report{Verdict: Match, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
+	r := &Report{Verdict: Matched, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
 	c := &comparison{Options: opts, exact: opts.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
 	c.systems = [2][]string{a.summary.Identity.Systems, b.summary.Identity.Systems}
 	err := errors.Join(a.file.CheckVersion(), b.file.CheckVersion())
@@ -26,7 +26,7 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 		if err = c.walk(ctx, &reel{Recording: a}, &reel{Recording: b}); c.cause != nil {
 			r.Tick = kernel.Some(c.cause.Tick)
 		}
-	case !opts.IsZero() || opts.Spread != nil:
+	case !opts.IsZero() || opts.OnSpread != nil:
 		err = ErrNoTrace
 	default:
 		err = c.skim(ctx, a, b, r)
@@ -105,7 +105,7 @@ func (c *comparison) skim(ctx context.Context, a, b *Recording, r *Report) error
 		if err := errors.Join(err, other); err != nil {
 			return err
 		}
-		r.Diff = slices.DeleteFunc(keyframe.Diff(before, after), func(d keyframe.Difference) bool { return d.Entity == keyframe.World && d.Component == "engine" })
+		r.Diff = slices.DeleteFunc(keyframe.Diff(before, after), func(d keyframe.Difference) bool { return d.Entity == keyframe.WorldEntity && d.Component == "engine" })
 		if r.diffTick = x.Tick; len(r.Diff) > 0 {
 			break
 		}

@@ -145,7 +145,7 @@ func (h *hearing) explain(report *Report) {
 		return
 	}
 	at := place{entity: fields[0].Entity}
-	if at.entity == keyframe.World {
+	if at.entity == keyframe.WorldEntity {
 		at.entity = ""
 	}
 	if len(fields[0].Path) > 0 {
@@ -189,7 +189,7 @@ func stateFields(a, b *kernel.State) []keyframe.Field {
 	}
 	var entities, world []keyframe.Field
 	for _, f := range c.fields() {
-		if f.Entity == keyframe.World {
+		if f.Entity == keyframe.WorldEntity {
 			world = append(world, f)
 		} else {
 			entities = append(entities, f)
@@ -203,7 +203,7 @@ func stateFields(a, b *kernel.State) []keyframe.Field {
 		if x[i] != y[i] {
 			path := []string{"entityOrder"} // the first two that have changed places
 			pair := func(first, second string) value.Value { return value.Array(value.String(first), value.String(second)) }
-			world = append(world, keyframe.Field{Entity: keyframe.World, Path: path, Before: pair(x[i], y[i]), After: pair(y[i], x[i])})
+			world = append(world, keyframe.Field{Entity: keyframe.WorldEntity, Path: path, Before: pair(x[i], y[i]), After: pair(y[i], x[i])})
 			break
 		}
 	}

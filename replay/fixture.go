@@ -125,7 +125,7 @@ func readCommands(list value.Value) ([]kernel.Command, error) {
 	commands := make([]kernel.Command, list.Len())
 	for i, doc := range list.Elements() {
 		var err error
-		if commands[i], err = kernel.ParseCommand(doc); err != nil {
+		if commands[i], err = kernel.CommandFromJSON(doc); err != nil {
 			return nil, value.Within(err, strconv.Itoa(i))
 		}
 	}

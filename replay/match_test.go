@@ -56,8 +56,8 @@ func TestRelayRecordingVerdicts(t *testing.T) {
 		verdict        replay.Verdict
 		phrases        []string
 	}{
-		"whole":    {300, 300, false, replay.Match, []string{"300 ticks"}},
-		"disputed": {20, 300, true, replay.Match, []string{"was disputed", "280 of the 300 ticks", "is tick 19"}},
+		"whole":    {300, 300, false, replay.Matched, []string{"300 ticks"}},
+		"disputed": {20, 300, true, replay.Matched, []string{"was disputed", "280 of the 300 ticks", "is tick 19"}},
 		"bare":     {0, 300, false, replay.Unverified, []string{"no tick carries a checksum"}},
 		"wrong":    {300, 41, false, replay.BehaviorDrift, []string{"first differs at tick 41"}},
 	} {
@@ -71,7 +71,7 @@ func TestRelayRecordingVerdicts(t *testing.T) {
 			return kernel.Some(sum)
 		})
 		report := sure(opened(file).Verify(t.Context(), build, replay.Options{}))
-		if report.Verdict != c.verdict || report.Passed() != (c.verdict == replay.Match) || c.wrong == 300 && report.Hash != w.Hash() {
+		if report.Verdict != c.verdict || report.Passed() != (c.verdict == replay.Matched) || c.wrong == 300 && report.Hash != w.Hash() {
 			t.Errorf("%s: want %s and hash %s, got:\n%v", name, c.verdict, w.Hash(), report)
 		}
 		wantPhrases(t, report.String(), c.phrases...)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -22,23 +24,24 @@ type meter struct {
 	settled func() // a message has ended; may be nil
 	done    func(*mrec.Tick)
 
+	behind     backstage.World
 	scopes     []kernel.Scope
 	events     []byte
 	eventsHash *xxh3.Hasher
 
 	// For a trace.
-	tracker *kernel.Tracker
+	tracker door.Tracker
 	draws   uint32
-	writes  []kernel.Write
-	heard   []kernel.Write   // the events being delivered, as last noted
+	writes  []door.Write
+	heard   []door.Write     // the events being delivered, as last noted
 	deleter map[place]string // the script that asked for what the flush deletes
 }
 
 // newMeter calls done with each tick, whose slices it then reuses.
 func newMeter(w *kernel.World, trace bool, done func(*mrec.Tick)) *meter {
-	m := &meter{world: w, done: done, eventsHash: xxh3.New()}
+	m := &meter{world: w, behind: backstage.Of(w), done: done, eventsHash: xxh3.New()}
 	if trace {
-		m.tracker, m.deleter = w.Track(), map[place]string{}
+		m.tracker, m.deleter = m.behind.Track(), map[place]string{}
 	}
 	m.stop = w.Observe(kernel.Observer{Enter: m.enter, Leave: m.leave, Message: m.message, Command: m.command, Event: m.event})
 	return m
@@ -127,7 +130,7 @@ func (m *meter) event(e *kernel.Event) {
 		return
 	}
 	m.tick.Events++
-	if m.events = e.AppendForDigest(m.events); len(m.events) >= 8<<10 {
+	if m.events = m.behind.AppendEvent(m.events, e); len(m.events) >= 8<<10 {
 		_, _ = m.eventsHash.Write(m.events)
 		m.events = m.events[:0]
 	}
@@ -142,11 +145,11 @@ func (m *meter) event(e *kernel.Event) {
 // so that a wrong payload is blamed on its sender. It is noted again for each
 // listener that changes it.
 func (m *meter) noteEvents() {
-	emitting := m.tracker.Emitting()
+	emitting := m.behind.Emitting()
 	m.heard = m.heard[:min(len(m.heard), len(emitting))]
 	for i := max(len(m.heard)-1, 0); i < len(emitting); i++ {
 		payload, _ := emitting[i].JSON()
-		now := kernel.Write{Component: emitting[i].Type, Value: asStored(payload)}
+		now := door.Write{Component: emitting[i].Type, Value: asStored(payload)}
 		if i == len(m.heard) || m.heard[i].Component != now.Component || !value.Identical(m.heard[i].Value, now.Value) {
 			m.heard = append(m.heard[:i], now)
 			m.note(mrec.Act{Kind: mrec.Emitted, Write: now})

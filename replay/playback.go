@@ -22,7 +22,7 @@ const twinMargin = 600
 // Of a desync report it says what differs and which peer was wrong. Only there
 // may build be nil, which leaves the second question open.
 func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
-	report := &Report{Verdict: Match, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter, origin: r.summary.Origin}
+	report := &Report{Verdict: Matched, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter, origin: r.summary.Origin}
 	switch {
 	case !report.traced && !opts.IsZero():
 		return nil, ErrNoTrace
@@ -64,7 +64,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 	if err := report.explainDrift(ctx, r, now, &comparison{Options: opts, exact: opts.IsZero()}); err != nil {
 		return nil, err
 	}
-	if report.Verdict == Match { // the filter has left nothing
+	if report.Verdict == Matched { // the filter has left nothing
 		report.Hash, report.Events = now.world.Hash(), now.heard
 	}
 	return report, nil

@@ -131,7 +131,12 @@ func (r *reel) next(ctx context.Context) (*frame, error) {
 type Write struct {
 	Tick   int64
 	Writer Writer
-	kernel.Write
+	// Entity is "" for the world itself, whose components are "nextEntitySeq" and
+	// its providers.
+	Entity string
+	// Component is "" when the entity itself came, with the value {}, or went.
+	Component string
+	Value     value.Value // undefined for what is gone
 }
 
 // History visits every change in a trace. First come the entities and components
@@ -149,14 +154,14 @@ func (r *Recording) History(ctx context.Context, visit func(Write) error) error 
 		var writes []Write
 		if f.state != nil {
 			for _, write := range state.writesToBecome(f.state) {
-				writes = append(writes, Write{f.Number, Writer{System: stageOf(f, state == nil)}, write})
+				writes = append(writes, Write{f.Number, Writer{System: stageOf(f, state == nil)}, write.Entity, write.Component, write.Value})
 			}
 			state = newMirror(f.state)
 		}
 		for _, act := range f.Acts {
 			if act.Kind == mrec.Wrote {
 				state.apply(act.Write)
-				writes = append(writes, Write{f.Number, writerOf(act), act.Write})
+				writes = append(writes, Write{f.Number, writerOf(act), act.Entity, act.Component, act.Value})
 			}
 		}
 		for _, write := range writes {

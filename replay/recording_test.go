@@ -2,7 +2,6 @@ package replay_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -241,22 +240,4 @@ func TestAFailedWriteIsReportedAndTheWorldRunsOn(t *testing.T) {
 	if !errors.Is(recorder.Err(), io.ErrShortWrite) || !errors.Is(recorder.Close(), io.ErrShortWrite) {
 		t.Error(recorder.Err())
 	}
-}
-
-func ExampleNewRecorder() {
-	build := till()
-	world, _ := build(kernel.Match{})
-
-	var file bytes.Buffer
-	recorder, _ := replay.NewRecorder(&file, world, replay.RecordOptions{})
-	for range 100 {
-		_ = world.Step()
-	}
-	_ = recorder.Close()
-
-	recording, _ := replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
-	report, _ := recording.Verify(context.Background(), build, replay.Options{})
-	player, _ := recording.Seek(context.Background(), build, 40)
-	fmt.Println(report.Verdict, report.Ticks, player.World.Tick())
-	// Output: match 100 40
 }

@@ -1,7 +1,6 @@
 package replay_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -89,7 +88,7 @@ func verify(t *testing.T, f *replay.Fixture, build replay.Build, want replay.Ver
 
 func TestAnUnchangedGameMatches(t *testing.T) {
 	f := recorded(t, 10, bouncing(0.3))
-	verify(t, f, bouncing(0.3), replay.Match, fmt.Sprintf("✓ replay matches (10 ticks, hash %s, 12 events)\n", f.Expected.StateHash))
+	verify(t, f, bouncing(0.3), replay.Matched, fmt.Sprintf("✓ replay matches (10 ticks, hash %s, 12 events)\n", f.Expected.StateHash))
 }
 
 func TestAConstantChangedInItsLastDigitIsDrift(t *testing.T) {
@@ -175,13 +174,4 @@ func TestWhatCannotBeVerifiedIsAnError(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func ExampleFixture_Verify() {
-	fixture := &replay.Fixture{Ticks: 10}
-	_ = fixture.Record(context.Background(), bouncing(0.3), nil, replay.Options{})
-
-	report, _ := fixture.Verify(context.Background(), bouncing(0.31), replay.Options{})
-	fmt.Println(report.Verdict, "at tick", report.Tick.Or(-1))
-	// Output: behavior-drift at tick 7
 }

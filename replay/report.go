@@ -15,7 +15,7 @@ type Verdict string
 
 // The verdicts.
 const (
-	Match            Verdict = "match"
+	Matched          Verdict = "match"
 	NonDeterministic Verdict = "non-deterministic" // two runs of this build differ
 	BehaviorDrift    Verdict = "behavior-drift"    // they agree, but not with the recording
 	HiddenState      Verdict = "hidden-state"      // a run differs after a load or a rollback
@@ -31,9 +31,9 @@ type Options struct {
 	Trace *Recording
 	// Progress hears how far the work is. The total can grow.
 	Progress func(done, total int64)
-	// Spread is given by [Compare] the largest difference after each tick, or
+	// OnSpread is given by [Compare] the largest difference after each tick, or
 	// the zero Field if there is none.
-	Spread func(tick int64, largest keyframe.Field)
+	OnSpread func(tick int64, largest keyframe.Field)
 }
 
 func (o *Options) progress(done, total int64) {
@@ -93,7 +93,7 @@ const (
 )
 
 // Passed reports whether the runs match, and no assertion failed.
-func (r *Report) Passed() bool { return r.Verdict == Match && assertion.Failed(r.assertions) == 0 }
+func (r *Report) Passed() bool { return r.Verdict == Matched && assertion.Failed(r.assertions) == 0 }
 
 // A Cause is the first thing that one run did and the other did not.
 type Cause struct {

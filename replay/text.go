@@ -53,7 +53,7 @@ func shown(v value.Value) string {
 // String returns the report as the command line prints it, with a final newline.
 func (r *Report) String() string {
 	p := &page{labels: r.labels()}
-	differs := r.Verdict != Match && r.Verdict != Unverified && r.hearing == nil
+	differs := r.Verdict != Matched && r.Verdict != Unverified && r.hearing == nil
 	if r.hearing != nil {
 		r.describeDesync(p)
 	} else {
@@ -106,17 +106,17 @@ func (r *Report) ignoring() string {
 func (r *Report) heading(p *page) {
 	tick, known := r.Tick.Get()
 	switch {
-	case r.form == formCompare && r.Verdict == Match:
+	case r.form == formCompare && r.Verdict == Matched:
 		p.line("no differences in %d ticks%s", r.Ticks, r.ignoring())
 	case r.form == formCompare:
 		p.line("✖ the recordings first differ at tick %d%s", tick, r.ignoring())
-	case r.form == formCheck && r.Verdict == Match:
+	case r.form == formCheck && r.Verdict == Matched:
 		p.line("✓ check passed (%d ticks: run twice, restored into fresh worlds, and rolled back)", r.Ticks)
 	case r.form == formRestored:
 		p.line("✖ hidden state: a world restored from a keyframe leaves the straight run at tick %d", tick)
 	case r.form == formRolledBack:
 		p.line("✖ hidden state: a world that is rolled back leaves the straight run at tick %d", tick)
-	case r.Verdict == Match:
+	case r.Verdict == Matched:
 		p.line("✓ replay matches (%d ticks, hash %s, %d events)%s", r.Ticks, r.Hash, r.Events, r.ignoring())
 	case r.Verdict == Unverified:
 		p.line("✖ replay unverified: no tick carries a checksum to compare with (%d ticks, hash %s, %d events)", r.Ticks, r.Hash, r.Events)
@@ -264,7 +264,7 @@ func (r *Report) advice(p *page) {
 		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
 	}
 	if c := r.Cause; c != nil && r.Verdict == BehaviorDrift && c.Writer.System == stageBuild && len(c.Fields) > 0 {
-		if f := c.Fields[0]; f.Entity != keyframe.World && len(f.Path) > 0 {
+		if f := c.Fields[0]; f.Entity != keyframe.WorldEntity && len(f.Path) > 0 {
 			p.line("  (to see whether anything else differs, add --ignore %s)", strings.Join(f.Path[:min(len(f.Path), 2)], "."))
 		}
 	}

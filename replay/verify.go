@@ -24,7 +24,7 @@ func (f *Fixture) Verify(ctx context.Context, build Build, opts Options) (*Repor
 	if f.Expected == nil {
 		return nil, errors.New(`the fixture has no "expected" result yet; record one with --record`)
 	}
-	r := &Report{Verdict: Match, Ticks: f.Ticks, Expected: *f.Expected, Filter: opts.Filter}
+	r := &Report{Verdict: Matched, Ticks: f.Ticks, Expected: *f.Expected, Filter: opts.Filter}
 	if opts.Trace != nil && (!opts.Trace.summary.Trace || opts.Trace.summary.StateHash != f.Expected.StateHash) {
 		opts.Trace, r.Notes = nil, append(r.Notes, "the trace is not of the run that the fixture expects, and was not used; record both again")
 	}
@@ -116,7 +116,7 @@ func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, 
 	if then, seed := trace.summary.Seed, now.world.Seed(); !value.Equal(then, seed) {
 		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the seed was %s, and is %s", then.Brief(), seed.Brief()))
 	}
-	c.toEvent, c.total, c.Spread = true, r.Ticks, nil
+	c.toEvent, c.total, c.OnSpread = true, r.Ticks, nil
 	if err := c.walk(ctx, &reel{Recording: trace}, now); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, 
 	case c.cause == nil && r.Ticks != trace.summary.Steps:
 		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks))
 	case c.cause == nil && !c.IsZero():
-		r.Verdict, r.Tick = Match, kernel.Opt[int64]{}
+		r.Verdict, r.Tick = Matched, kernel.Opt[int64]{}
 	case c.cause == nil:
 		r.Notes = append(r.Notes, "every component and event is as in the trace; the hash also covers the queued commands, the order of creation and the tick rate")
 	}

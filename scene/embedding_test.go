@@ -120,7 +120,7 @@ func TestTheEmbeddingGuideQuotesCompiledCode(t *testing.T) {
 		return string(data)
 	}
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
-	compiled := squeeze(read("embedding_test.go") + read("../host/example_test.go") +
+	compiled := squeeze(read("embedding_test.go") + read("../host/example_pick_test.go") +
 		read("../samples/server/main.go") + read("../samples/particles/cmd/particles/main.go"))
 	quoted := 0
 	for _, fenced := range strings.Split(read("../docs/guides/embedding.md"), "```") {

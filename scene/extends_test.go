@@ -34,7 +34,7 @@ func TestExtendingIsTheFlattenedScene(t *testing.T) {
 	files := extendingFiles(soundRoot)
 	build := func(file string, overlays ...string) (*kernel.World, []string) {
 		var watched []string
-		s, err := scene.Load(files, file, scene.Options{Overlays: overlays, Input: func(p string) { watched = append(watched, p) }})
+		s, err := scene.Load(files, file, scene.Options{Overlays: overlays, OnFile: func(p string) { watched = append(watched, p) }})
 		if err != nil {
 			t.Fatal(err)
 		}

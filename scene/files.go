@@ -26,8 +26,8 @@ type loader struct {
 }
 
 func (l *loader) input(file string) {
-	if l.Input != nil {
-		l.Input(file)
+	if l.OnFile != nil {
+		l.OnFile(file)
 	}
 }
 

@@ -68,7 +68,7 @@ func TestIdentityNamesThePartThatWasEdited(t *testing.T) {
 func TestAFailedLoadTellsItsInputs(t *testing.T) {
 	var inputs []string
 	game := files{"scene.json": pond(`"scripts":[{"id":"a","path":"ai/gone.js"},{"id":"b","path":"b.js"}]`), "b.js": ""}
-	_, err := scene.Load(game.fs(), "scene.json", scene.Options{Input: func(file string) { inputs = append(inputs, file) }})
+	_, err := scene.Load(game.fs(), "scene.json", scene.Options{OnFile: func(file string) { inputs = append(inputs, file) }})
 	wantError(t, err, "gone.js")
 	if want := []string{"scene.json", "project.json", "ai/gone.js", "b.js"}; !slices.Equal(inputs, want) {
 		t.Errorf("inputs: %q, want %q", inputs, want)

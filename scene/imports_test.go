@@ -115,7 +115,7 @@ func TestImportedFilesCountForIdentityAndAreWatched(t *testing.T) {
 	identity := func(file, text string) string {
 		edited := maps.Clone(files)
 		edited[file] += text
-		w, err := edited.start(scene.Options{Input: func(file string) { watched = append(watched, file) }})
+		w, err := edited.start(scene.Options{OnFile: func(file string) { watched = append(watched, file) }})
 		if err != nil {
 			t.Fatal(err)
 		}

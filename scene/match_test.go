@@ -83,7 +83,7 @@ func TestAMatchThatRejectsFaultsIsRecordedAndResumed(t *testing.T) {
 	noError(t, err)
 	report, err := recording.Verify(t.Context(), s.Build, replay.Options{})
 	noError(t, err)
-	if report.Verdict != replay.Match {
+	if report.Verdict != replay.Matched {
 		t.Errorf("the recording does not replay: %v", report)
 	}
 

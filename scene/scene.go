@@ -37,9 +37,9 @@ type Options struct {
 	Console io.Writer
 	// Display turns a path in the file system into the one that messages show.
 	Display func(path string) string
-	// Input hears of each file that the scene depends on, before it is read and
+	// OnFile hears of each file that the scene depends on, before it is read and
 	// whether or not it exists, so that even a failed load tells what to watch.
-	Input func(path string)
+	OnFile func(path string)
 }
 
 // Limits bound a runaway world by counting. Zero means the default.

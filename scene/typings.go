@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/typings"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -65,7 +66,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 		}
 	}
 	for _, p := range slices.Concat(v.installed, terrain, []kernel.Plugin{{Components: v.inert}}) {
-		describePlugin(game, p)
+		describePlugin(game, backstage.Of(v.judge), p)
 	}
 	game.Component(kernel.Transforms.Name(), "", kernel.Transforms.Schema())
 	for name, declaration := range declared.Members() {
@@ -81,7 +82,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	return nil
 }
 
-func describePlugin(game *typings.Game, p kernel.Plugin) {
+func describePlugin(game *typings.Game, behind backstage.World, p kernel.Plugin) {
 	for _, c := range p.Components {
 		game.Component(c.Name(), "", c.Schema())
 	}
@@ -89,7 +90,7 @@ func describePlugin(game *typings.Game, p kernel.Plugin) {
 		game.Command(c.Name(), "", c.Schema())
 	}
 	for _, verb := range p.Verbs {
-		game.Verb(verb)
+		game.Verb(verb.Name(), behind.Signature(verb))
 	}
 }
 

@@ -234,7 +234,7 @@ func TestARecordingNeverMigrates(t *testing.T) {
 	if got := recording.Summary().Identity.Version; got != "1.0" {
 		t.Errorf("the recording has version %q", got)
 	}
-	if report, err := recording.Verify(context.Background(), firstRelease.build, replay.Options{}); err != nil || report.Verdict != replay.Match {
+	if report, err := recording.Verify(context.Background(), firstRelease.build, replay.Options{}); err != nil || report.Verdict != replay.Matched {
 		t.Errorf("on its own version: %v, %v", report, err)
 	}
 	if _, err := recording.Verify(context.Background(), patched(goodPatch).build, replay.Options{}); !errors.Is(err, kernel.ErrOtherVersion) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
 )
 
 func TestErrorsSayWhere(t *testing.T) {
@@ -95,7 +96,7 @@ func TestLimitsCannotBeCaught(t *testing.T) {
 
 func TestALimitHoldsThoughGoIgnoresIt(t *testing.T) {
 	careless := kernel.Plugin{Name: "careless", Setup: func(w *kernel.World) error {
-		w.On("x", func(e *kernel.Event) error { _ = w.EmitPayload("dive", nil); return nil })
+		w.On("x", func(e *kernel.Event) error { _ = w.Emit("dive", value.Value{}); return nil })
 		return nil
 	}}
 	g := start(t, lettered("molen.on('dive', function f() { f() }); molen.on('tick', () => { molen.emit('x'); console.log('on') })"), careless)

@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,7 +26,7 @@ func goText(s goja.String) string {
 	for i := range units {
 		units[i] = s.CharAt(i)
 	}
-	return value.FromUTF16(units)
+	return wtf8.FromUTF16(units)
 }
 
 func mayHaveLostSurrogate(s string) bool { return strings.Contains(s, string(utf8.RuneError)) }

@@ -140,8 +140,8 @@ func (e *engine) run(h *handler, call func()) error {
 		e.beginTick()
 	}
 	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: h.owner.ID}
-	e.world.Enter(scope)
-	defer e.world.Leave(scope)
+	e.behind.Enter(scope)
+	defer e.behind.Leave(scope)
 	return e.enter(h.owner, call)
 }
 
@@ -160,7 +160,7 @@ func (e *engine) newRNG() *goja.Object {
 		e.method("next", e.draw),
 		e.unary("int", func(n float64) float64 { return dmath.Floor(float64(rand.Next() * n)) }),
 		e.binary("range", rand.Range),
-		e.method("save", func(goja.FunctionCall) goja.Value { return e.ordinary(rand.JSON()) }),
+		e.method("save", func(goja.FunctionCall) goja.Value { return e.ordinary(e.behind.RandJSON()) }),
 	))
 }
 

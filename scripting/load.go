@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -13,6 +14,7 @@ import (
 type engine struct {
 	*realm
 	world   *kernel.World
+	behind  backstage.World
 	options Options
 	program *Program // that the world was built with
 	scripts []*script
@@ -62,7 +64,7 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{realm: r, world: w, options: p.options, program: p}
+	e := &engine{realm: r, world: w, behind: backstage.Of(w), options: p.options, program: p}
 	for i := range p.scripts {
 		e.scripts = append(e.scripts, &script{compiledScript: &p.scripts[i], memory: &memory{}})
 	}

@@ -124,7 +124,7 @@ func readSave(s *kernel.State, save value.Value) error {
 		s.Entities = append(s.Entities, kernel.Entity{ID: e.Get("id").Text(), Components: e.Get("components")})
 	}
 	for i, pending := range save.Get("commands").Elements() {
-		c, err := kernel.ParseCommand(pending)
+		c, err := kernel.CommandFromJSON(pending)
 		if err != nil {
 			return value.Within(err, "commands", strconv.Itoa(i))
 		}

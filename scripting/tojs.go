@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -12,7 +13,7 @@ func (r *realm) number(f float64) goja.Value { return r.vm.ToValue(f) }
 
 func (r *realm) text(s string) goja.Value {
 	if mayHoldSurrogate(s) {
-		return goja.StringFromUTF16(value.UTF16(s))
+		return goja.StringFromUTF16(wtf8.UTF16(s))
 	}
 	return r.vm.ToValue(s)
 }

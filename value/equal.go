@@ -1,5 +1,7 @@
 package value
 
+import "github.com/molen-sim/molen/internal/wtf8"
+
 // Equal reports whether a and b hash alike: it ignores member order and the
 // sign of zero.
 func Equal(a, b Value) bool { return equal(a, b, false) }
@@ -41,3 +43,7 @@ func equal(a, b Value, exact bool) bool {
 		return false
 	}
 }
+
+// Compare orders strings by UTF-16 code units, as JavaScript does. Unlike byte
+// order, that puts characters above U+FFFF before U+E000.
+func Compare(a, b string) int { return wtf8.Compare(a, b) }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/molen-sim/molen/internal/wtf8"
 )
 
 // String returns v as compact JSON, or "undefined".
@@ -124,7 +126,7 @@ func appendQuoted(b []byte, s string) []byte {
 	for s != "" {
 		r, size := rune(s[0]), 1
 		if r >= utf8.RuneSelf {
-			r, size = decodeRune(s)
+			r, size = wtf8.DecodeRune(s)
 		}
 		switch {
 		case r == '"' || r == '\\':

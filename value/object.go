@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"unsafe"
+
+	"github.com/molen-sim/molen/internal/wtf8"
 )
 
 // A Member is one key of an object with its value.
@@ -62,7 +64,7 @@ func newObject(members []Member) (v Value, repeated []string) {
 	block, values := newBlock(len(members))
 	plain := true
 	for i, m := range members {
-		keys[i], values[i] = Clean(m.Key), m.Value
+		keys[i], values[i] = wtf8.Clean(m.Key), m.Value
 		_, isIndex := arrayIndex(m.Key)
 		plain = plain && !isIndex && m.Value.Defined()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -21,7 +22,7 @@ var units = rapid.SliceOfN(rapid.OneOf(
 ), 0, 4)
 
 func values(depth int) *rapid.Generator[value.Value] {
-	text := rapid.Map(units, value.FromUTF16)
+	text := rapid.Map(units, wtf8.FromUTF16)
 	leaf := rapid.OneOf(
 		rapid.Just(value.Null()),
 		rapid.Map(rapid.Bool(), value.Bool),
@@ -76,12 +77,12 @@ func TestCompareOrdersByCodeUnits(t *testing.T) {
 		all = append(all, units.Example(seed))
 	}
 	for _, a := range all {
-		text := value.FromUTF16(a)
-		if back := value.UTF16(text); !slices.Equal(a, back) {
+		text := wtf8.FromUTF16(a)
+		if back := wtf8.UTF16(text); !slices.Equal(a, back) {
 			t.Fatalf("%x came back as %x", a, back)
 		}
 		for _, b := range all {
-			if got, want := value.Compare(text, value.FromUTF16(b)), slices.Compare(a, b); got != want {
+			if got, want := value.Compare(text, wtf8.FromUTF16(b)), slices.Compare(a, b); got != want {
 				t.Fatalf("Compare(%x, %x) = %d, want %d", a, b, got, want)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/molen-sim/molen/internal/wtf8"
 )
 
 // skipSpace passes white space and comments.
@@ -110,9 +112,9 @@ func (p *parser) quoted() string {
 			if decoded == nil {
 				return tail
 			}
-			return Clean(string(append(decoded, tail...))) // joins escaped surrogate pairs
+			return wtf8.Clean(string(append(decoded, tail...))) // joins escaped surrogate pairs
 		case c == '\\':
-			decoded = appendRune(append(decoded, p.text[start:p.at]...), p.escape())
+			decoded = wtf8.AppendRune(append(decoded, p.text[start:p.at]...), p.escape())
 			start = p.at
 		case c < ' ':
 			p.fail("found %q inside a string; is its closing quote missing?", c)

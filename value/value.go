@@ -13,6 +13,8 @@ import (
 	"math"
 	"slices"
 	"unsafe"
+
+	"github.com/molen-sim/molen/internal/wtf8"
 )
 
 // Kind is the JSON type of a Value.
@@ -80,7 +82,7 @@ func Int[N int | int64 | uint32](n N) Value { return Number(float64(n)) }
 // String returns a string. Bytes that are neither UTF-8 nor an unpaired
 // surrogate become U+FFFD.
 func String(s string) Value {
-	s = Clean(s)
+	s = wtf8.Clean(s)
 	if s == "" {
 		return Value{bits: header(KindString, 0)}
 	}

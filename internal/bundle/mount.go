@@ -24,8 +24,8 @@ func (b *Bundle) Mount(host fs.FS, at string, opts scene.Options) (fs.FS, string
 	if b.Project != "" {
 		opts.Project = path.Join(at, b.Project)
 	}
-	if input := opts.Input; input != nil {
-		opts.Input = func(name string) {
+	if input := opts.OnFile; input != nil {
+		opts.OnFile = func(name string) {
 			if under(at, name) {
 				name = at
 			}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -95,7 +96,7 @@ func (d Dispute) json() value.Value {
 
 func (p Peer) json() value.Value {
 	// Another peer chose these.
-	label := func(text string) value.Value { return value.String(value.Clean(fmt.Sprintf("%.200s", text))) }
+	label := func(text string) value.Value { return value.String(wtf8.Clean(fmt.Sprintf("%.200s", text))) }
 	var state value.Value
 	if p.State != nil {
 		state = p.State.JSON()

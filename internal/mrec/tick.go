@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -36,7 +38,7 @@ type Act struct {
 	Kind          ActKind
 	Stage, Script string // a system or one of the constants; "" outside a script
 	Draws         int64
-	kernel.Write  // of an event: its type is the Component, its payload the Value
+	door.Write    // of an event: its type is the Component, its payload the Value
 }
 
 // ActKind says what an Act is.
@@ -156,7 +158,7 @@ func (c *Cursor) Next() (*Tick, error) {
 	for n := c.count(flags & hasActs); n > 0 && c.err == nil; n-- {
 		t.Acts = append(t.Acts, Act{
 			Kind: ActKind(c.take(1)[0]), Stage: c.text(), Script: c.text(), Draws: c.signed(),
-			Write: kernel.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
+			Write: door.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
 		})
 	}
 	if c.err != nil || flags > allFlags || !c.More() && c.data != "" {
@@ -199,7 +201,7 @@ func (c *Cursor) count(flag byte) uint64 {
 }
 
 // text and value copy, so that what a world keeps does not hold the whole chunk.
-func (c *Cursor) text() string { return value.Clean(strings.Clone(c.take(c.unsigned()))) }
+func (c *Cursor) text() string { return wtf8.Clean(strings.Clone(c.take(c.unsigned()))) }
 
 func (c *Cursor) value() (v value.Value) {
 	text, rest, found := strings.Cut(c.data, "\x00")

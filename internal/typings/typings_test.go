@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -39,10 +40,12 @@ func TestPluginVerbsAndDisagreeingScenes(t *testing.T) {
 		At [2]float64 `json:"at"`
 	}
 	var g Game
-	g.Verb(kernel.DefineVerb("radar.deep.scan(in, id, range)", "Looks about.",
+	scan := kernel.DefineVerb("radar.deep.scan(in, id, range)", "Looks about.",
 		func(*kernel.World, kernel.Opt[bool], kernel.ID, kernel.Opt[float64]) (*hit, error) {
 			return &hit{}, nil
-		}))
+		})
+	w, _ := kernel.New(kernel.Config{})
+	g.Verb(scan.Name(), backstage.Of(w).Signature(scan))
 	g.Component("figure", "", kernel.Unsupported("figure", &value.Error{}).Schema())
 	for _, config := range []string{`{"a":1}`, `{"a":"x"}`, `{"a":2}`} {
 		g.Config(value.MustParse(config))

@@ -186,7 +186,7 @@ func (v *Viewer) fields() (fields []fieldView) {
 	}
 	for name, data := range providers[0].Members() {
 		if other := providers[1].Get(name); other.Defined() {
-			add(keyframe.World, [2]value.Value{value.Object(value.M(name, data)), value.Object(value.M(name, other))})
+			add(keyframe.WorldEntity, [2]value.Value{value.Object(value.M(name, data)), value.Object(value.M(name, other))})
 		}
 	}
 	return fields

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
@@ -150,7 +151,7 @@ func (s *simulation) recordedWorld(r *Recording, build replay.Build) (*kernel.Wo
 		w, err = r.file.Start(w)
 	}
 	if err == nil && s.keyframe != nil {
-		if err = w.CheckVersion(s.keyframe.Identity().Version); err == nil { // a recording never migrates
+		if err = backstage.Of(w).CheckVersion(s.keyframe.Identity().Version); err == nil { // a recording never migrates
 			err = s.keyframe.Load(w)
 		}
 	}

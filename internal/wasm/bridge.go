@@ -115,7 +115,7 @@ func (b *bridge) replay(argument string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.Fixture, err)
 	}
-	return verdict(report.Verdict == replay.Match, report.String()), nil
+	return verdict(report.Verdict == replay.Matched, report.String()), nil
 }
 
 func verdict(ok bool, text string) []byte {

@@ -26,7 +26,7 @@ func pack(t *testing.T, name string) (wasm.Bundle, string) {
 func TestBundleHoldsAllThatAFixtureNeeds(t *testing.T) {
 	for _, name := range []string{"script-typescript", "project-types", "terrain-ground"} {
 		bundle, fixture := pack(t, name)
-		if report, err := bundle.Replay(fixture); err != nil || report.Verdict != replay.Match {
+		if report, err := bundle.Replay(fixture); err != nil || report.Verdict != replay.Matched {
 			t.Errorf("%s: %v, %v", name, report, err)
 		}
 	}

@@ -47,7 +47,7 @@ func newMatch(v *view, opts matchOptions) (handle, error) {
 		return nil, err
 	}
 	session := lockstep.Options{
-		Build: v.scene.Quiet().Build, Terms: terms, Seat: opts.Seat, Spectator: opts.Spectator, End: opts.End, Input: m.input,
+		Build: v.scene.Quiet().Build, Terms: terms, Seat: opts.Seat, Spectator: opts.Spectator, End: opts.End, OnInput: m.input,
 		OnReport: func(r lockstep.Report) { v.warn(fmt.Sprintf("the match at tick %d: %s", r.Tick, r.Kind)) },
 	}
 	if v.hears = opts.Events; v.hears {
@@ -148,7 +148,7 @@ func (m *match) advance() ([]byte, error) {
 		return nil, err
 	}
 	return value.Object(
-		value.M("seat", value.String(s.Source())), value.M("seats", value.Int(len(s.Terms().Match.Seats))),
+		value.M("seat", value.String(s.Seat())), value.M("seats", value.Int(len(s.Terms().Match.Seats))),
 		value.M("tick", value.Int(s.World().Tick())), value.M("confirmed", value.Int(s.Confirmed())),
 		value.M("connected", value.Bool(m.client.Connected())), value.M("playing", value.Bool(s.Playing())),
 		value.M("finished", value.Bool(s.Finished())), value.M("disputed", value.Bool(s.Disputed())),

@@ -76,7 +76,7 @@ func runReplay(args []js.Value, plugins []kernel.Plugin) (bool, string, error) {
 	if err != nil {
 		return false, "", fmt.Errorf("%s: %w", document.Escape(args[1].String()), err)
 	}
-	return report.Verdict == replay.Match, report.String(), nil
+	return report.Verdict == replay.Matched, report.String(), nil
 }
 
 func bundleOf(files js.Value) (Bundle, error) {

@@ -87,7 +87,7 @@ func (s *solo) submit(given value.Value) (kernel.Command, error) {
 	for key, member := range given.Members() {
 		doc = doc.With(value.M(key, member))
 	}
-	c, err := kernel.ParseCommand(doc)
+	c, err := kernel.CommandFromJSON(doc)
 	if err != nil {
 		return c, err
 	}

@@ -33,8 +33,8 @@ func TestTicketsGiveTheirSeatsAndTerms(t *testing.T) {
 	asBrowser := websocket.DialOptions{Subprotocols: []string{credentialPrefix + base64.RawURLEncoding.EncodeToString([]byte(ticket))}}
 	conn := must(r.dialWith("final", asBrowser))
 	r.wantOneHash(a, r.join(conn, o))
-	if a.session.Source() != "p2" || a.session.Terms().CheckEvery != 5 || conn.Subprotocol() != subprotocol {
-		t.Error(a.session.Source(), a.session.Terms(), conn.Subprotocol())
+	if a.session.Seat() != "p2" || a.session.Terms().CheckEvery != 5 || conn.Subprotocol() != subprotocol {
+		t.Error(a.session.Seat(), a.session.Terms(), conn.Subprotocol())
 	}
 }
 

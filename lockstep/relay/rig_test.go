@@ -163,7 +163,7 @@ type peer struct {
 func (r *rig) join(conn *websocket.Conn, o lockstep.Options) *peer {
 	p := &peer{done: make(chan struct{})}
 	o.Build, o.Terms = buildGame, twoSeats
-	o.Input = func(int64) { must(p.session.Submit("push", value.Object())) }
+	o.OnInput = func(int64) { must(p.session.Submit("push", value.Object())) }
 	p.session = must(lockstep.NewSession(o))
 	go func() {
 		defer close(p.done)
@@ -236,7 +236,7 @@ func (r *rig) verified(file string, ticks int64) {
 	data := must(os.ReadFile(file))
 	recording := must(replay.Open(bytes.NewReader(data), int64(len(data))))
 	report, summary := must(recording.Verify(r.Context(), buildGame, replay.Options{})), recording.Summary()
-	if report.Verdict != replay.Match || !summary.Complete || summary.EndTick < ticks {
+	if report.Verdict != replay.Matched || !summary.Complete || summary.EndTick < ticks {
 		r.Errorf("%s: %v; complete %v, with %d ticks of %d", file, report, summary.Complete, summary.EndTick, ticks)
 	}
 }

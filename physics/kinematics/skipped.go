@@ -5,8 +5,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Errors is the event "kinematics-error", emitted once for each entity name.
-var Errors = kernel.DefineEvent[Skip]("kinematics-error")
+// Skips is the event "kinematics-error", emitted once for each entity name.
+var Skips = kernel.DefineEvent[Skip]("kinematics-error")
 
 // A Skip says that an entity has a kinematicBody and cannot be moved.
 type Skip struct {
@@ -32,7 +32,7 @@ func (s *skipped) report(id kernel.ID, code string) error {
 		return nil
 	}
 	s.ids[id], s.names = true, append(s.names, value.String(s.world.Name(id)))
-	return Errors.Emit(s.world, Skip{id, code})
+	return Skips.Emit(s.world, Skip{id, code})
 }
 
 func (s *skipped) save() value.Value {

@@ -61,7 +61,7 @@ func TestCachesChangeNoResult(t *testing.T) {
 			a.put(somewhere(), `"navObstacle": {"radius": 2}`)
 		}
 		must(0, navigation.Go(a.World, agents[r.IntN(len(agents)+1):], somewhere()))
-		must(navigation.Flow(a.World, somewhere(), []dmath.Vec2{somewhere()}))
+		must(navigation.Flow(a.World, []dmath.Vec2{somewhere()}, somewhere()))
 		a.run(t, 3)
 	}
 	straight, rolled, loaded := newArea(rows...), newArea(rows...), newArea(rows...)

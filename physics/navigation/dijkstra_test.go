@@ -103,7 +103,7 @@ func TestPathsAndFlowsAreAsShortAsDijkstras(t *testing.T) {
 		costs := plainDijkstra(rows, start)
 		for range 10 {
 			goal := pick()
-			route, bearing := must(Path(w, start.centre(), goal.centre())), must(Flow(w, goal.centre(), []dmath.Vec2{start.centre()}))[0]
+			route, bearing := must(Path(w, start.centre(), goal.centre())), must(Flow(w, []dmath.Vec2{start.centre()}, goal.centre()))[0]
 			at, walked := start, 0.0
 			for _, p := range route.Points[1:] {
 				next := tile{int(p[0]), int(p[1])}

@@ -29,3 +29,39 @@ func Example() {
 	fmt.Println(route.Points, route.Cost, route.Reached)
 	// Output: [[0.5 0.5] [0.5 1.5] [1.5 1.5] [2.5 1.5] [2.5 0.5]] 4 true
 }
+
+// An agent is sent to a point, and the system walks it there.
+func ExampleGo() {
+	w := must(kernel.New(kernel.Config{}, navigation.Plugin()))
+	must(w.Spawn(navigation.Grids.With(navigation.Grid{Size: [2]int32{8, 8}})))
+	scout := must(w.SpawnAs(w.ID("scout"),
+		kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{1, 0, 1}}),
+		navigation.Agents.With(navigation.Agent{Speed: 6})))
+	navigation.Arrivals.On(w, func(e *navigation.Ending) error {
+		fmt.Println(w.Name(e.Entity), "has arrived")
+		return nil
+	})
+
+	err := navigation.Go(w, []kernel.ID{scout}, dmath.Vec2{6, 6})
+	for err == nil && w.Tick() < 60 {
+		err = w.Step()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: scout has arrived
+}
+
+func ExampleNearest() {
+	w := must(kernel.New(kernel.Config{}, navigation.Plugin()))
+	for i, name := range []string{"well", "mill", "barn"} {
+		must(w.SpawnAs(w.ID(name), kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{float64(10 * i), 0, 0}})))
+	}
+	two := navigation.NearestOptions{Count: kernel.Some[int32](2)}
+	for _, id := range must(navigation.Nearest(w, dmath.Vec2{18, 0}, kernel.ID{}, navigation.Filter{}, two)) {
+		fmt.Println(w.Name(id))
+	}
+	// Output:
+	// barn
+	// mill
+}

@@ -24,7 +24,7 @@ type Bearing struct {
 
 // Flow returns the bearing of a goal from each point. Walls and goals out of
 // reach count as they do for [Path].
-func Flow(w *kernel.World, to dmath.Vec2, points []dmath.Vec2) ([]Bearing, error) {
+func Flow(w *kernel.World, points []dmath.Vec2, to dmath.Vec2) ([]Bearing, error) {
 	s, err := surveyed(w)
 	if err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func TestPathsAndFlowsAreAsShortAsDijkstras(t *testing.T) {
 		}
 		from := middle(start, size)
 		for goal, want := range dijkstra(rows, start) {
-			route, bearing := must(navigation.Path(a.World, from, middle(goal, size))), must(navigation.Flow(a.World, middle(goal, size), []dmath.Vec2{from}))[0]
+			route, bearing := must(navigation.Path(a.World, from, middle(goal, size))), must(navigation.Flow(a.World, []dmath.Vec2{from}, middle(goal, size)))[0]
 			walked := 0.0
 			for i, p := range route.Points[1:] {
 				o := route.Points[i]

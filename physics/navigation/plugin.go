@@ -39,8 +39,8 @@ var verbs = []*kernel.Verb{
 	kernel.DefineVerb("nav.stop(ids)", "Takes away agents' goals, and what they follow.", Stop),
 	kernel.DefineVerb("nav.path(from, to)", "Returns a cheapest path, or one to the nearest cell that can be reached.", between(Path)),
 	kernel.DefineVerb("nav.lineOfSight(from, to)", "Reports whether the line between two points crosses no wall.", between(LineOfSight)),
-	kernel.DefineVerb("nav.flow(to, points)", "Returns the direction and the cost of the way to a goal from each point.",
-		func(w *kernel.World, to value.Value, points []value.Value) (_ []Bearing, err error) {
+	kernel.DefineVerb("nav.flow(points, to)", "Returns the direction and the cost of the way to a goal from each point.",
+		func(w *kernel.World, points []value.Value, to value.Value) (_ []Bearing, err error) {
 			goal, starts := pointOf(w, to, "to", &err), make([]dmath.Vec2, len(points))
 			for i, p := range points {
 				starts[i] = pointOf(w, p, "points["+strconv.Itoa(i)+"]", &err)
@@ -48,7 +48,7 @@ var verbs = []*kernel.Verb{
 			if err != nil {
 				return nil, err
 			}
-			return Flow(w, goal, starts)
+			return Flow(w, starts, goal)
 		}),
 	kernel.DefineVerb("nav.costAt(point)", "Returns the cost of the cell at a point, or 0 for a wall.",
 		func(w *kernel.World, point value.Value) (_ int32, err error) {

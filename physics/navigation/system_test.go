@@ -144,8 +144,8 @@ func TestCachesChangeNoResult(t *testing.T) {
 
 			for range 5 {
 				a, b := tile{r.IntN(40), r.IntN(40)}.centre(), tile{r.IntN(40), r.IntN(40)}.centre()
-				must(Flow(asked, a, []dmath.Vec2{b}))
-				must(Flow(asked, dmath.Vec2{20, 20}, []dmath.Vec2{b}))
+				must(Flow(asked, []dmath.Vec2{b}, a))
+				must(Flow(asked, []dmath.Vec2{b}, dmath.Vec2{20, 20}))
 				must(Path(asked, a, b))
 				must(Scan(asked, Filter{}, Filter{}, ScanOptions{}))
 			}

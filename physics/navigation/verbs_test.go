@@ -13,8 +13,8 @@ func TestVerbsNameABadArgument(t *testing.T) {
 	a := newArea("..")
 	verbs := a.Verbs()
 	for _, c := range []struct{ verb, arguments, want string }{
-		{"nav.flow", `[[0, 0], [[1, 0], [1]]]`, "points[1]: invalid value; expected [x, z]"},
-		{"nav.flow", `[[0, 0], ["nobody"]]`, `points[0]: no entity "nobody"`},
+		{"nav.flow", `[[[1, 0], [1]], [0, 0]]`, "points[1]: invalid value; expected [x, z]"},
+		{"nav.flow", `[["nobody"], [0, 0]]`, `points[0]: no entity "nobody"`},
 		{"nav.go", `[[], {"x": 1}]`, "point: invalid value"},
 		{"nav.path", `[[0, 0], [0, "1"]]`, "to: invalid value"},
 		{"nav.nearest", `[[0, 0], {}, {"count": 1025}]`, "count is 1025"},

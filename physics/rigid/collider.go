@@ -27,7 +27,7 @@ type Collider struct {
 // Colliders is the component "collider3d".
 var Colliders = defineColliders()
 
-func defineColliders() *kernel.Type[Collider] {
+func defineColliders() *kernel.ComponentOf[Collider] {
 	t := kernel.Define[Collider]("collider3d")
 	return t.WithSchema(t.Schema().With(value.M("properties", t.Schema().Get("properties").With(value.M("shape", shapes.Schema())))))
 }

@@ -26,8 +26,28 @@ type CarInput struct {
 }
 
 // A CarState is, with its transform and its body's motion, all the state of a car.
-// The plugin adds it. docs/systems/vehicles.md lists the fields.
-type CarState road.State
+// The plugin adds it. docs/systems/vehicles.md explains the fields.
+type CarState struct {
+	Speed      float64 `json:"speed"`
+	Steer      float64 `json:"steer"`
+	SteerAngle float64 `json:"steerAngle"`
+
+	RPM    float64 `json:"rpm"`
+	Gear   int32   `json:"gear"`
+	Shift  float64 `json:"shift"`
+	Clutch float64 `json:"clutch"`
+
+	Accel   float64    `json:"accel"`
+	Linear  dmath.Vec3 `json:"linear"`
+	Angular dmath.Vec3 `json:"angular"`
+	Force   dmath.Vec3 `json:"force"`
+	Torque  dmath.Vec3 `json:"torque"`
+
+	Wheels [4]WheelState `json:"wheels"`
+}
+
+// A WheelState has the float64 fields Speed, Load, Compression, Skid, Along and Across.
+type WheelState = road.Wheel
 
 func (in *CarInput) held() road.Input {
 	if in == nil {

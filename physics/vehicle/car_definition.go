@@ -16,9 +16,9 @@ import (
 // Mass, Torque and Gears, and the rest is the hatchback's. docs/systems/vehicles.md gives each
 // field's meaning and range.
 type Car struct {
-	Preset kernel.Opt[string] `json:"preset" molen:"oneof=kart|hatchback|sports|rally|truck|openWheeler"`
-	Model  kernel.Opt[Model]  `json:"model"`
-	Hosted kernel.Opt[bool]   `json:"hosted"` // the host's own physics moves the chassis: see [Contacts]
+	Preset kernel.Opt[string]   `json:"preset" molen:"oneof=kart|hatchback|sports|rally|truck|openWheeler"`
+	Model  kernel.Opt[CarModel] `json:"model"`
+	Hosted kernel.Opt[bool]     `json:"hosted"` // the host's own physics moves the chassis: see [Contacts]
 
 	Mass         kernel.Opt[float64]    `json:"mass"`
 	Size         kernel.Opt[dmath.Vec3] `json:"size"` // of the box about the centre of mass
@@ -59,17 +59,17 @@ type Car struct {
 	SteerAssist     kernel.Opt[bool] `json:"steerAssist"`
 }
 
-// A Model is a way to simulate a car.
-type Model uint8
+// A CarModel is a way to simulate a car.
+type CarModel uint8
 
 // The models.
 const (
-	FourWheel   Model = iota // a rigid body on four springs
-	SingleTrack              // a wheel for each axle, held to level ground or the terrain
+	FourWheel   CarModel = iota // a rigid body on four springs
+	SingleTrack                 // a wheel for each axle, held to level ground or the terrain
 )
 
 // Names returns the models as documents write them.
-func (Model) Names() []string { return []string{"fourWheel", "singleTrack"} }
+func (CarModel) Names() []string { return []string{"fourWheel", "singleTrack"} }
 
 // Validate says whether the definition can work. The error names the field.
 func (c Car) Validate() error {

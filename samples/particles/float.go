@@ -30,7 +30,7 @@ func Windy(wave func(float64) float64) kernel.Plugin {
 
 // Digest sums up the particles of one component in eight hex digits. It needs
 // nothing of Molen, so a program in any language can be compared with it.
-func Digest(w *kernel.World, component *kernel.Type[Particle]) string {
+func Digest(w *kernel.World, component *kernel.ComponentOf[Particle]) string {
 	return digest(w, component, func(p *Particle) [4]uint64 {
 		return [4]uint64{
 			math.Float64bits(p.Pos[0]), math.Float64bits(p.Pos[1]),
@@ -39,7 +39,7 @@ func Digest(w *kernel.World, component *kernel.Type[Particle]) string {
 	})
 }
 
-func floatGame(name string, component *kernel.Type[Particle], wave func(float64) float64) kernel.Plugin {
+func floatGame(name string, component *kernel.ComponentOf[Particle], wave func(float64) float64) kernel.Plugin {
 	same := func(p Particle) Particle { return p }
 	return game(name, component, same, func(number int64, ps []Particle, acc []dmath.Vec2) {
 		repel(ps, acc)

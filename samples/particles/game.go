@@ -24,7 +24,7 @@ const (
 // game returns a plugin that spawns the particles and moves them in every tick.
 // The pair loop runs on a flat copy in creation order, beside zeroed
 // accelerations of type A.
-func game[P, A any](name string, component *kernel.Type[P], from func(Particle) P, step func(number int64, ps []P, acc []A)) kernel.Plugin {
+func game[P, A any](name string, component *kernel.ComponentOf[P], from func(Particle) P, step func(number int64, ps []P, acc []A)) kernel.Plugin {
 	setup := func(w *kernel.World) error {
 		for _, p := range scatter() {
 			if _, err := w.Spawn(component.With(from(p))); err != nil {
@@ -71,7 +71,7 @@ func scatter() []Particle {
 }
 
 // digest is 32-bit FNV-1a of every x, then every y, vx and vy, little-endian.
-func digest[P any](w *kernel.World, component *kernel.Type[P], bits func(*P) [4]uint64) string {
+func digest[P any](w *kernel.World, component *kernel.ComponentOf[P], bits func(*P) [4]uint64) string {
 	var columns [4][]byte
 	for row := range kernel.Query1(w, component.Read()).All() {
 		for i, b := range bits(row.A) {

@@ -30,7 +30,7 @@ func runTo(t testing.TB, w *kernel.World, tick int64) *kernel.World {
 }
 
 // expect takes what the same experiment gives in Node 20 on x86-64.
-func expect(t *testing.T, w *kernel.World, component *kernel.Type[particles.Particle], want string) {
+func expect(t *testing.T, w *kernel.World, component *kernel.ComponentOf[particles.Particle], want string) {
 	t.Helper()
 	first, _ := component.Get(w, w.Find("e0"))
 	if got := fmt.Sprintf("%s, first x %.9f", particles.Digest(w, component), first.Pos[0]); got != want {

@@ -106,7 +106,7 @@ func fly(t *kernel.Tick) error {
 }
 
 // PlayAtRandom gives a command with a chance, and perhaps more, drawn from the
-// network's seed. Some are invalid. It suits [lockstep.Options].Input.
+// network's seed. Some are invalid. It suits [lockstep.Options].OnInput.
 func (p *Peer) PlayAtRandom(percent int) {
 	n := p.net
 	for i := 0; i < 3 && n.chance(percent); i++ {

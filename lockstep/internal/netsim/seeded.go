@@ -32,7 +32,7 @@ func seeded(seed uint64, desyncs bool) *Network {
 		var p *Peer
 		opts := lockstep.Options{
 			Build: Build, Terms: terms, End: end, SnapshotEvery: pick(n, 1, 1, 2, 7), Spectator: i >= seats,
-			Authority: desyncs && i == 0, Input: func(int64) { p.PlayAtRandom(busy) },
+			Authority: desyncs && i == 0, OnInput: func(int64) { p.PlayAtRandom(busy) },
 		}
 		if !opts.Spectator {
 			opts.Seat = terms.Match.Seats[i]

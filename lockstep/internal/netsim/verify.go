@@ -80,7 +80,7 @@ func (n *Network) Verify(build replay.Build) (*Straight, error) {
 	}
 	for i, p := range n.Peers {
 		if err := p.Verify(s); err != nil {
-			faults = append(faults, fmt.Errorf("peer %d (%q): %w", i, p.Session.Source(), err))
+			faults = append(faults, fmt.Errorf("peer %d (%q): %w", i, p.Session.Seat(), err))
 		}
 	}
 	return s, errors.Join(faults...)
@@ -141,13 +141,13 @@ func (p *Peer) verifyEvents(want [][]string) error {
 // and in order. Only a lost connection may leave a gap.
 func (p *Peer) verifyCommands(ticks [][]kernel.Command) error {
 	if len(p.Submitted) == 0 || slices.ContainsFunc(p.net.Peers, func(other *Peer) bool {
-		return other != p && other.Session.Source() == p.Session.Source()
+		return other != p && other.Session.Seat() == p.Session.Seat()
 	}) {
 		return nil
 	}
 	given := p.Submitted
 	for _, c := range slices.Concat(ticks...) {
-		if c.Source != p.Session.Source() || strings.HasPrefix(c.Type, "$") {
+		if c.Source != p.Session.Seat() || strings.HasPrefix(c.Type, "$") {
 			continue
 		}
 		at := slices.IndexFunc(given, func(g kernel.Command) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,7 +26,7 @@ func (p pattern) MatchString(text string) bool {
 }
 
 func compilePattern(source string) (jsonschema.Regexp, error) {
-	if len(value.UTF16(source)) > maxPatternUnits {
+	if len(wtf8.UTF16(source)) > maxPatternUnits {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d characters", maxPatternUnits)
 	}
 	compiled, err := regexp2.Compile(source, regexp2.ECMAScript)
@@ -65,7 +66,7 @@ func nestsQuantifiers(source string) bool {
 }
 
 func checkLengths(v value.Value) error {
-	if text := v.Text(); len(text) > maxPayloadUnits && len(value.UTF16(text)) > maxPayloadUnits {
+	if text := v.Text(); len(text) > maxPayloadUnits && len(wtf8.UTF16(text)) > maxPayloadUnits {
 		return value.Mismatch(fmt.Sprintf("at most %d characters, as the schema has a pattern", maxPayloadUnits), v)
 	}
 	for i := range v.Len() {

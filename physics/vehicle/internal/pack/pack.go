@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -80,7 +81,7 @@ func (r *reader) value(depth int) value.Value {
 	case tagObject:
 		members := make([]value.Member, r.count())
 		for i := range members {
-			key := value.Clean(string(r.take(r.count())))
+			key := wtf8.Clean(string(r.take(r.count())))
 			members[i] = value.M(key, r.value(depth+1))
 		}
 		return value.Object(members...)

@@ -1,4 +1,6 @@
-package value
+// Package wtf8 handles strings as JavaScript has them: UTF-8 that may also hold an
+// unpaired surrogate, as the three bytes of its code point.
+package wtf8
 
 import (
 	"cmp"
@@ -10,8 +12,7 @@ import (
 // surrogateLead starts the three bytes of every code point from U+D000 to U+DFFF.
 const surrogateLead = 0xED
 
-// Compare orders strings by UTF-16 code units, as JavaScript does. Unlike byte
-// order, that puts characters above U+FFFF before U+E000.
+// Compare orders strings by UTF-16 code units, as JavaScript does.
 func Compare(a, b string) int {
 	for i := range min(len(a), len(b)) {
 		if a[i] == b[i] {
@@ -25,16 +26,16 @@ func Compare(a, b string) int {
 	return cmp.Compare(len(a), len(b))
 }
 
-// decodeRune is utf8.DecodeRuneInString, extended to surrogates.
-func decodeRune(s string) (r rune, size int) {
+// DecodeRune is utf8.DecodeRuneInString, extended to surrogates.
+func DecodeRune(s string) (r rune, size int) {
 	if len(s) >= 3 && s[0] == surrogateLead && s[1]&0xE0 == 0xA0 && s[2]&0xC0 == 0x80 {
 		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
 	}
 	return utf8.DecodeRuneInString(s)
 }
 
-// appendRune is utf8.AppendRune, extended to surrogates.
-func appendRune(b []byte, r rune) []byte {
+// AppendRune is utf8.AppendRune, extended to surrogates.
+func AppendRune(b []byte, r rune) []byte {
 	if utf16.IsSurrogate(r) {
 		return append(b, surrogateLead, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
 	}
@@ -45,7 +46,7 @@ func appendRune(b []byte, r rune) []byte {
 func UTF16(s string) []uint16 {
 	units := make([]uint16, 0, len(s))
 	for s != "" {
-		r, size := decodeRune(s)
+		r, size := DecodeRune(s)
 		if r > 0xFFFF {
 			units = utf16.AppendRune(units, r)
 		} else {
@@ -67,12 +68,12 @@ func FromUTF16(units []uint16) string {
 				i++
 			}
 		}
-		b = appendRune(b, r)
+		b = AppendRune(b, r)
 	}
 	return string(b)
 }
 
-// Clean returns s as a Value would hold it: stray bytes become U+FFFD, and two
+// Clean returns s well formed: stray bytes become U+FFFD, and two
 // halves of a surrogate pair become one character.
 func Clean(s string) string {
 	if utf8.ValidString(s) {

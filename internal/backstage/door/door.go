@@ -1,0 +1,45 @@
+// Package door holds the types that the kernel shares with package backstage, which
+// it cannot import.
+package door
+
+import "github.com/molen-sim/molen/value"
+
+// A Handle is what every world provides. Only molen's packages can name the type,
+// so only they can look it up.
+type Handle struct{ World any }
+
+// A Write is one difference that a [Tracker] found.
+type Write struct {
+	// Entity is "" for the world itself, whose components are "nextEntitySeq"
+	// and its providers.
+	Entity string
+	// Component is "" when the entity itself came, with the value {}, or went.
+	Component string
+	Value     value.Value // undefined for what is gone
+}
+
+// A Tracker finds what has changed in a world since it last looked. It compares,
+// so it misses no write however that was made, and reports none that changed nothing.
+type Tracker interface {
+	// AppendWrites appends what has changed since the last call: the entities that
+	// went and came, then components by name and creation order, then the world's.
+	AppendWrites(writes []Write) []Write
+	// AppendQueued appends the deletions that have been asked for since the last
+	// call, which AppendWrites will find only after the flush. It must be called
+	// after each flush too.
+	AppendQueued(writes []Write) []Write
+}
+
+// A Signature describes a verb to tools.
+type Signature struct {
+	Doc        string
+	Parameters []Operand
+	Result     *Operand // nil if there is none
+}
+
+// An Operand is a parameter of a verb, or its result.
+type Operand struct {
+	Name     string      // of a parameter
+	Schema   value.Value // a JSON Schema
+	Optional bool        // it may be undefined
+}

@@ -1,0 +1,37 @@
+package kernel
+
+import (
+	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/value"
+)
+
+// backstage is the World of internal/backstage, which documents its methods.
+type backstage struct{ w *World }
+
+func (b backstage) Enter(scope Scope)   { b.w.enter(scope) }
+func (b backstage) Leave(scope Scope)   { b.w.leave(scope) }
+func (b backstage) Track() door.Tracker { return newTracker(b.w) }
+
+func (b backstage) Emit(eventType string, payload Payload) error { return b.w.emit(eventType, payload) }
+func (backstage) Addressee(e *Event) (ID, bool, error)           { return e.addressee() }
+func (backstage) AppendEvent(to []byte, e *Event) []byte         { return e.appendForDigest(to) }
+
+func (b backstage) Emitting() []*Event {
+	d := &b.w.events
+	return d.events[:d.depth:d.depth]
+}
+
+func (b backstage) Put(id ID, component string, data value.Value) error {
+	return b.w.setJSON(id, component, data, false)
+}
+
+func (b backstage) PutAt(id ID, component string, path []string, data value.Value) bool {
+	return b.w.putAt(id, component, path, data)
+}
+
+func (b backstage) Providers() []string               { return b.w.providerNames() }
+func (b backstage) RandJSON() value.Value             { return randJSON(b.w.rand.state) }
+func (b backstage) CheckVersion(version string) error { return b.w.checkVersion(version) }
+
+func (backstage) Arity(v *Verb) int                { return len(v.params) }
+func (backstage) Signature(v *Verb) door.Signature { return v.signature() }
