@@ -38,7 +38,7 @@ func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err erro
 	}
 	b := &bot{session: s, flags: flags, began: time.Now()}
 	opts := flags.session
-	opts.Build, opts.End, opts.Input, opts.OnReport = g.build, flags.ticks, b.input, b.report
+	opts.Build, opts.End, opts.OnInput, opts.OnReport = g.build, flags.ticks, b.input, b.report
 	if b.match, err = lockstep.NewSession(opts); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err erro
 func (b *bot) input(int64) {
 	w := b.match.World()
 	if b.player == nil {
-		b.player = fuzz.NewPlayer(w, uint64(b.flags.seed), fuzz.Style{Sources: []string{b.match.Source()}, Rate: botRate})
+		b.player = fuzz.NewPlayer(w, uint64(b.flags.seed), fuzz.Style{Sources: []string{b.match.Seat()}, Rate: botRate})
 	}
 	for _, c := range b.player.Commands(w) {
 		if _, err := b.match.Submit(c.Type, c.Payload); err != nil {
@@ -81,7 +81,7 @@ func (b *bot) input(int64) {
 func (b *bot) watch() error {
 	if !b.entered && b.match.Playing() {
 		b.entered = true
-		terms, role := b.match.Terms(), cmp.Or(b.match.Source(), "a spectator")
+		terms, role := b.match.Terms(), cmp.Or(b.match.Seat(), "a spectator")
 		b.say("playing in room %q as %s at tick %d: %d seats, delay %d, window %d",
 			b.flags.client.Room, role, b.match.Confirmed(), len(terms.Match.Seats), terms.Delay, terms.Window)
 	}

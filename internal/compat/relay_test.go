@@ -53,8 +53,8 @@ func enterRelay(t *testing.T) (*relay.Server, *lockstep.Session) {
 func TestATicketAdmits(t *testing.T) {
 	eachRelease(t, func(t *testing.T) {
 		_, session := enterRelay(t)
-		if game := session.Terms().Match.Game; session.Source() != "p2" || game.Get("map").Text() != "ridge" {
-			t.Errorf("it plays %v in seat %q", game, session.Source())
+		if game := session.Terms().Match.Game; session.Seat() != "p2" || game.Get("map").Text() != "ridge" {
+			t.Errorf("it plays %v in seat %q", game, session.Seat())
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,10 +19,10 @@ func Closest(name string, known []string) (closest string, distance int, ok bool
 	if len(name) > maxNameBytes {
 		return "", 0, false
 	}
-	units := value.UTF16(strings.ToLower(name))
+	units := wtf8.UTF16(strings.ToLower(name))
 	distance = max(2, len(units)/3)
 	for _, candidate := range known {
-		other := value.UTF16(strings.ToLower(candidate))
+		other := wtf8.UTF16(strings.ToLower(candidate))
 		if max(len(units)-len(other), len(other)-len(units)) > distance {
 			continue
 		}

@@ -36,7 +36,7 @@ func (h *History) Found() bool { return len(h.changes) > 0 }
 
 // Visit takes the run's next write.
 func (h *History) Visit(w replay.Write) error {
-	id := cmp.Or(w.Entity, keyframe.World)
+	id := cmp.Or(w.Entity, keyframe.WorldEntity)
 	h.offer("", id)
 	rest, ours := strings.CutPrefix(h.target, id+".")
 	switch {

@@ -45,7 +45,7 @@ func (r Result) brief() string {
 	if tick, known := r.Data.Get("tick").Int(); known {
 		return fmt.Sprintf("%s at tick %d", r.Verdict, tick)
 	}
-	if r.Verdict == replay.Match && !r.Passed {
+	if r.Verdict == replay.Matched && !r.Passed {
 		return "an assertion failed"
 	}
 	return string(r.Verdict)

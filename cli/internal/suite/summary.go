@@ -67,7 +67,7 @@ func Summary(results []Result, shard string) string {
 
 // JSON lists the results. It takes its verdict and tick from the first result that did not pass.
 func JSON(results []Result) value.Value {
-	first := Result{Verdict: replay.Match}
+	first := Result{Verdict: replay.Matched}
 	if len(results) > 0 {
 		first = results[max(0, slices.IndexFunc(results, func(r Result) bool { return !r.Passed }))]
 	}
