@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/value"
 )
 
 // onVolume returns the name that a file has on the volume of its scene.
@@ -60,7 +62,7 @@ func (s *session) withRecorded(v volume, file string, opts scene.Options, summar
 		held, folder = len(m.Overlays), path.Join(path.Base(file), path.Dir(m.Scene))
 	}
 	for i := held; i < noted.Len(); i++ {
-		overlay, err := scene.ResolveOverlay(v, file, path.Join(folder, noted.At(i).Text()), opts)
+		overlay, err := resolveOverlay(v, file, path.Join(folder, noted.At(i).Text()), opts)
 		if _, missing := fs.Stat(v, overlay); err == nil && missing != nil {
 			err = fmt.Errorf("there is no %s", noted.At(i).Text())
 		}
@@ -86,7 +88,7 @@ func (s *session) overlaysFrom(fixture string, g game) (overlays []string, err e
 	for _, file := range g.overlays {
 		relative, err := pathFrom(fixture, file)
 		if err == nil {
-			_, err = scene.ResolveOverlay(v, name, relative, opts)
+			_, err = resolveOverlay(v, name, relative, opts)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("a fixture at %s could not name the overlay %s: %w", fixture, file, err)
@@ -110,4 +112,16 @@ func lastOfEach(overlays []string, given int) []string {
 	own, added := overlays[:len(overlays)-given], overlays[len(overlays)-given:]
 	own = slices.DeleteFunc(slices.Clone(own), func(file string) bool { return slices.Contains(added, file) })
 	return append(own, added...)
+}
+
+// resolveOverlay returns the overlay that a fixture at from would mean by a relative path.
+func resolveOverlay(v volume, from, relative string, opts scene.Options) (string, error) {
+	_, opts, err := scene.ResolveFixture(v, from, &replay.Fixture{Scene: path.Base(from), Overlays: []string{relative}}, opts)
+	if wrong, ok := errors.AsType[*value.Error](err); ok && slices.Equal(wrong.Path, []string{"overlays", "0"}) {
+		wrong.Path = nil // there is no such fixture
+	}
+	if err != nil {
+		return "", err
+	}
+	return opts.Overlays[0], nil
 }

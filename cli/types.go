@@ -36,7 +36,7 @@ func (s *session) types() *cobra.Command {
 		}),
 	}
 	takes(c, 0, unlimited, sceneExtensions...)
-	outFileFlag(c, &out, " (default: the project's codegen.out, or "+scene.DefaultTypingsFile+")", "ts")
+	outFileFlag(c, &out, " (default: the project's codegen.out, or "+typings.DefaultFile+")", "ts")
 	c.Flags().BoolVar(&check, "check", false, "write nothing, and fail if the file is out of date")
 	s.projectFlags(c)
 	return c
@@ -68,7 +68,7 @@ func (s *session) typings(args []string, out string) (text, file string, err err
 	folder := path.Dir(scenes[0])
 	project, err := scene.FindProject(v, folder, opts)
 	if err != nil || project == nil {
-		return text, v.display(path.Join(folder, scene.DefaultTypingsFile)), err
+		return text, v.display(path.Join(folder, typings.DefaultFile)), err
 	}
 	file, err = project.TypingsFile(v)
 	return text, v.display(file), inFile(v.display(project.Path()), err)

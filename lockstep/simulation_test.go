@@ -105,7 +105,7 @@ func TestSimulationHeals(t *testing.T) {
 			s := p.Session
 			heals += s.Stats().Heals
 			for _, r := range p.Reports {
-				if report, err := replayReport(t.Context(), r, netsim.Build); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Source(), "spectator")}) {
+				if report, err := replayReport(t.Context(), r, netsim.Build); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Seat(), "spectator")}) {
 					t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
 				}
 			}

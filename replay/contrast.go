@@ -100,8 +100,8 @@ func (c *comparison) skim(ctx context.Context, a, b *Recording, r *Report) error
 		if x.HoldsTicks() || x.Tick < r.Tick.Or(0) || i < 0 {
 			continue
 		}
-		before, err := a.keyframe(x)
-		after, other := b.keyframe(b.file.Chunks[i])
+		before, err := a.file.Keyframe(x)
+		after, other := b.file.Keyframe(b.file.Chunks[i])
 		if err := errors.Join(err, other); err != nil {
 			return err
 		}

@@ -206,17 +206,6 @@ func (m *meter) note(act mrec.Act) {
 
 // writer returns who is running.
 func (m *meter) writer() (w Writer) {
-	for _, scope := range m.scopes {
-		switch scope.Kind {
-		case kernel.ScopeMessage:
-			w.System = mrec.StageMessages
-		case kernel.ScopeCommands:
-			w.System = mrec.StageCommands
-		case kernel.ScopeSystem:
-			w.System = scope.Name
-		case kernel.ScopeScript:
-			w.Script = scope.Name
-		}
-	}
+	w.System, w.Script = mrec.Running(m.scopes)
 	return w
 }

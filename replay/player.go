@@ -183,7 +183,7 @@ func (p *Player) jump(chunk int) error {
 			return err
 		}
 	}
-	k, err := p.frames.keyframe(file.Chunks[chunk])
+	k, err := file.Keyframe(file.Chunks[chunk])
 	if err != nil {
 		return err
 	}

@@ -86,18 +86,6 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 // Summary describes the recording.
 func (r *Recording) Summary() Summary { return r.summary }
 
-func (r *Recording) keyframe(c mrec.Chunk) (*keyframe.Keyframe, error) {
-	doc, err := r.file.JSON(c)
-	if err != nil {
-		return nil, err
-	}
-	k, err := keyframe.FromJSON(doc)
-	if err != nil || k.Tick() != c.Tick {
-		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", ErrDamaged, c.Tick)
-	}
-	return k, nil
-}
-
 // A reel reads a recording's frames in order.
 type reel struct {
 	*Recording
@@ -115,7 +103,7 @@ func (r *reel) next(ctx context.Context) (*frame, error) {
 			r.ticks, err = r.file.Ticks(c)
 		} else if c.Kind == mrec.Reset || r.chunk == 0 {
 			var k *keyframe.Keyframe
-			if k, err = r.keyframe(c); err == nil {
+			if k, err = r.file.Keyframe(c); err == nil {
 				f.state, f.keyframe, f.reset = k.State(), k, c.Kind == mrec.Reset
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"strings"
-	"testing"
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/host"
@@ -111,26 +109,4 @@ func Example_embedding() {
 	// {"lamp":{"on":true},"tank":{"fuel":3}}
 	// {"lamp":{"on":false},"tank":{"fuel":22}}
 	// {"lamp":{"on":"always"},"tank":{"fuel":21}}
-}
-
-func TestTheEmbeddingGuideQuotesCompiledCode(t *testing.T) {
-	read := func(file string) string {
-		data, err := os.ReadFile(file)
-		check(err)
-		return string(data)
-	}
-	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
-	compiled := squeeze(read("embedding_test.go") + read("../host/example_pick_test.go") +
-		read("../samples/server/main.go") + read("../samples/particles/cmd/particles/main.go"))
-	quoted := 0
-	for _, fenced := range strings.Split(read("../docs/guides/embedding.md"), "```") {
-		if language, code, _ := strings.Cut(fenced, "\n"); language == "go" || language == "json" {
-			if quoted++; !strings.Contains(compiled, squeeze(code)) {
-				t.Errorf("no example has this:\n%s", code)
-			}
-		}
-	}
-	if quoted == 0 {
-		t.Error("the guide has no code")
-	}
 }

@@ -10,15 +10,6 @@ import (
 // a recording, which may be a stranger's, name it.
 const modFile = "mod.json"
 
-// ResolveOverlay is [Resolve] for the path of an overlay, which may also lead to
-// a mod.json anywhere.
-func ResolveOverlay(fsys fs.FS, from, relative string, opts Options) (string, error) {
-	if file, ok := modAt(from, relative); ok {
-		return file, nil
-	}
-	return Resolve(fsys, from, relative, opts)
-}
-
 func modAt(from, relative string) (string, bool) {
 	file := path.Join(path.Dir(from), relative)
 	return file, path.Base(file) == modFile && fs.ValidPath(file)

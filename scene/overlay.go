@@ -21,9 +21,6 @@ func (o Options) With(overlays ...string) Options {
 	return o
 }
 
-// Overlays returns the scene's overlays, as paths relative to its file.
-func (s *Scene) Overlays() []string { return slices.Clone(s.overlays) }
-
 // Notes returns the [replay.RecordOptions].Notes by which the command line finds
 // the overlays of a recording again. They are undefined if there are none.
 func (s *Scene) Notes() value.Value {

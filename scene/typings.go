@@ -12,13 +12,10 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// DefaultTypingsFile is where [Typings] belong if no project says otherwise.
-const DefaultTypingsFile = "gen/molen-types.ts"
-
 // TypingsFile returns the file that the project's codegen.out names.
 func (p *Project) TypingsFile(fsys fs.FS) (string, error) {
 	l := loader{fsys: fsys, project: p}
-	file, err := l.resolve(p.Path(), cmp.Or(p.doc.Get("codegen").Get("out").Text(), DefaultTypingsFile))
+	file, err := l.resolve(p.Path(), cmp.Or(p.doc.Get("codegen").Get("out").Text(), typings.DefaultFile))
 	return file, value.Within(err, "codegen", "out")
 }
 

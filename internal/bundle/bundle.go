@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
@@ -52,11 +54,15 @@ func Digest(id kernel.Identity) string {
 	return fmt.Sprintf("%x", sum[:12])
 }
 
-var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
+var (
+	unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
+	accents      = regexp.MustCompile(`[\x{300}-\x{36f}]`)
+)
 
 // FileName is valid on every file system, whatever the scene is called.
 func (m Manifest) FileName() string {
 	word := func(text string) string {
+		text = accents.ReplaceAllString(norm.NFD.String(text), "")
 		text = unsafeInName.ReplaceAllString(strings.ToLower(text), "-")
 		return strings.Trim(text[:min(len(text), 48)], "-.")
 	}

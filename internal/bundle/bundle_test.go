@@ -43,6 +43,12 @@ func TestABundleIsTheSameEverywhere(t *testing.T) {
 	}
 }
 
+func TestAFileNameKeepsLettersThatHaveAccents(t *testing.T) {
+	if got := (Manifest{Name: "Étang / Süd", Version: "1.0", Identity: "ab"}).FileName(); got != "etang-sud-1.0-ab.zip" {
+		t.Error(got)
+	}
+}
+
 // withEntries returns a sound bundle and further entries, each of which really holds 1 MiB.
 func withEntries(headers ...zip.FileHeader) []byte {
 	var zeros, out bytes.Buffer

@@ -93,7 +93,7 @@ func (m *match) add(name string, arrives time.Duration) {
 	}
 	if !options.Spectator {
 		options.Seat = name
-		options.Input = func(tick int64) { m.input(p, tick) }
+		options.OnInput = func(tick int64) { m.input(p, tick) }
 	}
 	p.session = must(lockstep.NewSession(options))
 	m.peers = append(m.peers, p)

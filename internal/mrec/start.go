@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 )
 
 // CheckVersion refuses a file whose checksums this release cannot compute.
@@ -12,6 +13,19 @@ func (r *Reader) CheckVersion() error {
 		return fmt.Errorf("the recording has checksums of version %s, and this release computes version %d", v.Brief(), kernel.ChecksumVersion)
 	}
 	return nil
+}
+
+// Keyframe reads the keyframe in a chunk.
+func (r *Reader) Keyframe(c Chunk) (*keyframe.Keyframe, error) {
+	doc, err := r.JSON(c)
+	if err != nil {
+		return nil, err
+	}
+	k, err := keyframe.FromJSON(doc)
+	if err != nil || k.Tick() != c.Tick {
+		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", ErrDamaged, c.Tick)
+	}
+	return k, nil
 }
 
 // Start takes a world that was just built, and returns the one that the recording

@@ -33,6 +33,23 @@ const (
 	StageCommands = "$commands"
 )
 
+// Running returns the stage and the script that act inside the open scopes. Either may be "".
+func Running(scopes []kernel.Scope) (stage, script string) {
+	for _, scope := range scopes {
+		switch scope.Kind {
+		case kernel.ScopeMessage:
+			stage = StageMessages
+		case kernel.ScopeCommands:
+			stage = StageCommands
+		case kernel.ScopeSystem:
+			stage = scope.Name
+		case kernel.ScopeScript:
+			script = scope.Name
+		}
+	}
+	return stage, script
+}
+
 // An Act is one thing that a system or a script did.
 type Act struct {
 	Kind          ActKind

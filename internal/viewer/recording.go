@@ -10,7 +10,6 @@ import (
 	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 )
 
@@ -66,22 +65,10 @@ func (r *Recording) lay(on *run) {
 	}
 }
 
-func (r *Recording) keyframe(c mrec.Chunk) (*keyframe.Keyframe, error) {
-	doc, err := r.file.JSON(c)
-	if err != nil {
-		return nil, err
-	}
-	k, err := keyframe.FromJSON(doc)
-	if err != nil || k.Tick() != c.Tick {
-		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", replay.ErrDamaged, c.Tick)
-	}
-	return k, nil
-}
-
 // unwind returns a reel's ticks, and the state to load before them, if any.
 func (r *Recording) unwind(re reel) (ticks []mrec.Tick, reset *kernel.State, err error) {
 	if re.reset != nil {
-		k, err := r.keyframe(*re.reset)
+		k, err := r.file.Keyframe(*re.reset)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -106,7 +93,7 @@ func (s *simulation) cueRecording(r *Recording, build replay.Build) (err error) 
 	r.lay(s.run)
 	s.match, s.recorded = r.Summary().Match, map[int64]uint64{}
 	if chunks := r.file.Chunks; len(chunks) > 0 && chunks[0].Kind == mrec.Reset {
-		if s.keyframe, err = r.keyframe(chunks[0]); err != nil {
+		if s.keyframe, err = r.file.Keyframe(chunks[0]); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -90,19 +91,8 @@ func (s *simulation) attribute() {
 	if subject == nil || !subject.following {
 		return
 	}
-	writer := outside
-	for _, scope := range s.scopes {
-		switch scope.Kind {
-		case kernel.ScopeMessage:
-			writer.System = mrec.StageMessages
-		case kernel.ScopeCommands:
-			writer.System = mrec.StageCommands
-		case kernel.ScopeSystem:
-			writer.System = scope.Name
-		case kernel.ScopeScript:
-			writer.Script = scope.Name
-		}
-	}
+	stage, script := mrec.Running(s.scopes)
+	writer := replay.Writer{System: cmp.Or(stage, outside.System), Script: script}
 	subject.note(s.components(subject.id), writer)
 }
 

@@ -43,7 +43,7 @@ func (t *trace) restart() error {
 	if len(chunks) == 0 || chunks[0].HoldsTicks() {
 		return fmt.Errorf("%w: the trace does not begin with a keyframe", replay.ErrDamaged)
 	}
-	k, err := t.recording.keyframe(chunks[0])
+	k, err := t.recording.file.Keyframe(chunks[0])
 	if err == nil {
 		state := k.State()
 		t.load(state)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -25,9 +26,9 @@ func TestProfileChargesTheInnermostScope(t *testing.T) {
 	err = w.AddSystem("think", func(*kernel.Tick) error {
 		for range 2 {
 			spend(1)
-			w.Enter(script)
+			backstage.Of(w).Enter(script)
 			spend(3)
-			w.Leave(script)
+			backstage.Of(w).Leave(script)
 		}
 		return nil
 	})

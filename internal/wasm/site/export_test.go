@@ -86,7 +86,7 @@ func TestExportSaysWhatIsWrong(t *testing.T) {
 		"needs the wasm_exec.js":         {arena, "--wasm", write(dir, "alone.wasm", "\x00asm"+wasm.Release)},
 		"--room needs --relay":           {arena, "--room", "first"},
 		"--relay must be":                {arena, "--relay", "http://127.0.0.1"},
-		"--players is 1":                 {arena, "--players", "1"},
+		"from 2 to 16":                   {arena, "--players", "1"},
 	} {
 		if code, out := run(t.Context(), game, append([]string{"export", "--out", dir + "/site"}, args...)...); code == 0 || !strings.Contains(out, want) {
 			t.Errorf("%q: exit %d, want a failure with %q:\n%s", args, code, want, out)

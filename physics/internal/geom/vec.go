@@ -80,11 +80,3 @@ func (a Vec) shorten(most float64) Vec {
 	}
 	return Vec{}
 }
-
-// Perpendicular returns a unit vector at right angles to a unit vector.
-func (a Vec) Perpendicular() Vec {
-	if math.Abs(a.X) > 0.5 {
-		return Vec{a.Y, -a.X, 0}.Unit(Vec{0, 1, 0})
-	}
-	return Vec{0, a.Z, -a.Y}.Unit(Vec{1, 0, 0})
-}

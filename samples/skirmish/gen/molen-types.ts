@@ -333,7 +333,7 @@ declare global {
         /** Returns the cost of the cell at a point, or 0 for a wall. */
         costAt(point?: any): number;
         /** Returns the direction and the cost of the way to a goal from each point. */
-        flow(points: readonly any[], to: any): readonly ({
+        flow(points: readonly any[], to?: any): readonly ({
           readonly dir: readonly [number, number];
           readonly cost: number;
           readonly reached: boolean;

@@ -37,7 +37,7 @@ function chosenRoom(exported) {
   if (!room) return undefined;
   if (!relay) throw new Error(`The room "${room}" needs a relay: export with --relay, or add &relay=URL to the address.`);
   const [seat, token] = [asked.get("seat") ?? "", asked.get("token") ?? ""];
-  return { ...exported, relay, room, seat, token, spectator: asked.has("spectate") };
+  return { ...exported, relay, room, seat, token, spectator: asked.has("spectator") };
 }
 
 /**
