@@ -17,7 +17,7 @@ func TestVerbsAnswerOrRefuse(t *testing.T) {
 	spawn(w, "b", `{"transform": {"pos": [3.5, 0, 0.5]}, "owner": {"team": 1}}`)
 	for call, want := range map[string]string{
 		`path ["a", "b"]`:                                    `{"points":[[0.5,0.5],[1.5,0.5]],"cost":1,"reached":false}`,
-		`flow [[1.5, 7, 0.5], ["a"]]`:                        `[{"dir":[1,0],"cost":1,"reached":true}]`,
+		`flow [["a"], [1.5, 7, 0.5]]`:                        `[{"dir":[1,0],"cost":1,"reached":true}]`,
 		`lineOfSight ["a", "b"]`:                             `false`,
 		`costAt [[2.5, 0.5]]`:                                `0`,
 		`go [["a", "gone"], "b"]`:                            `undefined`,
