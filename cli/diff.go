@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/ignored"
+	"github.com/molen-sim/molen/cli/internal/plot"
 	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/plot"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 )

@@ -16,9 +16,9 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/watch"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/internal/viewer"
-	"github.com/molen-sim/molen/internal/watch"
 )
 
 // A viewing is one run of molen view.

@@ -25,4 +25,4 @@
 // number of worlds may share them.
 package kernel
 
-//go:generate go run ../internal/genquery
+//go:generate go run ./internal/genquery

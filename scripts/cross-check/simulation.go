@@ -14,7 +14,7 @@ const module = "github.com/molen-sim/molen/"
 // other package is simulation code, so a new one is guarded from the start.
 var tooling = []string{
 	"bench", "cli", "cmd", "docs", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts",
-	"internal/browsertest", "internal/fuzz", "internal/plot", "internal/typings", "internal/wasm/site", "internal/watch",
+	"internal/browsertest", "internal/fuzz", "internal/typings", "internal/wasm/site",
 }
 
 func simulationPackages(ctx context.Context) ([]string, error) {
