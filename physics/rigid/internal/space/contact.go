@@ -96,7 +96,8 @@ func (s *Space) touch(live livePair, scratch *scratch) {
 		return
 	}
 	now := geom.Pose{Pos: a.frame.Undo(b.frame.Pos), Rot: a.rot.Conj().Mul(b.rot)}
-	if !c.Reusable || !near(&now, &c.Made, b.reach) {
+	// An edited save may hold more manifolds than the pair has places for.
+	if !c.Reusable || int32(c.Manifolds) > live.count || !near(&now, &c.Made, b.reach) {
 		s.remake(c, a, b, &now, live.count, scratch)
 	}
 	bodyA, bodyB := &s.bodies.at[a.body], &s.bodies.at[b.body]
