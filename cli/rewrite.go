@@ -8,6 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,7 +19,7 @@ func rewritten(text string, doc value.Value, changes ...value.Member) (data []by
 	var compact bytes.Buffer
 	if json.Compact(&compact, []byte(text)) == nil && bytes.Equal(compact.Bytes(), doc.AppendJSON(nil)) {
 		data = doc.With(changes...).AppendIndented(nil)
-	} else if data, err = edited(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), changes); err != nil {
+	} else if data, err = edited(textfile.Plain(text), changes); err != nil {
 		return nil, err
 	}
 	if data = append(data, '\n'); strings.Contains(text, "\r\n") {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/molen-sim/molen/internal/scripttext"
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )
@@ -63,7 +64,7 @@ func (l *loader) code(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") + "\n"
+	text = strings.TrimRight(textfile.Plain(text), "\n") + "\n"
 	for at, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
 			return "", scripttext.At(l.display(file), text, at, fmt.Sprintf("the byte 0x%02X is not UTF-8; save the file as UTF-8", text[at]))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -64,7 +65,7 @@ func (l *linker) follow(s *source, r *request) error {
 	if err != nil {
 		return refuse(err)
 	}
-	l.script.imports = append(l.script.imports, imported{s.name, r.specifier, file, normalized(text)})
+	l.script.imports = append(l.script.imports, imported{s.name, r.specifier, file, textfile.Plain(text)})
 	if r.typesOnly {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/molen-sim/molen/internal/scripttext"
+	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -41,12 +42,8 @@ type source struct {
 	imports []imported // in the order they were asked for
 }
 
-func normalized(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
-}
-
 func parseSource(name, tag, text string, transpile Transpiler) (*source, error) {
-	text = normalized(text)
+	text = textfile.Plain(text)
 	s := &source{name: cmp.Or(name, "<inline>"), tag: tag, written: text, js: text}
 	err := scripttext.Check(s.name, text)
 	if err != nil {

@@ -85,6 +85,12 @@ func decode(data string) (string, error) {
 	return text, err
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Plain returns text with LF line ends and no byte order mark, which text that a
+// Go program has read for itself may still have.
+func Plain(text string) string { return lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")) }
+
 // Read returns the text of a file.
 func Read(fsys fs.FS, name string) (string, error) {
 	data, err := Bytes(fsys, name)

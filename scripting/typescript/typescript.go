@@ -14,6 +14,7 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/molen-sim/molen/internal/scripttext"
+	"github.com/molen-sim/molen/internal/textfile"
 )
 
 // These options make erasing leave fields and imports as they were written.
@@ -27,7 +28,7 @@ const tsconfig = `{"compilerOptions":{"useDefineForClassFields":true,"verbatimMo
 // JavaScript, if its name ends in .js. Nothing is bundled or minified, since
 // esbuild would then fold constants with the platform's maths.
 func Transpile(file, source string) (js string, sourceMap []byte, err error) {
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(source, "\ufeff"))
+	source = textfile.Plain(source)
 	if strings.Contains(source, "sourceMappingURL=data:") {
 		// esbuild would give places in whatever that map names. It heeds only the last comment.
 		source += "\n//# sourceMappingURL=none"
