@@ -30,6 +30,8 @@ var limitConstants = map[string]string{
 	"A script or a module":                                       "internal/scripttext/scripttext.go MaxBytes",
 	"Nesting of brackets in a script":                            "internal/scripttext/scripttext.go MaxDepth",
 	"Operators and brackets chained in one statement":            "internal/scripttext/scripttext.go MaxChain",
+	"Nesting of namespaces in a script":                          "internal/scripttext/typescript.go maxNamespaces",
+	"Nesting of `a ? (b) : c => d` in its own `d`":               "internal/scripttext/typescript.go maxRereads",
 	"Ticks of a fixture":                                         "replay/fixture.go maxFixtureTicks",
 	"A chunk of a recording, stored or inflated":                 "internal/mrec/chunk.go MaxChunkBytes",
 	"How many times a chunk inflates":                            "internal/mrec/chunk.go maxInflation",

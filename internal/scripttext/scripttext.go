@@ -5,6 +5,7 @@ package scripttext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -52,6 +53,12 @@ type level struct {
 	outer    int  // the chain's length at the bracket
 	angles   int  // each < of this statement that may have opened type arguments
 	template bool // the bracket is the ${ of a template literal
+	head     bool // it follows if, for, while or with, so a statement follows it
+	group    bool // it is a parenthesis, and no call
+
+	namespaces   int // those that it lies in
+	outerRereads int
+	conditionals
 }
 
 type scanner struct {
@@ -60,10 +67,15 @@ type scanner struct {
 	levels []level // the first is the whole text
 	chain  int
 
-	last      byte // of the token before, if that was punctuation
-	operand   bool // that token ended one, so a slash divides
-	lineBreak bool // one lies after it
-	noRegexp  int  // where the line ends on which one was left open
+	last      byte   // of the token before, if that was punctuation
+	lastWord  string // that token, if it was a word and no member's name
+	lastGroup bool   // that token closed a group
+	operand   bool   // that token ended one, so a slash divides
+	lineBreak bool   // one lies after it
+	noRegexp  int    // where the search for the end of one was given up
+
+	ambient   int // how many levels were open at the `declare` of this statement, if it has one
+	nameParts int // so far, in the dotted name of a namespace
 }
 
 func (s *scanner) next() (problem string) {
@@ -83,7 +95,7 @@ func (s *scanner) next() (problem string) {
 	case strings.HasPrefix(rest, "<<<<<<< "):
 		return "this is the marker of a merge conflict; resolve the conflict"
 	case isWordByte(c):
-		s.word()
+		problem = s.word()
 	default:
 		s.punctuation(c)
 	}
@@ -92,8 +104,10 @@ func (s *scanner) next() (problem string) {
 		return fmt.Sprintf("brackets nest more than %d deep", MaxDepth)
 	} else if s.chain > MaxChain {
 		return fmt.Sprintf("one statement chains more than %d operators; split it", MaxChain)
+	} else if l := s.level(); l.outerRereads+l.rereads > maxRereads {
+		return fmt.Sprintf("`a ? (b) : c => d` nests more than %d deep; put the function in parentheses", maxRereads)
 	}
-	return ""
+	return problem
 }
 
 func isWordByte(c byte) bool {
@@ -107,18 +121,24 @@ func (s *scanner) skipPast(end string) {
 
 func (s *scanner) level() *level { return &s.levels[len(s.levels)-1] }
 
-func (s *scanner) endChain() { s.chain, s.level().angles = s.level().outer, 0 }
+func (s *scanner) endChain() {
+	l := s.level()
+	s.chain, l.angles, l.conditionals = l.outer, 0, conditionals{}
+	if len(s.levels) <= s.ambient {
+		s.ambient = 0
+	}
+}
 
-func (s *scanner) word() {
+func (s *scanner) word() (problem string) {
 	start := s.at
 	for s.at < len(s.text) && isWordByte(s.text[s.at]) {
 		s.at++
 	}
 	word := s.text[start:s.at]
-	isBody := s.last == ')' && (word == "if" || word == "for" || word == "while" || word == "with")
-	if word != "else" && (s.last == ';' || s.last == '}' || s.lineBreak && s.operand && !isBody) {
+	if word != "else" && (s.last == ';' || s.last == '}' || s.lineBreak && s.operand) {
 		s.endChain() // a statement begins
 	}
+	problem = s.declaration(word)
 	switch word {
 	case "as", "await", "case", "delete", "do", "else", "extends", "in", "instanceof", "keyof", "new", "of", "readonly",
 		"return", "satisfies", "throw", "typeof", "void", "yield":
@@ -127,30 +147,52 @@ func (s *scanner) word() {
 	default:
 		s.operand = true
 	}
-	s.last = 0
+	if s.last == '.' {
+		s.lastWord = ""
+	} else if word != "await" || s.lastWord != "for" {
+		s.lastWord = word
+	}
+	s.last, s.lastGroup = 0, false
+	return problem
 }
 
 func (s *scanner) punctuation(c byte) {
 	if s.last == ';' {
 		s.endChain()
 	}
-	divides, isArrow := s.operand, s.last == '=' && c == '>'
-	s.at, s.last, s.operand = s.at+1, c, false
+	afterOperand, afterGroup, last := s.operand, s.lastGroup, s.last
+	s.at, s.last, s.operand, s.lastGroup = s.at+1, c, false, false
 	switch c {
 	case ';':
 	case ',':
-		s.chain = s.level().outer + s.level().angles
+		if s.chain = s.level().outer + s.level().angles; s.level().angles == 0 {
+			s.level().conditionals = conditionals{}
+		}
+	case '?':
+		s.chain++
+		s.level().question()
+	case ':':
+		s.chain++
+		s.level().colon(afterGroup)
+	case '!', '+', '-':
+		s.chain++
+		doubled := c != '!' && s.at < len(s.text) && s.text[s.at] == c
+		if doubled {
+			s.at++
+		}
+		s.operand = (doubled || c == '!') && afterOperand && !s.lineBreak // it is postfix
 	case '<':
 		s.chain++
 		s.level().angles++
 	case '>':
-		if s.chain++; isArrow {
+		if s.chain++; last == '=' {
+			s.level().arrow()
 			s.chain += MaxChain / MaxDepth // a function nests, and costs, as a bracket does
 		} else if s.level().angles > 0 {
 			s.level().angles--
 		}
 	case '(', '[', '{':
-		s.open(false)
+		s.open(level{head: c == '(' && slices.Contains(headWords, s.lastWord), group: c == '(' && !afterOperand})
 	case ')', ']', '}':
 		s.close()
 	case '"', '\'':
@@ -159,20 +201,28 @@ func (s *scanner) punctuation(c byte) {
 		s.chain++
 		s.template()
 	default:
-		if c != '/' || divides || !s.regexp() {
+		if c != '/' || afterOperand || last == '.' || !s.regexp() { // 1. is a number
 			s.chain++
 		}
 	}
+	if s.lastWord = ""; c != '.' {
+		s.nameParts = 0
+	}
 }
 
-func (s *scanner) open(template bool) {
+var headWords = []string{"if", "for", "while", "with"}
+
+func (s *scanner) open(l level) {
 	s.chain++
-	s.levels = append(s.levels, level{outer: s.chain, template: template})
+	around := s.level()
+	l.outer, l.namespaces, l.outerRereads = s.chain, around.namespaces+s.nameParts, around.outerRereads+around.rereads
+	s.levels = append(s.levels, l)
 }
 
 func (s *scanner) close() {
 	s.endChain()
-	s.operand = true
+	// A statement may start with a regular expression, and nobody divides an object.
+	s.operand, s.lastGroup = s.last != '}' && !s.level().head, s.level().group
 	if n := len(s.levels) - 1; n > 0 {
 		closed := s.levels[n]
 		if s.levels = s.levels[:n]; closed.template {
@@ -196,7 +246,7 @@ func (s *scanner) template() {
 	for s.last = '`'; s.at < len(s.text) && s.text[s.at] != '`'; s.at++ {
 		if strings.HasPrefix(s.text[s.at:], "${") {
 			s.at, s.operand = s.at+len("${"), false
-			s.open(true)
+			s.open(level{template: true})
 			return
 		} else if s.text[s.at] == '\\' {
 			s.at++
@@ -205,18 +255,35 @@ func (s *scanner) template() {
 	s.at, s.operand = s.at+1, true
 }
 
-// regexp passes a regular expression, if one ends on this line.
+// regexp passes a regular expression, if one ends on this line. The slash may
+// divide after all, so what would be too much as code is left to be counted as code.
 func (s *scanner) regexp() bool {
-	inClass, at := false, s.at
-	for ; at >= s.noRegexp && at < len(s.text) && s.text[at] != '\n'; at++ {
-		switch c := s.text[at]; {
-		case c == '\\':
-			at++
-		case c == '[' || c == ']':
-			inClass = c == '['
-		case c == '/' && !inClass:
+	inClass, groups, depth, at := false, 0, 0, s.at
+	end := min(len(s.text), s.at+MaxChain)
+	for ; at >= s.noRegexp && at < end && s.text[at] != '\n' && depth <= MaxDepth; at++ {
+		c := s.text[at]
+		if c == '/' && !inClass {
+			if groups != 0 {
+				break
+			}
 			s.at, s.operand = at+1, true
 			return true
+		}
+		switch c {
+		case '\\':
+			at++
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+		switch {
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '(' && !inClass:
+			groups++
+		case c == ')' && !inClass:
+			groups--
 		}
 	}
 	s.noRegexp = max(s.noRegexp, at)

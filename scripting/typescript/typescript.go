@@ -93,7 +93,7 @@ var constructs = []construct{
 	{
 		regexp.MustCompile(closure),
 		regexp.MustCompile(`^(export` + gap + `)?(const` + gap + `)?enum(` + gap + `|$)`),
-		"an enum is not just type syntax; use an object with `as const`",
+		scripttext.EnumProblem,
 	},
 	{
 		regexp.MustCompile(closure),
