@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -85,7 +86,7 @@ func (s *session) sceneToCheck(args []string, flags runFlags) (*replay.Fixture, 
 func (s *session) printCheck(report *replay.Report, err error, asJSON bool) error {
 	var failed error
 	switch {
-	case asJSON && errors.Is(err, replay.ErrNoCheckpoint):
+	case asJSON && errors.Is(err, kernel.ErrUnsaved):
 		failed = s.printJSON(value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
 			value.M("tick", value.Null()), value.M("message", value.String(err.Error()))))
 	case err != nil:

@@ -2,8 +2,8 @@
 //
 //	func main() { cli.Main(Game) }
 //
-// That program runs the game alone when it is given no scene, and also runs
-// scenes that list the game's plugins under "uses".
+// That program runs the game alone when it has neither a scene nor a project, and
+// also runs scenes that list the game's plugins under "uses".
 //
 // Each command is defined in the file of its name, such as replay.go or simrun.go,
 // and any more of its work in files whose names begin alike. They share these:
@@ -13,7 +13,7 @@
 //   - help.go, completion.go, output.go: help; shell completion; results, warnings and errors
 //   - worlds.go, overlays.go, seed.go, strict.go: from arguments to a function that builds a world
 //   - run.go, runevents.go: one run without a window
-//   - files.go, fixturefile.go, recordings.go, rewrite.go: reading and replacing files
+//   - files.go, fixturefile.go, recordings.go: reading files; replace.go, rewrite.go: replacing them
 //
 // What needs no session is under internal: screen (colour and the progress bar), suite
 // (replay's reports), sweep, inspect, profile and ignored.

@@ -116,7 +116,7 @@ func (s *session) wasmRuntime(ctx context.Context, game *wasm.Game, file string)
 	case program != site.Program:
 		err = errors.New("the scene uses Go plugins, so it needs a wasm file with those built in")
 	default:
-		if r, err = site.Build(ctx, program); err != nil {
+		if r, err = site.Installed(ctx); err != nil {
 			err = fmt.Errorf("cannot build the wasm file: %w", err)
 		}
 	}

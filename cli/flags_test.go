@@ -22,11 +22,11 @@ func meaning(f *pflag.Flag) string {
 }
 
 func TestAFlagHasOneMeaning(t *testing.T) {
-	// These had their meanings before the rule. No more may join them.
+	// In each, the thing is the same and its form follows the command. No more may join them.
 	excused := map[string]int{
 		"out":    2, // a file, or a folder
 		"record": 3, // replay's switch, sim run's file, relay's folder
-		"seed":   2, // the world's, or that of made-up commands
+		"seed":   2, // of what the command makes up: the world, or in bot and fuzz the players' input
 	}
 	meanings, names := map[string][]string{}, map[string]string{}
 	for _, c := range everyCommand(Program{}) {

@@ -84,7 +84,7 @@ var optionalScene = regexp.MustCompile(`( --scene)? scene\.json`)
 
 // describeOwnGame fits the help to a game's own program, which has another name and needs no scene.
 func describeOwnGame(root *cobra.Command) {
-	root.Long = "This is molen with a game built in. A command that is given no SCENE runs that game, and a scene\n" +
+	root.Long = "This is molen with a game built in. With no SCENE and no project, a command runs that game. A scene\n" +
 		"can list the game's plugins under \"uses\"."
 	root.Example = "  molen sim run --ticks 150 --hash\n  molen view"
 	name := strings.NewReplacer(" molen ", " "+root.Name()+" ", "(molen ", "("+root.Name()+" ")

@@ -66,7 +66,7 @@ func counted[N int | int64](n N, noun string) string {
 
 // writeGenerated writes a file, and any folder above it, and says so.
 func (s *session) writeGenerated(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return cannotWrite(file, err)
 	}
 	if err := replaceFile(file, data); err != nil {

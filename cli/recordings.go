@@ -77,7 +77,7 @@ func readRecording(file string) (*replay.Recording, io.Closer, error) {
 // startRecording records w's steps straight into a file, so that a run that is
 // killed leaves what it had. Stop completes the file.
 func startRecording(file string, w *kernel.World, opts replay.RecordOptions) (stop func() error, err error) {
-	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isRecording(file) {
+	if occupied(file) && !isRecording(file) {
 		return nil, fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", file, recordingExtension)
 	}
 	out, finish, err := replaceLive(file)

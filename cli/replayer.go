@@ -57,7 +57,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 		return nil, err
 	}
 	defer closer.Close()
-	if len(opts.Ignore) > 0 && !recording.Summary().Trace {
+	if len(opts.Filter.Ignore) > 0 && !recording.Summary().Trace {
 		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
 	}
 	if p.flags.scene == "" && p.bundles == "" && len(p.Plugins) == 0 { // enough for a desync report
@@ -70,7 +70,7 @@ func (p replayer) verifyRecording(ctx context.Context, file string, opts replay.
 	}
 	report, err := recording.Verify(ctx, p.loggingOnce(g), opts)
 	if err == nil && !report.Passed() {
-		p.warnAll(ignored.IdleInTraces(ctx, opts.Ignore, file, recording))
+		p.warnAll(ignored.IdleInTraces(ctx, opts.Filter.Ignore, file, recording))
 	}
 	return report, inFile(file, err)
 }
@@ -88,12 +88,12 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 		}
 		defer closer.Close()
 		opts.Trace = trace
-	} else if len(opts.Ignore) > 0 {
+	} else if len(opts.Filter.Ignore) > 0 {
 		return nil, fmt.Errorf("%s: --ignore needs the trace %s; make it with --record --trace on a build that matches", file, traceFile)
 	}
 	report, err := f.Verify(ctx, p.loggingOnce(f.game), opts)
 	if err == nil && !report.Passed() {
-		p.warnAll(ignored.IdleInTraces(ctx, opts.Ignore, traceFile, opts.Trace))
+		p.warnAll(ignored.IdleInTraces(ctx, opts.Filter.Ignore, traceFile, opts.Trace))
 	}
 	return report, inFile(file, err)
 }

@@ -54,6 +54,9 @@ func (s *session) simRun() *cobra.Command {
 			if err := flags.checkEvents(save); err != nil {
 				return misuse{err}
 			}
+			if occupied(save) && !isKeyframe(save) {
+				return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", save)
+			}
 			g, err := s.gameFor(args)
 			if err != nil {
 				return err
@@ -92,13 +95,19 @@ func (s *session) simRun() *cobra.Command {
 	return c
 }
 
+func isKeyframe(file string) bool {
+	text, _ := readText(file)
+	doc, _ := value.Parse(text)
+	return document.KindOf(doc) == "keyframe"
+}
+
 func (s *session) saveKeyframe(file string, w *kernel.World) error {
 	k, err := keyframe.Take(w)
 	if err != nil {
 		return err
 	}
 	if k.NeedsReplay() {
-		s.warn(fmt.Sprintf("%s can be compared but not loaded: %v", file, keyframe.ErrNeedsReplay))
+		s.warn(file + ` can be compared but not loaded: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 	}
 	return replaceFile(file, k.Bytes())
 }
@@ -118,8 +127,8 @@ func describeRun(g game, run *replay.Run, results []assertion.Result, hash bool)
 		}
 	}
 	fmt.Fprintln(&b, "events:", run.Events)
-	if g.scene != nil && g.scene.Engine() != "" && g.scene.Engine() != "none" {
-		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", g.scene.Engine())
+	if g.scene != nil && g.scene.PhysicsEngine() != "none" {
+		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", g.scene.PhysicsEngine())
 	}
 	if results != nil {
 		b.WriteString(assertion.Format(results))

@@ -58,11 +58,13 @@ func (s *session) gameFor(args []string) (game, error) {
 	if len(args) > 0 {
 		return s.namedScene(args[0])
 	}
-	if len(s.Plugins) > 0 {
-		return s.ownGame()
-	}
-	if v, file, opts, err := s.findScene("."); err == nil && strings.HasSuffix(file, ".json") && opts.Project != "" {
+	switch v, file, opts, err := s.findScene("."); {
+	case err != nil:
+		return game{}, err
+	case opts.Project != "" && strings.HasSuffix(file, ".json"):
 		return s.loadScene(v, file, opts)
+	case len(s.Plugins) > 0:
+		return s.ownGame()
 	}
 	return game{}, misuse{errors.New("a SCENE is needed")}
 }
@@ -110,20 +112,30 @@ func (s *session) findScene(argument string) (v volume, file string, opts scene.
 	} else if _, err := fs.Stat(v, file); err != nil && project != nil {
 		return v, file, opts, fmt.Errorf("%q is neither a file nor a scene of %s%s",
 			argument, v.display(project.Path()), spell.Suffix(argument, project.Scenes()))
-	} else if _, err := fs.Stat(v, path.Join(file, "scene.json")); err == nil {
-		return v, path.Join(file, "scene.json"), opts, nil
 	} else if info, err := fs.Stat(v, file); err == nil && info.IsDir() {
 		if project, err = scene.FindProject(v, file, opts); err != nil {
 			return v, file, opts, err
 		}
-		if listed, ok := project.Scene(project.DefaultScene()); ok {
-			file = listed
-		}
+		file = sceneOfFolder(v, file, project)
 	}
 	if project != nil {
 		opts.Project = project.Path()
 	}
 	return v, file, opts, nil
+}
+
+// sceneOfFolder returns the scene that a folder stands for, or else the folder. The
+// project's default yields to a scene.json, except in the project's own folder.
+func sceneOfFolder(v volume, folder string, project *scene.Project) string {
+	own := path.Join(folder, "scene.json")
+	_, absent := fs.Stat(v, own)
+	if listed, ok := project.Scene(project.DefaultScene()); ok && (absent != nil || path.Dir(project.Path()) == folder) {
+		return listed
+	}
+	if absent == nil {
+		return own
+	}
+	return folder
 }
 
 // gameOfFixture returns the game that the fixture in a file runs on. Load is

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/replay/replaytest"
@@ -14,37 +13,34 @@ import (
 
 // This file has the code that pages quote and no package's example holds.
 
-type Spin struct {
-	Rate float64 `json:"rate"`
+type Balloon struct {
+	Lift float64 `json:"lift" molen:"min=0"` // metres a second
 }
 
-var spin = kernel.Define[Spin]("spin")
+var balloons = kernel.Define[Balloon]("balloon")
 
-var Game = kernel.Plugin{
-	Name:       "spinner",
-	Components: []kernel.Component{spin},
-	Setup: func(w *kernel.World) error {
-		spinning := kernel.Query2(w, kernel.Transforms.Write(), spin.Read())
-		return w.AddSystem("spin", func(t *kernel.Tick) error {
-			for row := range spinning.All() { // in creation order
-				turn := dmath.Yaw(float64(row.B.Rate * t.Dt))
-				row.A.Rot = kernel.Some(row.A.Rotation().Mul(turn))
-			}
-			return nil
-		})
-	},
+var Game = kernel.Plugin{Name: "fair", Components: []kernel.Component{balloons}, Setup: setup}
+
+func setup(w *kernel.World) error {
+	aloft := kernel.Query2(w, balloons.Read(), kernel.Transforms.Write())
+	return w.AddSystem("rise", func(t *kernel.Tick) error {
+		for row := range aloft.All() { // oldest first
+			row.B.Pos[1] += float64(row.A.Lift * t.Dt) // float64() keeps every CPU from fusing * and +
+		}
+		return nil
+	})
 }
 
-func main() { cli.Main(Game) } // your own molen: sim run, replay
+func main() { cli.Main(Game) } // your own molen, with every command
 
 func Example_readme() {
 	w := must(kernel.New(kernel.Config{TickRate: 30}, Game))
-	top := must(w.Spawn(kernel.Transforms.With(kernel.Transform{}), spin.With(Spin{Rate: 0.5})))
+	red := must(w.Spawn(kernel.Transforms.With(kernel.Transform{}), balloons.With(Balloon{Lift: 0.5})))
 	for w.Tick() < 60 {
 		must(w, w.Step())
 	}
-	pose, _ := kernel.Transforms.Get(w, top)
-	fmt.Printf("%.3f\n", pose.Rotation().Yaw())
+	pose, _ := kernel.Transforms.Get(w, red)
+	fmt.Printf("%.3f\n", pose.Pos[1])
 	// Output: 1.000
 }
 

@@ -42,8 +42,8 @@ type checksummer struct {
 
 // Checksum returns 64 bits that tell states apart, cheaply enough for every
 // tick. Unlike [World.Hash] it leaves out the command queue, and covers the sign
-// of zero, member order and every provider. It too is the same on every
-// platform and after every restore.
+// of zero, member order and every provider. Neither the platform nor a restore
+// affects it.
 func (w *World) Checksum() uint64 {
 	w.mustBeUnsealed()
 	c := &w.checksum

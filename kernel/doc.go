@@ -18,8 +18,8 @@
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.
 //
 // Inside a step, writes take effect at once, while spawns, removals and
-// destructions wait for the flush that follows each system. Outside a step,
-// everything takes effect at once.
+// destructions wait for the flush that follows each system. Between steps
+// nothing waits.
 //
 // A world belongs to one goroutine at a time. Definitions never change, so any
 // number of worlds may share them.

@@ -13,8 +13,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// An ID is an entity's name in a form that components can hold. It may dangle,
-// and it binds again when the name is reused. A name has the same ID in every
+// An ID is an entity's name in a form that components can hold. It outlives its
+// entity, and means whichever has the name next. A name has the same ID in every
 // world. The zero ID is the empty name, which no entity has.
 type ID struct {
 	bits uint64 // numbered | n for "e123", otherwise 63 bits of the name's xxh3

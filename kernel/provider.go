@@ -1,11 +1,16 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/molen-sim/molen/value"
 )
+
+// ErrUnsaved is wrapped by the error for loading or checking a run that has state
+// which no save holds: that of a script with no checkpoint, or other [Provider].Unsaved.
+var ErrUnsaved = errors.New("declares no checkpoint")
 
 // A Provider saves and restores state that fits no component.
 type Provider struct {

@@ -68,7 +68,7 @@ func TestABadKeyframeChangesNothing(t *testing.T) {
 		`{"entityOrder":["buoy"]}`:                        `"e0" is left out`,
 		`{"entityOrder":["buoy","e0","buoy"]}`:            `"buoy" is named twice`,
 		`{"entityOrder":["buoy","e0","e1"]}`:              `no "e1" under "entities"`,
-		`{"tick":5}`:                                      `does not declare "checkpoint"`,
+		`{"tick":5}`:                                      `declares no checkpoint: without "checkpoint"`,
 		`{"entities":{"e0":{"transform":{"pos":[1]}}}}`:   `entity "e0": transform.pos`,
 		`{"entities":{"e0":{"Transform":{}}}}`:            `did you mean "transform"`,
 		`{"rng":{"state":[1]}}`:                           "/rng/state",

@@ -1,7 +1,6 @@
 package keyframe
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,10 +11,6 @@ import (
 )
 
 const scriptsProvider = "$scripts"
-
-// ErrNeedsReplay is the error for loading, at a tick above 0, the state of
-// scripts that may have kept some of it in variables.
-var ErrNeedsReplay = errors.New(`a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 
 // Load replaces the state of w, which keeps its systems, listeners and seed. If
 // there is an error, w is as it was.
@@ -34,7 +29,8 @@ func (k *Keyframe) Load(w *kernel.World) error {
 		return err
 	}
 	if k.NeedsReplay() && slices.Contains(backstage.Of(w).Providers(), scriptsProvider) {
-		return fmt.Errorf("the keyframe is of tick %d: %w", k.Tick(), ErrNeedsReplay)
+		return fmt.Errorf(`the keyframe is of tick %d, and a script %w: without "checkpoint": "state", its run can only be replayed from tick 0`,
+			k.Tick(), kernel.ErrUnsaved)
 	}
 	if migrates {
 		return w.LoadVersion(saved.Version, k.State())
@@ -51,7 +47,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 }
 
 // NeedsReplay reports whether a world with scripts refuses the keyframe, with
-// [ErrNeedsReplay].
+// [kernel.ErrUnsaved].
 func (k *Keyframe) NeedsReplay() bool {
 	return k.Tick() > 0 && k.state.Providers.Get(scriptsProvider).Get("requiresReplay").Bool()
 }

@@ -10,6 +10,6 @@
 //   - input.go: its own commands; pace.go: when ticks run
 //   - timeline.go: predicting, confirming and rolling back; moments.go: its snapshots
 //   - events.go: what the host is told of a tick that may be run again
-//   - evidence.go: states for other peers, healing and reports
+//   - evidence.go: states for other peers, healing and reports; parcel.go: a state in pieces
 //   - room*.go: a Room; link*.go: a Link
 package lockstep

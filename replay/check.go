@@ -9,10 +9,6 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-// ErrNoCheckpoint is wrapped by the error for a world that admits to state which
-// a keyframe would miss.
-var ErrNoCheckpoint = errors.New("declares no checkpoint")
-
 const (
 	// checkRestores is how many fresh worlds one check moves a run into, at most.
 	checkRestores = 100
@@ -30,7 +26,7 @@ func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report
 	}
 	if names := run.World.Unsaved(); len(names) > 0 {
 		return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
-			`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), ErrNoCheckpoint)
+			`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), kernel.ErrUnsaved)
 	}
 	origin, r := run.World.Tick(), &Report{Verdict: Matched, form: formCheck, Ticks: f.Ticks}
 	phase := func(n int64) Options {

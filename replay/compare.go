@@ -171,7 +171,7 @@ func (c *comparison) fieldsAt(p place, sides [2]mirror) []keyframe.Field {
 		return []keyframe.Field{{Entity: p.entity, Before: a, After: b}}
 	}
 	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.WorldEntity), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
-	return slices.DeleteFunc(c.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
+	return slices.DeleteFunc(c.Filter.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
 }
 
 // fields returns all that differs now, by entity and component.

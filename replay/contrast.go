@@ -17,7 +17,7 @@ import (
 // differ. It runs nothing. Only of two traces can it say why.
 func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
 	r := &Report{Verdict: Matched, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
-	c := &comparison{Options: opts, exact: opts.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
+	c := &comparison{Options: opts, exact: opts.Filter.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
 	c.systems = [2][]string{a.summary.Identity.Systems, b.summary.Identity.Systems}
 	err := errors.Join(a.file.CheckVersion(), b.file.CheckVersion())
 	switch r.traced = a.summary.Trace && b.summary.Trace; {
@@ -26,7 +26,7 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 		if err = c.walk(ctx, &reel{Recording: a}, &reel{Recording: b}); c.cause != nil {
 			r.Tick = kernel.Some(c.cause.Tick)
 		}
-	case !opts.IsZero() || opts.OnSpread != nil:
+	case !opts.Filter.IsZero() || opts.OnSpread != nil:
 		err = ErrNoTrace
 	default:
 		err = c.skim(ctx, a, b, r)

@@ -51,7 +51,7 @@ func skipToEvent(acts []mrec.Act) []mrec.Act {
 // sameEvent allows payloads the tolerance. What is ignored names only components.
 func (c *comparison) sameEvent(a, b mrec.Act) bool {
 	return a.Component == b.Component && (value.Equal(a.Value, b.Value) ||
-		len(keyframe.Filter{Tolerance: c.Tolerance}.Apply([]keyframe.Difference{{Before: a.Value, After: b.Value}})) == 0)
+		len(keyframe.Filter{Tolerance: c.Filter.Tolerance}.Apply([]keyframe.Difference{{Before: a.Value, After: b.Value}})) == 0)
 }
 
 func eventJSON(act mrec.Act) value.Value {

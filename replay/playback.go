@@ -24,7 +24,7 @@ const twinMargin = 600
 func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
 	report := &Report{Verdict: Matched, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter, origin: r.summary.Origin}
 	switch {
-	case !report.traced && !opts.IsZero():
+	case !report.traced && !opts.Filter.IsZero():
 		return nil, ErrNoTrace
 	case r.summary.Origin == matchfile.OriginDesync:
 		return r.judge(ctx, build)
@@ -44,7 +44,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 	}
 	report.Verdict, report.Changes = BehaviorDrift, r.summary.Identity.Changes(w.Identity())
 	reach := report.Ticks + twinMargin
-	if report.Ticks = r.summary.Steps; !opts.IsZero() {
+	if report.Ticks = r.summary.Steps; !opts.Filter.IsZero() {
 		reach = r.summary.Steps
 	}
 	twin := func() (*live, error) {
@@ -61,7 +61,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 	if err != nil {
 		return nil, err
 	}
-	if err := report.explainDrift(ctx, r, now, &comparison{Options: opts, exact: opts.IsZero()}); err != nil {
+	if err := report.explainDrift(ctx, r, now, &comparison{Options: opts, exact: opts.Filter.IsZero()}); err != nil {
 		return nil, err
 	}
 	if report.Verdict == Matched { // the filter has left nothing

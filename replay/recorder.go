@@ -19,8 +19,8 @@ const keyframeTicks = 1800
 
 // RecordOptions say what a recording holds.
 type RecordOptions struct {
-	// Trace adds every event, what each system and script changed, and how many
-	// random numbers it drew.
+	// Trace adds every event, each system's and script's writes, and its count of
+	// random draws.
 	Trace bool
 	// FromKeyframe says that the world is no longer as it was built, though it is
 	// at tick 0, so that playing must start by loading its state.

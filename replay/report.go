@@ -26,7 +26,7 @@ const (
 // Options adjust a comparison of runs. The zero Options are valid.
 type Options struct {
 	// Filter passes over some differences. Any but the zero one needs a trace.
-	keyframe.Filter
+	Filter keyframe.Filter
 	// Trace is one of the run that a fixture expects.
 	Trace *Recording
 	// Progress hears how far the work is. The total can grow.

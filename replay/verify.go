@@ -28,7 +28,7 @@ func (f *Fixture) Verify(ctx context.Context, build Build, opts Options) (*Repor
 	if opts.Trace != nil && (!opts.Trace.summary.Trace || opts.Trace.summary.StateHash != f.Expected.StateHash) {
 		opts.Trace, r.Notes = nil, append(r.Notes, "the trace is not of the run that the fixture expects, and was not used; record both again")
 	}
-	if r.traced = opts.Trace != nil; !r.traced && !opts.IsZero() {
+	if r.traced = opts.Trace != nil; !r.traced && !opts.Filter.IsZero() {
 		return nil, ErrNoTrace
 	}
 	origin := run.World.Tick()
@@ -89,12 +89,12 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 	if err != nil {
 		return err
 	}
-	c := &comparison{Options: Options{Filter: opts.Filter, Progress: opts.Progress}, exact: opts.IsZero(), origin: origin, total: r.Ticks}
+	c := &comparison{Options: Options{Filter: opts.Filter, Progress: opts.Progress}, exact: opts.Filter.IsZero(), origin: origin, total: r.Ticks}
 	if err := c.walk(ctx, a, b); err != nil {
 		return err
 	}
 	if c.cause == nil {
-		if r.Hash != "" && opts.IsZero() && a.world.Hash() != r.Hash {
+		if r.Hash != "" && opts.Filter.IsZero() && a.world.Hash() != r.Hash {
 			r.Verdict, r.Tick = NonDeterministic, kernel.Opt[int64]{}
 		}
 		return nil
@@ -104,7 +104,7 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 	before, err := keyframe.Take(a.world)
 	after, other := keyframe.Take(b.world)
 	if err == nil && other == nil { // else one has faulted, which the cause says
-		r.Diff = opts.Apply(keyframe.Diff(before, after))
+		r.Diff = opts.Filter.Apply(keyframe.Diff(before, after))
 	}
 	return nil
 }
@@ -121,11 +121,11 @@ func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, 
 		return err
 	}
 	switch c.fill(r); {
-	case c.cause != nil && (!r.Tick.Present() || !c.IsZero()):
+	case c.cause != nil && (!r.Tick.Present() || !c.Filter.IsZero()):
 		r.Tick = kernel.Some(c.cause.Tick)
 	case c.cause == nil && r.Ticks != trace.summary.Steps:
 		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks))
-	case c.cause == nil && !c.IsZero():
+	case c.cause == nil && !c.Filter.IsZero():
 		r.Verdict, r.Tick = Matched, kernel.Opt[int64]{}
 	case c.cause == nil:
 		r.Notes = append(r.Notes, "every component and event is as in the trace; the hash also covers the queued commands, the order of creation and the tick rate")

@@ -18,5 +18,6 @@
 //   - identity.go: the digests that tell one version of a game from another
 //   - validate.go: [Validate], for a document of any kind
 //   - typings.go: [Typings], the names of a game as TypeScript
+//   - version.go: the game's version and migrations; limits.go: what a small file may ask for
 //   - oddities.go: warnings of what is valid but probably a mistake
 package scene

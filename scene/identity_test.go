@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/scripting"
 )
 
 func flatHeights(t *testing.T, side int) string {
@@ -37,7 +36,7 @@ func TestIdentityNamesThePartThatWasEdited(t *testing.T) {
 	if got, want := w.Unsaved(), []string{`script "type:zoo.frog:hop"`, `script "hud"`}; !slices.Equal(got, want) {
 		t.Errorf("unsaved: %q, want %q", got, want)
 	}
-	if got := w.Identity().Parts[`plugin "scripts"`]; got != scripting.Probe().Probe.Digest {
+	if got := w.Identity().Parts[`plugin "scripts"`]; got != w.Plugins()[len(w.Plugins())-1].Probe.Digest || got == "" {
 		t.Errorf("the scripts' fingerprint is %q", got)
 	}
 	for _, c := range []struct{ file, old, edit, want string }{

@@ -62,8 +62,8 @@ type Scene struct {
 // Name returns the scene's name.
 func (s *Scene) Name() string { return s.name }
 
-// Engine returns the scene's physics.engine, or "none".
-func (s *Scene) Engine() string { return s.engine }
+// PhysicsEngine returns the scene's physics.engine, or "none".
+func (s *Scene) PhysicsEngine() string { return s.engine }
 
 // Files returns the path of every file that [Load] read, the scene's first.
 func (s *Scene) Files() []string { return slices.Clone(s.files) }

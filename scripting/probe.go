@@ -18,11 +18,7 @@ const probeSource = `molen.on('tick', (_, { tick }) => {
 	});
 })`
 
-// Probe returns a plugin with no script but the probe that every program's has.
-// Its [kernel.Plugin.Fingerprint] tells whether scripts compute on this machine
-// as they do on others.
-func Probe() kernel.Plugin { return kernel.Plugin{Name: "scripts", Probe: probe()} }
-
+// probe tells whether scripts compute on this machine as they do on others.
 func probe() kernel.Probe {
 	return kernel.Probe{
 		Setup: func(w *kernel.World) error {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/internal/wasm/site"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/physics/vehicle"
@@ -219,6 +220,17 @@ func TestAVehicleSnapshotRestores(t *testing.T) {
 					t.Errorf("the %s's %s is %v, and was %v", id, name, got, want)
 				}
 			}
+		}
+	})
+}
+
+// Export replaces only what its list says that it wrote.
+func TestAnExportedSiteCanBeUpdated(t *testing.T) {
+	eachRelease(t, func(t *testing.T) {
+		folder := t.TempDir()
+		must(0, os.CopyFS(folder, os.DirFS("site")))
+		if err := (site.Site{"index.html": []byte("new")}).Write(folder); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/internal/wasm/site"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/physics/vehicle"
@@ -68,6 +69,7 @@ func freezeRuns(t *testing.T) {
 
 func freezeParts() {
 	must(0, write("30-60.delta.json", keyframe.NewDelta(keyframeAt(30), keyframeAt(60)).Bytes()))
+	must(0, site.Site{"index.html": []byte("old")}.Write("site"))
 	w := must(loadScene("game/scene.json").Build(kernel.Match{}))
 	must(0, keyframeAt(30).Load(w))
 	for _, id := range []string{"car", "plane"} {

@@ -131,7 +131,7 @@ func (s *Search) play(ctx context.Context, run int) outcome {
 	if o.err != nil || o.finding != nil || run%checkCycle > 1 {
 		return o
 	}
-	if o.finding, o.err = s.check(ctx, f); errors.Is(o.err, replay.ErrNoCheckpoint) {
+	if o.finding, o.err = s.check(ctx, f); errors.Is(o.err, kernel.ErrUnsaved) {
 		o.unchecked, o.err = o.err, nil
 	}
 	o.checked = o.unchecked == nil

@@ -34,7 +34,7 @@ type Result struct {
 func builtIn() []kernel.Plugin {
 	return []kernel.Plugin{
 		gameplay.Plugin(), physics.Plugin(), new(physics.Terrain).Plugin(),
-		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), scripting.Probe(),
+		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), scripts(),
 	}
 }
 
@@ -102,4 +102,13 @@ func (r Report) String() string {
 		fmt.Fprintf(&b, "✓ this machine (%s) agrees on all %d checks\n", platform, ran)
 	}
 	return b.String()
+}
+
+// scripts returns the plugin of any program, since all have the same probe.
+func scripts() kernel.Plugin {
+	program, err := scripting.Compile([]scripting.Script{{ID: "none"}}, scripting.Options{})
+	if err != nil {
+		panic(err)
+	}
+	return program.Plugin(nil)
 }

@@ -13,7 +13,7 @@ import (
 const maxNameBytes = 256
 
 // Closest returns the known name at the least Levenshtein distance from name,
-// ignoring case, with ties going to the first in string order. It reports false
+// ignoring case, and of equals the one that sorts first. It reports false
 // if none is within the greater of 2 and a third of the name's length.
 func Closest(name string, known []string) (closest string, distance int, ok bool) {
 	if len(name) > maxNameBytes {

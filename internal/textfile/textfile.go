@@ -2,11 +2,11 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -29,40 +29,20 @@ func Bytes(fsys fs.FS, name string) ([]byte, error) {
 		return nil, Missing(fsys, name, WithoutPath(err))
 	}
 	defer file.Close()
-	var size int64
-	if info, err := file.Stat(); err == nil {
+	size := int64(maxUnstated) // room for it all at once, since growing would hold it twice
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		size = max(info.Size(), 0)
 	}
 	if size > MaxBytes {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	data, err := readAll(file, int(size))
-	if err != nil {
+	data, most := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)), max(size, maxUnstated)
+	if n, err := data.ReadFrom(io.LimitReader(file, most+1)); err != nil {
 		return nil, WithoutPath(err)
+	} else if n > most {
+		return nil, fmt.Errorf("it gives more than the limit of %d MiB for a pipe or a device", maxUnstated>>20)
 	}
-	return data, lfsPointer(data)
-}
-
-// readAll holds a file of the stated size only once; io.ReadAll would hold it twice.
-func readAll(in io.Reader, stated int) ([]byte, error) {
-	const smallest, largest = 512, 4 << 20
-	var pieces [][]byte
-	total := 0
-	for size := stated + 1; ; size = min(max(total, smallest), largest) {
-		piece := make([]byte, size)
-		n, err := io.ReadFull(in, piece)
-		pieces, total = append(pieces, piece[:n]), total+n
-		switch ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); {
-		case total > max(stated, maxUnstated):
-			return nil, fmt.Errorf("it gives more than the limit of %d MiB for a pipe or a device", maxUnstated>>20)
-		case ended && len(pieces) == 1:
-			return pieces[0], nil
-		case ended:
-			return slices.Concat(pieces...), nil
-		case err != nil:
-			return nil, err
-		}
-	}
+	return data.Bytes(), lfsPointer(data.Bytes())
 }
 
 // WithoutPath strips the operation and path from a file system's error.

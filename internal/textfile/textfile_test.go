@@ -72,6 +72,7 @@ type oversized struct {
 func (o oversized) Open(string) (fs.File, error) { return o, nil }
 func (o oversized) Stat() (fs.FileInfo, error)   { return o, nil }
 func (oversized) Size() int64                    { return textfile.MaxBytes + 1 }
+func (oversized) Mode() fs.FileMode              { return 0 }
 func (oversized) Close() error                   { return nil }
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {

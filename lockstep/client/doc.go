@@ -7,5 +7,5 @@
 //   - client.go: a [Client], and what it does when a connection ends
 //   - dial.go: [Options], the room's URL, and trying again
 //   - errors.go: what can go wrong
-//   - socket.go, socket_js.go: one connection, outside a browser and in one
+//   - socket.go, transport.go: one connection; socket_js.go: the same in a browser
 package client

@@ -46,8 +46,8 @@ func newSystem(w *kernel.World, ground Ground) (*system, error) {
 	return s, w.AddProvider(s.skipped.provider())
 }
 
-// step lists the colliders once, so every body meets the others where they
-// stood when it began.
+// step lists the colliders once, so no body sees another's move until the
+// next tick.
 func (s *system) step(t *kernel.Tick) error {
 	if err := s.fill(&s.colliders); err != nil {
 		return err

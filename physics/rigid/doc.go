@@ -1,7 +1,7 @@
 // Package rigid moves 3D rigid bodies, with the same bits on every platform and
 // after every restore. docs/systems/rigid-bodies.md has units, tuning and limits.
 //
-//   - plugin.go: [Plugin] and its [Options]
+//   - plugin.go: [Plugin] and its [Options]; probe.go: its known answer
 //   - components.go, collider.go, shapes.go, motion.go: what an entity can have
 //   - events.go: [Collisions] and [CollisionEnds]
 //   - queries.go, body.go, verbs.go: rays, casts and impulses, for Go and for scripts

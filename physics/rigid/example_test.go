@@ -38,6 +38,29 @@ func ExamplePlugin() {
 	// height 0.5, asleep true
 }
 
+// A ramp of one triangle, which rises along x.
+func ExampleTrimesh() {
+	w, _ := crateOverGround()
+	ramp := rigid.Trimesh([]dmath.Vec3{{10, 0, -4}, {10, 0, 4}, {18, 4, 0}}, []int{0, 1, 2})
+	_, _ = w.SpawnAs(w.ID("ramp"), kernel.Transforms.With(kernel.Transform{}), rigid.Colliders.With(rigid.Collider{Shape: ramp}))
+
+	hit, _, _ := rigid.Raycast(w, rigid.Ray{Origin: dmath.Vec3{14, 9, 0}, Dir: dmath.Vec3{0, -1, 0}, MaxDist: 10}, rigid.Filter{})
+	fmt.Printf("%s at height %.1f\n", w.Name(hit.ID), hit.Point[1])
+	// Output: ramp at height 2.0
+}
+
+// The world's terrain is solid once an entity has it as its shape.
+func ExampleHeightfield() {
+	png, _ := physics.GenerateHeightmap(physics.HeightmapOptions{Side: 65, Seed: 7})
+	island, _ := physics.NewTerrain(physics.TerrainLayout{ChunkSize: 64, GridSize: [2]float64{1, 1}, MaxHeight: 20}, png)
+	w, _ := kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), island.Plugin(), rigid.Plugin(rigid.Options{}))
+	_, _ = w.Spawn(kernel.Transforms.With(kernel.Transform{}), rigid.Colliders.With(rigid.Collider{Shape: rigid.Heightfield()}))
+
+	hit, _, _ := rigid.Raycast(w, rigid.Ray{Origin: dmath.Vec3{32, 30, 32}, Dir: dmath.Vec3{0, -1, 0}, MaxDist: 30}, rigid.Filter{})
+	fmt.Printf("%.1f %.1f\n", hit.Point[1], island.HeightAt(32, 32))
+	// Output: 16.6 16.6
+}
+
 func ExampleRaycast() {
 	w, crate := crateOverGround()
 	down := rigid.Ray{Origin: dmath.Vec3{0, 2, 0}, Dir: dmath.Vec3{0, -1, 0}, MaxDist: 10}

@@ -46,8 +46,15 @@ type CarState struct {
 	Wheels [4]WheelState `json:"wheels"`
 }
 
-// A WheelState has the float64 fields Speed, Load, Compression, Skid, Along and Across.
-type WheelState = road.Wheel
+// A WheelState is one wheel of a [CarState].
+type WheelState = struct {
+	Speed       float64 `json:"speed"` // of the tread
+	Load        float64 `json:"load"`
+	Compression float64 `json:"compression"`
+	Skid        float64 `json:"skid"`  // how fast it slides, once past its grip
+	Along       float64 `json:"along"` // how far the tread is stretched
+	Across      float64 `json:"across"`
+}
 
 func (in *CarInput) held() road.Input {
 	if in == nil {

@@ -95,7 +95,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 		}
 	}
 	n.doesTheMainJob()
-	n.types(`PATH="$GOBIN"; molen selftest; molen export 'first game' --out site --wasm bin/molen.wasm`, "wrote") // with no Go
+	n.types(`PATH="$GOBIN"; molen selftest; molen export 'first game' --out site`, "wrote") // with no Go
 }
 
 func TestInstallFromAGitURL(t *testing.T) {

@@ -52,6 +52,18 @@ func read(file, support string) (r Runtime, err error) {
 	return r, nil
 }
 
+// Installed returns the wasm file that a release puts beside this program, or else builds [Program].
+func Installed(ctx context.Context) (Runtime, error) {
+	self, _ := os.Executable()
+	if self, err := filepath.EvalSymlinks(self); err == nil {
+		file := filepath.Join(filepath.Dir(self), wasmName)
+		if _, err := os.Stat(file); err == nil {
+			return Read(file)
+		}
+	}
+	return Build(ctx, Program)
+}
+
 // Build compiles a main package: in the source that this program was built
 // from if that is still there, and otherwise in the working directory's module.
 func Build(ctx context.Context, program string) (Runtime, error) {

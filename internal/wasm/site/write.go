@@ -67,6 +67,8 @@ func replaceable(file string, own []string) error {
 		return err
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is in the way, and is not a plain file", file)
+	case info.Mode()&0o222 == 0: // a rename would not mind
+		return fmt.Errorf("%s is read-only", file)
 	}
 	data, err := os.ReadFile(file)
 	if err == nil && !slices.Contains(own, digest(data)) {

@@ -15,8 +15,8 @@ type Shape struct {
 }
 
 // A Probe looks for shapes nearer than Radius to the box from Lo to Hi. It is
-// a circle when the two are equal. It sees a shape if either one's mask shares
-// a bit with the other's layer.
+// a circle when the two are equal. It sees a shape if the layer of either is
+// in the mask of the other.
 type Probe struct {
 	Lo, Hi      dmath.Vec2
 	Radius      float64

@@ -22,8 +22,9 @@ type State struct {
 	Wheels     [4]Wheel   `json:"wheels"`
 }
 
-// A Wheel is the state of one wheel.
-type Wheel struct {
+// A Wheel is the state of one wheel. It has no name of its own, so that package
+// vehicle can declare the same type.
+type Wheel = struct {
 	Speed       float64 `json:"speed"` // of the tread
 	Load        float64 `json:"load"`
 	Compression float64 `json:"compression"`
