@@ -94,7 +94,7 @@ func TestImportErrors(t *testing.T) {
 		{"import('./lib')", "", "main.ts:1:1: SyntaxError: Unexpected reserved word; a script has no import()"},
 		{"import './lib'; await 1", "", "main.ts:1:17: SyntaxError: a script cannot await"},
 		{"require('./lib')", "", "require is not defined; use import"},
-		{"import './lib'", "\nexport const enum E { a = 2 ** 0.3 }", "lib.ts:2:8: an enum is not just type syntax"},
+		{"import './lib'", "\nexport const enum E { a = 2 ** 0.3 }", "lib.ts:2:14: an enum is not just type syntax"},
 		{"import './lib'", "export let a = ;", "lib.ts:1:16: SyntaxError"},
 		{"import './lib'", "export async function f() {}", "cannot have async functions"},
 		{"import './lib'", "export {}\nfor (;;);", "lib.ts:2:1: " + kernel.ErrLimit.Error()},
