@@ -92,7 +92,9 @@ func FuzzRecording(f *testing.F) {
 		}
 		ctx, file := t.Context(), files[int(which)%len(files)]
 		r, err := open(reframed(t, file, int(part), dice))
-		if err != nil {
+		if err != nil && len(dice) == 0 {
+			t.Fatal(err)
+		} else if err != nil {
 			return
 		}
 		show := func(report *replay.Report, err error) {

@@ -29,10 +29,7 @@ func playScene(t *testing.T, sceneFile, file string, doc value.Value, opts scene
 	if unpanicked(t, err) == nil {
 		w, err = game.Build(kernel.Match{})
 	}
-	if unpanicked(t, err) != nil {
-		if value.Identical(doc, readJSON(file)) {
-			t.Fatal(err)
-		}
+	if refused(t, err, file, doc) {
 		return
 	}
 	playable(t, w, game)
@@ -65,7 +62,7 @@ func FuzzFixture(f *testing.F) {
 		default:
 			fixture, err = replay.FixtureFromJSON(doc)
 		}
-		if err != nil {
+		if refused(t, err, file, doc) {
 			return
 		}
 		if again, err := replay.FixtureFromJSON(fixture.JSON()); path.Base(file) == "run.replay.json" && (err != nil || !value.Equal(again.JSON(), fixture.JSON())) {
@@ -110,8 +107,12 @@ func FuzzBindings(f *testing.F) {
 // FuzzTexts covers the small languages inside documents: selectors, tween paths,
 // colours, and a payload's schema with its patterns.
 func FuzzTexts(f *testing.F) {
-	for _, text := range []string{"#a has:bag tag:x .bag.rows[1][0].length", "rows[1][0].x", "#a07040", `^(a|[b-d]{2,3})\w+$`,
-		`{"$defs": {"n": {"type": "integer", "multipleOf": 2}}, "anyOf": [{"$ref": "#/$defs/n"}, {"items": {"$ref": "#"}}]}`} {
+	seeds := []string{ // the first four are valid in the scenes below, in order
+		"#a07040", "rows[1][0].x", `^(a|[b-d]{2,3})\w+$`,
+		`{"$defs": {"n": {"type": "integer", "multipleOf": 2}}, "anyOf": [{"$ref": "#/$defs/n"}, {"items": {"$ref": "#"}}]}`,
+		"#a has:bag tag:x .bag.rows[1][0].length",
+	}
+	for _, text := range seeds {
 		f.Add(text)
 	}
 	const bag = `{"rows": [[1], [{"x": 2}]]}`
@@ -122,24 +123,25 @@ func FuzzTexts(f *testing.F) {
 			_, _ = s.Matches(e), s.Value(e)
 		}
 		quoted := string(value.String(text).AppendJSON(nil))
-		for _, members := range []string{
-			`"entities": [{"components": {"transform": {}, "renderable": {"color": ` + quoted + `}}}]`,
-			`"entities": [{"id": "a", "components": {"bag": ` + bag + `}}], "scripts": [{"id": "s", "checkpoint": "state", "config": {"path": ` + quoted + `},
+		for i, members := range []string{
+			`"entities": [{"components": {"transform": {"pos": [0, 0, 0]}, "renderable": {"color": ` + quoted + `}}}]`,
+			`"components": {"bag": {"description": "Rows.", "examples": [{}]}}, "entities": [{"id": "a", "components": {"bag": ` + bag + `}}], "scripts": [{"id": "s", "checkpoint": "state", "config": {"path": ` + quoted + `},
 				"code": "molen.tween('a', { component: 'bag', path: config.path, to: 5, ticks: 2 })"}]`,
 			`"commands": {"go": {"payload": {"pattern": ` + quoted + `}}}`,
 			`"commands": {"go": {"payload": ` + text + `}}`,
 		} {
 			game, err := scene.Load(patched{"s.json": {Data: []byte(`{"format": "molen/scene@3", "name": "s", ` + members + `}`)}}, "s.json", options)
-			if unpanicked(t, err) != nil {
-				continue
+			var w *kernel.World
+			if unpanicked(t, err) == nil {
+				w, err = game.Build(kernel.Match{})
 			}
-			if w, err := game.Build(kernel.Match{}); unpanicked(t, err) == nil {
+			if unpanicked(t, err) == nil {
 				for seq, payload := range value.MustParse(`["abccd", 4, [[2], {"a": 1e300}]]`).Elements() {
-					_ = w.Submit(kernel.Command{Source: "p1", Seq: int64(seq), Type: "go", Payload: payload})
+					_ = unpanicked(t, w.Submit(kernel.Command{Source: "p1", Seq: int64(seq), Type: "go", Payload: payload}))
 				}
 				playable(t, w, game)
 				stage.New(value.Value{}).Set(w)
-			} else if text == "rows[1][0].x" {
+			} else if text == seeds[i] {
 				t.Fatal(err)
 			}
 		}

@@ -10,14 +10,14 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-func playKeyframe(t *testing.T, game *scene.Scene, doc value.Value) {
+func playKeyframe(t *testing.T, game *scene.Scene, file string, doc value.Value) {
 	k, err := keyframe.Parse(doc.AppendJSON(nil))
-	if err != nil {
+	if refused(t, err, file, doc) {
 		return
 	}
 	w := must(game.Build(kernel.Match{}))
 	before := w.Hash()
-	if err := unpanicked(t, k.Load(w)); err == nil {
+	if err := k.Load(w); !refused(t, err, file, doc) {
 		playable(t, w, game)
 	} else if w.Hash() != before {
 		t.Fatalf("the world changed, though the load failed: %v", err)
@@ -26,27 +26,29 @@ func playKeyframe(t *testing.T, game *scene.Scene, doc value.Value) {
 
 func FuzzKeyframe(f *testing.F) {
 	game := load("game")
-	fuzzDocuments(f, within(frozen, "30.keyframe.json version-1.keyframe.json"), func(t *testing.T, _ string, doc value.Value) {
-		playKeyframe(t, game, doc)
+	fuzzDocuments(f, within(frozen, "30.keyframe.json version-1.keyframe.json"), func(t *testing.T, file string, doc value.Value) {
+		playKeyframe(t, game, file, doc)
 	})
 }
 
 // FuzzRigidState spoils only what the engine keeps outside components.
 func FuzzRigidState(f *testing.F) {
-	game, doc := load("game"), readJSON(frozen+"60.keyframe.json")
+	const file = frozen + "60.keyframe.json"
+	game, doc := load("game"), readJSON(file)
+	f.Add([]byte{})
 	f.Add([]byte("a change"))
 	f.Fuzz(func(t *testing.T, dice []byte) {
 		defer boundAllocation(t)()
 		plugins := doc.Get("plugins")
-		playKeyframe(t, game, doc.With(value.M("plugins", plugins.With(value.M("rigid", spoiled(t, plugins.Get("rigid"), dice))))))
+		playKeyframe(t, game, file, doc.With(value.M("plugins", plugins.With(value.M("rigid", spoiled(t, plugins.Get("rigid"), dice))))))
 	})
 }
 
 func FuzzDelta(f *testing.F) {
 	base := must(keyframe.Parse(read(frozen + "30.keyframe.json")))
-	fuzzDocuments(f, within(frozen, "30-60.delta.json"), func(t *testing.T, _ string, doc value.Value) {
+	fuzzDocuments(f, within(frozen, "30-60.delta.json"), func(t *testing.T, file string, doc value.Value) {
 		d, err := keyframe.DeltaFromJSON(doc)
-		if err != nil {
+		if refused(t, err, file, doc) {
 			return
 		}
 		if again, err := keyframe.DeltaFromJSON(must(value.Parse(string(d.Bytes())))); err != nil || len(again.Events()) != len(d.Events()) {

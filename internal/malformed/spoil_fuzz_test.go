@@ -137,3 +137,12 @@ func fuzzDocuments(f *testing.F, files []string, check func(t *testing.T, file s
 		check(t, files[i], spoiled(t, docs[i], dice))
 	})
 }
+
+// refused reports an error. A file that is as it was must give none, or its
+// target would never get further.
+func refused(t *testing.T, err error, file string, doc value.Value) bool {
+	if unpanicked(t, err) != nil && value.Identical(doc, readJSON(file)) {
+		t.Fatal(err)
+	}
+	return err != nil
+}
