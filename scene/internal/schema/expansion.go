@@ -12,8 +12,9 @@ import (
 // them, so that forty lines could ask for 2⁴⁰ checks.
 const maxApplied = 10_000
 
-// checkExpansion looks at every subschema that root can reach.
-func checkExpansion(root *jsonschema.Schema) error {
+// checkExpansion looks at every subschema that root can reach. It returns how many
+// there are, and whether any has a reference.
+func checkExpansion(root *jsonschema.Schema) (subschemas int, refers bool, err error) {
 	applied := map[*jsonschema.Schema]int{}
 	pending := []*jsonschema.Schema{root}
 	var count func(*jsonschema.Schema) int
@@ -22,8 +23,9 @@ func checkExpansion(root *jsonschema.Schema) error {
 			return applied[s]
 		}
 		applied[s] = 1 // for a circle, which the library stops
+		refers = refers || s.Ref != nil || s.RecursiveRef != nil || s.DynamicRef != nil
 		total := 1
-		for _, other := range inPlace(s) {
+		for _, other := range appendInPlace([]*jsonschema.Schema{s.Then, s.Else}, s) {
 			total = min(total+count(other), maxApplied+1)
 		}
 		applied[s], pending = total, append(pending, below(s)...)
@@ -31,19 +33,25 @@ func checkExpansion(root *jsonschema.Schema) error {
 	}
 	for i := 0; i < len(pending); i++ {
 		if count(pending[i]) > maxApplied {
-			return fmt.Errorf("with its references followed, it applies more than the limit of %d schemas to one value", maxApplied)
+			return 0, false, fmt.Errorf("with its references followed, it applies more than the limit of %d schemas to one value", maxApplied)
 		}
 	}
-	return nil
+	return len(applied), refers, nil
 }
 
-// inPlace returns what s applies to the value that it is given. Some are nil.
-func inPlace(s *jsonschema.Schema) []*jsonschema.Schema {
-	all := slices.Concat([]*jsonschema.Schema{s.Ref, s.RecursiveRef, s.Not, s.If, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf)
+// appendInPlace appends what s applies to the value that it is given, but for
+// then and else. Some are nil.
+func appendInPlace(all []*jsonschema.Schema, s *jsonschema.Schema) []*jsonschema.Schema {
+	all = append(all, s.Ref, s.RecursiveRef, s.Not, s.If)
+	all = append(append(append(all, s.AllOf...), s.AnyOf...), s.OneOf...)
 	if s.DynamicRef != nil {
 		all = append(all, s.DynamicRef.Ref)
 	}
-	return slices.AppendSeq(all, maps.Values(s.DependentSchemas)) //dmath:allow they are only summed
+	for _, either := range s.Dependencies { //dmath:allow they are only summed
+		one, _ := either.(*jsonschema.Schema)
+		all = append(all, one)
+	}
+	return slices.AppendSeq(all, maps.Values(s.DependentSchemas)) //dmath:allow likewise
 }
 
 // below returns what s applies to the parts of its value. Some are nil.

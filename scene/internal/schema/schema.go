@@ -2,8 +2,8 @@
 // payloads and custom components.
 //
 // Scripts can read an error's text, so one value always draws one text:
-// issue.go orders what the library reports. pattern.go bounds the patterns, and
-// expansion.go the references.
+// issue.go orders what the library reports. pattern.go bounds the patterns,
+// expansion.go the references, and work.go the checking of one value.
 package schema
 
 import (
@@ -23,6 +23,8 @@ type Schema struct {
 	compiled   *jsonschema.Schema
 	source     value.Value
 	hasPattern bool
+	refers     bool
+	subschemas int
 }
 
 // Compile reads a JSON Schema, of draft 2020-12 unless it names another. An
@@ -43,7 +45,7 @@ func Compile(source value.Value) (*Schema, error) {
 		s.compiled, err = c.Compile(location)
 	}
 	if err == nil {
-		err = checkExpansion(s.compiled)
+		s.subschemas, s.refers, err = checkExpansion(s.compiled)
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		err = firstIssue(invalid.Err, source, value.Value{})
@@ -60,7 +62,11 @@ func Compile(source value.Value) (*Schema, error) {
 func (s *Schema) Check(v value.Value) error { return s.check(v, s.source) }
 
 func (s *Schema) check(v, hints value.Value) error {
-	if err := s.compiled.Validate(native(v)); err != nil {
+	data := native(v)
+	if err := s.checkWork(v, data); err != nil {
+		return err
+	}
+	if err := s.compiled.Validate(data); err != nil {
 		return firstIssue(err, v, hints)
 	}
 	return nil

@@ -113,3 +113,34 @@ func TestAnUnknownKeySuggestsADeclaredOne(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBranchesCannotMultiplyDownAValue(t *testing.T) {
+	nest := func(open, end string, depth int) value.Value {
+		return value.MustParse(strings.Repeat(open, depth) + "1" + strings.Repeat(end, depth))
+	}
+	arrays, objects := nest("[", "]", 18), nest(`{"a":`, "}", 18)
+	const self, old = `{"$ref":"#"}`, `"$schema":"http://json-schema.org/draft-07/schema#",`
+	for source, v := range map[string]value.Value{
+		`{"type":"array","anyOf":[{"items":@},{"items":@}]}`:                                arrays,
+		`{"prefixItems":[@],"contains":@}`:                                                  arrays,
+		`{"if":{"items":@},"then":{"unevaluatedItems":@}}`:                                  arrays,
+		`{"properties":{"a":@},"patternProperties":{"a":@}}`:                                objects,
+		`{` + old + `"additionalProperties":@,"dependencies":{"a":{"properties":{"a":@}}}}`: objects,
+	} {
+		if err := compile(t, strings.ReplaceAll(source, "@", self)).CheckPayload(v); err == nil || !strings.Contains(err.Error(), "checks for this value") {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+	kind := func(name string) string {
+		return `{"if":{"required":["` + name + `"]},"then":{"additionalProperties":@}}`
+	}
+	for source, v := range map[string]value.Value{
+		`{"allOf":[` + kind("a") + "," + kind("b") + "," + kind("c") + `]}`:                   nest(`{"a":`, "}", 200),
+		`{"anyOf":[{"type":"number"},{"type":"array","items":@},{"additionalProperties":@}]}`: value.ArrayOf(40_000, value.Int),
+		`{"anyOf":[{"type":"array"},@]}`:                                                      arrays,
+	} {
+		if err := compile(t, strings.ReplaceAll(source, "@", self)).Check(v); err != nil {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+}
