@@ -1,6 +1,7 @@
 package rigid_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -40,6 +41,29 @@ func TestRestoredSleepingStackTakesAHit(t *testing.T) {
 	if y.agrees(loaded, 200); y.pos(top)[1] > 4 {
 		t.Errorf("the stack did not fall: its top is at %v", y.pos(top))
 	}
+}
+
+func TestTooManyOverlapsFaultAndTheWorldIsRestored(t *testing.T) {
+	y := newYard(t, 1)
+	y.heap(2, 2)
+	y.run(20)
+	var before kernel.Snapshot
+	y.ok(y.Snapshot(&before))
+	twin := y.loadInto(newYard(t, 1))
+	var faults [2]string
+	for i, w := range []yard{y, y.loadInto(newYard(t, 4))} { // whose pairs have other histories
+		for k := range 420 {
+			w.put(fmt.Sprint("lost", k), dmath.Vec3{0, 90, 0}, moving+boxShape, 0.5, 0.5, 0.5)
+		}
+		if err := w.Step(); errors.Is(err, kernel.ErrLimit) {
+			faults[i] = err.Error()
+		}
+	}
+	if faults[0] != faults[1] || !strings.Contains(faults[0], `"lost0" is in 419`) {
+		t.Errorf("got %q", faults)
+	}
+	y.ok(y.Restore(&before))
+	y.agrees(twin, 20)
 }
 
 func TestThreadsChangeNothing(t *testing.T) {

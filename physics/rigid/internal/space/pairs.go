@@ -49,13 +49,27 @@ func watched(a, b *collider) bool {
 }
 
 // findPairs asks the tree about each collider that has a new fat box.
-func (s *Space) findPairs() {
-	for _, slot := range s.moved {
+func (s *Space) findPairs() error {
+	// Every overlap has a pair, so they need counting only if there may be too many pairs.
+	room := s.overlapLimit() - int64(len(s.pairs.at)-len(s.pairs.free))
+	counted := false
+	for i := 0; ; i++ {
+		if room < 0 && !counted {
+			if err := s.checkCrowding(); err != nil {
+				return err
+			}
+			counted = true
+		}
+		if i == len(s.moved) {
+			break
+		}
+		slot := s.moved[i]
 		c := &s.colliders.at[slot]
 		if c.moved = false; !c.inTree {
 			continue
 		}
 		s.found = s.tree.AppendOverlaps(s.found[:0], &c.fat)
+		room -= int64(len(s.found))
 		for _, near := range s.found {
 			// One that is yet to be asked about will find this pair itself.
 			if other := &s.colliders.at[near]; !other.moved && other.fat.Overlaps(&c.fat) && s.eligible(c, other) && !s.paired(slot, near) {
@@ -64,6 +78,7 @@ func (s *Space) findPairs() {
 		}
 	}
 	s.moved = s.moved[:0]
+	return nil
 }
 
 // paired walks the lists of both at once, since a floor's is long.

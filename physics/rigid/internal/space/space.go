@@ -8,12 +8,14 @@
 //
 //   - roster.go, mass.go: describing the picture
 //   - notice.go: where picture and memory differ; sleep.go: waking and sleeping
-//   - pairs.go: the broad phase; contact.go: the narrow phase; events.go
+//   - pairs.go, crowd.go: the broad phase and its limit; contact.go: the narrow phase; events.go
 //   - step.go, joint.go, sweep.go: a step, its joints and continuous collision
 //   - query.go: rays and casts; memory.go: keyframes and the checksum
 package space
 
 import (
+	"slices"
+
 	"github.com/molen-sim/molen/internal/workers"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
@@ -156,6 +158,9 @@ func (p *pool[T]) add() (slot int32) {
 	if n := len(p.free); n > 0 {
 		slot, p.free = p.free[n-1], p.free[:n-1]
 		return slot
+	}
+	if len(p.at) == cap(p.at) { // append grows by a quarter, which leaves four times the pool as garbage
+		p.at = slices.Grow(p.at, len(p.at))
 	}
 	p.at = append(p.at, *new(T))
 	return int32(len(p.at) - 1)

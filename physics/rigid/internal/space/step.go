@@ -46,10 +46,14 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.crew.Start(threads)
 	defer s.crew.Stop()
 	// What is woken by a touch joins this step. What it touches in turn waits for the next.
-	if s.gather(); len(s.waking) > 0 {
+	err := s.gather()
+	if err == nil && len(s.waking) > 0 {
 		s.wake()
-		s.gather()
+		err = s.gather()
 		s.waking = s.waking[:0]
+	}
+	if err != nil {
+		return nil, err
 	}
 	s.solver.Step(dt, &s.crew)
 	s.crew.Run(jobsFor(len(s.live)), (*remembering)(s))
@@ -85,7 +89,7 @@ type Stepped struct {
 }
 
 // gather fills the solver, and lists in waking the sleepers that are touched.
-func (s *Space) gather() {
+func (s *Space) gather() error {
 	s.tidyAwake()
 	s.solver.Bodies = slices.Grow(s.solver.Bodies[:0], len(s.awake)+1)[:len(s.awake)+1]
 	s.solver.Bodies[0] = solver.Body{}
@@ -96,7 +100,9 @@ func (s *Space) gather() {
 		}
 	}
 	s.crew.Run(jobsFor(len(s.awake)), (*starting)(s))
-	s.findPairs()
+	if err := s.findPairs(); err != nil {
+		return err
+	}
 	places := int(s.gatherLive())
 	s.solver.Contacts = slices.Grow(s.solver.Contacts[:0], places)[:places]
 	s.crew.Run(jobsFor(len(s.live)), (*touching)(s))
@@ -107,6 +113,7 @@ func (s *Space) gather() {
 		}
 	}
 	s.gatherJoints()
+	return nil
 }
 
 // The stages that threads share. Each job writes only to its own bodies or pairs.
