@@ -23,19 +23,41 @@ const Version = 1
 // The magic's line ends and control bytes show a file that was copied as text.
 const magic = "MREC\r\n\x1a\n"
 
-// MaxChunkBytes bounds a chunk, both as stored and once inflated.
-const MaxChunkBytes = 512 << 20
+// These bound a chunk, both as stored and once inflated.
+const (
+	maxChunkBytes = 512 << 20
+	maxEdgeBytes  = 16 << 20 // the header and the end, which opening a file parses
+)
 
-// A body inflates to at most inflationGrace bytes, and maxInflation for each one
-// stored, so that a small file cannot ask for much memory.
+func (k Kind) maxBytes() int {
+	if k == Header || k == End {
+		return maxEdgeBytes
+	}
+	return maxChunkBytes
+}
+
+// A body inflates to at most a grace, and so many bytes for each one stored, so
+// that a small file cannot ask for much memory. Both rules hold.
 const (
 	maxInflation   = 256
 	inflationGrace = 64 << 10
+
+	maxBulkInflation = 16
+	bulkGrace        = 8 << 20
 )
 
-// leastStored is the fewest bytes that may hold a body of some size.
-func leastStored(inflated int) int {
-	return (inflated - inflationGrace + maxInflation - 1) / maxInflation
+// leastStored is the fewest bytes that may hold a body of some size, and the
+// limit that asks for them.
+func (k Kind) leastStored(inflated int) (least, limit int) {
+	bulk := inflated - bulkGrace
+	if k == Changes { // a reader holds the messages of them all at once
+		bulk = inflated
+	}
+	least, limit = (inflated-inflationGrace+maxInflation-1)/maxInflation, maxInflation
+	if more := (bulk + maxBulkInflation - 1) / maxBulkInflation; more > least {
+		return more, maxBulkInflation
+	}
+	return least, limit
 }
 
 // appendPadding appends a skippable Zstandard frame that holds n bytes.
@@ -119,7 +141,7 @@ var (
 	})
 	inflater = sync.OnceValue(func() *zstd.Decoder {
 		//dmath:allow only its streaming mode, which is not used, starts goroutines
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxChunkBytes))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(maxChunkBytes))
 		return decoder
 	})
 )

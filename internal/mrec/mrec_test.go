@@ -99,3 +99,31 @@ func FuzzReader(f *testing.F) {
 		}
 	})
 }
+
+func TestEachKindHasItsLimits(t *testing.T) {
+	for _, c := range []struct {
+		Chunk
+		want string
+	}{
+		{Chunk{Kind: Header, stored: 2 << 20, inflated: 17 << 20}, "limit of 16 MiB"},
+		{Chunk{Kind: End, stored: 2 << 20, inflated: 17 << 20}, "limit of 16 MiB"},
+		{Chunk{Kind: Keyframe, stored: 2 << 20, inflated: 41 << 20}, "16 times its size"},
+		{Chunk{Kind: Changes, stored: 100, inflated: 1601}, "16 times its size"},
+	} {
+		file := c.appendHead([]byte(magic))
+		if _, err := readAll(file); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%c: %v", c.Kind, err)
+		}
+	}
+	var file bytes.Buffer
+	w, _ := NewWriter(&file, value.Object())
+	text := value.String(strings.Repeat("a", 17<<20))
+	_ = w.JSON(Keyframe, 0, text)
+	_ = w.Tick(&Tick{Messages: []kernel.Message{{Plugin: "p", Data: value.String(text.Text()[:9000])}}})
+	if err := w.JSON(End, 1, text); err == nil || !strings.Contains(err.Error(), "16 MiB") {
+		t.Errorf("the writer took an end that cannot be read: %v", err)
+	}
+	if ticks, err := readAll(file.Bytes()); err != nil || len(ticks) != 1 {
+		t.Errorf("what the writer padded: %v", err)
+	}
+}

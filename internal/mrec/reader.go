@@ -81,15 +81,17 @@ func (r *Reader) scan(size int64) (chunks []Chunk, err error) {
 			break
 		}
 		c, intact := parseHead(head)
+		most := c.Kind.maxBytes()
+		least, inflation := c.Kind.leastStored(int(c.inflated))
 		switch c.offset = offset + headBytes; {
 		case !intact:
 			return nil, c.damaged("has a head that fails its checksum")
 		case int64(c.index) != int64(len(chunks)):
 			return nil, c.damaged("is out of sequence")
-		case c.stored > MaxChunkBytes || c.inflated > MaxChunkBytes:
-			return nil, c.damaged(fmt.Sprintf("is larger than the limit of %d MiB", MaxChunkBytes>>20))
-		case int(c.stored) < leastStored(int(c.inflated)):
-			return nil, c.damaged(fmt.Sprintf("inflates to more than the limit of %d times its size", maxInflation))
+		case max(c.stored, c.inflated) > uint32(most):
+			return nil, c.damaged(fmt.Sprintf("is larger than the limit of %d MiB", most>>20))
+		case int(c.stored) < least:
+			return nil, c.damaged(fmt.Sprintf("inflates to more than the limit of %d times its size", inflation))
 		case c.Tick < 0 || c.Tick > value.MaxInteger || c.Count > int64(c.inflated) || c.HoldsTicks() != (c.Count > 0):
 			return nil, c.damaged("has impossible ticks")
 		case size-c.offset < int64(c.stored):

@@ -95,8 +95,8 @@ func (w *Writer) Flush() error {
 }
 
 func (w *Writer) write(c Chunk, body []byte) error {
-	if w.err == nil && len(body) > MaxChunkBytes {
-		w.err = fmt.Errorf("tick %d needs more than the %d MiB that a recording's chunk can hold", c.Tick, MaxChunkBytes>>20)
+	if w.err == nil && len(body) > c.Kind.maxBytes() {
+		w.err = fmt.Errorf("tick %d needs more than the %d MiB that a recording's chunk of kind %c can hold", c.Tick, c.Kind.maxBytes()>>20, c.Kind)
 	}
 	if w.err != nil {
 		return w.err
@@ -108,7 +108,8 @@ func (w *Writer) write(c Chunk, body []byte) error {
 	head := len(b)
 	//dmath:allow only its padding, which is off, is random
 	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
-	if lacking := leastStored(len(body)) - len(b[head+headBytes:]); lacking > 0 {
+	least, _ := c.Kind.leastStored(len(body))
+	if lacking := least - len(b[head+headBytes:]); lacking > 0 {
 		b = appendPadding(b, lacking)
 	}
 	stored := b[head+headBytes:]
