@@ -42,6 +42,7 @@ func (e *engine) spawnOver(verb string, base value.Value, c goja.FunctionCall) g
 }
 
 func (e *engine) spawnAs(verb string, components value.Value, given goja.Value) goja.Value {
+	e.charge(stepsPerSpawn)
 	var id kernel.ID
 	if !absent(given) {
 		if id = e.remembered(given); id.IsZero() {

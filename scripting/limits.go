@@ -27,6 +27,8 @@ const (
 	itemsPerStep = 32
 	// Throwing and catching takes as long as this many loop turns.
 	stepsPerCatch = 64
+	// An entity stays, so a loop of spawns must end before memory does.
+	stepsPerSpawn = 128
 	// No length reaches this, so it can stand for any larger index, also in a 32-bit int.
 	farIndex = 1 << 29
 )

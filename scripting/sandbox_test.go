@@ -253,7 +253,12 @@ func TestLimitsOutOfRangeAreRefused(t *testing.T) {
 }
 
 func TestProbe(t *testing.T) {
-	digest, err := Probe().Fingerprint()
+	digest, err := kernel.Plugin{Probe: probe()}.Fingerprint()
 	succeed(t, err)
-	equal(t, digest, Probe().Probe.Digest)
+	equal(t, digest, probe().Digest)
+}
+
+func TestSandboxALoopOfSpawnsEndsEarly(t *testing.T) {
+	allRunAway(t, "more than 200000 steps", "for (let i = 0; i < 1600; i++) molen.spawn({})")
+	succeed(t, startWithin(t, tight, "molen.on('tick', () => { for (let i = 0; i < 1500; i++) molen.spawn({}) })").Step())
 }
