@@ -18,6 +18,7 @@ type cast struct {
 	names    []string // of the prefabs
 	prefabs  map[string]blueprint
 	entities []entity
+	merger
 }
 
 // A blueprint is merged components, or the reason why they cannot be had.
@@ -47,7 +48,7 @@ func readCast(doc *source, types *registry, v *vocabulary) (c *cast, whole bool)
 		return nil, false
 	}
 	for _, name := range order {
-		if doc.hopeless() {
+		if doc.hopeless() || c.exhausted() {
 			return nil, false
 		}
 		c.prefabs[name] = c.merge(doc, v, prefabs.Get(name), "extends", "prefabs", name)
@@ -55,7 +56,7 @@ func readCast(doc *source, types *registry, v *vocabulary) (c *cast, whole bool)
 	first := map[string]int{}
 	c.entities = make([]entity, 0, doc.Get("entities").Len())
 	for i, definition := range doc.Get("entities").Elements() {
-		if doc.hopeless() {
+		if doc.hopeless() || c.exhausted() {
 			return nil, false
 		}
 		id, index := definition.Get("id").Text(), strconv.Itoa(i)
@@ -99,7 +100,11 @@ func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabK
 	if section == "entities" {
 		o.name = definition.Get("id").Text()
 	}
-	components := layered(doc.disinherit(o, layered(ofType.components, ofPrefab.components)), definition.Get("components"))
+	components := c.layered(doc.disinherit(o, c.layered(ofType.components, ofPrefab.components)), definition.Get("components"))
+	if c.exhausted() {
+		doc.flag(errCopiesTooMuch, section, key)
+		return blueprint{err: errReported}
+	}
 	if !v.check(doc, components, section, key, "components") {
 		return blueprint{err: errReported} // one mistake in a prefab is one issue
 	}

@@ -7,8 +7,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// These keep a small file from standing for a vast one. Each is checked before
-// the merging that it bounds.
+// These keep a small file from standing for a vast one.
 const (
 	maxBases = 64
 
@@ -16,6 +15,10 @@ const (
 	maxInheritedByEntities    = 512 << 20
 	maxInheritedByDefinitions = 64 << 20 // by prefabs, and by types
 	maxInheritedScripts       = 65_536
+
+	// To override one member is to copy its object, which takes far more than its text.
+	maxCopiedMembers = 2_000_000 // by types, and by prefabs and entities
+	freeMembers      = 256       // in each merge
 )
 
 // weights holds the bytes of the components of each prefab or type, with all its layers.
@@ -65,3 +68,28 @@ func weighCast(doc *source, order []string, types weights) bool {
 func inheritsTooMuch(limit int) error {
 	return fmt.Errorf("with those before it, this inherits more than the limit of %d MiB of components, written out as JSON", limit>>20)
 }
+
+// A merger counts the members that merging has copied.
+type merger struct{ copied int }
+
+func (m *merger) exhausted() bool { return m.copied > maxCopiedMembers }
+
+// layered merges one component map over another. Either may be undefined.
+func (m *merger) layered(base, over value.Value) value.Value {
+	m.copied += max(copies(base, over)-freeMembers, 0)
+	return layered(base, over)
+}
+
+// copies returns how many members of base [value.Merge] copies.
+func copies(base, over value.Value) int {
+	if base.Kind() != value.KindObject || over.Kind() != value.KindObject || over.Len() == 0 {
+		return 0
+	}
+	n := base.Len()
+	for key, v := range over.Members() {
+		n += copies(base.Get(key), v)
+	}
+	return n
+}
+
+var errCopiesTooMuch = fmt.Errorf("with those before it, this copies more than the limit of %d inherited members: to override one member is to copy its whole object", maxCopiedMembers)

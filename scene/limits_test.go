@@ -62,6 +62,8 @@ func TestSmallFilesThatMultiplyAreRefused(t *testing.T) {
 			"entities": [` + listOf(10_000, `{"prefab": "p"}`) + `]`), "limit of 512 MiB"},
 		{sceneOf(`"commands": {"c": {"payload": {"properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": {` +
 			listOf(40, `"%[1]d": {"allOf": [{"$ref": "#/$defs/%[2]d"}, {"$ref": "#/$defs/%[2]d"}]}`) + `, "40": {}}}}}`), "limit of 10000 schemas"},
+		{sceneOf(`"prefabs": {"p": {"components": {"c": {` + listOf(5000, `"key%[1]d": 1`) + `}}}},
+			"entities": [` + listOf(500, `{"prefab": "p", "components": {"c": {"key0": 2}}}`) + `]`), "limit of 2000000 inherited members"},
 		{bases, "limit of 64 bases"},
 		{sceneOf(`"entities": [` + listOf(1000, `{"prefab": "p"}`) + `]`), "at least 100 issues"},
 		{sceneOf(`"entities": [` + listOf(1000, `{"prefb": "p"}`) + `]`), "at least 100 issues"},

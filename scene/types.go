@@ -137,7 +137,7 @@ func (r *registry) inherit(definitions value.Value) {
 		r.types[culprit].doc.flag(err, "types", culprit)
 		return
 	}
-	scripts := 0
+	scripts, m := 0, merger{}
 	for _, id := range order {
 		var parent entityType
 		if extends := definitions.Get(id).Get("extends"); extends.Defined() {
@@ -153,6 +153,10 @@ func (r *registry) inherit(definitions value.Value) {
 				t.doc.flag(fmt.Errorf("an inherited script has the id %q", s.ID), "types", id, "scripts", strconv.Itoa(i), "id")
 			}
 		}
-		t.components, t.scripts = layered(parent.components, t.components), slices.Concat(parent.scripts, t.scripts)
+		t.components, t.scripts = m.layered(parent.components, t.components), slices.Concat(parent.scripts, t.scripts)
+		if m.exhausted() {
+			t.doc.flag(errCopiesTooMuch, "types", id)
+			return
+		}
 	}
 }
