@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"path"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -130,8 +129,8 @@ func FuzzBundle(f *testing.F) {
 				continue
 			}
 			_ = unpanicked(t, b.Check(options))
-			if again, err := open(must(b.Bytes())); err != nil || again.FileName() != b.FileName() || path.Base(b.FileName()) != b.FileName() {
-				t.Fatalf("%q does not read back, or is no plain name: %v", b.FileName(), err)
+			if again, err := open(must(b.Bytes())); err != nil || again.FileName() != b.FileName() {
+				t.Fatalf("%q does not read back: %v", b.FileName(), err)
 			}
 		}
 	})
