@@ -233,7 +233,7 @@ func TestPlantedFaultsAreLocatedAndBlamed(t *testing.T) {
 func TestARecolourIsNotARuleChange(t *testing.T) {
 	f, opts := tracedYard(t)
 	says(t, must(f.Verify(t.Context(), yard("recolour").build(), replay.Options{})), replay.BehaviorDrift, 0, "--trace, would name", "!cause:")
-	opts.Ignore = []string{"renderable.color"}
+	opts.Filter.Ignore = []string{"renderable.color"}
 	says(t, must(f.Verify(t.Context(), yard("recolour").build(), opts)), replay.Matched, -1, "ignoring renderable.color")
 	says(t, must(f.Verify(t.Context(), yard("recolour and collision and winner").build(), opts)), replay.BehaviorDrift, 3,
 		`cause: tick 3, script "bruises"`, `first differing event: tick 11, from script "rules"`)
