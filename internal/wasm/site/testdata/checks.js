@@ -84,7 +84,7 @@ export async function check({ game, files, fixtures }) {
     const played = play(molen, game);
     if (globalThis.process) {
       // Past the engine's own stack, a runtime is lost, and must say so from then on.
-      refuses("call start() again", () => molen.load(scripted(`${"(".repeat(100000)}1${")".repeat(100000)}`)));
+      refuses("call start() again", () => molen.load(scripted("({ get a() { return this.a } }).a")));
       refuses("call start() again", () => molen.load(game));
       same("a new runtime", play(await start(), game), played);
     }
