@@ -82,7 +82,8 @@ export async function check({ game, files, fixtures }) {
     mistakes(molen, game);
     const verdicts = [molen.selftest(), ...fixtures.map((fixture) => molen.replay(files, fixture))];
     const played = play(molen, game);
-    if (globalThis.process) {
+    // Firefox's stack outlasts the sandbox's limit on calls, which then ends the script in the usual way.
+    if (!globalThis.navigator?.userAgent.includes("Firefox")) {
       // Past the engine's own stack, a runtime is lost, and must say so from then on.
       refuses("call start() again", () => molen.load(scripted("({ get a() { return this.a } }).a")));
       refuses("call start() again", () => molen.load(game));
