@@ -78,14 +78,18 @@ func wasmSize() []row {
 	}
 	files := crowdSite()
 	delete(files, "game.json")
-	megabytes := map[string]float64{}
-	var total float64
-	for name, data := range files {
-		brotli := exec.Command("brotli", "--quality=9", "--lgwin=24", "--stdout")
-		brotli.Stdin = bytes.NewReader(data)
-		megabytes[name] = float64(len(must(brotli.Output()))) / 1e6
-		total += megabytes[name]
+	var rows []row
+	for _, quality := range []string{"11", "9"} { // Brotli's default, which takes minutes, and a server's quicker one
+		megabytes := map[string]float64{}
+		var total float64
+		for name, data := range files {
+			brotli := exec.Command("brotli", "--quality="+quality, "--lgwin=24", "--stdout")
+			brotli.Stdin = bytes.NewReader(data)
+			megabytes[name] = float64(len(must(brotli.Output()))) / 1e6
+			total += megabytes[name]
+		}
+		detail := fmt.Sprintf("molen.wasm is %.3g MB of that, and %.3g MB plain", megabytes["molen.wasm"], float64(len(files["molen.wasm"]))/1e6)
+		rows = append(rows, row{work + " at quality " + quality, total, " MB", atMost(6), detail})
 	}
-	detail := fmt.Sprintf("at quality 9; molen.wasm is %.3g MB of that, and %.3g MB plain", megabytes["molen.wasm"], float64(len(files["molen.wasm"]))/1e6)
-	return []row{{work, total, " MB", atMost(6), detail}}
+	return rows
 }
