@@ -12,8 +12,13 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
+// printJSON also escapes what JSON allows in a string and a terminal would obey.
 func (s *session) printJSON(data value.Value) error {
-	_, err := s.stdout.Write(append(data.AppendIndented(nil), '\n'))
+	var text []byte
+	for line := range strings.SplitSeq(string(data.AppendIndented(nil)), "\n") {
+		text = append(append(text, document.Escape(line)...), '\n')
+	}
+	_, err := s.stdout.Write(text)
 	return err
 }
 

@@ -46,7 +46,7 @@ func NewWriter(out io.Writer, format string, selectors []string) (func(Row) erro
 			for i, cell := range r.cells(len(selectors)) {
 				keys[i] = value.M(columns[i], cell)
 			}
-			_, err := out.Write(append(value.Object(keys...).AppendJSON(nil), '\n'))
+			_, err := io.WriteString(out, document.Escape(string(value.Object(keys...).AppendJSON(nil)))+"\n")
 			return err
 		}, nil
 	}
