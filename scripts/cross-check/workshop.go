@@ -79,6 +79,9 @@ func (w *workshop) build(ctx context.Context, p platform, prog program) (string,
 	if prog.test {
 		name, verb = name+".test", []string{"test", "-c", "-vet=off"}
 	}
+	if p == browser {
+		verb = append(verb, "-trimpath") // as molen export builds it
+	}
 	if p.os == "windows" {
 		name += ".exe"
 	}
