@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -66,8 +68,10 @@ func execute(ctx context.Context, dir string, env, command []string) (string, er
 	return string(out), err
 }
 
+// goTool runs a compiler on each core, with one thread each: more would only contend.
 func (w *workshop) goTool(ctx context.Context, p platform, args ...string) (string, error) {
-	out, err := execute(ctx, w.root, append(os.Environ(), p.env()...), append([]string{"go"}, args...))
+	command := slices.Concat([]string{"go", args[0], "-p", strconv.Itoa(runtime.NumCPU())}, args[1:])
+	out, err := execute(ctx, w.root, slices.Concat(os.Environ(), p.env(), []string{"GOMAXPROCS=1"}), command)
 	if err != nil {
 		return "", fmt.Errorf("go %s for %s/%s: %w\n%s", args[0], p.os, p.arch, err, excerpt(out))
 	}
