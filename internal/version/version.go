@@ -2,7 +2,7 @@
 package version
 
 // Number is the release's version.
-const Number = "0.1.0"
+const Number = "0.2.0"
 
 // Engine is what the files that molen writes give as their "engine".
 const Engine = "molen-go/" + Number

@@ -3,7 +3,7 @@
 /** @import * as api from "./molen.js" */
 /** @typedef {(method: string, handle: number, argument?: unknown) => any} Call */
 
-const RELEASE = "molen-browser/0.1.0;";
+const RELEASE = "molen-browser/0.2.0;";
 const host = /** @type {any} */ (globalThis);
 let runtimes = 0;
 
