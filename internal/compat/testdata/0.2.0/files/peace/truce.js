@@ -1,0 +1,1 @@
+molen.on('dawn', () => molen.setState({ signedAt: molen.tick }));
