@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/shape"
 	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/value"
@@ -208,6 +209,18 @@ func (w *World) CommandTypes() []CommandType {
 // OnCommand adds a handler for a declared type of command, after the others. It
 // returns the function that removes it.
 func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) error) (stop func(), err error) {
+	var markRun func()
+	stop, err = w.addCommandHandler(commandType, func(t *Tick, d *Delivery) error {
+		markRun()
+		return handle(t, d)
+	})
+	if err == nil {
+		markRun = w.coverHandler(door.Handler{Plugin: w.coverage.plugin, Command: commandType})
+	}
+	return stop, err
+}
+
+func (w *World) addCommandHandler(commandType string, handle func(*Tick, *Delivery) error) (stop func(), err error) {
 	t, err := w.commandType(commandType)
 	if err != nil {
 		return nil, err

@@ -114,6 +114,7 @@ type World struct {
 
 	hasher   hasher
 	checksum checksummer
+	coverage coverage
 
 	// Buffers kept between calls.
 	spareSets        []bitset
@@ -141,10 +142,12 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 		if p.Setup == nil {
 			continue
 		}
+		w.coverage.plugin = p.Name
 		if err := w.guard(func() error { return p.Setup(w) }); err != nil {
 			return nil, err
 		}
 	}
+	w.coverage.plugin = ""
 	if err := cmp.Or(w.release(), w.checkUndoable()); err != nil {
 		return nil, err
 	}

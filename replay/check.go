@@ -6,108 +6,207 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 )
 
-const (
-	// checkRestores is how many fresh worlds one check moves a run into, at most.
-	checkRestores = 100
-	// checkRollback is the deepest of the rollbacks that precede every tick.
-	checkRollback = 4
-)
+// A check makes a straight run twice, and keeps the digests of its ticks. Then it
+// makes the run again for each trial: through keyframes into fresh worlds, rolled
+// back before every tick, and mispredicted as each peer of a match would. Trials
+// run without a trace, which is costly. Only one whose digests differ is repeated
+// with a trace beside a straight run, to find who is to blame.
 
 // Check looks for state that a save or a rollback would lose. Beside a straight
-// run it makes another; one that moves through keyframes into fresh worlds; and
-// one that is rolled back before every tick. It needs no expected result.
+// run it makes another; one that moves through keyframes into fresh worlds; one
+// that is rolled back before every tick; and some that first run ticks with the
+// wrong commands, as the peers of a match do. It needs no expected result, but if
+// the fixture has one and the run misses it, the report is that of [Fixture.Verify].
+//
+// It runs the fixture's commands and makes up none: see the report's Coverage.
 func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
-	run, err := f.Start(build)
+	input, err := f.checkInput(build)
 	if err != nil {
 		return nil, err
 	}
-	if names := run.World.Unsaved(); len(names) > 0 {
-		return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
-			`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), kernel.ErrUnsaved)
-	}
-	origin, r := run.World.Tick(), &Report{Verdict: Matched, form: formCheck, Ticks: f.Ticks}
-	phase := func(n int64) Options {
-		return Options{Progress: func(done, _ int64) { opts.progress(n*f.Ticks+done, 3*f.Ticks) }}
-	}
-	var last *live
-	twin := func() (_ *live, err error) {
-		last, err = f.running(build)
-		return last, err
-	}
-	if err := r.raceTwins(ctx, twin, origin, phase(0)); err != nil || r.Verdict != Matched {
+	r, err := input.check(ctx, opts)
+	if err != nil || !r.Passed() || f.Expected == nil {
 		return r, err
 	}
-	if err := last.world.Fault(); err != nil {
+	verified, err := f.Verify(ctx, build, opts)
+	if err != nil {
 		return nil, err
 	}
-	for i, trial := range []struct {
-		form
-		upset func(*live)
-	}{{formRestored, func(l *live) { f.keepRestoring(l, build) }}, {formRolledBack, keepRollingBack}} {
-		straight, err := f.running(build)
-		upset, other := f.running(build)
-		if err := errors.Join(err, other); err != nil {
+	return r.unlessDrifted(verified), nil
+}
+
+// Check is [Fixture.Check] for the run that a recording holds, which may be a
+// relay's file of a match. It keeps the commands in memory.
+func (r *Recording) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
+	input, err := r.checkInput(ctx, build)
+	if err != nil {
+		return nil, err
+	}
+	report, err := input.check(ctx, opts)
+	if err != nil || !report.Passed() {
+		return report, err
+	}
+	verified, err := r.Verify(ctx, build, opts)
+	if err != nil {
+		return nil, err
+	}
+	report.cut = verified.cut
+	return report.unlessDrifted(verified), nil
+}
+
+// unlessDrifted returns a check's report, or else that of a replay which failed.
+func (r *Report) unlessDrifted(verified *Report) *Report {
+	if verified.Passed() {
+		return r
+	}
+	verified.Notes = append(verified.Notes, "check found no hidden state, but the run does not pass as a replay")
+	return verified
+}
+
+// A tickDigest tells how one step came out.
+type tickDigest struct {
+	checksum    uint64
+	events      int64
+	eventDigest uint32
+	faulted     bool
+}
+
+func digestOf(t *mrec.Tick) tickDigest {
+	return tickDigest{t.Checksum, t.Events, t.EventDigest, t.Fault != ""}
+}
+
+// A checker is one check in progress.
+type checker struct {
+	*checkInput
+	straight []tickDigest // by step
+	report   *Report
+}
+
+func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) {
+	c := &checker{checkInput: in, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.steps}}
+	r, trials := c.report, in.trials()
+	phase := func(n int) Options {
+		return Options{Progress: func(done, _ int64) { opts.progress(int64(n)*in.steps+done, int64(1+len(trials))*in.steps) }}
+	}
+	coverage, err := c.runStraight(ctx, phase(0))
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(trials) && r.Verdict == Matched; i++ {
+		result, err := c.try(ctx, trials[i], allGuesses, in.steps, phase(i+1))
+		if err == nil && result.differs {
+			err = c.explain(ctx, trials[i], result)
+		}
+		if err != nil {
 			return nil, err
 		}
-		trial.upset(upset)
-		c := &comparison{Options: phase(int64(i + 1)), exact: true, origin: origin}
-		if err := c.walk(ctx, straight, upset); err != nil {
-			return nil, err
-		}
-		if c.fill(r); c.cause != nil {
-			r.Verdict, r.form, r.Tick = HiddenState, trial.form, kernel.Some(c.cause.Tick)
-			break
-		}
+		coverage.Mispredictions += result.guesses
+	}
+	if r.Verdict != Matched {
+		return r, nil
+	}
+	r.Coverage = coverage
+	if coverage.Commands == 0 && coverage.Rejected > 0 {
+		r.Verdict = Unverified
+	}
+	if in.reloadAt < in.steps {
+		r.Notes = append(r.Notes, "no keyframe was restored after the first hot reload, which a fresh world would lack")
 	}
 	return r, nil
 }
 
-func (f *Fixture) keepRestoring(l *live, build Build) {
-	every := (f.Ticks + checkRestores - 1) / checkRestores
-	l.step = func(context.Context) error {
-		if done := f.Ticks - l.left - 1; done > 0 && done%every == 0 {
-			state, err := l.world.Save()
-			fresh, other := f.world(build)
-			if err := errors.Join(err, other); err != nil {
-				return err
-			}
-			if err := fresh.Load(state); err != nil {
-				return err
-			}
-			sum := l.world.Checksum()
-			l.watch(fresh)
-			l.expect(sum)
+// runStraight makes the run twice, and keeps the digests of the second.
+func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, error) {
+	var last *checkRun
+	twin := func() (_ *live, err error) {
+		last, err = c.start(ctx, true, nil)
+		if err != nil {
+			return nil, err
 		}
-		return l.world.Step()
+		if names := last.world.Unsaved(); len(names) > 0 {
+			return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
+				`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), kernel.ErrUnsaved)
+		}
+		last.keepDigests = true
+		return last.live, nil
 	}
+	if err := c.report.raceTwins(ctx, twin, c.origin, opts); err != nil || c.report.Verdict != Matched {
+		return nil, err
+	}
+	if err := last.world.Fault(); err != nil {
+		return nil, err
+	}
+	if int64(len(last.digests)) != c.steps {
+		return nil, errors.New("one of two straight runs faulted between its ticks, and the other did not")
+	}
+	c.straight = last.digests
+	for _, h := range backstage.Of(last.world).IdleHandlers() {
+		last.coverage.IdleHandlers = append(last.coverage.IdleHandlers, Handler(h))
+	}
+	return &last.coverage, nil
 }
 
-func keepRollingBack(l *live) {
-	var snapshot kernel.Snapshot
-	l.step = func(context.Context) error {
-		w, sum := l.world, l.world.Checksum()
-		if err := w.Snapshot(&snapshot); err != nil {
-			return err
-		}
-		l.paused = true
-		for range 1 + l.left%checkRollback {
-			_ = w.Step() // past the end of the run it may fault, and the restore clears that
-		}
-		l.paused = false
-		if err := w.Restore(&snapshot); err != nil {
-			return err
-		}
-		l.expect(sum)
-		return w.Step()
-	}
+// A trialResult says how far a trial kept to the straight run.
+type trialResult struct {
+	differs bool
+	steps   int64 // that were run, the one that differs included
+	tick    int64 // the number of that one
+	guesses int   // mispredictions that were made
 }
 
-// expect has the whole state compared if a restore has not given it back.
-func (l *live) expect(checksum uint64) {
-	if l.world.Checksum() != checksum {
-		l.last.state, _ = l.world.Save() // without it the checksums still differ
+// try runs a trial without a trace, for some steps and with at most some guesses.
+func (c *checker) try(ctx context.Context, t trial, guesses int, steps int64, opts Options) (result trialResult, err error) {
+	run, err := c.start(ctx, false, t.newUpset(guesses))
+	if err != nil {
+		return result, err
 	}
+	for result.steps < steps && !result.differs {
+		f, err := run.next(ctx)
+		if err != nil {
+			return result, err
+		}
+		result.differs = run.badRestore || digestOf(f.Tick) != c.straight[result.steps]
+		result.steps, result.tick, result.guesses = result.steps+1, f.Number, run.coverage.Mispredictions
+		opts.progress(result.steps, steps)
+	}
+	return result, nil
+}
+
+// explain repeats a trial that differed, with a trace, and fills in the report.
+func (c *checker) explain(ctx context.Context, t trial, first trialResult) error {
+	// Find how few of the guesses it takes: then the last of them is to blame.
+	harmless, enough := 0, first.guesses
+	for enough-harmless > 1 {
+		middle := (harmless + enough) / 2
+		result, err := c.try(ctx, t, middle, first.steps, Options{})
+		if err != nil {
+			return err
+		}
+		if result.differs {
+			enough = middle
+		} else {
+			harmless = middle
+		}
+	}
+	straight, err := c.start(ctx, true, nil)
+	upset, other := c.start(ctx, true, t.newUpset(enough))
+	if err := errors.Join(err, other); err != nil {
+		return err
+	}
+	straight.left = first.steps
+	compared, r := &comparison{exact: true, origin: c.origin}, c.report
+	if err := compared.walk(ctx, straight, upset); err != nil {
+		return err
+	}
+	compared.fill(r)
+	if r.Cause == nil {
+		r.Cause = &Cause{Tick: first.tick - c.origin, Note: "the checksums or the events differ, but a traced run shows no field that does"}
+	}
+	r.Verdict, r.form, r.Tick, r.guess = HiddenState, t.form, kernel.Some(r.Cause.Tick), upset.lastGuess
+	return nil
 }

@@ -65,6 +65,8 @@ func (r *Report) JSON() value.Value {
 		value.M("tolerance", tolerance),
 		value.M("cause", r.Cause.json()),
 		value.M("desync", r.desyncJSON()),
+		value.M("misprediction", r.guess.json()),
+		value.M("coverage", r.Coverage.json()),
 		value.M("event", r.Event.json()),
 		value.M("diff", list(r.Diff, differenceJSON)),
 		value.M("identity", list(r.Changes, value.String)),

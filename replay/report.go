@@ -73,6 +73,10 @@ type Report struct {
 	diffTick   int64 // of formCompare
 	assertions []assertion.Result
 
+	// Coverage is what a check ran. It is nil in other reports.
+	Coverage *Coverage
+	guess    *misprediction // the one that a check's [HiddenState] rests on
+
 	// For the files of a match.
 	origin                 string
 	disputed               bool

@@ -62,6 +62,7 @@ func (r *Report) String() string {
 	if differs {
 		r.differences(p)
 	}
+	r.describeCheck(p)
 	for _, note := range r.Notes {
 		p.line("  note: %s", note)
 	}
@@ -112,6 +113,8 @@ func (r *Report) heading(p *page) {
 		p.line("✖ the recordings first differ at tick %d%s", tick, r.ignoring())
 	case r.form == formCheck && r.Verdict == Matched:
 		p.line("✓ check passed (%d ticks: run twice, restored into fresh worlds, and rolled back)", r.Ticks)
+	case r.form == formCheck && r.Verdict == Unverified:
+		p.line("✖ check unverified: no command ran in %d ticks, so what players do was not checked", r.Ticks)
 	case r.form == formRestored:
 		p.line("✖ hidden state: a world restored from a keyframe leaves the straight run at tick %d", tick)
 	case r.form == formRolledBack:

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -44,7 +45,9 @@ func (e *engine) on(c goja.FunctionCall) goja.Value {
 		if eventType == "tick" {
 			return e.onTick(h), nil
 		}
+		markRun := e.behind.CoverHandler(door.Handler{Script: h.owner.ID, Event: eventType})
 		return e.world.On(eventType, func(event *kernel.Event) error {
+			markRun()
 			return e.run(h, func() { e.call(h.function, e.share("on", &event.Payload), e.tickContext()) })
 		}), nil
 	})
@@ -70,7 +73,9 @@ func (e *engine) runTickHandlers(*kernel.Tick) error {
 func (e *engine) onCommand(c goja.FunctionCall) goja.Value {
 	commandType, h := e.stringArgument("onCommand", c, 0, "a command type"), e.newHandler("onCommand", c)
 	return e.register("onCommand", func() (func(), error) {
-		return e.world.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
+		var markRun func()
+		stop, err := e.behind.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
+			markRun()
 			return e.run(h, func() {
 				envelope := d.Command
 				envelope.Payload = value.Null()
@@ -79,6 +84,10 @@ func (e *engine) onCommand(c goja.FunctionCall) goja.Value {
 				e.call(h.function, payload, e.tickContext(), command)
 			})
 		})
+		if err == nil {
+			markRun = e.behind.CoverHandler(door.Handler{Script: h.owner.ID, Command: commandType})
+		}
+		return stop, err
 	})
 }
 

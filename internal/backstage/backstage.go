@@ -34,6 +34,14 @@ type World interface {
 	// and payloads are equal as JSON text has them, whatever their form.
 	AppendEvent(b []byte, e *kernel.Event) []byte
 
+	// CoverHandler lists a handler, and returns what it must call whenever it runs.
+	// [kernel.World.OnCommand] does that for the handlers of Go code.
+	CoverHandler(h door.Handler) (markRun func())
+	// OnCommand is [kernel.World.OnCommand] for a caller that lists the handler itself.
+	OnCommand(commandType string, handle func(*kernel.Tick, *kernel.Delivery) error) (stop func(), err error)
+	// IdleHandlers returns the listed handlers that have never run, in order of name.
+	IdleHandlers() []door.Handler
+
 	// Put is [kernel.World.Set] without the component's rules: it refuses only what
 	// the component cannot hold.
 	Put(id kernel.ID, component string, data value.Value) error

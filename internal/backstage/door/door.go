@@ -30,6 +30,13 @@ type Tracker interface {
 	AppendQueued(writes []Write) []Write
 }
 
+// A Handler names the handlers that one script or plugin has for one type of
+// command or event.
+type Handler struct {
+	Script, Plugin string // at most one is set
+	Command, Event string // exactly one is set
+}
+
 // A Signature describes a verb to tools.
 type Signature struct {
 	Doc        string

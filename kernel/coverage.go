@@ -1,0 +1,51 @@
+package kernel
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/backstage/door"
+)
+
+// maxCoveredHandlers bounds the handlers that a runaway script can make a world list.
+const maxCoveredHandlers = 1000
+
+// coverage notes which handlers have run, for molen check. It is no part of the
+// state, and a restore leaves it alone.
+type coverage struct {
+	plugin string // whose Setup is running
+	ran    map[door.Handler]*bool
+}
+
+// coverHandler lists a handler, and returns what it must call whenever it runs.
+func (w *World) coverHandler(h door.Handler) (markRun func()) {
+	c := &w.coverage
+	if c.ran == nil {
+		c.ran = map[door.Handler]*bool{}
+	}
+	ran := c.ran[h]
+	if ran == nil {
+		ran = new(bool)
+		if len(c.ran) < maxCoveredHandlers {
+			c.ran[h] = ran
+		}
+	}
+	return func() { *ran = *ran || !w.Rehearsing() }
+}
+
+func (b backstage) CoverHandler(h door.Handler) (markRun func()) { return b.w.coverHandler(h) }
+
+func (b backstage) OnCommand(commandType string, handle func(*Tick, *Delivery) error) (stop func(), err error) {
+	return b.w.addCommandHandler(commandType, handle)
+}
+
+func (b backstage) IdleHandlers() []door.Handler {
+	ran := b.w.coverage.ran
+	all := slices.SortedFunc(maps.Keys(ran), func(a, b door.Handler) int {
+		return cmp.Or(strings.Compare(a.Script, b.Script), strings.Compare(a.Plugin, b.Plugin),
+			strings.Compare(a.Event, b.Event), strings.Compare(a.Command, b.Command))
+	})
+	return slices.DeleteFunc(all, func(h door.Handler) bool { return *ran[h] })
+}

@@ -1,0 +1,161 @@
+package replay_test
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+type shot struct {
+	Power float64 `json:"power"`
+	Born  float64 `json:"born"`
+}
+
+var (
+	shots      = kernel.Define[shot]("shot")
+	fireOrders = kernel.DefineCommandJSON("fire", nil)
+	duckOrders = kernel.DefineCommandJSON("duck", nil)
+)
+
+// gunnery is a game whose system "score" adds up what read gives for each shot.
+// If cached, it keeps the first answer for each entity id in a Go map.
+func gunnery(cached bool, read func(*shot) float64) replay.Build {
+	return func(match kernel.Match) (*kernel.World, error) {
+		return kernel.New(kernel.Config{Match: match}, kernel.Plugin{
+			Name: "gunnery", Components: []kernel.Component{shots}, Commands: []kernel.CommandType{fireOrders, duckOrders},
+			Setup: func(w *kernel.World) error {
+				board := orStop(w.SpawnAs(w.ID("board"), kernel.Transforms.With(kernel.Transform{})))
+				fire := func(t *kernel.Tick, d *kernel.Delivery) error {
+					if d.Command.Payload.Float() < 0 && len(slices.Collect(w.Entities())) == 1 {
+						return errors.New("a negative shot cannot be the first")
+					}
+					_, err := w.Spawn(shots.With(shot{d.Command.Payload.Float(), float64(t.Number)}))
+					return err
+				}
+				orStop(w.OnCommand("fire", fire))
+				orStop(w.OnCommand(kernel.Join, fire))
+				orStop(w.OnCommand("duck", func(*kernel.Tick, *kernel.Delivery) error { return nil }))
+				cache := map[kernel.ID]float64{}
+				return w.AddSystem("score", func(*kernel.Tick) error {
+					for _, id := range slices.Collect(w.Entities())[1:] {
+						if _, known := cache[id]; !known || !cached {
+							s, _ := shots.Get(w, id)
+							cache[id] = read(&s)
+						}
+						kernel.Transforms.Edit(w, board).Pos[0] += cache[id]
+					}
+					return nil
+				})
+			},
+		})
+	}
+}
+
+func power(s *shot) float64 { return s.Power }
+func born(s *shot) float64  { return s.Born }
+
+func fire(source string, tick int64, power float64) kernel.Command {
+	return kernel.Command{Source: source, Seq: tick, Tick: tick, Type: "fire", Payload: value.Number(power)}
+}
+
+func wantText(t *testing.T, r *replay.Report, verdict replay.Verdict, phrases ...string) {
+	t.Helper()
+	text := strings.Join(strings.Fields(r.String()), " ")
+	if r.Verdict != verdict || slices.ContainsFunc(phrases, func(p string) bool { return !strings.Contains(text, p) }) {
+		t.Errorf("want %s and %q, got:\n%v", verdict, phrases, r)
+	}
+}
+
+func TestCheckMispredictsAGoSystemWithACacheByID(t *testing.T) {
+	join := kernel.Command{Source: "p2", Tick: 3, Type: kernel.Join, Payload: value.Null()}
+	for name, c := range map[string]struct {
+		read func(*shot) float64
+		log  []kernel.Command
+		says string
+	}{
+		"the second player's view, seven ticks deep": {
+			power, []kernel.Command{fire("p1", 3, 1), fire("p2", 10, 2)},
+			`ticks 3 to 10, by player "p2", who has not heard from the others without tick 3 p1 fire 1`,
+		},
+		"the first player's view": {power, []kernel.Command{fire("p2", 3, 1), fire("p1", 4, 2)}, `player "p1"`},
+		"a join":                  {power, []kernel.Command{join, fire("p1", 4, 2)}, "without tick 3 p2 $join"},
+		"a late command":          {born, []kernel.Command{fire("p1", 3, 1)}, "a tick late without tick 3 p1 fire 1 with tick 2 p1 fire 1"},
+		"a lost command":          {power, []kernel.Command{fire("p1", 3, 1), fire("p1", 18, 2)}, "lost with the connection without tick 3 p1 fire 1 with tick 3 p1 fire 2"},
+		"the guess to blame is not the latest": {
+			power, []kernel.Command{{Source: "p1", Tick: 0, Type: "duck", Payload: value.Null()}, fire("p1", 3, 1), fire("p2", 4, 2)},
+			"ticks 0 to 7",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := &replay.Fixture{Ticks: 20, Commands: c.log}
+			r := orStop(f.Check(t.Context(), gunnery(true, c.read), replay.Options{}))
+			wantText(t, r, replay.HiddenState, `cause: tick 3, system "score"`, c.says)
+			if r.JSON().Get("misprediction").Get("missing").Len() == 0 {
+				t.Errorf("no missing command in %v", r.JSON())
+			}
+			wantText(t, orStop(f.Check(t.Context(), gunnery(false, c.read), replay.Options{})), replay.Matched)
+		})
+	}
+}
+
+func TestCheckRollsBackAGuessThatFaults(t *testing.T) {
+	f := &replay.Fixture{Ticks: 9, Commands: []kernel.Command{fire("p1", 2, 1), fire("p2", 3, -1)}}
+	r := orStop(f.Check(t.Context(), gunnery(false, power), replay.Options{}))
+	wantText(t, r, replay.Matched, "commands: 2 run", `never ran: plugin "gunnery", on command "$join" plugin "gunnery", on command "duck"`)
+	if r.Coverage.Mispredictions == 0 || len(r.Coverage.IdleHandlers) != 2 {
+		t.Errorf("covered %+v", r.Coverage)
+	}
+}
+
+func TestCheckDoesNotPassWhatItDidNotCheck(t *testing.T) {
+	build := gunnery(false, power)
+	if _, err := (&replay.Fixture{}).Check(t.Context(), build, replay.Options{}); err == nil {
+		t.Error("a run of no ticks passed")
+	}
+	rejected := &replay.Fixture{Ticks: 5, Match: kernel.Match{RejectFaults: true}, Commands: []kernel.Command{fire("p1", 1, -1)}}
+	wantText(t, orStop(rejected.Check(t.Context(), build, replay.Options{})), replay.Unverified, "0 run, 1 rejected", `on command "fire"`)
+
+	drifted := &replay.Fixture{Ticks: 5, Commands: []kernel.Command{fire("p1", 2, 1)}}
+	if err := drifted.Record(t.Context(), build, nil, replay.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, orStop(drifted.Check(t.Context(), build, replay.Options{})), replay.Matched, "check passed")
+	wantText(t, orStop(drifted.Check(t.Context(), gunnery(false, born), replay.Options{})), replay.BehaviorDrift, "no hidden state")
+}
+
+func TestCheckSeesEventsThatDifferWhileStateDoesNot(t *testing.T) {
+	build := func(kernel.Match) (*kernel.World, error) {
+		w, highest := orStop(kernel.New(kernel.Config{})), int64(-1)
+		return w, w.AddSystem("herald", func(t *kernel.Tick) error {
+			isNew := t.Number > highest
+			highest = max(highest, t.Number)
+			return w.Emit("dawn", value.Bool(isNew))
+		})
+	}
+	wantText(t, orStop((&replay.Fixture{Ticks: 3}).Check(t.Context(), build, replay.Options{})), replay.HiddenState, `system "herald"`, "rolled back: dawn false")
+}
+
+func TestCheckOfARecordingThatWasRewound(t *testing.T) {
+	w := orStop(gunnery(false, power)(kernel.Match{}))
+	var file bytes.Buffer
+	recorder := orStop(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	err := w.Step()
+	early := orStop(w.Save())
+	err = errors.Join(err, w.Step(), w.Step(), w.Load(early), w.Step(fire("p1", 1, 1)), w.Step(fire("p2", 2, 2)), w.Step(), recorder.Close())
+	if err != nil {
+		t.Fatal(err)
+	}
+	recording := orStop(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	check := func(build replay.Build) *replay.Report {
+		return orStop(recording.Check(t.Context(), build, replay.Options{}))
+	}
+	wantText(t, check(gunnery(false, power)), replay.Matched, "6 ticks", "commands: 2 run")
+	wantText(t, check(gunnery(true, power)), replay.HiddenState, `cause: tick 1, system "score"`, "mispredicted")
+	wantText(t, check(gunnery(false, func(*shot) float64 { return 7 })), replay.BehaviorDrift)
+}
