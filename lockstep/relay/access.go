@@ -35,6 +35,11 @@ func (s *Server) authorize(r *http.Request, room string) (lockstep.Grant, *farew
 		return refuse("handshake", "this relay speaks the subprotocol "+subprotocol+", which the client did not offer")
 	}
 	token, credential := s.options.Token, credentialOf(r, offered)
+	if token == "" && credential != "" {
+		s.noTokenWarning.Do(func() {
+			s.options.Logger.Warn("credential-ignored", "reason", "a client gave a token or a ticket, but this relay has no token and admits anyone on this machine")
+		})
+	}
 	if token == "" || sameSecret(credential, token) {
 		return lockstep.Grant{Authority: true}, nil
 	}

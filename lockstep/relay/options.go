@@ -2,9 +2,11 @@ package relay
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/molen-sim/molen/lockstep/internal/wire"
@@ -61,6 +63,9 @@ const (
 
 // complete checks the options, and fills in the defaults.
 func (o *Options) complete() error {
+	if o.Token != "" && strings.TrimSpace(o.Token) == "" {
+		return errors.New("the token is only white space; expected a secret, or none for a relay that serves this machine")
+	}
 	usual := DefaultLimits()
 	for _, limit := range []struct {
 		name        string

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -30,44 +32,57 @@ type file interface {
 type recording struct {
 	pending *queue
 	done    chan struct{}
-	err     error // set before done is closed
+	name    atomic.Value // a string, once the file exists
+
+	report   func(name string, err error)
+	reported sync.Once
 }
 
+// startRecording calls report once: at the first failure, or when the file is whole.
 func startRecording(create func() (file, error), limit int, report func(name string, err error)) *recording {
-	r := &recording{pending: newQueue(limit), done: make(chan struct{})}
+	r := &recording{pending: newQueue(limit), done: make(chan struct{}), report: report}
 	go func() {
 		defer close(r.done)
-		var name string
-		name, r.err = r.writeOut(create)
-		report(name, r.err)
+		r.end(r.writeOut(create))
 	}()
 	return r
 }
 
-func (r *recording) writeOut(create func() (file, error)) (name string, err error) {
+func (r *recording) writeOut(create func() (file, error)) error {
 	f, err := create()
 	if err != nil {
-		r.pending.close()
-		return "", err
+		return err
 	}
+	r.name.Store(f.Name())
 	err = r.pending.drain(func(chunk []byte) error {
 		_, err := f.Write(chunk)
 		return err
 	})
-	return f.Name(), cmp.Or(err, f.Sync(), f.Close())
+	return cmp.Or(err, f.Sync(), f.Close())
+}
+
+// end takes no more bytes, and reports the result unless there already is one. It does
+// not wait for the disk, which may be stuck.
+func (r *recording) end(err error) {
+	r.reported.Do(func() {
+		name, _ := r.name.Load().(string)
+		r.report(name, err)
+	})
+	r.pending.close()
 }
 
 // Write never fails: a failure is reported once, when it is met.
 func (r *recording) Write(p []byte) (int, error) {
-	r.pending.push(bytes.Clone(p))
+	if queued := r.pending.push(bytes.Clone(p)); !queued {
+		r.end(errOverflow)
+	}
 	return len(p), nil
 }
 
 // finish waits until all is on disk.
-func (r *recording) finish() error {
+func (r *recording) finish() {
 	r.pending.close()
 	<-r.done
-	return r.err
 }
 
 func prepareFolder(folder string) error {
@@ -78,7 +93,8 @@ func prepareFolder(folder string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(probe.Close(), os.Remove(probe.Name()))
+	_, err = probe.WriteString("probe") // a full disk still has room for an empty file
+	return cmp.Or(err, probe.Close(), os.Remove(probe.Name()))
 }
 
 // createRecording makes a new file. The time comes first, so that names sort by it

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -18,9 +19,29 @@ func TestAStuckDiskNeverBlocksAndLeavesNoGap(t *testing.T) {
 	for _, chunk := range []string{"first", strings.Repeat("x", 1000), "after a gap"} {
 		must(r.Write([]byte(chunk)))
 	}
+	if !errors.Is(reported, errOverflow) {
+		t.Errorf("while the disk was stuck, %v was reported", reported)
+	}
 	close(unstuck)
-	if err, kept := r.finish(), string(must(os.ReadFile(name))); !errors.Is(err, errOverflow) || !errors.Is(reported, err) || kept != "first" {
-		t.Errorf("kept %q, with %v", kept, err)
+	r.finish()
+	if kept := string(must(os.ReadFile(name))); !errors.Is(reported, errOverflow) || kept != "first" {
+		t.Errorf("kept %q, with %v", kept, reported)
+	}
+}
+
+// fullDisk is a file that takes no bytes.
+type fullDisk struct{ *os.File }
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestAFullDiskIsReportedBeforeTheMatchEnds(t *testing.T) {
+	f, reported := must(os.Create(filepath.Join(t.TempDir(), "a"))), make(chan error, 2)
+	r := startRecording(func() (file, error) { return fullDisk{f}, nil }, 1000, func(_ string, err error) { reported <- err })
+	must(r.Write([]byte("tick")))
+	err := <-reported
+	r.finish()
+	if !errors.Is(err, syscall.ENOSPC) || len(reported) > 0 {
+		t.Errorf("reported %v, and %d more", err, len(reported))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -63,6 +64,8 @@ type rig struct {
 	url   string
 	logMu sync.Mutex
 	log   bytes.Buffer
+
+	wantAtShutdown string // part of Shutdown's error; "" for none
 }
 
 func start(t *testing.T, o Options) *rig { return startBy(t, o, httptest.NewServer) }
@@ -73,8 +76,12 @@ func startBy(t *testing.T, o Options, listen func(http.Handler) *httptest.Server
 	r.relay = must(New(o))
 	r.web = listen(r.relay)
 	r.url = r.web.URL
+	counters := r.labelledCounters()
 	t.Cleanup(func() {
 		r.shutDown()
+		if now := r.labelledCounters(); now != counters {
+			t.Errorf("%d counters were absent at the start", now-counters)
+		}
 		r.web.Close()
 		if t.Failed() {
 			t.Log(r.logged())
@@ -98,9 +105,15 @@ func (r *rig) logged() string {
 func (r *rig) shutDown() {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	if err := r.relay.Shutdown(ctx); err != nil {
-		r.Error(err)
+	err := r.relay.Shutdown(ctx)
+	if (err != nil) != (r.wantAtShutdown != "") || err != nil && !strings.Contains(err.Error(), r.wantAtShutdown) {
+		r.Errorf("shut down with %v, want %q", err, r.wantAtShutdown)
 	}
+}
+
+func (r *rig) labelledCounters() int {
+	_, page := r.get("/metrics")
+	return len(regexp.MustCompile(`(?m)^molen_relay_\w+_total\{`).FindAllString(page, -1))
 }
 
 func (r *rig) get(path string) (status int, body string) {

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
 	"log/slog"
 	"runtime/debug"
@@ -53,6 +54,8 @@ func (r *room) do(action func(now time.Duration)) {
 	defer func() { // a bug must cost one match, and not all
 		if p := recover(); p != nil {
 			r.log.Error("panic", "value", p, "stack", string(debug.Stack()))
+			r.server.failures.roomFailed(r.name, p)
+			r.failRecording(errors.New("the room failed"))
 			r.retire(&farewell{websocket.StatusInternalError, "panic", "the room failed"})
 		}
 	}()
@@ -96,7 +99,7 @@ func (r *room) end(code websocket.StatusCode, reason string) {
 	r.parting = &farewell{code: code, reason: reason}
 	status := r.logic.Status()
 	if err := r.logic.Close(reason); err != nil {
-		r.log.Error("recording-failed", "reason", err)
+		r.failRecording(err)
 	}
 	if r.inUse {
 		r.log.Info("closed", "tick", status.Tick, "disputed", status.Disputed, "reason", reason)
@@ -116,19 +119,34 @@ func (r *room) retire(f *farewell) {
 func (r *room) record() (io.Writer, error) {
 	options, m := &r.server.options, r.server.metrics
 	create := func() (file, error) { return createRecording(options.RecordDir, r.name, time.Now()) }
+	written := r.server.failures.recordingBegan()
 	r.recording = startRecording(create, options.MaxQueuedBytes, func(name string, err error) {
 		if err != nil {
+			r.server.failures.recordingFailed(r.name, err)
 			m.recordings.WithLabelValues("failed").Inc()
 			r.log.Error("recording-failed", "file", name, "reason", err)
 			return
 		}
+		written()
 		m.recordings.WithLabelValues("written").Inc()
 		r.log.Info("recorded", "file", name)
 	})
 	return r.recording, nil
 }
 
+// failRecording is for a failure on the room's side, after which the disk would
+// take the rest of an incomplete file without complaint.
+func (r *room) failRecording(err error) {
+	if r.recording != nil {
+		r.recording.end(err)
+	}
+}
+
 func (r *room) note(n lockstep.RoomNote) {
+	if n.Kind == "recording-failed" {
+		r.failRecording(errors.New(n.Reason))
+		return
+	}
 	r.server.metrics.events.WithLabelValues(n.Kind).Inc()
 	level := slog.LevelWarn
 	switch n.Kind {

@@ -24,20 +24,21 @@ const (
 
 // A Server is a relay: an http.Handler for /rooms/NAME, /healthz and /metrics.
 type Server struct {
-	options     Options
-	origins     []string
-	mux         *http.ServeMux
-	metrics     *metrics
-	refusing    chan struct{}
-	refusalLogs *rate.Limiter  // strangers must not fill the disk
-	busy        sync.WaitGroup // connections and rooms; only added to while not closing
+	options        Options
+	origins        []string
+	mux            *http.ServeMux
+	metrics        *metrics
+	refusing       chan struct{}
+	refusalLogs    *rate.Limiter  // strangers must not fill the disk
+	busy           sync.WaitGroup // connections and rooms; only added to while not closing
+	failures       failures
+	noTokenWarning sync.Once
 
 	mu          sync.Mutex // may be taken under a room's, and not the other way round
 	rooms       map[string]*room
 	openRooms   int // also those that are over, and still writing a recording
 	connections int
 	closing     bool
-	unfinished  error // of the recordings that failed while closing
 }
 
 // New checks the options, and that recordings can be written.
@@ -70,17 +71,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.mux.ServeHTTP(w, r)
-}
-
-func (s *Server) serveHealth(w http.ResponseWriter, _ *http.Request) {
-	s.mu.Lock()
-	closing := s.closing
-	s.mu.Unlock()
-	if closing {
-		http.Error(w, shuttingDown, http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
 }
 
 func (s *Server) serveRoom(w http.ResponseWriter, r *http.Request) {
@@ -186,23 +176,21 @@ func (s *Server) retire(name string, r *recording) {
 	s.mu.Unlock()
 	go func() {
 		defer s.busy.Done()
-		var err error
 		if r != nil {
-			err = r.finish()
+			r.finish()
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.openRooms--
 		s.metrics.rooms.Dec()
-		if s.closing && err != nil {
-			s.unfinished = errors.Join(s.unfinished, fmt.Errorf("the recording of room %q is incomplete: %w", name, err))
-		}
 	}()
 }
 
 // Shutdown ends every match, tells its clients why, and waits until they have gone
 // and the recordings are on disk, or ctx ends. Newcomers are refused. It does not
 // stop the http.Server, whose own Shutdown knows nothing of WebSockets.
+//
+// The error also tells of any recording or room that has failed since [New].
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.mu.Lock()
 	s.closing = true
@@ -219,9 +207,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	select {
 	case <-done:
 	case <-ctx.Done():
-		return fmt.Errorf("recordings or clients were not waited for: %w", ctx.Err())
+		return errors.Join(fmt.Errorf("recordings or clients were not waited for: %w", ctx.Err()), s.failures.err())
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.unfinished
+	return s.failures.err()
 }

@@ -64,15 +64,6 @@ func TestShutdownTellsClientsAndFinishesRecordings(t *testing.T) {
 	}
 }
 
-func TestAMatchOutlivesItsRecording(t *testing.T) {
-	t.Parallel()
-	folder := t.TempDir()
-	r := start(t, Options{Token: secret, RecordDir: folder})
-	must(0, os.Remove(folder))
-	r.wantOneHash(r.pair("unrecorded", 30))
-	r.await("the failure to show", func() bool { return r.shows(`recordings_total{result="failed"} 1`) && r.shows("rooms 0") })
-}
-
 func TestAFullRelayRefusesUntilSomeoneLeaves(t *testing.T) {
 	t.Parallel()
 	r := start(t, Options{Limits: Limits{MaxRooms: 1, MaxConnections: 2}})
@@ -94,6 +85,7 @@ func TestBadOptions(t *testing.T) {
 	must(0, os.WriteFile(file, nil, 0o666))
 	for want, o := range map[string]Options{
 		"cannot record in":        {RecordDir: file},
+		"only white space":        {Token: " \n"},
 		"limit on rooms is -1":    {Limits: Limits{MaxRooms: -1}},
 		"must be from 1 to 65536": {Limits: Limits{MaxMessageBytes: 1 << 20}},
 		"one packet can take":     {Limits: Limits{MaxQueuedBytes: 100}},

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/value"
 )
+
+// maxSeatBytes is the longest name that [lockstep.Terms] give a seat.
+const maxSeatBytes = 64
 
 // A Ticket admits its bearer to one room, so that players never hold the token.
 type Ticket struct {
@@ -21,7 +25,8 @@ type Ticket struct {
 	Expires time.Time
 }
 
-type claims struct {
+// signedClaims are what [Ticket.Sign] writes.
+type signedClaims struct {
 	jwt.RegisteredClaims
 	Room      string          `json:"room"`
 	Seat      string          `json:"seat,omitempty"`
@@ -36,54 +41,65 @@ func (t Ticket) Sign(token string) (string, error) {
 	if token == "" || t.Expires.IsZero() {
 		return "", errors.New("a ticket needs a token to sign it, and a time at which it expires")
 	}
-	c := claims{Room: t.Room, Seat: t.Grant.Seat, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
-	c.ExpiresAt = jwt.NewNumericDate(t.Expires)
+	if err := t.check(); err != nil {
+		return "", err
+	}
+	c := signedClaims{Room: t.Room, Seat: t.Grant.Seat, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
+	c.ExpiresAt = jwt.NewNumericDate(time.Unix(min(t.Expires.Unix(), lastSecond), 0))
 	if t.Grant.Terms != nil {
 		c.Terms = t.Grant.Terms.JSON().AppendJSON(nil)
-	}
-	if _, err := c.ticket(); err != nil {
-		return "", err
 	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString([]byte(token))
 }
 
-func readTicket(text, token string) (Ticket, error) {
-	var c claims
-	_, err := jwt.ParseWithClaims(text, &c, func(*jwt.Token) (any, error) { return []byte(token), nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired())
-	switch {
-	case err == nil:
-		return c.ticket()
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return Ticket{}, fmt.Errorf("the ticket expired at %s", c.ExpiresAt.UTC().Format(time.RFC3339))
-	case errors.Is(err, jwt.ErrTokenInvalidClaims): // only looked at once the signature is good
-		return Ticket{}, fmt.Errorf("the ticket is not valid: %w", err)
+// check refuses a ticket with which nobody could enter a room.
+func (t Ticket) check() error {
+	seat, terms := t.Grant.Seat, t.Grant.Terms
+	if err := checkRoomName(t.Room); err != nil {
+		return fmt.Errorf("the ticket's room: %w", err)
 	}
-	return Ticket{}, errors.New("wrong token, or a ticket that this relay's token did not sign")
+	switch {
+	case t.Grant.Spectator && seat != "":
+		return errors.New("a ticket is for a seat or for a spectator, and not for both")
+	case len(seat) > maxSeatBytes || !utf8.ValidString(seat):
+		return fmt.Errorf("the ticket's seat: a seat's name is 1 to %d bytes of UTF-8", maxSeatBytes)
+	case terms == nil:
+		return nil
+	}
+	if _, err := lockstep.TermsFromJSON(terms.JSON()); err != nil {
+		return fmt.Errorf("the ticket's terms: %w", err)
+	}
+	if seat != "" && !slices.Contains(terms.Match.Seats, seat) {
+		return fmt.Errorf("the ticket's seat is %q, and its terms have the seats %q", seat, terms.Match.Seats)
+	}
+	return nil
 }
 
-func (c claims) ticket() (Ticket, error) {
-	if err := checkRoomName(c.Room); err != nil {
-		return Ticket{}, fmt.Errorf("the ticket's room: %w", err)
-	}
-	if c.Spectator && c.Seat != "" {
-		return Ticket{}, errors.New("a ticket is for a seat or for a spectator, and not for both")
-	}
-	t := Ticket{c.Room, lockstep.Grant{Seat: c.Seat, Spectator: c.Spectator, Authority: c.Authority}, c.ExpiresAt.Time}
-	if c.Terms == nil {
-		return t, nil
-	}
-	var terms lockstep.Terms
-	doc, err := value.Parse(string(c.Terms))
-	if err == nil {
-		terms, err = lockstep.TermsFromJSON(doc)
-	}
+// unreadClaims keeps the claims as text. The library would decode them before it
+// checks the signature, and without regard to the case of their names.
+type unreadClaims struct {
+	jwt.RegisteredClaims // stays empty
+	text                 string
+}
+
+func (c *unreadClaims) UnmarshalJSON(text []byte) error {
+	c.text = string(text)
+	return nil
+}
+
+func readTicket(text, token string) (Ticket, error) {
+	var unread unreadClaims
+	parsed, err := jwt.ParseWithClaims(text, &unread, func(*jwt.Token) (any, error) { return []byte(token), nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation())
 	if err != nil {
-		return Ticket{}, fmt.Errorf("the ticket's terms: %w", err)
+		return Ticket{}, errors.New("wrong token, or a ticket that this relay's token did not sign")
 	}
-	if c.Seat != "" && !slices.Contains(terms.Match.Seats, c.Seat) {
-		return Ticket{}, fmt.Errorf("the ticket's seat is %q, and its terms have the seats %q", c.Seat, terms.Match.Seats)
+	if _, critical := parsed.Header["crit"]; critical { // RFC 7515, section 4.1.11
+		return Ticket{}, errors.New("the ticket's header has crit, and the relay knows no extensions")
 	}
-	t.Grant.Terms = &terms
-	return t, nil
+	claims, err := value.Parse(unread.text)
+	if err != nil {
+		return Ticket{}, fmt.Errorf("the ticket's claims: %w", err)
+	}
+	return readClaims(claims, time.Now())
 }
