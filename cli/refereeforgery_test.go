@@ -147,3 +147,22 @@ func TestRefereeOnPartOfARecording(t *testing.T) {
 		runHere(t, game, strings.Fields("referee "+flags)...).exits(2)
 	}
 }
+
+func TestRefereeChecksEventsAndIdentity(t *testing.T) {
+	t.Parallel()
+	game, file := rafts(nil), recordRafts(t, func(*kernel.World) {})
+	announced := forgery{tick: func(t *mrec.Tick, _ *mrec.Writer) {
+		if t.Number == 7 {
+			t.Events, t.EventDigest = 1, 1
+		}
+	}}
+	runHere(t, game, "referee", announced.of(t, file)).refuses("its events of tick 7")
+
+	anonymous := forgery{json: func(kind mrec.Kind, doc value.Value) value.Value {
+		if kind != mrec.Header {
+			return doc
+		}
+		return doc.With(value.Member{Key: "identity"})
+	}}
+	runHere(t, game, "referee", anonymous.of(t, file)).refuses("does not say which game")
+}

@@ -37,7 +37,7 @@ type Ruling struct {
 
 // Referee plays the recording from tick 0 on its commands alone. Where
 // [Recording.Verify] takes a loaded state or a reloaded script on trust, it
-// refuses them, and any keyframe or checksum that the commands do not give.
+// refuses them, and any keyframe, checksum or events that the commands do not give.
 //
 // That shows the file to be a possible match, and not that anyone played it.
 func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOptions) (Ruling, error) {
@@ -51,24 +51,26 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 	if changes := r.summary.Identity.Changes(w.Identity()); len(changes) > 0 {
 		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
 	}
-	u := umpire{Recording: r, end: cmp.Or(opts.End, r.summary.EndTick), progress: opts.Progress}
-	if u.World, err = r.file.Start(w); err != nil {
+	run := refereeRun{Recording: r, end: cmp.Or(opts.End, r.summary.EndTick), progress: opts.Progress}
+	if run.World, err = r.file.Start(w); err != nil {
 		return Ruling{}, err
 	}
+	events := newMeter(run.World, false, func(t *mrec.Tick) { run.played = mrec.Tick{Events: t.Events, EventDigest: t.EventDigest} })
+	defer events.stop()
 	for _, c := range r.file.Chunks {
 		switch {
-		case c.Tick > u.end:
-			return u.Ruling, nil
+		case c.Tick > run.end:
+			return run.Ruling, nil
 		case c.HoldsTicks():
-			err = u.playTicks(ctx, c)
+			err = run.playTicks(ctx, c)
 		default:
-			err = u.compareKeyframe(c)
+			err = run.compareKeyframe(c)
 		}
 		if err != nil {
 			return Ruling{}, err
 		}
 	}
-	return u.Ruling, nil
+	return run.Ruling, nil
 }
 
 func refusal(format string, args ...any) error {
@@ -81,6 +83,9 @@ func (r *Recording) admissible(end int64) error {
 	s := r.summary
 	if s.Origin == matchfile.OriginFault || s.Origin == matchfile.OriginDesync {
 		return refusal("it is the report of a %s, and not a whole match", s.Origin)
+	}
+	if s.Identity.StateFormat == 0 { // such an identity differs from no other
+		return refusal("it does not say which game it was made with")
 	}
 	next := int64(0)
 	for _, c := range r.file.Chunks {
@@ -105,20 +110,21 @@ func (r *Recording) admissible(end int64) error {
 	return nil
 }
 
-// An umpire works out one ruling.
-type umpire struct {
+// A refereeRun works out one ruling.
+type refereeRun struct {
 	*Recording
 	Ruling
 	end      int64
+	played   mrec.Tick // the events of the last step
 	progress func(done, total int64)
 }
 
-func (u *umpire) playTicks(ctx context.Context, c mrec.Chunk) error {
-	ticks, err := u.file.Ticks(c)
-	for err == nil && ticks.More() && u.World.Tick() < u.end {
+func (run *refereeRun) playTicks(ctx context.Context, c mrec.Chunk) error {
+	ticks, err := run.file.Ticks(c)
+	for err == nil && ticks.More() && run.World.Tick() < run.end {
 		var t *mrec.Tick
 		if t, err = ticks.Next(); err == nil {
-			err = cmp.Or(u.playTick(t), ctx.Err())
+			err = cmp.Or(run.playTick(t), ctx.Err())
 		}
 	}
 	return err
@@ -126,41 +132,44 @@ func (u *umpire) playTicks(ctx context.Context, c mrec.Chunk) error {
 
 // playTick passes over the recorded rejections of commands: they are events with
 // any payload, so a state that depends on one does not follow from the commands.
-func (u *umpire) playTick(t *mrec.Tick) error {
+// The events of a tick that has one cannot be compared.
+func (run *refereeRun) playTick(t *mrec.Tick) error {
 	if slices.ContainsFunc(t.Messages, func(m kernel.Message) bool { return m.Plugin != "" }) {
 		return refusal("a reload changes the game at tick %d; only commands may change it", t.Number)
 	}
-	seats := u.summary.Match.Seats
+	seats := run.summary.Match.Seats
 	for _, c := range t.Commands {
 		if len(seats) > 0 && !slices.Contains(seats, c.Source) {
 			return refusal("a command of tick %d is from %.64q, which has no seat", t.Number, c.Source)
 		}
 	}
-	if err := u.World.Step(t.Commands...); err != nil {
+	if err := run.World.Step(t.Commands...); err != nil {
 		return err
 	}
 	switch {
 	case t.Fault != "":
 		return refusal("it says that tick %d faulted, and its commands run cleanly", t.Number)
-	case t.Digested && t.Checksum != u.World.Checksum():
+	case t.Digested && t.Checksum != run.World.Checksum():
 		return refusal("its commands do not give its checksum of tick %d", t.Number)
+	case !t.Unheard && len(t.Messages) == 0 && !sameEvents(t, &run.played):
+		return refusal("its commands do not give its events of tick %d", t.Number)
 	case t.Digested:
-		u.Checked = u.World.Tick()
+		run.Checked = run.World.Tick()
 	}
-	if u.progress != nil {
-		u.progress(u.World.Tick(), u.end)
+	if run.progress != nil {
+		run.progress(run.World.Tick(), run.end)
 	}
 	return nil
 }
 
 // compareKeyframe checks a keyframe that playing does not need, since a seek would
 // show it as part of the match.
-func (u *umpire) compareKeyframe(c mrec.Chunk) error {
-	recorded, err := u.file.JSON(c)
+func (run *refereeRun) compareKeyframe(c mrec.Chunk) error {
+	recorded, err := run.file.JSON(c)
 	if err != nil {
 		return err
 	}
-	k, err := keyframe.Take(u.World)
+	k, err := keyframe.Take(run.World)
 	if err != nil {
 		return err
 	}
