@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // The extensions of the files that an argument may name, for completion.
@@ -41,7 +43,7 @@ func takes(c *cobra.Command, least, most int, extensions ...string) {
 // other flag until that one is given, and take its name for a file extension.
 func needs(c *cobra.Command, flag string) {
 	require(c, func(*cobra.Command, []string) error {
-		if f := c.Flags().Lookup(flag); !f.Changed || f.Value.String() == "" {
+		if !c.Flags().Changed(flag) {
 			return fmt.Errorf("--%s is needed", flag)
 		}
 		return nil
@@ -56,6 +58,42 @@ func apart(c *cobra.Command, flag string, others ...string) {
 		}
 		return nil
 	})
+}
+
+// refuseEmptyValues adds to a command, and to those below it, the rule that no flag
+// or argument is empty. That is what a shell makes of "$UNSET", and to take it for
+// the default would turn off a token, a seat or a check.
+func refuseEmptyValues(c *cobra.Command) {
+	for _, sub := range c.Commands() {
+		refuseEmptyValues(sub)
+	}
+	if c.HasSubCommands() {
+		return
+	}
+	others := c.Args
+	c.Args = func(c *cobra.Command, args []string) (err error) {
+		if i := slices.Index(args, ""); i >= 0 {
+			err = fmt.Errorf("argument %d is empty", i+1)
+		}
+		c.Flags().Visit(func(f *pflag.Flag) {
+			if isEmpty(f.Value) {
+				err = fmt.Errorf("--%s is empty; give it a value, or leave the flag out", f.Name)
+			}
+		})
+		return err
+	}
+	if others != nil {
+		require(c, others)
+	}
+}
+
+// isEmpty looks at flags of plain text. The other types refuse "" as they parse it.
+func isEmpty(flag pflag.Value) bool {
+	blank := func(text string) bool { return strings.TrimSpace(text) == "" }
+	if list, ok := flag.(pflag.SliceValue); ok {
+		return len(list.GetSlice()) == 0 || slices.ContainsFunc(list.GetSlice(), blank)
+	}
+	return flag.Type() == "string" && blank(flag.String())
 }
 
 // require adds a rule that a command line must keep, before any work starts.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -31,11 +30,10 @@ type Program struct {
 // Main runs the command line of the process, and exits.
 func Main(plugins ...kernel.Plugin) { Program{Plugins: plugins}.Main() }
 
-// Main runs the command line of the process, and exits.
+// Main runs the command line of the process, and exits. SIGTERM and SIGHUP stop a
+// command as Ctrl-C does.
 func (p Program) Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a stuck system
-	os.Exit(p.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(p.Run(untilSignalled(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // A session is one run of the program.

@@ -8,8 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os/signal"
-	"syscall"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,9 +56,10 @@ func (s *session) relay() *cobra.Command {
 }
 
 func (s *session) runRelay(ctx context.Context, f relayFlags) error {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
-	defer stop()
 	f.Token = token(f.Token)
+	if _, set := os.LookupEnv("MOLEN_TOKEN"); set && f.Token == "" {
+		return misuse{errors.New("MOLEN_TOKEN is set, but empty; give it the secret, or unset it to admit anyone on this machine")}
+	}
 	f.Logger = slog.New(slog.NewTextHandler(s.stderr, nil))
 	if f.jsonLogs {
 		f.Logger = slog.New(slog.NewJSONHandler(s.stderr, nil))
@@ -86,7 +86,6 @@ func (s *session) runRelay(ctx context.Context, f relayFlags) error {
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	stop() // a second signal ends even a stuck shutdown
 	f.Logger.Info("shutting down")
 	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), relayShutdownTimeout)
 	defer cancel()

@@ -35,6 +35,7 @@ func (s *session) root() *cobra.Command {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, c := range commands {
 			c.GroupID = title
+			refuseEmptyValues(c)
 		}
 		root.AddCommand(commands...)
 	}

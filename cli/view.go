@@ -7,10 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os/signal"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/pkg/browser"
@@ -89,7 +87,7 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilDismissed(ctx)
+	ctx, stop := context.WithCancel(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer stop()
@@ -111,15 +109,6 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 		return err
 	}
 	return nil
-}
-
-// untilDismissed ends also on SIGTERM and when the terminal closes, so that play is kept.
-func untilDismissed(ctx context.Context) (context.Context, context.CancelFunc) {
-	const hangUp = syscall.Signal(1) // which has no name on js
-	if signal.Ignored(hangUp) {      // as under nohup
-		return signal.NotifyContext(ctx, syscall.SIGTERM)
-	}
-	return signal.NotifyContext(ctx, syscall.SIGTERM, hangUp)
 }
 
 // watch loads the scene again whenever one of its files is saved.

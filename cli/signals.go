@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// These have no names on js.
+const (
+	hangUp     = syscall.Signal(1)
+	brokenPipe = syscall.Signal(13)
+)
+
+const (
+	// repeatWindow is how long a repeated signal counts as the first: a terminal that
+	// closes, and timeout(1), each send theirs twice.
+	repeatWindow = time.Second
+	// stopDeadline ends a command that is stuck after SIGTERM or SIGHUP, whose sender
+	// may not be there to try again. It is longer than relayShutdownTimeout.
+	stopDeadline = 30 * time.Second
+)
+
+// untilSignalled returns a context that Ctrl-C, SIGTERM or a closed terminal ends, so
+// that every command finishes its files. A second signal ends even a stuck system.
+func untilSignalled() context.Context {
+	heard := make(chan os.Signal, 1)
+	signal.Notify(heard, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(hangUp) { // nohup ignores it
+		signal.Notify(heard, hangUp)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		first := <-heard
+		signal.Ignore(brokenPipe) // the signal may also have ended whoever reads the output
+		cancel()
+		if first == os.Interrupt {
+			signal.Stop(heard)
+			return
+		}
+		time.AfterFunc(repeatWindow, func() { signal.Stop(heard) })
+		time.AfterFunc(stopDeadline, func() {
+			fmt.Fprintf(os.Stderr, "the command did not stop within %v of the signal\n", stopDeadline)
+			os.Exit(exitInterrupted)
+		})
+	}()
+	return ctx
+}
