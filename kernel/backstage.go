@@ -29,6 +29,16 @@ func (b backstage) PutAt(id ID, component string, path []string, data value.Valu
 	return b.w.putAt(id, component, path, data)
 }
 
+func (b backstage) AppendParts(parts []door.Part) []door.Part { return b.w.appendParts(parts) }
+
+func (b backstage) WithoutPending(look func()) {
+	q := &b.w.commands.queue
+	pending, encoded := q.pending, q.encoded
+	q.pending, q.encoded = nil, nil
+	defer func() { q.pending, q.encoded = pending, encoded }()
+	look()
+}
+
 func (b backstage) Providers() []string               { return b.w.providerNames() }
 func (b backstage) RandJSON() value.Value             { return randJSON(b.w.rand.state) }
 func (b backstage) CheckVersion(version string) error { return b.w.checkVersion(version) }

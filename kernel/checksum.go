@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/canon"
 	"github.com/molen-sim/molen/value"
 )
@@ -47,11 +48,8 @@ type checksummer struct {
 func (w *World) Checksum() uint64 {
 	w.mustBeUnsealed()
 	c := &w.checksum
-	if c.order.stamp != w.population {
-		c.order = cachedDigest{w.population, w.digestIDs(w.published)}
-	}
 	b := c.summary[:0]
-	for _, n := range [...]uint64{uint64(w.tickRate), uint64(w.tick), uint64(w.nextEntity), c.order.sum} {
+	for _, n := range [...]uint64{uint64(w.tickRate), uint64(w.tick), uint64(w.nextEntity), w.digestOrder()} {
 		b = binary.LittleEndian.AppendUint64(b, n)
 	}
 	for _, word := range w.rand.state {
@@ -65,16 +63,60 @@ func (w *World) Checksum() uint64 {
 		}
 	}
 	for _, p := range w.providers {
-		if p.Checksum != nil {
-			p.digest = p.Checksum()
-		} else if saved := p.Save(); !value.Same(saved, p.digested) {
-			c.buffer = saved.AppendExact(c.buffer[:0])
-			p.digested, p.digest = saved, xxh3.Hash(c.buffer)
-		}
-		b = binary.LittleEndian.AppendUint64(canon.AppendRaw(b, p.Name), p.digest)
+		b = binary.LittleEndian.AppendUint64(canon.AppendRaw(b, p.Name), c.digestProvider(p))
 	}
 	c.summary = b
 	return xxh3.Hash(b)
+}
+
+// appendParts appends a digest of each part of the state that the state hash
+// covers, but for the tick and the command queue.
+func (w *World) appendParts(parts []door.Part) []door.Part {
+	w.mustBeUnsealed()
+	pair := func(a, b uint64) uint64 {
+		var bytes [16]byte
+		binary.LittleEndian.PutUint64(bytes[:], a)
+		binary.LittleEndian.PutUint64(bytes[8:], b)
+		return xxh3.Hash(bytes[:])
+	}
+	rand := w.rand.state
+	parts = append(parts,
+		door.Part{Name: "tickRate", Digest: pair(uint64(w.tickRate), 0)},
+		door.Part{Name: "nextEntitySeq", Digest: pair(uint64(w.nextEntity), 0)},
+		door.Part{Name: "entityOrder", Digest: w.digestOrder()},
+		door.Part{Name: "rng", Digest: pair(uint64(rand[0])<<32|uint64(rand[1]), uint64(rand[2])<<32|uint64(rand[3]))},
+	)
+	for _, s := range w.storesByName() {
+		if s.count > 0 {
+			s.refreshDigest()
+			parts = append(parts, door.Part{Name: s.name, Component: true, Digest: pair(s.digest.members.sum, s.digest.values.sum)})
+		}
+	}
+	for _, p := range w.providers {
+		if !p.Unhashed {
+			parts = append(parts, door.Part{Name: p.Name, Digest: pair(w.checksum.digestProvider(p), 0)})
+		}
+	}
+	return parts
+}
+
+// digestOrder digests which entities there are, in the order of their creation.
+func (w *World) digestOrder() uint64 {
+	c := &w.checksum
+	if c.order.stamp != w.population {
+		c.order = cachedDigest{w.population, w.digestIDs(w.published)}
+	}
+	return c.order.sum
+}
+
+func (c *checksummer) digestProvider(p *provider) uint64 {
+	if p.Checksum != nil {
+		p.digest = p.Checksum()
+	} else if saved := p.Save(); !value.Same(saved, p.digested) {
+		c.buffer = saved.AppendExact(c.buffer[:0])
+		p.digested, p.digest = saved, xxh3.Hash(c.buffer)
+	}
+	return p.digest
 }
 
 func (s *store) refreshDigest() {

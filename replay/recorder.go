@@ -108,7 +108,14 @@ func (r *Recorder) writeTick(t *mrec.Tick) {
 
 func (r *Recorder) writeKeyframe(kind mrec.Kind) {
 	w := r.meter.world
-	k, err := keyframe.Take(w)
+	var k *keyframe.Keyframe
+	var err error
+	take := func() { k, err = keyframe.Take(w) }
+	if kind == mrec.Reset {
+		take()
+	} else {
+		r.meter.behind.WithoutPending(take) // or a long log would be encoded again for every keyframe
+	}
 	if r.err = cmp.Or(r.err, err); r.err != nil {
 		return
 	}

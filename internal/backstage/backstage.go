@@ -51,6 +51,14 @@ type World interface {
 	// through something absent, or if the part cannot hold the data.
 	PutAt(id kernel.ID, component string, path []string, data value.Value) bool
 
+	// AppendParts appends a digest of each component, and of each other part of the
+	// state that the state hash covers, but for the tick and the command queue. Like
+	// the checksum, the digests tell the sign of zero and member order.
+	AppendParts(parts []door.Part) []door.Part
+	// WithoutPending hides the queued commands while look reads the world, so that a
+	// save does not take longer for them.
+	WithoutPending(look func())
+
 	// Providers returns the names of the providers, in string order.
 	Providers() []string
 	// RandJSON returns the generator as keyframes hold it.

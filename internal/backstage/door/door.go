@@ -18,6 +18,13 @@ type Write struct {
 	Value     value.Value // undefined for what is gone
 }
 
+// A Part is a digest of one part of a world's state.
+type Part struct {
+	Name      string
+	Component bool // or else it is a provider, or a member of a keyframe such as "rng"
+	Digest    uint64
+}
+
 // A Tracker finds what has changed in a world since it last looked. It compares,
 // so it misses no write however that was made, and reports none that changed nothing.
 type Tracker interface {
