@@ -105,7 +105,7 @@ func (m *model) play() {
 			m.saves[i] = state
 		}
 	case "restore":
-		m.recall(&m.snapshots[i], func() error { return w.Restore(&m.snapshots[i]) })
+		m.recall(&m.snapshots[i], func() error { return m.readAndRestore(&m.snapshots[i]) })
 	case "load":
 		m.recall(m.saves[i], func() error { return w.Load(m.saves[i]) })
 	default:
@@ -125,6 +125,20 @@ func (m *model) recall(key any, restore func() error) {
 		m.agree("the generator", m.world.Rand().State(), then.rand)
 		m.twin = then.twin.clone()
 	}
+}
+
+// readAndRestore holds what is read from a snapshot to what restoring it gives.
+func (m *model) readAndRestore(s *kernel.Snapshot) error {
+	before := m.world.Checksum()
+	read, readErr := s.Save()
+	m.agree("the checksum after reading a snapshot", m.world.Checksum(), before)
+	restoreErr := m.world.Restore(s)
+	restored, err := m.world.Save()
+	if err := errors.Join(readErr, restoreErr, err); err != nil {
+		return err
+	}
+	m.agree("the snapshot's state", fmt.Sprint(*read), fmt.Sprint(*restored))
+	return nil
 }
 
 func (m *model) step() {

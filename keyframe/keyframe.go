@@ -34,6 +34,13 @@ func Take(w *kernel.World) (*Keyframe, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Of(w, s), nil
+}
+
+// Of returns the keyframe of a state that w has had, such as [kernel.Snapshot.Save]
+// gives. The keyframe keeps s.
+func Of(w *kernel.World, s *kernel.State) *Keyframe {
+	words := value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
 	entities := make([]value.Member, len(s.Entities))
 	for i, e := range s.Entities {
 		entities[i] = value.M(e.ID, e.Components)
@@ -54,7 +61,7 @@ func Take(w *kernel.World) (*Keyframe, error) {
 		value.M("nextEntitySeq", value.Int(s.NextEntity)),
 		value.M("entityOrder", value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].Key) })),
 		value.M("commands", commandsJSON(s)),
-		value.M("rng", backstage.Of(w).RandJSON()),
+		value.M("rng", backstage.Of(w).RandJSON().With(value.M("state", words))),
 		value.M("entities", value.Object(entities...)),
 		value.M("plugins", s.Providers.With(
 			value.M(contentKey, content.JSON()),
@@ -62,7 +69,7 @@ func Take(w *kernel.World) (*Keyframe, error) {
 			value.M(matchKey, setup),
 			value.M(formatKey, value.Int(kernel.StateFormat)),
 		)),
-	)}, nil
+	)}
 }
 
 func commandsJSON(s *kernel.State) value.Value {
