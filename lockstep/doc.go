@@ -10,6 +10,7 @@
 //   - input.go: its own commands; pace.go: when ticks run
 //   - timeline.go: predicting, confirming and rolling back; moments.go: its snapshots
 //   - events.go: what the host is told of a tick that may be run again
-//   - evidence.go: states for other peers, healing and reports; parcel.go: a state in pieces
+//   - past.go: earlier states, had without touching the live world; heal.go: taking another's
+//   - evidence.go: exchanging states, and reports; parcel.go: a state as it travels
 //   - room*.go: a Room; link*.go: a Link
 package lockstep

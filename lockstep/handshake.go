@@ -3,6 +3,7 @@ package lockstep
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,13 +103,29 @@ func (s *Session) takeFrame(m wire.Frame) error {
 		}
 		commands = append(commands, kernel.Command{Source: s.terms.Match.Seats[c.Seat], Seq: c.Seq, Tick: m.Tick, Type: c.Type, Payload: c.Payload})
 	}
+	s.accompanied = s.accompanied || seatsAnother(commands, s.seat)
 	s.line.receive(commands)
 	s.pace.hear(m.Lead)
 	return nil
 }
 
+// seatsAnother reports whether a tick's commands leave a player other than own newly
+// in its seat.
+func seatsAnother(commands []kernel.Command, own string) bool {
+	for i, c := range commands {
+		leaves := func(later kernel.Command) bool { return later.Source == c.Source && later.Type == kernel.Leave }
+		if c.Type == kernel.Join && c.Source != own && !slices.ContainsFunc(commands[i:], leaves) {
+			return true
+		}
+	}
+	return false
+}
+
 // dismissed first runs what was confirmed, so that a spectator sees the end.
 func (s *Session) dismissed(reason string) error {
+	if s.opts.CommandsOnly && !s.welcomed && s.key != "" && reason == roomOverReason {
+		return fmt.Errorf("the match ended while this peer was reconnecting, and it has only the first %d ticks", s.Confirmed())
+	}
 	if s.welcomed {
 		if err := s.line.reconcile(); err != nil {
 			return err

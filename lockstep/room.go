@@ -39,6 +39,8 @@ type RoomOptions struct {
 	HistoryTicks int
 	// HistoryBytes bounds the commands kept for those who are behind, and so how late
 	// one may join a game that can only be played from tick 0. Default 16 MiB.
+	// Older commands are kept in packed form, in up to a quarter as much again, for
+	// players who return when no peer has the match's state.
 	HistoryBytes int
 	// MaxStateBytes bounds a state that is passed on to join or heal. Default 16 MiB.
 	MaxStateBytes int
@@ -101,6 +103,7 @@ type Room struct {
 	due           time.Duration // from when waiting for the open tick is charged
 	paced         time.Duration // the earliest that it is sealed while someone lags
 	history       roomHistory
+	archive       roomArchive // the ticks before those
 
 	// These are ticks of states, and multiples of CheckEvery.
 	judged     int64  // earlier checks have their verdict, or never will

@@ -165,6 +165,7 @@ func (m *Member) admit(ready wire.Ready) error {
 		r.game = &ready
 	}
 	index := -1
+	m.have = ready.Have
 	m.phase, m.name = roomFetching, fmt.Sprintf("spectator %d", m.serial)
 	if seat != nil {
 		m.seat, m.name, index, seat.member = seat, seat.name, seat.index, m
@@ -178,7 +179,7 @@ func (m *Member) admit(ready wire.Ready) error {
 	case r.game.Restorable && !r.disputed && r.settled > 0 && r.settled >= r.history.base:
 		m.agreed, m.need = r.settled, &roomNeed{purpose: wire.Join, tick: r.settled, sum: r.settledSum}
 	default:
-		m.welcomeFromStart()
+		m.welcomeWithoutState()
 	}
 	return nil
 }
@@ -206,12 +207,18 @@ func (r *Room) compareGame(ready wire.Ready) error {
 	return nil
 }
 
-// welcomeFromStart is the way in for a peer that gets no state.
-func (m *Member) welcomeFromStart() {
+// welcomeWithoutState is the way in for a peer that gets no state: it runs the
+// match's commands from the last state of its own, which for a newcomer is tick 0.
+func (m *Member) welcomeWithoutState() {
 	const late = "it is too late to join: the room no longer has the match's first ticks, and "
 	switch r := m.room; {
 	case r.history.base == 0:
 		m.welcome(0)
+	case m.seat != nil && !r.archive.givenUp && r.history.open()-m.have < maxBacklog:
+		m.replaysUntil = r.history.open()
+		m.welcome(m.have)
+	case r.count(func(o *Member) bool { return o.phase == roomPlaying }) == 0:
+		m.dismiss("the match is over, unless a peer returns that still has its state: nobody is left in it, and the room no longer has its first ticks")
 	case !r.game.Restorable:
 		m.dismiss(late + "this game can only be played from tick 0")
 	case r.disputed:
@@ -221,7 +228,8 @@ func (m *Member) welcomeFromStart() {
 	}
 }
 
-// welcome lets the member play or watch from a tick that the history covers.
+// welcome lets the member play or watch from a tick that the history or the
+// archive covers.
 func (m *Member) welcome(tick int64) {
 	r := m.room
 	m.phase, m.lagging, m.agreed = roomPlaying, r.started, tick-tick%r.checkEvery()
@@ -237,7 +245,10 @@ func (m *Member) welcome(tick int64) {
 		return
 	}
 	m.tellStanding()
-	for ; tick < r.history.open(); tick++ {
+	if tick < r.history.base {
+		r.archive.replay(tick, m.send)
+	}
+	for tick = max(tick, r.history.base); tick < r.history.open(); tick++ {
 		m.send(wire.Frame{Tick: tick, Commands: r.history.at(tick).commands})
 	}
 }

@@ -138,6 +138,9 @@ func roomMajority(votes []uint64, voters int) (uint64, bool) {
 
 func (r *Room) dispute(tick int64, voters []*Member) {
 	r.disputed = true
+	if r.recorder.log != nil {
+		r.recorder.log.Disputed(tick)
+	}
 	r.note("disputed", "", tick, "no checksum has a majority")
 	for _, m := range voters {
 		m.need = &roomNeed{purpose: wire.Dispute, tick: tick + 1}

@@ -74,7 +74,7 @@ func (r *Room) forget() {
 		if m.need != nil {
 			needs = m.need.tick
 		}
-		if m.admitted() && needs < horizon {
+		if m.admitted() && max(needs, m.replaysUntil) < horizon {
 			m.dismiss(fmt.Sprintf("this peer fell too far behind: it is at tick %d, and the match at tick %d", m.reported(), r.history.open()))
 			dismissed = true
 		}
@@ -82,6 +82,9 @@ func (r *Room) forget() {
 	// After a dismissal the pass runs again, and first judges the ticks it held up.
 	if !dismissed {
 		r.recordUntil(horizon)
+		for tick := r.history.base; tick < horizon; tick++ {
+			r.archive.add(tick, r.history.at(tick), int64(r.options.HistoryBytes))
+		}
 		r.history.dropBefore(horizon)
 	}
 }

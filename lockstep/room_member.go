@@ -38,6 +38,8 @@ type Member struct {
 	seat             *roomSeat // nil for a spectator
 	covered          int64     // the tick of its latest input, or -1
 	lagging          bool
+	have             int64 // see wire.Ready
+	replaysUntil     int64 // the tick that was open when it was sent the archive, or 0
 
 	epoch  int64
 	agreed int64           // see wire.Standing

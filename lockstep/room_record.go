@@ -31,15 +31,21 @@ func (r *Room) openRecording() {
 	r.checkRecording(err)
 }
 
-// record writes the ticks that wait for no verdict. With the players gone, that is
-// all of them.
+// record keeps the file within a second of the confirmed ticks. A tick waits for its
+// verdict as long as that allows, and is then written without a checksum. With the
+// players gone, none waits.
 func (r *Room) record() {
-	rec, until, empty := &r.recorder, r.history.open(), !r.inUse()
+	rec, open, empty := &r.recorder, r.history.open(), !r.inUse()
+	until, second := open, r.game.TickRate
 	if !r.disputed && !empty {
 		until = min(until, r.judged+r.checkEvery()-1)
 	}
+	overdue := open-rec.flushed > second
+	if overdue {
+		until = max(until, open-second*3/4) // so that a chunk holds more than one tick
+	}
 	r.recordUntil(until)
-	if rec.log != nil && rec.flushed < rec.next && (empty || r.reached(rec.flushAt)) {
+	if rec.log != nil && rec.flushed < rec.next && (empty || overdue || r.reached(rec.flushAt)) {
 		rec.flushed, rec.flushAt = rec.next, r.now+time.Second
 		r.checkRecording(rec.log.Flush())
 	}

@@ -153,7 +153,7 @@ func (m *Member) deliver(data []byte) {
 	case data == nil && need.tooLarge && (need.purpose == wire.Heal || r.history.base > 0):
 		m.dismiss(fmt.Sprintf("this peer needs the state at tick %d, which is over the room's limit of %d bytes", need.tick, r.options.MaxStateBytes))
 	case data == nil && need.purpose == wire.Join:
-		m.welcomeFromStart()
+		m.welcomeWithoutState()
 	case data == nil:
 		m.dismiss(fmt.Sprintf("this peer went wrong at tick %d, and no other could give the right state", m.agreed+r.checkEvery()-1))
 	case need.purpose == wire.Join:

@@ -84,6 +84,7 @@ type Session struct {
 	seat, key         string
 	welcomed, started bool
 	disputed          bool
+	accompanied       bool  // another player has been in the match
 	epoch, checked    int64 // checked is the first tick whose checksum has not gone
 	nextFrame         int64 // on this connection
 
@@ -249,6 +250,10 @@ func (s *Session) Finished() bool {
 // Disputed reports whether peers have differed with neither a majority nor an
 // authority to say who was right. Nothing is compared after that.
 func (s *Session) Disputed() bool { return s.disputed }
+
+// Alone reports whether no other player has been in the match so far. Unless it has
+// a spectator, this peer's checksums have then been compared with nobody's.
+func (s *Session) Alone() bool { return !s.accompanied }
 
 // Stats returns what has been measured so far.
 func (s *Session) Stats() Stats { return s.stats }

@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"reflect"
@@ -42,7 +43,10 @@ func TestSimulation(t *testing.T) {
 		}
 	}
 	t.Log(seen)
-	for _, what := range []string{"rollbacks", "stalls", "withdrawn", "command-rejected", "burst", "left", "lagging", "spectators", "over datagrams"} {
+	for _, what := range []string{
+		"rollbacks", "stalls", "withdrawn", "command-rejected", "burst", "left", "lagging", "spectators", "over datagrams",
+		"late spectators", "silent players", "referees", "hidden state", "healed", string(netsim.Refereed), string(netsim.Recorded), string(netsim.NoOutcome),
+	} {
 		if seen[what] == 0 && last-first >= 49 {
 			t.Errorf("the matches had no %s", what)
 		}
@@ -61,12 +65,21 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 	n := playSeeded(seed)
 	for _, note := range n.Notes {
 		seen[note.Kind]++
+		if note.Kind == "joined" && note.Tick > 0 && strings.HasPrefix(note.Peer, "spectator") {
+			seen["late spectators"]++
+		}
 	}
 	for i, p := range n.Peers {
 		stats := p.Session.Stats()
 		seen["peers"]++
 		seen["rollbacks"] += int(stats.Rollbacks)
 		seen["stalls"] += int(stats.Stalls)
+		if p.FellSilent {
+			seen["silent players"]++
+		}
+		if p == n.Referee {
+			seen["referees"]++
+		}
 		if p.Path.Datagrams {
 			seen["over datagrams"]++
 		}
@@ -80,14 +93,26 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 			}
 		}
 		if *simulatedSeed != 0 {
-			t.Logf("peer %d: %+v %+v", i, p.Path, stats)
+			t.Logf("peer %d: %+v %+v, error %v", i, p.Path, stats, p.Err)
 		}
 	}
 	if *simulatedSeed != 0 {
 		t.Logf("%v, after %v: %+v", n.Peers[0].Session.Terms().JSON(), n.Now(), n.Notes)
 	}
-	_, err = n.Verify(netsim.Build)
-	return err
+	outcome, err := n.VerifyOutcome(t.Context(), netsim.Tally)
+	seen[string(outcome)]++
+	if n.HiddenState {
+		seen["hidden state"]++
+		return err
+	}
+	_, strict := n.Verify(netsim.Tally)
+	if err == nil && outcome == netsim.NoOutcome {
+		seen["no outcome, as the last tick is not checked"]++
+		if first := n.Peers[0].Session; first.Confirmed()%int64(first.Terms().CheckEvery) == 0 {
+			err = errors.New("a sound match that ends on a checked tick has no outcome")
+		}
+	}
+	return errors.Join(err, strict)
 }
 
 func TestSimulationHeals(t *testing.T) {
@@ -97,7 +122,7 @@ func TestSimulationHeals(t *testing.T) {
 		n := netsim.SeededWithDesyncs(seed)
 		n.RunUntil(10*time.Minute, n.Finished)
 		recording, err := n.Close()
-		straight, runErr := netsim.RunStraight(recording, netsim.Build)
+		straight, runErr := netsim.RunStraight(recording, netsim.Tally)
 		if err != nil || runErr != nil {
 			t.Fatalf("seed %d: %v, %v", seed, err, runErr)
 		}
@@ -105,7 +130,7 @@ func TestSimulationHeals(t *testing.T) {
 			s := p.Session
 			heals += s.Stats().Heals
 			for _, r := range p.Reports {
-				if report, err := replayReport(t.Context(), r, netsim.Build); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Seat(), "spectator")}) {
+				if report, err := replayReport(t.Context(), r, netsim.Tally); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Seat(), "spectator")}) {
 					t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
 				}
 			}
@@ -131,6 +156,10 @@ func TestSimulationRepeatsFromItsSeed(t *testing.T) {
 }
 
 func TestSimulationSeesWhatIsWrong(t *testing.T) {
+	sound := uint64(1)
+	for netsim.Seeded(sound).HiddenState {
+		sound++
+	}
 	lastConfirmed := func(p *netsim.Peer) int {
 		at := len(p.Events) - 1
 		for p.Events[at].Status != lockstep.Confirmed {
@@ -150,9 +179,27 @@ func TestSimulationSeesWhatIsWrong(t *testing.T) {
 		},
 		"next command": func(p *netsim.Peer) { p.Submitted = slices.Insert(p.Submitted, 0, kernel.Command{}) },
 	} {
-		n := playSeeded(1)
+		n := playSeeded(sound)
 		spoil(n.Peers[0])
-		if _, err := n.Verify(netsim.Build); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := n.Verify(netsim.Tally); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestSimulationSeesAWrongOutcome(t *testing.T) {
+	for want, wrong := range map[string]int{"the referee's state": 0, "and the recording passes": 1} {
+		s := newScenario(t, 2, 8, 30)
+		s.net.Referee = s.enter("", nearPath, nil, asReferee)
+		s.enter("p1", nearPath, nil)
+		s.enter("p2", nearPath, nil)
+		s.reach(10)
+		if wrong == 0 {
+			s.net.Referee.Leave()
+		}
+		s.until(s.net.Finished)
+		s.net.Peers[wrong].Session.World().Rand().Next()
+		if _, err := s.net.VerifyOutcome(t.Context(), s.Build); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

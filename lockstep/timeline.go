@@ -136,6 +136,7 @@ func (t *timeline) checksum() uint64 {
 
 func (t *timeline) remember() error {
 	if tick := t.world.Tick(); t.terms.checks(tick) || t.restorable && tick%t.every == 0 {
+		t.moments.thin(t.lastAgreed(), t.confirmed) // here, since one call may run any number of ticks
 		return t.moments.take(t.world)
 	}
 	return nil
@@ -224,8 +225,7 @@ func (t *timeline) retreat() {
 
 // prune drops the snapshots and frames that nobody will ask for.
 func (t *timeline) prune(checked int64) {
-	agreed := min(t.agreed, t.confirmed, checked)
-	oldest := t.moments.prune(min(t.settled, agreed), agreed, t.confirmed)
+	oldest := t.moments.dropBefore(min(t.settled, t.agreed, t.confirmed, checked))
 	if t.restorable && oldest > t.first { // otherwise the only way back is from tick 0
 		t.log, t.first = t.log[oldest-t.first:], oldest
 	}

@@ -59,6 +59,8 @@ func (h Header) begin(out io.Writer, origin string) (*mrec.Writer, error) {
 type Log struct {
 	file *mrec.Writer
 	next int64
+
+	disputedTick value.Value // undefined unless it is known
 }
 
 // NewLog writes the header.
@@ -83,8 +85,14 @@ func (l *Log) Tick(tick int64, commands []kernel.Command, agreed kernel.Opt[uint
 // Flush writes the ticks that are waiting for their chunk to fill.
 func (l *Log) Flush() error { return l.file.Flush() }
 
+// Disputed notes the tick whose checksums had no majority. The first tick without a
+// checksum may be an earlier one, whose verdict came late.
+func (l *Log) Disputed(tick int64) { l.disputedTick = value.Int(tick) }
+
 // Close marks the recording as complete. It does not close the writer.
-func (l *Log) Close(disputed bool) error { return finish(l.file, l.next, disputed) }
+func (l *Log) Close(disputed bool) error {
+	return l.file.JSON(mrec.End, l.next, value.Object(value.M("disputed", value.Bool(disputed)), value.M("disputedTick", l.disputedTick)))
+}
 
 func finish(file *mrec.Writer, tick int64, disputed bool) error {
 	return file.JSON(mrec.End, tick, value.Object(value.M("disputed", value.Bool(disputed))))

@@ -2,8 +2,8 @@
 // network, in virtual time. A seed decides everything.
 //
 //   - network.go, peer.go, connection.go: the parts, for a scripted scenario
-//   - game.go: a small game to play
-//   - verify.go: what must hold at the end
+//   - game.go: a small game to play; tally.go: one with state that is not saved
+//   - verify.go: what must hold at the end; outcome.go: what must even if peers differ
 //   - seeded.go: a whole match made up from a seed
 package netsim
 
@@ -24,6 +24,10 @@ type Network struct {
 	Peers []*Peer
 	Notes []lockstep.RoomNote
 	Rand  *rand.Rand
+
+	// These are set by [Seeded].
+	Referee     *Peer // nil if the match has none
+	HiddenState bool  // some peers play [HiddenTally], and so may rightly differ
 
 	now       time.Duration
 	agenda    []appointment // the next is last
@@ -79,6 +83,9 @@ func (n *Network) RunUntil(limit time.Duration, done func() bool) bool {
 func (n *Network) Finished() bool {
 	return !slices.ContainsFunc(n.Peers, func(p *Peer) bool { return p.Err == nil && !p.Left && !p.Session.Finished() })
 }
+
+// Recorded returns the file that the room would leave if it were killed now.
+func (n *Network) Recorded() []byte { return n.recording.Bytes() }
 
 // Close closes the room, and returns its recording.
 func (n *Network) Close() ([]byte, error) {

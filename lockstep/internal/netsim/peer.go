@@ -16,12 +16,13 @@ type Peer struct {
 	Grant   lockstep.Grant // for the next connection
 	Between func()         // called after each Advance
 
-	Session   *lockstep.Session
-	Err       error // what ended the session, other than Leave
-	Left      bool
-	Events    []lockstep.Event
-	Reports   []lockstep.Report
-	Submitted []kernel.Command // through [Peer.Submit]
+	Session    *lockstep.Session
+	Err        error // what ended the session, other than Leave
+	Left       bool
+	FellSilent bool // in a [Seeded] match
+	Events     []lockstep.Event
+	Reports    []lockstep.Report
+	Submitted  []kernel.Command // through [Peer.Submit]
 
 	net         *Network
 	opts        lockstep.Options
@@ -82,6 +83,13 @@ func (p *Peer) Disconnect(noticed time.Duration) {
 func (p *Peer) Leave() {
 	p.Left = true
 	p.Session.Leave()
+}
+
+// Vanish ends the peer without a word, as a power cut does. The room has to notice
+// the silence.
+func (p *Peer) Vanish() {
+	p.conn = nil
+	p.Leave()
 }
 
 // Stall stops the host for a time, as a hidden browser tab is. Packets wait.

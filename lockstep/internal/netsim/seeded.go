@@ -10,39 +10,53 @@ import (
 
 const ms = time.Millisecond
 
-// Seeded makes up a match of [Build]: its terms, its peers, their paths and
-// their mishaps. Nothing has run yet.
+// Seeded makes up a match of [Tally]: its terms, its peers, their paths and their
+// mishaps. It may have a referee, late spectators, players who fall silent, and
+// peers that play [HiddenTally]. Nothing has run yet.
 func Seeded(seed uint64) *Network { return seeded(seed, false) }
 
-// SeededWithDesyncs is [Seeded] with the first peer as the authority, and others
-// whose state is spoiled now and then. The last tick is one that is checked.
+// SeededWithDesyncs is [Seeded] with the first player as the authority, no hidden
+// state, and others whose state is spoiled now and then. The last tick is one that
+// is checked.
 func SeededWithDesyncs(seed uint64) *Network { return seeded(seed, true) }
 
 func seeded(seed uint64, desyncs bool) *Network {
-	n := New(seed, lockstep.RoomOptions{})
+	n := New(seed, lockstep.RoomOptions{IdleTimeout: 40 * time.Second})
+	n.HiddenState = !desyncs && n.chance(35)
 	terms := n.drawTerms()
 	end := 60 + n.Rand.Int64N(120)
-	if desyncs {
+	if desyncs || n.HiddenState {
 		end -= end % int64(terms.CheckEvery)
 	}
 	length := time.Duration(end) * time.Second / 30
-	seats, spectators := len(terms.Match.Seats), pick(n, 0, 0, 1, 3)
+	seats, spectators := len(terms.Match.Seats), pick(n, 0, 1, 1, 3)
 	datagrams, rough, busy := n.chance(35), n.chance(70), pick(n, 5, 25, 60)
-	for i := range seats + spectators {
+	peers, refereed := seats+spectators, !desyncs && n.chance(60)
+	if refereed {
+		peers++
+	}
+	for i := range peers {
 		var p *Peer
+		referee := i == seats+spectators
 		opts := lockstep.Options{
-			Build: Build, Terms: terms, End: end, SnapshotEvery: pick(n, 1, 1, 2, 7), Spectator: i >= seats,
-			Authority: desyncs && i == 0, OnInput: func(int64) { p.PlayAtRandom(busy) },
+			Build: Tally, Terms: terms, End: end, SnapshotEvery: pick(n, 1, 1, 2, 7), Spectator: i >= seats,
+			Authority: referee || desyncs && i == 0, CommandsOnly: referee, OnInput: func(int64) { p.PlayAtRandom(busy) },
 		}
 		if !opts.Spectator {
 			opts.Seat = terms.Match.Seats[i]
 		}
+		if n.HiddenState && n.chance(60) {
+			opts.Build = HiddenTally
+		}
 		p = n.Add(opts, n.drawPath(datagrams))
 		arrival := n.between(0, 300*ms)
-		if i >= terms.Quorum && n.chance(70) {
+		if i >= terms.Quorum && n.chance(70) && (!referee || n.chance(30)) {
 			arrival = n.between(0, length)
 		}
 		n.After(arrival, p.Connect)
+		if referee {
+			n.Referee = p
+		}
 		if desyncs && i > 0 {
 			n.After(arrival+n.between(0, length), p.spoil)
 			n.After(arrival+n.between(0, length), p.spoil)
@@ -52,6 +66,9 @@ func seeded(seed uint64, desyncs bool) *Network {
 			if rough {
 				n.After(arrival+n.between(0, length), func() { p.mishap(i > 0) })
 			}
+		}
+		if i > 0 && i < seats && n.chance(15) {
+			n.After(arrival+n.between(0, length), p.fallSilent)
 		}
 	}
 	return n
@@ -92,8 +109,21 @@ func (p *Peer) mishap(mayGo bool) {
 	case kind < 9:
 		p.Disconnect(n.between(0, 2000*ms)) // at times after it is back
 		n.After(n.between(0, 2000*ms), p.Connect)
-	default:
+	case p != n.Referee:
 		p.Leave()
+	}
+}
+
+// fallSilent is for longer than the match lasts, or for good.
+func (p *Peer) fallSilent() {
+	if !p.Session.Playing() || p.conn == nil {
+		return
+	}
+	p.FellSilent = true
+	if p.net.chance(50) {
+		p.Vanish()
+	} else {
+		p.Stall(p.net.between(6*time.Second, 15*time.Second))
 	}
 }
 

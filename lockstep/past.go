@@ -1,0 +1,72 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+)
+
+// Nothing in this file restores or steps the live world. A game may keep state
+// that no snapshot holds, and either would leave a mark on that.
+
+var errUnrepeatable = errors.New("running the ticks again gives another state")
+
+// stateAt returns the state at a confirmed tick that is checked: from its snapshot
+// if that was kept, and otherwise from a rerun.
+func (t *timeline) stateAt(tick int64) (*keyframe.Keyframe, error) {
+	from := t.moments.latest(tick)
+	switch {
+	case from == nil || tick < t.first || tick > t.confirmed || !t.terms.checks(tick):
+		return nil, fmt.Errorf("this peer has no state of tick %d", tick)
+	case from.Tick() == tick:
+		return t.keyframeOf(from)
+	}
+	w, err := t.worldBefore(from)
+	if err != nil {
+		return nil, err
+	}
+	if t.repeat(w, tick, nil) != nil || w.Checksum() != t.entry(tick-1).sum {
+		return nil, errUnrepeatable
+	}
+	return keyframe.Take(w)
+}
+
+func (t *timeline) keyframeOf(s *kernel.Snapshot) (*keyframe.Keyframe, error) {
+	state, err := s.Save()
+	if err != nil {
+		return nil, err
+	}
+	return keyframe.Of(t.world, state), nil
+}
+
+// worldBefore returns a new world to rerun in. It has the snapshot's state, or if
+// the game cannot load one, that of tick 0.
+func (t *timeline) worldBefore(s *kernel.Snapshot) (*kernel.World, error) {
+	w, err := t.build(t.terms.Match)
+	if err != nil || !t.restorable || s.Tick() == 0 {
+		return w, err
+	}
+	state, err := s.Save()
+	if err != nil {
+		return nil, err
+	}
+	return w, w.Load(state)
+}
+
+// excerpt returns the room's ticks up to until, with the state before them. They
+// start at the last snapshot that is no later than from.
+func (t *timeline) excerpt(from, until int64) (run matchfile.Run, err error) {
+	run.Header = matchfile.HeaderOf(t.world)
+	tick := int64(0)
+	if start := t.moments.latest(max(from, t.first)); t.restorable && start.Tick() > 0 {
+		tick = start.Tick()
+		run.Start, err = t.keyframeOf(start)
+	}
+	for ; tick < until; tick++ {
+		run.Ticks = append(run.Ticks, t.entry(tick).commands)
+	}
+	return run, err
+}

@@ -1,0 +1,150 @@
+package lockstep_test
+
+import (
+	"bytes"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/lockstep/internal/netsim"
+	"github.com/molen-sim/molen/replay"
+)
+
+func (s *scenario) recorded() *replay.Recording {
+	s.Helper()
+	file := s.net.Recorded()
+	recording, err := replay.Open(bytes.NewReader(file), int64(len(file)))
+	s.must(err)
+	return recording
+}
+
+func TestASilentPlayerDoesNotHoldBackTheRecording(t *testing.T) {
+	for _, checkEvery := range []int{1, 50} {
+		s := newScenario(t, 2, 8, 1000)
+		s.Terms.CheckEvery = checkEvery
+		s.enter("p1", nearPath, firing(1000))
+		paused := s.enter("p2", nearPath, nil)
+		s.reach(60)
+		paused.Stall(30 * time.Second)
+		for tick := int64(61); tick < 940; tick += 7 {
+			s.reach(tick)
+			if confirmed, inFile := s.net.Room.Status().Tick, s.recorded().Summary().EndTick; inFile < confirmed-30 {
+				t.Fatalf("of %d confirmed ticks, the file has %d", confirmed, inFile)
+			}
+		}
+		s.verify()
+		ruling, err := s.recorded().Referee(t.Context(), s.Build, replay.RefereeOptions{})
+		if err != nil || ruling.Checked != s.End {
+			t.Errorf("once the player is back the file should be checked to its end, not tick %d (error %v)", ruling.Checked, err)
+		}
+	}
+}
+
+func TestTheRecordingNamesADisputeThatCameToLightLate(t *testing.T) {
+	s := newScenario(t, 2, 8, 300)
+	s.Build = flipAt(-1)
+	s.enter("p1", nearPath, nil)
+	paused := s.enter("p2", nearPath, nil, building(flipAt(100)))
+	s.reach(20)
+	paused.Stall(8 * time.Second)
+	s.until(s.net.Finished)
+	data, err := s.net.Close()
+	s.must(err)
+	file, err := mrec.NewReader(bytes.NewReader(data), int64(len(data)))
+	s.must(err)
+	if got := file.End.String(); got != `{"disputed":true,"disputedTick":100}` {
+		t.Errorf("the file ends with %s", got)
+	}
+}
+
+// crowd is a game of 5,000 entities that all move in every tick.
+func crowd(match kernel.Match) (*kernel.World, error) {
+	return kernel.New(kernel.Config{Match: match}, kernel.Plugin{Name: "crowd", Setup: func(w *kernel.World) error {
+		ids := make([]kernel.ID, 5000)
+		for i := range ids {
+			var err error
+			if ids[i], err = w.Spawn(kernel.Transforms.With(kernel.Transform{})); err != nil {
+				return err
+			}
+		}
+		return w.AddSystem("walk", func(*kernel.Tick) error {
+			for _, id := range ids {
+				kernel.Transforms.Edit(w, id).Pos[0]++
+			}
+			return nil
+		})
+	}})
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestASilentPlayerCostsTheOtherBoundedMemory(t *testing.T) {
+	const budget = 64 << 20
+	s := newScenario(t, 2, 8, 0)
+	s.Build = crowd
+	healthy, silent := s.enter("p1", nearPath, nil), s.enter("p2", nearPath, nil)
+	s.reach(30)
+	before := liveHeap()
+	silent.Stall(time.Hour)
+	for tick := int64(300); tick <= 3000; tick += 450 {
+		s.reach(tick)
+		grown := liveHeap() - before
+		t.Logf("at tick %d the heap has grown by %d MiB, from %d", tick, grown>>20, before>>20)
+		if grown > budget {
+			t.Fatalf("that is over %d MiB", budget>>20)
+		}
+	}
+	if healthy.Err != nil || s.net.Room.Status().Players != 2 {
+		t.Errorf("both should still be in the match: %v, after %+v", healthy.Err, s.net.Notes)
+	}
+}
+
+// crashAll has both players crash at a tick.
+func crashAll(t *testing.T, room lockstep.RoomOptions, tick, end int64) *scenario {
+	s := newScenario(t, 2, 8, end)
+	s.net = netsim.New(1, room)
+	players := []*netsim.Peer{s.enter("p1", nearPath, firing(end)), s.enter("p2", nearPath, nil)}
+	if !s.net.RunUntil(time.Hour, func() bool { return s.net.Room.Status().Tick >= tick }) {
+		t.Fatalf("stuck after %+v", s.net.Notes)
+	}
+	for _, p := range players {
+		p.Disconnect(0)
+		p.Leave() // which the room does not hear
+	}
+	s.net.Run(time.Second)
+	return s
+}
+
+func TestPlayersWhoAllCrashedRejoin(t *testing.T) {
+	s := crashAll(t, lockstep.RoomOptions{}, 4200, 4400)
+	s.enter("p1", nearPath, firing(s.End))
+	s.net.Run(time.Second)
+	s.enter("p2", farPath, nil) // while the first is still catching up
+	s.verify()
+}
+
+func TestAPlayerLosesItsConnectionWhileReplayingTheMatch(t *testing.T) {
+	s := crashAll(t, lockstep.RoomOptions{HistoryTicks: 100}, 900, 1000)
+	p1 := s.enter("p1", nearPath, nil)
+	s.until(func() bool { return p1.Session.Confirmed() > 500 })
+	p1.Disconnect(0)
+	p1.Connect()
+	s.verify()
+}
+
+func TestPlayersAreToldAtOnceIfTheMatchCannotBeReplayed(t *testing.T) {
+	s := crashAll(t, lockstep.RoomOptions{HistoryTicks: 40, HistoryBytes: 4 << 10}, 500, 600)
+	p1, asked := s.enter("p1", nearPath, nil), s.net.Now()
+	s.wantError(p1, "the match is over")
+	if waited := s.net.Now() - asked; waited > 100*time.Millisecond {
+		t.Errorf("it was told after %v", waited)
+	}
+}
