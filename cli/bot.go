@@ -30,7 +30,8 @@ func (s *session) bot() *cobra.Command {
 		Use:   "bot [SCENE] --room NAME",
 		Short: "Play made-up commands in a relay's room",
 		Long: "Takes a seat, plays seeded commands and prints the final hash. The first to enter a room sets its\n" +
-			"terms: --players, --delay, --window, --game, --reject-faults and --world-seed.",
+			"terms: --players, --delay, --window, --game, --reject-faults and --world-seed.\n" +
+			"It exits 1 after any desync of its own, healed or not, and if its last state was not compared.",
 		Example: `  # With a relay running, start each in a terminal of its own:
   molen bot scene.json --room first --seed 1
   molen bot scene.json --room first --seed 2`,

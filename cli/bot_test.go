@@ -76,8 +76,7 @@ func TestBotsOfAGoGame(t *testing.T) {
 	t.Run("a majority heals", func(t *testing.T) {
 		dir, flags := t.TempDir(), "--room heal --ticks 90 --players 3 --reports"
 		a, b, c := r.ownBot(t.Context(), t, sound, flags, dir), r.ownBot(t.Context(), t, sound, flags, dir), r.ownBot(t.Context(), t, odd, flags, dir)
-		oneHash(t, a, b, c)
-		c.exits(0, "a desync at tick 20 was healed")
+		c.exits(1, "a desync at tick 20 was healed", oneHash(t, a, b))
 		inProcess(t.Context(), t, sound, "replay", onlyReport(t, dir, "desync-tick-20-*.mrec")).exits(1, "raft", "pos[1]")
 	})
 	t.Run("a fault", func(t *testing.T) {
@@ -92,6 +91,25 @@ func TestBotsOfAGoGame(t *testing.T) {
 		a.exits(1, "the raft sank", "--reports DIR")
 		b.exits(1, "the raft sank")
 		inProcess(t.Context(), t, sinking, "replay", onlyReport(t, dir, "fault-tick-12-*.mrec")).exits(1, "the raft sank")
+	})
+	t.Run("last ticks that are not compared", func(t *testing.T) {
+		terms := termsFile(t, `{"match": {"seats": ["p1", "p2"]}, "checkEvery": 15}`)
+		r.referee(t.Context(), t, sound, "--room sparse --terms", terms).prints("joining room")
+		a, b := r.ownBot(t.Context(), t, sound, "--room sparse --ticks 25"), r.ownBot(t.Context(), t, odd, "--room sparse --ticks 25")
+		a.exits(1, "no checksum covers ticks 15 to 24")
+		b.exits(1, "no checksum covers ticks 15 to 24")
+	})
+	t.Run("nobody to compare with", func(t *testing.T) {
+		// The referee only keeps the room's terms while it has no player.
+		terms := termsFile(t, `{"match": {"seats": ["p1", "p2"]}}`)
+		r.referee(t.Context(), t, sound, "--room lonely --terms", terms).prints("joining room")
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		r.ownBot(ctx, t, sound, "--room lonely --seat p2")
+		r.prints(`joined.*lonely.*p2|lonely.*joined.*p2`)
+		interrupt()
+		r.prints(`left.*lonely.*p2|lonely.*left.*p2`)
+		r.ownBot(t.Context(), t, sound, "--room lonely --seat p1 --ticks 30").exits(1, "the bot played alone")
 	})
 	t.Run("Ctrl-C", func(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())

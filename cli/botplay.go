@@ -28,6 +28,7 @@ type bot struct {
 	began   time.Time
 	entered bool
 	reports int
+	defect  error // the first sign that the game does not run alike everywhere
 }
 
 func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err error) {
@@ -62,7 +63,30 @@ func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err erro
 		return fmt.Errorf("--ticks is %d, but the match was already at tick %d", opts.End, w.Tick())
 	}
 	_, err = fmt.Fprintf(s.stdout, "tick: %d\nhash: %s\n", opts.End, b.match.World().Hash())
-	return err
+	return cmp.Or(err, b.defect, b.checkCompared())
+}
+
+// checkCompared refuses a finished match whose last state no other peer can have confirmed.
+func (b *bot) checkCompared() error {
+	terms, end := b.match.Terms(), b.flags.ticks
+	switch left := end % int64(terms.CheckEvery); {
+	case b.match.Stats().Checks == 0 && end >= int64(terms.CheckEvery):
+		return fmt.Errorf("nothing was checked: the bot joined too near to tick %d (--ticks)", end)
+	case left > 0:
+		return fmt.Errorf("no checksum covers ticks %d to %d\n  → the room compares one tick in %d, so make --ticks a multiple of that",
+			end-left, end-1, terms.CheckEvery)
+	case b.match.Alone() && terms.Quorum > 1:
+		return errors.New("the bot played alone: the other players left before the first tick")
+	case b.match.Alone(): // the terms allow it, and a referee may be watching
+		b.warn("no other player joined, so only a spectator can have compared this bot's checksums")
+	}
+	return nil
+}
+
+// unrepeatable is the error for a [lockstep.Unrepeatable] report.
+func unrepeatable(r lockstep.Report) error {
+	return fmt.Errorf("the game is not repeatable: run again from a saved state, tick %d missed its own checksum\n"+
+		"  → it keeps state that is not saved, or is not deterministic; \"molen check\" looks for both", r.Tick)
 }
 
 func (b *bot) input(int64) {
@@ -102,6 +126,10 @@ func (b *bot) report(r lockstep.Report) {
 	case lockstep.Faulted:
 		kind, what = "fault", "the game faulted at tick %d"
 	case lockstep.Healed:
+		b.defect = cmp.Or(b.defect, fmt.Errorf("the bot's state differed from the others' at tick %d, and had to be healed", r.Tick))
+	case lockstep.Unrepeatable:
+		b.defect = cmp.Or(b.defect, unrepeatable(r))
+		return
 	}
 	b.say(what+"; %s", r.Tick, b.keep(fmt.Sprintf("%s-tick-%d-*.mrec", kind, r.Tick), r.File))
 }

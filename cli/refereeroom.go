@@ -19,6 +19,7 @@ type follower struct {
 	match            *lockstep.Session
 	began            time.Time
 	offered, entered bool
+	defect           error // why the match can have no outcome
 }
 
 func (s *session) refereeRoom(ctx context.Context, args []string, flags refereeFlags) (outcome, error) {
@@ -28,6 +29,7 @@ func (s *session) refereeRoom(ctx context.Context, args []string, flags refereeF
 	}
 	f := &follower{session: s, flags: flags, began: time.Now()}
 	opts := lockstep.Options{Build: g.build, Spectator: true, Authority: true, CommandsOnly: true, End: flags.ticks}
+	opts.OnReport = f.report
 	if flags.terms != "" {
 		if opts.Terms, err = readDocument(s, flags.terms, lockstep.TermsFromJSON); err != nil {
 			return outcome{}, err
@@ -66,6 +68,15 @@ func (f *follower) watch() error {
 	return nil
 }
 
+// report only notes a rerun that went wrong. The referee stays to the end, since the
+// players still need their authority.
+func (f *follower) report(r lockstep.Report) {
+	if r.Kind == lockstep.Unrepeatable && f.defect == nil {
+		f.defect = unrepeatable(r)
+		f.say("a rerun of tick %d missed its checksum, so there will be no outcome", r.Tick)
+	}
+}
+
 func (f *follower) checkTerms() error {
 	if rooms := f.match.Terms().JSON(); f.terms.Defined() && !value.Equal(rooms, f.terms) {
 		return fmt.Errorf("the room's terms are not those of %s; they are %s", f.flags.terms, rooms)
@@ -78,7 +89,10 @@ func (f *follower) checkTerms() error {
 func (f *follower) conclude(err error) (outcome, error) {
 	w, end := f.match.World(), f.flags.ticks
 	if dismissed, ok := errors.AsType[*lockstep.Dismissed](err); err != nil && (!ok || !dismissed.Over() || w == nil || w.Tick() == 0) {
-		return outcome{}, err
+		return outcome{}, errors.Join(err, f.defect)
+	}
+	if f.defect != nil {
+		return outcome{}, f.defect
 	}
 	if w.Tick() < end {
 		return outcome{}, fmt.Errorf("--ticks is %d, but the match ended at tick %d", end, w.Tick())
