@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
+	"image/color"
 	"image/png"
 )
 
@@ -19,7 +20,8 @@ const (
 	whitePixel   = 65535
 )
 
-// readHeightmap decodes a 16-bit greyscale PNG, having checked its size first.
+// readHeightmap decodes a PNG, having checked its size first. Editors save one
+// picture in many forms, so any will do in which every pixel is grey.
 func readHeightmap(file []byte) (*image.Gray16, error) {
 	file, err := criticalChunks(file)
 	if err != nil {
@@ -32,7 +34,35 @@ func readHeightmap(file []byte) (*image.Gray16, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the pixels are damaged (%w)", err)
 	}
-	return img.(*image.Gray16), nil
+	if grey, ok := img.(*image.Gray16); ok {
+		return grey, nil
+	}
+	grey := image.NewGray16(img.Bounds())
+	for row := range grey.Rect.Dy() {
+		for column := range grey.Rect.Dx() {
+			c := opaqueAt(img, column, row)
+			if c.R != c.G || c.G != c.B {
+				return nil, fmt.Errorf("the pixel in column %d of row %d has a colour (red %d, green %d and blue %d, of %d); expected only greys",
+					column, row, c.R, c.G, c.B, whitePixel)
+			}
+			grey.SetGray16(column, row, color.Gray16{Y: c.R})
+		}
+	}
+	return grey, nil
+}
+
+// opaqueAt returns a pixel's stored colour in 16 bits, whatever its alpha.
+func opaqueAt(img image.Image, x, y int) color.RGBA64 {
+	const widen = whitePixel / 255
+	switch img := img.(type) {
+	case *image.NRGBA64:
+		c := img.NRGBA64At(x, y)
+		return color.RGBA64{R: c.R, G: c.G, B: c.B, A: whitePixel}
+	case *image.NRGBA:
+		c := img.NRGBAAt(x, y)
+		return color.RGBA64{R: uint16(c.R) * widen, G: uint16(c.G) * widen, B: uint16(c.B) * widen, A: whitePixel}
+	}
+	return img.(image.RGBA64Image).RGBA64At(x, y) // with no transparency chunk, the other forms are opaque
 }
 
 // criticalChunks verifies every checksum and returns the file without its
@@ -41,7 +71,7 @@ func criticalChunks(file []byte) ([]byte, error) {
 	const framing = 12 // length, name and checksum
 	rest, ok := bytes.CutPrefix(file, []byte(pngSignature))
 	if !ok {
-		return nil, errors.New("not a PNG file; expected a 16-bit greyscale PNG")
+		return nil, errors.New("not a PNG file; expected a greyscale PNG")
 	}
 	kept := append(make([]byte, 0, len(file)), pngSignature...)
 	for {
@@ -69,13 +99,6 @@ func checkHeader(chunks []byte) error {
 		return errors.New("the PNG is damaged: it does not begin with a header")
 	}
 	width, height := binary.BigEndian.Uint32(header), binary.BigEndian.Uint32(header[4:])
-	depth, colour, interlace := header[8], header[9], header[12]
-	switch {
-	case depth != 16 || colour != 0:
-		return fmt.Errorf("the PNG is %d-bit %s; expected 16-bit greyscale", depth, colourName(colour))
-	case interlace != 0:
-		return errors.New("the PNG is interlaced; save it without interlacing")
-	}
 	return checkHeightmapSize(int64(width), int64(height))
 }
 
@@ -85,20 +108,4 @@ func checkHeightmapSize(width, height int64) error {
 			width, height, minHeightmapSide, maxHeightmapSide, maxHeightmapPixels)
 	}
 	return nil
-}
-
-func colourName(colourType byte) string {
-	switch colourType {
-	case 0:
-		return "greyscale"
-	case 2:
-		return "RGB"
-	case 3:
-		return "indexed colour"
-	case 4:
-		return "greyscale with alpha"
-	case 6:
-		return "RGBA"
-	}
-	return fmt.Sprintf("colour type %d", colourType)
 }

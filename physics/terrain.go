@@ -36,7 +36,7 @@ type TerrainHit struct {
 	Distance float64    `json:"distance"`
 }
 
-// NewTerrain reads a heightmap: a 16-bit greyscale PNG, not interlaced, of 2 to
+// NewTerrain reads a heightmap: a PNG with only grey pixels, best of 16 bits, of 2 to
 // 8192 pixels a side and at most 2²⁴ in all. Columns run along +x, rows along +z.
 func NewTerrain(layout TerrainLayout, png []byte) (*Terrain, error) {
 	if err := layout.check(); err != nil {

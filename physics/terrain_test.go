@@ -109,17 +109,15 @@ func TestBadHeightmaps(t *testing.T) {
 	flipped := slices.Clone(good)
 	flipped[headerEnd+10] ^= 1
 	for want, file := range map[string][]byte{
-		"not a PNG":          []byte("GIF89a"),
-		"fails its checksum": flipped,
-		"8-bit greyscale":    encode(t, image.NewGray(image.Rect(0, 0, 2, 2))),
-		"16-bit RGBA":        encode(t, image.NewNRGBA64(image.Rect(0, 0, 2, 2))),
-		"interlaced":         withHeader(good, 2, 2, 1),
-		"1 by 2":             withHeader(good, 1, 2, 0),
-		"8193 by 2":          withHeader(good, 8193, 2, 0),
-		"8192 by 2049":       withHeader(good, 8192, 2049, 0),
-		"4294967295 by":      withHeader(good, math.MaxUint32, math.MaxUint32, 0),
-		"pixels are damaged": withHeader(good, 2, 3, 0),
-		"begin with a head":  slices.Concat([]byte(pngSignature), good[headerEnd:]),
+		"not a PNG":                      []byte("GIF89a"),
+		"fails its checksum":             flipped,
+		"column 1 of row 0 has a colour": encode(t, &image.RGBA{Pix: []byte{0, 0, 0, 255, 9, 9, 8, 255, 15: 0}, Stride: 8, Rect: image.Rect(0, 0, 2, 2)}),
+		"1 by 2":                         withHeader(good, 1, 2, 0),
+		"8193 by 2":                      withHeader(good, 8193, 2, 0),
+		"8192 by 2049":                   withHeader(good, 8192, 2049, 0),
+		"4294967295 by":                  withHeader(good, math.MaxUint32, math.MaxUint32, 0),
+		"pixels are damaged":             withHeader(good, 2, 3, 0),
+		"begin with a head":              slices.Concat([]byte(pngSignature), good[headerEnd:]),
 	} {
 		_, err := NewTerrain(rampLayout, file)
 		rig.WantError(t, err, want)
