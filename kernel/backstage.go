@@ -1,6 +1,9 @@
 package kernel
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/value"
 )
@@ -42,6 +45,12 @@ func (b backstage) WithoutPending(look func()) {
 func (b backstage) Providers() []string               { return b.w.providerNames() }
 func (b backstage) RandJSON() value.Value             { return randJSON(b.w.rand.state) }
 func (b backstage) CheckVersion(version string) error { return b.w.checkVersion(version) }
+
+func (b backstage) Audited() bool { return b.w.audit != nil }
+
+func (b backstage) Components() []string { return slices.Sorted(maps.Keys(b.w.byName)) }
+
+func (b backstage) Detail(part string, details func() value.Value) { b.w.details[part] = details }
 
 func (backstage) Arity(v *Verb) int                { return len(v.params) }
 func (backstage) Signature(v *Verb) door.Signature { return v.signature() }

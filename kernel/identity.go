@@ -18,11 +18,17 @@ type Identity struct {
 	// Parts has a digest of each thing that was authored, as [World.Identify] was
 	// told, and the fingerprint of each plugin, under `plugin "NAME"`.
 	Parts map[string]string
+	// Details says more of some parts: under the name of each is a tree of digests,
+	// by key or by file. It only words a change, and never decides that there is one.
+	Details value.Value
 }
 
 // Identify adds a part, such as `script "ai"`, to the world's identity, or
 // replaces its digest.
-func (w *World) Identify(part, digest string) { w.parts[part] = digest }
+func (w *World) Identify(part, digest string) {
+	w.parts[part] = digest
+	delete(w.details, part)
+}
 
 // Identity returns the world's identity. The first call runs the plugins' probes.
 func (w *World) Identity() Identity {
@@ -35,7 +41,15 @@ func (w *World) Identity() Identity {
 			}
 		}
 	}
-	return Identity{StateFormat, w.version, w.Systems(), maps.Clone(w.parts)}
+	var details []value.Member
+	for _, part := range slices.Sorted(maps.Keys(w.details)) {
+		details = append(details, value.M(part, w.details[part]()))
+	}
+	id := Identity{StateFormat: StateFormat, Version: w.version, Systems: w.Systems(), Parts: maps.Clone(w.parts)}
+	if len(details) > 0 {
+		id.Details = value.Object(details...)
+	}
+	return id
 }
 
 // Changes says, a phrase for each, how now differs from id. Nothing differs from
@@ -54,7 +68,7 @@ func (id Identity) Changes(now Identity) (changes []string) {
 		if digest, kept := now.Parts[part]; !kept {
 			changes = append(changes, part+" is gone")
 		} else if digest != id.Parts[part] {
-			changes = append(changes, part+" changed")
+			changes = append(changes, part+" changed"+changedDetails(id.Details.Get(part), now.Details.Get(part)))
 		}
 	}
 	for _, part := range slices.Sorted(maps.Keys(now.Parts)) {
@@ -83,6 +97,7 @@ func (id Identity) JSON() value.Value {
 		value.M("version", version),
 		value.M("systems", value.ArrayOf(len(id.Systems), func(i int) value.Value { return value.String(id.Systems[i]) })),
 		value.M("parts", value.Object(parts...)),
+		value.M("details", id.Details),
 	)
 }
 
@@ -90,7 +105,7 @@ func (id Identity) JSON() value.Value {
 // explains, it passes over whatever it does not understand.
 func IdentityFromJSON(doc value.Value) Identity {
 	format, _ := doc.Get("stateFormat").Int()
-	id := Identity{StateFormat: int(int32(format)), Version: doc.Get("version").Text(), Parts: map[string]string{}}
+	id := Identity{StateFormat: int(int32(format)), Version: doc.Get("version").Text(), Parts: map[string]string{}, Details: doc.Get("details")}
 	for _, name := range doc.Get("systems").Elements() {
 		id.Systems = append(id.Systems, name.Text())
 	}

@@ -89,9 +89,9 @@ func (w *World) checkMigrated(s, saved *State) error {
 			return fmt.Errorf("pending %s: %w", c.label(), err)
 		}
 	}
-	// A load would drop it unseen. The engine's own, named with a "$", may be absent.
+	// Nothing would ever read it. The engine's own, named with a "$", may be absent.
 	for name := range s.Providers.Members() {
-		if !saved.Providers.Get(name).Defined() && !strings.HasPrefix(name, "$") && !slices.Contains(w.providerNames(), name) {
+		if !saved.Providers.Get(name).Defined() && !strings.HasPrefix(name, "$") && !w.hasProvider(name) {
 			return fmt.Errorf("a migration added state for the provider %q, and the game has only %q", name, w.providerNames())
 		}
 	}

@@ -63,15 +63,15 @@ func TestRulesBindWhatAMigrationChanged(t *testing.T) {
 
 func TestVersionsThatCannotWork(t *testing.T) {
 	for want, other := range map[string]kernel.Plugin{
-		`already has version "3"`:       {Version: "4"},
-		`already a migration from`:      {Migrations: []kernel.Migration{{From: "1", To: "3"}}},
-		"needs another version to lead": {Migrations: []kernel.Migration{{From: "0"}}},
+		`already has version "3"`:       {Name: "other", Version: "4"},
+		`already a migration from`:      {Name: "other", Migrations: []kernel.Migration{{From: "1", To: "3"}}},
+		"needs another version to lead": {Name: "other", Migrations: []kernel.Migration{{From: "0"}}},
 	} {
 		if _, err := kernel.New(kernel.Config{}, patchedGame, other); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	w, err := kernel.New(kernel.Config{}, patchedGame, kernel.Plugin{Migrations: []kernel.Migration{{From: "a", To: "b"}, {From: "b", To: "a"}}})
+	w, err := kernel.New(kernel.Config{}, patchedGame, kernel.Plugin{Name: "other", Migrations: []kernel.Migration{{From: "a", To: "b"}, {From: "b", To: "a"}}})
 	if err == nil {
 		err = w.LoadVersion("a", &kernel.State{})
 	}

@@ -1,19 +1,25 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/molen-sim/molen/value"
 )
 
-// A Plugin is a game, or one subsystem. Only the name is required.
+// A Plugin is a game, or one subsystem. Only the name is required, and no two
+// plugins of a world may share one.
 type Plugin struct {
 	Name       string
 	Components []Component
 	Rules      []EntityRule
 	Commands   []CommandType
 	Verbs      []*Verb
+	// Events names those that it may emit. The list only serves to catch a misspelt
+	// name in an assertion that an event never occurs.
+	Events []string
 
 	// Setup adds systems, listeners and providers, and may spawn. It runs once
 	// for each world, so whatever it keeps belongs to that world.
@@ -47,6 +53,7 @@ func (p Plugin) Fingerprint() (string, error) {
 	if p.Probe.Ticks == 0 {
 		return "", nil
 	}
+	p.Name = cmp.Or(p.Name, "$probed") // a digest does not depend on it
 	if p.Probe.Setup != nil {
 		p.Setup = p.Probe.Setup
 	}
@@ -71,6 +78,19 @@ func (p Plugin) Fingerprint() (string, error) {
 		return "", fmt.Errorf("the probe of %q: %w", p.Name, err)
 	}
 	return value.Digest(value.Array(log...)), nil
+}
+
+// checkPluginNames is needed since fingerprints and messages go by name.
+func checkPluginNames(plugins []Plugin) error {
+	for i, p := range plugins {
+		if p.Name == "" {
+			return fmt.Errorf("plugin %d of %d has no name; set its Name", i+1, len(plugins))
+		}
+		if slices.ContainsFunc(plugins[:i], func(earlier Plugin) bool { return earlier.Name == p.Name }) {
+			return fmt.Errorf("two plugins are named %q; list each once, and give each a Name of its own", p.Name)
+		}
+	}
+	return nil
 }
 
 // declare registers what a plugin defines.

@@ -56,6 +56,10 @@ func (w *World) AddProvider(p Provider) error {
 	return nil
 }
 
+func (w *World) hasProvider(name string) bool {
+	return slices.ContainsFunc(w.providers, func(p *provider) bool { return p.Name == name })
+}
+
 func (w *World) providerNames() []string {
 	names := make([]string, len(w.providers))
 	for i, p := range w.providers {

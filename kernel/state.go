@@ -47,6 +47,11 @@ func (w *World) Save() (*State, error) {
 	for _, p := range w.providers {
 		providers = append(providers, value.M(p.Name, p.Save()))
 	}
+	for name, saved := range w.carried.Members() {
+		if !w.hasProvider(name) { // one may have been added since the load
+			providers = append(providers, value.M(name, saved))
+		}
+	}
 	s.Providers = value.Object(providers...)
 	return s, nil
 }
@@ -54,7 +59,8 @@ func (w *World) Save() (*State, error) {
 // Load replaces the state, and clears a fault. It checks the whole of s first,
 // and after an error the world is as it was. Components are held to their types
 // and not to their rules, so whatever Save gave loads. A provider that s does
-// not name keeps its state.
+// not name keeps its state. What s has for a provider that the world lacks is
+// carried into later saves and snapshots, outside the hash and the checksum.
 func (w *World) Load(s *State) error {
 	w.mustBeUnsealed()
 	if w.stepping {
@@ -71,7 +77,12 @@ func (w *World) Load(s *State) error {
 	if err != nil {
 		return err
 	}
+	carried, err := w.withoutProviders(s.Providers)
+	if err != nil {
+		return err
+	}
 	w.restoreEmpty()
+	w.carried = carried
 	for _, e := range s.Entities {
 		slot := w.reserve(ID{encodeName(wtf8.Clean(e.ID))})
 		for name, data := range e.Components.Members() {
@@ -161,4 +172,19 @@ func (w *World) loadProviders(saved func(*provider) value.Value) (commits []func
 		commits = append(commits, commit)
 	}
 	return commits, nil
+}
+
+// withoutProviders returns the members of saved that are for none of the world's providers.
+func (w *World) withoutProviders(saved value.Value) (value.Value, error) {
+	var rest []value.Member
+	for name, data := range saved.Members() {
+		if w.hasProvider(name) {
+			continue
+		}
+		if err := data.CheckFinite(); err != nil {
+			return value.Value{}, value.Within(err, "plugins", name)
+		}
+		rest = append(rest, value.M(name, data))
+	}
+	return value.Object(rest...), nil
 }

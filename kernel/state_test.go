@@ -69,7 +69,7 @@ func TestProvidersAreRestored(t *testing.T) {
 	check(w.Load(state))
 	same(t, score.Float(), 1)
 	check(w.Load(&kernel.State{Providers: parse(`{"stranger":5}`)}))
-	same(t, must(w.Save()).Providers.String(), `{"score":1}`)
+	same(t, must(w.Save()).Providers.String(), `{"score":1,"stranger":5}`)
 	same(t, resets, 3)
 	fails(t, w.AddProvider(kernel.Provider{Name: "score"}), "a name of its own")
 	fails(t, newWorld().Restore(&snapshot), "not of this world")

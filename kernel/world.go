@@ -61,7 +61,8 @@ type World struct {
 	limits   Limits
 	threads  int
 	plugins  []Plugin
-	parts    map[string]string // of the identity
+	parts    map[string]string             // of the identity
+	details  map[string]func() value.Value // by part
 
 	version    string
 	migrations []Migration
@@ -102,6 +103,7 @@ type World struct {
 	commands  commandState
 	rehearsal rehearsal
 	providers []*provider // by name
+	carried   value.Value // the loaded state of providers that the world lacks, by name
 	restored  []func()
 	observers []*Observer
 	verbs     []*Verb
@@ -127,7 +129,7 @@ type World struct {
 // New makes a world. It registers what all the plugins define, and then runs
 // their setups in order.
 func New(config Config, plugins ...Plugin) (*World, error) {
-	if err := errors.Join(config.check(), fpenv.Check()); err != nil {
+	if err := errors.Join(config.check(), checkPluginNames(plugins), fpenv.Check()); err != nil {
 		return nil, err
 	}
 	config.Seed, config.Match.Seats = value.Merge(config.Seed, config.Match.Seed), slices.Clone(config.Match.Seats)
@@ -189,6 +191,7 @@ func newWorld(c Config) *World {
 		events:       dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
 		commands:     commandState{types: map[string]*commandType{}, order: c.CommandOrder, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
 		parts:        map[string]string{},
+		details:      map[string]func() value.Value{},
 		objects:      map[reflect.Type]any{},
 		warn:         c.Warn,
 		warned:       map[string]bool{},
@@ -224,10 +227,11 @@ func (w *World) Rand() *Rand { return &w.rand }
 // Plugins returns the plugins that the world was made with.
 func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins) }
 
-// Warn passes a message to [Config].Warn, unless it has before.
+// Warn passes a message to [Config].Warn, unless it has before. It does so in a
+// rehearsal too, since the cause may show only the first time that code runs.
 func (w *World) Warn(message string) {
 	w.mustBeUnsealed()
-	if w.warn != nil && !w.Rehearsing() && !w.warned[message] && len(w.warned) < maxWarnings {
+	if w.warn != nil && !w.warned[message] && len(w.warned) < maxWarnings {
 		w.warned[message] = true
 		w.warn(message)
 	}

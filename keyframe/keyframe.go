@@ -122,8 +122,14 @@ func (k *Keyframe) Identity() kernel.Identity {
 
 // State returns the state in the keyframe, for [kernel.World.Load].
 func (k *Keyframe) State() *kernel.State {
-	s := *k.state
+	s := k.ownState()
 	s.Entities, s.Pending, s.Senders = slices.Clone(s.Entities), slices.Clone(s.Pending), slices.Clone(s.Senders)
+	return s
+}
+
+// ownState shares the keyframe's slices, and leaves out the file's members of "plugins".
+func (k *Keyframe) ownState() *kernel.State {
+	s := *k.state
 	s.Providers = s.Providers.With(value.Member{Key: formatKey}, value.Member{Key: contentKey}, value.Member{Key: identityKey}, value.Member{Key: matchKey})
 	return &s
 }

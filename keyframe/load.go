@@ -35,7 +35,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if migrates {
 		return w.LoadVersion(saved.Version, k.State())
 	}
-	if err := w.Load(k.state); err != nil {
+	if err := w.Load(k.ownState()); err != nil {
 		return err
 	}
 	if saved.StateFormat != 0 && isGame {

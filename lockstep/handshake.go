@@ -74,7 +74,7 @@ func (s *Session) accept(doc value.Value) error {
 	}
 	s.line.forgetFuture()
 	s.out.Add(wire.Ready{
-		Identity: w.Identity().JSON(), Seed: w.Seed(), TickRate: int64(w.TickRate()),
+		Identity: roomIdentity(w), Seed: w.Seed(), TickRate: int64(w.TickRate()),
 		ChecksumVersion: kernel.ChecksumVersion, Restorable: s.line.restorable, Have: s.line.lastAgreed(),
 	})
 	return nil
@@ -161,4 +161,11 @@ func (s *Session) sendChecks() {
 	if len(checks.Sums) > 0 {
 		s.out.Add(checks)
 	}
+}
+
+// roomIdentity leaves out the details, which decide nothing and might not fit a packet.
+func roomIdentity(w *kernel.World) value.Value {
+	identity := w.Identity()
+	identity.Details = value.Value{}
+	return identity.JSON()
 }

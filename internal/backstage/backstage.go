@@ -66,6 +66,14 @@ type World interface {
 	// CheckVersion returns an error that names both, unless version is the world's.
 	CheckVersion(version string) error
 
+	// Audited reports whether the world has a [kernel.Audit], as under --strict.
+	Audited() bool
+	// Components returns the name of each component that is declared or has been set.
+	Components() []string
+	// Detail gives a part that [kernel.World.Identify] has named its entry in
+	// [kernel.Identity].Details, which is computed only when asked for.
+	Detail(part string, details func() value.Value)
+
 	// Arity returns how many parameters a verb has.
 	Arity(v *kernel.Verb) int
 	// Signature returns what a verb takes and gives.

@@ -41,6 +41,7 @@ var (
 // Plugin is the game. A scene names it under "uses".
 var Plugin = kernel.Plugin{
 	Name:       "bricks",
+	Events:     []string{brickBroken.Name(), ballLost.Name(), gameWon.Name(), gameLost.Name()},
 	Components: []kernel.Component{bats, balls, bricks, progress},
 	Commands:   []kernel.CommandType{move, serve},
 	Setup: func(w *kernel.World) error {
