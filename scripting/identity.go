@@ -2,7 +2,12 @@ package scripting
 
 import (
 	"fmt"
+	"path"
+	"strings"
+	"sync"
 
+	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/outline"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -21,8 +26,36 @@ func (s *compiledScript) part() string { return fmt.Sprintf("script %q", s.ID) }
 
 func (p *Program) identify(w *kernel.World) {
 	for _, s := range p.scripts {
-		w.Identify(s.part(), s.digest)
+		s.identify(w)
 	}
+}
+
+func (s *compiledScript) identify(w *kernel.World) {
+	w.Identify(s.part(), s.digest)
+	backstage.Of(w).Detail(s.part(), sync.OnceValue(s.details))
+}
+
+// details has an entry for each thing that digestOf reads.
+func (s *compiledScript) details() value.Value {
+	members := []value.Member{
+		value.M("its code", outline.Text(s.written)),
+		value.M("config", outline.Of(s.Config)),
+		value.M("checkpoint", value.Bool(s.Checkpoint)),
+	}
+	// Files are named from the script's folder, which is the same wherever the project is.
+	names := map[string]string{}
+	for _, i := range s.imports {
+		if names[i.file] != "" {
+			continue
+		}
+		folder, base := path.Dir(i.relative), i.file[strings.LastIndexAny(i.file, `/\`)+1:]
+		if strings.HasPrefix(base, "index.") && !strings.HasPrefix(path.Base(i.relative), "index") {
+			folder = i.relative
+		}
+		names[i.file] = path.Join(path.Dir(names[i.from]), folder, base)
+		members = append(members, value.M("the file "+names[i.file], outline.Text(i.source)))
+	}
+	return value.Object(members...)
 }
 
 // unsaved names the scripts that may keep state in variables.

@@ -20,6 +20,7 @@ type engine struct {
 	scripts []*script
 	molen   *goja.Object
 	console io.Writer
+	acted   bool // the script that is loading has called a verb that may change something
 
 	subscriptions
 	history    history
@@ -98,13 +99,14 @@ func (e *engine) load(console io.Writer) error {
 }
 
 func (e *engine) loadScript(s *script) error {
+	e.acted = false
 	if err := e.evaluate(s, e.molen, e.newConsole(s.ID, e.console)); err != nil {
 		return err
 	}
 	if s.idleSetup != nil {
 		e.warn(s, "%s: function setup is never called; run its code at the top level, or assign it to globalThis.setup", s.locate(*s.idleSetup))
-	} else if s.handlers == 0 {
-		e.warn(s, "it registers no handler, so it runs only while loading")
+	} else if s.handlers == 0 && !e.acted {
+		e.warn(s, "it registers no handler and changes nothing while loading, so it has no effect")
 	}
 	return nil
 }

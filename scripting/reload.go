@@ -149,7 +149,7 @@ func receive(w *kernel.World, data value.Value) error {
 	}
 	old.dropHandlers()
 	e.scripts[at] = next
-	w.Identify(next.part(), next.digest)
+	next.identify(w)
 	return e.goLive()
 }
 

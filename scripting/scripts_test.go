@@ -62,16 +62,24 @@ func TestTickHandlersChangeFromTheNextStep(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	g := start(t, lettered(
 		"\nfunction setup() { console.log('called') }",
-		"molen.spawn({})",
+		"molen.get('a', 'transform')",
 		"const stop = molen.on('tick', () => { console.log('kept'); stop() })",
 		"function setup(m) { m.on('x', () => {}) }\nglobalThis.setup = setup",
 	))
 	equal(t, g.run(t, 2).logged(), "kept; kept")
 	equal(t, strings.Join(g.warnings, "\n"), strings.Join([]string{
 		`script "a": a.js:2:1: function setup is never called; run its code at the top level, or assign it to globalThis.setup`,
-		`script "b": it registers no handler, so it runs only while loading`,
+		`script "b": it registers no handler and changes nothing while loading, so it has no effect`,
 		`script "c": a handler registered while loading cannot be unsubscribed afterwards; register it from another handler`,
 	}, "\n"))
+}
+
+func TestAScriptThatOnlyBuildsTheLevelDrawsNoWarning(t *testing.T) {
+	g := start(t, lettered(
+		"molen.spawn({}, 'wall')", "molen.set('wall', 'paint', {})", "molen.patch('wall', 'paint', {red: 1})",
+		"molen.remove('wall', 'paint')", "molen.destroy('wall')", "molen.emit('built')", "molen.setState({built: true})",
+	))
+	equal(t, strings.Join(g.warnings, "\n"), "")
 }
 
 func TestCommandHandlersShareOnePayload(t *testing.T) {

@@ -15,26 +15,34 @@ import (
 func (e *engine) newMolen() (*goja.Object, error) {
 	verbs := []member{
 		{"tick", nil}, {"state", nil}, // getters
-		{"dt", e.number(e.world.Dt())}, {"match", e.newMatch()}, {"math", e.newMolenMath()}, e.method("rng", e.draw),
-		e.method("spawn", e.spawn), e.method("spawnType", e.spawnType),
-		e.method("destroy", e.destroy), e.method("remove", e.remove),
+		{"dt", e.number(e.world.Dt())}, {"match", e.newMatch()}, {"math", e.newMolenMath()}, e.action("rng", e.draw),
+		e.action("spawn", e.spawn), e.action("spawnType", e.spawnType),
+		e.action("destroy", e.destroy), e.action("remove", e.remove),
 		e.method("exists", e.exists), e.method("has", e.has), e.method("get", e.get),
-		e.method("set", e.set), e.method("patch", e.patch), e.method("query", e.query),
-		e.method("emit", e.emit), e.method("on", e.on), e.method("onCommand", e.onCommand),
-		e.method("setState", e.setState), e.method("patchState", e.patchState),
-		e.method("audio.play", e.play), e.method("audio.stop", e.stop), e.method("audio.music", e.music),
+		e.action("set", e.set), e.action("patch", e.patch), e.method("query", e.query),
+		e.action("emit", e.emit), e.method("on", e.on), e.method("onCommand", e.onCommand),
+		e.action("setState", e.setState), e.action("patchState", e.patchState),
+		e.action("audio.play", e.play), e.action("audio.stop", e.stop), e.action("audio.music", e.music),
 	}
 	for _, verb := range e.world.Verbs() {
 		name := verb.Name()
 		if i := slices.IndexFunc(verbs, func(m member) bool { return clash(m.name, name) }); i >= 0 {
 			return nil, fmt.Errorf("the verb %q clashes with molen.%s; rename it", name, verbs[i].name)
 		}
-		verbs = append(verbs, e.method(name, e.bind(verb)))
+		verbs = append(verbs, e.action(name, e.bind(verb)))
 	}
 	molen := e.namespace(slices.DeleteFunc(verbs, func(m member) bool { return m.value == nil }))
 	e.getter(molen, "tick", func() goja.Value { return e.number(float64(e.world.Tick())) })
 	e.getter(molen, "state", e.readState)
 	return e.frozen(molen), nil
+}
+
+// action is method for a verb that may change something.
+func (e *engine) action(name string, f native) member {
+	return e.method(name, func(c goja.FunctionCall) goja.Value {
+		e.acted = true
+		return f(c)
+	})
 }
 
 func (e *engine) newMatch() goja.Value {
