@@ -97,7 +97,7 @@ func (s *session) inspectFile(ctx context.Context, file string, flags inspectFla
 	if err != nil {
 		return inFile(file, err)
 	}
-	state := inspect.Select(flags.tick, entities, selector, flags.selector)
+	state := inspect.Select(flags.tick, entities, selector)
 	s.warnAll(state.Warnings)
 	return s.printEither(flags.json, state.JSON, state.Text)
 }

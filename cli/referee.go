@@ -144,7 +144,7 @@ type outcome struct {
 
 func (s *session) printOutcome(o outcome, q questions) error {
 	var answers []value.Member
-	for i, picked := range pickValues(o.world, q.selectors, q.texts) {
+	for i, picked := range q.pickValues(o.world) {
 		if !picked.Defined() {
 			s.warn(fmt.Sprintf("the selector %q matches no entity", q.texts[i]))
 		}

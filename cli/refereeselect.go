@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
@@ -41,29 +40,43 @@ func parseQuestions(flags []string) (q questions, err error) {
 }
 
 // pickValues gives for a selector without a path the number of matches; with one,
-// the value of a lone match, or an array of several.
-func pickValues(world *kernel.World, selectors []assertion.Selector, texts []string) []value.Value {
+// the value of a lone match, or an array of several. For each that matches nothing,
+// unknown says which of its names the game lacks, or is "".
+func pickValues(names *assertion.Names, selectors []assertion.Selector) (values []value.Value, unknown []string) {
 	if len(selectors) == 0 {
-		return nil
+		return nil, nil
 	}
-	matches := make([][]value.Value, len(selectors))
-	for id := range world.Entities() {
-		e := assertion.Entity{ID: world.Name(id), Components: world.Components(id)}
-		for i, selector := range selectors {
+	entities := names.Entities()
+	values, unknown = make([]value.Value, len(selectors)), make([]string, len(selectors))
+	for i, written := range selectors {
+		selector := names.Resolve(written)
+		var found []value.Value
+		for _, e := range entities {
 			if selector.Matches(e) {
-				matches[i] = append(matches[i], value.Merge(value.Null(), selector.Value(e)))
+				found = append(found, value.Merge(value.Null(), selector.Value(e)))
 			}
 		}
-	}
-	values := make([]value.Value, len(matches))
-	for i, found := range matches {
 		switch {
-		case !strings.Contains(texts[i], "."):
+		case selector.Path() == "":
 			values[i] = value.Int(len(found))
 		case len(found) == 1:
 			values[i] = found[0]
 		case len(found) > 1:
 			values[i] = value.Array(found...)
+		}
+		if len(found) == 0 {
+			unknown[i] = names.Unknown(selector)
+		}
+	}
+	return values, unknown
+}
+
+// pickValues answers the questions in a world, which warns of names that it lacks.
+func (q questions) pickValues(w *kernel.World) []value.Value {
+	values, unknown := pickValues(assertion.WatchNames(w, nil), q.selectors)
+	for i, reason := range unknown {
+		if reason != "" {
+			w.Warn(fmt.Sprintf("the selector %q finds nothing: %s", q.texts[i], reason))
 		}
 	}
 	return values

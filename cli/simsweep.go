@@ -1,17 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/assertion"
-	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -29,6 +30,7 @@ type sweeper struct {
 	fixture   *replay.Fixture
 	selectors []assertion.Selector
 	matched   []atomic.Bool // whether each selector has found anything
+	unknown   []string      // for each, a name that the game lacks, as the earliest seed's run tells
 }
 
 func (s *session) simSweep() *cobra.Command {
@@ -74,6 +76,7 @@ func (w *sweeper) prepare(args []string) (err error) {
 		w.selectors = append(w.selectors, selector)
 	}
 	w.matched = make([]atomic.Bool, len(w.selectors))
+	w.unknown = make([]string, len(w.selectors))
 	w.console = io.Discard // the lines of many runs would mingle
 	if w.game, err = w.gameFor(args); err != nil {
 		return err
@@ -110,6 +113,9 @@ func (w *sweeper) print(ctx context.Context) error {
 		if err := write(row); err != nil {
 			return err
 		}
+		for i, reason := range row.Unknown {
+			w.unknown[i] = cmp.Or(w.unknown[i], reason)
+		}
 		if done++; row.Err != nil {
 			failed++
 		}
@@ -121,9 +127,12 @@ func (w *sweeper) print(ctx context.Context) error {
 	case failed > 0:
 		return fmt.Errorf("%d of %s failed; their rows say why", failed, counted(count, "run"))
 	}
+	if count == 0 {
+		w.warn("this shard has no seed, so nothing ran")
+	}
 	for i, text := range w.selects {
 		if count > 0 && !w.matched[i].Load() {
-			w.warn(fmt.Sprintf("the selector %q found nothing in any run", text))
+			w.warn(strings.TrimSuffix(fmt.Sprintf("the selector %q found nothing in any run: %s", text, w.unknown[i]), ": "))
 		}
 	}
 	return nil
@@ -136,21 +145,23 @@ func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
 	if row.Err = err; err != nil {
 		return row
 	}
+	names := assertion.WatchNames(run.World, w.selectors)
 	for i := int64(0); i < f.Ticks && row.Err == nil; i++ {
 		row.Err = run.Step(ctx)
 	}
 	if row.Tick, row.Events = run.World.Tick(), run.Events; row.Err == nil {
-		row.Hash, row.Values = run.World.Hash(), w.pick(run.World)
+		row.Hash = run.World.Hash()
+		row.Values, row.Unknown = pickValues(names, w.selectors)
+		w.noteMatches(row)
 	}
 	return row
 }
 
-func (w *sweeper) pick(world *kernel.World) []value.Value {
-	values := pickValues(world, w.selectors, w.selects)
-	for i, v := range values {
-		if v.Defined() && v.Kind() != value.KindNull {
+// noteMatches takes a count of 0 for a find, if the game has the selector's names.
+func (w *sweeper) noteMatches(row sweep.Row) {
+	for i, v := range row.Values {
+		if v.Defined() && v.Kind() != value.KindNull && row.Unknown[i] == "" {
 			w.matched[i].Store(true)
 		}
 	}
-	return values
 }

@@ -178,3 +178,11 @@ func TestWatchTellsOfEventsAndFlippedAssertions(t *testing.T) {
 	w.save("mint.js", `molen.on('tick', () => molen.emit('clink', {}))`)
 	w.prints("[hash: CHANGED  ·  events: 0 -> 10]\n")
 }
+
+func TestWatchTellsOfARunThatDiffersAndEndsInTheSameHash(t *testing.T) {
+	w := watchBank(t, "")
+	w.save("mint.js", mint(1)+`; molen.on('tick', () => molen.tick === 6 && molen.emit('won'))`)
+	w.prints("hash: unchanged", "first departs from the previous run at tick 6")
+	w.save("mint.js", mint(1)+`; molen.on('tick', () => molen.tick === 6 && molen.emit('lost'))`)
+	w.prints("1 events  [hash: unchanged]", "first departs from the previous run at tick 6")
+}

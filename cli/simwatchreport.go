@@ -31,14 +31,13 @@ func (w *watcher) describe(ctx context.Context, now *watchedRun) string {
 	if w.hash {
 		text += "  state " + now.hash + "\n"
 	}
-	switch {
-	case w.finished == nil:
-	case w.finished.hash != now.hash:
-		text += w.departure(ctx, now)
-	case w.finished != w.previous:
+	if w.finished == nil {
+		return text
+	}
+	if w.finished.hash == now.hash && w.finished != w.previous {
 		text += "  the hash is that of the last run that finished\n"
 	}
-	return text
+	return text + w.departure(ctx, now)
 }
 
 func (r *watchedRun) changesSince(before *watchedRun) string {
@@ -61,13 +60,17 @@ func (r *watchedRun) changesSince(before *watchedRun) string {
 	return strings.Join(parts, "  ·  ")
 }
 
-// departure says where a run first left the last one that finished, and why.
+// departure says where a run first left the last one that finished, and why. Runs
+// that end in one hash may still differ in their events, or on the way.
 func (w *watcher) departure(ctx context.Context, now *watchedRun) string {
 	progress, finish := w.screen.Progress("comparing")
 	report, err := replay.Compare(ctx, w.finished.trace, now.trace, replay.Options{Progress: progress})
 	finish()
 	if err != nil {
 		return "  the runs cannot be compared: " + document.Escape(err.Error()) + "\n"
+	}
+	if report.Cause == nil && w.finished.hash == now.hash {
+		return ""
 	}
 	var b strings.Builder
 	line := func(text string) { b.WriteString("  " + document.Escape(text) + "\n") }

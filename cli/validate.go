@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/scene"
 )
@@ -34,6 +36,9 @@ func (s *session) validate() *cobra.Command {
 			} else {
 				kind, err = scene.Validate(v, file, kind, opts)
 			}
+			if err == nil && kind == "replay" {
+				err = s.validateAssertionsOf(args[0])
+			}
 			if err != nil {
 				return err
 			}
@@ -48,4 +53,14 @@ func (s *session) validate() *cobra.Command {
 	choiceFlag(c, &kind, "kind", "the document's `KIND`, if it does not state one", document.Kinds()...)
 	s.projectFlags(c)
 	return c
+}
+
+// validateAssertionsOf checks the assertions beside a fixture, which replay would read.
+func (s *session) validateAssertionsOf(fixture string) error {
+	file, there := corpus.Assertions(fixture)
+	if !there {
+		return nil
+	}
+	_, err := readDocument(s, file, assertion.Parse)
+	return err
 }

@@ -22,7 +22,7 @@ type loader struct {
 	terrainDigest string      // "" without a terrain
 	vocabulary    *vocabulary // of the scene that was loaded
 	compiled      reloadable  // its scripts
-	noNotices     bool        // silences the worlds, but not the documents
+	codeTexts     []string    // of the scripts and all that they import
 }
 
 func (l *loader) input(file string) {

@@ -3,31 +3,49 @@ package scene
 import (
 	"crypto/sha256"
 	"fmt"
+	"sync"
 
+	"github.com/molen-sim/molen/internal/outline"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
 // A part is one authored thing in a world's identity. Scripts add their own.
-type part struct{ name, digest string }
+type part struct {
+	name, digest string
+	details      func() value.Value // may be nil
+}
 
 func (l *loader) identity(doc *source, types *registry, disinherited []value.Value) []part {
 	ids := scriptIDs(doc.Get("scripts"))
 	scene := doc.With(value.M("scripts", ids), value.M("$schema", value.Value{}))
-	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene)}}
+	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene), sync.OnceValue(func() value.Value { return sceneDetails(scene) })}}
 	if l.project != nil {
 		if components := l.project.doc.Get("components"); components.Len() > 0 || len(types.ids) > 0 {
 			name := fmt.Sprintf("project %q", l.project.doc.Get("name").Text())
-			parts = append(parts, part{name, exactDigest(value.Array(components, types.summary()))})
+			parts = append(parts, part{name, exactDigest(value.Array(components, types.summary())), sync.OnceValue(func() value.Value { return projectDetails(components, types) })})
 		}
 	}
 	if len(disinherited) > 0 {
-		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(disinherited...))})
+		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(disinherited...)), nil})
 	}
 	if l.terrainDigest != "" {
-		parts = append(parts, part{"terrain", l.terrainDigest})
+		parts = append(parts, part{"terrain", l.terrainDigest, nil})
 	}
 	return parts
+}
+
+// sceneDetails goes no deeper than the scene's own keys, as every save holds it.
+func sceneDetails(scene value.Value) value.Value {
+	members := make([]value.Member, scene.Len())
+	for i := range members {
+		members[i] = value.M(scene.Key(i), outline.Text(scene.At(i).String()))
+	}
+	return value.Object(members...)
+}
+
+func projectDetails(components value.Value, types *registry) value.Value {
+	return value.Object(value.M("components", outline.Text(components.String())), value.M("types", outline.Text(types.summary().String())))
 }
 
 // scriptIDs keeps of a list of scripts only their order.

@@ -30,6 +30,7 @@ func (l *loader) importFile(from, relative string) (name, source string, err err
 			if source, err = l.module(file); strings.HasSuffix(file, ".d.ts") {
 				source = "" // it holds only types
 			}
+			l.codeTexts = append(l.codeTexts, source)
 			return l.display(file), source, err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -26,6 +28,7 @@ func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 
 func (l *loader) scene(doc *source) (*Scene, error) {
 	l.warnOfOddities(doc)
+	l.warnOfDeadKeys(doc)
 	tickRate, _ := doc.Get("tickRate").Int()
 	config := kernel.Config{
 		Seed:         doc.Get("seed"),
@@ -88,28 +91,38 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		return nil, err
 	}
 	parts := l.identity(doc, types, disinherited)
+	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
 		for _, p := range parts {
 			w.Identify(p.name, p.digest)
+			if p.details != nil {
+				backstage.Of(w).Detail(p.name, p.details)
+			}
 		}
+		kernel.Provide(w, sources)
 		return cast.spawn(w)
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, terrain, l.profile(), v.used)
-	if len(scripts) == 0 {
-		return plugins, nil
+	if len(scripts) > 0 {
+		program, err := scripting.Compile(scripts, scripting.Options{
+			TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components, Import: l.importFile,
+		})
+		if err != nil {
+			return nil, l.naming(doc.file, err)
+		}
+		l.compiled = reloadable{program, l.Console}
+		plugins = append(plugins, program.Plugin(l.Console))
 	}
-	program, err := scripting.Compile(scripts, scripting.Options{
-		TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components, Import: l.importFile,
-	})
-	if err != nil {
-		return nil, l.naming(doc.file, err)
-	}
-	l.compiled = reloadable{program, l.Console}
-	return append(plugins, program.Plugin(l.Console)), nil
+	sources = l.sources(doc, types, scripts, v)
+	l.warnOfCombinations(doc, cast, v, config.Warn)
+	return plugins, nil
 }
 
 // declarations returns the components, commands and types that a scene knows.
 func (l *loader) declarations(doc *source, config kernel.Config) (*vocabulary, *registry, error) {
+	if err := l.checkPluginNames(); err != nil {
+		return nil, nil, err
+	}
 	builtIn, used := systems(doc), l.used(doc)
 	if err := l.verdict(doc); err != nil { // without its plugins, its components mean nothing
 		return nil, nil, err

@@ -63,7 +63,7 @@ func (l *loader) warnOnce(file string) func(string) {
 	return func(text string) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if !l.noNotices && !said[text] && len(said) < maxWarnings {
+		if !said[text] && len(said) < maxWarnings {
 			said[text] = true
 			l.warn(file, text)
 		}

@@ -42,7 +42,7 @@ func (l *loader) readScripts(doc *source, list value.Value, path ...string) []sc
 		if relative := entry.Get("path"); relative.Defined() {
 			doc.flag(value.Within(l.readScript(&s, doc.file, relative.Text()), strconv.Itoa(i), "path"), path...)
 		}
-		scripts[i] = s
+		scripts[i], l.codeTexts = s, append(l.codeTexts, s.Source)
 	}
 	return scripts
 }

@@ -51,6 +51,20 @@ func systems(doc *source) []kernel.Plugin {
 	return plugins
 }
 
+// checkPluginNames judges all that a scene may use, since "uses" would take the
+// first of two with one name in silence.
+func (l *loader) checkPluginNames() error {
+	if len(l.Plugins) == 0 {
+		return nil
+	}
+	names := make([]kernel.Plugin, len(l.Plugins))
+	for i, p := range l.Plugins {
+		names[i].Name = p.Name
+	}
+	_, err := kernel.New(kernel.Config{}, names...)
+	return err
+}
+
 // used returns the plugins that the scene names in "uses", each once.
 func (l *loader) used(doc *source) (used []kernel.Plugin) {
 	plugins := slices.Concat(l.Plugins, stock.Plugins()) // a game's own comes first, so a new one of ours breaks no game

@@ -23,7 +23,7 @@ import (
 // it names and compiles its scripts. Nothing runs. An empty kind means the one
 // that the document states; Validate returns the kind it went by.
 func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
-	l := &loader{fsys: fsys, Options: opts, asked: file, noNotices: true}
+	l := &loader{fsys: fsys, Options: opts, asked: file}
 	parsed, err := l.parse(file)
 	if err != nil {
 		return "", err
@@ -104,12 +104,18 @@ func (l *loader) validateScene(doc *source) error {
 func (l *loader) named(doc *source, relative value.Value, place ...string) (file string, ok bool) {
 	file, err := l.resolve(doc.file, relative.Text())
 	if err == nil {
-		if _, missing := fs.Stat(l.fsys, file); missing != nil {
-			err = l.naming(file, textfile.Missing(l.fsys, file, textfile.WithoutPath(missing)))
-		}
+		err = l.missing(file)
 	}
 	doc.flag(err, place...)
 	return file, err == nil
+}
+
+// missing returns the error for a file that is not there, or nil.
+func (l *loader) missing(file string) error {
+	if _, err := fs.Stat(l.fsys, file); err != nil {
+		return l.naming(file, textfile.Missing(l.fsys, file, textfile.WithoutPath(err)))
+	}
+	return nil
 }
 
 // validateSceneIn checks a scene that another document names.
@@ -197,7 +203,12 @@ func (l *loader) validateFixture(doc *source) error {
 	}
 	var overlays []string
 	for i, relative := range doc.Get("overlays").Elements() {
-		file, _ := l.named(doc, relative, "overlays", strconv.Itoa(i))
+		file, isMod := modAt(doc.file, relative.Text())
+		if isMod {
+			doc.flag(l.missing(file), "overlays", strconv.Itoa(i))
+		} else {
+			file, _ = l.named(doc, relative, "overlays", strconv.Itoa(i))
+		}
 		overlays = append(overlays, file)
 	}
 	l.Overlays = append(overlays, l.Overlays...)
@@ -210,6 +221,9 @@ func (l *loader) validateFixture(doc *source) error {
 	}
 	if err != nil {
 		return err
+	}
+	if f.Scene != "" { // a run would refuse to start
+		doc.flag(l.vocabulary.judge.SubmitLog(f.Commands), "commands")
 	}
 	l.vocabulary.checkSaved(doc, doc.Get("initialKeyframe").Get("entities"), "initialKeyframe", "entities")
 	return l.verdict(doc)

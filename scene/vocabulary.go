@@ -52,6 +52,10 @@ func (v *vocabulary) plugin() kernel.Plugin {
 func (v *vocabulary) declareComponents(doc *source) (err error) {
 	v.custom = slices.DeleteFunc(v.custom, func(c kernel.Component) bool { return doc.Get("components").Get(c.Name()).Defined() })
 	for name, declaration := range doc.Get("components").Members() {
+		if at := slices.IndexFunc(v.used, func(p kernel.Plugin) bool { return has(p.Components, name) }); at >= 0 {
+			doc.flag(fmt.Errorf("the plugin %q already defines the component %q; remove this declaration, or rename one of them", v.used[at].Name, name), "components", name)
+			continue
+		}
 		if v.isBuiltIn(name) {
 			doc.flag(fmt.Errorf("%q is a built-in component, and cannot be declared", name), "components", name)
 			continue
@@ -67,8 +71,12 @@ func (v *vocabulary) declareComponents(doc *source) (err error) {
 }
 
 func (v *vocabulary) isBuiltIn(name string) bool {
-	return name == kernel.Transforms.Name() || has(v.inert, name) ||
-		slices.ContainsFunc(v.installed, func(p kernel.Plugin) bool { return has(p.Components, name) })
+	return name == kernel.Transforms.Name() || has(v.inert, name) || v.isInstalled(name)
+}
+
+// isInstalled reports whether one of the scene's plugins defines a component.
+func (v *vocabulary) isInstalled(name string) bool {
+	return slices.ContainsFunc(v.installed, func(p kernel.Plugin) bool { return has(p.Components, name) })
 }
 
 func (v *vocabulary) declareCommands(doc *source) {

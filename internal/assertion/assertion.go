@@ -1,7 +1,11 @@
 // Package assertion judges the end of a run against an assertions document.
 //
-// [Parse] the document once. For each run take a [Set.NewTally], tell it of
-// every event, and after the last tick call [Set.Evaluate] and [Format].
+// [Parse] the document once. For each run call [Set.Watch], and after the last
+// tick the function that it returns, and [Format].
+//
+// "Never" and "count 0" hold for any misspelt name, so such a pass is checked:
+// [Names] looks for the name in the run, in what plugins declare, and in the
+// game's [Sources].
 package assertion
 
 import (
@@ -100,12 +104,12 @@ type Result struct {
 }
 
 // Evaluate returns a result for each assertion, in order. The tally must come
-// from this set.
+// from this set. Unlike [Set.Watch], it takes every name on trust.
 func (s *Set) Evaluate(entities []Entity, tally *Tally) []Result {
 	results := make([]Result, len(s.assertions))
 	named := map[string][]Entity{} // so that an assertion for each entity does not search them all
 	for _, a := range s.assertions {
-		for _, id := range a.selector.ids {
+		if id, ok := a.selector.id(); ok {
 			named[id] = nil
 		}
 	}
@@ -118,8 +122,8 @@ func (s *Set) Evaluate(entities []Entity, tally *Tally) []Result {
 		r := Result{Op: a.op, Target: a.target}
 		if a.isEvent {
 			r.Passed, r.Message = a.judgeEvents(tally.byType[a.target])
-		} else if ids := a.selector.ids; len(ids) > 0 {
-			r.Passed, r.Message = a.judgeState(named[ids[0]])
+		} else if id, ok := a.selector.id(); ok {
+			r.Passed, r.Message = a.judgeState(named[id])
 		} else {
 			r.Passed, r.Message = a.judgeState(entities)
 		}

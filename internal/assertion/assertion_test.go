@@ -35,7 +35,7 @@ func TestVerdictsAndMessages(t *testing.T) {
 		{`"select":"#hero.transform.pos.length","op":"gte","value":3`, true, "gte 3 over 3: pass"},
 		{`"select":"#hero.transform.pos[01]","op":"gt","value":2`, false, "gt 2 over 2: fail"},
 		{`"select":"#hero.transform.pos[99999999999999999999]","op":"eq"`, true, "eq undefined over undefined: pass"},
-		{`"select":"#hero .bag ?[7]","op":"eq","value":"x"`, true, `eq x over "x": pass`},
+		{`"select":"#hero .bag [7]","op":"eq","value":"x"`, true, `eq x over "x": pass`},
 		{`"select":"#hero.bag.hit-points","op":"lte","value":4`, true, "lte 4 over 4: pass"},
 		{`"select":"#hero.bag.b","op":"eq","value":null`, true, "eq null over null: pass"},
 		{`"select":"#hero.bag.c","op":"eq","value":null`, false, "eq null over undefined: fail"},
@@ -74,7 +74,7 @@ func TestVerdictsAndMessages(t *testing.T) {
 
 func TestBadSelectorIsFoundBeforeTheRun(t *testing.T) {
 	_, err := parse(`{"event":"a","op":"never"},{"select":"hero.health","op":"exists"}`)
-	if err == nil || !strings.Contains(err.Error(), "1. /assertions/1/select\n   unknown test \"hero\"") {
+	if err == nil || !strings.Contains(err.Error(), "1. /assertions/1/select\n   unknown test \"hero.health\"") {
 		t.Error(err)
 	}
 }

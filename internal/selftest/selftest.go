@@ -45,9 +45,12 @@ func Run(plugins []kernel.Plugin) Report {
 		report = append(report, check(a))
 	}
 	for _, p := range slices.Concat(builtIn(), stock.Plugins(), plugins) {
-		if name := "plugin " + p.Name; p.Probe.Ticks == 0 {
+		switch name := "plugin " + p.Name; {
+		case p.Probe.Ticks == 0 && p.Probe.Digest == "" && p.Probe.Start == nil:
 			report = append(report, Result{Name: name, Skipped: "it has no probe"})
-		} else {
+		case p.Probe.Ticks <= 0:
+			report = append(report, Result{Name: name, Problem: "its probe runs no tick, and so checks nothing; set Probe.Ticks"})
+		default:
 			report = append(report, check(answer{name, p.Probe.Digest, p.Fingerprint}))
 		}
 	}

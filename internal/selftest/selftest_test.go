@@ -22,3 +22,10 @@ func TestAWrongProbeIsNamedAndAMissingOneIsNotCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestAProbeThatRunsNoTickFails(t *testing.T) {
+	report := Run([]kernel.Plugin{{Name: "idle", Probe: kernel.Probe{Digest: "sha256:0"}}})
+	if report.Agrees() || !strings.Contains(report.String(), "✗ plugin idle: its probe runs no tick") {
+		t.Errorf("\n%v", report)
+	}
+}

@@ -1,6 +1,9 @@
 package kinematics
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -21,6 +24,8 @@ type skipped struct {
 	ids   map[kernel.ID]bool
 	names []value.Value // in the order of the reports
 	saved value.Value   // names as an array, which may lag behind
+
+	warned []string // the codes that have drawn a warning, which is no part of state
 }
 
 func (s *skipped) provider() kernel.Provider {
@@ -32,6 +37,14 @@ func (s *skipped) report(id kernel.ID, code string) error {
 		return nil
 	}
 	s.ids[id], s.names = true, append(s.names, value.String(s.world.Name(id)))
+	if !slices.Contains(s.warned, code) { // a game may spawn such bodies by the thousand
+		s.warned = append(s.warned, code)
+		reason := "it has no circle collider"
+		if code == "static-body" {
+			reason = "its collider is static"
+		}
+		s.world.Warn(fmt.Sprintf("entity %q: its kinematicBody never moves, since %s", s.world.Name(id), reason))
+	}
 	return Skips.Emit(s.world, Skip{id, code})
 }
 

@@ -19,21 +19,27 @@ type State struct {
 	Warnings []string // why nothing was picked
 }
 
-// Select lists entities and components in string order, as diff does. Written is the selector's text.
-func Select(tick int64, entities []kernel.Entity, selector assertion.Selector, written string) (state State) {
+// Select lists entities and components in string order, as diff does.
+func Select(tick int64, entities []kernel.Entity, selector assertion.Selector) (state State) {
 	slices.SortFunc(entities, func(a, b kernel.Entity) int { return value.Compare(a.ID, b.ID) })
-	_, path, hasPath := strings.Cut(written, ".")
+	candidates := make([]assertion.Entity, len(entities))
+	for i, e := range entities {
+		candidates[i] = assertion.Entity(e)
+	}
+	selector = selector.Among(candidates)
+	anyValue := false
 	var picked []value.Value
 	var lines []string
-	for _, e := range entities {
-		candidate := assertion.Entity{ID: e.ID, Components: e.Components}
+	for i, e := range entities {
+		candidate := candidates[i]
 		if !selector.Matches(candidate) {
 			continue
 		}
 		entry := value.Object(value.M("id", value.String(e.ID)))
-		if hasPath {
+		if selector.Path() != "" {
 			v := selector.Value(candidate)
-			picked, lines = append(picked, entry.With(value.M("value", v))), append(lines, e.ID+"."+strings.TrimSpace(path)+" = "+orAbsent(v))
+			picked, lines = append(picked, entry.With(value.M("value", v))), append(lines, e.ID+selector.Path()+" = "+orAbsent(v))
+			anyValue = anyValue || v.Defined()
 			continue
 		}
 		var members []value.Member
@@ -45,7 +51,9 @@ func Select(tick int64, entities []kernel.Entity, selector assertion.Selector, w
 		picked = append(picked, entry.With(value.M("components", value.Object(members...))))
 	}
 	if len(picked) == 0 {
-		state.Warnings = unknownNames(written, entities)
+		state.Warnings = unknownNames(selector, entities)
+	} else if selector.Path() != "" && !anyValue {
+		state.Warnings = []string{fmt.Sprintf("the path %s leads nowhere in any match at this tick", selector.Path())}
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "before tick %d: %d of %d entities\n", tick, len(picked), len(entities))
@@ -64,7 +72,7 @@ func orAbsent(v value.Value) string {
 }
 
 // unknownNames points out the tests of a selector that no entity passes.
-func unknownNames(selector string, entities []kernel.Entity) (warnings []string) {
+func unknownNames(selector assertion.Selector, entities []kernel.Entity) (warnings []string) {
 	var known []string
 	for _, e := range entities {
 		known = append(known, "#"+e.ID)
@@ -77,8 +85,7 @@ func unknownNames(selector string, entities []kernel.Entity) (warnings []string)
 	}
 	slices.Sort(known)
 	known = slices.Compact(known)
-	tests, _, _ := strings.Cut(selector, ".")
-	for _, test := range strings.Fields(tests) {
+	for _, test := range selector.Tests() {
 		if !slices.Contains(known, test) {
 			warnings = append(warnings, fmt.Sprintf("no entity matches %q at this tick%s", test, spell.Suffix(test, known)))
 		}

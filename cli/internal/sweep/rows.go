@@ -17,6 +17,7 @@ type Row struct {
 	Tick, Events int64
 	Hash         string        // "" after an error
 	Values       []value.Value // by selector; none after an error
+	Unknown      []string      // by selector: why it can find nothing in the game, or ""
 	Err          error
 }
 
