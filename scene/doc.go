@@ -19,5 +19,7 @@
 //   - validate.go: [Validate], for a document of any kind
 //   - typings.go: [Typings], the names of a game as TypeScript
 //   - version.go: the game's version and migrations; limits.go: what a small file may ask for
-//   - oddities.go: warnings of what is valid but probably a mistake
+//   - oddities.go: warnings of what is valid but probably a mistake; keycodes.go, combinations.go:
+//     of key bindings, and of components, that do nothing
+//   - sources.go: the game's text, in which assertions look for its names
 package scene
