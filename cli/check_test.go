@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,7 +33,12 @@ func TestEverySampleAndConformanceCasePassesCheck(t *testing.T) {
 				text, _ := os.ReadFile(file)
 				fixture, _ := value.Parse(string(text))
 				args[1] = filepath.Join(filepath.Dir(file), fixture.Get("scene").Text())
-				args = append(args, "--ticks", "12", "--commands", file)
+				ticks := int64(12)
+				if commands := fixture.Get("commands"); commands.Len() > 0 { // reach the first, or others are made up
+					first, _ := commands.At(0).Get("tick").Int()
+					ticks = max(ticks, first+2)
+				}
+				args = append(args, "--ticks", strconv.FormatInt(ticks, 10), "--commands", file)
 			}
 			runs = append(runs, args)
 		}

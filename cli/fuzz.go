@@ -29,7 +29,7 @@ func (s *session) fuzz() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "fuzz [SCENE]",
 		Short: "Play made-up commands until the game breaks",
-		Long: "Makes commands from their schemas and the ids of entities, live or lately gone. It looks for\n" +
+		Long: "Makes commands from their schemas, the input bindings and the ids of entities. It looks for\n" +
 			"faults, failed assertions and hidden state, and writes the shortest way to the first as a fixture.",
 		Example: `  molen fuzz scene.json
   molen fuzz scene.json --seed 7 --runs 1000 --ticks 600 --out found.replay.json`,
@@ -48,13 +48,17 @@ func (s *session) fuzz() *cobra.Command {
 	ticksFlag(c, &flags.ticks, "")
 	assertFlag(c, &flags.assert)
 	outFileFlag(c, &flags.out, " (default: a new fuzz.replay.json beside the scene)", "json")
-	c.Flags().BoolVar(&flags.force, "force", false, "let --out replace a file")
+	forceFlag(c, &flags.force)
 	s.sceneFlags(c)
 	return c
 }
 
+func forceFlag(c *cobra.Command, to *bool) {
+	c.Flags().BoolVar(to, "force", false, "let --out replace a file")
+}
+
 func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err error) {
-	search := &fuzz.Search{Build: g.build, Seed: uint64(flags.seed), Runs: int(min(flags.runs, math.MaxInt32)), Ticks: flags.ticks}
+	search := &fuzz.Search{Build: g.build, Seed: uint64(flags.seed), Runs: int(min(flags.runs, math.MaxInt32)), Ticks: flags.ticks, Input: g.input()}
 	if flags.assert != "" {
 		if search.Assertions, err = readDocument(s, flags.assert, assertion.Parse); err != nil {
 			return err
@@ -94,13 +98,22 @@ func (s *session) printNothingFound(search *fuzz.Search, r *fuzz.Result) error {
 	if r.Unchecked != nil {
 		s.warn("hidden state was not looked for: " + r.Unchecked.Error())
 	}
-	if r.Unsent != nil {
-		s.warn(fmt.Sprintf(`no valid command was made of the types %q; "examples" in a payload's schema are played as given`, r.Unsent))
-	} else if r.Commands == 0 {
+	s.warnOfUnsent(r.Unsent)
+	if r.Commands == 0 && r.Unsent != nil {
+		return fmt.Errorf("no command was played in %s of %s, so nothing was tried", counted(r.Runs, "run"), counted(search.Ticks, "tick"))
+	}
+	if r.Commands == 0 {
 		s.warn("the game declares no commands, so there was only one run to play")
 	}
-	_, err := fmt.Fprintf(s.stdout, "✓ nothing found in %s of %s (seed %d, %s, %s checked for hidden state)\n",
+	text := fmt.Sprintf("✓ nothing found in %s of %s (seed %d, %s, %s checked for hidden state)\n",
 		counted(r.Runs, "run"), counted(search.Ticks, "tick"), search.Seed, counted(r.Commands, "command"), counted(r.Checked, "run"))
+	if len(r.Coverage.IdleHandlers) > 0 {
+		text += "  handlers that never ran:\n"
+	}
+	for _, h := range r.Coverage.IdleHandlers {
+		text += "    " + document.Escape(h.String()) + "\n"
+	}
+	_, err := fmt.Fprint(s.stdout, text)
 	return err
 }
 

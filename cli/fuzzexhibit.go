@@ -17,7 +17,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// An exhibit is the files in which molen fuzz keeps what it found.
+// An exhibit is the files in which molen fuzz, or check, keeps a run that it made up.
 type exhibit struct {
 	*session
 	game
@@ -79,13 +79,6 @@ func (e *exhibit) name() string {
 
 func (e *exhibit) write(ctx context.Context, found *fuzz.Finding) (err error) {
 	file, f := e.name(), *found.Fixture
-	if f.Scene, err = e.sceneFrom(file); err != nil {
-		return err
-	}
-	if f.Overlays, err = e.overlaysFrom(file, e.game); err != nil {
-		return err
-	}
-	f.Seed = value.Merge(e.seed.seed, f.Seed)
 	verb := "check"
 	if found.Check == nil {
 		verb = "replay"
@@ -93,7 +86,7 @@ func (e *exhibit) write(ctx context.Context, found *fuzz.Finding) (err error) {
 			return err
 		}
 	}
-	if err := replaceFile(file, append(f.JSON().AppendIndented(nil), '\n')); err != nil {
+	if err := e.writeFixture(file, f); err != nil {
 		return err
 	}
 	written := file
@@ -110,6 +103,18 @@ func (e *exhibit) write(ctx context.Context, found *fuzz.Finding) (err error) {
 	}
 	_, err = fmt.Fprintf(e.stdout, "\nwrote %s\n  → reproduce it with: %s\n", document.Escape(written), document.Escape(e.commandLine(verb, file)))
 	return err
+}
+
+// writeFixture writes a run, with the scene, overlays and seed that it was made with.
+func (e *exhibit) writeFixture(file string, f replay.Fixture) (err error) {
+	if f.Scene, err = e.sceneFrom(file); err != nil {
+		return err
+	}
+	if f.Overlays, err = e.overlaysFrom(file, e.game); err != nil {
+		return err
+	}
+	f.Seed = value.Merge(e.seed.seed, f.Seed)
+	return replaceFile(file, append(f.JSON().AppendIndented(nil), '\n'))
 }
 
 // expect records the run as far as it gets, since replay needs a result.

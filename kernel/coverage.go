@@ -41,11 +41,18 @@ func (b backstage) OnCommand(commandType string, handle func(*Tick, *Delivery) e
 	return b.w.addCommandHandler(commandType, handle)
 }
 
-func (b backstage) IdleHandlers() []door.Handler {
-	ran := b.w.coverage.ran
-	all := slices.SortedFunc(maps.Keys(ran), func(a, b door.Handler) int {
+func (b backstage) Handlers() (ran, idle []door.Handler) {
+	hasRun := b.w.coverage.ran
+	all := slices.SortedFunc(maps.Keys(hasRun), func(a, b door.Handler) int {
 		return cmp.Or(strings.Compare(a.Script, b.Script), strings.Compare(a.Plugin, b.Plugin),
 			strings.Compare(a.Event, b.Event), strings.Compare(a.Command, b.Command))
 	})
-	return slices.DeleteFunc(all, func(h door.Handler) bool { return *ran[h] })
+	for _, h := range all {
+		if *hasRun[h] {
+			ran = append(ran, h)
+		} else {
+			idle = append(idle, h)
+		}
+	}
+	return ran, idle
 }

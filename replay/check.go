@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 )
@@ -145,9 +144,7 @@ func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, err
 		return nil, errors.New("one of two straight runs faulted between its ticks, and the other did not")
 	}
 	c.straight = last.digests
-	for _, h := range backstage.Of(last.world).IdleHandlers() {
-		last.coverage.IdleHandlers = append(last.coverage.IdleHandlers, Handler(h))
-	}
+	last.coverage.Add(CoverageOf(last.world))
 	return &last.coverage, nil
 }
 

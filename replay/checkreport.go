@@ -10,50 +10,6 @@ import (
 // shownCommands is how many wrong commands of each sort a report prints.
 const shownCommands = 4
 
-// Coverage says how much of a game a check that found no difference has run.
-type Coverage struct {
-	Commands       int // that ran, not counting joins and leaves
-	Rejected       int // commands that did not
-	Mispredictions int // times that ticks were run with wrong commands, and rolled back
-	// IdleHandlers never ran, so nothing is known of the state that they keep.
-	IdleHandlers []Handler
-}
-
-// A Handler is what one script or plugin does on one type of command or event.
-// Of Go code only the handlers of commands are known.
-type Handler struct {
-	Script, Plugin string // both are "" for Go code outside any plugin's Setup
-	Command, Event string // one is set
-}
-
-func (h Handler) String() string {
-	owner := "Go code"
-	if h.Script != "" {
-		owner = fmt.Sprintf("script %q", h.Script)
-	} else if h.Plugin != "" {
-		owner = fmt.Sprintf("plugin %q", h.Plugin)
-	}
-	if h.Command != "" {
-		return fmt.Sprintf("%s, on command %q", owner, h.Command)
-	}
-	return fmt.Sprintf("%s, on event %q", owner, h.Event)
-}
-
-func (h Handler) json() value.Value {
-	return value.Object(value.M("script", optionalText(h.Script)), value.M("plugin", optionalText(h.Plugin)),
-		value.M("command", optionalText(h.Command)), value.M("event", optionalText(h.Event)))
-}
-
-func (c *Coverage) json() value.Value {
-	if c == nil {
-		return value.Value{}
-	}
-	return value.Object(
-		value.M("commands", value.Int(c.Commands)), value.M("rejected", value.Int(c.Rejected)),
-		value.M("mispredictions", value.Int(c.Mispredictions)),
-		value.M("idleHandlers", value.ArrayOf(len(c.IdleHandlers), func(i int) value.Value { return c.IdleHandlers[i].json() })))
-}
-
 func (m *misprediction) json() value.Value {
 	if m == nil {
 		return value.Value{}

@@ -39,8 +39,8 @@ type World interface {
 	CoverHandler(h door.Handler) (markRun func())
 	// OnCommand is [kernel.World.OnCommand] for a caller that lists the handler itself.
 	OnCommand(commandType string, handle func(*kernel.Tick, *kernel.Delivery) error) (stop func(), err error)
-	// IdleHandlers returns the listed handlers that have never run, in order of name.
-	IdleHandlers() []door.Handler
+	// Handlers returns the listed handlers that have run, and the rest, in order of name.
+	Handlers() (ran, idle []door.Handler)
 
 	// Put is [kernel.World.Set] without the component's rules: it refuses only what
 	// the component cannot hold.

@@ -2,6 +2,9 @@
 //
 //   - player.go, roll.go: a [Player], which makes up commands and needs no search
 //   - payload.go, number.go, text.go: values that fit a JSON Schema
+//   - bindings.go: the schemas of what a scene's input block sends
+//   - match.go: whether a game is multiplayer; joins and leaves
+//   - makeup.go: one run of ordinary play, for molen check
 //   - search.go: many runs on all cores
 //   - trial.go: one run, and the ways in which it can fail
 //   - shrink.go: a shorter and plainer run that fails in the same way

@@ -12,6 +12,7 @@ import (
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
 )
 
 // Of each checkCycle runs, a tame and a wild one are checked for hidden state,
@@ -25,6 +26,7 @@ type Search struct {
 	Runs       int
 	Ticks      int64
 	Assertions *assertion.Set // must hold at the end of any run; may be nil
+	Input      value.Value    // the scene's input block, if it has one
 	Workers    int            // 0 means one a core; the result does not depend on it
 
 	Progress func(done, total int64) // may be nil
@@ -33,17 +35,19 @@ type Search struct {
 // A Result is what a search did, up to the first run that failed.
 type Result struct {
 	Runs      int
-	Checked   int // how many of them were checked for hidden state
-	Commands  int
-	Unsent    []string // declared types that no run sent
-	Unchecked error    // why no run could be checked
-	Finding   *Finding // nil if all passed
+	Checked   int             // how many of them were checked for hidden state
+	Commands  int             // not counting joins and leaves
+	Coverage  replay.Coverage // of handlers
+	Unsent    []string        // declared types that no run sent
+	Unchecked error           // why no run could be checked
+	Finding   *Finding        // nil if all passed
 }
 
 // outcome is a Result for one run.
 type outcome struct {
 	run       int
 	sent      map[string]int
+	coverage  *replay.Coverage
 	checked   bool
 	unchecked error
 	finding   *Finding
@@ -61,10 +65,15 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 		runs = 1 // all would be the same
 	}
 	r, sent := &Result{}, map[string]int{}
-	s.inOrder(ctx, runs, func(o outcome) bool {
+	multiplayer := isMultiplayer(s.Build, kernel.Match{}, s.Input)
+	play := func(ctx context.Context, run int) outcome { return s.play(ctx, run, multiplayer && run%3 != 2) }
+	s.inOrder(ctx, runs, play, func(o outcome) bool {
 		r.Runs, r.Finding, r.Unchecked, err = r.Runs+1, o.finding, cmp.Or(r.Unchecked, o.unchecked), o.err
 		if o.checked {
 			r.Checked++
+		}
+		if o.coverage != nil {
+			r.Coverage.Add(o.coverage)
 		}
 		for name, n := range o.sent {
 			sent[name] += n
@@ -84,7 +93,7 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 }
 
 // inOrder plays runs at once, and hands them to take by number until it says no.
-func (s *Search) inOrder(ctx context.Context, runs int, take func(outcome) bool) {
+func (s *Search) inOrder(ctx context.Context, runs int, play func(context.Context, int) outcome, take func(outcome) bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var workers sync.WaitGroup
@@ -94,7 +103,7 @@ func (s *Search) inOrder(ctx context.Context, runs int, take func(outcome) bool)
 	for range min(runs, cmp.Or(s.Workers, runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
 			for run := started.Add(1) - 1; run < int64(runs) && ctx.Err() == nil; run = started.Add(1) - 1 {
-				o := s.play(ctx, int(run))
+				o := play(ctx, int(run))
 				mu.Lock()
 				early[o.run] = o
 				for o, ok := early[next]; ok && ctx.Err() == nil; o, ok = early[next] {
@@ -110,15 +119,24 @@ func (s *Search) inOrder(ctx context.Context, runs int, take func(outcome) bool)
 	workers.Wait()
 }
 
-func (s *Search) play(ctx context.Context, run int) outcome {
+func (s *Search) play(ctx context.Context, run int, inMatch bool) outcome {
 	o := outcome{run: run, sent: map[string]int{}}
 	f := &replay.Fixture{Ticks: s.Ticks}
+	if inMatch {
+		f.Match = withSeats(f.Match)
+	}
 	r := rand.New(rand.NewPCG(s.Seed, uint64(run)))
+	var world *kernel.World
 	var player *Player
 	var log []kernel.Command
 	o.finding, o.err = s.try(ctx, f, func(w *kernel.World) []kernel.Command {
 		if player == nil {
-			player = NewPlayer(w, r.Uint64(), styleOfRun(w, r, run))
+			seed, style := r.Uint64(), styleOfRun(w, r, run)
+			style.Input = s.Input
+			if inMatch {
+				style = style.inMatch(f.Match.Seats, f.Ticks)
+			}
+			world, player = w, NewPlayer(w, seed, style)
 		}
 		commands := player.Commands(w)
 		log = append(log, commands...)
@@ -126,7 +144,12 @@ func (s *Search) play(ctx context.Context, run int) outcome {
 	})
 	f.Commands = log
 	for _, c := range log {
-		o.sent[c.Type]++
+		if !isPresence(c.Type) {
+			o.sent[c.Type]++
+		}
+	}
+	if world != nil {
+		o.coverage = replay.CoverageOf(world)
 	}
 	if o.err != nil || o.finding != nil || run%checkCycle > 1 {
 		return o

@@ -69,12 +69,16 @@ func (k *shrinker) accept(ticks int64, log []kernel.Command) bool {
 		return false
 	}
 	log = slices.DeleteFunc(slices.Clone(log), func(c kernel.Command) bool { return c.Tick >= ticks })
-	found := k.fails(&replay.Fixture{Ticks: ticks, Commands: log})
+	match := k.best.Fixture.Match
+	if len(match.Seats) > 0 && !roomCouldSend(log) {
+		return false
+	}
+	found := k.fails(&replay.Fixture{Match: match, Ticks: ticks, Commands: log})
 	if found == nil {
 		return false
 	}
 	// An assertion about the end may fail only because the run stopped early.
-	if found.Assertions != nil && ticks < k.ticks() && k.fails(&replay.Fixture{Ticks: ticks}) != nil {
+	if found.Assertions != nil && ticks < k.ticks() && k.fails(&replay.Fixture{Match: match, Ticks: ticks}) != nil {
 		return false
 	}
 	k.best = found
