@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -158,4 +159,21 @@ func TestCheckOfARecordingThatWasRewound(t *testing.T) {
 	wantText(t, check(gunnery(false, power)), replay.Matched, "6 ticks", "commands: 2 run")
 	wantText(t, check(gunnery(true, power)), replay.HiddenState, `cause: tick 1, system "score"`, "mispredicted")
 	wantText(t, check(gunnery(false, func(*shot) float64 { return 7 })), replay.BehaviorDrift)
+}
+
+func TestCheckOfARelaysFile(t *testing.T) {
+	w := orStop(gunnery(false, power)(kernel.Match{Seats: []string{"p1", "p2"}}))
+	var file bytes.Buffer
+	log := orStop(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
+	invalid := kernel.Command{Source: "p1", Seq: 9, Tick: 3, Type: "cheat", Payload: value.Null()}
+	var err error
+	for tick, commands := range [][]kernel.Command{nil, {fire("p1", 1, 1)}, {fire("p2", 2, 2)}, {invalid}} {
+		err = errors.Join(err, w.Step(commands...), log.Tick(int64(tick), commands, kernel.Some(w.Checksum())))
+	}
+	if err := errors.Join(err, log.Close(false)); err != nil {
+		t.Fatal(err)
+	}
+	recording := orStop(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	wantText(t, orStop(recording.Check(t.Context(), gunnery(false, power), replay.Options{})), replay.Matched, "2 run, 1 rejected")
+	wantText(t, orStop(recording.Check(t.Context(), gunnery(true, power), replay.Options{})), replay.HiddenState, `by player "p2"`)
 }
