@@ -8,7 +8,7 @@ const (
 	sizeSamples = 16
 	// memoryPerEncodedByte is about what JSON values take in memory for each byte
 	// of their checksum encoding.
-	memoryPerEncodedByte = 2
+	memoryPerEncodedByte = 3
 	maxSizeDepth         = 4 // slices and maps inside each other
 )
 

@@ -217,7 +217,7 @@ func (m *Member) welcomeWithoutState() {
 	case m.seat != nil && !r.archive.givenUp && r.history.open()-m.have < maxBacklog:
 		m.replaysUntil = r.history.open()
 		m.welcome(m.have)
-	case r.count(func(o *Member) bool { return o.phase == roomPlaying }) == 0:
+	case m.seat != nil && r.count(func(o *Member) bool { return o.phase == roomPlaying }) == 0:
 		m.dismiss("the match is over, unless a peer returns that still has its state: nobody is left in it, and the room no longer has its first ticks")
 	case !r.game.Restorable:
 		m.dismiss(late + "this game can only be played from tick 0")

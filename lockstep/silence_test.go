@@ -2,15 +2,21 @@ package lockstep_test
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"runtime"
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
 )
 
 func (s *scenario) recorded() *replay.Recording {
@@ -84,6 +90,38 @@ func liveHeap() int64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
+}
+
+// The budget rests on Size, which must see flat rows, JSON and the engine's own copies.
+func TestASnapshotKnowsAboutItsSize(t *testing.T) {
+	for name, components := range map[string]string{
+		"flat":  `{"transform": {"pos": [%d, 0, 0]}}`,
+		"json":  `{"notes": {"n": %d, "route": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12], "target": {"x": 1, "y": 2}}}`,
+		"rigid": `{"transform": {"pos": [%d, 0, 0]}, "rigidbody": {"body": "dynamic"}, "collider3d": {"shape": {"type": "ball", "radius": 0.4}}}`,
+	} {
+		w, err := kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{}))
+		var ids []kernel.ID
+		for i := 0; i < 1000 && err == nil; i++ {
+			var id kernel.ID
+			id, err = w.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(components, i)))
+			ids = append(ids, id)
+		}
+		snapshots := make([]kernel.Snapshot, 8)
+		err = errors.Join(err, w.Step())
+		before := liveHeap()
+		for i := range snapshots {
+			for _, id := range ids {
+				if name == "json" {
+					err = errors.Join(err, w.Set(id, "notes", value.MustParse(fmt.Sprintf(components, i)).Get("notes")))
+				}
+			}
+			err = errors.Join(err, w.Step(), w.Snapshot(&snapshots[i]))
+		}
+		measured := (liveHeap() - before) / int64(len(snapshots))
+		if size := snapshots[7].Size(); err != nil || size < measured*2/3 || size > measured*2 {
+			t.Errorf("%s: a snapshot takes %d bytes, and says %d (error %v)", name, measured, size, err)
+		}
+	}
 }
 
 func TestASilentPlayerCostsTheOtherBoundedMemory(t *testing.T) {
