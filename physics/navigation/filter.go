@@ -33,14 +33,14 @@ type sieve struct {
 	relative      []fieldTest // want is the seeker's
 }
 
-func (f *Filter) sieve() (s sieve, err error) {
+func (f *Filter) sieve(w *kernel.World) (s sieve, err error) {
 	s.with, s.without = f.With.Or(nil), f.Without.Or(nil)
 	add := func(tests *[]fieldTest, key, field string, want value.Value, equal bool) {
 		path := strings.Split(field, ".")
 		if len(path) < 2 || slices.Contains(path, "") {
 			err = fmt.Errorf(`%s: the field is %q; expected a component and a field, as in "owner.team"`, key, field)
 		}
-		*tests = append(*tests, fieldTest{path, want, equal})
+		*tests = append(*tests, fieldTest{joinComponent(w, path), want, equal})
 	}
 	for i, fields := range [2]value.Value{f.Where, f.WhereNot} {
 		key := [2]string{"where", "whereNot"}[i]
@@ -58,6 +58,24 @@ func (f *Filter) sieve() (s sieve, err error) {
 		add(&s.relative, "differ", field, value.Value{}, false)
 	}
 	return s, err
+}
+
+// joinComponent makes one step of a component's name that holds dots, as
+// "model.signals" does. Only declared names count, since no run changes those.
+func joinComponent(w *kernel.World, path []string) []string {
+	if len(path) <= 2 {
+		return path
+	}
+	plugins := w.Plugins()
+	for steps := 1; steps < len(path); steps++ {
+		name := strings.Join(path[:steps], ".")
+		for _, p := range plugins {
+			if slices.ContainsFunc(p.Components, func(c kernel.Component) bool { return c.Name() == name }) {
+				return append([]string{name}, path[steps:]...)
+			}
+		}
+	}
+	return path
 }
 
 func (t *fieldTest) read(w *kernel.World, id kernel.ID) value.Value {

@@ -60,7 +60,7 @@ func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, 
 
 // Scan returns, in creation order, each seeker that has a target in range.
 func Scan(w *kernel.World, seekers, targets Filter, o ScanOptions) (sightings []Sighting, err error) {
-	who, err := seekers.sieve()
+	who, err := seekers.sieve(w)
 	if err != nil {
 		return nil, fmt.Errorf("seekers: %w", err)
 	}
@@ -151,7 +151,7 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 		x.verdicts = slices.Grow(x.verdicts[:0], len(x.ids))[:len(x.ids)]
 	}
 	x.query, x.measured = x.query+1, 0
-	x.sieve, err = filter.sieve()
+	x.sieve, err = filter.sieve(x.world)
 	return x, err
 }
 
