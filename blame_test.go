@@ -271,7 +271,7 @@ func TestCompare(t *testing.T) {
 	for _, trace := range []bool{false, true} {
 		sound := yard("").record(0, trace)
 		says(t, compare(sound, yard("").record(0, true), exactly), replay.Matched, -1, "no differences in 12 ticks")
-		says(t, compare(sound, yard("").record(4, trace), exactly), replay.Matched, -1, "no differences in 8 ticks", "the second from 4 to 12")
+		says(t, compare(sound, yard("").record(4, trace), exactly), replay.Partial, 0, "agree in the 8 ticks that both have", "the second from 4 to 12")
 		says(t, compare(yard("constant").record(4, trace), sound, exactly), replay.NonDeterministic, 6)
 		says(t, compare(sound, yard("winner").record(0, trace), exactly), replay.BehaviorDrift, 11, `script "rules" changed`)
 	}

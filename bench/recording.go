@@ -17,7 +17,9 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-func recordingTrials() []trial { return []trial{{"recording", recordingCrowd}, {"hour", anHour}} }
+func recordingTrials() []trial {
+	return []trial{{"recording", recordingCrowd}, {"hour", anHour}, {"fixture", aLongFixture}}
+}
 
 // recordingCrowd takes totals, since writing a chunk or a keyframe is rare and slow.
 func recordingCrowd() []row {

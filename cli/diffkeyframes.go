@@ -22,7 +22,7 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 	s.warnAll(ignored.IdleInKeyframes(flags.Ignore, before, after))
 	var text strings.Builder
 	var listed []value.Value
-	for _, d := range keyframe.Diff(before, after) {
+	for _, d := range append(matchDifference(before, after), keyframe.Diff(before, after)...) {
 		filter := flags.Filter
 		if d.Entity == keyframe.WorldEntity && d.Component != "plugins" {
 			filter.Tolerance = 0 // a counter that is nearly the same is not the same
@@ -41,6 +41,16 @@ func (s *session) diffKeyframes(first, second string, flags diffFlags) (differ b
 		value.M("differences", value.Array(listed...)),
 		value.M("identity", value.ArrayOf(len(changes), func(i int) value.Value { return value.String(changes[i]) })),
 	), cmp.Or(text.String(), "no differences\n"))
+}
+
+// matchDifference is no part of the state, but the seats and parameters decide what
+// becomes of it.
+func matchDifference(before, after *keyframe.Keyframe) []keyframe.Difference {
+	a, b := before.Config().Match.JSON(), after.Config().Match.JSON()
+	if value.Equal(a, b) {
+		return nil
+	}
+	return []keyframe.Difference{{Entity: keyframe.WorldEntity, Component: "match", Before: a, After: b}}
 }
 
 // describeDifference prints the line that Molen JS does. The plugins' state can be far

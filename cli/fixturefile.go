@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
@@ -46,26 +44,6 @@ func (s *session) openFixture(file string) (f *fixtureFile, err error) {
 		_, err = readDocument(s, assertions, func(doc value.Value) (any, error) { return nil, f.Assert(doc) })
 	}
 	return f, err
-}
-
-// record runs the fixture and writes the result into its file. Trace may be nil.
-func (f *fixtureFile) record(ctx context.Context, trace io.Writer, opts replay.Options) error {
-	if err := f.Record(ctx, f.build, trace, opts); err != nil {
-		return inFile(f.file, err)
-	}
-	fresh := f.JSON()
-	var members []value.Member
-	for _, key := range []string{"overlays", "seed"} { // which flags may have changed
-		if now := fresh.Get(key); now.Defined() && !value.Equal(now, f.doc.Get(key)) {
-			members = append(members, value.M(key, now))
-		}
-	}
-	members = append(members, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
-	data, err := rewritten(f.text, f.doc, members...)
-	if err != nil {
-		return inFile(f.file, err)
-	}
-	return replaceFile(f.file, data)
 }
 
 // holdsFixture leaves a file that cannot be read to the scene loader, which says why.

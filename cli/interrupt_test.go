@@ -49,7 +49,7 @@ func TestInterruptLeavesReadableFiles(t *testing.T) {
 	if report, _ := os.ReadFile("report.xml"); !strings.Contains(string(report), `skipped="1"`) {
 		t.Errorf("the fixture is not marked as skipped:\n%s", report)
 	}
-	if files, _ := os.ReadDir("."); len(files) != 4 {
+	if files, _ := os.ReadDir("."); len(files) != 5 {
 		t.Errorf("want no temporary file, got %v", files)
 	}
 }

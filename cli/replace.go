@@ -16,35 +16,76 @@ import (
 // replaceFile writes a file whole or not at all. It keeps an old file's
 // permissions, and writes through a symbolic link.
 func replaceFile(file string, data []byte) error {
-	if len(data) > textfile.MaxBytes {
-		return cannotWrite(file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
-	}
-	return replaceStreamed(file, func(out io.Writer) error {
-		_, err := out.Write(data)
+	d, err := newDraft(file)
+	if err != nil {
 		return err
-	})
+	}
+	defer d.discard()
+	if err := d.fill(data); err != nil {
+		return err
+	}
+	return d.commit()
 }
 
 // replaceStreamed is replaceFile for what may not fit in memory. If write fails,
 // the old file stays; atomicwriter's stream has no way to give up.
 func replaceStreamed(file string, write func(io.Writer) error) error {
-	target, mode, err := destination(file)
+	d, err := newDraft(file)
 	if err != nil {
-		return cannotWrite(file, err)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(target), ".tmp-"+filepath.Base(target))
-	if err != nil {
-		return cannotWrite(file, err)
-	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
-	if err := write(namedWriter{draft, file}); err != nil {
 		return err
 	}
-	if err = cmp.Or(draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err == nil {
-		err = os.Rename(draft.Name(), target)
+	defer d.discard()
+	if err := write(d); err != nil {
+		return err
 	}
-	return cannotWrite(file, err)
+	return d.commit()
+}
+
+// A draft is a temporary file beside the one that it is to replace.
+type draft struct {
+	namedWriter
+	temporary *os.File
+	target    string // the real path of the file
+	mode      fs.FileMode
+}
+
+func newDraft(file string) (*draft, error) {
+	target, mode, err := destination(file)
+	if err != nil {
+		return nil, cannotWrite(file, err)
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(target), ".tmp-"+filepath.Base(target))
+	if err != nil {
+		return nil, cannotWrite(file, err)
+	}
+	return &draft{namedWriter{temporary, file}, temporary, target, mode}, nil
+}
+
+// fill writes the whole of a file that will be read whole.
+func (d *draft) fill(data []byte) error {
+	if len(data) > textfile.MaxBytes {
+		return cannotWrite(d.file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
+	}
+	_, err := d.Write(data)
+	return err
+}
+
+// finish makes the draft ready to be renamed.
+func (d *draft) finish() error {
+	return cannotWrite(d.file, cmp.Or(d.temporary.Sync(), d.temporary.Close(), os.Chmod(d.temporary.Name(), d.mode)))
+}
+
+func (d *draft) commit() error {
+	if err := d.finish(); err != nil {
+		return err
+	}
+	return cannotWrite(d.file, os.Rename(d.temporary.Name(), d.target))
+}
+
+// discard removes the draft, unless it has been renamed.
+func (d *draft) discard() {
+	_ = d.temporary.Close()
+	_ = os.Remove(d.temporary.Name())
 }
 
 // A namedWriter's errors name the file that the user asked for, and not a draft.

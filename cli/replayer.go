@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"sync/atomic"
 	"time"
 
 	"github.com/molen-sim/molen/cli/internal/ignored"
 	"github.com/molen-sim/molen/cli/internal/suite"
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
@@ -80,6 +78,9 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 	if err != nil {
 		return nil, err
 	}
+	if err := corpus.ReadChecksums(file, f.Fixture); err != nil {
+		return nil, err
+	}
 	traceFile, there := corpus.Trace(file)
 	if there {
 		trace, closer, err := p.openRecording(traceFile)
@@ -96,30 +97,6 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 		p.warnAll(ignored.IdleInTraces(ctx, opts.Filter.Ignore, traceFile, opts.Trace))
 	}
 	return report, inFile(file, err)
-}
-
-// recordFixture also refreshes a trace that is there, which would else go stale.
-func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Options) (string, error) {
-	f, err := p.openFixture(file)
-	if err != nil {
-		return "", err
-	}
-	if len(p.overlays) > 0 {
-		if f.Overlays, err = p.overlaysFrom(file, f.game); err != nil {
-			return "", err
-		}
-	}
-	text := fmt.Sprintf("recorded expected.stateHash + %d per-tick hashes to %s\n", f.Ticks, document.Escape(file))
-	if traceFile, there := corpus.Trace(file); there || p.flags.trace {
-		text += "recorded a trace to " + document.Escape(traceFile) + "\n"
-		err = replaceStreamed(traceFile, func(trace io.Writer) error { return f.record(ctx, trace, opts) })
-	} else {
-		err = f.record(ctx, nil, opts)
-	}
-	if err != nil {
-		return "", err
-	}
-	return text, nil
 }
 
 // loggingOnce builds worlds of which only the first logs. Verifying makes more

@@ -18,6 +18,13 @@ func (s *session) replaySuite(ctx context.Context, args []string, flags replayFl
 	if err != nil {
 		return err
 	}
+	for _, folder := range slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !isFolder(arg) }) {
+		unused, err := corpus.Unused(folder)
+		if err != nil {
+			return err
+		}
+		s.warnAll(unused)
+	}
 	s.scenes = &corpus.Cache[game]{}
 	var results []suite.Result
 	replayer{s, flags}.playAll(ctx, flags.shard.of(files), func(r suite.Result) {

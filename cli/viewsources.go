@@ -136,6 +136,14 @@ func (v *viewing) fixtureSource(source *viewer.Source, first bool) (g game, err 
 	if g, err = v.gameOfFixture(source.Name, f, load); err != nil || !first {
 		return g, err
 	}
+	if file, there := corpus.Checksums(source.Name); there {
+		if err := linksOut(file, v.options.Root, filepath.Dir(file)); err != nil {
+			return g, inFile(file, err)
+		}
+	}
+	if err := corpus.ReadChecksums(source.Name, f); err != nil {
+		return g, err
+	}
 	file, there := corpus.Trace(source.Name)
 	if there && v.trace == "" {
 		if err := linksOut(file, v.options.Root, filepath.Dir(file)); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -222,7 +221,6 @@ func sameEvents(a, b *mrec.Tick) bool { return a.Events == b.Events && a.EventDi
 func (c *comparison) fill(r *Report) {
 	r.Cause, r.Event = c.cause, c.event
 	if tick, differ := c.commands.Get(); differ {
-		r.otherInput = true
-		r.Notes = append(r.Notes, fmt.Sprintf("the two runs were given different commands, first at tick %d", tick))
+		r.noteInput("the two runs were given different commands, first at tick %d", tick)
 	}
 }

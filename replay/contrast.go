@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
@@ -14,7 +15,8 @@ import (
 )
 
 // Compare says where two recordings, from different machines or builds, first
-// differ. It runs nothing. Only of two traces can it say why.
+// differ. It runs nothing. Only of two traces can it say why. They match only if both
+// have the same ticks.
 func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
 	r := &Report{Verdict: Matched, form: formCompare, Changes: a.summary.Identity.Changes(b.summary.Identity), Filter: opts.Filter}
 	c := &comparison{Options: opts, exact: opts.Filter.IsZero(), toEvent: true, total: min(a.summary.Steps, b.summary.Steps)}
@@ -43,7 +45,15 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 	if c.unchecked > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("the states of %d of %d ticks were not compared, for want of a checksum", c.unchecked, c.steps))
 	}
-	if c.fill(r); r.Tick.Present() {
+	c.fill(r)
+	if c.exact { // a filter asks only about the state
+		r.Tick = lesser(r.Tick, c.commands)
+	}
+	if !r.Tick.Present() {
+		if err := compareEnds(a, b, r); err != nil {
+			return nil, err
+		}
+	} else {
 		r.Verdict = NonDeterministic
 		if len(r.Changes) > 0 || c.commands.Present() || !value.Equal(a.summary.Seed, b.summary.Seed) {
 			r.Verdict = BehaviorDrift
@@ -54,12 +64,44 @@ func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error
 	return r, nil
 }
 
+// compareEnds gives the verdict on two recordings that agree in the ticks that both have.
+func compareEnds(first, second *Recording, r *Report) error {
+	switch a, b := first.summary, second.summary; {
+	case a.TickRate != b.TickRate: // which only a filter lets pass
+		r.Verdict, r.Tick = BehaviorDrift, kernel.Some(max(a.FirstTick, b.FirstTick))
+	case a.FirstTick != b.FirstTick:
+		r.Verdict, r.Tick = Partial, kernel.Some(min(a.FirstTick, b.FirstTick))
+	case a.Steps < b.Steps:
+		r.Verdict, r.Tick = Partial, kernel.Some(a.EndTick)
+	case a.Steps > b.Steps:
+		r.Verdict, r.Tick = Partial, kernel.Some(b.EndTick)
+	case a.Complete != b.Complete:
+		r.Verdict = Partial
+	case a.Disputed != b.Disputed:
+		r.Verdict, r.disputed = Disputed, true
+	case a.Origin == matchfile.OriginDesync && b.Origin == matchfile.OriginDesync:
+		x, err := matchfile.ReadDispute(first.file)
+		y, other := matchfile.ReadDispute(second.file)
+		if err := errors.Join(err, other); err != nil {
+			return err
+		}
+		if x.Peers[0].Checksum != y.Peers[0].Checksum {
+			r.Verdict, r.Tick = Desync, kernel.Some(max(x.Tick-1, 0))
+			r.Notes = append(r.Notes, "the peers that wrote these desync reports ended in different states; molen replay of either names the fields")
+		}
+	}
+	return nil
+}
+
 func contrast(a, b Summary) (notes []string) {
 	if !value.Equal(a.Seed, b.Seed) {
 		notes = append(notes, fmt.Sprintf("the seeds are %s and %s", a.Seed.Brief(), b.Seed.Brief()))
 	}
 	if a.TickRate != b.TickRate {
 		notes = append(notes, fmt.Sprintf("the tick rates are %d and %d", a.TickRate, b.TickRate))
+	}
+	if x, y := a.Match.JSON().With(value.Member{Key: "seed"}), b.Match.JSON().With(value.Member{Key: "seed"}); !value.Equal(x, y) {
+		notes = append(notes, fmt.Sprintf("the matches are %s and %s", x.Brief(), y.Brief()))
 	}
 	if a.Engine != b.Engine || a.Platform != b.Platform {
 		notes = append(notes, fmt.Sprintf("the first is from %s on %s, the second from %s on %s", a.Engine, a.Platform, b.Engine, b.Platform))

@@ -24,7 +24,7 @@ func (c *comparison) firstEventDifference(a, b []mrec.Act, tick int64) *EventDif
 		case c.followsAtOnce(b, a):
 			return &EventDifference{Tick: tick, Writer: writerOf(a[0]), Before: eventJSON(a[0])}
 		default:
-			return &EventDifference{tick, writerOf(b[0]), eventJSON(a[0]), eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), Before: eventJSON(a[0]), After: eventJSON(b[0])}
 		}
 	}
 }

@@ -38,6 +38,8 @@ type Expected struct {
 	StateHash  string
 	EventCount kernel.Opt[int64]
 	TickHashes []string // after each step; may be empty
+	// Checksums are kept in a file of their own. Without them, events are only counted.
+	Checksums *Checksums
 }
 
 // FixtureFromJSON checks and reads a fixture's document.

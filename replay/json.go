@@ -61,6 +61,9 @@ func (r *Report) JSON() value.Value {
 		value.M("expectedHash", optionalText(r.Expected.StateHash)),
 		value.M("events", events),
 		value.M("expectedEvents", expectedEvents),
+		value.M("eventsOnlyCounted", optionalFlag(r.form == formFixture && !r.summed && !r.traced)),
+		value.M("stale", list(r.stale, value.String)),
+		value.M("components", list(r.parts, partDifference.json)),
 		value.M("ignored", list(r.Filter.Ignore, value.String)),
 		value.M("tolerance", tolerance),
 		value.M("cause", r.Cause.json()),
@@ -77,6 +80,11 @@ func (r *Report) JSON() value.Value {
 
 func (w Writer) json(tick int64) value.Value {
 	return value.Object(value.M("tick", value.Int(tick)), value.M("system", optionalText(w.System)), value.M("script", optionalText(w.Script)))
+}
+
+func (d partDifference) json() value.Value {
+	writer := func(w Writer) value.Value { return w.json(d.tick) }
+	return value.Object(value.M("name", value.String(d.name)), value.M("tick", value.Int(d.tick)), value.M("writers", list(d.writers, writer)))
 }
 
 func pairJSON(before, after value.Value) []value.Member {

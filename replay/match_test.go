@@ -56,10 +56,12 @@ func TestRelayRecordingVerdicts(t *testing.T) {
 		verdict        replay.Verdict
 		phrases        []string
 	}{
-		"whole":    {300, 300, false, replay.Matched, []string{"300 ticks"}},
-		"disputed": {20, 300, true, replay.Matched, []string{"was disputed", "280 of the 300 ticks", "is tick 19"}},
-		"bare":     {0, 300, false, replay.Unverified, []string{"no tick carries a checksum"}},
-		"wrong":    {300, 41, false, replay.BehaviorDrift, []string{"first differs at tick 41"}},
+		"whole":                    {300, 300, false, replay.Matched, []string{"300 ticks"}},
+		"disputed":                 {20, 300, true, replay.Disputed, []string{"from tick 20 on", "was disputed", "280 of the 300 ticks", "is tick 19"}},
+		"killed after a dispute":   {20, 300, false, replay.Unverified, []string{"from tick 20 on, no tick carries"}},
+		"last checksums in flight": {290, 300, false, replay.Matched, []string{"10 of the 300 ticks"}},
+		"bare":                     {0, 300, false, replay.Unverified, []string{"no tick carries a checksum"}},
+		"wrong":                    {300, 41, false, replay.BehaviorDrift, []string{"first differs at tick 41"}},
 	} {
 		build, w, file := relayed(c.disputed, func(tick int64, sum uint64) (none kernel.Opt[uint64]) {
 			if tick >= c.wrong {
@@ -117,5 +119,15 @@ func TestFaultFileFaultsAgain(t *testing.T) {
 	run.Ticks[1] = nil
 	if report := sure(opened(sure(matchfile.Fault(run, fault))).Verify(t.Context(), till(), replay.Options{})); report.Passed() {
 		t.Errorf("a fault that did not happen again passed: %v", report)
+	}
+}
+
+func TestARecordingThatWasCutDiffersFromTheWholeOne(t *testing.T) {
+	_, _, file := relayed(false, everyTick)
+	for lost, tick := range map[int]int64{1: -1, 100: 256} { // only the end's chunk, or ticks too
+		report := sure(replay.Compare(t.Context(), opened(file), opened(file[:len(file)-lost]), replay.Options{}))
+		if report.Verdict != replay.Partial || report.Passed() || report.Tick.Or(-1) != tick {
+			t.Errorf("without its last %d bytes: %v", lost, report)
+		}
 	}
 }

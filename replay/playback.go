@@ -36,9 +36,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 		return nil, err
 	}
 	if report.qualify(r.summary); !report.Tick.Present() {
-		if report.unchecked == report.Ticks {
-			report.Verdict = Unverified
-		}
+		report.judgeCoverage(r.summary)
 		report.Hash = w.Hash()
 		return report, w.Fault()
 	}
@@ -77,10 +75,27 @@ func (r *Report) qualify(s Summary) {
 		r.Notes = append(r.Notes, fmt.Sprintf("%d keyframe(s) hold changes made from outside, and were taken on trust", s.Resets))
 	}
 	if r.unchecked > 0 && r.unchecked < r.Ticks && s.Origin == matchfile.OriginRelay {
-		r.Notes = append(r.Notes, fmt.Sprintf("%d of the %d ticks played carry no checksum; the last that does is tick %d", r.unchecked, r.Ticks, r.lastChecked))
+		r.Notes = append(r.Notes, fmt.Sprintf("%d of the %d ticks played carry no checksum; the last that does is tick %d", r.unchecked, r.Ticks, s.FirstTick+r.Ticks-r.uncheckedRun-1))
 	}
 	if s.Disputed {
 		r.Notes = append(r.Notes, disputedNote)
+	}
+}
+
+// lastChecksumsSeconds is how long the peers' last checksums may take to reach a relay.
+const lastChecksumsSeconds = 2
+
+// judgeCoverage denies a match to a recording whose end is not checked. A gap is no
+// matter, since the next checksum covers all that came before it.
+func (r *Report) judgeCoverage(s Summary) {
+	tail := r.uncheckedRun
+	switch {
+	case s.Disputed:
+		r.Verdict, r.Tick = Disputed, kernel.Some(s.EndTick-tail)
+	case tail == r.Ticks:
+		r.Verdict = Unverified
+	case tail > r.shortestGap.Or(0)+lastChecksumsSeconds*int64(s.TickRate):
+		r.Verdict, r.Tick = Unverified, kernel.Some(s.EndTick-tail)
 	}
 }
 
@@ -105,9 +120,9 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 		report.Ticks, report.Events = report.Ticks+1, now.heard
 		opts.progress(report.Ticks, r.summary.Steps)
 		if unchecked(then.Tick) {
-			report.unchecked++
+			report.unchecked, report.uncheckedRun = report.unchecked+1, report.uncheckedRun+1
 		} else {
-			report.lastChecked = then.Number
+			report.shortestGap, report.uncheckedRun = lesser(report.shortestGap, kernel.Some(report.uncheckedRun)), 0
 		}
 		switch {
 		case f.Fault != "" && unchecked(then.Tick): // a relay could not know

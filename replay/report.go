@@ -19,8 +19,11 @@ const (
 	NonDeterministic Verdict = "non-deterministic" // two runs of this build differ
 	BehaviorDrift    Verdict = "behavior-drift"    // they agree, but not with the recording
 	HiddenState      Verdict = "hidden-state"      // a run differs after a load or a rollback
-	Unverified       Verdict = "unverified"        // a match was played, but its file has no checksum
+	Unverified       Verdict = "unverified"        // a match was played, but its file lacks the checksums to compare with
 	Desync           Verdict = "desync"            // the file is the report of two peers that disagree
+	Disputed         Verdict = "disputed"          // the file is of a match whose peers stopped agreeing
+	Stale            Verdict = "stale"             // the run is the fixture's, but its checksums or trace are of another
+	Partial          Verdict = "partial"           // two recordings agree in the ticks that both have, but one has others
 )
 
 // Options adjust a comparison of runs. The zero Options are valid.
@@ -56,7 +59,7 @@ type Report struct {
 	// of the run, even if that is a keyframe.
 	Tick    kernel.Opt[int64]
 	Cause   *Cause           // nil without a trace
-	Event   *EventDifference // the first that differs; nil without a trace
+	Event   *EventDifference // the first that differs; nil without a trace or checksums
 	Diff    []keyframe.Difference
 	Changes []string // in the world's identity
 	Notes   []string
@@ -77,11 +80,18 @@ type Report struct {
 	Coverage *Coverage
 	guess    *misprediction // the one that a check's [HiddenState] rests on
 
+	// For a fixture.
+	summed bool             // it was held to its checksums
+	stale  []string         // its companions that are of another run
+	parts  []partDifference // what the checksums tell, if there is no trace
+
 	// For the files of a match.
-	origin                 string
-	disputed               bool
-	unchecked, lastChecked int64    // how many ticks had no checksum, and the last with one
-	hearing                *hearing // of a desync
+	origin       string
+	disputed     bool
+	unchecked    int64             // how many ticks had no checksum
+	uncheckedRun int64             // how many of those came after the last that had one
+	shortestGap  kernel.Opt[int64] // the fewest that came before a tick with one
+	hearing      *hearing          // of a desync
 }
 
 // A form says what was compared with what.
@@ -99,6 +109,17 @@ const (
 // Passed reports whether the runs match, and no assertion failed.
 func (r *Report) Passed() bool { return r.Verdict == Matched && assertion.Failed(r.assertions) == 0 }
 
+// noteInput notes a way in which the two runs were not given the same.
+func (r *Report) noteInput(format string, args ...any) {
+	r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+func (r *Report) compareSeeds(then, now value.Value) {
+	if !value.Equal(then, now) {
+		r.noteInput("the seed was %s, and is %s", then.Brief(), now.Brief())
+	}
+}
+
 // A Cause is the first thing that one run did and the other did not.
 type Cause struct {
 	Tick   int64
@@ -110,10 +131,14 @@ type Cause struct {
 }
 
 // An EventDifference is an event, as {type, payload}, that two runs disagree on.
+// Checksums tell only of all of a tick's events of one type: the recorded side then
+// has no payload, and a side with several has their count in its place.
 type EventDifference struct {
 	Tick          int64
 	Writer        Writer
 	Before, After value.Value // undefined for the run that lacks it
+
+	byType bool // it was found by checksums
 }
 
 // A Writer is who did something: a script, or else a system.

@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay/internal/sumfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -71,34 +72,68 @@ func (f *Fixture) Assert(doc value.Value) (err error) {
 	return err
 }
 
-// Record runs the fixture, and makes the result what it expects. If trace is not
-// nil, it writes a trace of the run there, which after an error is of no use.
+// maxQueuedBytes bounds the work that a fixture's per-tick hashes take. Each covers
+// all the commands still to come, so together they grow with the square of the log.
+const maxQueuedBytes = 256 << 20
+
+// Record runs the fixture, and makes the result what it expects. That has a hash for
+// each tick unless the log is so long that those would be slow; the checksums then
+// stand in for them. If trace is not nil, it writes a trace of the run there, which
+// after an error is of no use.
 func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts Options) error {
 	run, err := f.Start(build)
 	if err != nil {
 		return err
 	}
-	finish := func() error { return nil }
+	w, finish := run.World, func() error { return nil }
 	if trace != nil {
-		recorder, err := NewRecorder(trace, run.World, RecordOptions{Trace: true, FromKeyframe: f.Keyframe != nil})
+		recorder, err := NewRecorder(trace, w, RecordOptions{Trace: true, FromKeyframe: f.Keyframe != nil})
 		if err != nil {
 			return err
 		}
 		finish = recorder.Close
 	}
-	judge := f.assertions.Watch(run.World)
+	judge, digests, hashEachTick := f.assertions.Watch(w), newDigester(w), f.queueIsShort()
 	var hashes []string
+	var records sumfile.File
+	records.Append(digests.next())
 	for i := range f.Ticks {
 		if err := run.Step(ctx); err != nil {
 			return err
 		}
-		hashes = append(hashes, run.World.Hash())
+		if hashEachTick {
+			hashes = append(hashes, w.Hash())
+		}
+		records.Append(digests.next())
 		opts.progress(i+1, f.Ticks)
 	}
 	if results := judge(); assertion.Failed(results) > 0 {
 		return fmt.Errorf("not recorded, since the run breaks the fixture's assertions:\n%s", strings.TrimSpace(assertion.Format(results)))
 	}
-	f.Expected = &Expected{run.World.Hash(), kernel.Some(run.Events), hashes}
-	f.Content = keyframe.ContentOf(run.World)
+	f.Expected = &Expected{StateHash: w.Hash(), EventCount: kernel.Some(run.Events), TickHashes: hashes}
+	f.Expected.Checksums = newChecksums(&records, f, w)
+	f.Content = keyframe.ContentOf(w)
 	return finish()
+}
+
+// queueIsShort reports whether the hashes of all ticks together would cover at most
+// maxQueuedBytes of queued commands.
+func (f *Fixture) queueIsShort() bool {
+	log, first := f.Commands, int64(0)
+	if f.Keyframe != nil {
+		log, first = append(f.Keyframe.State().Pending, log...), f.Keyframe.Tick()
+	}
+	var total int64
+	var encoded []byte
+	for _, c := range log {
+		waits := c.TickExecuted.Or(c.Tick) - first
+		if waits < 0 || waits > f.Ticks { // it never runs
+			waits = f.Ticks
+		}
+		encoded = c.JSON().AppendCanonical(encoded[:0])
+		if total += waits * int64(len(encoded)); total > maxQueuedBytes {
+			return false
+		}
+	}
+	return true
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/assertion"
@@ -53,7 +54,7 @@ func shown(v value.Value) string {
 // String returns the report as the command line prints it, with a final newline.
 func (r *Report) String() string {
 	p := &page{labels: r.labels()}
-	differs := r.Verdict != Matched && r.Verdict != Unverified && r.hearing == nil
+	differs := !slices.Contains([]Verdict{Matched, Unverified, Desync, Disputed, Stale, Partial}, r.Verdict)
 	if r.hearing != nil {
 		r.describeDesync(p)
 	} else {
@@ -66,6 +67,7 @@ func (r *Report) String() string {
 	for _, note := range r.Notes {
 		p.line("  note: %s", note)
 	}
+	r.describeStale(p)
 	if differs {
 		r.advice(p)
 	}
@@ -109,6 +111,12 @@ func (r *Report) heading(p *page) {
 	switch {
 	case r.form == formCompare && r.Verdict == Matched:
 		p.line("no differences in %d ticks%s", r.Ticks, r.ignoring())
+	case r.Verdict == Partial && !known:
+		p.line("✖ the recordings agree in the %d ticks that both have%s, but one was cut short", r.Ticks, r.ignoring())
+	case r.form == formCompare && r.Verdict == Disputed:
+		p.line("✖ the recordings have the same commands, but only one is of a disputed match")
+	case r.Verdict == Partial:
+		p.line("✖ the recordings agree in the %d ticks that both have%s, but only one has tick %d", r.Ticks, r.ignoring(), tick)
 	case r.form == formCompare:
 		p.line("✖ the recordings first differ at tick %d%s", tick, r.ignoring())
 	case r.form == formCheck && r.Verdict == Matched:
@@ -121,6 +129,12 @@ func (r *Report) heading(p *page) {
 		p.line("✖ hidden state: a world that is rolled back leaves the straight run at tick %d", tick)
 	case r.Verdict == Matched:
 		p.line("✓ replay matches (%d ticks, hash %s, %d events)%s", r.Ticks, r.Hash, r.Events, r.ignoring())
+	case r.Verdict == Stale:
+		p.line("✖ replay stale: the fixture and its %s are of different runs", strings.Join(r.stale, " and "))
+	case r.Verdict == Disputed:
+		p.line("✖ replay disputed: the peers of this match agreed on no state from tick %d on (%d ticks, hash %s, %d events)", tick, r.Ticks, r.Hash, r.Events)
+	case r.Verdict == Unverified && known:
+		p.line("✖ replay unverified: from tick %d on, no tick carries a checksum to compare with (%d ticks, hash %s, %d events)", tick, r.Ticks, r.Hash, r.Events)
 	case r.Verdict == Unverified:
 		p.line("✖ replay unverified: no tick carries a checksum to compare with (%d ticks, hash %s, %d events)", r.Ticks, r.Hash, r.Events)
 	case r.Verdict == NonDeterministic && !known:
@@ -154,7 +168,7 @@ func (r *Report) driftHeading(p *page) {
 			if sameHash {
 				p.line("  (the final hashes are equal: the difference dies out before the end)")
 			}
-		} else {
+		} else if !r.summed {
 			p.line("  (record with --record to keep every tick's hash, and the first tick that differs is named here)")
 		}
 	}
@@ -170,6 +184,7 @@ func (r *Report) differences(p *page) {
 	if more := len(r.Diff) - shownDifferences; more > 0 {
 		p.line("  …and %d more", more)
 	}
+	describeParts(p, r.parts)
 	event := r.Event
 	if r.Cause != nil {
 		r.Cause.describe(p, "  ")
@@ -179,15 +194,19 @@ func (r *Report) differences(p *page) {
 			event = nil
 		}
 	}
-	if event != nil {
+	switch {
+	case event != nil && event.byType:
+		event.describeByType(p)
+	case event != nil:
 		p.line("  first differing event: tick %d, from %v", event.Tick, event.Writer)
 		event.describe(p, "      ")
-	} else if r.Event == nil && r.Cause != nil && r.Verdict == BehaviorDrift && r.traced && r.Cause.Faults == [2]string{} {
+	case r.Event != nil || r.Verdict != BehaviorDrift:
+	case len(r.parts) > 0 || r.traced && r.Cause != nil && r.Cause.Faults == [2]string{}:
 		p.line("  every event is the same")
 	}
 	if len(r.Changes) > 0 {
 		p.line("  identity: %s", strings.Join(r.Changes, "; "))
-	} else if r.Verdict == BehaviorDrift && r.form != formCompare && !r.otherInput && (r.traced || r.form == formRecording) {
+	} else if r.Verdict == BehaviorDrift && r.form != formCompare && !r.otherInput && (r.traced || r.summed || r.form == formRecording) {
 		p.line("  identity: no scene, script or probe has changed, so look at Go code that no probe covers")
 	}
 }
@@ -236,17 +255,18 @@ func describeField(p *page, indent string, f keyframe.Field) {
 	p.pair(indent+"  ", shown(f.Before), shown(f.After), "")
 }
 
-func (e *EventDifference) describe(p *page, indent string) {
-	text := func(event value.Value) string {
-		if !event.Defined() {
-			return "(no such event)"
-		}
-		if payload := event.Get("payload"); payload.Defined() {
-			return event.Get("type").Text() + " " + shown(payload)
-		}
-		return event.Get("type").Text()
+func eventText(event value.Value) string {
+	if !event.Defined() {
+		return "(no such event)"
 	}
-	p.pair(indent, text(e.Before), text(e.After), "")
+	if payload := event.Get("payload"); payload.Defined() {
+		return event.Get("type").Text() + " " + shown(payload)
+	}
+	return event.Get("type").Text()
+}
+
+func (e *EventDifference) describe(p *page, indent string) {
+	p.pair(indent, eventText(e.Before), eventText(e.After), "")
 	if !value.Equal(e.Before.Get("type"), e.After.Get("type")) {
 		return
 	}
@@ -255,7 +275,7 @@ func (e *EventDifference) describe(p *page, indent string) {
 		if value.Equal(f.Before, f.After) {
 			continue
 		}
-		if len(f.Path) > 0 && len(text(e.Before)) > glanceCharacters {
+		if len(f.Path) > 0 && len(eventText(e.Before)) > glanceCharacters {
 			describeField(p, indent, f)
 		}
 		return

@@ -3,12 +3,11 @@ package replay
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
-	"github.com/molen-sim/molen/value"
 )
 
 // Verify runs the fixture and gives a verdict. An error means that it could not:
@@ -24,42 +23,66 @@ func (f *Fixture) Verify(ctx context.Context, build Build, opts Options) (*Repor
 	if f.Expected == nil {
 		return nil, errors.New(`the fixture has no "expected" result yet; record one with --record`)
 	}
-	r := &Report{Verdict: Matched, Ticks: f.Ticks, Expected: *f.Expected, Filter: opts.Filter}
-	if opts.Trace != nil && (!opts.Trace.summary.Trace || opts.Trace.summary.StateHash != f.Expected.StateHash) {
-		opts.Trace, r.Notes = nil, append(r.Notes, "the trace is not of the run that the fixture expects, and was not used; record both again")
-	}
-	if r.traced = opts.Trace != nil; !r.traced && !opts.Filter.IsZero() {
+	if opts.Trace == nil && !opts.Filter.IsZero() {
 		return nil, ErrNoTrace
 	}
-	origin := run.World.Tick()
-	sameEvents, err := f.runAlong(ctx, run, r, opts)
-	if err != nil {
+	r := &Report{Verdict: Matched, Ticks: f.Ticks, Expected: *f.Expected, Filter: opts.Filter}
+	v := &verification{fixture: f, build: build, opts: opts, report: r, origin: run.World.Tick()}
+	v.takeCompanions(run.World)
+	if err := v.runAlong(ctx, run); err != nil {
 		return nil, err
 	}
-	r.eventsOnly = r.Hash == f.Expected.StateHash && !r.Tick.Present()
-	if r.eventsOnly && sameEvents && r.Events == f.Expected.EventCount.Or(r.Events) {
-		return r, nil
-	}
-	r.Verdict = BehaviorDrift
-	twin := func() (*live, error) { return f.running(build) }
-	if err := r.raceTwins(ctx, twin, origin, opts); err != nil || r.Verdict != BehaviorDrift || !r.traced {
-		return r, err
-	}
-	now, err := twin()
-	if err != nil {
+	if err := v.classify(ctx); err != nil {
 		return nil, err
 	}
-	return r, r.explainDrift(ctx, opts.Trace, now, &comparison{Options: opts, origin: origin})
+	if r.Verdict == Matched && len(r.stale) > 0 {
+		r.Verdict = Stale
+	}
+	return r, nil
 }
 
-// runAlong makes the run, and reports whether its events are the trace's.
-func (f *Fixture) runAlong(ctx context.Context, run *Run, r *Report, opts Options) (same bool, err error) {
-	judge, same := f.assertions.Watch(run.World), true
-	if opts.Trace != nil {
-		recorded := &reel{Recording: opts.Trace}
-		newMeter(run.World, false, func(t *mrec.Tick) {
+// A verification is one run of a fixture, held to the fixture and its companions.
+type verification struct {
+	fixture *Fixture
+	build   Build
+	opts    Options // with no Trace, if that is stale
+	report  *Report
+	origin  int64         // the world's tick at the start
+	sums    *checksumWalk // nil without checksums, or if they are stale
+
+	offTrace bool // some tick's checksum or events are not the trace's
+}
+
+// The companions of a fixture, as reports name them.
+const (
+	companionChecksums = "checksums"
+	companionTrace     = "trace"
+)
+
+// takeCompanions sets aside any that says it was recorded with another result.
+func (v *verification) takeCompanions(w *kernel.World) {
+	r, expected := v.report, v.fixture.Expected
+	if c := expected.Checksums; c != nil && c.belongTo(expected) {
+		v.sums, r.summed = newChecksumWalk(c, w), true
+	} else if c != nil {
+		r.stale = append(r.stale, companionChecksums)
+	}
+	if t := v.opts.Trace; t != nil && (!t.summary.Trace || t.summary.StateHash != expected.StateHash) {
+		v.opts.Trace, v.opts.Filter, r.Filter = nil, keyframe.Filter{}, keyframe.Filter{}
+		r.stale = append(r.stale, companionTrace)
+	}
+	r.traced = v.opts.Trace != nil
+}
+
+// runAlong makes the run, and notes the first tick whose hash is not the fixture's.
+func (v *verification) runAlong(ctx context.Context, run *Run) (err error) {
+	f, r, w := v.fixture, v.report, run.World
+	judge := f.assertions.Watch(w)
+	if v.opts.Trace != nil {
+		recorded := &reel{Recording: v.opts.Trace}
+		newMeter(w, false, func(t *mrec.Tick) {
 			if then, readErr := recorded.next(ctx); readErr == nil {
-				same = same && sameEvents(then.Tick, t)
+				v.offTrace = v.offTrace || !sameDigests(then.Tick, t)
 			} else {
 				err = unlessEOF(readErr)
 			}
@@ -67,15 +90,90 @@ func (f *Fixture) runAlong(ctx context.Context, run *Run, r *Report, opts Option
 	}
 	for i := int64(0); i < f.Ticks && err == nil; i++ {
 		if err := run.Step(ctx); err != nil {
-			return false, err
+			return err
 		}
-		if hashes := f.Expected.TickHashes; i < int64(len(hashes)) && !r.Tick.Present() && run.World.Hash() != hashes[i] {
+		hashed := i < int64(len(f.Expected.TickHashes))
+		if hashed && !r.Tick.Present() && w.Hash() != f.Expected.TickHashes[i] {
 			r.Tick = kernel.Some(i)
 		}
-		opts.progress(i+1, f.Ticks)
+		if v.sums != nil {
+			v.sums.step(i, hashed && !r.Tick.Present())
+		}
+		v.opts.progress(i+1, f.Ticks)
 	}
-	r.Hash, r.Events, r.assertions = run.World.Hash(), run.Events, judge()
-	return same, err
+	r.Hash, r.Events, r.assertions = w.Hash(), run.Events, judge()
+	return err
+}
+
+// classify gives the verdict on the run, and explains it.
+func (v *verification) classify(ctx context.Context) error {
+	r, expected := v.report, v.fixture.Expected
+	if v.sums != nil {
+		r.Tick = lesser(r.Tick, v.sums.stateTick)
+	}
+	r.eventsOnly = r.Hash == expected.StateHash && !r.Tick.Present()
+	if v.sums != nil {
+		r.Tick = lesser(r.Tick, v.sums.eventTick)
+	}
+	if r.eventsOnly && !r.Tick.Present() && r.Events == expected.EventCount.Or(r.Events) {
+		drifted, err := v.judgeTrace(ctx)
+		if err != nil || !drifted {
+			return err
+		}
+	}
+	r.Verdict = BehaviorDrift
+	if err := r.raceTwins(ctx, v.twin, v.origin, v.opts); err != nil || r.Verdict != BehaviorDrift {
+		return err
+	}
+	if r.traced {
+		return v.followTrace(ctx, r)
+	}
+	if v.sums != nil {
+		return v.sums.explain(ctx, v.fixture, v.build, r)
+	}
+	return nil
+}
+
+// lesser returns the smaller of those that are present.
+func lesser(a, b kernel.Opt[int64]) kernel.Opt[int64] {
+	if !a.Present() || b.Present() && b.Or(0) < a.Or(0) {
+		return b
+	}
+	return a
+}
+
+func (v *verification) twin() (*live, error) { return v.fixture.running(v.build) }
+
+// followTrace puts in a report where a new run leaves the trace.
+func (v *verification) followTrace(ctx context.Context, r *Report) error {
+	now, err := v.twin()
+	if err != nil {
+		return err
+	}
+	return r.explainDrift(ctx, v.opts.Trace, now, &comparison{Options: v.opts, origin: v.origin})
+}
+
+// judgeTrace is for a run that only the trace may speak against. If the fixture or its
+// checksums hold that very thing too, the trace is stale. If not, the run has drifted.
+func (v *verification) judgeTrace(ctx context.Context) (drifted bool, err error) {
+	if !v.offTrace {
+		return false, nil
+	}
+	r, found := v.report, Report{Ticks: v.report.Ticks}
+	if err := v.followTrace(ctx, &found); err != nil {
+		return false, err
+	}
+	// The trace's checksums also cover what no fixture does, such as a solver's caches.
+	inState := found.Cause != nil && slices.ContainsFunc(found.Cause.Fields, func(f keyframe.Field) bool { return f.Entity != keyframe.WorldEntity })
+	switch {
+	case !inState && found.Event == nil:
+		return false, nil
+	case v.sums != nil || inState && found.Cause.Tick < int64(len(r.Expected.TickHashes)):
+		r.stale = append(r.stale, companionTrace)
+		return false, nil
+	}
+	r.eventsOnly = !inState
+	return true, nil
 }
 
 // raceTwins steps two fresh worlds in turn, and changes the verdict if they part
@@ -113,9 +211,7 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, c *comparison) error {
 	r.Changes = trace.summary.Identity.Changes(now.world.Identity())
 	c.systems = [2][]string{trace.summary.Identity.Systems, now.world.Systems()}
-	if then, seed := trace.summary.Seed, now.world.Seed(); !value.Equal(then, seed) {
-		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the seed was %s, and is %s", then.Brief(), seed.Brief()))
-	}
+	r.compareSeeds(trace.summary.Seed, now.world.Seed())
 	c.toEvent, c.total, c.OnSpread = true, r.Ticks, nil
 	if err := c.walk(ctx, &reel{Recording: trace}, now); err != nil {
 		return err
@@ -124,7 +220,7 @@ func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, 
 	case c.cause != nil && (!r.Tick.Present() || !c.Filter.IsZero()):
 		r.Tick = kernel.Some(c.cause.Tick)
 	case c.cause == nil && r.Ticks != trace.summary.Steps:
-		r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks))
+		r.noteInput("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks)
 	case c.cause == nil && !c.Filter.IsZero():
 		r.Verdict, r.Tick = Matched, kernel.Opt[int64]{}
 	case c.cause == nil:

@@ -7,16 +7,32 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/textfile"
 )
 
-const fixtureSuffix = ".replay.json"
+// How the names of a fixture and of its companions end.
+const (
+	fixtureSuffix    = ".replay.json"
+	checksumsSuffix  = ".checksums"
+	traceSuffix      = ".trace.mrec"
+	assertionsSuffix = ".assert.json"
+)
 
-// Find returns the fixtures in a folder and below it, leaving out what is hidden
-// and node_modules. To find none is an error.
-func Find(folder string) (files []string, err error) {
+// Find returns the fixtures in a folder and below it. To find none is an error.
+func Find(folder string) ([]string, error) {
+	files, err := walk(folder)
+	files = slices.DeleteFunc(files, func(file string) bool { return !strings.HasSuffix(file, fixtureSuffix) })
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("no fixture in %s: expected files named *%s", folder, fixtureSuffix)
+	}
+	return files, err
+}
+
+// walk returns the files in a folder and below it, leaving out what is hidden and node_modules.
+func walk(folder string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(folder, filepath.FromSlash(name))
 		if err != nil {
@@ -26,27 +42,38 @@ func Find(folder string) (files []string, err error) {
 		if skipped && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !skipped && !entry.IsDir() && strings.HasSuffix(name, fixtureSuffix) {
+		if !skipped && !entry.IsDir() {
 			files = append(files, file)
 		}
 		return nil
 	})
-	if err == nil && files == nil {
-		err = fmt.Errorf("no fixture in %s: expected files named *%s", folder, fixtureSuffix)
-	}
 	return files, err
 }
 
+// Checksums returns where a fixture's checksums belong, and whether they are there.
+func Checksums(fixture string) (string, bool) { return beside(fixture, checksumsSuffix) }
+
+// ChecksumsName returns the same path as [Checksums], without looking at the disk.
+func ChecksumsName(fixture string) string { return stem(fixture) + checksumsSuffix }
+
 // Trace returns where a fixture's trace belongs, and whether it is there.
-func Trace(fixture string) (string, bool) { return beside(fixture, ".trace.mrec") }
+func Trace(fixture string) (string, bool) { return beside(fixture, traceSuffix) }
 
 // Assertions returns where a fixture's assertions belong, and whether they are there.
-func Assertions(fixture string) (string, bool) { return beside(fixture, ".assert.json") }
+func Assertions(fixture string) (string, bool) { return beside(fixture, assertionsSuffix) }
 
-// A file that cannot be read, such as a broken link, counts as there: to pass
-// over it would drop a check in silence.
 func beside(fixture, suffix string) (string, bool) {
-	file := strings.TrimSuffix(strings.TrimSuffix(fixture, ".json"), ".replay") + suffix
+	file := stem(fixture) + suffix
+	return file, exists(file)
+}
+
+func stem(fixture string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(fixture, ".json"), ".replay")
+}
+
+// exists counts a file that cannot be read, such as a broken link, as there: to pass
+// over it would drop a check in silence.
+func exists(file string) bool {
 	_, err := os.Lstat(file)
-	return file, !errors.Is(err, fs.ErrNotExist)
+	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/molen-sim/molen/samples"
 )
 
-//go:embed files bricks/*.go bricks/*.json bricks/rules bricks/gen
+//go:embed files bricks/*.go bricks/*.json bricks/*.checksums bricks/rules bricks/gen
 var own embed.FS
 
 type file struct {

@@ -3,10 +3,12 @@ package wasm
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"testing/fstest"
 
+	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -52,6 +54,9 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 		return fmt.Errorf("%s: %w", fixture, err)
 	}
 	files := []string{fixture}
+	if _, err := fs.Stat(fsys, corpus.ChecksumsName(fixture)); !errors.Is(err, fs.ErrNotExist) {
+		files = append(files, corpus.ChecksumsName(fixture))
+	}
 	if s != nil {
 		files = append(files, s.Files()...)
 	}
@@ -77,6 +82,12 @@ func (b Bundle) Replay(fixture string, plugins ...kernel.Plugin) (*replay.Report
 	f, build, err := b.Open(fixture, plugins...)
 	if err != nil {
 		return nil, err
+	}
+	checksums := corpus.ChecksumsName(fixture)
+	if data, there := b[checksums]; there && f.Expected != nil {
+		if f.Expected.Checksums, err = replay.ParseChecksums(data); err != nil {
+			return nil, fmt.Errorf("%s: %w", checksums, err)
+		}
 	}
 	return f.Verify(context.Background(), build, replay.Options{})
 }

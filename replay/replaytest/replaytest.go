@@ -78,13 +78,17 @@ func Scenes[S Scene, O Options[O]](load func(fs.FS, string, O) (S, error), opts 
 }
 
 // Run replays each *.replay.json in a folder and below it as a parallel subtest,
-// with the trace and assertions beside it. One that does not pass fails with the
+// with the checksums, trace and assertions beside it. One that does not pass fails with the
 // report of molen replay. So does a folder without fixtures.
 func Run(t *testing.T, folder string, game Game) {
 	t.Helper()
 	files, err := corpus.Find(folder)
 	if err != nil {
 		t.Fatal(err)
+	}
+	unused, _ := corpus.Unused(folder) // Find has read every folder
+	for _, message := range unused {
+		t.Log(message)
 	}
 	var builds corpus.Cache[replay.Build]
 	shared := func(scene string, overlays ...string) (replay.Build, error) {
@@ -118,6 +122,9 @@ func Verify(ctx context.Context, file string, game Game) error {
 	}
 	build, err := game(scene, overlays...)
 	if err != nil {
+		return err
+	}
+	if err := corpus.ReadChecksums(file, fixture); err != nil {
 		return err
 	}
 	var opts replay.Options

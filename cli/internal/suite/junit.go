@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/molen-sim/molen/internal/document"
 )
@@ -15,6 +16,7 @@ type junitSuite struct {
 	Failures int         `xml:"failures,attr"`
 	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
+	Seconds  string      `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
 }
 
@@ -36,9 +38,11 @@ type junitNote struct {
 func JUnit(results []Result) ([]byte, error) {
 	t := tallyOf(results)
 	suite := junitSuite{Name: "molen replay", Tests: len(results), Failures: t.failed, Errors: t.errors, Skipped: t.interrupted}
+	var took time.Duration
 	for _, r := range results {
-		suite.Cases = append(suite.Cases, junitCaseOf(r))
+		suite.Cases, took = append(suite.Cases, junitCaseOf(r)), took+r.Took
 	}
+	suite.Seconds = seconds(took)
 	data, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`
@@ -46,8 +50,10 @@ func JUnit(results []Result) ([]byte, error) {
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
 }
 
+func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
+
 func junitCaseOf(r Result) junitCase {
-	c := junitCase{Name: document.Escape(filepath.ToSlash(r.File)), Class: "replay", Seconds: fmt.Sprintf("%.3f", r.Took.Seconds())}
+	c := junitCase{Name: document.Escape(filepath.ToSlash(r.File)), Class: "replay", Seconds: seconds(r.Took)}
 	switch {
 	case r.Verdict == Interrupted:
 		c.Skipped = &junitNote{Message: r.brief()}

@@ -22,13 +22,20 @@ func markOf(passed bool) string {
 	return "✖"
 }
 
-type tally struct{ passed, failed, errors, interrupted int }
+type tally struct {
+	passed, failed, errors, interrupted int
+
+	unsummed int // fixtures that passed with nothing to hold their events to
+}
 
 func tallyOf(results []Result) (t tally) {
 	for _, r := range results {
 		switch {
 		case r.Passed:
 			t.passed++
+			if r.Data.Get("eventsOnlyCounted").Bool() {
+				t.unsummed++
+			}
 		case r.Verdict == Error:
 			t.errors++
 		case r.Verdict == Interrupted:
@@ -61,6 +68,9 @@ func Summary(results []Result, shard string) string {
 		if !r.Passed && r.Verdict != Interrupted {
 			fmt.Fprintf(&b, "  %s: %s\n", document.Escape(r.File), r.brief())
 		}
+	}
+	if t.unsummed > 0 {
+		fmt.Fprintf(&b, "  note: in %d of them events were only counted; --record adds the checksums that compare events\n", t.unsummed)
 	}
 	return b.String()
 }

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// recordFixture runs a fixture, and replaces it and its companions together. It
+// refreshes a trace that is there, which would else go stale.
+func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Options) (string, error) {
+	if err := errors.Join(corpus.Recover(file), corpus.Abandon(file)); err != nil {
+		return "", cannotWrite(file, err)
+	}
+	f, err := p.openFixture(file)
+	if err != nil {
+		return "", err
+	}
+	if len(p.overlays) > 0 {
+		if f.Overlays, err = p.overlaysFrom(file, f.game); err != nil {
+			return "", err
+		}
+	}
+	checksumsFile, _ := corpus.Checksums(file)
+	files := []string{file, checksumsFile}
+	if traceFile, there := corpus.Trace(file); there || p.flags.trace {
+		files = append(files, traceFile)
+	}
+	drafts := make([]*draft, len(files))
+	for i, name := range files {
+		if drafts[i], err = newDraft(name); err != nil {
+			return "", err
+		}
+		defer drafts[i].discard()
+	}
+	var trace io.Writer
+	if len(drafts) > 2 {
+		trace = drafts[2]
+	}
+	if err := f.Record(ctx, f.build, trace, opts); err != nil {
+		return "", inFile(file, err)
+	}
+	text, err := f.recordedText()
+	if err != nil {
+		return "", inFile(file, err)
+	}
+	if err := cmp.Or(drafts[0].fill(text), drafts[1].fill(f.Expected.Checksums.Bytes())); err != nil {
+		return "", err
+	}
+	if err := commitFixture(drafts); err != nil {
+		return "", err
+	}
+	return describeRecorded(f.Fixture, files), nil
+}
+
+// recordedText returns the fixture's file with the new result in it.
+func (f *fixtureFile) recordedText() ([]byte, error) {
+	result := *f.Fixture
+	result.Commands, result.Keyframe = nil, nil // the file has these, and they may be large
+	fresh := result.JSON()
+	var members []value.Member
+	for _, key := range []string{"overlays", "seed"} { // which flags may have changed
+		if now := fresh.Get(key); now.Defined() && !value.Equal(now, f.doc.Get(key)) {
+			members = append(members, value.M(key, now))
+		}
+	}
+	members = append(members, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
+	return rewritten(f.text, f.doc, members...)
+}
+
+// commitFixture puts in place the draft of a fixture, and after it those of its companions.
+func commitFixture(drafts []*draft) error {
+	complete := make([]corpus.Draft, len(drafts))
+	for i, d := range drafts {
+		if err := d.finish(); err != nil {
+			return err
+		}
+		complete[i] = corpus.Draft{File: d.temporary.Name(), Target: d.target}
+	}
+	fixture := drafts[0].file
+	if err := corpus.Commit(complete[0], complete[1:]...); err != nil {
+		return errors.Join(cannotWrite(fixture, err), corpus.Abandon(fixture))
+	}
+	return nil
+}
+
+// describeRecorded is given the files of the fixture, its checksums and perhaps its trace.
+func describeRecorded(f *replay.Fixture, files []string) string {
+	text := fmt.Sprintf("recorded expected.stateHash + %d per-tick hashes to %s\n", len(f.Expected.TickHashes), document.Escape(files[0]))
+	if len(f.Expected.TickHashes) == 0 {
+		text = fmt.Sprintf("recorded expected.stateHash to %s; with so long a log, only the checksums cover each tick\n", document.Escape(files[0]))
+	}
+	text += "  with checksums of events and components in " + document.Escape(files[1]) + "\n"
+	if len(files) > 2 {
+		text += "recorded a trace to " + document.Escape(files[2]) + "\n"
+	}
+	return text
+}

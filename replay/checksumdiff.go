@@ -1,0 +1,200 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay/internal/sumfile"
+	"github.com/molen-sim/molen/value"
+)
+
+// A checksumWalk follows a run through a fixture's checksums, and keeps the first
+// difference in the state and the first in the events.
+type checksumWalk struct {
+	header   value.Value
+	recorded *sumfile.Cursor
+	now      *digester
+	digests  [2]map[string]uint16 // of each part, as recorded and now
+	before   []string             // the parts that differed after the tick before
+
+	stateTick kernel.Opt[int64]
+	parts     []string // that differ then
+	asBuilt   bool     // they differed before the first tick
+
+	eventTick kernel.Opt[int64]
+	types     [2][]sumfile.EventType // of that tick, as recorded and now
+}
+
+func newChecksumWalk(c *Checksums, w *kernel.World) *checksumWalk {
+	walk := &checksumWalk{header: c.file.Header, recorded: c.file.Records(), now: newDigester(w), digests: [2]map[string]uint16{{}, {}}}
+	walk.step(-1, true)
+	return walk
+}
+
+// step compares the world after a tick. If the fixture's own hash vouches for that
+// state, the digests can differ only by the sign of zero or by member order, and a
+// fixture passes over both.
+func (c *checksumWalk) step(tick int64, vouched bool) {
+	now, then := c.now.next(), c.recorded.Next()
+	if then == nil { // the fixture's "ticks" was raised, which its last hash will tell
+		return
+	}
+	if !c.eventTick.Present() && then.Events != now.Events {
+		c.eventTick, c.types = kernel.Some(tick), [2][]sumfile.EventType{slices.Clone(then.Types), slices.Clone(now.Types)}
+	}
+	if c.stateTick.Present() {
+		return
+	}
+	for side, record := range [...]*sumfile.Record{then, now} {
+		for _, p := range record.Changed {
+			c.digests[side][p.Name] = p.Digest
+		}
+	}
+	switch {
+	case then.State == now.State:
+		c.before = nil
+	case vouched:
+		c.before = c.differing()
+	case tick == 0 && len(c.before) > 0:
+		c.stateTick, c.parts, c.asBuilt = kernel.Some(tick), c.before, true
+	default:
+		c.stateTick, c.parts = kernel.Some(tick), c.differing()
+		if fresh := slices.DeleteFunc(c.differing(), func(name string) bool { return slices.Contains(c.before, name) }); len(fresh) > 0 {
+			c.parts = fresh
+		}
+	}
+}
+
+// differing returns, in string order, the parts whose digests differ.
+func (c *checksumWalk) differing() []string {
+	names := slices.Concat(slices.Sorted(maps.Keys(c.digests[0])), slices.Sorted(maps.Keys(c.digests[1])))
+	slices.SortFunc(names, value.Compare)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return c.digests[0][name] == c.digests[1][name] })
+}
+
+// A partDifference is a component, or another part of the state, that differs from
+// a fixture's checksums.
+type partDifference struct {
+	tick    int64
+	name    string
+	writers []Writer // of that tick in the new run, in the order they ran
+}
+
+// explain runs the fixture once more, to find who wrote and emitted what differs.
+func (c *checksumWalk) explain(ctx context.Context, f *Fixture, build Build, r *Report) error {
+	run, err := f.Start(build)
+	if err != nil {
+		return err
+	}
+	w := run.World
+	r.Changes = kernel.IdentityFromJSON(c.header.Get("identity")).Changes(w.Identity())
+	r.compareSeeds(c.header.Get("seed"), w.Seed())
+	if !value.Equal(c.header.Get("commands"), digestCommands(f.Commands)) {
+		r.noteInput("the fixture's commands are not those that it was recorded with")
+	}
+	if ticks, _ := c.header.Get("ticks").Int(); ticks != f.Ticks {
+		r.noteInput("the checksums cover %d ticks, and the fixture now asks for %d", ticks, f.Ticks)
+	}
+	stateTick, eventTick := c.stateTick.Or(-1), c.eventTick.Or(-1)
+	for tick := range max(stateTick, eventTick) + 1 {
+		if tick != stateTick && tick != eventTick {
+			if err := run.Step(ctx); err != nil {
+				return err
+			}
+			continue
+		}
+		traced := newLive(w, true, 1)
+		frame, err := traced.next(ctx)
+		if err != nil {
+			return err
+		}
+		if tick == stateTick {
+			r.parts = c.partDifferences(frame.Acts)
+		}
+		if tick == eventTick {
+			r.Event = c.eventDifference(frame.Acts)
+		}
+		traced.stop()
+	}
+	return nil
+}
+
+// partDifferences puts first the part that was written first, as the likeliest cause.
+func (c *checksumWalk) partDifferences(acts []mrec.Act) []partDifference {
+	differences, firstWrite := make([]partDifference, len(c.parts)), map[string]int{}
+	for i, name := range c.parts {
+		d := &differences[i]
+		d.tick, d.name = c.stateTick.Or(0), name
+		if c.asBuilt {
+			d.writers = []Writer{{System: stageBuild}}
+			continue
+		}
+		firstWrite[name] = len(acts)
+		for at, act := range acts {
+			if partWritten(act) == name && !slices.Contains(d.writers, writerOf(act)) {
+				d.writers, firstWrite[name] = append(d.writers, writerOf(act)), min(firstWrite[name], at)
+			}
+		}
+	}
+	slices.SortStableFunc(differences, func(a, b partDifference) int { return cmp.Compare(firstWrite[a.name], firstWrite[b.name]) })
+	return differences
+}
+
+// partWritten returns the name of the part of the state that an act changed, or "".
+func partWritten(act mrec.Act) string {
+	switch {
+	case act.Kind == mrec.Emitted:
+		return ""
+	case act.Kind == mrec.Drew:
+		return worldPart + "rng"
+	case act.Entity == "":
+		return worldPart + act.Component
+	case act.Component == "":
+		return worldPart + "entityOrder"
+	}
+	return act.Component
+}
+
+// eventDifference describes the first type of event that differs. The checksums hold
+// no payloads, so the recorded side has only a type, and a count if that is not 1.
+func (c *checksumWalk) eventDifference(acts []mrec.Act) *EventDifference {
+	d := &EventDifference{Tick: c.eventTick.Or(0), byType: true}
+	then, now := typesOnlyIn(c.types[0], c.types[1]), typesOnlyIn(c.types[1], c.types[0])
+	if len(now) > 0 {
+		d.After = typeJSON(now[0])
+		if i := slices.IndexFunc(acts, func(act mrec.Act) bool { return act.Kind == mrec.Emitted && act.Component == now[0].Name }); i >= 0 {
+			d.Writer = writerOf(acts[i])
+			if now[0].Count == 1 {
+				d.After = eventJSON(acts[i])
+			}
+		}
+		if i := slices.IndexFunc(then, func(t sumfile.EventType) bool { return t.Name == now[0].Name }); i >= 0 {
+			then = then[i:]
+		} else { // it may have taken the place of a type that is gone
+			then = slices.DeleteFunc(then, func(t sumfile.EventType) bool {
+				return slices.ContainsFunc(now, func(other sumfile.EventType) bool { return other.Name == t.Name })
+			})
+		}
+	}
+	if len(then) > 0 {
+		d.Before = typeJSON(then[0])
+	}
+	return d
+}
+
+// typesOnlyIn returns the types of which others has not the very same events.
+func typesOnlyIn(types, others []sumfile.EventType) []sumfile.EventType {
+	return slices.DeleteFunc(slices.Clone(types), func(t sumfile.EventType) bool { return slices.Contains(others, t) })
+}
+
+func typeJSON(t sumfile.EventType) value.Value {
+	var count value.Value
+	if t.Count != 1 {
+		count = value.Int(t.Count)
+	}
+	return value.Object(value.M("type", value.String(t.Name)), value.M("count", count))
+}
