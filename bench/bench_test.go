@@ -1,9 +1,13 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
 
@@ -23,6 +27,31 @@ func TestAMissedGoalIsShownAsMissed(t *testing.T) {
 	for g, met := range map[goal]bool{atMost(1): false, atMost(2): true, atMost(3): true, atLeast(1): true, atLeast(3): false} {
 		if text := (row{measured: 2, goal: g}).String(); strings.Contains(text, "| yes |") != met {
 			t.Error(text)
+		}
+	}
+}
+
+func TestTheColumnPassAndItsBaselinesDoTheSameWork(t *testing.T) {
+	const n = 100
+	m, arche := newMovers(n, 1), newArcheMovers(n)
+	transforms, speeds := plainMovers(n)
+	m.step(m.moveColumns)()
+	arche.move()
+	moveSlices(transforms, speeds)
+	for i := range n {
+		ours, theirs := kernel.Transforms.View(m.World, m.ids[i]).Pos, (*kernel.Transform)(arche.Get(arche.entities[i], arche.transform)).Pos
+		if ours != drift.V || theirs != drift.V || transforms[i].Pos != drift.V {
+			t.Fatalf("entity %d is at %v, in arche at %v, and in slices at %v", i, ours, theirs, transforms[i].Pos)
+		}
+	}
+}
+
+// Go copies a variable of a loop's header in every turn, which tripled arche's time.
+func TestNoQueryIsDeclaredInALoopHeader(t *testing.T) {
+	inHeader := regexp.MustCompile(`(?m)^\s*for \w+ := .*Query\(.*;.*`)
+	for _, file := range must(filepath.Glob("*.go")) {
+		if loop := inHeader.Find(must(os.ReadFile(file))); loop != nil {
+			t.Errorf("%s: %s", file, loop)
 		}
 	}
 }

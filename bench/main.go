@@ -3,8 +3,8 @@
 //
 //	go run ./bench [-only REGEXP] [-cpuprofile FILE]
 //
-// measure.go has the method, and workloads.go the scenes. Each other file has
-// the rows of one subject.
+// measure.go has the method, workloads.go the scenes, and peers.go the programs
+// that molen is compared with. Each other file has the rows of one subject.
 package main
 
 import (
@@ -31,12 +31,7 @@ func trials() []trial {
 func main() {
 	only := flag.String("only", "", "run only the trials whose names match this `regexp`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
-	yardstick := flag.Bool("yardstick", false, "only print the speed of SHA-256, in bytes a second")
 	flag.Parse()
-	if *yardstick {
-		fmt.Println(sha256Speed())
-		return
-	}
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		log.Fatal(err)

@@ -1,15 +1,9 @@
 package main
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"os"
-	"os/exec"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"time"
 )
 
@@ -46,12 +40,33 @@ func (r row) String() string {
 // lower quartile of its times. A busy machine only ever adds time, and adds it to
 // all alike; the quartile, unlike the minimum, is no luckiest tick.
 func race(rounds int, contestants ...func()) []time.Duration {
-	times := make([][]time.Duration, len(contestants))
-	for range rounds {
-		for i, run := range contestants {
-			start := time.Now()
+	var turns []turn
+	for _, run := range contestants {
+		turns = append(turns, timed(1, run))
+	}
+	return takeTurns(rounds, turns...)
+}
+
+// A turn does some work, and says how long one unit of it took.
+type turn func() time.Duration
+
+// timed is a turn of several runs. A long turn includes its share of collecting garbage.
+func timed(runs int, run func()) turn {
+	return func() time.Duration {
+		start := time.Now()
+		for range runs {
 			run()
-			times[i] = append(times[i], time.Since(start))
+		}
+		return time.Since(start) / time.Duration(runs)
+	}
+}
+
+// takeTurns is race for contestants that keep their own time, as a peer does.
+func takeTurns(rounds int, turns ...turn) []time.Duration {
+	times := make([][]time.Duration, len(turns))
+	for range rounds {
+		for i, turn := range turns {
+			times[i] = append(times[i], turn())
 		}
 	}
 	quartiles := make([]time.Duration, len(times))
@@ -62,16 +77,9 @@ func race(rounds int, contestants ...func()) []time.Duration {
 	return quartiles
 }
 
-// mean is for comparing with a stated time, which includes collecting garbage.
-func mean(rounds int, run func()) time.Duration {
-	start := time.Now()
-	for range rounds {
-		run()
-	}
-	return time.Since(start) / time.Duration(rounds)
-}
-
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
+
+func against(ours, theirs time.Duration) string { return brief(ours) + " against " + brief(theirs) }
 
 // brief rounds a time to three digits.
 func brief(d time.Duration) string {
@@ -87,24 +95,4 @@ func liveHeap() float64 {
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
-}
-
-func sha256Speed() float64 {
-	bytes := make([]byte, 1<<16)
-	return float64(len(bytes)) / race(400, func() { sha256.Sum256(bytes) })[0].Seconds()
-}
-
-// Molen JS cannot be run here. Its times are stated for a machine on which
-// SHA-256, without SHA instructions, ran at this many bytes a second.
-const statedSpeed = 268e6
-
-var machineFactor = sync.OnceValue(func() float64 {
-	self := exec.Command(must(os.Executable()), "-yardstick")
-	self.Env = append(os.Environ(), "GODEBUG=cpu.sha=off,cpu.sha2=off")
-	return must(strconv.ParseFloat(strings.TrimSpace(string(must(self.Output()))), 64)) / statedSpeed
-})
-
-// molenJS carries one of its stated times over to this machine.
-func molenJS(stated time.Duration) time.Duration {
-	return time.Duration(float64(stated) / machineFactor())
 }

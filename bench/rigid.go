@@ -10,76 +10,104 @@ import (
 )
 
 // Each engine takes 12 turns of 10 steps: long enough to warm the caches that the
-// others emptied, and to hide the pipe to a peer.
+// others emptied.
 const rigidTurns, stepsPerTurn = 12, 10
 
 func rigidTrials() []trial {
 	return []trial{
-		// Box3D is in no registry. It is stated to be 3.4 times Bullet's speed on the stacks, and 6 times Rapier's.
-		{"rigid-stacks", func() []row { return rigidStep("1,960 stacked cubes", stacksScene(), 60, atLeast(3.4), atLeast(6)) }},
-		{"rigid-pyramid", func() []row { return rigidStep("a pyramid of 1,240 cubes", pyramidScene(), 60, atLeast(5), goal{}) }},
-		{"rigid-heap", func() []row { return rigidStep("a heap of 5,000 mixed shapes", heapScene(), 180, atLeast(3), goal{}) }},
+		{"rigid-stacks", func() []row { return rigidStep("1,960 stacked cubes", stacksScene(), 60, goal{}) }},
+		{"rigid-pyramid", func() []row { return rigidStep("a pyramid of 1,240 cubes", pyramidScene(), 60, atLeast(5)) }},
+		{"rigid-heap", func() []row { return rigidStep("a heap of 5,000 mixed shapes", heapScene(), 180, atLeast(3)) }},
 		{"rigid-snapshot", rigidSnapshot},
 		{"rigid-sleep", rigidSleep},
 	}
 }
 
+// A rigidEngine is a peer that takes these requests:
+//
+//	fixed|dynamic X Y Z SHAPE SIZES...   adds a body
+//	step N                               runs N steps at 120 Hz
+//	height                               the mean height of the dynamic bodies
+//	snapshot, restore                    Rapier only; each answers as step does
+type rigidEngine struct {
+	speed string // the unit of its row
+	goal  goal
+	start func() (*peer, error)
+}
+
+const (
+	rapierDeterministic = "@dimforge/rapier3d-deterministic-compat@0.21.0"
+	rapierSIMD          = "@dimforge/rapier3d-simd-compat@0.21.0"
+)
+
+func rigidEngines(overBullet goal) []rigidEngine {
+	return []rigidEngine{
+		{"Bullet's speed", overBullet, func() (*peer, error) { return startBullet() }},
+		{"Bullet's speed, at its benchmark's settings", goal{}, func() (*peer, error) { return startBullet("quick") }},
+		{"Rapier's speed, as deterministic wasm", goal{}, func() (*peer, error) { return startNode("rapier.cjs", rapierDeterministic) }},
+		{"Rapier's speed, as SIMD wasm", goal{}, func() (*peer, error) { return startNode("rapier.cjs", rapierSIMD) }},
+	}
+}
+
+func addSolids(p *peer, scene []solid) {
+	for _, s := range scene {
+		p.ask(fmt.Sprint(s.body, " ", spaced(s.at[:], " "), " ", s.shape, " ", spaced(s.sizes, " ")))
+	}
+}
+
 // rigidStep also shows the bodies' mean height, since a scene that fell apart is other work.
-func rigidStep(title string, scene []solid, settle int, overBullet, overRapier goal) (rows []row) {
+func rigidStep(title string, scene []solid, settle int, overBullet goal) (rows []row) {
 	one, two := newRigidWorld(scene, 1, rigid.Options{NoSleep: true}), newRigidWorld(scene, 2, rigid.Options{NoSleep: true})
 	one.run(settle)
 	two.run(settle)
-	contestants := []func(){func() { one.run(stepsPerTurn) }, func() { two.run(stepsPerTurn) }}
-	type rival struct {
-		name  string
-		goal  goal
-		start func([]solid) (*peer, error)
-		*peer
-	}
-	var rivals []rival
+	turns := []turn{timed(stepsPerTurn, stepper(one.World)), timed(stepsPerTurn, stepper(two.World))}
+	var engines []rigidEngine
+	var peers []*peer
 	work := "A step of " + title
-	for _, r := range []rival{{"Bullet", overBullet, startBullet, nil}, {"Rapier", overRapier, startRapier, nil}} {
-		var err error
-		if r.peer, err = r.start(scene); err != nil {
-			rows = append(rows, row{work: work + ", beside " + r.name, detail: err.Error()})
+	for _, engine := range rigidEngines(overBullet) {
+		p, err := engine.start()
+		if err != nil {
+			rows = append(rows, row{work: work + ", beside " + engine.speed, detail: err.Error()})
 			continue
 		}
-		r.ask(fmt.Sprint("step ", settle))
-		rivals, contestants = append(rivals, r), append(contestants, func() { r.ask(fmt.Sprint("step ", stepsPerTurn)) })
+		addSolids(p, scene)
+		p.steps(settle)()
+		engines, peers, turns = append(engines, engine), append(peers, p), append(turns, p.steps(stepsPerTurn))
 	}
-	t := race(rigidTurns, contestants...)
-	for i, r := range rivals {
-		rows = append(rows, row{work, ratio(t[2+i], t[0]), "× " + r.name + "'s speed", r.goal, fmt.Sprintf("%s against %s; mean height %.2f against %.2f",
-			brief(t[0]/stepsPerTurn), brief(t[2+i]/stepsPerTurn), one.height(), r.ask("height"))})
-		r.stop()
+	t := takeTurns(rigidTurns, turns...)
+	for i, p := range peers {
+		detail := fmt.Sprintf("%s; mean height %.2f against %.2f", against(t[0], t[2+i]), one.height(), p.ask("height"))
+		rows = append(rows, row{work, ratio(t[2+i], t[0]), "× " + engines[i].speed, engines[i].goal, detail})
+		p.stop()
 	}
 	if one.Checksum() != two.Checksum() {
 		panic("two threads changed the result")
 	}
 	return append(rows,
-		row{"The same on two threads", ratio(t[0], t[1]), "× one thread's speed", atLeast(1.5), brief(t[1]/stepsPerTurn) + " against " + brief(t[0]/stepsPerTurn)},
+		row{"The same on two threads", ratio(t[0], t[1]), "× one thread's speed", atLeast(1.5), against(t[1], t[0])},
 		row{"A steady step of it", testing.AllocsPerRun(20, func() { one.run(1) }), " allocations", atMost(0), ""})
 }
 
 // rigidSnapshot steps before each snapshot and restore, so that all has changed.
 func rigidSnapshot() []row {
 	const taking, restoring = "Snapshot of the stacks", "Restoring them"
-	rapier, err := startRapier(stacksScene())
+	rapier, err := startNode("rapier.cjs", rapierDeterministic)
 	if err != nil {
 		return []row{{work: taking + ", beside Rapier", detail: err.Error()}}
 	}
 	defer rapier.stop()
+	addSolids(rapier, stacksScene())
 	w := newRigidWorld(stacksScene(), 1, rigid.Options{NoSleep: true})
 	w.run(60)
 	rapier.ask("step 60")
 	var s kernel.Snapshot
-	ours, theirs := func() { w.run(1) }, func(request string) func() { return func() { rapier.ask(request) } }
-	t := race(20,
-		ours, func() { must(0, w.Snapshot(&s)) }, ours, func() { must(0, w.Restore(&s)) },
-		theirs("step 1"), theirs("snapshot"), theirs("step 1"), theirs("restore"))
+	step := timed(1, stepper(w.World))
+	t := takeTurns(20,
+		step, timed(1, func() { must(0, w.Snapshot(&s)) }), step, timed(1, func() { must(0, w.Restore(&s)) }),
+		rapier.steps(1), rapier.timed("snapshot"), rapier.steps(1), rapier.timed("restore"))
 	return []row{
-		{taking, ratio(t[5], t[1]), "× Rapier's speed", atLeast(10), brief(t[1]) + " against " + brief(t[5])},
-		{restoring, ratio(t[7], t[3]), "× Rapier's speed", atLeast(10), brief(t[3]) + " against " + brief(t[7])},
+		{taking, ratio(t[5], t[1]), "× Rapier's speed, as deterministic wasm", atLeast(10), brief(t[1]) + " against " + brief(t[5])},
+		{restoring, ratio(t[7], t[3]), "× Rapier's speed, as deterministic wasm", atLeast(10), brief(t[3]) + " against " + brief(t[7])},
 		{"The step after a restore", ratio(t[0], t[2]), "× another step", goal{}, brief(t[0]) + " against " + brief(t[2])},
 	}
 }

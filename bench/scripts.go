@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"time"
-
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/textfile"
@@ -12,12 +9,7 @@ import (
 )
 
 func scriptTrials() []trial {
-	return []trial{{"swarm", swarmStep}, {"bridge", bridge}, {"steering", steeringInGo}, {"process", wholeProcess}, {"worlds", manyWorlds}}
-}
-
-func swarmStep() []row {
-	took := mean(100, stepper(start("swarm")))
-	return []row{{"A step of `swarm`", ratio(molenJS(82*time.Millisecond), took), "× Molen JS's speed", atLeast(1.5), brief(took)}}
+	return []trial{{"swarm", swarmStep}, {"steering", steeringInGo}, {"process", wholeProcess}, {"worlds", manyWorlds}}
 }
 
 // stubbedSwarm returns the swarm's script as the body of a function, with the
@@ -45,16 +37,31 @@ func stubbedSwarm() string {
 	return () => onTick(null, ctx);`
 }
 
-// bridge takes the script's own cost from a bare goja. All that a world adds to
-// that is held against the bridge, the sandbox's counters and guards included.
-func bridge() []row {
+// swarmStep runs the swarm's script in a world, and with stub verbs in three engines.
+// The stubs do less than a world does, so these baselines are floors.
+func swarmStep() []row {
+	const work, ticksPerTurn = "A step of `swarm`", 3
 	script := "((random) => {" + stubbedSwarm() + "})"
-	bare, _ := goja.AssertFunction(must(goja.New().RunString("'use strict';" + script + "(Math.random)")))
+	unsandboxed := "'use strict';" + script + "(Math.random)"
+	plain, _ := goja.AssertFunction(must(goja.New().RunString(unsandboxed)))
 	source := "molen.on('tick', " + script + "(molen.rng))"
 	program := must(scripting.Compile([]scripting.Script{{ID: "stubs", Source: source}}, scripting.Options{}))
 	sandboxed := must(kernel.New(kernel.Config{}, program.Plugin(nil)))
 
-	t := race(60, stepper(start("swarm")), stepper(sandboxed), func() { must(bare(nil)) })
-	return []row{{"The bridge and the sandbox, in `swarm`", ratio(t[0]-t[2], t[2]), "× the script in bare goja", atMost(0.5),
-		fmt.Sprintf("a step %s; with stub verbs, %s in the sandbox and %s in bare goja", brief(t[0]), brief(t[1]), brief(t[2]))}}
+	turns := []turn{timed(ticksPerTurn, stepper(start("swarm"))), timed(ticksPerTurn, stepper(sandboxed)), timed(ticksPerTurn, func() { must(plain(nil)) })}
+	node, noNode := startNode("script.cjs", "", unsandboxed)
+	if noNode == nil {
+		defer node.stop()
+		node.steps(2000)() // until V8 has compiled it
+		turns = append(turns, node.steps(200))
+	}
+	t := takeTurns(24, turns...)
+	rows := []row{
+		{work, ratio(t[0], t[2]), "× its script in plain goja, with stub verbs", atMost(1.5), against(t[0], t[2])},
+		{"The script with stub verbs, in the sandbox", ratio(t[1], t[2]), "× the same in plain goja", goal{}, against(t[1], t[2])},
+	}
+	if noNode != nil {
+		return append(rows, row{work: work + ", beside Node", detail: noNode.Error()})
+	}
+	return append(rows, row{work, ratio(t[0], t[3]), "× its script in Node, with stub verbs", goal{}, against(t[0], t[3])})
 }

@@ -134,9 +134,14 @@ func (a *archeMovers) spawn() ecs.Entity {
 	return e
 }
 
+// move is the loop of arche's own benchmarks. The query is declared before it, since
+// Go copies a variable of the loop's header in every turn.
 func (a *archeMovers) move() {
-	for q := a.Query(ecs.All(a.transform, a.velocity)); q.Next(); {
-		advance((*kernel.Transform)(q.Get(a.transform)), (*velocity)(q.Get(a.velocity)))
+	transformID, velocityID := a.transform, a.velocity
+	filter := ecs.All(transformID, velocityID)
+	q := a.Query(&filter)
+	for q.Next() {
+		advance((*kernel.Transform)(q.Get(transformID)), (*velocity)(q.Get(velocityID)))
 	}
 }
 

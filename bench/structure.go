@@ -96,13 +96,17 @@ func snapshotAndRestore() []row {
 	})
 	var s kernel.Snapshot
 	take, restore := func() { must(0, m.Snapshot(&s)) }, func() { must(0, m.Restore(&s)) }
-	size := population * (unsafe.Sizeof(kernel.Transform{}) + unsafe.Sizeof(drift))
-	from, to := make([]byte, size), make([]byte, size)
-	t := race(200, step, take, step, restore, func() { copy(from, to) }, func() { copy(to, from) })
+	// The copy follows a step too, so that it finds the caches as a snapshot does.
+	transforms, speeds := plainMovers(population)
+	keptTransforms, keptSpeeds := plainMovers(population)
+	plainStep := func() { moveSlices(transforms, speeds) }
+	plainTake := func() { copy(keptTransforms, transforms); copy(keptSpeeds, speeds) }
+	plainRestore := func() { copy(transforms, keptTransforms); copy(speeds, keptSpeeds) }
+	t := race(200, step, take, step, restore, plainStep, plainTake, plainStep, plainRestore)
 	allocations := testing.AllocsPerRun(20, func() { step(); take(); step(); restore() })
 	return []row{
 		{"Snapshot of 10,000 moving entities", ratio(t[1], t[5]), "× a copy of their components", atMost(3), brief(t[1])},
-		{"Restoring them", ratio(t[3], t[5]), "× a copy of their components", atMost(3), brief(t[3])},
+		{"Restoring them", ratio(t[3], t[7]), "× a copy of their components", atMost(3), brief(t[3])},
 		{"Both, once warm", allocations, " allocations", atMost(0), ""},
 	}
 }

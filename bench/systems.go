@@ -19,11 +19,6 @@ func systemTrials() []trial {
 	return append([]trial{{"crowd", crowdStep}, {"step-allocations", stepAllocations}, {"step-growth", stepGrowth}}, shapeTrials()...)
 }
 
-func crowdStep() []row {
-	took := mean(300, stepper(start("crowd")))
-	return []row{{"A step of `crowd`", ratio(molenJS(290*time.Millisecond), took), "× Molen JS's speed", atLeast(150), brief(took)}}
-}
-
 func builtInWorld() *kernel.World {
 	return must(kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), kinematics.Plugin(kinematics.Flat)))
 }

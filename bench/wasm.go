@@ -57,7 +57,7 @@ func wasmSpeed() []row {
 	for range rounds {
 		must(fmt.Fprintln(orders, ticks))
 		must(0, answers.Decode(&answer))
-		native, inNode = append(native, mean(ticks, stepper(w))), append(inNode, answer.Nanoseconds/ticks)
+		native, inNode = append(native, timed(ticks, stepper(w))()), append(inNode, answer.Nanoseconds/ticks)
 	}
 	must(0, orders.Close())
 	must(0, answers.Decode(&answer))

@@ -1,8 +1,12 @@
-// Bullet with its default settings and no sleeping, driven as rigidpeers.go describes.
+// Bullet with no sleeping, driven as rigid.go describes. As its authors advise, equal
+// bodies share a shape, and the pools hold every contact. The solver has its default
+// settings, or with the argument "quick" those of Bullet's own BenchmarkDemo.
 #include <btBulletDynamicsCommon.h>
 
+#include <chrono>
 #include <cmath>
 #include <iostream>
+#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -22,7 +26,9 @@ static btRigidBody *readBody(std::istream &words, bool dynamic) {
   std::vector<btScalar> sizes;
   for (btScalar size; words >> size;) sizes.push_back(size);
 
-  btCollisionShape *shape = makeShape(kind, sizes);
+  static std::map<std::pair<std::string, std::vector<btScalar>>, btCollisionShape *> shapes;
+  btCollisionShape *&shape = shapes[{kind, sizes}];
+  if (!shape) shape = makeShape(kind, sizes);
   btVector3 inertia(0, 0, 0);
   if (dynamic) shape->calculateLocalInertia(1, inertia);
   btRigidBody::btRigidBodyConstructionInfo info(dynamic ? 1 : 0, nullptr, shape, inertia);
@@ -33,13 +39,19 @@ static btRigidBody *readBody(std::istream &words, bool dynamic) {
   return body;
 }
 
-int main() {
-  btDefaultCollisionConfiguration configuration;
+int main(int argc, char **argv) {
+  btDefaultCollisionConstructionInfo pools;
+  pools.m_defaultMaxPersistentManifoldPoolSize = pools.m_defaultMaxCollisionAlgorithmPoolSize = 80000;
+  btDefaultCollisionConfiguration configuration(pools);
   btCollisionDispatcher dispatcher(&configuration);
   btDbvtBroadphase broadphase;
   btSequentialImpulseConstraintSolver solver;
   btDiscreteDynamicsWorld world(&dispatcher, &broadphase, &solver, &configuration);
   world.setGravity(btVector3(0, -9.81, 0));
+  if (argc > 1 && std::string(argv[1]) == "quick") {
+    world.getSolverInfo().m_numIterations = 5;
+    world.getSolverInfo().m_solverMode |= SOLVER_ENABLE_FRICTION_DIRECTION_CACHING;
+  }
   std::vector<btRigidBody *> moving;
 
   for (std::string line; std::getline(std::cin, line);) {
@@ -53,7 +65,10 @@ int main() {
       if (verb == "dynamic") moving.push_back(body);
     } else if (verb == "step") {
       int steps = 0;
-      for (words >> steps; steps > 0; steps--) world.stepSimulation(1.0 / 120, 0);
+      words >> steps;
+      auto began = std::chrono::steady_clock::now();
+      for (; steps > 0; steps--) world.stepSimulation(1.0 / 120, 0);
+      answer = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - began).count();
     } else if (verb == "height") {
       for (btRigidBody *body : moving) answer += body->getCenterOfMassPosition().y() / moving.size();
     } else {

@@ -1,8 +1,8 @@
 // @ts-check
-// Rapier with its default settings and no sleeping, driven as rigidpeers.go describes.
-// NODE_PATH says where the package is.
-const { createInterface } = require("node:readline");
-const { ColliderDesc, RigidBodyDesc, World, init } = require("@dimforge/rapier3d-deterministic-compat");
+// Rapier with its default settings and no sleeping, driven as rigid.go describes.
+// The argument is the folder of one of its builds.
+const { serve, timed } = require("./serve.cjs");
+const { ColliderDesc, RigidBodyDesc, World, init } = require(process.argv[2]);
 
 /**
  * @param {string} kind
@@ -25,30 +25,32 @@ async function main() {
   /** @type {Uint8Array} */
   let snapshot = new Uint8Array();
 
-  for await (const line of createInterface({ input: process.stdin })) {
-    const [verb, ...words] = line.split(" ");
+  /**
+   * @param {RigidBodyDesc} body
+   * @param {string[]} words
+   */
+  function add(body, words) {
     const numbers = words.map(Number);
-    let answer = 0;
-    if (verb === "fixed" || verb === "dynamic") {
-      const body = verb === "fixed" ? RigidBodyDesc.fixed() : RigidBodyDesc.dynamic().setCanSleep(false);
-      body.setTranslation(numbers[0], numbers[1], numbers[2]);
-      world.createCollider(shape(words[3], numbers.slice(4)).setFriction(0.5), world.createRigidBody(body));
-    } else if (verb === "step") {
-      for (let i = 0; i < numbers[0]; i++) world.step();
-    } else if (verb === "height") {
+    body.setTranslation(numbers[0], numbers[1], numbers[2]);
+    world.createCollider(shape(words[3], numbers.slice(4)).setFriction(0.5), world.createRigidBody(body));
+  }
+
+  await serve({
+    fixed: (words) => add(RigidBodyDesc.fixed(), words),
+    dynamic: (words) => add(RigidBodyDesc.dynamic().setCanSleep(false), words),
+    step: timed(() => world.step()),
+    height() {
       const moving = world.bodies.getAll().filter((body) => body.isDynamic());
-      for (const body of moving) answer += body.translation().y / moving.length;
-    } else if (verb === "snapshot") {
+      return moving.reduce((sum, body) => sum + body.translation().y, 0) / moving.length;
+    },
+    snapshot: timed(() => {
       snapshot = world.takeSnapshot();
-      answer = snapshot.length;
-    } else if (verb === "restore") {
+    }),
+    restore: timed(() => {
       world.free();
       world = World.restoreSnapshot(snapshot);
-    } else {
-      throw new Error(`unknown request: ${line}`);
-    }
-    console.log(answer);
-  }
+    }),
+  });
 }
 
 main();
