@@ -159,5 +159,6 @@ func (s *session) printOutcome(o outcome, q questions) error {
 		value.M("unchecked", value.Int(o.unchecked)),
 		value.M("disputed", value.Bool(o.disputed)),
 	)
-	return s.printJSON(doc)
+	// A live match cannot be followed again, so the rest of its outcome is printed all the same.
+	return cmp.Or(s.printJSON(doc), q.mistakes(o.world))
 }

@@ -166,3 +166,14 @@ func TestRefereeChecksEventsAndIdentity(t *testing.T) {
 	}}
 	runHere(t, game, "referee", anonymous.of(t, file)).refuses("does not say which game")
 }
+
+func TestRefereeFailsOnAMisspeltSelector(t *testing.T) {
+	t.Parallel()
+	game, file := rafts(nil), recordRafts(t, func(*kernel.World) {})
+	for selector, meant := range map[string]string{
+		"has:transfrm": "transform", "#rafft .transform": "raft", "#raft .transfrm.pos": "transform", "#raft .transform.poss": "pos",
+	} {
+		runHere(t, game, "referee", file, "--ticks", "1", "--select", selector).exits(1, `did you mean "`+meant+`"`, `"tick": 1`)
+	}
+	runHere(t, game, "referee", file, "--ticks", "1", "--select", "winner=#raft .outcome.winner").exits(0, `"winner": null`)
+}

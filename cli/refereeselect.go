@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -80,4 +81,20 @@ func (q questions) pickValues(w *kernel.World) []value.Value {
 		}
 	}
 	return values
+}
+
+// mistakes names the selectors whose null or 0 comes of a typing mistake, and would
+// otherwise read as a match that nobody won.
+func (q questions) mistakes(w *kernel.World) (err error) {
+	if len(q.selectors) == 0 {
+		return nil
+	}
+	names := assertion.WatchNames(w, nil)
+	entities := names.Entities()
+	for i, selector := range q.selectors {
+		if mistake := names.Mistake(names.Resolve(selector), entities); mistake != "" {
+			err = errors.Join(err, fmt.Errorf("--select %q picks nothing: %s", q.texts[i], mistake))
+		}
+	}
+	return err
 }

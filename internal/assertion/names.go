@@ -118,6 +118,7 @@ func (n *Names) declared(kind string) (names []string) {
 type doubt struct {
 	text    string // "" if there is none
 	certain bool   // no run of the game could make it fail
+	typo    bool   // a name is a typing mistake for one that exists
 }
 
 var automaticID = regexp.MustCompile(`^e[0-9]+$`)
@@ -134,7 +135,7 @@ func (n *Names) doubtName(t test) doubt {
 	text := fmt.Sprintf("the game has no %s %q", nouns[t.kind], t.name)
 	suggest := func(meant string) string { return fmt.Sprintf("%s; did you mean %q?", text, meant) }
 	if meant, distance := misspelt(t.name, declared); meant != "" {
-		return doubt{suggest(meant), distance <= 1}
+		return doubt{text: suggest(meant), certain: distance <= 1, typo: true}
 	}
 	if n.sources.mayCompose(t.name) {
 		return doubt{}
@@ -142,7 +143,7 @@ func (n *Names) doubtName(t test) doubt {
 	seen := slices.AppendSeq(declared, maps.Keys(n.seen[t.kind]))
 	for _, known := range [][]string{seen, n.sources.find(quotedName)} {
 		if meant, _ := misspelt(t.name, known); meant != "" {
-			return doubt{text: suggest(meant)}
+			return doubt{text: suggest(meant), typo: true}
 		}
 	}
 	if !n.sources.Complete {
@@ -169,11 +170,28 @@ func misspelt(name string, known []string) (meant string, distance int) {
 // Unknown says why a resolved selector can find nothing in this game, or returns "".
 func (n *Names) Unknown(s Selector) string { return n.doubtTests(s).text }
 
+// Mistake returns why a resolved selector that picks nothing from these entities is
+// miswritten, or "". Unlike [Names.Unknown], it lets pass a name that is only absent.
+func (n *Names) Mistake(s Selector, entities []Entity) string {
+	matches := slices.DeleteFunc(slices.Clone(entities), func(e Entity) bool { return !s.Matches(e) })
+	var d doubt
+	switch {
+	case len(matches) == 0:
+		d = n.doubtTests(s)
+	case len(s.path) > 0 && !slices.ContainsFunc(matches, func(e Entity) bool { return s.Value(e).Defined() }):
+		d = n.doubtPath(s, matches)
+	}
+	if d.certain || d.typo {
+		return d.text
+	}
+	return ""
+}
+
 func (n *Names) doubtTests(s Selector) doubt {
 	for i, t := range s.tests {
 		for _, earlier := range s.tests[:i] {
 			if t.kind == earlier.kind && t.kind != componentTest && t.name != earlier.name {
-				return doubt{fmt.Sprintf("no entity can be both %s%s and %s%s", t.kind, earlier.name, t.kind, t.name), true}
+				return doubt{text: fmt.Sprintf("no entity can be both %s%s and %s%s", t.kind, earlier.name, t.kind, t.name), certain: true}
 			}
 		}
 		if d := n.doubtName(t); d.text != "" {
@@ -186,7 +204,7 @@ func (n *Names) doubtTests(s Selector) doubt {
 // doubtPath is for a path that leads nowhere in the entities that match.
 func (n *Names) doubtPath(s Selector, entities []Entity) doubt {
 	if len(s.path) == 0 {
-		return doubt{"the selector has no path, so there is no value to compare", true}
+		return doubt{text: "the selector has no path, so there is no value to compare", certain: true}
 	}
 	component, inside := "", s.path
 	for _, name := range slices.Sorted(maps.Keys(n.seen[componentTest])) { // so the longest is last
@@ -206,7 +224,7 @@ func (n *Names) doubtPath(s Selector, entities []Entity) doubt {
 		}
 		if meant, _ := misspelt(key, slices.Collect(maps.Keys(keys))); meant != "" && !keys[key] && !n.sources.mention(key) {
 			place := strings.Join(append([]string{component}, inside[:depth]...), ".")
-			return doubt{text: fmt.Sprintf("no %s has %q; did you mean %q?", place, key, meant)}
+			return doubt{text: fmt.Sprintf("no %s has %q; did you mean %q?", place, key, meant), typo: true}
 		}
 	}
 	return doubt{}
