@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -59,8 +61,8 @@ func (e *exhibit) reachesScene(file string) error {
 // inTheWay returns a file that writing the fixture could replace, or "".
 func (e *exhibit) inTheWay(fixture string) string {
 	given, _ := os.Stat(e.flags.assert)
-	beside, _ := corpus.Assertions(fixture)
-	for _, file := range []string{fixture, beside} {
+	checksums, trace, assertions := corpus.Companions(fixture)
+	for _, file := range []string{fixture, checksums, trace, assertions} {
 		if info, err := os.Lstat(file); err == nil && (file == fixture || !os.SameFile(info, given)) {
 			return file
 		}
@@ -114,7 +116,21 @@ func (e *exhibit) writeFixture(file string, f replay.Fixture) (err error) {
 		return err
 	}
 	f.Seed = value.Merge(e.seed.seed, f.Seed)
-	return replaceFile(file, append(f.JSON().AppendIndented(nil), '\n'))
+	d, err := newDraft(file)
+	if err != nil {
+		return err
+	}
+	defer d.discard()
+	if err := d.fill(append(f.JSON().AppendIndented(nil), '\n')); err != nil {
+		return err
+	}
+	checksums, trace, _ := corpus.Companions(file)
+	for _, old := range []string{checksums, trace} { // of a fixture that --force replaces
+		if err := os.Remove(old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return cannotWrite(old, err)
+		}
+	}
+	return d.commit()
 }
 
 // expect records the run as far as it gets, since replay needs a result.

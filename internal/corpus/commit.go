@@ -78,8 +78,7 @@ func Abandon(fixture string) error {
 
 // recordedWith returns the real paths of the companions that recording a fixture writes.
 func recordedWith(fixture string) []string {
-	checksums, _ := Checksums(fixture)
-	trace, _ := Trace(fixture)
+	checksums, trace, _ := Companions(fixture)
 	return []string{resolved(checksums), resolved(trace)}
 }
 

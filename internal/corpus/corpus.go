@@ -53,8 +53,10 @@ func walk(folder string) (files []string, err error) {
 // Checksums returns where a fixture's checksums belong, and whether they are there.
 func Checksums(fixture string) (string, bool) { return beside(fixture, checksumsSuffix) }
 
-// ChecksumsName returns the same path as [Checksums], without looking at the disk.
-func ChecksumsName(fixture string) string { return stem(fixture) + checksumsSuffix }
+// Companions returns where a fixture's companions belong, without looking at the disk.
+func Companions(fixture string) (checksums, trace, assertions string) {
+	return stem(fixture) + checksumsSuffix, stem(fixture) + traceSuffix, stem(fixture) + assertionsSuffix
+}
 
 // Trace returns where a fixture's trace belongs, and whether it is there.
 func Trace(fixture string) (string, bool) { return beside(fixture, traceSuffix) }

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -54,8 +55,9 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 		return fmt.Errorf("%s: %w", fixture, err)
 	}
 	files := []string{fixture}
-	if _, err := fs.Stat(fsys, corpus.ChecksumsName(fixture)); !errors.Is(err, fs.ErrNotExist) {
-		files = append(files, corpus.ChecksumsName(fixture))
+	checksums, _, _ := corpus.Companions(fixture)
+	if _, err := fs.Stat(fsys, checksums); !errors.Is(err, fs.ErrNotExist) {
+		files = append(files, checksums)
 	}
 	if s != nil {
 		files = append(files, s.Files()...)
@@ -77,19 +79,35 @@ func (b Bundle) Open(fixture string, plugins ...kernel.Plugin) (*replay.Fixture,
 	return f, s.Build, nil
 }
 
-// Replay runs one of the bundle's fixtures, and compares it with its recording.
+// Replay runs one of the bundle's fixtures, and holds it to its result and to the
+// companions that the bundle has.
 func (b Bundle) Replay(fixture string, plugins ...kernel.Plugin) (*replay.Report, error) {
 	f, build, err := b.Open(fixture, plugins...)
 	if err != nil {
 		return nil, err
 	}
-	checksums := corpus.ChecksumsName(fixture)
+	checksums, trace, assertions := corpus.Companions(fixture)
 	if data, there := b[checksums]; there && f.Expected != nil {
 		if f.Expected.Checksums, err = replay.ParseChecksums(data); err != nil {
 			return nil, fmt.Errorf("%s: %w", checksums, err)
 		}
 	}
-	return f.Verify(context.Background(), build, replay.Options{})
+	var opts replay.Options
+	if data, there := b[trace]; there {
+		if opts.Trace, err = replay.Open(bytes.NewReader(data), int64(len(data))); err != nil {
+			return nil, fmt.Errorf("%s: %w", trace, err)
+		}
+	}
+	if _, there := b[assertions]; there {
+		doc, _, err := textfile.JSON(b.FS(), assertions)
+		if err == nil {
+			err = f.Assert(doc)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", assertions, err)
+		}
+	}
+	return f.Verify(context.Background(), build, opts)
 }
 
 func (b Bundle) transpiled(file, source string) (string, []byte, error) {

@@ -32,6 +32,22 @@ func TestBundleHoldsAllThatAFixtureNeeds(t *testing.T) {
 	}
 }
 
+func TestReplayInABrowserUsesAFixturesCompanions(t *testing.T) {
+	const fixture, script = "win.replay.json", "scripts/coins.js"
+	bundle := wasm.Bundle{}
+	if err := bundle.Add(os.DirFS("../../samples/platformer"), fixture, nil); err != nil {
+		t.Fatal(err)
+	}
+	bundle["win.assert.json"] = []byte(`{"format": "molen/assert@1", "assertions": [{"select": "#nobody", "op": "exists"}]}`)
+	if report, err := bundle.Replay(fixture); err != nil || report.Verdict != replay.Matched || report.Passed() {
+		t.Errorf("want a match with a failed assertion, got %v, %v", report, err)
+	}
+	bundle[script] = []byte(strings.Replace(string(bundle[script]), "molen.emit('", "molen.emit('other-", 1))
+	if report, err := bundle.Replay(fixture); err != nil || report.Event == nil {
+		t.Errorf("want the changed event, got %v, %v", report, err)
+	}
+}
+
 func TestBundleHoldsImports(t *testing.T) {
 	bundle := wasm.Bundle{}
 	err := bundle.Add(fstest.MapFS{
