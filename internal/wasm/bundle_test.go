@@ -33,7 +33,7 @@ func TestBundleHoldsAllThatAFixtureNeeds(t *testing.T) {
 }
 
 func TestReplayInABrowserUsesAFixturesCompanions(t *testing.T) {
-	const fixture, script = "win.replay.json", "scripts/coins.js"
+	const fixture, script = "win.replay.json", "scripts/rules.js"
 	bundle := wasm.Bundle{}
 	if err := bundle.Add(os.DirFS("../../samples/platformer"), fixture, nil); err != nil {
 		t.Fatal(err)
