@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -121,7 +122,27 @@ func (s *session) runToCheck(args []string, flags checkFlags) (none checkSubject
 	if len(s.overlays) > 0 || s.seed.seed.Defined() {
 		f.Expected = nil // the flags ask for another run than the recorded one
 	}
-	return checkSubject{f.game, f.Check, f.Fixture}, nil
+	if err := corpus.ReadChecksums(f.file, f.Fixture); err != nil {
+		return none, err
+	}
+	return checkSubject{f.game, s.withTrace(f), f.Fixture}, nil
+}
+
+// withTrace returns a fixture's check, which like replay holds it to a trace beside it.
+func (s *session) withTrace(f *fixtureFile) checkFunc {
+	file, there := corpus.Trace(f.file)
+	if !there || f.Expected == nil {
+		return f.Check
+	}
+	return func(ctx context.Context, build replay.Build, opts replay.Options) (*replay.Report, error) {
+		trace, closer, err := s.openRecording(file)
+		if err != nil {
+			return nil, err
+		}
+		defer closer.Close()
+		opts.Trace = trace
+		return f.Check(ctx, build, opts)
+	}
 }
 
 func (s *session) sceneToCheck(args []string, flags runFlags) (none checkSubject, _ error) {
