@@ -76,7 +76,8 @@ func TestBotsOfAGoGame(t *testing.T) {
 	t.Run("a majority heals", func(t *testing.T) {
 		dir, flags := t.TempDir(), "--room heal --ticks 90 --players 3 --reports"
 		a, b, c := r.ownBot(t.Context(), t, sound, flags, dir), r.ownBot(t.Context(), t, sound, flags, dir), r.ownBot(t.Context(), t, odd, flags, dir)
-		c.exits(1, "a desync at tick 20 was healed", oneHash(t, a, b))
+		oneHash(t, a, b, c)
+		c.exits(0, "a desync at tick 20 was healed", "warning")
 		inProcess(t.Context(), t, sound, "replay", onlyReport(t, dir, "desync-tick-20-*.mrec")).exits(1, "raft", "pos[1]")
 	})
 	t.Run("a fault", func(t *testing.T) {

@@ -28,7 +28,7 @@ type bot struct {
 	began   time.Time
 	entered bool
 	reports int
-	defect  error // the first sign that the game does not run alike everywhere
+	defect  error // the first sign that the game is not repeatable
 }
 
 func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err error) {
@@ -126,7 +126,7 @@ func (b *bot) report(r lockstep.Report) {
 	case lockstep.Faulted:
 		kind, what = "fault", "the game faulted at tick %d"
 	case lockstep.Healed:
-		b.defect = cmp.Or(b.defect, fmt.Errorf("the bot's state differed from the others' at tick %d, and had to be healed", r.Tick))
+		b.warn("the bot's state differed from the others', and had to be healed") // its last hash is right all the same
 	case lockstep.Unrepeatable:
 		b.defect = cmp.Or(b.defect, unrepeatable(r))
 		return

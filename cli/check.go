@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -119,29 +118,25 @@ func (s *session) runToCheck(args []string, flags checkFlags) (none checkSubject
 	if err != nil {
 		return none, err
 	}
-	if len(s.overlays) > 0 || s.seed.seed.Defined() {
-		f.Expected = nil // the flags ask for another run than the recorded one
+	if f.Expected != nil && len(s.overlays) == 0 && !s.seed.seed.Defined() { // which ask for another run than the recorded one
+		return checkSubject{f.game, s.warningOfDrift(f), f.Fixture}, nil
 	}
-	if err := corpus.ReadChecksums(f.file, f.Fixture); err != nil {
-		return none, err
-	}
-	return checkSubject{f.game, s.withTrace(f), f.Fixture}, nil
+	return checkSubject{f.game, f.Check, f.Fixture}, nil
 }
 
-// withTrace returns a fixture's check, which like replay holds it to a trace beside it.
-func (s *session) withTrace(f *fixtureFile) checkFunc {
-	file, there := corpus.Trace(f.file)
-	if !there || f.Expected == nil {
-		return f.Check
-	}
+// warningOfDrift returns a fixture's check, which then says if the fixture would fail
+// a replay. That is no failure here: a game is checked while it is being changed.
+func (s *session) warningOfDrift(f *fixtureFile) checkFunc {
 	return func(ctx context.Context, build replay.Build, opts replay.Options) (*replay.Report, error) {
-		trace, closer, err := s.openRecording(file)
-		if err != nil {
-			return nil, err
+		report, err := f.Check(ctx, build, opts)
+		if err != nil || !report.Passed() {
+			return report, err
 		}
-		defer closer.Close()
-		opts.Trace = trace
-		return f.Check(ctx, build, opts)
+		replayed, err := replayer{session: s}.verifyOpened(ctx, f, opts)
+		if err != nil || !replayed.Passed() {
+			s.warn(f.file + " was checked as this build runs it, which is not as it was recorded; molen replay says why")
+		}
+		return report, ctx.Err()
 	}
 }
 

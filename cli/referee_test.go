@@ -138,8 +138,8 @@ func TestRefereeInARoom(t *testing.T) {
 		referee := opens(t, "--room cheats --ticks 90")
 		a, b := r.ownBot(t.Context(), t, cheat, "--room cheats --ticks 120"), r.ownBot(t.Context(), t, cheat, "--room cheats --ticks 120")
 		referee.exits(0, `"height": 0`, `"tick": 90`)
-		a.exits(1, "a desync at tick 20 was healed", "hash: ")
-		b.exits(1, "a desync at tick 20 was healed", "hash: ")
+		a.exits(0, "a desync at tick 20 was healed")
+		b.exits(0, "a desync at tick 20 was healed")
 	})
 	t.Run("a match that ends early", func(t *testing.T) {
 		referee := opens(t, "--room short --ticks 90")

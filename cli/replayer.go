@@ -78,6 +78,12 @@ func (p replayer) verifyFixture(ctx context.Context, file string, opts replay.Op
 	if err != nil {
 		return nil, err
 	}
+	return p.verifyOpened(ctx, f, opts)
+}
+
+// verifyOpened holds a fixture to its result, and to the checksums and trace beside it.
+func (p replayer) verifyOpened(ctx context.Context, f *fixtureFile, opts replay.Options) (*replay.Report, error) {
+	file := f.file
 	if err := corpus.ReadChecksums(file, f.Fixture); err != nil {
 		return nil, err
 	}

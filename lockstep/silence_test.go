@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/gameplay"
-	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -59,10 +58,12 @@ func TestTheRecordingNamesADisputeThatCameToLightLate(t *testing.T) {
 	s.until(s.net.Finished)
 	data, err := s.net.Close()
 	s.must(err)
-	file, err := mrec.NewReader(bytes.NewReader(data), int64(len(data)))
+	file, err := replay.Open(bytes.NewReader(data), int64(len(data)))
 	s.must(err)
-	if got := file.End.String(); got != `{"disputed":true,"disputedTick":100}` {
-		t.Errorf("the file ends with %s", got)
+	report, err := file.Verify(t.Context(), s.Build, replay.Options{})
+	s.must(err)
+	if report.Verdict != replay.Disputed || report.Tick.Or(0) != 100 {
+		t.Errorf("want a dispute at tick 100, got %v", report)
 	}
 }
 

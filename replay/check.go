@@ -19,8 +19,7 @@ import (
 // Check looks for state that a save or a rollback would lose. Beside a straight
 // run it makes another; one that moves through keyframes into fresh worlds; one
 // that is rolled back before every tick; and some that first run ticks with the
-// wrong commands, as the peers of a match do. It needs no expected result, but if
-// the fixture has one and the run misses it, the report is that of [Fixture.Verify].
+// wrong commands, as the peers of a match do. It needs no expected result.
 //
 // It runs the fixture's commands and makes up none: see the report's Coverage.
 func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
@@ -28,19 +27,12 @@ func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report
 	if err != nil {
 		return nil, err
 	}
-	r, err := input.check(ctx, opts)
-	if err != nil || !r.Passed() || f.Expected == nil {
-		return r, err
-	}
-	verified, err := f.Verify(ctx, build, opts)
-	if err != nil {
-		return nil, err
-	}
-	return r.unlessDrifted(verified), nil
+	return input.check(ctx, opts)
 }
 
 // Check is [Fixture.Check] for the run that a recording holds, which may be a
-// relay's file of a match. It keeps the commands in memory.
+// relay's file of a match. It keeps the commands in memory. If the recording does
+// not pass [Recording.Verify], it is not of this game, and that is the report.
 func (r *Recording) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
 	input, err := r.checkInput(ctx, build)
 	if err != nil {
@@ -54,17 +46,12 @@ func (r *Recording) Check(ctx context.Context, build Build, opts Options) (*Repo
 	if err != nil {
 		return nil, err
 	}
-	report.cut = verified.cut
-	return report.unlessDrifted(verified), nil
-}
-
-// unlessDrifted returns a check's report, or else that of a replay which failed.
-func (r *Report) unlessDrifted(verified *Report) *Report {
 	if verified.Passed() {
-		return r
+		report.cut = verified.cut
+		return report, nil
 	}
 	verified.Notes = append(verified.Notes, "check found no hidden state, but the run does not pass as a replay")
-	return verified
+	return verified, nil
 }
 
 // A tickDigest tells how one step came out.

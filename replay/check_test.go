@@ -121,13 +121,6 @@ func TestCheckDoesNotPassWhatItDidNotCheck(t *testing.T) {
 	}
 	rejected := &replay.Fixture{Ticks: 5, Match: kernel.Match{RejectFaults: true}, Commands: []kernel.Command{fire("p1", 1, -1)}}
 	wantText(t, orStop(rejected.Check(t.Context(), build, replay.Options{})), replay.Unverified, "0 run, 1 rejected", `on command "fire"`)
-
-	drifted := &replay.Fixture{Ticks: 5, Commands: []kernel.Command{fire("p1", 2, 1)}}
-	if err := drifted.Record(t.Context(), build, nil, replay.Options{}); err != nil {
-		t.Fatal(err)
-	}
-	wantText(t, orStop(drifted.Check(t.Context(), build, replay.Options{})), replay.Matched, "check passed")
-	wantText(t, orStop(drifted.Check(t.Context(), gunnery(false, born), replay.Options{})), replay.BehaviorDrift, "no hidden state")
 }
 
 func TestCheckSeesEventsThatDifferWhileStateDoesNot(t *testing.T) {

@@ -36,7 +36,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 		return nil, err
 	}
 	if report.qualify(r.summary); !report.Tick.Present() {
-		report.judgeCoverage(r.summary)
+		report.judgeCoverage(r)
 		report.Hash = w.Hash()
 		return report, w.Fault()
 	}
@@ -87,9 +87,11 @@ const lastChecksumsSeconds = 2
 
 // judgeCoverage denies a match to a recording whose end is not checked. A gap is no
 // matter, since the next checksum covers all that came before it.
-func (r *Report) judgeCoverage(s Summary) {
-	tail := r.uncheckedRun
-	switch {
+func (r *Report) judgeCoverage(recording *Recording) {
+	s, tail := recording.summary, r.uncheckedRun
+	switch tick, stated := recording.file.End.Get("disputedTick").Int(); {
+	case s.Disputed && stated:
+		r.Verdict, r.Tick = Disputed, kernel.Some(tick)
 	case s.Disputed:
 		r.Verdict, r.Tick = Disputed, kernel.Some(s.EndTick-tail)
 	case tail == r.Ticks:
