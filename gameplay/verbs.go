@@ -5,6 +5,11 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
+const (
+	timersPerStep    = 64 // that cancelling one may scan or move
+	stepsPerUnparent = 32 // its two removals wait in memory until the flush
+)
+
 var verbs = []*kernel.Verb{
 	kernel.DefineVerb("after(ticks, event, payload)",
 		"Emits the event once, that many ticks from now. Returns the timer's id.", After),
@@ -28,7 +33,13 @@ func cancelTimerVerb(w *kernel.World, timerID value.Value, entity kernel.Opt[ker
 	if timerID.Kind() == value.KindString {
 		name = kernel.Some(timerID.Text())
 	}
-	deskOf(w).cancel(entity.Or(w.Find(timerHost)), name)
+	owner := entity.Or(w.Find(timerHost))
+	if list := Timers.View(w, owner); list != nil {
+		if err := w.Charge(int64(len(list.Timers) / timersPerStep)); err != nil {
+			return err
+		}
+	}
+	deskOf(w).cancel(owner, name)
 	return nil
 }
 
@@ -47,10 +58,16 @@ type uncheckedTween struct {
 }
 
 func tweenVerb(w *kernel.World, id kernel.ID, entry uncheckedTween) error {
+	if err := chargeTweens(w, id); err != nil {
+		return err
+	}
 	return StartTween(w, id, Tween(entry))
 }
 
 func cancelTweenVerb(w *kernel.World, id kernel.ID, tweenID kernel.Opt[string]) error {
+	if err := chargeTweens(w, id); err != nil {
+		return err
+	}
 	if name, given := tweenID.Get(); given {
 		CancelTween(w, id, name)
 	} else {
@@ -59,7 +76,16 @@ func cancelTweenVerb(w *kernel.World, id kernel.ID, tweenID kernel.Opt[string]) 
 	return nil
 }
 
+// chargeTweens pays for going through an entity's tweens, as each change to them does.
+func chargeTweens(w *kernel.World, id kernel.ID) error {
+	list := Tweens.View(w, id)
+	if list == nil {
+		return nil
+	}
+	return w.Charge(int64(len(list.Tweens)))
+}
+
 func unparentVerb(w *kernel.World, id kernel.ID) error {
 	Unparent(w, id)
-	return nil
+	return w.Charge(stepsPerUnparent)
 }

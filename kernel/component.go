@@ -207,6 +207,7 @@ func (s *store) commit(id ID) error {
 	if err := s.sound(s.scratch); err != nil {
 		return s.badData(id, err)
 	}
+	s.countWrite(!s.present.has(slot))
 	s.put(slot)
 	s.leaving.drop(slot)
 	w.flushIfIdle()

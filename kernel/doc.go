@@ -11,7 +11,8 @@
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
 //   - Play with others: [Match], [Join], [Leave].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
-//   - Offer a function to scripts: [DefineVerb].
+//   - Offer a function to scripts: [DefineVerb], [World.Charge].
+//   - Stop a tick that runs long: [Config].Interrupt.
 //   - Patch a game: [Plugin].Version, [Migration], [World.LoadVersion].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer].
 //   - Find names that lead nowhere: [Audit].

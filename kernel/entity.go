@@ -108,6 +108,7 @@ func (w *World) spawnScratch(id ID, stores []*store) (ID, error) {
 		if err := s.shape.Sound(s.scratch); err != nil {
 			return ID{}, s.badData(id, err)
 		}
+		s.countWrite(true)
 	}
 	slot := w.reserve(id)
 	w.place(slot, stores)

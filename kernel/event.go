@@ -132,10 +132,8 @@ func (w *World) emit(eventType string, payload Payload) error {
 	if err := d.wildcard.dispatch(e, depth); err != nil {
 		return err
 	}
-	for _, o := range w.observers {
-		if o.Event != nil {
-			o.Event(e)
-		}
+	if len(w.observers) > 0 {
+		w.observeEvent(e)
 	}
 	return nil
 }

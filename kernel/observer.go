@@ -39,18 +39,34 @@ func (w *World) Observe(o Observer) (stop func()) {
 	}
 }
 
+// Peers differ in their observers, so scripts do not pay for what those do.
+
 func (w *World) enter(scope Scope) {
+	pay := w.meter.Suspend()
 	for _, o := range w.observers {
 		if o.Enter != nil {
 			o.Enter(scope)
 		}
 	}
+	w.meter.Pay = pay
+}
+
+func (w *World) observeEvent(e *Event) {
+	pay := w.meter.Suspend()
+	for _, o := range w.observers {
+		if o.Event != nil {
+			o.Event(e)
+		}
+	}
+	w.meter.Pay = pay
 }
 
 func (w *World) leave(scope Scope) {
+	pay := w.meter.Suspend()
 	for _, o := range slices.Backward(w.observers) {
 		if o.Leave != nil {
 			o.Leave(scope)
 		}
 	}
+	w.meter.Pay = pay
 }

@@ -82,7 +82,7 @@ func (w *World) Unsaved() (names []string) {
 func (w *World) OnRestore(reset func()) { w.restored = append(w.restored, reset) }
 
 func (w *World) finishRestore() {
-	w.fault = nil
+	w.fault, w.interrupted = nil, nil
 	w.resetTickCounts()
 }
 

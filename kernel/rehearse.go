@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,10 +74,12 @@ func (w *World) rehearse() (culprit *queued, failure, err error) {
 	w.current = Tick{w, w.tick, w.dt, &w.rand}
 	failure = w.guard(func() error { return runCommands(&w.current) })
 	culprit, r.running = r.running, nil
-	_ = w.fail("", failure) // drops what waits for the flush; Restore clears the fault
+	interrupted := w.interrupted // which is no reason to reject a command
+	_ = w.fail("", failure)      // drops what waits for the flush; Restore clears the fault
 	err = w.Restore(&r.before)
 	w.observers, r.active, w.commands.due = observers, false, handed
-	return culprit, failure, err
+	w.interrupted = interrupted
+	return culprit, failure, cmp.Or(interrupted, err)
 }
 
 // withdraw takes a command out of the coming tick, and perhaps the later ones of

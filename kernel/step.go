@@ -105,13 +105,9 @@ func (w *World) guard(run func() error) (err error) {
 	return run()
 }
 
-// Fault returns the *[Fault] that stops the world from stepping, or nil.
-func (w *World) Fault() error {
-	if w.fault == nil {
-		return nil
-	}
-	return w.fault
-}
+// Fault returns the error that stops the world from stepping, or nil. It is a
+// *[Fault], unless the step was interrupted: see [ErrInterrupted].
+func (w *World) Fault() error { return w.fault }
 
 var errStepping = errors.New("this cannot be done inside a step")
 
@@ -151,6 +147,9 @@ func (w *World) Step(handed ...Command) error {
 		return w.fail("", err)
 	}
 	for _, s := range systems {
+		if err := w.pollInterrupt(); err != nil {
+			return w.fail(s.name, err)
+		}
 		if err := w.stage(Scope{ScopeSystem, s.name}, s.run); err != nil {
 			return w.fail(s.name, err)
 		}
@@ -167,7 +166,7 @@ func (w *World) stage(scope Scope, run func(*Tick) error) error {
 	return w.guard(func() error {
 		w.enter(scope)
 		defer w.leave(scope)
-		if err := run(&w.current); err != nil {
+		if err := cmp.Or(run(&w.current), w.interrupted); err != nil {
 			return err
 		}
 		if err := w.release(); err != nil {
@@ -182,6 +181,13 @@ func (w *World) fail(system string, err error) error {
 	_ = w.release() // the first error is the one to report
 	w.discard()
 	w.stepping = false
-	w.fault = &Fault{w.tick, system, err}
+	switch {
+	case w.interrupted != nil:
+		w.fault = w.interrupted
+	case errors.Is(err, ErrInterrupted): // between steps, as in a listener of a rejection
+		w.fault = err
+	default:
+		w.fault = &Fault{w.tick, system, err}
+	}
 	return w.fault
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/work"
 )
 
 // A store holds one component of one world: in table columns if it is flat,
@@ -30,18 +31,20 @@ type store struct {
 	owned   bitset // values whose slices no snapshot shares
 	leaving bitset // removals that are queued and not cancelled
 	stamps
-	digest componentDigest
+	digest  componentDigest
+	metered *work.Component
 }
 
 func (w *World) addStore(def *definition) *store {
 	s := &store{
 		definition: def, world: w, link: int32(len(w.stores) + 1), key: canon.AppendText(nil, def.name),
-		pool: pool{def: def}, scratch: def.allocate(1),
+		pool: pool{def: def}, scratch: def.allocate(1), metered: w.meter.Component(def.name),
 	}
 	if def.flat {
 		s.columns = make([]unsafe.Pointer, len(w.tables))
 		w.flatStores = append(w.flatStores, s)
 	}
+	s.metered.Converted = def.shape != jsonShape
 	s.touchAll()
 	w.audit.note(componentKnown, def.name)
 	w.stores, w.byName[def.name] = append(w.stores, s), s

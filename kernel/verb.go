@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -28,6 +29,9 @@ type Verb struct {
 // allows in a field: an absent [Opt] is undefined, and a value.Value is passed
 // as it is. The result may also be a pointer to one, nil being null.
 // DefineVerb panics if the function is not of this form.
+//
+// A script pays 8 steps for a call, and one for each part of the arguments and of
+// the result. A function whose work can be much greater calls [World.Charge].
 func DefineVerb(signature, doc string, function any) *Verb {
 	name, list, _ := strings.Cut(strings.TrimSuffix(signature, ")"), "(")
 	v := &Verb{name: name, doc: doc, function: reflect.ValueOf(function)}
@@ -66,6 +70,24 @@ func (v *Verb) Name() string { return v.name }
 
 // Call calls the verb. Missing arguments are undefined, and extra ones ignored.
 func (v *Verb) Call(w *World, arguments []value.Value) (value.Value, error) {
+	if !w.meter.Running() {
+		return v.call(w, arguments)
+	}
+	steps := int64(stepsPerVerb)
+	for _, argument := range arguments {
+		steps += work.Size(argument)
+	}
+	if err := w.Charge(steps); err != nil {
+		return value.Value{}, err
+	}
+	result, err := v.call(w, arguments)
+	if err != nil {
+		return value.Value{}, err
+	}
+	return result, w.Charge(work.Size(result))
+}
+
+func (v *Verb) call(w *World, arguments []value.Value) (value.Value, error) {
 	in := append(make([]reflect.Value, 0, 1+len(v.params)), reflect.ValueOf(w))
 	for i, param := range v.params {
 		var argument value.Value

@@ -85,6 +85,9 @@ func (w *World) decode(name string, data value.Value, names shape.Names) (*store
 }
 
 func (s *store) checkScratch() error {
+	if err := s.chargeWrite(); err != nil {
+		return err
+	}
 	if s.shape != jsonShape {
 		return s.shape.Check(s.scratch)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/fpenv"
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -32,6 +33,10 @@ type Config struct {
 	OnUndeclared func(w *World, component string)
 	// Audit, if not nil, is told of the names that the world uses.
 	Audit *Audit
+	// Interrupt, if not nil, is asked before each system, and every few milliseconds
+	// while scripts run. An error from it ends the step: see [ErrInterrupted]. The
+	// Err method of a context fits.
+	Interrupt func() error
 }
 
 // Limits bound a runaway world. They count work, never time, so a run fails at
@@ -97,7 +102,7 @@ type World struct {
 
 	systems   []system // replaced, never changed, so that a step can keep its list
 	stepping  bool
-	fault     *Fault
+	fault     error // a *Fault, or an interrupt
 	current   Tick
 	events    dispatcher
 	commands  commandState
@@ -108,6 +113,10 @@ type World struct {
 	observers []*Observer
 	verbs     []*Verb
 	objects   map[reflect.Type]any
+
+	meter       work.Meter
+	interrupt   func() error // may be nil
+	interrupted error        // what it said in this step
 
 	warn         func(string)
 	warned       map[string]bool
@@ -197,9 +206,12 @@ func newWorld(c Config) *World {
 		warned:       map[string]bool{},
 		onUndeclared: c.OnUndeclared,
 		audit:        c.Audit,
+		interrupt:    c.Interrupt,
 	}
 	w.dt = float64(1 / float64(w.tickRate))
 	Provide(w, door.Handle{World: backstage{w}})
+	w.meter.Interrupted, w.meter.Entities = w.pollInterrupt, func() int { return w.taken }
+	Provide(w, &w.meter)
 	w.addTable("", nil)
 	w.renumbered()
 	return w

@@ -1,8 +1,11 @@
 package physics
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/roll"
 )
@@ -20,12 +23,18 @@ type colliderCache struct {
 	mapped   []kernel.ID
 	isMapped bool
 
+	meter   *work.Meter
+	inputs  [2]*work.Component
+	rebuild work.Rebuild[uint64]
+
 	changed []kernel.ID
 	found   []int
 }
 
 func newColliderCache(w *kernel.World, fill roll.Colliders) *colliderCache {
+	meter, _ := kernel.Lookup[*work.Meter](w)
 	return &colliderCache{
+		meter: meter, inputs: [2]*work.Component{meter.Component(kernel.Transforms.Name()), meter.Component(Colliders.Name())},
 		fill: fill, places: map[kernel.ID]int{},
 		watches: [2]*kernel.Watch{kernel.Transforms.Watch(w), Colliders.Watch(w)},
 	}
@@ -36,12 +45,30 @@ func currentColliders(w *kernel.World) (*colliderCache, error) {
 	if !ok {
 		return nil, roll.ErrNoPhysics
 	}
-	if c.catchUp(w) {
-		return c, nil
+	if !c.catchUp(w) {
+		err := c.fill(&c.List)
+		c.listed, c.isMapped = err == nil, false
+		if err != nil {
+			return nil, cmp.Or(w.Charge(int64(Colliders.Count(w)/collidersPerStep)), err)
+		}
 	}
-	err := c.fill(&c.List)
-	c.listed, c.isMapped = err == nil, false
-	return c, err
+	return c, c.chargeQuery(w)
+}
+
+// What a script pays for: listing a collider, and testing one without the tree.
+const (
+	collidersPerStep = 2
+	scannedPerStep   = 16
+)
+
+// chargeQuery pays for a search across the whole tree, and for a new list if the
+// script has added to it. The nodes really visited depend on the tree's history.
+func (c *colliderCache) chargeQuery(w *kernel.World) error {
+	steps := int64(math.Sqrt(float64(c.Len()))) / 4
+	if c.rebuild.Due(c.meter, c.inputs[0].Additions+c.inputs[1].Additions) {
+		steps += int64(c.Len() / collidersPerStep)
+	}
+	return w.Charge(steps)
 }
 
 // catchUp reports whether it could bring the list up to date without making it anew.

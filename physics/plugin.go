@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/molen-sim/molen/dmath"
@@ -47,6 +48,9 @@ func orNull[T any](hit T, ok bool, err error) (*T, error) {
 	return &hit, nil
 }
 
+// samplesPerStep is how many heights along a ray a script gets for a step.
+const samplesPerStep = 4
+
 // Plugin makes t the terrain of a world, where [kernel.Lookup] of *Terrain finds
 // it, and declares the terrain verbs.
 func (t *Terrain) Plugin() kernel.Plugin {
@@ -60,8 +64,10 @@ func (t *Terrain) Plugin() kernel.Plugin {
 			kernel.DefineVerb("terrain.slopeAt(x, z)", "Returns 0 for level ground, and nearly 1 for a cliff.",
 				func(_ *kernel.World, x, z float64) (float64, error) { return t.SlopeAt(x, z), nil }),
 			kernel.DefineVerb("terrain.raycast(origin, dir, maxDist)", "Returns where a ray meets the ground, or null.",
-				func(_ *kernel.World, origin, dir dmath.Vec3, maxDist float64) (*TerrainHit, error) {
-					return orNull(t.Raycast(origin, dir, maxDist))
+				func(w *kernel.World, origin, dir dmath.Vec3, maxDist float64) (*TerrainHit, error) {
+					var samples int64
+					hit, err := orNull(t.raycast(origin, dir, maxDist, &samples))
+					return hit, cmp.Or(w.Charge(samples/samplesPerStep), err)
 				}),
 		},
 		Setup: func(w *kernel.World) error {

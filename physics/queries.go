@@ -33,9 +33,13 @@ func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint
 		return hit, false, err
 	}
 	unit := dir.Div(cmp.Or(dmath.Hypot(dir[0], 0, dir[2]), 1))
-	nearest := colliders.Cast(&planar.Ray{
-		Origin: dmath.Vec2{origin[0], origin[2]}, Dir: dmath.Vec2{unit[0], unit[2]}, Length: maxDist, Mask: mask,
-	})
+	ray := planar.Ray{Origin: dmath.Vec2{origin[0], origin[2]}, Dir: dmath.Vec2{unit[0], unit[2]}, Length: maxDist, Mask: mask}
+	if !ray.IsUnit() {
+		if err := w.Charge(int64(colliders.Len() / scannedPerStep)); err != nil {
+			return hit, false, err
+		}
+	}
+	nearest := colliders.Cast(&ray)
 	if nearest.Shape == planar.None {
 		return hit, false, nil
 	}

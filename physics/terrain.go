@@ -132,6 +132,11 @@ func (t *Terrain) SlopeAt(x, z float64) float64 { return 1 - t.NormalAt(x, z)[1]
 // the ground. It advances half a pixel at a time, and fails if 4096 advances
 // reach neither the ground nor maxDist.
 func (t *Terrain) Raycast(origin, dir dmath.Vec3, maxDist float64) (hit TerrainHit, ok bool, err error) {
+	return t.raycast(origin, dir, maxDist, new(int64))
+}
+
+// raycast also counts the heights that it samples.
+func (t *Terrain) raycast(origin, dir dmath.Vec3, maxDist float64, samples *int64) (hit TerrainHit, ok bool, err error) {
 	if err := checkRay(origin, dir, maxDist); err != nil {
 		return hit, false, err
 	}
@@ -140,6 +145,7 @@ func (t *Terrain) Raycast(origin, dir dmath.Vec3, maxDist float64) (hit TerrainH
 	}
 	dir = dir.Div(dir.Norm())
 	isClear := func(distance float64) bool {
+		*samples++
 		p := origin.Add(dir.Scale(distance))
 		return p[1] > t.HeightAt(p[0], p[2])
 	}

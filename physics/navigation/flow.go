@@ -45,6 +45,9 @@ func Flow(w *kernel.World, points []dmath.Vec2, to dmath.Vec2) ([]Bearing, error
 			dir := dmath.Vec2{float64(h[0]), float64(h[1])}
 			bearings[i].Dir = dir.Scale(float64(1 / dir.Norm()))
 		}
+		if err := s.chargeField(f, f.sums[cell]); err != nil {
+			return nil, err
+		}
 		bearings[i].Cost, bearings[i].Reached = s.distance(f.sums[cell]-1), f.end == goal
 	}
 	return bearings, nil

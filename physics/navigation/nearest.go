@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -51,6 +52,9 @@ func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, 
 		return nil, errors.New("same and differ compare with the entity that seeks, and from is a point; expected an id")
 	}
 	found := x.search(from, seeker, o.Range.Or(math.MaxFloat64), count)
+	if err := x.chargeSearch(); err != nil {
+		return nil, err
+	}
 	ids := make([]kernel.ID, len(found))
 	for i, f := range found {
 		ids[i] = x.ids[f.place]
@@ -74,12 +78,19 @@ func Scan(w *kernel.World, seekers, targets Filter, o ScanOptions) (sightings []
 	case len(who.relative) > 0:
 		return nil, errors.New("seekers: same and differ have nothing to compare with; expected them in targets")
 	}
-	for _, id := range w.Select(append(slices.Clip(who.with), kernel.Transforms.Name()), nil) {
+	candidates := w.Select(append(slices.Clip(who.with), kernel.Transforms.Name()), nil)
+	if err := w.Charge(int64(len(candidates)) * (1 + who.steps())); err != nil {
+		return nil, err
+	}
+	for _, id := range candidates {
 		if every > 1 && (w.Tick()+turnOf(w.Name(id)))%every != 0 || !who.admits(w, id) {
 			continue
 		}
 		if found := x.search(ground(kernel.Transforms.View(w, id)), id, o.Range.Or(math.MaxFloat64), 1); len(found) > 0 {
 			sightings = append(sightings, Sighting{id, x.ids[found[0].place], dmath.Sqrt(found[0].square)})
+		}
+		if err := x.chargeSearch(); err != nil {
+			return nil, err
 		}
 		if x.measured > maxMeasured {
 			return nil, fmt.Errorf("%w: the scan measured over %d distances; give it a shorter range, or every", kernel.ErrLimit, maxMeasured)
@@ -106,12 +117,18 @@ type index struct {
 	ids   []kernel.ID // in creation order
 	spots []spot
 
+	meter      *work.Meter
+	transforms *work.Component
+	rebuild    work.Rebuild[uint64]
+
 	// The rest belongs to one query.
 	sieve    sieve
 	query    uint64
 	verdicts []verdict // by place
 	found    []find
-	measured int
+	measured int   // distances
+	paid     int   // those of them that have been charged for
+	tested   int64 // entities put through the sieve since then
 }
 
 type spot struct {
@@ -132,7 +149,11 @@ type find struct {
 }
 
 func newIndex(w *kernel.World) *index {
-	return &index{world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w)}
+	meter := meterOf(w)
+	return &index{
+		world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w),
+		meter: meter, transforms: meter.Component(kernel.Transforms.Name()),
+	}
 }
 
 // indexFor returns the world's index, ready for a query.
@@ -150,7 +171,12 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 		slices.SortFunc(x.spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.at[0], b.at[0]), a.place-b.place) })
 		x.verdicts = slices.Grow(x.verdicts[:0], len(x.ids))[:len(x.ids)]
 	}
-	x.query, x.measured = x.query+1, 0
+	if x.rebuild.Due(x.meter, x.transforms.Writes) {
+		if err := w.Charge(int64(len(x.ids))); err != nil {
+			return nil, err
+		}
+	}
+	x.query, x.measured, x.paid, x.tested = x.query+1, 0, 0, 0
 	x.sieve, err = filter.sieve(x.world)
 	return x, err
 }
@@ -192,6 +218,7 @@ func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count i
 func (x *index) matches(place int) bool {
 	v, id := &x.verdicts[place], x.ids[place]
 	if v.query != x.query {
+		x.tested++
 		v.query, v.admitted = x.query, x.sieve.admits(x.world, id)
 		for i := 0; v.admitted && i < len(x.sieve.relative); i++ {
 			v.fields[i] = x.sieve.relative[i].read(x.world, id)

@@ -27,7 +27,10 @@ func Path(w *kernel.World, from, to dmath.Vec2) (Route, error) {
 		return Route{}, nil
 	}
 	end := s.closest(goal, s.regions[start])
-	s.search.run(&s.board, start, end)
+	visited := s.search.run(&s.board, start, end)
+	if err := w.Charge(s.searchSteps(end != goal) + visited); err != nil {
+		return Route{}, err
+	}
 	route := Route{Cost: s.distance(s.search.sums[end] - 1), Reached: end == goal}
 	for cell := end; cell != start; cell -= s.offsets[s.search.came[cell]] {
 		route.Points = append(route.Points, s.centre(cell))
@@ -59,8 +62,9 @@ func (o openCells) Swap(i, j int)      { o[i], o[j] = o[j], o[i] }
 func (o *openCells) Push(any) {}
 func (o *openCells) Pop() any { *o = (*o)[:len(*o)-1]; return nil }
 
-// run expands each cell at most once, since its estimate never overshoots.
-func (s *search) run(b *board, start, end int32) {
+// run expands each cell at most once, since its estimate never overshoots. It
+// returns how many entries it took from the heap.
+func (s *search) run(b *board, start, end int32) (visited int64) {
 	s.sums, s.came, s.open = zeroed(s.sums, len(b.costs)), zeroed(s.came, len(b.costs)), s.open[:0]
 	reach := func(cell int32, sum uint32) {
 		dx, dz := cell%b.width-end%b.width, cell/b.width-end/b.width
@@ -70,13 +74,13 @@ func (s *search) run(b *board, start, end int32) {
 		heap.Push(&s.open, nil)
 	}
 	reach(start, 1)
-	for len(s.open) > 0 {
+	for ; len(s.open) > 0; visited++ {
 		const mask = 1<<cellBits - 1
 		entry := s.open[0]
 		heap.Pop(&s.open)
 		cell, sum := int32(entry&mask), uint32(entry>>(2*cellBits)-entry>>cellBits&mask)
 		if cell == end {
-			return
+			break
 		}
 		if sum != s.sums[cell] {
 			continue
@@ -89,4 +93,5 @@ func (s *search) run(b *board, start, end int32) {
 			}
 		}
 	}
+	return visited
 }

@@ -9,7 +9,13 @@ import (
 // that goes exactly through a corner touches the cells on both sides of it.
 func LineOfSight(w *kernel.World, from, to dmath.Vec2) (bool, error) {
 	s, err := surveyed(w)
-	return err == nil && s.isClear(from, to, maxCost), err
+	if err != nil {
+		return false, err
+	}
+	column, row := s.locate(from)
+	endColumn, endRow := s.locate(to)
+	cells := max(column-endColumn, endColumn-column) + max(row-endRow, endRow-row)
+	return s.isClear(from, to, maxCost), w.Charge(int64(cells / measuredPerStep))
 }
 
 // CostAt returns the cost of the cell at a point, or 0 for a wall.

@@ -18,6 +18,7 @@ type survey struct {
 	board
 	fields fieldCache
 	search search
+	bill   surveyBill
 
 	world     *kernel.World
 	grids     *kernel.Rows1[Grid]
@@ -27,6 +28,7 @@ type survey struct {
 	grid          Grid // what bare was made from
 	bare, painted []uint8
 	blots, fresh  []blot
+	listed        int // the obstacles and colliders that fresh was chosen from
 }
 
 // A blot is a box with rounded corners that raises the cost of cells.
@@ -38,7 +40,7 @@ type blot struct {
 
 func newSurvey(w *kernel.World) *survey {
 	s := &survey{
-		world: w, grids: kernel.Query1(w, Grids.Read()),
+		world: w, bill: surveyBill{meter: meterOf(w)}, grids: kernel.Query1(w, Grids.Read()),
 		obstacles: kernel.Query2(w, kernel.Transforms.Read(), Obstacles.Read()),
 	}
 	if slices.ContainsFunc(w.Plugins(), func(p kernel.Plugin) bool { return slices.Contains(p.Components, kernel.Component(physics.Colliders)) }) {
@@ -57,7 +59,10 @@ func surveyed(w *kernel.World) (*survey, error) {
 	if err == nil && !found {
 		err = errors.New("no entity has a navGrid; expected one")
 	}
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	return s, s.chargeUpdate()
 }
 
 // update reports whether there is a grid.
@@ -84,6 +89,7 @@ func (s *survey) update() (bool, error) {
 	}
 	s.blots, s.fresh = s.fresh, s.blots
 	s.painted = append(s.painted[:0], s.bare...)
+	s.bill.blots, s.bill.covered = digestOfBlots(s.blots), 0
 	for _, b := range s.blots {
 		s.paint(b)
 	}
@@ -130,6 +136,7 @@ func (s *survey) layGround(g *Grid) error {
 			}
 		}
 	}
+	s.bill.ground = digestOfGround(g, s.bare, s.side)
 	return nil
 }
 
@@ -140,10 +147,12 @@ func (s *survey) listBlots(g *Grid) {
 		o := row.B
 		s.fresh = append(s.fresh, blot{ground(row.A), o.HalfExtents.Or(dmath.Vec2{}), o.Radius.Or(0) + clearance, min(o.Cost.Or(0), maxCost)})
 	}
+	s.listed = len(s.fresh)
 	if mask == 0 || s.colliders == nil {
 		return
 	}
 	for row := range s.colliders.All() {
+		s.listed++
 		c, b := row.B, blot{centre: ground(row.A), radius: clearance}
 		if !c.IsStatic.Or(false) || dmath.Uint32(c.Layer)&mask == 0 {
 			continue
@@ -162,6 +171,7 @@ func (s *survey) paint(b blot) {
 	reach, halfCell := b.half.Add(dmath.Vec2{b.radius, b.radius}), float64(s.side/2)
 	left, near := s.locate(b.centre.Sub(reach))
 	right, far := s.locate(b.centre.Add(reach))
+	s.bill.covered += int64(max(far-near+1, 0)) * int64(max(right-left+1, 0))
 	for row := near; row <= far; row++ {
 		for cell := row*s.width + left; cell <= row*s.width+right; cell++ {
 			apart := s.centre(cell).Sub(b.centre)

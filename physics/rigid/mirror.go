@@ -1,6 +1,7 @@
 package rigid
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -35,6 +36,7 @@ type engine struct {
 	shapes         shapeCache
 	defined, spare map[kernel.ID]definedCollider
 	ids            []kernel.ID
+	bill           rosterBill
 }
 
 // A rosterStamp is the same only while no body, collider or joint has changed.
@@ -55,7 +57,7 @@ type definedCollider struct {
 func newEngine(w *kernel.World, s *space.Space) *engine {
 	transforms := kernel.Transforms.Read()
 	return &engine{
-		world: w, space: s, name: w.Name,
+		world: w, space: s, name: w.Name, bill: newRosterBill(w),
 		placedOnes: kernel.Query1(w, transforms, kernel.With(Bodies)),
 		colliding:  kernel.Query1(w, transforms, kernel.With(Colliders)),
 		joined:     kernel.Query1(w, Joints.Read()),
@@ -70,7 +72,8 @@ func engineOf(w *kernel.World) (*engine, error) {
 	if !ok {
 		return nil, errors.New(`this world has no rigid bodies: set physics.engine to "rigid"`)
 	}
-	return e, e.refresh()
+	err := e.refresh()
+	return e, cmp.Or(e.chargeRefresh(err != nil), err)
 }
 
 // stamp has no revision of 0, which means "unknown", unless a pointer is out.
@@ -171,6 +174,7 @@ func scaleOf(t *kernel.Transform) (float64, error) {
 // list tells the space of every body, collider and joint.
 func (e *engine) list() error {
 	e.space.BeginRoster()
+	e.bill.scales = 0
 	for id := range e.world.Entities() {
 		if err := e.listBody(id); err != nil {
 			return e.blame(id, err)
@@ -230,6 +234,7 @@ func (e *engine) listBody(id kernel.ID) (err error) {
 		return nil
 	}
 	if def.Scale, err = scaleOf(t); err == nil {
+		e.bill.noteScale(def.Scale)
 		e.space.PutBody(id, e.name, def)
 	}
 	return err

@@ -23,8 +23,8 @@ type Filter struct {
 	SkipSensors bool
 }
 
-func (f Filter) inSpace() space.Filter {
-	return space.Filter{Mask: f.Mask.Or(math.MaxUint16), Skip: f.Exclude, Sensors: !f.SkipSensors}
+func (e *engine) filter(f Filter) space.Filter {
+	return space.Filter{Mask: f.Mask.Or(math.MaxUint16), Skip: f.Exclude, Sensors: !f.SkipSensors, Counting: e.bill.meter.Running()}
 }
 
 // A Ray is a stretch of a line.
@@ -58,11 +58,11 @@ func Raycast(w *kernel.World, ray Ray, filter Filter) (hit Hit, ok bool, err err
 	if err != nil {
 		return hit, false, err
 	}
-	f := filter.inSpace()
+	f := e.filter(filter)
 	if found, ok := e.space.Raycast(origin, dir, maxDist, !ray.Hollow, &f); ok {
-		return e.hitOf(&found), true, nil
+		return e.hitOf(&found), true, e.chargeQuery(&f)
 	}
-	return hit, false, nil
+	return hit, false, e.chargeQuery(&f)
 }
 
 // CastShape moves a convex shape in a line, and returns the first hit. What the
@@ -76,11 +76,11 @@ func CastShape(w *kernel.World, shape Shape, from kernel.Transform, dir dmath.Ve
 	if err != nil {
 		return hit, false, err
 	}
-	f := filter.inSpace()
+	f := e.filter(filter)
 	if found, ok := e.space.Cast(mover, &frame, unit, maxDist, &f); ok {
-		return e.hitOf(&found), true, nil
+		return e.hitOf(&found), true, e.chargeQuery(&f)
 	}
-	return hit, false, nil
+	return hit, false, e.chargeQuery(&f)
 }
 
 // OverlapShape returns the colliders that a convex shape touches, in creation order.
@@ -90,13 +90,13 @@ func OverlapShape(w *kernel.World, shape Shape, at kernel.Transform, filter Filt
 		return nil, err
 	}
 	var ids []kernel.ID
-	f := filter.inSpace()
+	f := e.filter(filter)
 	for _, touch := range e.space.AppendTouches(nil, placed, &frame, 0, &f) {
 		if len(ids) == 0 || ids[len(ids)-1] != touch.Collider {
 			ids = append(ids, touch.Collider)
 		}
 	}
-	return ids, nil
+	return ids, e.chargeQuery(&f)
 }
 
 // OverlapSphere is [OverlapShape] for a ball.
@@ -128,10 +128,13 @@ func placeShape(w *kernel.World, shape Shape, at *kernel.Transform) (e *engine, 
 	if e, err = engineOf(w); err != nil {
 		return nil, nil, frame, err
 	}
-	built, err := e.shapes.find(w, shape, scale)
-	if err == nil && built.shape.Hollow() {
-		err = errors.New("a query needs a ball, a cuboid, a capsule or a convexHull")
+	if err := chargeShape(w, shape); err != nil {
+		return nil, nil, frame, err
 	}
+	if kind := shape.JSON.Get("type").Text(); kind == "trimesh" || kind == "heightfield" {
+		return nil, nil, frame, value.Within(errors.New("a query needs a ball, a cuboid, a capsule or a convexHull"), "shape")
+	}
+	built, err := e.shapes.find(w, shape, scale)
 	pose := geom.Pose{Pos: geom.VecOf(at.Pos), Rot: geom.QuatOf(rot)}
 	return e, built.shape, pose.Frame(), value.Within(err, "shape")
 }

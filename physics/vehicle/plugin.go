@@ -73,6 +73,12 @@ func checkFree(w *kernel.World, id kernel.ID) error {
 	return nil
 }
 
+// What a script pays for writing or reading a snapshot, and for working out a definition.
+const (
+	stepsPerSnapshot   = 128
+	stepsPerDefinition = 64
+)
+
 var verbs = []*kernel.Verb{
 	kernel.DefineVerb("vehicle.drive(id, input)", "Replaces a car's input: steer, throttle, brake, handbrake and gear.",
 		func(w *kernel.World, id kernel.ID, input CarInput) error {
@@ -98,6 +104,9 @@ var verbs = []*kernel.Verb{
 		}),
 	kernel.DefineVerb("vehicle.complete(car)", "Returns a car's definition with every field filled in from its preset.",
 		func(w *kernel.World, car Car) (Car, error) {
+			if err := w.Charge(stepsPerDefinition); err != nil {
+				return car, err
+			}
 			car, err := car.inWorld(w)
 			if err != nil {
 				return car, err
@@ -105,7 +114,12 @@ var verbs = []*kernel.Verb{
 			return car.Complete()
 		}),
 	kernel.DefineVerb("vehicle.wheelRays(id)", "Returns the rays along which a car's wheels look for the ground.",
-		func(w *kernel.World, id kernel.ID) ([]WheelRay, error) { return WheelRays(w, id, nil) }),
+		func(w *kernel.World, id kernel.ID) ([]WheelRay, error) {
+			if err := w.Charge(stepsPerDefinition); err != nil {
+				return nil, err
+			}
+			return WheelRays(w, id, nil)
+		}),
 }
 
 // probeCars start fast and askew, so that a few ticks reach a slide and a shift.

@@ -40,6 +40,9 @@ func (p *Place) rotation() (dmath.Quat, error) {
 
 // Reset puts a car or an aircraft at a place, with no input and nothing left of its past.
 func Reset(w *kernel.World, id kernel.ID, to Place) error {
+	if err := w.Charge(stepsPerDefinition); err != nil {
+		return err
+	}
 	if err := checkVehicle(w, id); err != nil {
 		return err
 	}

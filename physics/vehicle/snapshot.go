@@ -47,6 +47,9 @@ func partsOf(w *kernel.World, id kernel.ID) (parts []string, header []byte, err 
 // Snapshot returns the state of one car or aircraft: its pose, motion, input and
 // moving parts, and nothing of the world around it. The bytes are the same on every platform.
 func Snapshot(w *kernel.World, id kernel.ID) ([]byte, error) {
+	if err := w.Charge(stepsPerSnapshot); err != nil {
+		return nil, err
+	}
 	parts, data, err := partsOf(w, id)
 	if err != nil {
 		return nil, err
@@ -76,6 +79,9 @@ func Hash(w *kernel.World, id kernel.ID) (string, error) {
 // Restore gives a vehicle the state in a [Snapshot] of any vehicle with the same
 // definition. After an error nothing has changed.
 func Restore(w *kernel.World, id kernel.ID, data []byte) error {
+	if err := w.Charge(stepsPerSnapshot); err != nil {
+		return err
+	}
 	parts, header, err := partsOf(w, id)
 	if err != nil {
 		return err

@@ -84,7 +84,7 @@ func (x *Index) AppendAll(found []int, p *Probe) []int {
 // Cast returns the nearest shape that r hits, and of equals the earliest.
 func (x *Index) Cast(r *Ray) Hit {
 	best := Hit{None, r.Length}
-	if r.isUnit() && x.useTree() {
+	if r.IsUnit() && x.useTree() {
 		x.tree.cast(0, r, &best)
 		return best
 	}

@@ -76,6 +76,6 @@ func (r *Ray) cross(lo, hi dmath.Vec2) (entry, exit float64) {
 	return entry, exit
 }
 
-// isUnit reports whether distances along r are true lengths, which the tree
+// IsUnit reports whether distances along r are true lengths, which the tree
 // relies on. A direction that was zero, or too small to normalise, is not.
-func (r *Ray) isUnit() bool { return math.Abs(r.Dir.Dot(r.Dir)-1) < 1e-14 }
+func (r *Ray) IsUnit() bool { return math.Abs(r.Dir.Dot(r.Dir)-1) < 1e-14 }

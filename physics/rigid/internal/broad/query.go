@@ -76,6 +76,14 @@ func (t *Tree) AppendAlong(items []int32, origin, unitDir geom.Vec, maxDist floa
 	return items
 }
 
+// Meets reports whether [Tree.AppendAlong] would find a leaf with this box.
+func Meets(box *geom.Box, origin, unitDir geom.Vec, maxDist float64, half geom.Vec) bool {
+	inX, outX := newLane(origin.X, unitDir.X, half.X).cross(box.Min.X, box.Max.X)
+	inY, outY := newLane(origin.Y, unitDir.Y, half.Y).cross(box.Min.Y, box.Max.Y)
+	inZ, outZ := newLane(origin.Z, unitDir.Z, half.Z).cross(box.Min.Z, box.Max.Z)
+	return max(0, inX, inY, inZ) <= min(maxDist, outX, outY, outZ)
+}
+
 // A lane is a moving box as seen along one axis.
 type lane struct{ low, high, inverse float64 }
 

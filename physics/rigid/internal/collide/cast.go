@@ -35,7 +35,8 @@ func (sc *Scratch) Cast(mover *Shape, from *geom.Frame, unitDir geom.Vec, maxDis
 	c := cast{shape: mover, from: from.Within(at), dir: at.Rot.Undo(unitDir)}
 	c.hit.Distance = min(maxDist, float64(2*(c.from.Pos.Len()+mover.reach+target.reach)))
 	if target.Hollow() {
-		c.againstMesh(target.mesh, sc.castInTouch(&c, target))
+		inTouch := sc.castInTouch(&c, target)
+		sc.Work += c.againstMesh(target.mesh, inTouch)
 	} else if _, inTouch := c.advance(target.hull.verts, target.radius); inTouch {
 		sc.castInTouch(&c, target)
 	}
@@ -98,11 +99,11 @@ func (c *cast) advance(points []geom.Vec, radius float64) (hit, inTouch bool) {
 	return true, false
 }
 
-func (c *cast) againstMesh(m *meshData, inTouch bool) {
+func (c *cast) againstMesh(m *meshData, inTouch bool) (work int64) {
 	var t triangle
 	center := c.from.Apply(c.shape.center)
 	if c.found || m.buried(center, &t) {
-		return
+		return 0
 	}
 	box := c.shape.Bounds(&c.from)
 	p, budget := pathOfBox(&box, 2*castGap, c.dir, c.hit.Distance), maxSwept
@@ -126,4 +127,5 @@ func (c *cast) againstMesh(m *meshData, inTouch bool) {
 		budget--
 		return budget > 0
 	})
+	return p.work + int64(maxSwept-budget)*workPerContact
 }

@@ -28,6 +28,24 @@ type Scratch struct {
 	axes   axesScratch
 	clip   clipScratch
 	hollow hollowScratch
+
+	// Work grows with the faces and the parts of meshes that are tested, by about one
+	// for each test of a box. The caller may set it.
+	Work int64
+}
+
+// What a triangle adds to [Scratch.Work]: to look at it, and to test a shape against it.
+const (
+	workPerTriangle = 2
+	workPerContact  = 32
+)
+
+// Vertices returns how many vertices a convex shape has, and 0 for a hollow one.
+func (s *Shape) Vertices() int {
+	if s.Hollow() {
+		return 0
+	}
+	return len(s.hull.verts)
 }
 
 // Collide finds where two shapes are within margin of each other, and returns

@@ -82,6 +82,7 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 			if mesh.load(id, &t); !p.meets(&t) {
 				return true
 			}
+			sc.Work += workPerContact
 			touches, overlaps := sc.collideTriangle(&e, &t, floor)
 			if touches {
 				h.pool.add(&h.made, id, &h.found)
@@ -90,6 +91,7 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 			budget--
 			return budget > 0
 		})
+		sc.Work, p.work = sc.Work+p.work, 0
 	}
 	return h.pool.reduce(out)
 }

@@ -82,11 +82,12 @@ type path struct {
 	origin, dir, half geom.Vec
 	pace              geom.Vec // 1/dir, kept finite
 	limit             float64
+	work              int64 // done by walks along it
 }
 
 func newPath(origin, dir, half geom.Vec, limit float64) path {
 	const pad = 1e-7 // so that rounding loses nothing
-	return path{origin, dir, half.Add(geom.V(pad, pad, pad)), geom.V(paceOf(dir.X), paceOf(dir.Y), paceOf(dir.Z)), limit}
+	return path{origin, dir, half.Add(geom.V(pad, pad, pad)), geom.V(paceOf(dir.X), paceOf(dir.Y), paceOf(dir.Z)), limit, 0}
 }
 
 func pathOfBox(box *geom.Box, margin float64, dir geom.Vec, limit float64) path {
@@ -147,6 +148,7 @@ func (m *meshData) walk(p *path, visit func(id int32) bool) {
 		n--
 		at := stack[n]
 		node := &m.nodes[at]
+		p.work++
 		if enter, leave := p.within(&node.box); !(enter <= leave) {
 			continue
 		}
@@ -158,6 +160,7 @@ func (m *meshData) walk(p *path, visit func(id int32) bool) {
 			n += 2
 		}
 		for i := range int32(node.count) {
+			p.work += workPerTriangle
 			if !visit(node.next + i) {
 				return
 			}

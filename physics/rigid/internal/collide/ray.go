@@ -22,15 +22,25 @@ type chord struct {
 // 0 with a normal against the ray if solid, and otherwise where it comes out. A
 // mesh has no inside, and its normal is that of the side that was hit.
 func (s *Shape) Raycast(f *geom.Frame, origin, unitDir geom.Vec, maxDist float64, solid bool) (Hit, bool) {
+	return s.raycast(f, origin, unitDir, maxDist, solid, new(int64))
+}
+
+// Raycast is [Shape.Raycast], and adds to sc.Work.
+func (sc *Scratch) Raycast(s *Shape, f *geom.Frame, origin, unitDir geom.Vec, maxDist float64, solid bool) (Hit, bool) {
+	return s.raycast(f, origin, unitDir, maxDist, solid, &sc.Work)
+}
+
+func (s *Shape) raycast(f *geom.Frame, origin, unitDir geom.Vec, maxDist float64, solid bool, work *int64) (Hit, bool) {
 	o, d := f.Undo(origin), f.Rot.Undo(unitDir)
 	c := chord{enter: -math.MaxFloat64, leave: math.MaxFloat64}
 	var ok bool
 	switch s.kind {
 	case kindHollow:
-		ok = c.throughMesh(s.mesh, o, d, maxDist, solid)
+		ok = c.throughMesh(s.mesh, o, d, maxDist, solid, work)
 	case kindBall, kindCapsule:
 		ok = c.throughRound(s, o, d)
 	default:
+		*work += int64(len(s.hull.faces))
 		ok = c.throughFaces(s.hull.faces, o, d, maxDist)
 	}
 	switch {
@@ -110,7 +120,7 @@ func (c *chord) throughRound(s *Shape, o, d geom.Vec) bool {
 	return true
 }
 
-func (c *chord) throughMesh(m *meshData, o, d geom.Vec, maxDist float64, solid bool) bool {
+func (c *chord) throughMesh(m *meshData, o, d geom.Vec, maxDist float64, solid bool, work *int64) bool {
 	var t triangle
 	if solid && m.buried(o, &t) {
 		return true
@@ -123,6 +133,7 @@ func (c *chord) throughMesh(m *meshData, o, d geom.Vec, maxDist float64, solid b
 		}
 		return true
 	})
+	*work += p.work
 	if best < 0 {
 		return false
 	}

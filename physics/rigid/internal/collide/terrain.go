@@ -145,6 +145,7 @@ func (g *Grid) walk(p *path, box *geom.Box, visit func(id int32) bool) {
 			if budget--; budget < 0 {
 				return
 			}
+			p.work += 2 * workPerTriangle
 			near := float64(g.CellZ*float64(row)) - z
 			from, to := narrow(enter, min(leave, p.limit), near-p.half.Z, near+g.CellZ+p.half.Z, p.pace.Z)
 			if from > to {

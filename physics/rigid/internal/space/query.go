@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
+	"github.com/molen-sim/molen/physics/rigid/internal/broad"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
 )
 
@@ -14,7 +15,34 @@ type Filter struct {
 	Mask    uint16
 	Skip    []kernel.ID // colliders, or bodies with all their colliders
 	Sensors bool
+
+	// With Counting, a query adds its work to Work, in the unit of [collide.Scratch].
+	// It counts only colliders whose own boxes it meets. The tree offers others too,
+	// and which those are depends on its history.
+	Counting bool
+	Work     int64
 }
+
+// What a collider adds to [Filter].Work: for being found, and for each vertex in a
+// test of two shapes.
+const (
+	workPerCandidate = 8
+	workPerVertex    = 4
+)
+
+// countCandidates counts what is in s.found, before the filter is applied.
+func (s *Space) countCandidates(f *Filter, meets func(*geom.Box) bool) {
+	if !f.Counting {
+		return
+	}
+	for _, slot := range s.found {
+		if meets(&s.colliders.at[slot].box) {
+			f.Work += workPerCandidate + int64(len(f.Skip)/8)
+		}
+	}
+}
+
+func pairWork(a, b *collide.Shape) int64 { return workPerVertex * int64(a.Vertices()+b.Vertices()) }
 
 // A Hit is where a ray or a moving shape meets a collider.
 type Hit struct {
@@ -79,10 +107,17 @@ func (s *Space) sift(f *Filter) []int32 {
 // Raycast returns the nearest hit, and of several the oldest collider's.
 func (s *Space) Raycast(origin, dir geom.Vec, maxDist float64, solid bool, f *Filter) (best Hit, found bool) {
 	s.found = s.tree.AppendAlong(s.found[:0], origin, dir, maxDist, geom.Vec{})
+	meets := func(box *geom.Box) bool { return broad.Meets(box, origin, dir, maxDist, geom.Vec{}) }
+	s.countCandidates(f, meets)
+	sc := &s.scratch[0]
 	for _, slot := range s.sift(f) {
 		c := &s.colliders.at[slot]
-		if hit, ok := c.def.Shape.Raycast(&c.frame, origin, dir, maxDist, solid); ok && (!found || hit.Distance < best.Distance) {
+		sc.Work = 0
+		if hit, ok := sc.Raycast(c.def.Shape, &c.frame, origin, dir, maxDist, solid); ok && (!found || hit.Distance < best.Distance) {
 			best, found = Hit{hit, c.id, s.bodies.at[c.body].id}, true
+		}
+		if f.Counting && meets(&c.box) {
+			f.Work += sc.Work
 		}
 	}
 	return best, found
@@ -92,11 +127,19 @@ func (s *Space) Raycast(origin, dir geom.Vec, maxDist float64, solid bool, f *Fi
 func (s *Space) Cast(shape *collide.Shape, from *geom.Frame, dir geom.Vec, maxDist float64, f *Filter) (best Hit, found bool) {
 	box := shape.Bounds(from)
 	box = box.Grown(margin)
-	s.found = s.tree.AppendAlong(s.found[:0], box.Min.Add(box.Max).Scale(0.5), dir, maxDist, box.Max.Sub(box.Min).Scale(0.5))
+	center, half := box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)
+	s.found = s.tree.AppendAlong(s.found[:0], center, dir, maxDist, half)
+	meets := func(box *geom.Box) bool { return broad.Meets(box, center, dir, maxDist, half) }
+	s.countCandidates(f, meets)
+	sc := &s.scratch[0]
 	for _, slot := range s.sift(f) {
 		c := &s.colliders.at[slot]
-		if hit, ok := s.scratch[0].Cast(shape, from, dir, maxDist, c.def.Shape, &c.frame); ok && (!found || hit.Distance < best.Distance) {
+		sc.Work = 0
+		if hit, ok := sc.Cast(shape, from, dir, maxDist, c.def.Shape, &c.frame); ok && (!found || hit.Distance < best.Distance) {
 			best, found = Hit{hit, c.id, s.bodies.at[c.body].id}, true
+		}
+		if f.Counting && meets(&c.box) {
+			f.Work += sc.Work + pairWork(shape, c.def.Shape)
 		}
 	}
 	return best, found
@@ -108,16 +151,19 @@ func (s *Space) AppendTouches(out []Touch, shape *collide.Shape, at *geom.Frame,
 	box, sc := shape.Bounds(at), &s.scratch[0]
 	box = box.Grown(within)
 	s.found = s.tree.AppendOverlaps(s.found[:0], &box)
+	s.countCandidates(f, box.Overlaps)
 	for _, slot := range s.sift(f) {
 		c := &s.colliders.at[slot]
 		if sc.frame, sc.hint = at.Within(&c.frame), 0; !c.box.Overlaps(&box) {
 			continue
 		}
+		sc.Work = 0
 		for i := range sc.Collide(c.def.Shape, shape, &sc.frame, within, &sc.hint, &sc.made) {
 			t := touchOf(&sc.made[i], &c.frame)
 			t.Collider, t.Body = c.id, s.bodies.at[c.body].id
 			out = append(out, t)
 		}
+		f.Work += sc.Work + pairWork(shape, c.def.Shape)
 	}
 	return out
 }

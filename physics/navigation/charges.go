@@ -1,0 +1,120 @@
+package navigation
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/kernel"
+)
+
+// What a script gets for one step.
+const (
+	clearedPerStep  = 512 // cells whose memory is cleared or compared
+	scannedPerStep  = 64  // cells that are only looked at
+	builtPerStep    = 4   // cells of a new board or of a flow field; obstacles; cells that one covers
+	measuredPerStep = 16  // distances to neighbours; cells along a line
+)
+
+// stepsPerField is for reading a field that a filter names.
+const stepsPerField = 2
+
+// A surveyBill charges scripts for a survey's work, as if its board and its flow
+// fields were all made within the tick. The real ones may be older or newer.
+type surveyBill struct {
+	meter *work.Meter
+
+	// These follow from what the board was made from, whenever that was.
+	ground, blots uint64 // digests
+	covered       int64  // cells that the blots cover
+
+	rebuild work.Rebuild[[2]uint64]
+
+	// fields has the cells that have been paid for in each flow field, in this period.
+	fields map[fieldKey]int64
+	period uint64
+}
+
+func digestOfGround(g *Grid, bare []uint8, side float64) uint64 {
+	origin := g.Origin.Or([2]float64{})
+	header := appendFloats(nil, float64(g.Size[0]), float64(g.Size[1]), origin[0], origin[1], side, g.MaxSlope.Or(-1))
+	return xxh3.HashSeed(bare, xxh3.Hash(header))
+}
+
+func digestOfBlots(blots []blot) (digest uint64) {
+	var room [6 * 8]byte
+	for _, b := range blots {
+		digest = xxh3.HashSeed(appendFloats(room[:0], b.centre[0], b.centre[1], b.half[0], b.half[1], b.radius, float64(b.cost)), digest)
+	}
+	return digest
+}
+
+// appendFloats drops the sign of a zero, as the survey's own comparisons do.
+func appendFloats(to []byte, numbers ...float64) []byte {
+	for _, n := range numbers {
+		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(n+0))
+	}
+	return to
+}
+
+// chargeUpdate pays for comparing the board with the world, and for a new board if
+// they have come apart since the script last asked.
+func (s *survey) chargeUpdate() error {
+	b := &s.bill
+	steps := int64(s.listed/builtPerStep + int(s.height)/scannedPerStep)
+	if b.rebuild.Due(b.meter, [2]uint64{b.ground, b.blots}) {
+		steps += (int64(len(s.costs)) + b.covered) / builtPerStep
+		clear(b.fields)
+	}
+	return s.world.Charge(steps)
+}
+
+// chargeField pays for spreading a flow field as far as a sum of moves.
+func (s *survey) chargeField(f *field, sum uint32) error {
+	b := &s.bill
+	if !b.meter.Running() {
+		return nil
+	}
+	paid, known := b.fields[f.key]
+	// With more fields than this in turn, the real cache may have dropped any of them.
+	if b.period != b.meter.Period || !known && len(b.fields) >= staleRounds {
+		b.fields, b.period, paid, known = map[fieldKey]int64{}, b.meter.Period, 0, false
+	}
+	var steps int64
+	if !known {
+		steps = s.searchSteps(f.end != f.key.goal)
+	}
+	side := 2*int64(sum/straight) + 1
+	cells := max(paid, min(side*side, int64(len(s.costs))))
+	b.fields[f.key] = cells
+	return s.world.Charge(steps + (cells-paid)/builtPerStep)
+}
+
+// searchSteps is the cost of starting a search: clearing its memory and, for a goal
+// that is out of reach, finding the nearest cell that is not.
+func (b *board) searchSteps(outOfReach bool) int64 {
+	steps := len(b.costs) / clearedPerStep
+	if outOfReach {
+		steps += len(b.costs) / scannedPerStep
+	}
+	return int64(steps)
+}
+
+// steps is what applying the sieve to one entity may cost.
+func (s *sieve) steps() int64 {
+	return int64((len(s.with)+len(s.without)+3)/4 + stepsPerField*(len(s.fixed)+len(s.relative)))
+}
+
+// chargeSearch pays for the distances and the tests since it was last called.
+func (x *index) chargeSearch() error {
+	steps := int64((x.measured-x.paid)/measuredPerStep) + x.tested*x.sieve.steps()
+	x.paid, x.tested = x.measured, 0
+	return x.world.Charge(1 + steps)
+}
+
+func meterOf(w *kernel.World) *work.Meter {
+	meter, _ := kernel.Lookup[*work.Meter](w)
+	return meter
+}

@@ -1,0 +1,73 @@
+package rigid
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/rigid/internal/space"
+)
+
+// What scripts pay for queries.
+const (
+	workPerStep      = 8  // of [space.Filter].Work
+	stepsPerQuery    = 8  // for the way through the tree
+	stepsPerPoint    = 12 // of a hull that a query brings, which may have to be built
+	stepsPerCollider = 4  // that is listed again
+	entitiesPerStep  = 4  // that are passed on the way
+)
+
+// A rosterBill charges a script whose query makes the engine list all bodies again,
+// because of what the script has written since its last one.
+type rosterBill struct {
+	meter      *work.Meter
+	defining   []*work.Component // a write to any of these changes the roster
+	transforms *work.Component
+	scales     uint64 // a digest of the bodies' scales, which are part of the roster too
+	rebuild    work.Rebuild[[2]uint64]
+}
+
+func newRosterBill(w *kernel.World) rosterBill {
+	meter, _ := kernel.Lookup[*work.Meter](w)
+	b := rosterBill{meter: meter, transforms: meter.Component(kernel.Transforms.Name())}
+	for _, name := range []string{Bodies.Name(), Colliders.Name(), Joints.Name(), gameplay.Parents.Name(), gameplay.LocalTransforms.Name()} {
+		b.defining = append(b.defining, meter.Component(name))
+	}
+	return b
+}
+
+func (b *rosterBill) noteScale(scale float64) {
+	const multiplier = 0x9E3779B97F4A7C15
+	b.scales = bits.RotateLeft64(b.scales^math.Float64bits(scale), 31) * multiplier
+}
+
+// chargeRefresh also pays if the refresh failed, since the next will start again.
+func (e *engine) chargeRefresh(failed bool) error {
+	b := &e.bill
+	if !b.meter.Running() {
+		return nil
+	}
+	writes := b.transforms.Additions
+	for _, c := range b.defining {
+		writes += c.Writes
+	}
+	if due := b.rebuild.Due(b.meter, [2]uint64{writes, b.scales}); !due && !failed {
+		return nil
+	}
+	return e.world.Charge(stepsPerCollider*int64(Colliders.Count(e.world)) + int64(b.meter.Entities()/entitiesPerStep))
+}
+
+func (e *engine) chargeQuery(f *space.Filter) error {
+	if !f.Counting {
+		return nil
+	}
+	return e.world.Charge(stepsPerQuery + f.Work/workPerStep)
+}
+
+// chargeShape pays for building a query's shape, whether or not it is still cached.
+func chargeShape(w *kernel.World, s Shape) error {
+	numbers := s.JSON.Get("points").Len() + s.JSON.Get("vertices").Len() + s.JSON.Get("indices").Len()
+	return w.Charge(stepsPerPoint * int64(numbers/3))
+}
