@@ -44,7 +44,7 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 		{`"components":{"collider":` + declared + `}}`, "/components/collider", "built-in"},
 		{`"components":{"fuel":` + declared + `,"schema":{"required":["litres"]}}},` + entity(`"fuel":{}`),
 			"/entities/0/components/fuel/litres", "missing"},
-		{`"commands":{"say":{"payload":{"pattern":"(a+)+"}}}`, "/commands/say/payload/pattern", "quantifier"},
+		{`"commands":{"say":{"payload":{"pattern":"(a+"}}}`, "/commands/say/payload/pattern", "missing closing"},
 		{`"scripts":[{"id":"a","code":"0"},{"id":"a","code":"0"}]`, "/scripts/1/id", "another script"},
 		{`"scripts":[{"id":"a","path":"absent.js"}]`, "/scripts/0/path", "absent.js: file does not exist"},
 		{`"scripts":[{"id":"a","path":"../a.js"}]`, "/scripts/0/path", "leads outside"},

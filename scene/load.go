@@ -40,6 +40,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		Warn:         l.warnOnce(doc.file),
 		OnUndeclared: warnOfLaterMeaning,
 		Audit:        l.Audit,
+		Interrupt:    l.Interrupt,
 	}
 	plugins, err := l.plugins(doc, config)
 	if err != nil {

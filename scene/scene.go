@@ -33,6 +33,8 @@ type Options struct {
 	Warn func(message string)
 	// Audit is [kernel.Config].Audit, for every world of the scene.
 	Audit *kernel.Audit
+	// Interrupt is [kernel.Config].Interrupt, for every world of the scene.
+	Interrupt func() error
 	// Console takes what scripts log, in every world of the scene.
 	Console io.Writer
 	// Display turns a path in the file system into the one that messages show.

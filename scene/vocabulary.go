@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/scene/internal/schema"
@@ -13,18 +14,20 @@ import (
 
 // A vocabulary is the components and command types that a scene knows.
 type vocabulary struct {
-	config    kernel.Config
-	builtIn   []kernel.Plugin
-	used      []kernel.Plugin
-	installed []kernel.Plugin // without their setups
-	inert     []kernel.Component
-	custom    []kernel.Component
-	commands  []kernel.CommandType // the scene's own
-	judge     *kernel.World        // knows the components declared so far, and never runs
+	config     kernel.Config
+	builtIn    []kernel.Plugin
+	used       []kernel.Plugin
+	installed  []kernel.Plugin // without their setups
+	inert      []kernel.Component
+	custom     []kernel.Component
+	checkSteps map[string]func(value.Value) int64 // of the custom components that have a schema
+	commands   []kernel.CommandType               // the scene's own
+	judge      *kernel.World                      // knows the components declared so far, and never runs
 }
 
 func newVocabulary(config kernel.Config, builtIn, used []kernel.Plugin) *vocabulary {
 	v := &vocabulary{config: config, builtIn: builtIn, used: used, installed: slices.Concat(builtIn, used), inert: slices.Clone(inertComponents)}
+	v.checkSteps = map[string]func(value.Value) int64{}
 	for i := range v.installed {
 		v.installed[i].Setup = nil
 	}
@@ -41,6 +44,13 @@ func has[T interface{ Name() string }](definitions []T, name string) bool {
 // plugin returns what the scene adds to the installed plugins.
 func (v *vocabulary) plugin() kernel.Plugin {
 	p := kernel.Plugin{Name: "scene", Components: slices.Concat(v.inert, v.custom), Commands: v.commands}
+	p.Setup = func(w *kernel.World) error {
+		meter, _ := kernel.Lookup[*work.Meter](w)
+		for _, c := range p.Components {
+			meter.Component(c.Name()).CheckSteps = v.checkSteps[c.Name()]
+		}
+		return nil
+	}
 	if has(v.inert, rigid.Colliders.Name()) {
 		p.Rules = rigid.Components().Rules
 	}
@@ -61,8 +71,9 @@ func (v *vocabulary) declareComponents(doc *source) (err error) {
 			continue
 		}
 		var check func(value.Value) error
+		delete(v.checkSteps, name)
 		if s := compileSchema(doc, declaration.Get("schema"), "components", name, "schema"); s != nil {
-			check = s.Check
+			check, v.checkSteps[name] = s.Check, s.Steps
 		}
 		v.custom = append(v.custom, kernel.DefineJSON(name, check))
 	}

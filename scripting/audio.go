@@ -45,5 +45,5 @@ func (e *engine) music(c goja.FunctionCall) goja.Value {
 
 // emitAudio emits the event that has the verb's name.
 func (e *engine) emitAudio(verb string, payload value.Value) {
-	e.check(verb, e.world.Emit(verb, payload))
+	e.emitPaid(verb, verb, payload)
 }

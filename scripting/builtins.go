@@ -62,10 +62,12 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		r.function("", r.shiftCount(prelude)),
 		r.function("", r.storeTarget()),
 		r.function("", unpacked),
+		r.function("", r.bracketKey),
 	}
 
 	f := r.newFreezer()
 	r.disguiseViews()
+	r.guardKeys()
 	r.guardNumbers()
 	r.guardStrings()
 	r.guardArrays()

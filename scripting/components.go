@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -21,6 +22,7 @@ type componentView struct {
 	revision uint64
 	of       value.Value
 	view     goja.Value
+	period   uint64     // of the budget, when it was last read
 	id       goja.Value // the entity's, once a query has needed it
 }
 
@@ -46,10 +48,24 @@ func (e *engine) read(id kernel.ID, component string) *componentView {
 		// Scripts must not see that through ===.
 		if now := e.world.Get(id, component); !value.Identical(now, c.of) {
 			c.of, c.view = now, e.view(now)
+			// Whether the first read of a tick finds a change depends on the cache,
+			// so only later ones pay for converting the data again.
+			if c.period == e.meter.Period {
+				e.charge(e.rereadSteps(component, now))
+			}
 		}
 		c.revision = revision
 	}
+	c.period = e.meter.Period
 	return c
+}
+
+// rereadSteps is what converting a component costs. One that is kept as JSON needs none.
+func (e *engine) rereadSteps(component string, data value.Value) int64 {
+	if !e.meter.Component(component).Converted {
+		return stepsPerRead
+	}
+	return work.Size(data) / 4
 }
 
 // sweep forgets the components that are gone, once they may be half.

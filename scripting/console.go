@@ -22,6 +22,7 @@ type history struct {
 // run must not depend on whether anyone is reading.
 func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 	write := func(c goja.FunctionCall) goja.Value {
+		e.charge(stepsPerLogLine)
 		line := e.logLine(id, c.Arguments)
 		if tick := e.world.Tick(); e.live {
 			if tick < e.history.repeated || e.world.Rehearsing() {

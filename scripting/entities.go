@@ -42,7 +42,7 @@ func (e *engine) spawnOver(verb string, base value.Value, c goja.FunctionCall) g
 }
 
 func (e *engine) spawnAs(verb string, components value.Value, given goja.Value) goja.Value {
-	e.charge(stepsPerSpawn)
+	e.charge(stepsPerSpawn + int64(components.Len())*stepsPerWrite)
 	var id kernel.ID
 	if !absent(given) {
 		if id = e.remembered(given); id.IsZero() {
@@ -58,6 +58,7 @@ func (e *engine) spawnAs(verb string, components value.Value, given goja.Value) 
 func (e *engine) entity(v goja.Value) kernel.ID {
 	e.subject = v
 	text, _ := name(v)
+	e.charge(stepsPerRead + int64(len(text)/itemsPerStep))
 	return e.world.Find(text)
 }
 
@@ -72,11 +73,13 @@ func (e *engine) remembered(v goja.Value) kernel.ID {
 }
 
 func (e *engine) destroy(c goja.FunctionCall) goja.Value {
+	e.charge(stepsPerDeletion)
 	e.world.Destroy(e.remembered(c.Argument(0)))
 	return nil
 }
 
 func (e *engine) remove(c goja.FunctionCall) goja.Value {
+	e.charge(stepsPerDeletion)
 	if component, ok := name(c.Argument(1)); ok {
 		e.world.Remove(e.remembered(c.Argument(0)), component)
 	}
@@ -103,6 +106,7 @@ func (e *engine) get(c goja.FunctionCall) goja.Value {
 
 // target reads the first two arguments of a write.
 func (e *engine) target(verb string, c goja.FunctionCall) (id kernel.ID, component string) {
+	e.charge(stepsPerWrite)
 	if id = e.remembered(c.Argument(0)); id.IsZero() {
 		e.refuseArgument(verb, "an entity's id", c.Argument(0))
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dop251/goja"
 
@@ -94,8 +95,11 @@ func (r *realm) check(verb string, err error) {
 		return
 	}
 	err = fmt.Errorf("molen.%s: %w", verb, err)
-	if r.halted != nil || errors.Is(err, kernel.ErrLimit) {
+	if r.halted != nil || errors.Is(err, kernel.ErrLimit) || errors.Is(err, kernel.ErrInterrupted) {
 		r.halt(err)
+	}
+	if strings.ContainsFunc(err.Error(), func(c rune) bool { return !unicode.Is(settled, c) }) {
+		r.require(r.checkUnicode) // the tables decide what a quoted name shows as it is
 	}
 	thrown, failed := r.vm.New(r.errorType, r.text(err.Error()))
 	must(failed)
@@ -138,15 +142,23 @@ func (r *realm) caught(c goja.FunctionCall) goja.Value {
 	return r.mend(c.Argument(0))
 }
 
-// mend rewords the TypeError for an object that has no primitive value. goja's
-// has Go addresses in it, which a script could catch and write into state.
+// mend rewords those of goja's errors that differ between machines, since a script
+// could catch one and write it into state.
 func (r *realm) mend(thrown goja.Value) goja.Value {
 	o, ok := thrown.(*goja.Object)
-	if !ok || o.ClassName() != "Error" || o.Prototype() != r.typeErrorPrototype {
+	if !ok || o.ClassName() != "Error" || o.Prototype() != r.typeErrorPrototype && o.Prototype() != r.rangeErrorPrototype {
 		return thrown
 	}
-	if message, _ := name(o.Get("message")); strings.HasPrefix(message, "Could not convert &{") {
+	message, _ := name(o.Get("message"))
+	key, ofView := strings.CutSuffix(strings.TrimPrefix(message, `Cannot set property "`), `" on a dynamic array`)
+	switch {
+	case strings.HasPrefix(message, "Could not convert &{"): // it goes on with Go addresses
 		must(o.Set("message", "Cannot convert object to primitive value"))
+	case ofView && isFarIndex(key): // with a 32-bit int
+		must(o.Set("message", fmt.Sprintf(frozenMessage, key)))
+	case message == "Integer value overflows 32-bit int": // only the length of a view is left to cause it
+		must(o.SetPrototype(r.typeErrorPrototype))
+		must(o.Set("message", fmt.Sprintf(frozenMessage, "length")))
 	}
 	return thrown
 }

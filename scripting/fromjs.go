@@ -37,12 +37,20 @@ type copier struct {
 	*realm
 	plain bool // for state: refuse undefined members and instances of classes
 	parts int
+	// paying adds a step for each part that is copied, as verbs do.
+	paying bool
 }
 
 var proxyType = reflect.TypeFor[goja.Proxy]()
 
 func (r *realm) fromJS(v goja.Value, plain bool) (value.Value, error) {
 	c := copier{realm: r, plain: plain}
+	return c.copy(v, nil)
+}
+
+// argument is fromJS for a verb.
+func (r *realm) argument(v goja.Value, plain bool) (value.Value, error) {
+	c := copier{realm: r, plain: plain, paying: true}
 	return c.copy(v, nil)
 }
 
@@ -54,6 +62,9 @@ type ancestors struct {
 
 func (c *copier) copy(v goja.Value, outer *ancestors) (value.Value, error) {
 	c.addParts(1)
+	if c.paying {
+		c.charge(1)
+	}
 	if goja.IsNumber(v) {
 		return value.Number(v.ToFloat()), nil
 	}
@@ -211,7 +222,7 @@ func (c *copier) appendCopies(members []value.Member, o *goja.Object, here *ance
 
 // membersFromJS is fromJS for a patch, in which an undefined member counts.
 func (r *realm) membersFromJS(members []value.Member, v goja.Value) ([]value.Member, error) {
-	c := copier{realm: r}
+	c := copier{realm: r, paying: true}
 	if o, ok := v.(*goja.Object); ok && viewOf(o) == nil && !c.isList(o) && c.checkClass(o) == nil {
 		return c.appendCopies(members, o, &ancestors{object: o})
 	}

@@ -67,8 +67,8 @@ func TestSortComparesInOneOrder(t *testing.T) {
 // goja leaves this to encoding/json, and a script can put the message in its state.
 func TestJSONParseFailsInTheSameWords(t *testing.T) {
 	gives(t, [][2]string{
-		{"JSON.parse('{a}')", "invalid character 'a'"},
-		{"JSON.parse('[1')", "Unexpected end of JSON input (EOF)"},
+		{"JSON.parse('{a}')", `line 1, column 2: found "a"; expected a key in double quotes`},
+		{"JSON.parse('[1')", "line 1, column 3: the text is cut off; expected ',' or ']'"},
 		{`JSON.parse('"\\ud800"').charCodeAt(0)`, "65533"},
 	}...)
 }

@@ -48,6 +48,9 @@ func hasBigIntLiteral(source string) bool {
 // watch measures the result of each operator that can double the size of a
 // string or a BigInt, and redirects stores that may go to a typed array.
 func (f features) watch(node ast.Node) ast.Node {
+	for _, target := range storeTargets(node) {
+		f.redirect(target)
+	}
 	switch n := node.(type) {
 	case *ast.TemplateLiteral:
 		if n.Tag == nil && len(n.Expressions) > 0 {
@@ -56,22 +59,28 @@ func (f features) watch(node ast.Node) ast.Node {
 	case *ast.BinaryExpression:
 		return f.watchOperator(n, n.Operator, n.Left, &n.Right)
 	case *ast.AssignExpression:
-		f.redirect(n.Left)
 		return f.watchOperator(n, n.Operator, n.Left, &n.Right)
+	}
+	return node
+}
+
+// storeTargets returns the places that a node itself assigns to.
+func storeTargets(node ast.Node) (targets []ast.Expression) {
+	switch n := node.(type) {
+	case *ast.AssignExpression:
+		return []ast.Expression{n.Left}
 	case *ast.ArrayPattern:
-		for _, target := range n.Elements {
-			f.redirect(target)
-		}
+		return n.Elements
 	case *ast.ObjectPattern:
 		for _, property := range n.Properties {
 			if keyed, ok := property.(*ast.PropertyKeyed); ok {
-				f.redirect(keyed.Value)
+				targets = append(targets, keyed.Value)
 			}
 		}
 	case *ast.ForIntoExpression:
-		f.redirect(n.Expression)
+		return []ast.Expression{n.Expression}
 	}
-	return node
+	return targets
 }
 
 func (f features) redirect(target ast.Expression) {

@@ -117,7 +117,10 @@ func (r *realm) guardListMethods(prototype *goja.Object) {
 		r.charge(scanned / itemsPerStep)
 		return found
 	})
-	protect(prototype, "sort toSorted", before(func(c goja.FunctionCall) { r.charge(r.listLength(c.This)) }))
+	protect(prototype, "sort toSorted", before(func(c goja.FunctionCall) {
+		r.require(r.checkSort) // a comparator, and even a toString, can see the order
+		r.charge(r.listLength(c.This))
+	}))
 	protect(prototype, "at with", r.integers(0))
 	protect(prototype, "includes indexOf lastIndexOf", r.integers(1))
 	protect(prototype, "slice", r.integers(0, 1))

@@ -172,10 +172,19 @@ func (r *realm) guardNarrowStores(typed, prototype *goja.Object) {
 // for a narrow array, a proxy that wraps the number.
 func (r *realm) storeTarget() native {
 	var latest, proxy goja.Value
-	traps := &goja.ProxyTrapConfig{SetIdx: func(array *goja.Object, i int, v, _ goja.Value) bool {
-		must(array.Set(strconv.Itoa(i), r.wrapped(v)))
-		return true
-	}}
+	traps := &goja.ProxyTrapConfig{
+		SetIdx: func(array *goja.Object, i int, v, _ goja.Value) bool {
+			must(array.Set(strconv.Itoa(i), r.wrapped(v)))
+			return true
+		},
+		Set: func(array *goja.Object, key string, v, _ goja.Value) bool {
+			if isFarIndex(key) { // with a 64-bit int, that goes to SetIdx
+				v = r.wrapped(v)
+			}
+			must(array.Set(key, v))
+			return true
+		},
+	}
 	return func(c goja.FunctionCall) goja.Value {
 		o := c.Argument(0)
 		if !isNarrow(o) {

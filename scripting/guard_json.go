@@ -1,14 +1,21 @@
 package scripting
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/value"
 )
 
 func (r *realm) guardJSON(prelude *goja.Object) {
 	// A reviver can deepen the value as it goes, so the walk is JavaScript, whose calls count.
 	revive, _ := goja.AssertFunction(prelude.Get("revive"))
+	protect(r.lookUp("JSON"), "parse", r.rewordingSyntaxErrors())
 	protect(r.lookUp("JSON"), "parse rawJSON", func(c goja.FunctionCall, next native) goja.Value {
 		text := r.toString(c.Argument(0))
 		r.checkJSON(text.String())
@@ -25,6 +32,35 @@ func (r *realm) guardJSON(prelude *goja.Object) {
 		}
 		return invoke(next, c.Argument(0), r.function("", r.countingReplacer(c.Argument(1))), indent)
 	})
+}
+
+// rewordingSyntaxErrors replaces the errors of goja's parser, whose words are those of
+// the Go release. It is given only a string, so no script runs meanwhile.
+func (r *realm) rewordingSyntaxErrors() guard {
+	return func(c goja.FunctionCall, next native) goja.Value {
+		defer func() {
+			if thrown := recover(); thrown != nil {
+				if o, ok := thrown.(*goja.Object); ok {
+					must(o.Set("message", whyNotJSON(c.Argument(0).String())))
+				}
+				panic(thrown)
+			}
+		}()
+		return next(c)
+	}
+}
+
+func whyNotJSON(text string) string {
+	_, err := value.Parse(text)
+	syntax, ok := errors.AsType[*value.SyntaxError](err)
+	switch {
+	case !ok:
+		return "JSON has no comments, trailing commas or byte order mark"
+	case strings.ContainsFunc(text, func(c rune) bool { return !unicode.Is(settled, c) }):
+		// The message may quote a character, in a way that the Unicode tables decide.
+		return fmt.Sprintf("line %d, column %d: this is not JSON", syntax.Line, syntax.Column)
+	}
+	return syntax.Error()
 }
 
 func (r *realm) checkJSON(text string) {

@@ -6,13 +6,13 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/scripting/internal/backtrack"
+	"github.com/molen-sim/molen/internal/backtrack"
 )
 
 const (
 	maxPatterns      = 256 // kept compiled
 	maxPatternLength = 1 << 14
-	stepsPerMove     = 4
+	stepsPerMove     = backtrack.StepsPerMove
 )
 
 // A rehearsal counts the moves of each match before goja makes it. goja's
@@ -42,6 +42,9 @@ func (r *realm) guardRegExps() {
 	compiling := before(func(c goja.FunctionCall) {
 		if source, ok := c.Argument(0).(goja.String); ok {
 			h.checkSource(source.Length())
+			if strings.Contains(strings.ToLower(source.String()), `\p{`) { // the tables decide which names are valid
+				r.require(r.checkUnicode)
+			}
 			r.charge(int64(source.Length()))
 		}
 	})
@@ -67,6 +70,9 @@ func (h *rehearsal) exec(c goja.FunctionCall, next native) goja.Value {
 		must(o.Set("lastIndex", start))
 	}
 	pattern, flags := h.compile(o)
+	if pattern.UsesUnicodeTables() {
+		h.require(h.checkUnicode)
+	}
 	if !strings.ContainsAny(flags, "gy") {
 		start = 0
 	}

@@ -102,6 +102,7 @@ func (e *engine) newHandler(verb string, c goja.FunctionCall) *handler {
 // register subscribes, now or when loading ends, and returns the function that
 // the script unsubscribes with.
 func (e *engine) register(verb string, attach subscribe) goja.Value {
+	e.charge(stepsPerHandler)
 	stop, err := attach()
 	e.check(verb, err)
 	owner, whileLoading := e.running, !e.live
@@ -117,6 +118,7 @@ func (e *engine) register(verb string, attach subscribe) goja.Value {
 			e.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
 			return nil
 		}
+		e.charge(int64(len(e.ticking) / itemsPerStep))
 		sub.cancel()
 		owner.subscriptions.Remove(place)
 		return nil

@@ -23,12 +23,6 @@ type Limits struct {
 const (
 	maxValueDepth = 128
 
-	// A built-in pays a step for this many elements or characters.
-	itemsPerStep = 32
-	// Throwing and catching takes as long as this many loop turns.
-	stepsPerCatch = 64
-	// An entity stays, so a loop of spawns must end before memory does.
-	stepsPerSpawn = 128
 	// No length reaches this, so it can stand for any larger index, also in a 32-bit int.
 	farIndex = 1 << 29
 )
@@ -54,18 +48,6 @@ func (l Limits) resolve() (Limits, error) {
 		*limit.value = cmp.Or(*limit.value, limit.standard)
 	}
 	return l, nil
-}
-
-// step is what rewritten code calls on each loop turn and function entry.
-func (r *realm) step(goja.FunctionCall) goja.Value {
-	r.charge(1)
-	return nil
-}
-
-func (r *realm) charge(steps int64) {
-	if r.steps -= steps; r.steps < 0 {
-		r.exceed("scripts took more than %d steps (loop turns, calls and the work of built-ins) in one tick", r.limits.Steps)
-	}
 }
 
 func (r *realm) exceed(format string, limit int) {
@@ -97,6 +79,13 @@ func (r *realm) checkArray(length int64) {
 func (r *realm) checkBigInt(bits int64) {
 	if bits > int64(r.limits.BigIntBits) {
 		r.exceed("a BigInt has more than %d bits", r.limits.BigIntBits)
+	}
+}
+
+// require halts the scripts if this build of Go would give them another result.
+func (r *realm) require(check func() error) {
+	if err := check(); err != nil {
+		r.halt(err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -65,6 +66,7 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.meter, _ = kernel.Lookup[*work.Meter](w)
 	e := &engine{realm: r, world: w, behind: backstage.Of(w), options: p.options, program: p}
 	for i := range p.scripts {
 		e.scripts = append(e.scripts, &script{compiledScript: &p.scripts[i], memory: &memory{}})
@@ -117,7 +119,8 @@ func (e *engine) warn(s *script, format string, arguments ...any) {
 
 // beginTick runs before the first handler of a tick, and after a restore.
 func (e *engine) beginTick() {
-	e.tick, e.context, e.steps, e.plays = e.world.Tick(), nil, int64(e.limits.Steps), 0
+	e.tick, e.context, e.plays = e.world.Tick(), nil, 0
+	e.fillBudget()
 	if e.tick == 0 {
 		e.plays = e.playsAtLaunch
 	}

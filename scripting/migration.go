@@ -58,7 +58,7 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 	}), r.function("save", func(goja.FunctionCall) goja.Value {
 		panic(r.vm.NewTypeError("save cannot be replaced; change its members, such as save.entities"))
 	}), goja.FLAG_FALSE, goja.FLAG_TRUE))
-	r.steps = int64(r.limits.Steps)
+	r.fillBudget()
 	var unfit error
 	if err := r.enter(s, func() {
 		r.runTopLevels(s)

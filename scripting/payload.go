@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -16,9 +17,14 @@ type objectPayload struct {
 	object *goja.Object
 }
 
-// JSON copies the object as it is now.
+// JSON copies the object as it is now. Scripts do not pay for that, since peers
+// differ in who asks: a recorder does, for one.
 func (p *objectPayload) JSON() (v value.Value, err error) {
-	if failed := p.realm.enter(p.holder, func() { v, err = p.realm.fromJS(p.object, false) }); failed != nil {
+	var failed error
+	p.realm.unpaid(func() {
+		failed = p.realm.enter(p.holder, func() { v, err = p.realm.fromJS(p.object, false) })
+	})
+	if failed != nil {
 		return value.Value{}, failed
 	}
 	if err != nil {
@@ -48,6 +54,13 @@ func (r *realm) share(verb string, shared *kernel.Payload) goja.Value {
 
 func (e *engine) emit(c goja.FunctionCall) goja.Value {
 	eventType := e.stringArgument("emit", c, 0, "an event type")
-	e.check("emit", e.world.Emit(eventType, e.data("emit", c.Argument(1))))
+	e.emitPaid("emit", eventType, e.data("emit", c.Argument(1)))
 	return nil
+}
+
+// emitPaid pays for the whole payload, of which a listener gets a copy even if the
+// script passed a view.
+func (e *engine) emitPaid(verb, eventType string, payload value.Value) {
+	e.charge(stepsPerWrite + work.Size(payload))
+	e.check(verb, e.world.Emit(eventType, payload))
 }

@@ -40,7 +40,9 @@ func (e *engine) componentNames(c goja.FunctionCall) []string {
 }
 
 func (e *engine) newQuery(with, without []string) goja.Value {
-	return (&query{engine: e, with: with, without: without, ids: e.world.Select(with, without)}).object()
+	ids, names := e.world.Select(with, without), int64(len(with)+len(without))
+	e.charge(stepsPerWrite + names*(1+int64(e.meter.Entities()/entitiesPerStep)) + int64(len(ids)/itemsPerStep))
+	return (&query{engine: e, with: with, without: without, ids: ids}).object()
 }
 
 func (q *query) object() *goja.Object {
@@ -76,6 +78,7 @@ func (e *engine) newQueryPrototype() *goja.Object {
 func (q *query) listIDs(goja.FunctionCall) goja.Value {
 	if q.idList == nil {
 		w := q.engine.world
+		q.engine.charge(int64(len(q.ids) / 4))
 		q.idList = q.engine.view(value.ArrayOf(len(q.ids), func(i int) value.Value { return value.String(w.Name(q.ids[i])) }))
 	}
 	return q.idList
@@ -84,6 +87,7 @@ func (q *query) listIDs(goja.FunctionCall) goja.Value {
 // row returns [id, ...components], or nil if one of them has gone.
 func (r *rows) row(id kernel.ID) goja.Value {
 	q, e := r.query, r.query.engine
+	e.charge(int64(len(q.with)) * stepsPerRead)
 	if !e.world.Exists(id) {
 		return nil
 	}

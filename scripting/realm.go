@@ -5,6 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
+
+	"github.com/molen-sim/molen/internal/toolchain"
+	"github.com/molen-sim/molen/internal/work"
 )
 
 // A native is a function that scripts can call. It throws by panicking.
@@ -22,18 +25,24 @@ type realm struct {
 	// Built-ins that Go calls.
 	freeze, entries, isArray, defineProperty, arrayValues native
 	describe, concat                                      native
-	objectPrototype, errorType, typeErrorPrototype        *goja.Object
+	objectPrototype, errorType                            *goja.Object
+	typeErrorPrototype, rangeErrorPrototype               *goja.Object
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
 	running    *script    // whose top level or handler is innermost; nil if none
 	subject    goja.Value // the id that it last named or was given by a query; nil if none
 	steps      int64      // left in this tick
+	pollBelow  int64      // when steps falls below this, it is time to look for an interrupt; at least 0
 	nesting    int        // built-ins that are running
 	halted     *failure   // the limit that is unwinding the stack, if one is
 	refused    refusal    // the latest
 
+	meter  *work.Meter // the world's; in a migration, one that nothing reads
+	pay    func(steps int64) error
 	shapes map[shapeKey]shape
+
+	checkUnicode, checkSort func() error // of package toolchain
 }
 
 type member struct {
@@ -43,6 +52,8 @@ type member struct {
 
 func newRealm(p *Program) (*realm, error) {
 	r := &realm{vm: goja.New(), limits: p.options.Limits, steps: math.MaxInt64, shapes: map[shapeKey]shape{}}
+	r.meter, r.pay = &work.Meter{}, r.spend
+	r.checkUnicode, r.checkSort = toolchain.CheckUnicode, toolchain.CheckSort
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.layout = newLayout(r.vm)
 	r.freeze = r.builtin("Object", "freeze")
@@ -55,6 +66,7 @@ func newRealm(p *Program) (*realm, error) {
 	r.objectPrototype = r.lookUp("Object", "prototype")
 	r.errorType = r.lookUp("Error")
 	r.typeErrorPrototype = r.lookUp("TypeError", "prototype")
+	r.rangeErrorPrototype = r.lookUp("RangeError", "prototype")
 	r.trampoline, _ = goja.AssertFunction(r.function("", func(goja.FunctionCall) goja.Value {
 		r.task()
 		return goja.Undefined()

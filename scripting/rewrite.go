@@ -17,6 +17,7 @@ const (
 	hiddenShift = "%shift"
 	hiddenStore = "%store"
 	hiddenRows  = "%rows"
+	hiddenKey   = "%key"
 	hiddenTemp  = "%temp"
 	hiddenSum   = "%sum"
 )
@@ -28,9 +29,12 @@ func rewrite(tree *ast.Program, used features, module bool) {
 	pinGlobals(tree)
 	walk(tree, used.watch)
 	walk(tree, rewriteNode)
+	if narrowInt {
+		convertKeys(tree)
+	}
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	names := []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows}
+	names := []unistring.String{hiddenStep, hiddenPow, hiddenMend, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey}
 	for _, global := range pinnedGlobals {
 		names = append(names, pinned(global))
 	}

@@ -30,6 +30,9 @@ func (r *realm) enter(s *script, task func()) error {
 		return r.halted
 	}
 	defer r.leave(r.running, r.subject)
+	if r.running == nil {
+		r.meter.Pay = r.pay
+	}
 	r.running, r.subject = s, nil
 	r.vm.SetGlobalObject(s.global)
 	if err := r.try(task); err != nil || r.halted != nil {
@@ -42,7 +45,10 @@ func (r *realm) leave(outer *script, subject goja.Value) {
 	r.running, r.subject = outer, subject
 	if outer != nil {
 		r.vm.SetGlobalObject(outer.global)
-	} else if r.halted != nil {
+		return
+	}
+	r.meter.Pay = nil
+	if r.halted != nil {
 		r.halted = nil
 		r.vm.ClearInterrupt()
 	}

@@ -35,12 +35,14 @@ func (e *engine) setState(c goja.FunctionCall) goja.Value {
 func (e *engine) patchState(c goja.FunctionCall) goja.Value {
 	var few [4]value.Member
 	members := appendMembers(few[:0], e.stateArgument("patchState", c))
+	e.charge(int64(e.running.state.Len() / itemsPerStep))
 	e.writeState(e.running, e.running.state.With(members...))
 	return nil
 }
 
 func (e *engine) stateArgument(verb string, c goja.FunctionCall) value.Value {
-	state, err := e.fromJS(c.Argument(0), true)
+	e.charge(stepsPerWrite)
+	state, err := e.argument(c.Argument(0), true)
 	e.check(verb, err)
 	if state.Kind() != value.KindObject {
 		e.refuseArgument(verb, "an object", c.Argument(0))

@@ -95,7 +95,7 @@ func (e *engine) bind(verb *kernel.Verb) native {
 
 // data returns a copy of a verb's argument.
 func (r *realm) data(verb string, v goja.Value) value.Value {
-	copied, err := r.fromJS(v, false)
+	copied, err := r.argument(v, false)
 	r.check(verb, err)
 	return copied
 }
@@ -105,6 +105,7 @@ func (r *realm) stringArgument(verb string, c goja.FunctionCall, i int, what str
 	if !ok {
 		r.refuseArgument(verb, "a string as "+what, c.Argument(i))
 	}
+	r.charge(int64(s.Length() / itemsPerStep))
 	return goText(s)
 }
 

@@ -72,9 +72,9 @@ func (v *view) part(i int) goja.Value {
 	return v.parts[i]
 }
 
-func (v *view) refuse(key string) bool {
-	panic(v.realm.vm.NewTypeError("cannot change %q: what a script reads is frozen; write a copy with set, patch or setState", key))
-}
+const frozenMessage = "cannot change %q: what a script reads is frozen; write a copy with set, patch or setState"
+
+func (v *view) refuse(key string) bool { panic(v.realm.vm.NewTypeError(frozenMessage, key)) }
 
 // scanLimit is the size up to which an object's keys are searched one by one.
 const scanLimit = 16

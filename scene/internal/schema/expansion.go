@@ -47,11 +47,17 @@ func appendInPlace(all []*jsonschema.Schema, s *jsonschema.Schema) []*jsonschema
 	if s.DynamicRef != nil {
 		all = append(all, s.DynamicRef.Ref)
 	}
-	for _, either := range s.Dependencies { //dmath:allow they are only summed
-		one, _ := either.(*jsonschema.Schema)
+	if len(s.Dependencies)+len(s.DependentSchemas) == 0 {
+		return all
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.Dependencies)) {
+		one, _ := s.Dependencies[key].(*jsonschema.Schema)
 		all = append(all, one)
 	}
-	return slices.AppendSeq(all, maps.Values(s.DependentSchemas)) //dmath:allow likewise
+	for _, key := range slices.Sorted(maps.Keys(s.DependentSchemas)) {
+		all = append(all, s.DependentSchemas[key])
+	}
+	return all
 }
 
 // below returns what s applies to the parts of its value. Some are nil.

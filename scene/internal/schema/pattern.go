@@ -1,68 +1,74 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/dlclark/regexp2/v2"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/molen-sim/molen/internal/backtrack"
+	"github.com/molen-sim/molen/internal/toolchain"
 	"github.com/molen-sim/molen/internal/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
-// Limits in UTF-16 code units, which keep backtracking in check.
+// Limits in UTF-16 code units.
 const (
 	maxPatternUnits = 1000
 	maxPayloadUnits = 4096
 )
 
-type pattern struct{ *regexp2.Regexp }
+// A pattern is matched only after its moves on that text have been counted, as a
+// script's is. The matcher itself can be stopped only by a clock.
+type pattern struct {
+	*regexp2.Regexp
+	// recount makes each match count its own moves, since the library may apply
+	// a schema that the tally did not foresee.
+	recount bool
 
-func (p pattern) MatchString(text string) bool {
+	mu      sync.Mutex // of counter, which caches
+	counter *backtrack.Pattern
+}
+
+func (p *pattern) MatchString(text string) bool {
+	if p.recount && p.moves(text, maxMoves) == maxMoves {
+		return false
+	}
 	matched, err := p.Regexp.MatchString(text)
 	return matched && err == nil
 }
 
-func compilePattern(source string) (jsonschema.Regexp, error) {
+// moves returns what matching the text takes, or the budget if that is less.
+func (p *pattern) moves(text string, budget int64) int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.counter.Cost([]rune(text), 0, budget)
+}
+
+// unicodeEscape matches what has another meaning without the flag u.
+var unicodeEscape = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\[pPu]\{`)
+
+// compilePattern reads a pattern with the flag u, as JSON Schema asks. One that is
+// valid only without it, such as [\w-.], is read without.
+func compilePattern(source string) (*pattern, error) {
 	if len(wtf8.UTF16(source)) > maxPatternUnits {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d characters", maxPatternUnits)
 	}
-	compiled, err := regexp2.Compile(source, regexp2.ECMAScript)
+	flags := "u"
+	compiled, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
+	if err != nil && !unicodeEscape.MatchString(source) {
+		flags = ""
+		compiled, err = regexp2.Compile(source, regexp2.ECMAScript)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if nestsQuantifiers(source) {
-		return nil, errors.New("the pattern has a quantifier inside a quantified group, which can take exponential time")
+	p := &pattern{Regexp: compiled, counter: backtrack.CompileForCodePoints(source, flags)}
+	if p.counter.UsesUnicodeTables() {
+		err = toolchain.CheckUnicode()
 	}
-	return pattern{compiled}, nil
-}
-
-// patternToken matches an escape, a class, a group's opening, a quantifier
-// (the one submatch) or any other character.
-var patternToken = regexp.MustCompile(`(?s)\\.|\[(?:\\.|[^\]\\])*\]|\(\??|([*+?]|\{[0-9]+(?:,[0-9]*)?\})|.`)
-
-// nestsQuantifiers finds the likes of (a+)* in a well-formed pattern.
-func nestsQuantifiers(source string) bool {
-	var quantifiers int
-	var before []int    // for each open group, the quantifiers that precede it
-	var afterOuter bool // the last token closed a group with a quantifier in it
-	for _, token := range patternToken.FindAllStringSubmatch(source, -1) {
-		closedOuter := false
-		switch last := len(before) - 1; {
-		case token[1] != "" && afterOuter:
-			return true
-		case token[1] != "":
-			quantifiers++
-		case token[0][0] == '(':
-			before = append(before, quantifiers)
-		case token[0] == ")" && last >= 0:
-			closedOuter, before = quantifiers > before[last], before[:last]
-		}
-		afterOuter = closedOuter
-	}
-	return false
+	return p, err
 }
 
 func checkLengths(v value.Value) error {

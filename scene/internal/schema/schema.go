@@ -2,13 +2,14 @@
 // payloads and custom components.
 //
 // Scripts can read an error's text, so one value always draws one text:
-// issue.go orders what the library reports. pattern.go bounds the patterns,
-// expansion.go the references, and work.go the checking of one value.
+// issue.go orders what the library reports. pattern.go compiles the patterns,
+// expansion.go bounds the references, and work.go the checking of one value.
 package schema
 
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -34,10 +35,7 @@ func Compile(source value.Value) (*Schema, error) {
 	c := jsonschema.NewCompiler()
 	c.DefaultDraft(jsonschema.Draft2020)
 	c.UseLoader(jsonschema.SchemeURLLoader{}) // knows no scheme, so it reads nothing
-	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
-		s.hasPattern = true
-		return compilePattern(source)
-	})
+	c.UseRegexpEngine(s.regexpEngine)
 	c.RegisterVocabulary(&jsonschema.Vocabulary{URL: "molen:///integers", Compile: boundIntegers})
 	c.AssertVocabs()
 	err := c.AddResource(location, native(source))
@@ -58,12 +56,25 @@ func Compile(source value.Value) (*Schema, error) {
 	return &s, nil
 }
 
+// regexpEngine compiles the schema's patterns, and later any text of the format "regex".
+func (s *Schema) regexpEngine(source string) (jsonschema.Regexp, error) {
+	p, err := compilePattern(source)
+	if err != nil {
+		return nil, err
+	}
+	if s.compiled == nil {
+		text := s.source.String()
+		s.hasPattern, p.recount = true, strings.Contains(text, `"$dynamicRef"`) || strings.Contains(text, `"$recursiveRef"`)
+	}
+	return p, nil
+}
+
 // Check returns the first thing wrong with v, as a *value.Error, or nil.
 func (s *Schema) Check(v value.Value) error { return s.check(v, s.source) }
 
 func (s *Schema) check(v, hints value.Value) error {
 	data := native(v)
-	if err := s.checkWork(v, data); err != nil {
+	if _, err := s.checkWork(v, data); err != nil {
 		return err
 	}
 	if err := s.compiled.Validate(data); err != nil {

@@ -69,21 +69,11 @@ func TestBadSchemasAreRefused(t *testing.T) {
 		`{"$ref":"file://` + filepath.ToSlash(other) + `"}`: "only to its own parts",
 		`{"pattern":"(a"}`:                                  "pattern: ",
 		`{"pattern":"` + strings.Repeat("a", 1001) + `"}`:   "limit of 1000",
-		`{"patternProperties":{"(a+)+":{}}}`:                "(a+)+",
+		`{"patternProperties":{"(a+":{}}}`:                  "(a+",
+		`{"pattern":"\\p{Leter}"}`:                          "Leter",
 	} {
 		if _, err := schema.Compile(value.MustParse(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %q", source, err, want)
-		}
-	}
-}
-
-func TestQuantifiersMayNotNest(t *testing.T) {
-	for pattern, refused := range map[string]bool{
-		`(a+)+`: true, `(?:a(b*)c){2}`: true, `((a)?)*`: true, `(a{1,})?`: true,
-		`(a+)(b)+`: false, `(?:ab)+?`: false, `([+*]\+)*`: false, `\(a+\)+`: false, `(a{b)+`: false, `([\]+])+`: false,
-	} {
-		if _, err := schema.Compile(value.Object(value.M("pattern", value.String(pattern)))); (err != nil) != refused {
-			t.Errorf("%s: %v", pattern, err)
 		}
 	}
 }

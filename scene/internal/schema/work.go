@@ -3,10 +3,13 @@ package schema
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/molen-sim/molen/internal/backtrack"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,21 +21,52 @@ const (
 	levelsPerCheck   = 16  // a deep check counts for more, as its failure holds its path
 )
 
+// A move is one of a backtracking match. All the patterns that a value meets share these.
+const (
+	maxMoves        = 1_000_000
+	maxMovesPerByte = 32 // more for each byte of its strings and keys
+)
+
 // checkWork counts beforehand the most that validating may take. The library's
-// own count would depend on the order of Go's maps.
-func (s *Schema) checkWork(v value.Value, data any) error {
-	if !s.refers && s.subschemas <= maxChecksPerPart { // none meets a part twice
-		return nil
+// own count would depend on the order of Go's maps. It returns the checks and moves.
+func (s *Schema) checkWork(v value.Value, data any) (work int64, err error) {
+	if !s.hasPattern && !s.refers && s.subschemas <= maxChecksPerPart { // none meets a part twice
+		return 0, nil
 	}
 	limit := maxChecks + int64(min(s.subschemas, maxChecksPerPart))*parts(v)
-	t := tally{left: limit}
-	if t.apply(s.compiled, data, 0, make([]*jsonschema.Schema, 0, 16)); t.left < 0 {
-		return &value.Error{
+	t := tally{left: limit, moveLimit: maxMoves + maxMovesPerByte*textBytes(v)}
+	t.apply(s.compiled, data, 0, make([]*jsonschema.Schema, 0, 16))
+	work = limit - max(t.left, 0) + t.moves
+	switch {
+	case t.slowMatch != nil:
+		return work, t.slowMatch
+	case t.left < 0:
+		return work, &value.Error{
 			Message: fmt.Sprintf("the schema's branches need more than the limit of %d checks for this value", limit),
 			Hint:    "choose among alternatives with if and then, rather than anyOf or oneOf",
 		}
 	}
-	return nil
+	return work, nil
+}
+
+// Steps returns what a script pays for the patterns and references that v meets.
+func (s *Schema) Steps(v value.Value) int64 {
+	if !s.hasPattern && !s.refers {
+		return 0
+	}
+	work, _ := s.checkWork(v, native(v))
+	return backtrack.StepsPerMove * work
+}
+
+func textBytes(v value.Value) int64 {
+	n := int64(len(v.Text()))
+	for i := range v.Len() {
+		if v.Kind() == value.KindObject {
+			n += int64(len(v.Key(i)))
+		}
+		n += textBytes(v.At(i))
+	}
+	return n
 }
 
 func parts(v value.Value) int64 {
@@ -43,7 +77,37 @@ func parts(v value.Value) int64 {
 	return n
 }
 
-type tally struct{ left int64 }
+// A tally goes through keys and patterns in sorted order, so that one value always
+// stops it at the same place.
+type tally struct {
+	left             int64 // checks; negative once either limit is passed
+	moves, moveLimit int64
+	slowMatch        error // about the match that passed the limit on moves
+}
+
+// afford counts a match, and reports whether it is safe to make.
+func (t *tally) afford(expression jsonschema.Regexp, text string) bool {
+	if t.left < 0 {
+		return false
+	}
+	p, ours := expression.(*pattern)
+	if !ours { // none, or a metaschema's, which does not backtrack
+		return true
+	}
+	t.moves += p.moves(text, t.moveLimit-t.moves)
+	if t.moves < t.moveLimit {
+		return true
+	}
+	t.left, t.slowMatch = -1, &value.Error{
+		Message:  fmt.Sprintf("matching %s takes the value past the limit of %d moves", p, t.moveLimit),
+		Received: value.String(text).Brief(),
+		Hint:     "write the pattern so that it can match a text in only one way",
+	}
+	return false
+}
+
+// within puts a key before the path of a slow match.
+func (t *tally) within(key string) { t.slowMatch = value.Within(t.slowMatch, key) }
 
 // apply counts s, which may be nil. It was reached through outer, on the same part.
 func (t *tally) apply(s *jsonschema.Schema, v any, depth int, outer []*jsonschema.Schema) {
@@ -64,11 +128,19 @@ func (t *tally) apply(s *jsonschema.Schema, v any, depth int, outer []*jsonschem
 		}
 		t.apply(branch, v, depth, outer)
 	}
+	if t.left < 0 {
+		return
+	}
 	switch v := v.(type) {
+	case string:
+		t.afford(s.Pattern, v)
 	case []any:
 		for i := 0; i < len(v) && t.left >= 0; i++ {
 			for _, sub := range [...]*jsonschema.Schema{ofElement(s, i), s.Contains} {
 				t.apply(sub, v[i], depth+1, outer[len(outer):])
+			}
+			if t.left < 0 {
+				t.within(strconv.Itoa(i))
 			}
 		}
 	case map[string]any:
@@ -77,15 +149,16 @@ func (t *tally) apply(s *jsonschema.Schema, v any, depth int, outer []*jsonschem
 }
 
 func (t *tally) members(s *jsonschema.Schema, object map[string]any, depth int, outer []*jsonschema.Schema) {
-	for key, member := range object { //dmath:allow they are only summed
-		if t.left < 0 {
-			return
-		}
+	patterns := slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b jsonschema.Regexp) int {
+		return cmp.Compare(a.String(), b.String())
+	})
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		member := object[key]
 		sub, declared := s.Properties[key]
-		for pattern, matching := range s.PatternProperties { //dmath:allow likewise
-			if pattern.MatchString(key) {
+		for _, pattern := range patterns {
+			if t.afford(pattern, key) && pattern.MatchString(key) {
 				declared = true
-				t.apply(matching, member, depth, outer)
+				t.apply(s.PatternProperties[pattern], member, depth, outer)
 			}
 		}
 		if !declared {
@@ -93,8 +166,10 @@ func (t *tally) members(s *jsonschema.Schema, object map[string]any, depth int, 
 			sub = cmp.Or(additional, s.UnevaluatedProperties)
 		}
 		t.apply(sub, member, depth, outer)
-		if s.PropertyNames != nil {
-			t.apply(s.PropertyNames, key, depth, outer)
+		t.apply(s.PropertyNames, key, depth, outer)
+		if t.left < 0 {
+			t.within(key)
+			return
 		}
 	}
 }

@@ -3,6 +3,8 @@ package backtrack
 import (
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 // maxChoices bounds memory: the choices that may wait to be tried.
@@ -31,14 +33,15 @@ type thread struct {
 
 type run struct {
 	*Pattern
-	text []rune
-	left int64
+	text  []rune
+	left  int64
+	start int
 }
 
 // Cost returns the moves needed to find the first match at or after start in
-// text, which is UTF-16 units. It gives up at budget, and returns that.
+// text. It gives up at budget, and returns that.
 func (p *Pattern) Cost(text []rune, start int, budget int64) int64 {
-	r := run{p, text, budget}
+	r := run{p, text, budget, start}
 	whole := &task{node: p.root}
 	for ; start <= len(text) && r.left > 0; start++ {
 		if _, ok := r.match(thread{todo: whole, at: start}, 1); ok {
@@ -107,23 +110,29 @@ func (r *run) move(t *thread, choices *[]thread, direction int) bool {
 			t.captures = &capture{n.index, min(now.from, t.at), max(now.from, t.at), t.captures}
 		}
 	case look:
-		return r.look(n, t)
+		return r.look(n, t, direction)
 	case anchor:
-		return r.anchored(n.name, t.at)
+		return r.anchored(n, t.at)
 	case reference:
 		return r.repeats(n, t, direction)
+	case captured:
+		return r.latest(n, t) != nil
 	}
 	return true
 }
 
-func (r *run) look(n *node, t *thread) bool {
-	direction := 1
+func (r *run) look(n *node, t *thread, direction int) bool {
 	if n.behind {
 		direction = -1
+	} else if !n.atomic {
+		direction = 1
 	}
 	end, ok := r.match(thread{&task{node: n.parts[0]}, t.at, t.captures}, direction)
 	if ok {
 		t.captures = end.captures
+	}
+	if ok && n.atomic {
+		t.at = end.at
 	}
 	return ok != n.negated
 }
@@ -143,24 +152,30 @@ func (r *run) read(at, direction int) (c rune, width int) {
 	return -1, 0
 }
 
-func (r *run) anchored(name string, at int) bool {
+func (r *run) anchored(n *node, at int) bool {
 	before, _ := r.read(at, -1)
 	after, _ := r.read(at, 1)
 	edge := func(c rune) bool {
-		return c < 0 || r.multiline && (c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029)
+		return c < 0 || n.options&regexp2.Multiline != 0 && (c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029)
 	}
 	word := func(c rune) bool { return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-	switch name {
+	switch n.name {
 	case "^":
 		return edge(before)
 	case "$":
 		return edge(after)
+	case `\A`:
+		return at == 0
+	case `\G`:
+		return at == r.start
+	case `\z`, `\Z`:
+		return after < 0
 	}
-	return (word(before) != word(after)) == (name == `\b`)
+	return (word(before) != word(after)) == (n.name == `\b`)
 }
 
-// repeats matches a back reference.
-func (r *run) repeats(n *node, t *thread, direction int) bool {
+// latest returns the last match of the group that n refers to, or nil.
+func (r *run) latest(n *node, t *thread) *capture {
 	index := n.index
 	if index == 0 {
 		index = r.names[n.name]
@@ -169,6 +184,12 @@ func (r *run) repeats(n *node, t *thread, direction int) bool {
 	for ; c != nil && c.index != index; c = c.earlier {
 		r.left--
 	}
+	return c
+}
+
+// repeats matches a back reference.
+func (r *run) repeats(n *node, t *thread, direction int) bool {
+	c := r.latest(n, t)
 	if c == nil {
 		return true
 	}
@@ -179,7 +200,7 @@ func (r *run) repeats(n *node, t *thread, direction int) bool {
 	}
 	for i, unit := range wanted {
 		r.left--
-		if found := r.text[from+i]; found != unit && (!r.fold || unicode.ToUpper(found) != unicode.ToUpper(unit)) {
+		if found := r.text[from+i]; found != unit && (n.options&regexp2.IgnoreCase == 0 || unicode.ToUpper(found) != unicode.ToUpper(unit)) {
 			return false
 		}
 	}

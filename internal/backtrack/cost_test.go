@@ -20,6 +20,18 @@ func TestCostFollowsTheMatch(t *testing.T) {
 		{`x\b.`, "", "x ", "xx"},
 		{`x$\n`, "m", "x\n", "xx"},
 		{`(?:x*)*`, "", "xx", "y"},
+		{`(?i:X)x`, "", "xx", "xX"},
+		{`(?i)X(?-i)x`, "", "xx", "xX"},
+		{`(?x: x \  y+ ) `, "", "x yy ", "xyy "},
+		{`x(?#a|b)+`, "", "xx", "b"},
+		{`(?>x+)x?y|(?>z+)z`, "", "xxy", "zz"},
+		{`(?'n'x|y)\k<n>`, "", "yy", "xy"},
+		{`(x)?(?(1)y|z)`, "", "xy", "xz"},
+		{`(?(x)xy|.z)`, "", "yz", "xz"},
+		{`\Ax`, "u", "x", "Ax"},
+		{`\p{L}`, "u", "ë", "1"},
+		{`\p{2}`, "", "pp", "p"},
+		{`\uD83D\uDE00`, "u", "😀", "x"},
 	} {
 		p := Compile(`^(?:`+c.prefix+`)-(?:a+)+b`, c.flags)
 		tail := "-" + strings.Repeat("a", 30)
@@ -28,6 +40,20 @@ func TestCostFollowsTheMatch(t *testing.T) {
 		}
 		if cost := p.Cost([]rune(c.other+tail), 0, budget); cost > 500 {
 			t.Errorf("%s matched %q: cost %d", c.prefix, c.other, cost)
+		}
+	}
+}
+
+func TestWhichPatternsUseUnicodeTables(t *testing.T) {
+	for _, c := range []struct {
+		source, flags string
+		want          bool
+	}{
+		{`[\p{L}]`, "u", true}, {`é`, "i", true}, {`(?i:\u00e9)`, "", true}, {`(.)\1`, "i", true},
+		{`\p{L}`, "", false}, {`é`, "u", false}, {`[a-z]\w`, "iu", false},
+	} {
+		if got := Compile(c.source, c.flags).UsesUnicodeTables(); got != c.want {
+			t.Errorf("/%s/%s: got %v", c.source, c.flags, got)
 		}
 	}
 }
