@@ -82,7 +82,7 @@ func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err er
 	finish()
 
 	// Ctrl-C ends the shrinking, and what was found is still kept.
-	uninterrupted := context.WithoutCancel(ctx)
+	uninterrupted := s.uninterrupted(ctx)
 	ghosts, err := search.Ghosts(uninterrupted, found)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -52,12 +53,22 @@ type session struct {
 
 	onInput func(file string) // hears of a scene's files; may be nil
 
+	interrupt func() error // stops the tick that any of the session's worlds is in
+	finishing atomic.Bool  // what is left must be done even after Ctrl-C
+
 	warned sync.Map // worlds are built more than once, and warn alike
 }
 
 func newSession(p Program, stdout, stderr io.Writer) *session {
 	sc := screen.New(stdout, stderr)
 	return &session{Program: p, screen: sc, stdout: sc.Out, stderr: sc.Err, console: sc.Err}
+}
+
+// uninterrupted lets worlds step again after Ctrl-C, for a command that must still
+// write what it has. It returns the context for that work.
+func (s *session) uninterrupted(ctx context.Context) context.Context {
+	s.finishing.Store(true)
+	return context.WithoutCancel(ctx)
 }
 
 // A failure is an error in the work asked for, and not in the asking. One
@@ -75,6 +86,12 @@ var errReported = errors.New("reported")
 // code: 0 for success, 1 for a failure, 2 for a misuse, and 130 if ctx ended the work.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	s := newSession(p, stdout, stderr)
+	s.interrupt = func() error {
+		if s.finishing.Load() {
+			return nil
+		}
+		return ctx.Err()
+	}
 	root := s.root()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	command, err := root.ExecuteContextC(ctx)

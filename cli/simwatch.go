@@ -30,6 +30,7 @@ type watcher struct {
 	inputs   []string    // of the latest run
 	previous *watchedRun // nil before the first; empty after an error
 	finished *watchedRun // the latest that had no error
+	waiting  bool        // for a file to change
 }
 
 func (s *session) simWatch() *cobra.Command {
@@ -46,7 +47,7 @@ func (s *session) simWatch() *cobra.Command {
 			for err == nil {
 				err = w.round(ctx)
 			}
-			if errors.Is(err, context.Canceled) {
+			if errors.Is(err, context.Canceled) && w.waiting { // no run was cut short
 				return nil
 			}
 			return err
@@ -65,6 +66,7 @@ func (w *watcher) round(ctx context.Context) error {
 		return err
 	}
 	defer files.Close()
+	w.waiting = false
 	w.collectInputs(files)
 	w.warned.Clear()
 	clear(w.strict.audits)
@@ -82,6 +84,10 @@ func (w *watcher) round(ctx context.Context) error {
 	} else {
 		text, w.finished = w.describe(ctx, now), now
 	}
+	if ctx.Err() != nil { // the comparison with the last run may have been cut short
+		return ctx.Err()
+	}
+	w.waiting = true
 	if w.previous == nil {
 		text += "watching for changes (ctrl-c to stop)…\n"
 	}

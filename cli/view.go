@@ -78,7 +78,9 @@ func (v *viewing) run(ctx context.Context, args []string) (err error) {
 	if finish(); err != nil {
 		return err
 	}
-	return errors.Join(v.serve(ctx, shown, sources[0].Name), v.rescue(context.WithoutCancel(ctx), shown))
+	err = v.serve(ctx, shown, sources[0].Name)
+	shown.Wait() // for a request that is in a tick to hear the interrupt
+	return errors.Join(err, v.rescue(v.uninterrupted(ctx), shown))
 }
 
 // serve returns nil once ctx is done.

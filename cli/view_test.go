@@ -31,6 +31,7 @@ type viewTest struct {
 	*testing.T
 	program cli.Program
 	url     string
+	cancel  context.CancelFunc
 	stop    func() string // returns the rest of the output
 }
 
@@ -58,6 +59,7 @@ func (v *viewTest) view(args ...string) {
 		v.stop()
 	}
 	ctx, cancel := context.WithCancel(v.Context())
+	v.cancel = cancel
 	in, out := io.Pipe()
 	go func() {
 		v.program.Run(ctx, append([]string{"view", "--no-open"}, args...), out, v.Output())

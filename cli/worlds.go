@@ -35,6 +35,7 @@ func (s *session) refuseSetup() error {
 func (s *session) sceneOptions(v volume) (scene.Options, error) {
 	opts := scene.Options{
 		Plugins: s.Plugins, Threads: s.Config.Threads, TypeScript: typescript.Transpile, Warn: s.warn, Console: s.console, Display: v.display,
+		Interrupt: s.interrupt,
 	}
 	if s.onInput != nil {
 		opts.OnFile = func(name string) { s.onInput(v.display(name)) }
@@ -81,6 +82,7 @@ func (s *session) ownGame() (game, error) {
 		config := s.Config
 		config.Audit = cmp.Or(s.strict.audit(""), config.Audit)
 		config.Match, config.Warn = s.seed.under(match), s.warn
+		config.Interrupt = s.interrupt
 		return kernel.New(config, s.Plugins...)
 	}}, nil
 }

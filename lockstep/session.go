@@ -194,7 +194,7 @@ func farewell(err error) string {
 	if fault, ok := errors.AsType[*kernel.Fault](err); ok {
 		return fmt.Sprintf("tick %d faulted", fault.Tick)
 	}
-	if errors.Is(err, errLeft) {
+	if errors.Is(err, errLeft) || errors.Is(err, kernel.ErrInterrupted) {
 		return ""
 	}
 	return "the session failed"

@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
@@ -113,7 +114,11 @@ func (t *timeline) run() error {
 	commands := t.commandsFor(tick)
 	t.ledger.open()
 	err := t.world.Step(commands...)
-	if t.ledger.close(tick, err == nil, tick < t.received()); err != nil {
+	t.ledger.close(tick, err == nil, tick < t.received())
+	if errors.Is(err, kernel.ErrInterrupted) { // no fault of the game's
+		return err
+	}
+	if err != nil {
 		if t.barred = tick; tick < t.received() {
 			t.fault = err
 		}

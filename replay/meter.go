@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/zeebo/xxh3"
 
@@ -111,7 +112,12 @@ func (m *meter) leave(scope kernel.Scope) {
 
 func (m *meter) finish() {
 	t := &m.tick
-	if fault := m.world.Fault(); fault != nil {
+	fault := m.world.Fault()
+	if errors.Is(fault, kernel.ErrInterrupted) { // the tick has no result, and a run holds only whole ones
+		m.forget()
+		return
+	}
+	if fault != nil {
 		t.Fault = fault.Error()
 	} else {
 		t.Digested, t.Checksum = true, m.world.Checksum()

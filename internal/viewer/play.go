@@ -91,7 +91,11 @@ func (v *Viewer) play(ctx context.Context, ticks int64) error {
 		if commands := v.mapper.Commands(r.end); len(commands) > 0 {
 			s.cueAt(r.end).commands, v.unsaved = commands, true
 		}
-		if err := r.advance(true); err != nil {
+		err := r.advance(true)
+		if errors.Is(err, kernel.ErrInterrupted) {
+			return err
+		}
+		if err != nil {
 			r.fault, v.adrift = err.Error(), true
 		}
 		r.end, v.tick = r.tick, r.tick

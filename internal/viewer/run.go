@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math"
 
@@ -207,7 +208,11 @@ func (r *run) index(ctx context.Context, progress func(done, total int64)) error
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := r.advance(false); err != nil {
+		err := r.advance(false)
+		if errors.Is(err, kernel.ErrInterrupted) {
+			return err
+		}
+		if err != nil {
 			r.end, r.fault = r.tick, err.Error()
 		}
 		if progress != nil {

@@ -107,6 +107,12 @@ func (v *Viewer) freeName(stem string) string {
 	return name
 }
 
+// Wait returns once the request that is being answered, if any, has ended.
+func (v *Viewer) Wait() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+}
+
 // Rescue saves as a recording what was played and not saved. It returns the
 // file's path, or "" if there was nothing.
 func (v *Viewer) Rescue(ctx context.Context) (string, error) {
