@@ -17,6 +17,7 @@ type Snapshot struct {
 	queue      queue
 	providers  map[*provider]value.Value
 	copies     map[*provider]any // of the providers that make their own
+	carried    value.Value
 	names      []string
 	sweeps     uint64
 
@@ -46,7 +47,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 		*s = Snapshot{world: w, providers: map[*provider]value.Value{}, copies: map[*provider]any{}}
 	}
 	s.tick, s.nextEntity, s.rand = w.tick, w.nextEntity, w.rand.state
-	s.names, s.sweeps = w.names.list, w.names.sweeps
+	s.names, s.sweeps, s.carried = w.names.list, w.names.sweeps, w.carried
 	s.queue.copyFrom(&w.commands.queue)
 	for _, p := range w.providers {
 		if p.Copy != nil {
@@ -128,6 +129,7 @@ func (w *World) Restore(s *Snapshot) error {
 	_ = w.release() // whatever was written is about to be overwritten
 	w.tick, w.nextEntity, w.rand.state = s.tick, s.nextEntity, s.rand
 	w.commands.copyFrom(&s.queue)
+	w.carried = s.carried
 	w.restoreStorage(s)
 	for _, commit := range commits {
 		commit()

@@ -42,7 +42,7 @@ func (s *Snapshot) Save() (*State, error) {
 		}
 		providers = append(providers, value.M(p.Name, saved))
 	}
-	state.Providers = value.Object(providers...)
+	state.Providers = w.withCarried(providers, s.carried)
 	return state, nil
 }
 

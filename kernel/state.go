@@ -47,13 +47,18 @@ func (w *World) Save() (*State, error) {
 	for _, p := range w.providers {
 		providers = append(providers, value.M(p.Name, p.Save()))
 	}
-	for name, saved := range w.carried.Members() {
+	s.Providers = w.withCarried(providers, w.carried)
+	return s, nil
+}
+
+// withCarried returns the providers' states, and after them what was carried along.
+func (w *World) withCarried(providers []value.Member, carried value.Value) value.Value {
+	for name, saved := range carried.Members() {
 		if !w.hasProvider(name) { // one may have been added since the load
 			providers = append(providers, value.M(name, saved))
 		}
 	}
-	s.Providers = value.Object(providers...)
-	return s, nil
+	return value.Object(providers...)
 }
 
 // Load replaces the state, and clears a fault. It checks the whole of s first,
