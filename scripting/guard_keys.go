@@ -79,6 +79,17 @@ func (r *realm) guardKeys() {
 	}
 	protect(r.lookUp("Object"), "hasOwn defineProperty getOwnPropertyDescriptor", second)
 	protect(r.lookUp("Reflect"), "get set has deleteProperty defineProperty getOwnPropertyDescriptor", second)
+	protect(r.lookUp("Reflect"), "set", func(c goja.FunctionCall, next native) goja.Value {
+		receiver, ok := c.Argument(3).(*goja.Object)
+		if !ok || receiver.ExportType() != arrayViewType {
+			return next(c)
+		}
+		key := c.Argument(1).ToString()
+		if isFarKey(key) { // with a 32-bit int, goja would not ask the view
+			viewOf(receiver).refuse(key.String())
+		}
+		return next(with(c, 1, key))
+	})
 	protect(r.objectPrototype, "hasOwnProperty propertyIsEnumerable", func(c goja.FunctionCall, next native) goja.Value {
 		if key := c.Argument(0); mayBeFarKey(key) {
 			c = with(c, 0, r.portableKey(c.This, key))
