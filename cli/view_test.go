@@ -205,6 +205,14 @@ func TestViewOfAGameInGo(t *testing.T) {
 	v.ask("entities?filter=RA", "", `{"ids":["raft"],"total":1}`)
 	v.ask("save", `{"name": "a", "format": "fixture"}`, "path")
 	v.exits(0, "", "replay", "a.replay.json")
+	if _, err := os.Stat("a.checksums"); err != nil {
+		t.Error(err)
+	}
+	v.write("b.checksums", "of another fixture")
+	v.ask("save", `{"name": "b", "format": "fixture"}`, "b.checksums already exists")
+	if _, err := os.Stat("b.replay.json"); err == nil {
+		t.Error("the fixture was saved without its checksums")
+	}
 }
 
 func TestViewKeepsToLoopbackAndTheProject(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -46,13 +47,9 @@ func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
 	case r.end == r.first && r.fault == "":
 		return nil, errors.New("nothing has been played yet")
 	}
-	encode := v.recording
-	if extension == fixtureExtension {
-		encode = v.fixture
-	}
-	data, err := encode(ctx, file)
+	files, err := v.encode(ctx, file, inside)
 	if err == nil {
-		err = v.create(inside, data)
+		err = v.create(files)
 	}
 	if err != nil {
 		return nil, err
@@ -71,27 +68,61 @@ func display(file string) string {
 	return file
 }
 
-// create goes through an os.Root, which follows no link out of the project.
-func (v *Viewer) create(name string, data []byte) error {
+// A newFile is one to write, with its name in the project.
+type newFile struct {
+	name string
+	data []byte
+}
+
+// encode returns a recording, or a fixture and its checksums.
+func (v *Viewer) encode(ctx context.Context, file, inside string) ([]newFile, error) {
+	if strings.HasSuffix(file, recordingExtension) {
+		data, err := v.recording(ctx, file)
+		return []newFile{{inside, data}}, err
+	}
+	f, err := v.fixture(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	checksums, _, _ := corpus.Companions(inside)
+	return []newFile{{inside, append(f.JSON().AppendIndented(nil), '\n')}, {checksums, f.Expected.Checksums.Bytes()}}, nil
+}
+
+// create writes all the files or none. It goes through an os.Root, which follows no
+// link out of the project.
+func (v *Viewer) create(files []newFile) error {
 	root, err := os.OpenRoot(v.options.Root)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists; choose another name", name)
+	return createIn(root, files)
+}
+
+// createIn fills the first file last, so that a kill leaves no fixture without its checksums.
+func createIn(root *os.Root, files []newFile) error {
+	if len(files) == 0 {
+		return nil
 	}
-	if err == nil {
-		_, err = out.Write(data)
-		if err = errors.Join(err, out.Close()); err != nil {
-			_ = root.Remove(name)
-		}
+	f := files[0]
+	out, err := root.OpenFile(f.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; choose another name", f.name)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, textfile.WithoutPath(err))
+		return fmt.Errorf("cannot write %s: %w", f.name, textfile.WithoutPath(err))
 	}
-	return nil
+	if err := createIn(root, files[1:]); err != nil {
+		return errors.Join(err, out.Close(), root.Remove(f.name))
+	}
+	_, err = out.Write(f.data)
+	if err = errors.Join(err, out.Close()); err == nil {
+		return nil
+	}
+	for _, made := range files {
+		_ = root.Remove(made.name)
+	}
+	return fmt.Errorf("cannot write %s: %w", f.name, textfile.WithoutPath(err))
 }
 
 // freeName numbers a name until neither format has it.
@@ -161,7 +192,7 @@ func (v *Viewer) replays(ctx context.Context, data []byte) bool {
 
 // fixture records the commands against the files as they are now, and refuses
 // unless that gives every tick that was seen.
-func (v *Viewer) fixture(ctx context.Context, file string) ([]byte, error) {
+func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, error) {
 	r, s := v.runs[0], v.simulation()
 	f := &replay.Fixture{Match: s.match, Seed: s.match.Seed, Keyframe: s.keyframe, Ticks: r.end - r.first, Commands: s.log()}
 	f.Match.Seed = value.Value{}
@@ -183,7 +214,7 @@ func (v *Viewer) fixture(ctx context.Context, file string) ([]byte, error) {
 	if r.fault != "" {
 		v.notify(display(file) + " ends before the fault. A recording holds the fault too.")
 	}
-	return append(f.JSON().AppendIndented(nil), '\n'), nil
+	return f, nil
 }
 
 // log returns the valid commands, each for the tick that it ran in.
