@@ -2,9 +2,9 @@ package physics
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/roll"
@@ -64,7 +64,7 @@ const (
 // chargeQuery pays for a search across the whole tree, and for a new list if the
 // script has added to it. The nodes really visited depend on the tree's history.
 func (c *colliderCache) chargeQuery(w *kernel.World) error {
-	steps := int64(math.Sqrt(float64(c.Len()))) / 4
+	steps := int64(dmath.Int32(dmath.Sqrt(float64(c.Len())))) / 4
 	if c.rebuild.Due(c.meter, c.inputs[0].Additions+c.inputs[1].Additions) {
 		steps += int64(c.Len() / collidersPerStep)
 	}

@@ -94,6 +94,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	parts := l.identity(doc, types, disinherited)
 	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
+		v.chargeForSchemas(w)
 		for _, p := range parts {
 			w.Identify(p.name, p.digest)
 			if p.details != nil {

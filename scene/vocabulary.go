@@ -44,17 +44,18 @@ func has[T interface{ Name() string }](definitions []T, name string) bool {
 // plugin returns what the scene adds to the installed plugins.
 func (v *vocabulary) plugin() kernel.Plugin {
 	p := kernel.Plugin{Name: "scene", Components: slices.Concat(v.inert, v.custom), Commands: v.commands}
-	p.Setup = func(w *kernel.World) error {
-		meter, _ := kernel.Lookup[*work.Meter](w)
-		for _, c := range p.Components {
-			meter.Component(c.Name()).CheckSteps = v.checkSteps[c.Name()]
-		}
-		return nil
-	}
 	if has(v.inert, rigid.Colliders.Name()) {
 		p.Rules = rigid.Components().Rules
 	}
 	return p
+}
+
+// chargeForSchemas makes a world's scripts pay for the checks of what they write.
+func (v *vocabulary) chargeForSchemas(w *kernel.World) {
+	meter, _ := kernel.Lookup[*work.Meter](w)
+	for _, c := range v.custom {
+		meter.Component(c.Name()).CheckSteps = v.checkSteps[c.Name()]
+	}
 }
 
 // declareComponents adds the declarations of a project or a scene, which
