@@ -31,7 +31,7 @@ func (s *session) bot() *cobra.Command {
 		Short: "Play made-up commands in a relay's room",
 		Long: "Takes a seat, plays seeded commands and prints the final hash. The first to enter a room sets its\n" +
 			"terms: --players, --delay, --window, --game, --reject-faults and --world-seed.\n" +
-			"It exits 1 if the match is disputed, or if its last state was not compared.",
+			"It exits 1 if the match is disputed, or if it sent the room no checksum of its last state.",
 		Example: `  # With a relay running, start each in a terminal of its own:
   molen bot scene.json --room first --seed 1
   molen bot scene.json --room first --seed 2`,

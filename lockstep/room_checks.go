@@ -33,6 +33,7 @@ func (m *Member) takeChecks(checks wire.Checks) error {
 		return fmt.Errorf("a checksum is of tick %d, which is not confirmed", last)
 	}
 	m.sums = append(m.sums, checks.Sums...)
+	m.room.noteVotes(m, checks)
 	return nil
 }
 

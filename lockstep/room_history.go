@@ -14,6 +14,8 @@ const roomMinHistory = 128
 type roomTick struct {
 	commands []wire.Command
 	verdict  kernel.Opt[uint64] // the right checksum, if it is known
+	vote     kernel.Opt[uint64] // the latest that a voter gave
+	split    bool               // voters gave different ones
 	bytes    int
 }
 

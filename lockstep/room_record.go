@@ -1,10 +1,12 @@
 package lockstep
 
 import (
+	"slices"
 	"time"
 
 	"github.com/molen-sim/molen/internal/matchfile"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 
 type roomRecorder struct {
@@ -31,18 +33,21 @@ func (r *Room) openRecording() {
 	r.checkRecording(err)
 }
 
-// record keeps the file within a second of the confirmed ticks. A tick waits for its
-// verdict as long as that allows, and is then written without a checksum. With the
-// players gone, none waits.
+// record keeps the file within a second of the confirmed ticks, unless the match's
+// delay needs longer. A tick waits for its verdict as long as that allows, and is then
+// written without a checksum. With the players gone, none waits.
 func (r *Room) record() {
 	rec, open, empty := &r.recorder, r.history.open(), !r.inUse()
 	until, second := open, r.game.TickRate
 	if !r.disputed && !empty {
 		until = min(until, r.judged+r.checkEvery()-1)
 	}
-	overdue := open-rec.flushed > second
+	// A peer runs a tick as it gives the input for Delay ticks later, and its checksum
+	// may go with the input after that. Half a second is left for the network.
+	patience := max(second*3/4, int64(r.terms.Delay)+2+second/2)
+	overdue := open-rec.flushed > patience+second/4 // so that a chunk holds more than one tick
 	if overdue {
-		until = max(until, open-second*3/4) // so that a chunk holds more than one tick
+		until = max(until, open-patience)
 	}
 	r.recordUntil(until)
 	if rec.log != nil && rec.flushed < rec.next && (empty || overdue || r.reached(rec.flushAt)) {
@@ -66,8 +71,43 @@ func (r *Room) closeRecording() {
 	r.recordUntil(r.history.open())
 	if log := r.recorder.log; log != nil {
 		r.recorder.log = nil
+		log.Ending(r.lastChecksum(), r.terms.Delay)
 		r.checkRecording(log.Close(r.disputed))
 	}
+}
+
+// noteVotes keeps checksums that may never get a verdict, since a member's own are
+// dropped when it leaves.
+func (r *Room) noteVotes(m *Member, checks wire.Checks) {
+	if r.recorder.log == nil || !slices.Contains(r.voters(make([]*Member, 0, maxSeats)), m) {
+		return
+	}
+	for i, sum := range checks.Sums {
+		if tick := checks.Tick + int64(i)*r.checkEvery(); tick >= r.history.base {
+			sealed := r.history.at(tick)
+			sealed.vote, sealed.split = kernel.Some(sum), sealed.split || sealed.vote.Or(sum) != sum
+		}
+	}
+}
+
+// lastChecksum returns the latest verdict or, up to the first tick on which they
+// differ, the latest of the votes that are waiting for one. Its tick may have been
+// written before it came.
+func (r *Room) lastChecksum() (last kernel.Opt[matchfile.Checksum]) {
+	for tick := max(r.judged-1, r.history.base); tick < r.history.open(); tick++ {
+		sealed := r.history.at(tick)
+		known := sealed.verdict
+		if tick >= r.judged {
+			if sealed.split {
+				break
+			}
+			known = sealed.vote
+		}
+		if sum, ok := known.Get(); ok {
+			last = kernel.Some(matchfile.Checksum{Tick: tick, Sum: sum})
+		}
+	}
+	return last
 }
 
 // checkRecording stops the recording on an error. The match goes on.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -185,5 +186,92 @@ func TestPlayersAreToldAtOnceIfTheMatchCannotBeReplayed(t *testing.T) {
 	s.wantError(p1, "the match is over")
 	if waited := s.net.Now() - asked; waited > 100*time.Millisecond {
 		t.Errorf("it was told after %v", waited)
+	}
+}
+
+// replayed closes the room, and replays its file.
+func (s *scenario) replayed() *replay.Report {
+	s.Helper()
+	_, err := s.net.Close()
+	s.must(err)
+	report, err := s.recorded().Verify(s.Context(), s.Build, replay.Options{})
+	s.must(err)
+	return report
+}
+
+// A peer runs a tick only Delay ticks after the room has confirmed it.
+func TestAHealthyMatchKeepsItsChecksumsAtAnyDelayAndTickRate(t *testing.T) {
+	for _, c := range []struct{ tickRate, delay int }{{30, 2}, {30, 30}, {30, 60}, {2, 2}, {1, 4}} {
+		s := newScenario(t, 2, 8, 0)
+		s.Terms.Delay = c.delay
+		s.Build = func(match kernel.Match) (*kernel.World, error) {
+			return kernel.New(kernel.Config{Match: match, TickRate: c.tickRate}, netsim.Game)
+		}
+		s.enter("p1", farPath, nil)
+		s.enter("p2", farPath, nil)
+		s.net.Run(20 * time.Second)
+		report := s.replayed()
+		var unchecked int
+		_, err := fmt.Sscanf(strings.Join(report.Notes, " "), "%d of the", &unchecked)
+		if inFlight := c.delay + 2 + c.tickRate/3; err != nil || !report.Passed() || unchecked > inFlight {
+			t.Errorf("%+v: want a match in which only the last %d ticks may lack checksums, got %v", c, inFlight, report)
+		}
+	}
+}
+
+func TestTheFileOfAMatchThatEndsWhileAPlayerIsSilent(t *testing.T) {
+	right, wrong := flipAt(-1), flipAt(150)
+	for name, c := range map[string]struct {
+		awake   []replay.Build
+		quit    bool
+		verdict replay.Verdict
+	}{
+		"the relay stops":      {[]replay.Build{right}, false, replay.Matched},
+		"the other quits":      {[]replay.Build{right}, true, replay.Matched},
+		"the other went wrong": {[]replay.Build{wrong}, false, replay.Unverified},
+		"the others differ":    {[]replay.Build{right, wrong}, false, replay.Unverified},
+	} {
+		for _, checkEvery := range []int{1, 50} {
+			s := newScenario(t, 1+len(c.awake), 8, 0)
+			s.Build, s.Terms.CheckEvery = right, checkEvery
+			silent := s.enter("p1", nearPath, nil)
+			for i, build := range c.awake {
+				s.enter(s.Terms.Match.Seats[i+1], nearPath, nil, building(build))
+			}
+			s.reach(60)
+			silent.Stall(time.Hour)
+			s.reach(345)
+			if c.quit {
+				s.net.Peers[1].Leave()
+				s.net.Run(time.Second)
+				silent.Disconnect(0)
+				s.net.Run(time.Second)
+			}
+			if report := s.replayed(); report.Verdict != c.verdict {
+				t.Errorf("%s, checking every %d: want %s, got %v", name, checkEvery, c.verdict, report)
+			}
+			ruling, err := s.recorded().Referee(t.Context(), right, replay.RefereeOptions{})
+			if err != nil || (ruling.Checked >= 300) != (c.verdict == replay.Matched) {
+				t.Errorf("%s, checking every %d: the referee checked %d ticks (error %v)", name, checkEvery, ruling.Checked, err)
+			}
+		}
+	}
+}
+
+func TestARefereeJudgesATickInWhichAPlayerWasSilent(t *testing.T) {
+	s := newScenario(t, 2, 8, 300)
+	s.Build = flipAt(-1)
+	s.enter("p1", nearPath, nil)
+	paused := s.enter("p2", nearPath, nil)
+	s.reach(60)
+	paused.Stall(5 * time.Second)
+	straight := s.verify()
+	ruling, err := s.recorded().Referee(t.Context(), s.Build, replay.RefereeOptions{End: 120})
+	s.must(err)
+	if ruling.Checked != 120 || ruling.World.Hash() != straight.Hashes[120] {
+		t.Errorf("want the checked state of tick 120, got that of %d, checked to %d", ruling.World.Tick(), ruling.Checked)
+	}
+	if _, err = s.recorded().Referee(t.Context(), flipAt(110), replay.RefereeOptions{End: 120}); !errors.Is(err, replay.ErrRefused) {
+		t.Errorf("a run that misses the next checksum should be refused, got %v", err)
 	}
 }

@@ -89,15 +89,21 @@ const lastChecksumsSeconds = 2
 // matter, since the next checksum covers all that came before it.
 func (r *Report) judgeCoverage(recording *Recording) {
 	s, tail := recording.summary, r.uncheckedRun
+	last, delay := matchfile.ReadEnding(recording.file.End)
 	switch tick, stated := recording.file.End.Get("disputedTick").Int(); {
 	case s.Disputed && stated:
 		r.Verdict, r.Tick = Disputed, kernel.Some(tick)
 	case s.Disputed:
 		r.Verdict, r.Tick = Disputed, kernel.Some(s.EndTick-tail)
+	case r.missedLast:
+		r.Verdict, r.Tick = Unverified, kernel.Some(s.EndTick-tail)
+		r.Notes = append(r.Notes, fmt.Sprintf("a peer's last checksum, of tick %d, is not this run's: either that peer went wrong, or the game has changed",
+			last.Or(matchfile.Checksum{}).Tick))
 	case tail == r.Ticks:
 		r.Verdict = Unverified
-	case tail > r.shortestGap.Or(0)+lastChecksumsSeconds*int64(s.TickRate):
+	case tail > r.shortestGap.Or(0)+delay+lastChecksumsSeconds*int64(s.TickRate):
 		r.Verdict, r.Tick = Unverified, kernel.Some(s.EndTick-tail)
+		r.Notes = append(r.Notes, "every checksum before that matches; a relay writes none while a player is silent, or after a dispute")
 	}
 }
 
@@ -110,6 +116,8 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 	if err != nil {
 		return nil, err
 	}
+	ending, _ := matchfile.ReadEnding(r.file.End)
+	last := ending.Or(matchfile.Checksum{Tick: -1})
 	for recorded := (&reel{Recording: r}); ; {
 		then, err := recorded.next(ctx)
 		if err != nil {
@@ -121,10 +129,14 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 		}
 		report.Ticks, report.Events = report.Ticks+1, now.heard
 		opts.progress(report.Ticks, r.summary.Steps)
-		if unchecked(then.Tick) {
-			report.unchecked, report.uncheckedRun = report.unchecked+1, report.uncheckedRun+1
-		} else {
+		switch {
+		case !unchecked(then.Tick):
 			report.shortestGap, report.uncheckedRun = lesser(report.shortestGap, kernel.Some(report.uncheckedRun)), 0
+		case then.Number == last.Tick && now.world.Checksum() == last.Sum:
+			report.uncheckedRun = 0
+		default:
+			report.unchecked, report.uncheckedRun = report.unchecked+1, report.uncheckedRun+1
+			report.missedLast = report.missedLast || then.Number == last.Tick
 		}
 		switch {
 		case f.Fault != "" && unchecked(then.Tick): // a relay could not know

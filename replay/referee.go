@@ -30,8 +30,9 @@ type RefereeOptions struct {
 // A Ruling is what a recording's commands lead to.
 type Ruling struct {
 	World *kernel.World
-	// Checked is the tick of the last state that had a checksum. Nothing in the
-	// file vouches for the commands from there to the world's tick.
+	// Checked is the tick of the last state that had a checksum, or the world's if a
+	// later one had. Nothing in the file vouches for the commands from there to the
+	// world's tick.
 	Checked int64
 }
 
@@ -44,6 +45,44 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 	if err := cmp.Or(r.file.CheckVersion(), r.admissible(opts.End)); err != nil {
 		return Ruling{}, err
 	}
+	end := cmp.Or(opts.End, r.summary.EndTick)
+	ruling, err := r.refereeUntil(ctx, build, end, opts.Progress)
+	if err != nil || ruling.Checked == end {
+		return ruling, err
+	}
+	// A relay writes no checksums while a player is silent. A second world runs on to the next.
+	next, err := r.nextChecked(end)
+	if err == nil && next > end {
+		ruling.Checked = end
+		_, err = r.refereeUntil(ctx, build, next, opts.Progress)
+	}
+	if err != nil {
+		return Ruling{}, err
+	}
+	return ruling, nil
+}
+
+// nextChecked returns the tick of the first state after from that has a checksum, or 0.
+func (r *Recording) nextChecked(from int64) (int64, error) {
+	for _, c := range r.file.Chunks {
+		if !c.HoldsTicks() || c.Tick+c.Count <= from {
+			continue
+		}
+		ticks, err := r.file.Ticks(c)
+		for err == nil && ticks.More() {
+			var t *mrec.Tick
+			if t, err = ticks.Next(); err == nil && t.Digested && t.Number >= from {
+				return t.Number + 1, nil
+			}
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
+
+func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, progress func(done, total int64)) (Ruling, error) {
 	w, err := build(r.summary.Match)
 	if err != nil {
 		return Ruling{}, err
@@ -51,7 +90,8 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 	if changes := r.summary.Identity.Changes(w.Identity()); len(changes) > 0 {
 		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
 	}
-	run := refereeRun{Recording: r, end: cmp.Or(opts.End, r.summary.EndTick), progress: opts.Progress}
+	last, _ := matchfile.ReadEnding(r.file.End)
+	run := refereeRun{Recording: r, end: end, last: last.Or(matchfile.Checksum{Tick: -1}), progress: progress}
 	if run.World, err = r.file.Start(w); err != nil {
 		return Ruling{}, err
 	}
@@ -115,7 +155,8 @@ type refereeRun struct {
 	*Recording
 	Ruling
 	end      int64
-	played   mrec.Tick // the events of the last step
+	last     matchfile.Checksum // perhaps of one peer alone, so missing it refuses nothing
+	played   mrec.Tick          // the events of the last step
 	progress func(done, total int64)
 }
 
@@ -153,7 +194,7 @@ func (run *refereeRun) playTick(t *mrec.Tick) error {
 		return refusal("its commands do not give its checksum of tick %d", t.Number)
 	case !t.Unheard && len(t.Messages) == 0 && !sameEvents(t, &run.played):
 		return refusal("its commands do not give its events of tick %d", t.Number)
-	case t.Digested:
+	case t.Digested, t.Number == run.last.Tick && run.last.Sum == run.World.Checksum():
 		run.Checked = run.World.Tick()
 	}
 	if run.progress != nil {

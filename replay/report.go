@@ -91,6 +91,7 @@ type Report struct {
 	unchecked    int64             // how many ticks had no checksum
 	uncheckedRun int64             // how many of those came after the last that had one
 	shortestGap  kernel.Opt[int64] // the fewest that came before a tick with one
+	missedLast   bool              // the run did not give the checksum at the end of a relay's file
 	hearing      *hearing          // of a desync
 }
 

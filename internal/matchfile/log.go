@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strconv"
 
 	"github.com/molen-sim/molen/internal/mrec"
 	"github.com/molen-sim/molen/internal/version"
@@ -60,7 +61,13 @@ type Log struct {
 	file *mrec.Writer
 	next int64
 
-	disputedTick value.Value // undefined unless it is known
+	disputedTick, lastChecksum, delay value.Value // undefined unless they are known
+}
+
+// A Checksum is that of the state after a tick.
+type Checksum struct {
+	Tick int64
+	Sum  uint64
 }
 
 // NewLog writes the header.
@@ -89,9 +96,33 @@ func (l *Log) Flush() error { return l.file.Flush() }
 // checksum may be an earlier one, whose verdict came late.
 func (l *Log) Disputed(tick int64) { l.disputedTick = value.Int(tick) }
 
+// Ending notes what a replay needs to judge the last ticks: the latest checksum that a
+// peer gave, agreed or not, and how many confirmed ticks the peers had yet to run.
+func (l *Log) Ending(last kernel.Opt[Checksum], delay int) {
+	l.delay = value.Int(delay)
+	if c, ok := last.Get(); ok {
+		l.lastChecksum = value.Object(value.M("tick", value.Int(c.Tick)), value.M("checksum", value.String(fmt.Sprintf("%016x", c.Sum))))
+	}
+}
+
+// ReadEnding reads what [Log.Ending] noted from a file's end. Files that were cut short
+// have none, nor have those of 0.1.0.
+func ReadEnding(end value.Value) (last kernel.Opt[Checksum], delay int64) {
+	noted := end.Get("lastChecksum")
+	tick, whole := noted.Get("tick").Int()
+	if sum, err := strconv.ParseUint(noted.Get("checksum").Text(), 16, 64); whole && err == nil {
+		last = kernel.Some(Checksum{tick, sum})
+	}
+	delay, _ = end.Get("delay").Int()
+	return last, delay
+}
+
 // Close marks the recording as complete. It does not close the writer.
 func (l *Log) Close(disputed bool) error {
-	return l.file.JSON(mrec.End, l.next, value.Object(value.M("disputed", value.Bool(disputed)), value.M("disputedTick", l.disputedTick)))
+	return l.file.JSON(mrec.End, l.next, value.Object(
+		value.M("disputed", value.Bool(disputed)), value.M("disputedTick", l.disputedTick),
+		value.M("lastChecksum", l.lastChecksum), value.M("delay", l.delay),
+	))
 }
 
 func finish(file *mrec.Writer, tick int64, disputed bool) error {
