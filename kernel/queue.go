@@ -40,6 +40,17 @@ type queue struct {
 	senders []Sender  // by source
 	late    LatePolicy
 	encoded []byte // the canonical bytes of pending, or nil until they are needed
+
+	// A snapshot holds the array of pending too, so it is copied before it is changed.
+	// A fixture queues its whole log, and rejectFaults takes a snapshot in each tick.
+	shared bool
+}
+
+// unshare makes pending safe to change in place.
+func (q *queue) unshare() {
+	if q.shared {
+		q.pending, q.shared = slices.Clone(q.pending), false
+	}
 }
 
 func (q *queue) canonical() []byte {
@@ -73,6 +84,7 @@ func (q *queue) raise(source string, seq int64) {
 }
 
 func (q *queue) insert(c *queued) {
+	q.unshare()
 	after := sort.Search(len(q.pending), func(i int) bool { return byTurn(q.pending[i], c) > 0 })
 	q.pending, q.encoded = slices.Insert(q.pending, after, c), nil
 	q.raise(c.Source, c.Seq)
@@ -82,17 +94,29 @@ func (q *queue) insertAll(batch []*queued) {
 	for _, c := range batch {
 		q.raise(c.Source, c.Seq)
 	}
+	q.unshare()
 	q.pending, q.encoded = append(q.pending, batch...), nil
 	slices.SortStableFunc(q.pending, byTurn)
 }
 
-// takeDue moves the commands of one tick in with the handed ones, in running order.
-func (q *queue) takeDue(handed []*queued, tick int64) []*queued {
-	from := sort.Search(len(q.pending), func(i int) bool { return q.pending[i].due() >= tick })
-	to := from
+// dueIn returns where in pending the commands of one tick are.
+func (q *queue) dueIn(tick int64) (from, to int) {
+	from = sort.Search(len(q.pending), func(i int) bool { return q.pending[i].due() >= tick })
+	to = from
 	for to < len(q.pending) && q.pending[to].due() == tick {
 		to++
 	}
+	return from, to
+}
+
+func (q *queue) anyDueIn(tick int64) bool {
+	from, to := q.dueIn(tick)
+	return to > from
+}
+
+// takeDue moves the commands of one tick in with the handed ones, in running order.
+func (q *queue) takeDue(handed []*queued, tick int64) []*queued {
+	from, to := q.dueIn(tick)
 	due := slices.Insert(handed, 0, q.pending[from:to]...)
 	for _, c := range q.pending[from:to] {
 		if from > 0 || q.encoded == nil {
@@ -101,17 +125,39 @@ func (q *queue) takeDue(handed []*queued, tick int64) []*queued {
 			q.encoded = q.encoded[len(c.canonical):]
 		}
 	}
-	if to > from {
-		// Commands whose tick had passed when they came stay for ever, at the front.
-		copy(q.pending[to-from:], q.pending[:from])
-		clear(q.pending[:to-from])
-		q.pending = q.pending[to-from:]
-	}
+	q.shorten(from, to, nil)
 	slices.SortStableFunc(due, bySender)
 	return due
 }
 
-func (q *queue) copyFrom(src *queue) {
-	q.pending, q.senders, q.late = copied(q.pending, src.pending), copied(q.senders, src.senders), src.late
+// deleteDue removes those commands of one tick that del picks.
+func (q *queue) deleteDue(tick int64, del func(*queued) bool) {
+	from, to := q.dueIn(tick)
+	q.shorten(from, to, slices.DeleteFunc(slices.Clone(q.pending[from:to]), del))
 	q.encoded = nil
+}
+
+// shorten replaces pending[from:to] with some of those commands. It moves the
+// earlier ones and not the later, which may be a whole log. There are earlier ones
+// only if their tick had passed when they came: those stay for ever.
+func (q *queue) shorten(from, to int, kept []*queued) {
+	removed := to - from - len(kept)
+	if removed == 0 {
+		return
+	}
+	if from > 0 || len(kept) > 0 {
+		q.unshare()
+		copy(q.pending[removed:], q.pending[:from])
+		copy(q.pending[removed+from:], kept)
+	}
+	if !q.shared {
+		clear(q.pending[:removed])
+	}
+	q.pending = q.pending[removed:]
+}
+
+// copyFrom makes q the same as src, with which it then shares pending.
+func (q *queue) copyFrom(src *queue) {
+	q.pending, q.senders, q.late = src.pending, copied(q.senders, src.senders), src.late
+	q.encoded, q.shared, src.shared = nil, true, true
 }

@@ -39,7 +39,7 @@ func (w *World) checkUndoable() error {
 // each rejection, since the listeners of that may change the world.
 func (w *World) rejectFaults() error {
 	state := &w.commands
-	for round := 1; len(state.due) > 0 || slices.ContainsFunc(state.pending, w.isDue); round++ {
+	for round := 1; len(state.due) > 0 || state.anyDueIn(w.tick); round++ {
 		culprit, failure, err := w.rehearse()
 		if err != nil {
 			return w.fail("", err)
@@ -94,7 +94,7 @@ func (w *World) withdraw(culprit *queued, andLater bool) []*queued {
 		return c == culprit
 	}
 	state := &w.commands
-	state.pending, state.encoded = slices.DeleteFunc(state.pending, take), nil
+	state.deleteDue(w.tick, take)
 	state.due = slices.DeleteFunc(state.due, take)
 	slices.SortStableFunc(later, bySender)
 	return slices.Insert(later, 0, culprit)
