@@ -103,6 +103,20 @@ func TestACompanionOfAnotherRecordingIsAFailure(t *testing.T) {
 	}
 }
 
+// Release 0.1.0 records a fixture and its trace again, and leaves the checksums.
+func TestChecksumsAreStaleIfTheTraceHasTheRunsEvents(t *testing.T) {
+	earlier, now := announcing(`[[5, "won", 1]]`), announcing(`[[5, "won", 2]]`)
+	var trace bytes.Buffer
+	f := &replay.Fixture{Ticks: 8}
+	sure(0, f.Record(t.Context(), now, &trace, replay.Options{}))
+	f.Expected.Checksums = summed(t, &replay.Fixture{Ticks: 8}, earlier).Expected.Checksums
+	report := sure(f.Verify(t.Context(), now, replay.Options{Trace: opened(trace.Bytes())}))
+	if report.Verdict != replay.Stale || report.Passed() {
+		t.Errorf("got %v", report)
+	}
+	wantPhrases(t, report.String(), "the fixture and its checksums", "--record")
+}
+
 func TestALongLogLeavesEachTickToTheChecksums(t *testing.T) {
 	withCommands := func(ticks int64) *replay.Fixture {
 		f := &replay.Fixture{Ticks: ticks}

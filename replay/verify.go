@@ -112,6 +112,10 @@ func (v *verification) classify(ctx context.Context) error {
 		r.Tick = lesser(r.Tick, v.sums.stateTick)
 	}
 	r.eventsOnly = r.Hash == expected.StateHash && !r.Tick.Present()
+	if v.sums != nil && v.sums.eventTick.Present() && r.eventsOnly && r.traced && !v.offTrace {
+		// The trace has these very events, so it was recorded without the checksums.
+		v.sums, r.stale = nil, append(r.stale, companionChecksums)
+	}
 	if v.sums != nil {
 		r.Tick = lesser(r.Tick, v.sums.eventTick)
 	}
