@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"sync"
 
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/document"
@@ -16,6 +18,8 @@ import (
 // recordFixture runs a fixture, and replaces it and its companions together. It
 // refreshes a trace that is there, which would else go stale.
 func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Options) (string, error) {
+	unlock := lockFixture(file)
+	defer unlock()
 	if err := errors.Join(corpus.Recover(file), corpus.Abandon(file)); err != nil {
 		return "", cannotWrite(file, err)
 	}
@@ -39,6 +43,7 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 			return "", err
 		}
 		defer drafts[i].discard()
+		drafts[i].removeOlder()
 	}
 	var trace io.Writer
 	if len(drafts) > 2 {
@@ -58,6 +63,20 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 		return "", err
 	}
 	return describeRecorded(f.Fixture, files), nil
+}
+
+// fixtureLocks holds a *sync.Mutex for the real path of each fixture that is recorded.
+var fixtureLocks sync.Map
+
+// lockFixture makes the names of one fixture take turns, since a suite records on all
+// cores and may hold both a fixture and a symbolic link to it.
+func lockFixture(file string) (unlock func()) {
+	absolute, _ := filepath.Abs(file) // whoever opens it says what is wrong
+	target, _ := filepath.EvalSymlinks(absolute)
+	stored, _ := fixtureLocks.LoadOrStore(target, new(sync.Mutex))
+	lock := stored.(*sync.Mutex)
+	lock.Lock()
+	return lock.Unlock
 }
 
 // recordedText returns the fixture's file with the new result in it.

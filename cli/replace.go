@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/textfile"
 )
@@ -54,11 +55,26 @@ func newDraft(file string) (*draft, error) {
 	if err != nil {
 		return nil, cannotWrite(file, err)
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(target), ".tmp-"+filepath.Base(target))
+	temporary, err := os.CreateTemp(filepath.Dir(target), draftPrefix(target))
 	if err != nil {
 		return nil, cannotWrite(file, err)
 	}
 	return &draft{namedWriter{temporary, file}, temporary, target, mode}, nil
+}
+
+// draftPrefix begins the name of each draft of a file. Digits end it.
+func draftPrefix(target string) string { return ".tmp-" + filepath.Base(target) + "-" }
+
+// removeOlder removes the other drafts of the same file, which a killed process left.
+func (d *draft) removeOlder() {
+	folder := filepath.Dir(d.target)
+	entries, _ := os.ReadDir(folder) // they do no harm if they stay
+	for _, entry := range entries {
+		rest, isDraft := strings.CutPrefix(entry.Name(), draftPrefix(d.target))
+		if isDraft && strings.Trim(rest, "0123456789") == "" && entry.Name() != filepath.Base(d.temporary.Name()) {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // fill writes the whole of a file that will be read whole.

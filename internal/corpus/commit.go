@@ -78,7 +78,8 @@ func Abandon(fixture string) error {
 
 // recordedWith returns the real paths of the companions that recording a fixture writes.
 func recordedWith(fixture string) []string {
-	checksums, trace, _ := Companions(fixture)
+	checksums, _ := Checksums(fixture)
+	trace, _ := Trace(fixture)
 	return []string{resolved(checksums), resolved(trace)}
 }
 

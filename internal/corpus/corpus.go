@@ -51,23 +51,37 @@ func walk(folder string) (files []string, err error) {
 }
 
 // Checksums returns where a fixture's checksums belong, and whether they are there.
-func Checksums(fixture string) (string, bool) { return beside(fixture, checksumsSuffix) }
+func Checksums(fixture string) (string, bool) { return beside(fixture, checksumsOf) }
 
 // Companions returns where a fixture's companions belong, without looking at the disk.
 func Companions(fixture string) (checksums, trace, assertions string) {
-	return stem(fixture) + checksumsSuffix, stem(fixture) + traceSuffix, stem(fixture) + assertionsSuffix
+	return checksumsOf(fixture), traceOf(fixture), assertionsOf(fixture)
 }
 
 // Trace returns where a fixture's trace belongs, and whether it is there.
-func Trace(fixture string) (string, bool) { return beside(fixture, traceSuffix) }
+func Trace(fixture string) (string, bool) { return beside(fixture, traceOf) }
 
 // Assertions returns where a fixture's assertions belong, and whether they are there.
-func Assertions(fixture string) (string, bool) { return beside(fixture, assertionsSuffix) }
+func Assertions(fixture string) (string, bool) { return beside(fixture, assertionsOf) }
 
-func beside(fixture, suffix string) (string, bool) {
-	file := stem(fixture) + suffix
+// beside finds a companion. A fixture that is a symbolic link has those of the file
+// that it leads to, unless it has one of its own.
+func beside(fixture string, companionOf func(string) string) (string, bool) {
+	file := companionOf(fixture)
+	if info, err := os.Lstat(fixture); err == nil && info.Mode()&fs.ModeSymlink != 0 && !exists(file) {
+		file = companionOf(resolved(fixture))
+	}
 	return file, exists(file)
 }
+
+// checksumsOf keeps the whole of any other name than NAME.replay.json, so that
+// recording win.json does not replace the checksums of win.replay.json.
+func checksumsOf(fixture string) string {
+	return strings.TrimSuffix(fixture, fixtureSuffix) + checksumsSuffix
+}
+
+func traceOf(fixture string) string      { return stem(fixture) + traceSuffix }
+func assertionsOf(fixture string) string { return stem(fixture) + assertionsSuffix }
 
 func stem(fixture string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(fixture, ".json"), ".replay")

@@ -42,6 +42,7 @@ func whyUnused(file string, stems []string) string {
 		case !isCompanion:
 			continue
 		case slices.Contains(stems, stem),
+			suffix == checksumsSuffix && declaredKind(strings.TrimSuffix(file, suffix)) == "replay", // which is reported itself
 			len(stems) == 0 && suffix != checksumsSuffix,
 			suffix == assertionsSuffix && exists(strings.TrimSuffix(file, suffix)+".commands.json"):
 			return ""
