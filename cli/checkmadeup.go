@@ -23,14 +23,18 @@ type madeUp struct {
 // checkMadeUp checks a run again with made-up commands, after it has passed with
 // none. If the game takes no commands, the result stays as it is.
 func (s *session) checkMadeUp(ctx context.Context, subject checkSubject, keep *exhibit, idle checkResult) checkResult {
-	f, unsent, err := fuzz.MakeUp(ctx, subject.build, subject.base, subject.input())
+	play, err := fuzz.MakeUp(ctx, subject.build, subject.base, subject.input())
 	if err != nil {
 		return checkResult{err: err}
 	}
-	if f == nil {
+	if play == nil {
 		return idle
 	}
+	f, unsent := play.Fixture, play.Unsent
 	s.warnOfUnsent(unsent)
+	if play.Fault != nil {
+		s.warn(fmt.Sprintf("made-up commands reach a fault, which was left out of the check; molen fuzz looks into those: %v", play.Fault))
+	}
 	result := s.checkOnce(ctx, "checking made-up commands", subject.build, f.Check)
 	if ctx.Err() != nil {
 		return result

@@ -46,9 +46,9 @@ func chunk(name string, data ...byte) []byte {
 
 const headerEnd = len(pngSignature) + 25
 
-func withHeader(file []byte, width, height uint32, interlace byte) []byte {
+func withHeader(file []byte, width, height uint32) []byte {
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, width), height)
-	return slices.Concat([]byte(pngSignature), chunk("IHDR", append(header, 16, 0, 0, 0, interlace)...), file[headerEnd:])
+	return slices.Concat([]byte(pngSignature), chunk("IHDR", append(header, 16, 0, 0, 0, 0)...), file[headerEnd:])
 }
 
 func TestTerrainSampling(t *testing.T) {
@@ -112,11 +112,11 @@ func TestBadHeightmaps(t *testing.T) {
 		"not a PNG":                      []byte("GIF89a"),
 		"fails its checksum":             flipped,
 		"column 1 of row 0 has a colour": encode(t, &image.RGBA{Pix: []byte{0, 0, 0, 255, 9, 9, 8, 255, 15: 0}, Stride: 8, Rect: image.Rect(0, 0, 2, 2)}),
-		"1 by 2":                         withHeader(good, 1, 2, 0),
-		"8193 by 2":                      withHeader(good, 8193, 2, 0),
-		"8192 by 2049":                   withHeader(good, 8192, 2049, 0),
-		"4294967295 by":                  withHeader(good, math.MaxUint32, math.MaxUint32, 0),
-		"pixels are damaged":             withHeader(good, 2, 3, 0),
+		"1 by 2":                         withHeader(good, 1, 2),
+		"8193 by 2":                      withHeader(good, 8193, 2),
+		"8192 by 2049":                   withHeader(good, 8192, 2049),
+		"4294967295 by":                  withHeader(good, math.MaxUint32, math.MaxUint32),
+		"pixels are damaged":             withHeader(good, 2, 3),
 		"begin with a head":              slices.Concat([]byte(pngSignature), good[headerEnd:]),
 	} {
 		_, err := NewTerrain(rampLayout, file)

@@ -140,7 +140,7 @@ func (n *Names) doubtName(t test) doubt {
 	if n.sources.mayCompose(t.name) {
 		return doubt{}
 	}
-	seen := slices.AppendSeq(declared, maps.Keys(n.seen[t.kind]))
+	seen := slices.Concat(declared, slices.Sorted(maps.Keys(n.seen[t.kind])))
 	for _, known := range [][]string{seen, n.sources.find(quotedName)} {
 		if meant, _ := misspelt(t.name, known); meant != "" {
 			return doubt{text: suggest(meant), typo: true}
@@ -222,7 +222,7 @@ func (n *Names) doubtPath(s Selector, entities []Entity) doubt {
 				keys[other] = true
 			}
 		}
-		if meant, _ := misspelt(key, slices.Collect(maps.Keys(keys))); meant != "" && !keys[key] && !n.sources.mention(key) {
+		if meant, _ := misspelt(key, slices.Sorted(maps.Keys(keys))); meant != "" && !keys[key] && !n.sources.mention(key) {
 			place := strings.Join(append([]string{component}, inside[:depth]...), ".")
 			return doubt{text: fmt.Sprintf("no %s has %q; did you mean %q?", place, key, meant), typo: true}
 		}

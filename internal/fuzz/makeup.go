@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,20 +10,26 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// MakeUp returns a copy of a fixture with ordinary play in place of its commands:
-// the same each time, and in a match if the game is multiplayer. Input is the
-// scene's input block, if any. The run ends early with a tick that faults.
-//
-// Unsent is the declared types of which no valid command could be made. The
-// fixture is nil if the game takes no commands at all.
-func MakeUp(ctx context.Context, build replay.Build, base *replay.Fixture, input value.Value) (f *replay.Fixture, unsent []string, err error) {
-	f = &replay.Fixture{Seed: base.Seed, Match: base.Match, Keyframe: base.Keyframe, Ticks: base.Ticks}
+// MadeUp is ordinary play, made for a run that has no commands.
+type MadeUp struct {
+	Fixture *replay.Fixture
+	Unsent  []string // the declared types of which no valid command could be made
+	// Fault is the first that the play reached, and that the fixture avoids: it leaves
+	// out the command, or else ends before that tick. To shrink one is the job of a [Search].
+	Fault error
+}
+
+// MakeUp makes a copy of a fixture with ordinary play in place of its commands: the
+// same each time, and in a match if the game is multiplayer. Input is the scene's
+// input block, if any. It returns nil if the game takes no commands at all.
+func MakeUp(ctx context.Context, build replay.Build, base *replay.Fixture, input value.Value) (*MadeUp, error) {
+	f := &replay.Fixture{Seed: base.Seed, Match: base.Match, Keyframe: base.Keyframe, Ticks: base.Ticks}
 	if f.Keyframe == nil && len(f.Match.Seats) == 0 && isMultiplayer(build, f.Match, input) {
 		f.Match = withSeats(f.Match)
 	}
 	run, err := f.Start(build)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	w := run.World
 	style := Style{Sources: []string{"p1", "p2", localSource}, Rate: ordinaryRate, Input: input}
@@ -31,58 +38,59 @@ func MakeUp(ctx context.Context, build replay.Build, base *replay.Fixture, input
 		style.Join = w.Tick() == 0 // in a later keyframe they have joined
 	}
 	player := NewPlayer(w, 1, style)
-	unsent = slices.Clone(player.style.Types)
-	if len(unsent) == 0 && !style.Join {
-		return nil, nil, nil
+	m := &MadeUp{Fixture: f, Unsent: slices.Clone(player.style.Types)}
+	if len(m.Unsent) == 0 && !style.Join {
+		return nil, nil
 	}
 	var before kernel.Snapshot
 	for step := range base.Ticks {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
 		commands := player.Commands(w)
 		if step == base.Ticks/2 { // so that a short run too has every type
-			commands = append(commands, player.oneOfEach(w, unsent)...)
+			commands = append(commands, player.oneOfEach(w, m.Unsent)...)
 		}
-		commands, faulted := player.stepWithoutBadGuesses(w, &before, commands)
+		if err := w.Snapshot(&before); err != nil {
+			return nil, err
+		}
+		fault := w.Step(commands...)
+		if fault != nil {
+			commands, fault = m.leaveOutFaults(w, &before, commands, player.isGuess)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if fault != nil {
+			f.Ticks, m.Fault = max(step, 1), cmp.Or(m.Fault, fault)
+			break
+		}
 		f.Commands = append(f.Commands, commands...)
-		if faulted {
-			f.Ticks = step + 1
-			return f, nil, nil
-		}
 		for _, c := range commands {
-			unsent = slices.DeleteFunc(unsent, func(name string) bool { return name == c.Type })
+			m.Unsent = slices.DeleteFunc(m.Unsent, func(name string) bool { return name == c.Type })
 		}
 	}
-	return f, unsent, nil
+	return m, nil
 }
 
-// stepWithoutBadGuesses steps w, and returns the commands that it ran. A type with
-// neither a schema nor a binding says nothing of its payload, so a fault on one is
-// likely the guess's own, and such a command is left out. To find those faults is
-// the job of a [Search].
-func (p *Player) stepWithoutBadGuesses(w *kernel.World, before *kernel.Snapshot, commands []kernel.Command) (_ []kernel.Command, faulted bool) {
-	isGuess := func(c kernel.Command) bool {
-		return !isPresence(c.Type) && p.schemas[c.Type].Len() == 0 && p.bound[c.Type] == nil
+// leaveOutFaults runs a tick that faulted again, with as many of its commands as it
+// takes, and returns those. It fails if the tick faults with none.
+func (m *MadeUp) leaveOutFaults(w *kernel.World, before *kernel.Snapshot, commands []kernel.Command, isGuess func(kernel.Command) bool) (kept []kernel.Command, err error) {
+	try := func(commands []kernel.Command) error {
+		if err := w.Restore(before); err != nil {
+			return err
+		}
+		return w.Step(commands...)
 	}
-	if !slices.ContainsFunc(commands, isGuess) {
-		return commands, w.Step(commands...) != nil
-	}
-	if err := w.Snapshot(before); err != nil {
-		return commands, true
-	}
-	// try leaves w stepped if the commands do not fault it.
-	try := func(commands []kernel.Command) bool { return w.Restore(before) == nil && w.Step(commands...) == nil }
-	if w.Step(commands...) == nil {
-		return commands, false
-	}
-	var bad []string // types
 	for _, c := range commands {
-		isOtherGuess := func(other kernel.Command) bool { return isGuess(other) && other.Type != c.Type }
-		if isGuess(c) && !slices.Contains(bad, c.Type) && !try(slices.DeleteFunc(slices.Clone(commands), isOtherGuess)) {
-			bad = append(bad, c.Type)
+		if fault := try(append(kept, c)); fault == nil {
+			kept = append(kept, c)
+		} else if !isGuess(c) {
+			m.Fault = cmp.Or(m.Fault, fault)
 		}
 	}
-	commands = slices.DeleteFunc(commands, func(c kernel.Command) bool { return slices.Contains(bad, c.Type) })
-	return commands, !try(commands)
+	return kept, try(kept)
+}
+
+// isGuess reports whether neither a schema nor a binding says what a command's payload
+// is. A fault on such a one is likely the guess's own.
+func (p *Player) isGuess(c kernel.Command) bool {
+	return !isPresence(c.Type) && p.schemas[c.Type].Len() == 0 && p.bound[c.Type] == nil
 }
