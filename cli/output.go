@@ -13,7 +13,13 @@ import (
 )
 
 // printJSON also escapes what JSON allows in a string and a terminal would obey.
+// A result that --strict is about to fail is not printed as passed.
 func (s *session) printJSON(data value.Value) error {
+	if data.Get("passed").Bool() {
+		if err := s.judgeStrictly(); err != nil {
+			data = data.With(value.M("passed", value.Bool(false)), value.M("error", value.String(err.Error())))
+		}
+	}
 	var text []byte
 	for line := range strings.SplitSeq(string(data.AppendIndented(nil)), "\n") {
 		text = append(append(text, document.Escape(line)...), '\n')

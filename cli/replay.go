@@ -102,7 +102,7 @@ func (s *session) replayAlone(ctx context.Context, file string, flags replayFlag
 	result := replayer{s, flags}.play(ctx, file, progress)
 	finish()
 	err := s.printEither(flags.json, result.JSON(), result.Text)
-	if err := errors.Join(result.Err, err, writeJUnit(flags.junit, []suite.Result{result})); err != nil || result.Passed {
+	if err := errors.Join(result.Err, err, s.writeJUnit(flags.junit, []suite.Result{result})); err != nil || result.Passed {
 		return err
 	}
 	return errReported

@@ -32,7 +32,7 @@ func (s *session) replaySuite(ctx context.Context, args []string, flags replayFl
 		s.printInSuite(r, flags.json)
 	})
 	err = s.printEither(flags.json, suite.JSON(results), suite.Summary(results, flags.shard.String()))
-	if err := errors.Join(err, writeJUnit(flags.junit, results)); err != nil {
+	if err := errors.Join(err, s.writeJUnit(flags.junit, results)); err != nil {
 		return err
 	}
 	switch {
@@ -89,10 +89,13 @@ func (s *session) printInSuite(r suite.Result, quiet bool) {
 	}
 }
 
-// writeJUnit does nothing if no file is named.
-func writeJUnit(file string, results []suite.Result) error {
+// writeJUnit does nothing if no file is named. A failure of --strict is one more case.
+func (s *session) writeJUnit(file string, results []suite.Result) error {
 	if file == "" {
 		return nil
+	}
+	if err := s.judgeStrictly(); err != nil {
+		results = append(results, suite.Result{File: "--strict", Verdict: suite.Error, Err: fmt.Errorf("%w\n%s", err, strings.Join(s.warnings(), "\n"))})
 	}
 	data, err := suite.JUnit(results)
 	if err != nil {

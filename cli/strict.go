@@ -57,12 +57,17 @@ func (s *session) judgeStrictly() error {
 			s.warn(prefix + slip)
 		}
 	}
-	warnings := 0
-	for range s.warned.Range {
-		warnings++
-	}
-	if warnings > 0 {
+	if warnings := len(s.warnings()); warnings > 0 {
 		return fmt.Errorf("--strict: %s", counted(warnings, "warning"))
 	}
 	return nil
+}
+
+// warnings returns those that have been printed, in string order.
+func (s *session) warnings() (messages []string) {
+	for message := range s.warned.Range {
+		messages = append(messages, message.(string))
+	}
+	slices.Sort(messages)
+	return messages
 }

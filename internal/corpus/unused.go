@@ -36,6 +36,12 @@ func Unused(folder string) (messages []string, err error) {
 
 func whyUnused(file string, stems []string) string {
 	name := filepath.Base(file)
+	if info, err := os.Stat(file); err == nil && info.IsDir() { // a link, which the walk does not follow
+		if fixtures, _ := Find(file); len(fixtures) > 0 {
+			return "it is a link to a folder of fixtures, and links to folders are not followed; name it as an argument"
+		}
+		return ""
+	}
 	for _, suffix := range []string{checksumsSuffix, traceSuffix, assertionsSuffix} {
 		stem, isCompanion := strings.CutSuffix(name, suffix)
 		switch {
