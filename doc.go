@@ -1,6 +1,5 @@
 // Package molen is a deterministic game-simulation kernel with replay tooling.
-// It has no code of its own; its tests hold the whole to Molen JS's results and
-// to the order of imports.
+// It has no code of its own.
 //
 // Start at package kernel to write a game in Go, at scene to load one from
 // documents, and at cli to build your own molen command.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
@@ -16,7 +17,7 @@ func TestWorkloadsGiveMolenJSHashes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, build := load(name)
-			if report := must(f.Verify(t.Context(), build, replay.Options{})); report.Verdict != replay.Matched {
+			if report := must.Get(f.Verify(t.Context(), build, replay.Options{})); report.Verdict != replay.Matched {
 				t.Error(report)
 			}
 		})
@@ -49,8 +50,8 @@ func TestTheColumnPassAndItsBaselinesDoTheSameWork(t *testing.T) {
 // Go copies a variable of a loop's header in every turn, which tripled arche's time.
 func TestNoQueryIsDeclaredInALoopHeader(t *testing.T) {
 	inHeader := regexp.MustCompile(`(?m)^\s*for \w+ := .*Query\(.*;.*`)
-	for _, file := range must(filepath.Glob("*.go")) {
-		if loop := inHeader.Find(must(os.ReadFile(file))); loop != nil {
+	for _, file := range must.Get(filepath.Glob("*.go")) {
+		if loop := inHeader.Find(must.Get(os.ReadFile(file))); loop != nil {
 			t.Errorf("%s: %s", file, loop)
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 )
@@ -46,6 +47,6 @@ func contactsInAStep(w *kernel.World) (contacts int) {
 		}
 	}})
 	defer stop()
-	must(0, w.Step())
+	must.Do(w.Step())
 	return contacts
 }

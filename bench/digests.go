@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -15,7 +16,7 @@ func digestTrials() []trial {
 
 // hashedBytes returns the very bytes that the state hash of w digests.
 func hashedBytes(w *kernel.World) []byte {
-	doc := must(keyframe.Take(w)).JSON()
+	doc := must.Get(keyframe.Take(w)).JSON()
 	gone := func(keys ...string) (members []value.Member) {
 		for _, key := range keys {
 			members = append(members, value.Member{Key: key})
@@ -54,7 +55,7 @@ func everyTicksHash() []row {
 	var ours, plain time.Duration
 	for range f.Ticks / stretch {
 		for range stretch / 2 {
-			must(0, w.Step())
+			must.Do(w.Step())
 		}
 		bytes := hashedBytes(w)
 		t := race(stretch/2, func() { w.Hash() }, func() { sha256.Sum256(bytes) }, stepper(w))
@@ -77,16 +78,16 @@ func checksum() []row {
 func rollback() []row {
 	w := start("crowd")
 	var snapshot kernel.Snapshot
-	must(0, w.Snapshot(&snapshot))
+	must.Do(w.Snapshot(&snapshot))
 	again := func(after func()) func() {
 		return func() {
 			for range 8 {
-				must(0, w.Step())
+				must.Do(w.Step())
 				after()
 			}
 		}
 	}
-	restore := func() { must(0, w.Restore(&snapshot)) }
+	restore := func() { must.Do(w.Restore(&snapshot)) }
 	t := race(60, restore, again(func() {}), func() { restore(); again(func() { w.Checksum() })() })
 	return []row{{"Restoring `crowd` and running 8 steps with checksums", 8 * ratio(t[2], t[1]), " plain steps", atMost(10), brief(t[2])}}
 }

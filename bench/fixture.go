@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/cli"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -26,15 +27,15 @@ const walkerScene = `{
 // aLongFixture times whole commands, with their reading and writing of files.
 func aLongFixture() []row {
 	const ticks = 36_000
-	folder := must(os.MkdirTemp("", "molen-bench"))
+	folder := must.Get(os.MkdirTemp("", "molen-bench"))
 	defer os.RemoveAll(folder)
 	f := replay.Fixture{Scene: "scene.json", Ticks: ticks}
 	for tick := range int64(ticks) {
 		f.Commands = append(f.Commands, kernel.Command{Source: "p1", Seq: tick, Tick: tick, Type: "move", Payload: value.Object(value.M("x", value.Int(tick%7-3)))})
 	}
 	scene, fixture := filepath.Join(folder, "scene.json"), filepath.Join(folder, "long.replay.json")
-	must(0, os.WriteFile(scene, []byte(walkerScene), 0o600))
-	must(0, os.WriteFile(fixture, f.JSON().AppendIndented(nil), 0o600))
+	must.Do(os.WriteFile(scene, []byte(walkerScene), 0o600))
+	must.Do(os.WriteFile(fixture, f.JSON().AppendIndented(nil), 0o600))
 	molen := func(args ...string) func() {
 		return func() {
 			var problems strings.Builder

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/physics"
@@ -14,10 +15,10 @@ import (
 
 // bodies returns a world of n entities like those of crowd.
 func bodies(n int) *kernel.World {
-	w := must(kernel.New(kernel.Config{}, physics.Plugin()))
+	w := must.Get(kernel.New(kernel.Config{}, physics.Plugin()))
 	random := func() dmath.Vec3 { return dmath.Vec3{w.Rand().Range(-99, 99), 0, w.Rand().Range(-99, 99)} }
 	for range n {
-		must(w.Spawn(
+		must.Get(w.Spawn(
 			kernel.Transforms.With(kernel.Transform{Pos: random()}),
 			physics.Colliders.With(physics.Collider{Layer: 1, Mask: 1}),
 			physics.KinematicBodies.With(physics.KinematicBody{Vel: random()})))
@@ -51,8 +52,8 @@ func growth() (rows []row) {
 		w := bodies(n)
 		held[size] = liveHeap() - empty
 		var file []byte
-		costs[2][size] = costOf(rounds, func() { file = must(keyframe.Take(w)).Bytes() })
-		costs[0][size] = costOf(rounds, func() { must(0, must(keyframe.Parse(file)).Load(w)) })
+		costs[2][size] = costOf(rounds, func() { file = must.Get(keyframe.Take(w)).Bytes() })
+		costs[0][size] = costOf(rounds, func() { must.Do(must.Get(keyframe.Parse(file)).Load(w)) })
 		costs[1][size] = costOf(1, func() { w.Hash() })
 		spare := make([]byte, len(file))
 		copies[size] = race(4, func() { copy(spare, file) })[0]

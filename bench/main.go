@@ -16,6 +16,8 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"slices"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // A trial is one setup, which yields one or more rows.
@@ -41,7 +43,7 @@ func main() {
 		log.Fatalf("no trial matches %q", *only)
 	}
 	if *profile != "" {
-		must(0, pprof.StartCPUProfile(must(os.Create(*profile))))
+		must.Do(pprof.StartCPUProfile(must.Get(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
 	fmt.Println("| Trial | Work | Measured | Goal | Met | Detail |\n|---|---|---|---|---|---|")
@@ -51,11 +53,4 @@ func main() {
 			fmt.Printf("| `%s` | %v |\n", t.name, r)
 		}
 	}
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

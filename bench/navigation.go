@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/navigation"
 	"github.com/molen-sim/molen/scene"
@@ -40,14 +41,14 @@ func gridOf(rows []string) kernel.Part {
 // flowField asks for a new goal each time, from the four corners, so that all the field is made.
 func flowField() []row {
 	const size = 128
-	w := must(must(scene.Load(fstest.MapFS{
+	w := must.Get(must.Get(scene.Load(fstest.MapFS{
 		"flow.js":    {Data: flowFieldScript},
 		"scene.json": {Data: []byte(`{"format": "molen/scene@3", "name": "flow", "uses": ["navigation"], "scripts": [{"id": "flow", "path": "flow.js"}]}`)},
 	}, "scene.json", scene.Options{})).Build(kernel.Match{}))
-	grid := must(w.SpawnAs(w.ID("map"), gridOf(scatteredWalls(size))))
+	grid := must.Get(w.SpawnAs(w.ID("map"), gridOf(scatteredWalls(size))))
 	corners := []dmath.Vec2{{0.5, 0.5}, {size - 0.5, 0.5}, {0.5, size - 0.5}, {size - 0.5, size - 0.5}}
 	flow := func(x int64) float64 {
-		return must(navigation.Flow(w, corners, dmath.Vec2{float64(x) + 0.5, 0.5}))[3].Cost
+		return must.Get(navigation.Flow(w, corners, dmath.Vec2{float64(x) + 0.5, 0.5}))[3].Cost
 	}
 	const warm = 40 // fields, after which their memory is used again
 	for x := range int64(warm) {
@@ -64,11 +65,11 @@ func flowField() []row {
 // manyAgents has them as dense as the bodies of crowd, on their way across a map to 16 goals.
 func manyAgents() []row {
 	const size, agents = 200, 5000
-	w, r := must(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin())), rand.New(rand.NewPCG(1, 4))
-	must(w.Spawn(gridOf(scatteredWalls(size))))
+	w, r := must.Get(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin())), rand.New(rand.NewPCG(1, 4))
+	must.Get(w.Spawn(gridOf(scatteredWalls(size))))
 	for i := range agents {
 		goal := dmath.Vec2{float64(i%8*25 + 12), float64(i/8%2)*(size-1) + 0.5}
-		must(w.Spawn(kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{size * r.Float64(), 0, size * r.Float64()}}),
+		must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{size * r.Float64(), 0, size * r.Float64()}}),
 			navigation.Agents.With(navigation.Agent{Speed: 4, Radius: kernel.Some(0.4), Goal: kernel.Some(goal)})))
 	}
 	t := race(100, warmStepper(w), stepper(start("crowd")))

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 //go:embed peers
@@ -26,9 +28,9 @@ type peer struct {
 }
 
 func startPeer(command *exec.Cmd) *peer {
-	p := &peer{command, must(command.StdinPipe()), bufio.NewReader(must(command.StdoutPipe()))}
+	p := &peer{command, must.Get(command.StdinPipe()), bufio.NewReader(must.Get(command.StdoutPipe()))}
 	command.Stderr = os.Stderr
-	must(0, command.Start())
+	must.Do(command.Start())
 	return p
 }
 
@@ -37,7 +39,7 @@ func spaced(numbers []float64, separator string) string {
 }
 
 func (p *peer) ask(request string) (answer float64) {
-	must(fmt.Fprintln(p.requests, request))
+	must.Get(fmt.Fprintln(p.requests, request))
 	if _, err := fmt.Fscanln(p.answers, &answer); err != nil {
 		panic(fmt.Errorf("%s did not answer %q: %w", p.command.Path, request, err))
 	}
@@ -56,16 +58,16 @@ func (p *peer) steps(n int) turn {
 }
 
 func (p *peer) stop() {
-	must(0, p.requests.Close())
-	must(0, p.command.Wait())
+	must.Do(p.requests.Close())
+	must.Do(p.command.Wait())
 }
 
 // peerFolder has the peers' sources, and what was built or installed for them.
 var peerFolder = sync.OnceValue(func() string {
-	dir := filepath.Join(must(os.UserCacheDir()), "molen-bench", "peers")
-	must(0, os.MkdirAll(dir, 0o750))
-	for _, file := range must(peerSources.ReadDir("peers")) {
-		must(0, os.WriteFile(filepath.Join(dir, file.Name()), must(peerSources.ReadFile("peers/"+file.Name())), 0o600))
+	dir := filepath.Join(must.Get(os.UserCacheDir()), "molen-bench", "peers")
+	must.Do(os.MkdirAll(dir, 0o750))
+	for _, file := range must.Get(peerSources.ReadDir("peers")) {
+		must.Do(os.WriteFile(filepath.Join(dir, file.Name()), must.Get(peerSources.ReadFile("peers/"+file.Name())), 0o600))
 	}
 	return dir
 })

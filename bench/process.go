@@ -7,15 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // wholeProcess builds the command, and times it from exec to exit.
 func wholeProcess() []row {
-	root := strings.TrimSpace(string(must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
-	dir := must(os.MkdirTemp("", "molen-bench"))
-	defer func() { must(0, os.RemoveAll(dir)) }()
+	root := strings.TrimSpace(string(must.Get(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
+	dir := must.Get(os.MkdirTemp("", "molen-bench"))
+	defer func() { must.Do(os.RemoveAll(dir)) }()
 	molen := filepath.Join(dir, "molen.exe") // Windows needs the suffix, and others do not mind it
-	must(exec.Command("go", "build", "-o", molen, filepath.Join(root, "cmd", "molen")).Output())
+	must.Get(exec.Command("go", "build", "-o", molen, filepath.Join(root, "cmd", "molen")).Output())
 	node, noNode := exec.LookPath("node")
 
 	var rows []row
@@ -39,6 +41,6 @@ func process(program string, arguments ...string) func() {
 	return func() {
 		command := exec.Command(program, arguments...)
 		command.Env = environment
-		must(0, command.Run())
+		must.Do(command.Run())
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
@@ -24,7 +25,7 @@ func recordingTrials() []trial {
 // recordingCrowd takes totals, since writing a chunk or a keyframe is rare and slow.
 func recordingCrowd() []row {
 	plain, recorded := start("crowd"), start("crowd")
-	must(replay.NewRecorder(io.Discard, recorded, replay.RecordOptions{}))
+	must.Get(replay.NewRecorder(io.Discard, recorded, replay.RecordOptions{}))
 	var took [2]time.Duration
 	for range 1800 { // up to and including a keyframe
 		t := race(1, stepper(plain), stepper(recorded))
@@ -38,7 +39,7 @@ const hour = 60 * 60 * 60
 func anHour() []row {
 	ctx, build := context.Background(), endlessPlatformer()
 	file := playForAnHour(build)
-	open := func() *replay.Recording { return must(replay.Open(bytes.NewReader(file), int64(len(file)))) }
+	open := func() *replay.Recording { return must.Get(replay.Open(bytes.NewReader(file), int64(len(file)))) }
 	var heap []float64
 	watch := replay.Options{Progress: func(done, _ int64) {
 		if done == hour/10 || done == hour {
@@ -46,10 +47,10 @@ func anHour() []row {
 		}
 	}}
 	t := race(1, func() {
-		if report := must(open().Verify(ctx, build, watch)); !report.Passed() {
+		if report := must.Get(open().Verify(ctx, build, watch)); !report.Passed() {
 			panic(report)
 		}
-	}, func() { must(open().Seek(ctx, build, hour-1)) }) // as far from a keyframe as can be
+	}, func() { must.Get(open().Seek(ctx, build, hour-1)) }) // as far from a keyframe as can be
 	return []row{
 		{"An hour of the platformer at 60 Hz, four commands a second", float64(len(file)) / 1e6, " MB", atMost(5), ""},
 		{"The heap at the end of verifying it", heap[1] / heap[0], "× that at a tenth", atMost(1.1), brief(t[0]) + " to verify"},
@@ -60,9 +61,9 @@ func anHour() []row {
 // playForAnHour gives the commands of the recorded win, in a scrambled order.
 func playForAnHour(build replay.Build) []byte {
 	var file bytes.Buffer
-	w := must(build(kernel.Match{}))
-	recorder := must(replay.NewRecorder(&file, w, replay.RecordOptions{}))
-	moves := must(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
+	w := must.Get(build(kernel.Match{}))
+	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	moves := must.Get(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
 	for tick := range int64(hour) {
 		var handed []kernel.Command
 		if n := tick / 15; tick%15 == 0 {
@@ -70,22 +71,22 @@ func playForAnHour(build replay.Build) []byte {
 			c.Seq, c.Tick = n, tick
 			handed = append(handed, c)
 		}
-		must(0, w.Step(handed...))
+		must.Do(w.Step(handed...))
 	}
-	must(0, recorder.Close())
+	must.Do(recorder.Close())
 	return file.Bytes()
 }
 
 var platformer = os.DirFS("samples/platformer") // the command runs from the root
 
 func sampleJSON(file string) value.Value {
-	return value.MustParse(must(textfile.Read(platformer, file)))
+	return value.MustParse(must.Get(textfile.Read(platformer, file)))
 }
 
 func endlessPlatformer() replay.Build {
 	files := fstest.MapFS{}
-	for _, name := range must(fs.Glob(platformer, "scripts/*")) {
-		files[name] = &fstest.MapFile{Data: must(fs.ReadFile(platformer, name))}
+	for _, name := range must.Get(fs.Glob(platformer, "scripts/*")) {
+		files[name] = &fstest.MapFile{Data: must.Get(fs.ReadFile(platformer, name))}
 	}
 	text := sampleJSON("scene.json").With(value.M("tickRate", value.Int(60))).String()
 	endless := strings.Replace(text, `"lives":3`, `"lives":1000000`, 1)
@@ -93,5 +94,5 @@ func endlessPlatformer() replay.Build {
 		panic("the platformer no longer gives three lives")
 	}
 	files["scene.json"] = &fstest.MapFile{Data: []byte(endless)}
-	return must(scene.Load(files, "scene.json", scene.Options{})).Build
+	return must.Get(scene.Load(files, "scene.json", scene.Options{})).Build
 }

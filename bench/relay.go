@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/lockstep"
 )
 
@@ -36,8 +37,8 @@ type relayProcess struct {
 }
 
 func relayLoad() []row {
-	dir := must(os.MkdirTemp("", "molen-bench"))
-	defer func() { must(0, os.RemoveAll(dir)) }()
+	dir := must.Get(os.MkdirTemp("", "molen-bench"))
+	defer func() { must.Do(os.RemoveAll(dir)) }()
 	relay := startRelay(dir)
 	defer func() {
 		_ = relay.command.Process.Kill() // Windows has no gentler way, and the files are not wanted
@@ -48,28 +49,28 @@ func relayLoad() []row {
 
 func buildCommand(dir, pkg string) string {
 	program := filepath.Join(dir, filepath.Base(pkg)+".exe")
-	must(exec.Command("go", "build", "-o", program, "github.com/molen-sim/molen/"+pkg).Output())
+	must.Get(exec.Command("go", "build", "-o", program, "github.com/molen-sim/molen/"+pkg).Output())
 	return program
 }
 
 func startRelay(dir string) relayProcess {
 	command := exec.Command(buildCommand(dir, "cmd/molen"), "relay", "--addr", "127.0.0.1:0", "--record", dir, "--history-ticks", fmt.Sprint(relayHistory))
 	command.Env = append(os.Environ(), "MOLEN_TOKEN=", "GOMAXPROCS=1") // a core for the relay, and one for the players
-	out := must(command.StdoutPipe())
-	must(0, command.Start())
-	line := must(bufio.NewReader(out).ReadString('\n'))
+	out := must.Get(command.StdoutPipe())
+	must.Do(command.Start())
+	line := must.Get(bufio.NewReader(out).ReadString('\n'))
 	return relayProcess{command, strings.TrimPrefix(strings.TrimSpace(line), "listening on ")}
 }
 
 // metrics reads the relay's page, and returns a way to look into it. What this
 // platform does not give is NaN.
 func (p relayProcess) metrics() func(name string) float64 {
-	response := must(http.Get("http" + strings.TrimPrefix(p.url, "ws") + "/metrics"))
+	response := must.Get(http.Get("http" + strings.TrimPrefix(p.url, "ws") + "/metrics"))
 	defer response.Body.Close()
-	page := string(must(io.ReadAll(response.Body)))
+	page := string(must.Get(io.ReadAll(response.Body)))
 	return func(name string) float64 {
 		if found := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(page); found != nil {
-			return must(strconv.ParseFloat(found[1], 64))
+			return must.Get(strconv.ParseFloat(found[1], 64))
 		}
 		return math.NaN()
 	}
@@ -79,16 +80,16 @@ func (p relayProcess) manyRooms(dir string) []row {
 	crowd := exec.Command(buildCommand(dir, "lockstep/relay/internal/crowd"),
 		"-relay", p.url, "-rooms", fmt.Sprint(relayRooms), "-warm-up", relayWarmUp.String(), "-span", relaySpan.String())
 	crowd.Stderr, crowd.Env = os.Stderr, append(os.Environ(), "GOMAXPROCS=1", "GOGC=off")
-	out := bufio.NewReader(must(crowd.StdoutPipe()))
-	must(0, crowd.Start())
-	must(out.ReadString('\n'))
+	out := bufio.NewReader(must.Get(crowd.StdoutPipe()))
+	must.Do(crowd.Start())
+	must.Get(out.ReadString('\n'))
 	early := p.metrics()
 	time.Sleep(relayWatch)
 	late := p.metrics()
 	var frames float64
 	var median, p99, worst time.Duration
-	must(fmt.Fscan(out, &frames, &median, &p99, &worst))
-	must(0, crowd.Wait())
+	must.Get(fmt.Fscan(out, &frames, &median, &p99, &worst))
+	must.Do(crowd.Wait())
 
 	const heap, cpu = "go_gc_heap_live_bytes", "process_cpu_seconds_total"
 	work := fmt.Sprintf("%d rooms of %d players at %d Hz", relayRooms, relaySeats, relayTickRate)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
@@ -23,7 +24,7 @@ func moverGame(entities int) func(kernel.Match) (*kernel.World, error) {
 			Setup: func(w *kernel.World) error {
 				var last kernel.ID
 				for range entities {
-					last = must(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
+					last = must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
 				}
 				_, err := moveCommand.On(w, func(_ *kernel.Tick, _ kernel.Command, s *stick) error {
 					kernel.Transforms.Edit(w, last).Pos[0] += s.X + s.Z
@@ -39,17 +40,17 @@ func moverGame(entities int) func(kernel.Match) (*kernel.World, error) {
 // many ticks.
 func playMover(relay, room string, entities, every int) lockstep.Stats {
 	var session *lockstep.Session
-	session = must(lockstep.NewSession(lockstep.Options{
+	session = must.Get(lockstep.NewSession(lockstep.Options{
 		Build: moverGame(entities), End: trafficSeconds * relayTickRate,
 		Terms: lockstep.Terms{Match: kernel.Match{Seats: lockstep.Seats(relaySeats)}, Delay: 2, Window: 8},
 		OnInput: func(tick int64) {
 			if n := int(tick) + int(session.Seat()[1]); n%every == 0 {
-				must(session.Submit("move", value.Object(value.M("x", value.Int(n*37%255-127)), value.M("z", value.Int(n*91%255-127)))))
+				must.Get(session.Submit("move", value.Object(value.M("x", value.Int(n*37%255-127)), value.M("z", value.Int(n*91%255-127)))))
 			}
 		},
 	}))
-	c := must(client.Dial(context.Background(), client.Options{Relay: relay, Room: room}, session))
+	c := must.Get(client.Dial(context.Background(), client.Options{Relay: relay, Room: room}, session))
 	defer c.Close()
-	must(0, c.Run(context.Background()))
+	must.Do(c.Run(context.Background()))
 	return session.Stats()
 }

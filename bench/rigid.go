@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid"
 )
@@ -103,7 +104,7 @@ func rigidSnapshot() []row {
 	var s kernel.Snapshot
 	step := timed(1, stepper(w.World))
 	t := takeTurns(20,
-		step, timed(1, func() { must(0, w.Snapshot(&s)) }), step, timed(1, func() { must(0, w.Restore(&s)) }),
+		step, timed(1, func() { must.Do(w.Snapshot(&s)) }), step, timed(1, func() { must.Do(w.Restore(&s)) }),
 		rapier.steps(1), rapier.timed("snapshot"), rapier.steps(1), rapier.timed("restore"))
 	return []row{
 		{taking, ratio(t[5], t[1]), "× Rapier's speed, as deterministic wasm", atLeast(10), brief(t[1]) + " against " + brief(t[5])},
@@ -120,7 +121,7 @@ func rigidSleep() []row {
 		w := newRigidWorld(scene, 1, rigid.Options{})
 		turn := func() {
 			for _, id := range w.moving[:awake] {
-				must(0, rigid.Motions.Patch(w.World, id, func(m *rigid.Motion) { m.Rest = 0 }))
+				must.Do(rigid.Motions.Patch(w.World, id, func(m *rigid.Motion) { m.Rest = 0 }))
 			}
 			w.run(stepsPerTurn)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -98,9 +99,9 @@ type rigidWorld struct {
 }
 
 func newRigidWorld(scene []solid, threads int, opts rigid.Options) rigidWorld {
-	w := rigidWorld{World: must(kernel.New(kernel.Config{TickRate: 120, Threads: threads}, gameplay.Plugin(), physics.Plugin(), rigid.Plugin(opts)))}
+	w := rigidWorld{World: must.Get(kernel.New(kernel.Config{TickRate: 120, Threads: threads}, gameplay.Plugin(), physics.Plugin(), rigid.Plugin(opts)))}
 	for _, s := range scene {
-		if id := must(w.SpawnJSON(kernel.ID{}, s.components())); s.body == "dynamic" {
+		if id := must.Get(w.SpawnJSON(kernel.ID{}, s.components())); s.body == "dynamic" {
 			w.moving = append(w.moving, id)
 		}
 	}
@@ -109,7 +110,7 @@ func newRigidWorld(scene []solid, threads int, opts rigid.Options) rigidWorld {
 
 func (w rigidWorld) run(steps int) {
 	for range steps {
-		must(0, w.Step())
+		must.Do(w.Step())
 	}
 }
 

@@ -3,7 +3,8 @@ package main
 import (
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -33,7 +34,7 @@ func stubbedSwarm() string {
 			else bee.flier.flower = part.flower;
 		},
 	};
-	` + must(textfile.Read(workloads, "testdata/swarm/scripts/swarm.js")) + `
+	` + must.Get(textfile.Read(workloads, "testdata/swarm/scripts/swarm.js")) + `
 	return () => onTick(null, ctx);`
 }
 
@@ -43,12 +44,12 @@ func swarmStep() []row {
 	const work, ticksPerTurn = "A step of `swarm`", 3
 	script := "((random) => {" + stubbedSwarm() + "})"
 	unsandboxed := "'use strict';" + script + "(Math.random)"
-	plain, _ := goja.AssertFunction(must(goja.New().RunString(unsandboxed)))
+	plain, _ := goja.AssertFunction(must.Get(goja.New().RunString(unsandboxed)))
 	source := "molen.on('tick', " + script + "(molen.rng))"
-	program := must(scripting.Compile([]scripting.Script{{ID: "stubs", Source: source}}, scripting.Options{}))
-	sandboxed := must(kernel.New(kernel.Config{}, program.Plugin(nil)))
+	program := must.Get(scripting.Compile([]scripting.Script{{ID: "stubs", Source: source}}, scripting.Options{}))
+	sandboxed := must.Get(kernel.New(kernel.Config{}, program.Plugin(nil)))
 
-	turns := []turn{timed(ticksPerTurn, stepper(start("swarm"))), timed(ticksPerTurn, stepper(sandboxed)), timed(ticksPerTurn, func() { must(plain(nil)) })}
+	turns := []turn{timed(ticksPerTurn, stepper(start("swarm"))), timed(ticksPerTurn, stepper(sandboxed)), timed(ticksPerTurn, func() { must.Get(plain(nil)) })}
 	node, noNode := startNode("script.cjs", "", unsandboxed)
 	if noNode == nil {
 		defer node.stop()

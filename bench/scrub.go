@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/viewer"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -15,34 +16,34 @@ func scrubbing() []row {
 	const tenMinutes, distances, rounds = hour / 6, 64, 20
 	ctx, build := context.Background(), endlessPlatformer()
 	var file bytes.Buffer
-	w := must(build(kernel.Match{}))
-	recorder := must(replay.NewRecorder(&file, w, replay.RecordOptions{}))
-	moves := must(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
+	w := must.Get(build(kernel.Match{}))
+	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	moves := must.Get(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
 	play := func(w *kernel.World) {
 		for tick := range int64(tenMinutes) {
 			if n := tick / 15; tick%15 == 0 {
 				c := moves[n*(n+1)/2%int64(len(moves))]
 				c.Seq, c.Tick = n, tick
-				must(0, w.Step(c))
+				must.Do(w.Step(c))
 			} else {
-				must(0, w.Step())
+				must.Do(w.Step())
 			}
 		}
 	}
 	play(w)
-	must(0, recorder.Close())
-	step := race(4, func() { play(must(build(kernel.Match{}))) })[0] / tenMinutes
+	must.Do(recorder.Close())
+	step := race(4, func() { play(must.Get(build(kernel.Match{}))) })[0] / tenMinutes
 
-	recording := must(viewer.OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	recording := must.Get(viewer.OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
 	heap, began := liveHeap(), time.Now()
-	shown := must(viewer.Open(ctx, viewer.Options{}, viewer.Source{Game: viewer.Game{Build: build}, Recording: recording}))
+	shown := must.Get(viewer.Open(ctx, viewer.Options{}, viewer.Source{Game: viewer.Game{Build: build}, Recording: recording}))
 	indexing, held := time.Since(began), liveHeap()-heap
 	var worst time.Duration
 	for distance := range int64(distances) {
 		var n int64
 		worst = max(worst, race(rounds, func() {
 			n++
-			must(0, shown.Seek(ctx, n*211%(tenMinutes/distances)*distances+distance))
+			must.Do(shown.Seek(ctx, n*211%(tenMinutes/distances)*distances+distance))
 		})[0])
 	}
 	return []row{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
@@ -67,7 +68,7 @@ func oneCell(n int) func() int {
 func oneHugeCollider() []row {
 	const n = 20_000
 	w := walkersWithin(n, crowdReach(n))
-	must(w.Spawn(
+	must.Get(w.Spawn(
 		kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{1e9, 0, 0}}),
 		physics.Colliders.With(physics.Collider{Shape: physics.AABB, Layer: 1, HalfExtents: kernel.Some(dmath.Vec2{1e9 - 0.99*crowdReach(n), 1e9})}),
 	))
@@ -80,18 +81,18 @@ func deepChain(n int) func() int {
 	w := builtInWorld()
 	link := func(i int) kernel.ID { return w.ID(fmt.Sprint("link", i)) }
 	for i := range n {
-		must(w.SpawnAs(link(i), gameplay.Parents.With(gameplay.Parent{ID: link(i + 1)}),
+		must.Get(w.SpawnAs(link(i), gameplay.Parents.With(gameplay.Parent{ID: link(i + 1)}),
 			gameplay.LocalTransforms.With(kernel.Transform{Pos: dmath.Vec3{0, 1, 0}})))
 	}
-	must(w.SpawnAs(link(n), kernel.Transforms.With(kernel.Transform{})))
-	must(0, gameplay.StartTween(w, link(n), gameplay.Tween{Component: "transform", Path: "pos[0]", To: value.Int(1), Ticks: 100}))
+	must.Get(w.SpawnAs(link(n), kernel.Transforms.With(kernel.Transform{})))
+	must.Do(gameplay.StartTween(w, link(n), gameplay.Tween{Component: "transform", Path: "pos[0]", To: value.Int(1), Ticks: 100}))
 	return warmStep(w, n)
 }
 
 func scheduleTimers(w *kernel.World, n int) []string {
 	ids := make([]string, n)
 	for i := range ids {
-		ids[i] = must(gameplay.Every(w, float64(1+i%60), "beat", value.Value{}))
+		ids[i] = must.Get(gameplay.Every(w, float64(1+i%60), "beat", value.Value{}))
 	}
 	return ids
 }
@@ -139,8 +140,8 @@ func patchAndCast(n int) func() int {
 	ids := w.Select([]string{"transform"}, nil)
 	return func() int {
 		for _, id := range ids {
-			must(0, kernel.Transforms.Patch(w, id, func(t *kernel.Transform) { t.Pos[0] += 0.1 }))
-			must(0, lookAhead(w, id))
+			must.Do(kernel.Transforms.Patch(w, id, func(t *kernel.Transform) { t.Pos[0] += 0.1 }))
+			must.Do(lookAhead(w, id))
 		}
 		return n
 	}

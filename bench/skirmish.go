@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting/typescript"
@@ -15,15 +16,15 @@ import (
 func newBattle() *kernel.World {
 	opts := scene.Options{TypeScript: typescript.Transpile, Overlays: []string{"blitz.overlay.json"}}
 	match := kernel.Match{Seats: []string{"p1", "p2", "p3", "p4"}, Game: value.MustParse(`{"startingUnits": 100, "limitTicks": 9000}`)}
-	w := must(must(scene.Load(os.DirFS("samples/skirmish"), "scene.json", opts)).Build(match))
+	w := must.Get(must.Get(scene.Load(os.DirFS("samples/skirmish"), "scene.json", opts)).Build(match))
 	for _, id := range w.Select([]string{"unit"}, nil) {
-		must(0, w.Set(id, "health", value.MustParse(`{"hp": 1000000}`)))
+		must.Do(w.Set(id, "health", value.MustParse(`{"hp": 1000000}`)))
 	}
 	var joins []kernel.Command
 	for _, seat := range match.Seats {
 		joins = append(joins, kernel.Command{Source: seat, Type: kernel.Join, Payload: value.Null()})
 	}
-	must(0, w.Step(joins...))
+	must.Do(w.Step(joins...))
 	return w
 }
 
@@ -40,15 +41,15 @@ func skirmishRollback() (rows []row) {
 		ticks int
 	}{{"on the march", 30}, {"in one battle", 170}} {
 		for range phase.ticks {
-			must(0, w.Step())
+			must.Do(w.Step())
 		}
 		var snapshot kernel.Snapshot
-		must(0, w.Snapshot(&snapshot))
+		must.Do(w.Snapshot(&snapshot))
 		before := health()
 		t := race(40, swarm, func() {
-			must(0, w.Restore(&snapshot))
+			must.Do(w.Restore(&snapshot))
 			for range 8 {
-				must(0, w.Step())
+				must.Do(w.Step())
 				w.Checksum()
 			}
 		})

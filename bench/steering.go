@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -15,21 +16,21 @@ var fliers = kernel.Define[flier]("flier")
 // steeringInGo shows what moving a script into Go buys. It is the swarm's loop
 // alone: a bee that arrives turns to another flower, and nothing is born or dies.
 func steeringInGo() []row {
-	w := must(kernel.New(kernel.Config{}, kernel.Plugin{Name: "bees", Components: []kernel.Component{fliers}}))
+	w := must.Get(kernel.New(kernel.Config{}, kernel.Plugin{Name: "bees", Components: []kernel.Component{fliers}}))
 	rand := w.Rand()
 	somewhere := func() kernel.Part {
 		return kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{rand.Range(-25, 25), rand.Range(0, 5), rand.Range(-25, 25)}})
 	}
 	var flowers [16]kernel.ID
 	for i := range flowers {
-		flowers[i] = must(w.Spawn(somewhere()))
+		flowers[i] = must.Get(w.Spawn(somewhere()))
 	}
 	anyFlower := func() kernel.ID { return flowers[dmath.ClampInt(rand.Range(0, 16), 0, 15)] }
 	for range 1000 {
-		must(w.Spawn(somewhere(), fliers.With(flier{Flower: anyFlower()})))
+		must.Get(w.Spawn(somewhere(), fliers.With(flier{Flower: anyFlower()})))
 	}
 	bees := kernel.Query2(w, kernel.Transforms.Write(), fliers.Write())
-	must(0, w.AddSystem("steer", func(t *kernel.Tick) error {
+	must.Do(w.AddSystem("steer", func(t *kernel.Tick) error {
 		for bee := range bees.All() {
 			offset := kernel.Transforms.View(w, bee.B.Flower).Pos.Sub(bee.A.Pos)
 			distance := dmath.Hypot(offset[0], offset[1], offset[2])

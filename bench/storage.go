@@ -9,6 +9,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -42,10 +43,10 @@ type movers struct {
 
 func newMovers(n, threads int) *movers {
 	plugin := kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities, burns}}
-	m := &movers{World: must(kernel.New(kernel.Config{Threads: threads}, plugin))}
+	m := &movers{World: must.Get(kernel.New(kernel.Config{Threads: threads}, plugin))}
 	m.query = kernel.Query2(m.World, kernel.Transforms.Write(), velocities.Read())
 	m.unchecked = kernel.Query2(m.World, kernel.Transforms.Read(), velocities.Read())
-	must(0, m.AddSystem("work", func(*kernel.Tick) error {
+	must.Do(m.AddSystem("work", func(*kernel.Tick) error {
 		m.system()
 		return nil
 	}))
@@ -56,14 +57,14 @@ func newMovers(n, threads int) *movers {
 }
 
 func (m *movers) spawn() kernel.ID {
-	return must(m.Spawn(kernel.Transforms.With(kernel.Transform{}), velocities.With(drift)))
+	return must.Get(m.Spawn(kernel.Transforms.With(kernel.Transform{}), velocities.With(drift)))
 }
 
 // step returns a function that runs a whole step with this system.
 func (m *movers) step(system func()) func() {
 	return func() {
 		m.system = system
-		must(0, m.Step())
+		must.Do(m.Step())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
@@ -65,7 +66,7 @@ func addAndRemove() []row {
 	add := m.step(func() {
 		chosen = ours()
 		for _, i := range chosen {
-			must(0, burns.Set(m.World, m.ids[i], burn{1}))
+			must.Do(burns.Set(m.World, m.ids[i], burn{1}))
 		}
 	})
 	remove := m.step(func() {
@@ -95,7 +96,7 @@ func snapshotAndRestore() []row {
 		m.Destroy(m.spawn())
 	})
 	var s kernel.Snapshot
-	take, restore := func() { must(0, m.Snapshot(&s)) }, func() { must(0, m.Restore(&s)) }
+	take, restore := func() { must.Do(m.Snapshot(&s)) }, func() { must.Do(m.Restore(&s)) }
 	// The copy follows a step too, so that it finds the caches as a snapshot does.
 	transforms, speeds := plainMovers(population)
 	keptTransforms, keptSpeeds := plainMovers(population)
@@ -122,13 +123,13 @@ func memoryPerEntity() (rows []row) {
 		text string
 	}{{10_000, "10,000"}, {100_000, "100,000"}, {1<<16 + 1, "65,537, the worst case"}} {
 		before := liveHeap()
-		w := must(kernel.New(kernel.Config{}, plugin))
+		w := must.Get(kernel.New(kernel.Config{}, plugin))
 		for range c.n {
-			must(w.Spawn(kernel.Transforms.With(kernel.Transform{}), physics.Colliders.With(collider),
+			must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{}), physics.Colliders.With(collider),
 				physics.KinematicBodies.With(physics.KinematicBody{})))
 		}
 		each := (liveHeap() - before) / float64(c.n)
-		must(0, w.Step())
+		must.Do(w.Step())
 		rows = append(rows, row{
 			"Memory per entity with `transform`, `collider` and `kinematicBody`, at " + c.text,
 			each / size, "× its components", atMost(2), fmt.Sprintf("%.0f bytes", each),
@@ -147,20 +148,20 @@ func manyNames() []row {
 			components[i] = value.Object(value.M(fmt.Sprint("custom", i), data))
 		}
 		for i := range population {
-			m.ids = append(m.ids, must(m.SpawnJSON(kernel.ID{}, components[i%names])))
+			m.ids = append(m.ids, must.Get(m.SpawnJSON(kernel.ID{}, components[i%names])))
 		}
 		var s kernel.Snapshot
 		step := m.step(func() {
 			for _, i := range pick() {
 				m.Destroy(m.ids[i])
-				m.ids[i] = must(m.SpawnJSON(kernel.ID{}, components[i%names]))
+				m.ids[i] = must.Get(m.SpawnJSON(kernel.ID{}, components[i%names]))
 			}
 		})
 		tick = func() {
 			for range 11 {
 				step()
 				m.Checksum()
-				must(0, m.Snapshot(&s))
+				must.Do(m.Snapshot(&s))
 			}
 		}
 		tick()
@@ -183,7 +184,7 @@ func churner(ticks int) func() {
 		i := m.Tick() % 100
 		m.Destroy(m.ids[i])
 		m.Destroy(named[i])
-		m.ids[i], named[i] = m.spawn(), must(m.SpawnAs(m.ID(fmt.Sprint("shot-", m.Tick())), velocities.With(drift)))
+		m.ids[i], named[i] = m.spawn(), must.Get(m.SpawnAs(m.ID(fmt.Sprint("shot-", m.Tick())), velocities.With(drift)))
 	})
 	return func() {
 		for range ticks {

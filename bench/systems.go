@@ -9,6 +9,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/kinematics"
@@ -20,7 +21,7 @@ func systemTrials() []trial {
 }
 
 func builtInWorld() *kernel.World {
-	return must(kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), kinematics.Plugin(kinematics.Flat)))
+	return must.Get(kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), kinematics.Plugin(kinematics.Flat)))
 }
 
 // walkersWithin returns a world of n bodies like those of crowd, at random in a square.
@@ -28,7 +29,7 @@ func walkersWithin(n int, reach float64) *kernel.World {
 	w, r := builtInWorld(), rand.New(rand.NewPCG(1, 1))
 	upTo := func(limit float64) float64 { return dmath.Lerp(-limit, limit, r.Float64()) }
 	for range n {
-		must(w.Spawn(
+		must.Get(w.Spawn(
 			kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{upTo(reach), 0, upTo(reach)}}),
 			physics.Colliders.With(physics.Collider{Layer: 2, Mask: 3, Radius: kernel.Some(0.4 + upTo(0.1))}),
 			physics.KinematicBodies.With(physics.KinematicBody{Vel: dmath.Vec3{upTo(5), 0, upTo(5)}, Slide: true}),
@@ -61,7 +62,7 @@ func stepAllocations() []row {
 	} {
 		w, components := builtInWorld(), value.MustParse("{"+c[1]+"}")
 		for range n {
-			must(w.SpawnJSON(kernel.ID{}, components))
+			must.Get(w.SpawnJSON(kernel.ID{}, components))
 		}
 		rows = append(rows, row{c[0] + ", each step", testing.AllocsPerRun(20, warmStepper(w)) / n, " allocations", atMost(1), ""})
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -16,10 +17,10 @@ const fleetSize = 196
 
 // newFleet has cars that drive in circles, clear of each other.
 func newFleet(model string) rigidWorld {
-	w := rigidWorld{World: must(kernel.New(kernel.Config{TickRate: 120}, gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{}), vehicle.Plugin()))}
-	must(w.SpawnJSON(kernel.ID{}, rigidFloor.components()))
+	w := rigidWorld{World: must.Get(kernel.New(kernel.Config{TickRate: 120}, gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{}), vehicle.Plugin()))}
+	must.Get(w.SpawnJSON(kernel.ID{}, rigidFloor.components()))
 	for i := range fleetSize {
-		w.moving = append(w.moving, must(w.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(
+		w.moving = append(w.moving, must.Get(w.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(
 			`{"transform": {"pos": [%d, 0, %d]}, "car": {"preset": "rally", "model": %q}, "carInput": {"throttle": 0.5, "steer": 0.8}}`,
 			i%14*12-80, i/14*12-80, model)))))
 	}

@@ -13,8 +13,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/molen-sim/molen/internal/wasm"
-	"github.com/molen-sim/molen/internal/wasm/site"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasm/site"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 )
@@ -28,7 +29,7 @@ func wasmTrials() []trial { return []trial{{"wasm-speed", wasmSpeed}, {"wasm-siz
 func crowdSite() site.Site {
 	f, _ := load("crowd")
 	game, _, err := wasm.Pack(workloads, path.Join("testdata/crowd", f.Scene), scene.Options{})
-	return must(site.New(must(game, err), site.Room{}, must(site.Build(context.Background(), site.Program))))
+	return must.Get(site.New(must.Get(game, err), site.Room{}, must.Get(site.Build(context.Background(), site.Program))))
 }
 
 // wasmSpeed runs the same ticks here and in Node, in turns, so that a busy machine slows both.
@@ -37,31 +38,31 @@ func wasmSpeed() []row {
 	if _, err := exec.LookPath("node"); err != nil {
 		return []row{{work, 0, "", goal{}, "not measured: node is not installed"}}
 	}
-	dir := must(os.MkdirTemp("", "molen-bench"))
-	defer func() { must(0, os.RemoveAll(dir)) }()
+	dir := must.Get(os.MkdirTemp("", "molen-bench"))
+	defer func() { must.Do(os.RemoveAll(dir)) }()
 	files := crowdSite()
 	files["timer.mjs"], files["package.json"] = wasmTimer, []byte(`{"type": "module"}`)
-	must(0, files.Write(dir))
+	must.Do(files.Write(dir))
 
 	node := exec.Command("node", filepath.Join(dir, "timer.mjs"))
 	node.Stderr = os.Stderr
-	orders, answers := must(node.StdinPipe()), json.NewDecoder(must(node.StdoutPipe()))
-	must(0, node.Start())
+	orders, answers := must.Get(node.StdinPipe()), json.NewDecoder(must.Get(node.StdoutPipe()))
+	must.Do(node.Start())
 	_, build := load("crowd")
-	w := must(build(kernel.Match{}))
+	w := must.Get(build(kernel.Match{}))
 	var native, inNode []time.Duration
 	var answer struct {
 		Nanoseconds time.Duration
 		Hash        string
 	}
 	for range rounds {
-		must(fmt.Fprintln(orders, ticks))
-		must(0, answers.Decode(&answer))
+		must.Get(fmt.Fprintln(orders, ticks))
+		must.Do(answers.Decode(&answer))
 		native, inNode = append(native, timed(ticks, stepper(w))()), append(inNode, answer.Nanoseconds/ticks)
 	}
-	must(0, orders.Close())
-	must(0, answers.Decode(&answer))
-	must(0, node.Wait())
+	must.Do(orders.Close())
+	must.Do(answers.Decode(&answer))
+	must.Do(node.Wait())
 	if answer.Hash != w.Hash() {
 		panic(fmt.Sprintf("crowd ends at %s in Node, and at %s here", answer.Hash, w.Hash()))
 	}
@@ -85,7 +86,7 @@ func wasmSize() []row {
 		for name, data := range files {
 			brotli := exec.Command("brotli", "--quality="+quality, "--lgwin=24", "--stdout")
 			brotli.Stdin = bytes.NewReader(data)
-			megabytes[name] = float64(len(must(brotli.Output()))) / 1e6
+			megabytes[name] = float64(len(must.Get(brotli.Output()))) / 1e6
 			total += megabytes[name]
 		}
 		detail := fmt.Sprintf("molen.wasm is %.3g MB of that, and %.3g MB plain", megabytes["molen.wasm"], float64(len(files["molen.wasm"]))/1e6)

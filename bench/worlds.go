@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -22,7 +23,7 @@ func manyWorlds() []row {
 		{"without scripts", ""},
 		{"with a script", `{"id": "roll", "path": "roll.js"}`},
 	} {
-		s := must(scene.Load(fstest.MapFS{
+		s := must.Get(scene.Load(fstest.MapFS{
 			"scene.json": {Data: fmt.Appendf(nil, smallScene, kind.scripts)},
 			"roll.js":    {Data: []byte("molen.on('tick', () => molen.patch('ball', 'transform', { pos: [molen.tick, 0, 0] }))")},
 		}, "scene.json", scene.Options{}))
@@ -41,8 +42,8 @@ func perWorld(s *scene.Scene, n int) (took time.Duration, bytes float64) {
 	debug.FreeOSMemory() // or the few would fit in pages that are already mapped
 	before, began := liveHeap(), time.Now()
 	for i := range worlds {
-		worlds[i] = must(s.Build(kernel.Match{Seed: value.Int(i)}))
-		must(0, worlds[i].Step())
+		worlds[i] = must.Get(s.Build(kernel.Match{Seed: value.Int(i)}))
+		must.Do(worlds[i].Step())
 	}
 	took = time.Since(began)
 	bytes = liveHeap() - before

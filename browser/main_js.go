@@ -1,7 +1,7 @@
 package browser
 
 import (
-	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/kernel"
 )
 

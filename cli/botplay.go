@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/molen-sim/molen/internal/fuzz"
+	"github.com/molen-sim/molen/cli/internal/fuzz"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/bundle"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/fuzz"
+	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )

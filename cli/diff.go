@@ -12,7 +12,7 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/ignored"
 	"github.com/molen-sim/molen/cli/internal/plot"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 )

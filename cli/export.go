@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasm/site"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
-	"github.com/molen-sim/molen/internal/wasm"
-	"github.com/molen-sim/molen/internal/wasm/site"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/scene"

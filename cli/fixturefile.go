@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

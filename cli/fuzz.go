@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/assertion"
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/fuzz"
+	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
 )
 
 // shownCommands is how many of the last commands of a finding are printed.

@@ -11,9 +11,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/molen-sim/molen/cli/internal/fuzz"
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/fuzz"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"

@@ -12,13 +12,13 @@ import (
 
 // limitConstants has, for each row of the page of limits, its file and its constant.
 var limitConstants = map[string]string{
-	"A file, read or written whole":                              "internal/textfile/textfile.go MaxBytes",
-	"What a pipe or a device gives":                              "internal/textfile/textfile.go maxUnstated",
+	"A file, read or written whole":                              "internal/text/textfile/textfile.go MaxBytes",
+	"What a pipe or a device gives":                              "internal/text/textfile/textfile.go maxUnstated",
 	"Nesting of JSON":                                            "value/parse.go MaxDepth",
-	"Nesting of JSON in a world's state":                         "internal/shape/check.go MaxDepth",
+	"Nesting of JSON in a world's state":                         "internal/state/shape/check.go MaxDepth",
 	"Items in one JSON array or object":                          "value/count.go maxItems",
 	"Values in one JSON text":                                    "value/count.go maxValues",
-	"Issues in one document":                                     "internal/document/report.go MaxIssues",
+	"Issues in one document":                                     "internal/text/document/report.go MaxIssues",
 	"Entities in a world":                                        "kernel/world.go defaultEntities",
 	"Events emitted from listeners of events":                    "kernel/world.go defaultEventDepth",
 	"Ticks a second":                                             "kernel/world.go maxTickRate",
@@ -35,10 +35,10 @@ var limitConstants = map[string]string{
 	"Nesting of namespaces in a script":                          "internal/scripttext/typescript.go maxNamespaces",
 	"Nesting of `a ? (b) : c => d` in its own `d`":               "internal/scripttext/typescript.go maxRereads",
 	"Ticks of a fixture":                                         "replay/fixture.go maxFixtureTicks",
-	"A chunk of a recording, stored or inflated":                 "internal/mrec/chunk.go maxChunkBytes",
-	"A recording's header; likewise its end":                     "internal/mrec/chunk.go maxEdgeBytes",
-	"How many times a chunk inflates past 8 MiB":                 "internal/mrec/chunk.go maxBulkInflation",
-	"How many times a chunk inflates":                            "internal/mrec/chunk.go maxInflation",
+	"A chunk of a recording, stored or inflated":                 "internal/format/mrec/chunk.go maxChunkBytes",
+	"A recording's header; likewise its end":                     "internal/format/mrec/chunk.go maxEdgeBytes",
+	"How many times a chunk inflates past 8 MiB":                 "internal/format/mrec/chunk.go maxBulkInflation",
+	"How many times a chunk inflates":                            "internal/format/mrec/chunk.go maxInflation",
 	"A bundle, stored or inflated":                               "internal/bundle/archive.go maxBytes",
 	"How many times a bundle inflates":                           "internal/bundle/archive.go maxInflation",
 	"Files in a bundle":                                          "internal/bundle/archive.go maxFiles",
@@ -46,8 +46,8 @@ var limitConstants = map[string]string{
 	"A heightmap's pixels":                                       "physics/heightmap.go maxHeightmapPixels",
 	"A drawn picture's side":                                     "render/renderer.go MaxSide",
 	"A golden picture's side":                                    "render/golden.go maxGoldenSide",
-	"A GIF's frames":                                             "internal/animation/animation.go MaxFrames",
-	"A GIF's pixels, in all frames":                              "internal/animation/animation.go MaxPixels",
+	"A GIF's frames":                                             "internal/format/animation/animation.go MaxFrames",
+	"A GIF's pixels, in all frames":                              "internal/format/animation/animation.go MaxPixels",
 }
 
 func TestThePageOfLimitsHasTheCodesNumbers(t *testing.T) {

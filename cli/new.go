@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/scaffold"
+	"github.com/molen-sim/molen/cli/internal/scaffold"
+	"github.com/molen-sim/molen/internal/text/document"
 )
 
 func (s *session) newProject() *cobra.Command {

@@ -10,12 +10,12 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/internal/scaffold"
-	"github.com/molen-sim/molen/internal/scaffold/bricks/rules"
+	"github.com/molen-sim/molen/cli/internal/scaffold"
+	"github.com/molen-sim/molen/cli/internal/scaffold/bricks/rules"
 	"github.com/molen-sim/molen/kernel"
 )
 
-// If the typings of go are out of date, run `go run . types` in internal/scaffold/bricks.
+// If the typings of go are out of date, run `go run . types` in cli/internal/scaffold/bricks.
 func TestEveryTemplatePassesAsItStands(t *testing.T) {
 	for _, template := range scaffold.Templates {
 		t.Run(template.Name, func(t *testing.T) {

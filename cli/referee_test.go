@@ -11,7 +11,8 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
@@ -51,7 +52,7 @@ func TestRefereeNamesTheWinnerOfFourBots(t *testing.T) {
 	}
 	referee.exits(0, oneHash(t, bots...))
 	verdict := referee.stdout.String()
-	winner := sure(value.Parse(verdict)).Get("outcome").Get("winner").Text()
+	winner := must.Get(value.Parse(verdict)).Get("outcome").Get("winner").Text()
 	if !slices.Contains([]string{"p1", "p2", "p3", "p4"}, winner) {
 		t.Fatalf("no seat won:\n%s", verdict)
 	}
@@ -100,11 +101,11 @@ func TestRefereeNamesTheWinnerOfFourBots(t *testing.T) {
 // crown forges a skirmish: before the last tick, a keyframe names another winner,
 // and that tick's checksum is made to fit.
 func crown(t *testing.T, file, winner string) string {
-	data := sure(os.ReadFile(file))
-	skirmish := sure(scene.Load(os.DirFS(filepath.Dir(skirmishScene)), "scene.json", scene.Options{TypeScript: typescript.Transpile}))
-	w := sure(sure(replay.Open(bytes.NewReader(data), int64(len(data)))).Seek(t.Context(), skirmish.Build, skirmishTicks-1)).World
-	doc := value.Merge(sure(keyframe.Take(w)).JSON(), sure(value.Parse(`{"entities": {"game": {"outcome": {"winner": "`+winner+`"}}}}`)))
-	if err := sure(keyframe.FromJSON(doc)).Load(w); err != nil {
+	data := must.Get(os.ReadFile(file))
+	skirmish := must.Get(scene.Load(os.DirFS(filepath.Dir(skirmishScene)), "scene.json", scene.Options{TypeScript: typescript.Transpile}))
+	w := must.Get(must.Get(replay.Open(bytes.NewReader(data), int64(len(data)))).Seek(t.Context(), skirmish.Build, skirmishTicks-1)).World
+	doc := value.Merge(must.Get(keyframe.Take(w)).JSON(), must.Get(value.Parse(`{"entities": {"game": {"outcome": {"winner": "`+winner+`"}}}}`)))
+	if err := must.Get(keyframe.FromJSON(doc)).Load(w); err != nil {
 		t.Fatal(err)
 	}
 	return forgery{tick: func(tick *mrec.Tick, out *mrec.Writer) {

@@ -8,19 +8,13 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
-
-func sure[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // A forgery is what to change in a recording. Each part may be nil.
 type forgery struct {
@@ -31,19 +25,19 @@ type forgery struct {
 // of writes a changed copy of a recording, in which every chunk's checks are valid.
 func (f forgery) of(t *testing.T, file string) string {
 	t.Helper()
-	data := sure(os.ReadFile(file))
-	in, forged := sure(mrec.NewReader(bytes.NewReader(data), int64(len(data)))), new(bytes.Buffer)
+	data := must.Get(os.ReadFile(file))
+	in, forged := must.Get(mrec.NewReader(bytes.NewReader(data), int64(len(data)))), new(bytes.Buffer)
 	if f.json == nil {
 		f.json = func(_ mrec.Kind, doc value.Value) value.Value { return doc }
 	}
-	out, end := sure(mrec.NewWriter(forged, f.json(mrec.Header, in.Header))), int64(0)
+	out, end := must.Get(mrec.NewWriter(forged, f.json(mrec.Header, in.Header))), int64(0)
 	for _, c := range in.Chunks {
 		if end = c.Tick + c.Count; !c.HoldsTicks() {
-			_ = out.JSON(c.Kind, c.Tick, f.json(c.Kind, sure(in.JSON(c)))) // the writer keeps its error
+			_ = out.JSON(c.Kind, c.Tick, f.json(c.Kind, must.Get(in.JSON(c)))) // the writer keeps its error
 			continue
 		}
-		for ticks := sure(in.Ticks(c)); ticks.More(); {
-			tick := sure(ticks.Next())
+		for ticks := must.Get(in.Ticks(c)); ticks.More(); {
+			tick := must.Get(ticks.Next())
 			if f.tick != nil {
 				f.tick(tick, out)
 			}
@@ -74,8 +68,8 @@ func (p *process) refuses(why string) {
 // recordRafts records past the first periodic keyframe, calling meddle between steps.
 func recordRafts(t *testing.T, meddle func(w *kernel.World)) string {
 	program, out := rafts(nil), new(bytes.Buffer)
-	w := sure(kernel.New(program.Config, program.Plugins...))
-	recorder := sure(replay.NewRecorder(out, w, replay.RecordOptions{}))
+	w := must.Get(kernel.New(program.Config, program.Plugins...))
+	recorder := must.Get(replay.NewRecorder(out, w, replay.RecordOptions{}))
 	for range 1810 {
 		meddle(w)
 		if err := w.Step(); err != nil {
@@ -108,10 +102,10 @@ func TestRefereeRefusesWhatReplayTakesOnTrust(t *testing.T) {
 	runHere(t, game, "referee", pushed).refuses("a keyframe replaces the state at tick 900")
 
 	moved := forgery{json: func(kind mrec.Kind, doc value.Value) value.Value {
-		if kind != mrec.Keyframe || sure(keyframe.FromJSON(doc)).Tick() == 0 {
+		if kind != mrec.Keyframe || must.Get(keyframe.FromJSON(doc)).Tick() == 0 {
 			return doc
 		}
-		return value.Merge(doc, sure(value.Parse(`{"entities": {"raft": {"transform": {"pos": [1e6, 0, 0]}}}}`)))
+		return value.Merge(doc, must.Get(value.Parse(`{"entities": {"raft": {"transform": {"pos": [1e6, 0, 0]}}}}`)))
 	}}
 	runHere(t, game, "referee", moved.of(t, honest)).refuses("its keyframe of tick 1800 is not the state")
 
@@ -136,7 +130,7 @@ func TestRefereeOnPartOfARecording(t *testing.T) {
 	bare := forgery{tick: func(t *mrec.Tick, _ *mrec.Writer) { t.Digested = t.Number < 1805 }}.of(t, file)
 	runHere(t, game, "referee", bare, "--unchecked").exits(0, `"unchecked": 5`, `"tick": 1810`)
 	runHere(t, game, "referee", file, "--ticks", "1811").refuses("from tick 0 to 1810")
-	if err := os.Truncate(file, sure(os.Stat(file)).Size()-1); err != nil {
+	if err := os.Truncate(file, must.Get(os.Stat(file)).Size()-1); err != nil {
 		t.Fatal(err)
 	}
 	runHere(t, game, "referee", file).refuses("cut short at tick 1810")

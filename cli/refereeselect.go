@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 

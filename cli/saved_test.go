@@ -17,7 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/scripting/typescript"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/selftest"
+	"github.com/molen-sim/molen/internal/bridge/selftest"
 )
 
 func (s *session) selftest() *cobra.Command {

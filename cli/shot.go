@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/animation"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/format/animation"
 	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/value"
 )

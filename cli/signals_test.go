@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/replay"
 )
 
@@ -50,12 +51,12 @@ func TestTerminationAndHangUpAreAsCtrlC(t *testing.T) {
 			}
 			dir, molen := recordUntilSignalled(t, "env", ending)
 			_ = molen.Wait()
-			if files := sure(os.ReadDir(dir)); molen.ProcessState.ExitCode() != 130 || len(files) != 1 {
+			if files := must.Get(os.ReadDir(dir)); molen.ProcessState.ExitCode() != 130 || len(files) != 1 {
 				t.Fatalf("%v, leaving %v", molen.ProcessState, files)
 			}
-			recording := sure(os.Open(filepath.Join(dir, "run.mrec")))
+			recording := must.Get(os.Open(filepath.Join(dir, "run.mrec")))
 			defer recording.Close()
-			if !sure(replay.Open(recording, recordedBytes(dir))).Summary().Complete {
+			if !must.Get(replay.Open(recording, recordedBytes(dir))).Summary().Complete {
 				t.Error("the recording was cut short")
 			}
 		})

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/sweep"
-	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )

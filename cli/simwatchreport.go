@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/assertion"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 )
 

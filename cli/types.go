@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/typings"
+	"github.com/molen-sim/molen/internal/format/typings"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 )
 

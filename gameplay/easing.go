@@ -3,7 +3,7 @@ package gameplay
 import (
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 )
 
 // ease maps a tween's progress to how far its value has come.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

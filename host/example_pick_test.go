@@ -7,14 +7,15 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/host"
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 )
 
 func ExampleView_Pick() {
-	game := must(scene.Load(os.DirFS("testdata/herd"), "scene.json", scene.Options{}))
-	h := must(host.New(must(game.Build(kernel.Match{})), host.Options{}))
-	controls := must(input.New(game.Input(), "player"))
+	game := must.Get(scene.Load(os.DirFS("testdata/herd"), "scene.json", scene.Options{}))
+	h := must.Get(host.New(must.Get(game.Build(kernel.Match{})), host.Options{}))
+	controls := must.Get(input.New(game.Input(), "player"))
 
 	// The window calls this as a button comes up.
 	onRelease := func(button string, pressed, released dmath.Vec2) error {
@@ -26,11 +27,11 @@ func ExampleView_Pick() {
 			return controls.Point(w, button, pick)
 		})
 	}
-	check(onRelease("left", dmath.Vec2{250, 250}, dmath.Vec2{450, 400}))
-	check(onRelease("right", dmath.Vec2{400, 360}, dmath.Vec2{400, 360}))
+	must.Do(onRelease("left", dmath.Vec2{250, 250}, dmath.Vec2{450, 400}))
+	must.Do(onRelease("right", dmath.Vec2{400, 360}, dmath.Vec2{400, 360}))
 	for _, c := range controls.Commands(h.Tick() + 1) {
 		fmt.Println(c.Type, c.Payload)
-		check(h.Submit(c))
+		must.Do(h.Submit(c))
 	}
 	// Output:
 	// select {"ids":["white","brown"]}

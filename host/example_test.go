@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -17,9 +18,9 @@ func (*frameClock) After(time.Duration) <-chan time.Time { return nil }
 
 // rolling returns a world of ten ticks a second, whose ball goes 4 units in each.
 func rolling() *kernel.World {
-	w := must(kernel.New(kernel.Config{TickRate: 10}))
-	ball := must(w.SpawnAs(w.ID("ball"), kernel.Transforms.With(kernel.Transform{})))
-	check(w.AddSystem("roll", func(*kernel.Tick) error {
+	w := must.Get(kernel.New(kernel.Config{TickRate: 10}))
+	ball := must.Get(w.SpawnAs(w.ID("ball"), kernel.Transforms.With(kernel.Transform{})))
+	must.Do(w.AddSystem("roll", func(*kernel.Tick) error {
 		kernel.Transforms.Edit(w, ball).Pos[0] += 4
 		return nil
 	}))
@@ -29,10 +30,10 @@ func rolling() *kernel.World {
 // A frame loop advances the host, and draws between the last two ticks.
 func Example() {
 	clock := &frameClock{}
-	h := must(host.New(rolling(), host.Options{Clock: clock}))
+	h := must.Get(host.New(rolling(), host.Options{Clock: clock}))
 	defer h.Close()
 	for range 4 {
-		check(h.Advance())
+		must.Do(h.Advance())
 		for ball, position := range h.Frame().Positions() {
 			fmt.Println("tick", h.Tick(), ball.ID, position)
 		}
@@ -48,33 +49,33 @@ func Example() {
 // A spectator or a remote renderer follows the world without running it.
 func ExampleUpdate() {
 	var mirror *keyframe.Mirror
-	h := must(host.New(rolling(), host.Options{OnUpdate: func(u host.Update) {
+	h := must.Get(host.New(rolling(), host.Options{OnUpdate: func(u host.Update) {
 		if u.Keyframe != nil {
 			mirror = keyframe.NewMirror(u.Keyframe)
 		} else {
-			check(mirror.Apply(u.Delta))
+			must.Do(mirror.Apply(u.Delta))
 		}
 	}}))
 	defer h.Close()
-	check(h.StepOnce())
-	check(h.StepOnce())
+	must.Do(h.StepOnce())
+	must.Do(h.StepOnce())
 	fmt.Println(mirror.Tick(), mirror.Components("ball").Get("transform").Get("pos"))
 	// Output: 2 [8,0,0]
 }
 
 // Any goroutine may save the game, between two steps.
 func ExampleHost_Do() {
-	h := must(host.New(rolling(), host.Options{}))
+	h := must.Get(host.New(rolling(), host.Options{}))
 	defer h.Close()
-	check(h.StepOnce())
+	must.Do(h.StepOnce())
 
 	var save *keyframe.Keyframe
-	check(h.Do(func(w *kernel.World) (err error) {
+	must.Do(h.Do(func(w *kernel.World) (err error) {
 		save, err = keyframe.Take(w)
 		return err
 	}))
-	check(h.StepOnce())
-	check(h.Do(save.Load))
+	must.Do(h.StepOnce())
+	must.Do(h.Do(save.Load))
 	fmt.Println("back at tick", h.Tick())
 	// Output: back at tick 1
 }

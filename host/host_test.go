@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
@@ -21,26 +22,15 @@ import (
 
 const tick = 100 * time.Millisecond
 
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 // cart moves one unit a tick. The command "crash" panics.
 func cart(kernel.Match) (*kernel.World, error) {
 	push, crash := kernel.DefineCommandJSON("push", nil), kernel.DefineCommandJSON("crash", nil)
 	return kernel.New(kernel.Config{TickRate: 10, LateCommands: kernel.RejectLate}, kernel.Plugin{
 		Name: "cart", Commands: []kernel.CommandType{push, crash},
 		Setup: func(w *kernel.World) error {
-			id := must(w.SpawnAs(w.ID("cart"), kernel.Transforms.With(kernel.Transform{})))
-			must(w.OnCommand("crash", func(*kernel.Tick, *kernel.Delivery) error { panic("crashed") }))
-			must(w.OnCommand("push", func(*kernel.Tick, *kernel.Delivery) error {
+			id := must.Get(w.SpawnAs(w.ID("cart"), kernel.Transforms.With(kernel.Transform{})))
+			must.Get(w.OnCommand("crash", func(*kernel.Tick, *kernel.Delivery) error { panic("crashed") }))
+			must.Get(w.OnCommand("push", func(*kernel.Tick, *kernel.Delivery) error {
 				kernel.Transforms.Edit(w, id).Pos[1]++
 				return w.Emit("pushed", value.Value{})
 			}))
@@ -71,8 +61,8 @@ func (r *rig) pass(d time.Duration) error {
 func newRig(opts host.Options) *rig {
 	r := &rig{}
 	opts.Clock = r
-	r.Host = must(host.New(must(cart(kernel.Match{})), opts))
-	check(r.pass(time.Hour))
+	r.Host = must.Get(host.New(must.Get(cart(kernel.Match{})), opts))
+	must.Do(r.pass(time.Hour))
 	return r
 }
 
@@ -90,12 +80,12 @@ func TestPacing(t *testing.T) {
 		{"clock set back", func() {}, -time.Hour, 6, 15},
 		{"paused", r.Pause, time.Hour, 6, 15},
 		{"resumed", r.Resume, tick, 7, 15},
-		{"single step", func() { check(r.StepOnce()) }, time.Hour, 8, 15},
-		{"fast", func() { r.Resume(); check(r.SetSpeed(4)) }, 3 * tick, 20, 15},
-		{"slow", func() { check(r.SetSpeed(0.5)) }, 4 * tick, 22, 15},
+		{"single step", func() { must.Do(r.StepOnce()) }, time.Hour, 8, 15},
+		{"fast", func() { r.Resume(); must.Do(r.SetSpeed(4)) }, 3 * tick, 20, 15},
+		{"slow", func() { must.Do(r.SetSpeed(0.5)) }, 4 * tick, 22, 15},
 	} {
 		c.do()
-		if check(r.pass(c.pass)); r.Tick() != c.tick || r.Dropped() != c.dropped {
+		if must.Do(r.pass(c.pass)); r.Tick() != c.tick || r.Dropped() != c.dropped {
 			t.Fatalf("%s: tick %d with %d dropped, want %d with %d", c.name, r.Tick(), r.Dropped(), c.tick, c.dropped)
 		}
 	}
@@ -120,13 +110,13 @@ func TestFrameInterpolatesButNotAcrossARewind(t *testing.T) {
 		}
 	}
 	expect(0)
-	check(r.Do(func(w *kernel.World) error { return w.Snapshot(&start) }))
-	check(r.pass(3*tick + tick/4))
-	check(r.Do(func(*kernel.World) error { return nil }))
+	must.Do(r.Do(func(w *kernel.World) error { return w.Snapshot(&start) }))
+	must.Do(r.pass(3*tick + tick/4))
+	must.Do(r.Do(func(*kernel.World) error { return nil }))
 	expect(2.25)
-	check(r.Do(func(w *kernel.World) error { return w.Restore(&start) }))
+	must.Do(r.Do(func(w *kernel.World) error { return w.Restore(&start) }))
 	expect(0)
-	check(r.StepOnce())
+	must.Do(r.StepOnce())
 	expect(1)
 }
 
@@ -138,18 +128,18 @@ func TestMirrorFollows(t *testing.T) {
 			mirror = keyframe.NewMirror(u.Keyframe)
 			log += " key"
 		} else {
-			check(mirror.Apply(u.Delta))
+			must.Do(mirror.Apply(u.Delta))
 		}
 		log += fmt.Sprint(" ", mirror.Tick())
 		for _, e := range u.Events {
 			log += " " + e.Type
 		}
 	}})
-	check(r.Submit(command("a", 1, "push")))
-	check(r.Submit(command("a", 2, "push")))
-	check(r.pass(4 * tick))
-	check(r.Do(func(w *kernel.World) error { _, err := w.SpawnAs(w.ID("rock")); return err }))
-	check(r.pass(tick))
+	must.Do(r.Submit(command("a", 1, "push")))
+	must.Do(r.Submit(command("a", 2, "push")))
+	must.Do(r.pass(4 * tick))
+	must.Do(r.Do(func(w *kernel.World) error { _, err := w.SpawnAs(w.ID("rock")); return err }))
+	must.Do(r.pass(tick))
 	if want := " key 0 1 2 pushed creaked pushed creaked key 3 4 key 4 5"; log != want {
 		t.Errorf("updates:%s\nwant:%s", log, want)
 	}
@@ -161,20 +151,20 @@ func TestMirrorFollows(t *testing.T) {
 func TestAFaultPausesUntilRestored(t *testing.T) {
 	r := newRig(host.Options{OnUpdate: func(host.Update) {}})
 	var start kernel.Snapshot
-	check(r.Do(func(w *kernel.World) error { return w.Snapshot(&start) }))
-	check(r.Submit(command("a", 1, "crash")))
+	must.Do(r.Do(func(w *kernel.World) error { return w.Snapshot(&start) }))
+	must.Do(r.Submit(command("a", 1, "crash")))
 	if _, ok := errors.AsType[*kernel.Fault](r.pass(3 * tick)); !ok || !r.Paused() || r.pass(tick) != nil {
 		t.Fatal("the fault was not reported once, with a pause")
 	}
-	check(r.Do(func(w *kernel.World) error { return w.Restore(&start) }))
+	must.Do(r.Do(func(w *kernel.World) error { return w.Restore(&start) }))
 	r.Resume()
-	if check(r.pass(3 * tick)); r.Tick() != 3 {
+	if must.Do(r.pass(3 * tick)); r.Tick() != 3 {
 		t.Errorf("at tick %d, want 3", r.Tick())
 	}
 	if _, ok := errors.AsType[*kernel.Panic](r.Do(func(*kernel.World) error { panic("slip") })); !ok {
 		t.Error("a panic in Do was not returned")
 	}
-	if check(r.Close()); !errors.Is(r.Submit(command("a", 2, "push")), host.ErrClosed) {
+	if must.Do(r.Close()); !errors.Is(r.Submit(command("a", 2, "push")), host.ErrClosed) {
 		t.Error("a closed host took a command")
 	}
 }
@@ -182,10 +172,10 @@ func TestAFaultPausesUntilRestored(t *testing.T) {
 func TestOneWorldsPanicLeavesAnotherRunningAndRecording(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var file bytes.Buffer
-		good := must(host.New(must(cart(kernel.Match{})), host.Options{Record: &file, OnUpdate: func(host.Update) {}}))
-		crashing := must(host.New(must(cart(kernel.Match{})), host.Options{}))
-		careless := must(host.New(must(cart(kernel.Match{})), host.Options{OnUpdate: func(host.Update) { panic("slip") }}))
-		check(crashing.Submit(command("a", 1, "crash")))
+		good := must.Get(host.New(must.Get(cart(kernel.Match{})), host.Options{Record: &file, OnUpdate: func(host.Update) {}}))
+		crashing := must.Get(host.New(must.Get(cart(kernel.Match{})), host.Options{}))
+		careless := must.Get(host.New(must.Get(cart(kernel.Match{})), host.Options{OnUpdate: func(host.Update) { panic("slip") }}))
+		must.Do(crashing.Submit(command("a", 1, "crash")))
 		var all sync.WaitGroup
 		for _, h := range []*host.Host{good, crashing, careless} {
 			all.Go(func() {
@@ -198,30 +188,30 @@ func TestOneWorldsPanicLeavesAnotherRunningAndRecording(t *testing.T) {
 		for _, source := range []string{"a", "b", "c"} {
 			all.Go(func() {
 				for seq := range int64(20) {
-					check(good.Submit(command(source, seq, "push")))
+					must.Do(good.Submit(command(source, seq, "push")))
 					good.Frame()
-					check(good.SetSpeed(1))
+					must.Do(good.SetSpeed(1))
 					time.Sleep(tick)
 				}
 			})
 		}
 		time.Sleep(30*tick + 1)
-		check(good.Close())
+		must.Do(good.Close())
 		all.Wait()
 		if pos := good.Frame().Current.Entities[0].Components.Get("transform").Get("pos").String(); pos != "[30,60,0]" {
 			t.Errorf("the cart is at %s", pos)
 		}
-		recording := must(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
-		if report := must(recording.Verify(t.Context(), cart, replay.Options{})); !report.Passed() || report.Ticks != 30 || recording.Summary().Resets != 0 {
+		recording := must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+		if report := must.Get(recording.Verify(t.Context(), cart, replay.Options{})); !report.Passed() || report.Ticks != 30 || recording.Summary().Resets != 0 {
 			t.Error(report)
 		}
 	})
 }
 
 func TestAPlainHostAllocatesNoMoreThanItsWorld(t *testing.T) {
-	w, r := must(cart(kernel.Match{})), newRig(host.Options{})
-	bare := testing.AllocsPerRun(50, func() { check(w.Step()) })
-	if hosted := testing.AllocsPerRun(50, func() { check(r.pass(tick)) }); hosted > bare {
+	w, r := must.Get(cart(kernel.Match{})), newRig(host.Options{})
+	bare := testing.AllocsPerRun(50, func() { must.Do(w.Step()) })
+	if hosted := testing.AllocsPerRun(50, func() { must.Do(r.pass(tick)) }); hosted > bare {
 		t.Errorf("%v allocations a tick, and %v without a host", hosted, bare)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
@@ -21,7 +22,7 @@ var (
 )
 
 func yard() *kernel.World {
-	w := must(kernel.New(kernel.Config{}))
+	w := must.Get(kernel.New(kernel.Config{}))
 	for _, e := range [][3]string{
 		{"low", `"pos": [0, 0, 0]`, `"shape": "box", "parts": [{"offset": [0, 0.2, 0]}]`},
 		{"high", `"pos": [0, 2, 0]`, ``},
@@ -31,7 +32,7 @@ func yard() *kernel.World {
 		{"ahead", `"pos": [0, 5, -20]`, ``},
 		{"behind", `"pos": [0, 5, 20]`, ``},
 	} {
-		must(w.SpawnJSON(w.ID(e[0]), value.MustParse(`{"transform": {`+e[1]+`}, "renderable": {`+e[2]+`}}`)))
+		must.Get(w.SpawnJSON(w.ID(e[0]), value.MustParse(`{"transform": {`+e[1]+`}, "renderable": {`+e[2]+`}}`)))
 	}
 	return w
 }
@@ -59,7 +60,7 @@ func TestPick(t *testing.T) {
 		{level, dmath.Vec2{100, 50}, dmath.Vec2{100, 50}, "under [ahead]"},
 		{level, dmath.Vec2{110, 60}, dmath.Vec2{90, 40}, "under [] boxed [ahead]"},
 	} {
-		pick := must(c.view.Pick(w, c.pressed, c.released))
+		pick := must.Get(c.view.Pick(w, c.pressed, c.released))
 		got := fmt.Sprint("under ", names(pick.Under))
 		if pick.OnGround {
 			got = fmt.Sprintf("at %.2f %s", pick.Ground, got)
@@ -78,11 +79,11 @@ func TestPick(t *testing.T) {
 
 func TestPickMeetsTheTerrainFromFarAbove(t *testing.T) {
 	layout := physics.TerrainLayout{ChunkSize: 10, GridSize: [2]float64{1, 1}, MinHeight: 1, MaxHeight: 3}
-	terrain := must(physics.NewTerrain(layout, must(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 64}))))
-	w := must(kernel.New(kernel.Config{}, terrain.Plugin()))
+	terrain := must.Get(physics.NewTerrain(layout, must.Get(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 64}))))
+	w := must.Get(kernel.New(kernel.Config{}, terrain.Plugin()))
 	view := level
 	view.Position, view.Target = dmath.Vec3{5, 1000, 1002}, dmath.Vec3{5, 0, 2} // along the line y = z - 2
-	pick := must(view.Pick(w, dmath.Vec2{100, 50}, dmath.Vec2{100, 50}))
+	pick := must.Get(view.Pick(w, dmath.Vec2{100, 50}, dmath.Vec2{100, 50}))
 	if x, z := pick.Ground[0], pick.Ground[1]; !pick.OnGround || math.Abs(terrain.HeightAt(x, z)-(z-2)) > 0.01 || pick.Under != nil {
 		t.Errorf("got %+v, where the ground is %v high", pick, terrain.HeightAt(x, z))
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

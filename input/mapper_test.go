@@ -8,19 +8,13 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func mapper(block string) *input.Mapper { return must(input.New(value.MustParse(block), "p")) }
+func mapper(block string) *input.Mapper { return must.Get(input.New(value.MustParse(block), "p")) }
 
 func expect(t *testing.T, m *input.Mapper, want string) {
 	t.Helper()
@@ -129,14 +123,14 @@ func TestBlocksAreChecked(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "/input/axes/0/deadZone") {
 		t.Errorf("got %v, want the place", err)
 	}
-	none := must(input.New(value.Value{}, "p"))
+	none := must.Get(input.New(value.Value{}, "p"))
 	none.Key("KeyA", true)
 	expect(t, none, ``)
 }
 
 func TestResyncStopsAPlayerWhoWasSavedRunning(t *testing.T) {
-	game := must(scene.Load(os.DirFS("../samples/platformer"), "scene.json", scene.Options{}))
-	w := must(game.Build(kernel.Match{}))
+	game := must.Get(scene.Load(os.DirFS("../samples/platformer"), "scene.json", scene.Options{}))
+	w := must.Get(game.Build(kernel.Match{}))
 	play := func(m *input.Mapper, want string) {
 		t.Helper()
 		for _, c := range m.Commands(w.Tick() + 1) {
@@ -154,7 +148,7 @@ func TestResyncStopsAPlayerWhoWasSavedRunning(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	yesterday, today := must(input.New(game.Input(), "p")), must(input.New(game.Input(), "p"))
+	yesterday, today := must.Get(input.New(game.Input(), "p")), must.Get(input.New(game.Input(), "p"))
 	yesterday.Key("KeyD", true)
 	yesterday.Key("Space", true)
 	play(yesterday, "1 true")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -18,14 +19,14 @@ const mouse = `{"bindings": {}, "emit": [
 
 func units(w *kernel.World, prefix string, count int) (ids []kernel.ID) {
 	for i := range count {
-		ids = append(ids, must(w.SpawnJSON(w.ID(fmt.Sprint(prefix, i)), value.MustParse(`{"unit": {}}`))))
+		ids = append(ids, must.Get(w.SpawnJSON(w.ID(fmt.Sprint(prefix, i)), value.MustParse(`{"unit": {}}`))))
 	}
 	return ids
 }
 
 func TestPointerRules(t *testing.T) {
-	w, m := must(kernel.New(kernel.Config{})), mapper(mouse)
-	all := append([]kernel.ID{must(w.SpawnJSON(w.ID("tree"), value.Object()))}, units(w, "u", 2)...)
+	w, m := must.Get(kernel.New(kernel.Config{})), mapper(mouse)
+	all := append([]kernel.ID{must.Get(w.SpawnJSON(w.ID("tree"), value.Object()))}, units(w, "u", 2)...)
 	for _, c := range []struct {
 		button string
 		pick   input.Pick
@@ -38,10 +39,10 @@ func TestPointerRules(t *testing.T) {
 		{"right", input.Pick{Under: all}, ``},
 		{"middle", input.Pick{Under: all}, ``},
 	} {
-		must(0, m.Point(w, c.button, c.pick))
+		must.Do(m.Point(w, c.button, c.pick))
 		expect(t, m, c.want)
 	}
-	must(0, m.Resync(w))
+	must.Do(m.Resync(w))
 	expect(t, m, ``)
 	if err := m.Point(w, "back", input.Pick{}); err == nil {
 		t.Error("an unknown button was taken")
@@ -50,8 +51,8 @@ func TestPointerRules(t *testing.T) {
 
 func TestASelectionIsBounded(t *testing.T) {
 	for prefix, want := range map[string]int{"u": 256, strings.Repeat("u", 295): 10} {
-		w, m := must(kernel.New(kernel.Config{})), mapper(mouse)
-		must(0, m.Point(w, "left", input.Pick{Dragged: true, Boxed: units(w, prefix, 300)}))
+		w, m := must.Get(kernel.New(kernel.Config{})), mapper(mouse)
+		must.Do(m.Point(w, "left", input.Pick{Dragged: true, Boxed: units(w, prefix, 300)}))
 		if ids := m.Commands(1)[0].Payload.Get("ids"); ids.Len() != want || ids.At(0).Text() != prefix+"0" {
 			t.Errorf("got %d ids from %s, want the first %d", ids.Len(), ids.At(0).Brief(), want)
 		}

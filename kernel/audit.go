@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 )
 
 // An Audit gathers, from every world that has it in its [Config], the slips that

@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/value"
 )
 

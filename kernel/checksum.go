@@ -8,7 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/internal/backstage/door"
-	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/value"
 )
 

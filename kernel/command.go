@@ -8,8 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/backstage/door"
-	"github.com/molen-sim/molen/internal/shape"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/canon"
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/value"
 )
 

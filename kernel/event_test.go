@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -29,9 +30,9 @@ func TestEventsGoDepthFirstAndToWildcardsLast(t *testing.T) {
 	w.On("*", log.listener("all"))
 	w.On("outer", func(*kernel.Event) error { return w.Emit("inner", value.Value{}) })
 	w.On("outer", log.listener("second"))
-	check(w.Emit("outer", value.Value{}))
+	must.Do(w.Emit("outer", value.Value{}))
 	same(t, log.take(), "all:inner second:outer all:outer")
-	check(w.Emit("*", value.Value{}))
+	must.Do(w.Emit("*", value.Value{}))
 	same(t, log.take(), "all:* all:*")
 }
 
@@ -48,14 +49,14 @@ func TestListenerListsAreLive(t *testing.T) {
 	})
 	stops[1], stops[2] = w.On("x", log.listener("removed")), w.On("x", log.listener("removed"))
 	w.On("x", log.listener("kept"))
-	check(w.Emit("x", value.Value{}))
+	must.Do(w.Emit("x", value.Value{}))
 	same(t, log.take(), "kept:x added:x all:x kept:x added:x all:x")
-	check(w.Emit("x", value.Value{}))
+	must.Do(w.Emit("x", value.Value{}))
 	same(t, log.take(), "kept:x added:x all:x")
 }
 
 func TestEventDepthIsLimited(t *testing.T) {
-	w, heard := must(kernel.New(kernel.Config{Limits: kernel.Limits{EventDepth: 5}})), 0
+	w, heard := must.Get(kernel.New(kernel.Config{Limits: kernel.Limits{EventDepth: 5}})), 0
 	hits.On(w, func(hit *Hit) error {
 		heard++
 		return hits.Emit(w, *hit)
@@ -64,7 +65,7 @@ func TestEventDepthIsLimited(t *testing.T) {
 		same(t, errors.Is(hits.Emit(w, Hit{}), kernel.ErrLimit), true)
 	}
 	same(t, heard, 10)
-	check(w.Step())
+	must.Do(w.Step())
 }
 
 func TestListenersShareOnePayload(t *testing.T) {
@@ -77,14 +78,14 @@ func TestListenersShareOnePayload(t *testing.T) {
 	})
 	w.On("*", func(e *kernel.Event) error {
 		id, named, err := backstage.Of(w).Addressee(e)
-		log.add(fmt.Sprintf("%v/%s/%v", must(e.JSON()), w.Name(id), named))
+		log.add(fmt.Sprintf("%v/%s/%v", must.Get(e.JSON()), w.Name(id), named))
 		return err
 	})
-	check(hits.Emit(w, Hit{w.ID("orc"), 1}))
+	must.Do(hits.Emit(w, Hit{w.ID("orc"), 1}))
 	same(t, log.take(), `{"entity":"","damage":11}//true {"entity":"orc","damage":2}/orc/true`)
-	check(w.Emit("hit", parse(`{"damage":5,"entity":"e7"}`)))
+	must.Do(w.Emit("hit", parse(`{"damage":5,"entity":"e7"}`)))
 	same(t, log.take(), `{"entity":"e7","damage":6}/e7/true`)
-	check(w.Emit("bare", value.Value{}))
+	must.Do(w.Emit("bare", value.Value{}))
 	same(t, log.take(), "undefined//false")
 	fails(t, w.Emit("hit", parse(`{"entity":"a","damage":"much"}`)), "payload.damage", `"much"`)
 }
@@ -95,6 +96,6 @@ func TestTypedEmitAllocatesNothing(t *testing.T) {
 		total += hit.Damage
 		return nil
 	})
-	same(t, testing.AllocsPerRun(9, func() { check(hits.Emit(w, Hit{Damage: 1})) }), 0)
+	same(t, testing.AllocsPerRun(9, func() { must.Do(hits.Emit(w, Hit{Damage: 1})) }), 0)
 	same(t, total, 10)
 }

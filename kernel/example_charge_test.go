@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -20,8 +21,8 @@ func ExampleWorld_Charge() {
 		return sum, nil
 	})
 	script := scripting.Script{ID: "greedy", Source: `molen.on('tick', () => { while (molen.dice.sum(4e9) < 7); })`}
-	program := must(scripting.Compile([]scripting.Script{script}, scripting.Options{}))
-	w := must(kernel.New(kernel.Config{}, kernel.Plugin{Name: "dice", Verbs: []*kernel.Verb{rolls}}, program.Plugin(nil)))
+	program := must.Get(scripting.Compile([]scripting.Script{script}, scripting.Options{}))
+	w := must.Get(kernel.New(kernel.Config{}, kernel.Plugin{Name: "dice", Verbs: []*kernel.Verb{rolls}}, program.Plugin(nil)))
 
 	fmt.Println(errors.Is(w.Step(), kernel.ErrLimit))
 	// Output: true

@@ -3,14 +3,15 @@ package kernel_test
 import (
 	"fmt"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
 // Where order cannot matter, whole columns are quicker than rows, and may use threads.
 func ExampleRows1_Columns() {
-	w := must(kernel.New(kernel.Config{Threads: 2}))
-	ball := must(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
+	w := must.Get(kernel.New(kernel.Config{Threads: 2}))
+	ball := must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
 
 	placed := kernel.Query1(w, kernel.Transforms.Write())
 	lift := func(transforms []kernel.Transform) {
@@ -18,11 +19,11 @@ func ExampleRows1_Columns() {
 			transforms[i].Pos[1]++
 		}
 	}
-	check(w.AddSystem("lift", func(*kernel.Tick) error {
+	must.Do(w.AddSystem("lift", func(*kernel.Tick) error {
 		placed.Columns(lift)
 		return nil
 	}))
-	check(w.Step())
+	must.Do(w.Step())
 	fmt.Println(kernel.Transforms.View(w, ball).Pos)
 	// Output: [0 1 0]
 }
@@ -30,8 +31,8 @@ func ExampleRows1_Columns() {
 // State outside the components joins hashes, saves and snapshots as a provider.
 func ExampleProvider() {
 	score := 0.0
-	w := must(kernel.New(kernel.Config{}))
-	check(w.AddProvider(kernel.Provider{
+	w := must.Get(kernel.New(kernel.Config{}))
+	must.Do(w.AddProvider(kernel.Provider{
 		Name: "score",
 		Save: func() value.Value { return value.Number(score) },
 		Load: func(saved value.Value) (func(), error) {
@@ -43,9 +44,9 @@ func ExampleProvider() {
 	}))
 
 	score = 7
-	saved := must(w.Save())
+	saved := must.Get(w.Save())
 	score = 99
-	check(w.Load(saved))
+	must.Do(w.Load(saved))
 	fmt.Println(saved.Providers, score)
 	// Output: {"score":7} 7
 }
@@ -62,7 +63,7 @@ func ExampleProvide() {
 		fmt.Println(climate.Rainfall, found)
 		return nil
 	}}
-	must(kernel.New(kernel.Config{}, weather, farm))
+	must.Get(kernel.New(kernel.Config{}, weather, farm))
 	// Output: 800 true
 }
 
@@ -71,7 +72,7 @@ func ExampleDefineVerb() {
 	roll := kernel.DefineVerb("dice.roll(sides)", "Rolls a die.", func(w *kernel.World, sides uint8) (int32, error) {
 		return int32(1 + w.Rand().Int(int(sides))), nil
 	})
-	w := must(kernel.New(kernel.Config{}, kernel.Plugin{Name: "dice", Verbs: []*kernel.Verb{roll}}))
+	w := must.Get(kernel.New(kernel.Config{}, kernel.Plugin{Name: "dice", Verbs: []*kernel.Verb{roll}}))
 
 	fmt.Println(roll.Call(w, []value.Value{value.Number(1)}))
 	_, err := roll.Call(w, []value.Value{value.String("six")})
@@ -83,10 +84,10 @@ func ExampleDefineVerb() {
 
 // An observer is where a profiler or a tracer stands.
 func ExampleWorld_Observe() {
-	w := must(kernel.New(kernel.Config{}))
+	w := must.Get(kernel.New(kernel.Config{}))
 	idle := func(*kernel.Tick) error { return nil }
-	check(w.AddSystemAt(kernel.PhaseLate, 0, "camera", idle))
-	check(w.AddSystem("ai", idle))
+	must.Do(w.AddSystemAt(kernel.PhaseLate, 0, "camera", idle))
+	must.Do(w.AddSystem("ai", idle))
 
 	stop := w.Observe(kernel.Observer{Enter: func(s kernel.Scope) {
 		if s.Kind == kernel.ScopeSystem {
@@ -94,7 +95,7 @@ func ExampleWorld_Observe() {
 		}
 	}})
 	defer stop()
-	check(w.Step())
+	must.Do(w.Step())
 	// Output:
 	// ai
 	// camera
@@ -103,9 +104,9 @@ func ExampleWorld_Observe() {
 // A test can ask, after its runs, for the names that led nowhere.
 func ExampleAudit() {
 	var audit kernel.Audit
-	w := must(kernel.New(kernel.Config{Audit: &audit}))
+	w := must.Get(kernel.New(kernel.Config{Audit: &audit}))
 	w.On("exploded", func(*kernel.Event) error { return nil })
-	check(w.Emit("explode", value.Value{}))
+	must.Do(w.Emit("explode", value.Value{}))
 	fmt.Println(audit.Slips())
 	// Output: [event "exploded" is listened for but never emitted; did you mean "explode"?]
 }

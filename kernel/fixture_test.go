@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -38,24 +39,13 @@ var (
 var parse = value.MustParse
 
 // must is for calls that the test has no doubt about.
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func newWorld(plugins ...kernel.Plugin) *kernel.World {
-	return must(kernel.New(kernel.Config{}, append([]kernel.Plugin{basics}, plugins...)...))
+	return must.Get(kernel.New(kernel.Config{}, append([]kernel.Plugin{basics}, plugins...)...))
 }
 
 // stepWith runs one step of a world that has no other use for systems.
 func stepWith(w *kernel.World, run func() error) error {
-	check(w.AddSystem("test", func(*kernel.Tick) error {
+	must.Do(w.AddSystem("test", func(*kernel.Tick) error {
 		if once := run; once != nil {
 			run = nil
 			return once()

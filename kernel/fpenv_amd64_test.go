@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/fpenv/fpenvtest"
+	"github.com/molen-sim/molen/internal/state/fpenv/fpenvtest"
 	"github.com/molen-sim/molen/kernel"
 )
 

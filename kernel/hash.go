@@ -6,8 +6,8 @@ import (
 	"hash"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/canon"
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/canon"
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -18,11 +19,11 @@ func mustBeInterrupt(t *testing.T, err error) {
 
 func TestAnInterruptEndsAStepUntilARestore(t *testing.T) {
 	var cause error
-	w := must(kernel.New(kernel.Config{Interrupt: func() error { return cause }}))
+	w := must.Get(kernel.New(kernel.Config{Interrupt: func() error { return cause }}))
 	var before kernel.Snapshot
-	check(w.Snapshot(&before))
+	must.Do(w.Snapshot(&before))
 	pressed := false
-	check(w.AddSystem("long", func(*kernel.Tick) error {
+	must.Do(w.AddSystem("long", func(*kernel.Tick) error {
 		if !pressed {
 			pressed, cause = true, context.Canceled
 		}
@@ -35,7 +36,7 @@ func TestAnInterruptEndsAStepUntilARestore(t *testing.T) {
 	_, err := w.Save()
 	mustBeInterrupt(t, err)
 
-	check(w.Restore(&before))
+	must.Do(w.Restore(&before))
 	if err := w.Step(); err != nil || w.Tick() != 1 {
 		t.Errorf("after a restore: tick %d, %v", w.Tick(), err)
 	}
@@ -45,8 +46,8 @@ func TestAnInterruptedRehearsalRejectsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	config := kernel.Config{Interrupt: ctx.Err, Match: kernel.Match{RejectFaults: true}}
-	w := must(kernel.New(config, kernel.Plugin{Name: "game", Commands: []kernel.CommandType{kernel.DefineCommandJSON("go", nil)}}))
-	must(w.OnCommand("go", func(*kernel.Tick, *kernel.Delivery) error {
+	w := must.Get(kernel.New(config, kernel.Plugin{Name: "game", Commands: []kernel.CommandType{kernel.DefineCommandJSON("go", nil)}}))
+	must.Get(w.OnCommand("go", func(*kernel.Tick, *kernel.Delivery) error {
 		cancel()
 		return w.Charge(0)
 	}))

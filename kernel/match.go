@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/value"
 )
 

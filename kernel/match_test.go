@@ -6,17 +6,18 @@ import (
 	"math"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
 func TestAMatchSurvivesJSONAndMovesNoHash(t *testing.T) {
 	const text = `{"seed":"dawn","seats":["a","b"],"game":{"map":3},"rejectFaults":true}`
-	match := must(kernel.MatchFromJSON(value.MustParse(text)))
-	w := must(kernel.New(kernel.Config{Seed: value.Int(4), Match: match}))
+	match := must.Get(kernel.MatchFromJSON(value.MustParse(text)))
+	w := must.Get(kernel.New(kernel.Config{Seed: value.Int(4), Match: match}))
 	match.Seats[0] = "changed"
 	same(t, w.Match().JSON().String(), text)
-	same(t, w.Hash(), must(kernel.New(kernel.Config{Seed: value.String("dawn")})).Hash())
+	same(t, w.Hash(), must.Get(kernel.New(kernel.Config{Seed: value.String("dawn")})).Hash())
 	same(t, len(w.CommandTypes()), 0)
 
 	for doc, want := range map[string]string{
@@ -35,8 +36,8 @@ func orders(runs *int) *kernel.World {
 	setup := func(w *kernel.World) error {
 		_, err := order.On(w, func(tick *kernel.Tick, _ kernel.Command, how *string) error {
 			*runs++
-			id := must(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
-			check(w.Emit("ordered", value.Number(tick.Rand.Next())))
+			id := must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
+			must.Do(w.Emit("ordered", value.Number(tick.Rand.Next())))
 			switch *how {
 			case "error":
 				return errors.New("the unit is dead")
@@ -50,7 +51,7 @@ func orders(runs *int) *kernel.World {
 		return err
 	}
 	plugin := kernel.Plugin{Name: "orders", Commands: []kernel.CommandType{order}, Setup: setup}
-	return must(kernel.New(kernel.Config{Match: kernel.Match{RejectFaults: true}}, plugin))
+	return must.Get(kernel.New(kernel.Config{Match: kernel.Match{RejectFaults: true}}, plugin))
 }
 
 func orderOf(source string, seq int, how string) kernel.Command {
@@ -68,10 +69,10 @@ func TestARejectedFaultLeavesNoTrace(t *testing.T) {
 					Spawned: func(id kernel.ID) { seen += " " + w.Name(id) },
 				})
 				if queued {
-					check(w.SubmitLog(commands))
+					must.Do(w.SubmitLog(commands))
 					commands = nil
 				}
-				check(w.Step(commands...))
+				must.Do(w.Step(commands...))
 				return w.Hash(), seen, rejection
 			}
 			want, _, _ := run(orderOf("a", 0, "well"), orderOf("a", 2, "well"))
@@ -91,7 +92,7 @@ func TestAFloodOfFaultsCostsBoundedWorkAndSparesOtherSources(t *testing.T) {
 	for seq := range 1000 {
 		commands = append(commands, orderOf("a", seq, "error"))
 	}
-	check(w.Step(commands...))
+	must.Do(w.Step(commands...))
 	same(t, rejected, 1000)
 	same(t, runs, 65+2) // b's is rehearsed, and then run
 	same(t, w.Exists(w.Find("e0")), true)

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -66,7 +67,7 @@ func TestWorldMatchesItsTwin(t *testing.T) {
 			then: map[any]moment{}, revisions: map[revision]string{}, compactions: &compactions, sweeps: &sweeps,
 		}
 		for i := range m.turn.Systems {
-			check(m.world.AddSystem(fmt.Sprint(i), func(*kernel.Tick) error { return m.system(i) }))
+			must.Do(m.world.AddSystem(fmt.Sprint(i), func(*kernel.Tick) error { return m.system(i) }))
 		}
 		for _, m.turn = range rapid.SliceOfN(turns, 15, 40).Draw(t, "turns") {
 			if m.play(); m.turn.Look {

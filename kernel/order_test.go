@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -12,9 +13,9 @@ import (
 // orderWorld returns a world, and a function that steps it with two commands from
 // each source and gives the sources in the order they ran.
 func orderWorld(t *testing.T, config kernel.Config) (*kernel.World, func(sources ...string) []string) {
-	w := must(kernel.New(config, kernel.Plugin{Name: "p", Commands: []kernel.CommandType{pushes}}))
+	w := must.Get(kernel.New(config, kernel.Plugin{Name: "p", Commands: []kernel.CommandType{pushes}}))
 	var ran []kernel.Command
-	must(pushes.On(w, func(_ *kernel.Tick, c kernel.Command, _ *Push) error {
+	must.Get(pushes.On(w, func(_ *kernel.Tick, c kernel.Command, _ *Push) error {
 		if !w.Rehearsing() {
 			ran = append(ran, c)
 		}
@@ -26,7 +27,7 @@ func orderWorld(t *testing.T, config kernel.Config) (*kernel.World, func(sources
 			handed = append(handed, push(source, 2*w.Tick()+1, 0), push(source, 2*w.Tick(), 0))
 		}
 		ran = nil
-		check(w.Step(handed...))
+		must.Do(w.Step(handed...))
 		for pair := range slices.Chunk(ran, 2) {
 			if pair[0].Source != pair[1].Source || pair[0].Seq > pair[1].Seq {
 				t.Fatalf("one source's commands ran apart or out of order: %v", ran)
@@ -71,14 +72,14 @@ func TestRotationFollowsFromTheState(t *testing.T) {
 	}
 	config := kernel.Config{CommandOrder: kernel.RotatingOrder}
 	w, step := orderWorld(t, config)
-	start, generator := must(w.Save()), w.Rand().State()
+	start, generator := must.Get(w.Save()), w.Rand().State()
 	want := orders(step)
 	same(t, w.Rand().State(), generator)
 
 	config.Seed, config.Match.RejectFaults = value.Int(7), true
 	other, step := orderWorld(t, config)
 	same(t, orders(step) == want, false)
-	check(other.Load(start))
+	must.Do(other.Load(start))
 	same(t, orders(step), want)
 
 	_, step = orderWorld(t, kernel.Config{})

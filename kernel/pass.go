@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/workers"
+	"github.com/molen-sim/molen/internal/state/workers"
 )
 
 const (

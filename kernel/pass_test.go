@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -21,10 +22,10 @@ type moving = kernel.Rows2[kernel.Transform, Velocity]
 func moverWorld(move func(*moving)) *kernel.World {
 	w := newWorld(kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities}})
 	for range movers {
-		must(w.Spawn(kernel.Transforms.With(kernel.Transform{}), velocities.With(Velocity{dmath.Vec3{1, 2, 3}})))
+		must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{}), velocities.With(Velocity{dmath.Vec3{1, 2, 3}})))
 	}
 	q := kernel.Query2(w, kernel.Transforms.Write(), velocities.Read())
-	check(w.AddSystem("move", func(*kernel.Tick) error {
+	must.Do(w.AddSystem("move", func(*kernel.Tick) error {
 		move(q)
 		return nil
 	}))
@@ -54,7 +55,7 @@ func TestMovingAllocatesNothing(t *testing.T) {
 	for name, move := range map[string]func(*moving){"in order": moveInOrder, "by column": moveColumns} {
 		t.Run(name, func(t *testing.T) {
 			w := moverWorld(move)
-			same(t, testing.AllocsPerRun(9, func() { check(w.Step()) }), 0)
+			same(t, testing.AllocsPerRun(9, func() { must.Do(w.Step()) }), 0)
 			same(t, kernel.Transforms.View(w, w.Find("e4999")).Pos, dmath.Vec3{10, 20, 30})
 		})
 	}
@@ -64,17 +65,17 @@ func TestMovingAllocatesNothing(t *testing.T) {
 func TestASpawnMovesNoRowAndJoinsNoPass(t *testing.T) {
 	for _, spare := range []int{0, 10, 100} {
 		w := newWorld()
-		first := must(w.Spawn(bodies.With(Body{})))
+		first := must.Get(w.Spawn(bodies.With(Body{})))
 		for i := range spare {
-			must(w.Spawn(bodies.With(Body{X: float64(i)})))
+			must.Get(w.Spawn(bodies.With(Body{X: float64(i)})))
 		}
 		for _, id := range slices.Collect(w.Entities())[1:] {
 			w.Destroy(id)
 		}
-		check(stepWith(w, func() error {
+		must.Do(stepWith(w, func() error {
 			p := bodies.Edit(w, first)
 			for range 50 {
-				same(t, bodies.View(w, must(w.Spawn(bodies.With(Body{X: 7})))).X, 7)
+				same(t, bodies.View(w, must.Get(w.Spawn(bodies.With(Body{X: 7})))).X, 7)
 			}
 			p.X = 1
 			kernel.Query1(w, bodies.Write()).Columns(func(rows []Body) {
@@ -94,10 +95,10 @@ func TestAChecksumInsideASystemLeavesNoTrace(t *testing.T) {
 	var sums [2]uint64
 	for i := range sums {
 		w := newWorld()
-		first := must(w.Spawn(bodies.With(Body{X: 1})))
-		must(w.Spawn(bodies.With(Body{X: 2})))
-		check(stepWith(w, func() error {
-			check(marks.Set(w, first, struct{}{}))
+		first := must.Get(w.Spawn(bodies.With(Body{X: 1})))
+		must.Get(w.Spawn(bodies.With(Body{X: 2})))
+		must.Do(stepWith(w, func() error {
+			must.Do(marks.Set(w, first, struct{}{}))
 			if bodies.Edit(w, first).X++; i == 1 {
 				w.Checksum()
 			}
@@ -110,20 +111,20 @@ func TestAChecksumInsideASystemLeavesNoTrace(t *testing.T) {
 
 func TestAFlatSpawnAllocatesNothing(t *testing.T) {
 	w := newWorld()
-	same(t, testing.AllocsPerRun(1000, func() { w.Destroy(must(w.Spawn(bodies.With(Body{X: 1})))) }), 0)
+	same(t, testing.AllocsPerRun(1000, func() { w.Destroy(must.Get(w.Spawn(bodies.With(Body{X: 1})))) }), 0)
 }
 
 func TestALargeShuffledWorldKeepsCreationOrder(t *testing.T) {
 	w := newWorld()
 	var want, got []kernel.ID
 	for i := range 50_000 {
-		want = append(want, must(w.Spawn(bodies.With(Body{X: float64(i)}))))
+		want = append(want, must.Get(w.Spawn(bodies.With(Body{X: float64(i)}))))
 	}
 	for i := 0; i < len(want); i += 7 {
 		w.Destroy(want[i])
 	}
 	want = slices.DeleteFunc(want, func(id kernel.ID) bool { return !w.Exists(id) })
-	check(stepWith(w, func() error {
+	must.Do(stepWith(w, func() error {
 		for row := range kernel.Query1(w, bodies.Read()).All() {
 			same(t, row.A, bodies.View(w, row.ID))
 			got = append(got, row.ID)

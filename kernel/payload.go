@@ -3,7 +3,7 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -34,11 +35,11 @@ func TestAWorldHoldsItsLimitOfFlatComponents(t *testing.T) {
 		c := kernel.Define[Body](fmt.Sprint("c", i))
 		many.Components, parts = append(many.Components, c), append(parts, c.With(Body{X: float64(i)}))
 	}
-	w := must(kernel.New(kernel.Config{}, many))
+	w := must.Get(kernel.New(kernel.Config{}, many))
 	for _, part := range parts {
-		must(w.Spawn(part, kernel.Transforms.With(kernel.Transform{})))
+		must.Get(w.Spawn(part, kernel.Transforms.With(kernel.Transform{})))
 	}
-	all := must(w.Spawn(parts...))
+	all := must.Get(w.Spawn(parts...))
 	for i := range parts {
 		same(t, w.Get(all, fmt.Sprint("c", i)).Get("x").Float(), float64(i))
 		same(t, w.Get(w.ID(fmt.Sprint("e", i)), fmt.Sprint("c", i)).Get("x").Float(), float64(i))
@@ -48,28 +49,28 @@ func TestAWorldHoldsItsLimitOfFlatComponents(t *testing.T) {
 }
 
 func TestEntitiesAreLimited(t *testing.T) {
-	w := must(kernel.New(kernel.Config{Limits: kernel.Limits{Entities: 1}}))
-	must(w.Spawn())
+	w := must.Get(kernel.New(kernel.Config{Limits: kernel.Limits{Entities: 1}}))
+	must.Get(w.Spawn())
 	_, err := w.Spawn()
 	same(t, errors.Is(err, kernel.ErrLimit), true)
 }
 
 func TestUndeclaredNamesThatLookLikeTypos(t *testing.T) {
 	log := new(diary)
-	w := must(kernel.New(kernel.Config{Warn: log.add}, basics))
-	id := must(w.Spawn())
+	w := must.Get(kernel.New(kernel.Config{Warn: log.add}, basics))
+	id := must.Get(w.Spawn())
 	fails(t, w.Set(id, "Body", value.Object()), `did you mean "body"`)
 	fails(t, w.Set(id, "dark", value.Object()), `did you mean "mark"`)
-	check(w.Set(id, "marks", value.Object()))
+	must.Do(w.Set(id, "marks", value.Object()))
 	same(t, log.take(), "")
-	check(w.Set(id, "tranzfurm", value.Object()))
+	must.Do(w.Set(id, "tranzfurm", value.Object()))
 	fails(t, errors.New(log.take()), `"tranzfurm" is not declared, and resembles "transform"`)
 
 	for range 2 { // a name with a stray byte is still one name
-		check(w.Set(id, "caf\xe9 crowd", value.Object()))
+		must.Do(w.Set(id, "caf\xe9 crowd", value.Object()))
 	}
 	fresh := newWorld()
-	check(fresh.Load(must(w.Save())))
+	must.Do(fresh.Load(must.Get(w.Save())))
 	same(t, fresh.Hash(), w.Hash())
 }
 
@@ -85,7 +86,7 @@ func TestEntityRulesJudgeSpawnsAndDocuments(t *testing.T) {
 	fails(t, err, "needs a transform")
 	fails(t, w.CheckEntity(parse(`{"body":{"x":0,"target":""}}`))[0], "needs a transform")
 	same(t, len(w.CheckEntity(parse(`{"body":{},"note":1,"mark":{}}`))), 2)
-	same(t, w.Name(must(w.Spawn(bodies.With(Body{}), kernel.Transforms.With(kernel.Transform{})))), "e0")
+	same(t, w.Name(must.Get(w.Spawn(bodies.With(Body{}), kernel.Transforms.With(kernel.Transform{})))), "e0")
 }
 
 func TestVerbsConvertArgumentsAndResults(t *testing.T) {
@@ -100,7 +101,7 @@ func TestVerbsConvertArgumentsAndResults(t *testing.T) {
 		return &body, nil
 	})
 	w := newWorld(kernel.Plugin{Name: "verbs", Verbs: []*kernel.Verb{verb}})
-	must(w.Spawn(bodies.With(Body{X: 1})))
+	must.Get(w.Spawn(bodies.With(Body{X: 1})))
 	same(t, fmt.Sprint(w.Verbs()[0].Name(), backstage.Of(w).Arity(verb)), "body.of2")
 	call := func(list string) (value.Value, error) {
 		var arguments []value.Value
@@ -109,9 +110,9 @@ func TestVerbsConvertArgumentsAndResults(t *testing.T) {
 		}
 		return verb.Call(w, arguments)
 	}
-	same(t, must(call(`["e0"]`)).String(), `{"x":1,"target":""}`)
-	same(t, must(call(`["e0",{"force":2},"ignored"]`)).String(), `{"x":3,"target":""}`)
-	same(t, must(call(`["e1"]`)).String(), "null")
+	same(t, must.Get(call(`["e0"]`)).String(), `{"x":1,"target":""}`)
+	same(t, must.Get(call(`["e0",{"force":2},"ignored"]`)).String(), `{"x":3,"target":""}`)
+	same(t, must.Get(call(`["e1"]`)).String(), "null")
 	for list, want := range map[string]string{`[]`: "entity: missing", `["e0",{"force":11}]`: "extra.force", `["e0",{"force":-2}]`: "planned"} {
 		_, err := call(list)
 		fails(t, err, want)
@@ -134,7 +135,7 @@ func TestDefinitionsRefuseWhatCannotWork(t *testing.T) {
 
 func TestAFingerprintFollowsStateAndEvents(t *testing.T) {
 	fingerprint := func(speed, damage float64) string {
-		return must(kernel.Plugin{
+		return must.Get(kernel.Plugin{
 			Name: "runner",
 			Setup: func(w *kernel.World) error {
 				return w.AddSystem("run", func(*kernel.Tick) error {
@@ -151,7 +152,7 @@ func TestAFingerprintFollowsStateAndEvents(t *testing.T) {
 	prints := []string{fingerprint(1, 1), fingerprint(1, 1), fingerprint(2, 1), fingerprint(1, 2)}
 	same(t, prints[0], prints[1])
 	same(t, len(slices.Compact(slices.Sorted(slices.Values(prints)))), 3)
-	same(t, must(basics.Fingerprint()), "")
+	same(t, must.Get(basics.Fingerprint()), "")
 }
 
 func TestLookupFindsAnObjectByType(t *testing.T) {

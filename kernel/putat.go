@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/value"
 )
 

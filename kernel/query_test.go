@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -14,7 +15,7 @@ func TestWideQueriesFetchEachTerm(t *testing.T) {
 	w := newWorld(kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities}})
 	for i := range 3 {
 		x := float64(i)
-		must(w.Spawn(
+		must.Get(w.Spawn(
 			bodies.With(Body{X: x}), velocities.With(Velocity{dmath.Vec3{10 + x}}), marks.With(struct{}{}),
 			kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{20 + x}}), bags.With(Bag{Items: []float64{30 + x}}),
 		))
@@ -23,7 +24,7 @@ func TestWideQueriesFetchEachTerm(t *testing.T) {
 	three := kernel.Query3(w, bodies.Write(), velocities.Read(), kernel.Transforms.Read(), kernel.With(marks))
 	four := kernel.Query4(w, bodies.Write(), velocities.Read(), kernel.Transforms.Read(), bags.Read(), kernel.Without(marks))
 	log := new(diary)
-	check(stepWith(w, func() error {
+	must.Do(stepWith(w, func() error {
 		three.Columns(func(b []Body, v []Velocity, t []kernel.Transform) {
 			for i := range b {
 				b[i].X += v[i].V[0] + t[i].Pos[0]
@@ -49,13 +50,13 @@ func TestDigestsCoverAWorldOfManyChunks(t *testing.T) {
 	w, m := newWorld(), &twin{data: map[string]map[string]value.Value{}}
 	for i := range 2000 {
 		components := value.Object(value.M("body", kinds[0].data(float64(i), "e0")))
-		must(w.SpawnJSON(kernel.ID{}, components))
+		must.Get(w.SpawnJSON(kernel.ID{}, components))
 		m.spawn("", components)
 	}
 	same(t, w.Hash(), m.hash(backstage.Of(w).RandJSON()))
 	for _, name := range []string{"e0", "e1000", "e1999"} {
 		before := w.Checksum()
-		check(bodies.Patch(w, w.ID(name), func(b *Body) { b.X++ }))
+		must.Do(bodies.Patch(w, w.ID(name), func(b *Body) { b.X++ }))
 		same(t, w.Checksum() != before, true)
 	}
 }

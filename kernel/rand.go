@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -3,6 +3,7 @@ package kernel_test
 import (
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -17,7 +18,7 @@ func TestRandMatchesMolenJS(t *testing.T) {
 		{`"otter"`, [4]uint32{4234982441, 2245155068, 1738076236, 2782296211}, [3]uint32{672499129, 3485965585, 146733754}},
 		{`"🦦"`, [4]uint32{1732934860, 3510624786, 3265089510, 4045627828}, [3]uint32{699252883, 2583867055, 600188100}},
 	} {
-		r := must(kernel.New(kernel.Config{Seed: parse(c.seed)})).Rand()
+		r := must.Get(kernel.New(kernel.Config{Seed: parse(c.seed)})).Rand()
 		same(t, r.State(), c.state)
 		same(t, [3]uint32{r.Uint32(), r.Uint32(), r.Uint32()}, c.draws)
 	}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -12,7 +13,7 @@ func TestASliceSurvivesArchetypeMovesAndCollections(t *testing.T) {
 	w := newWorld()
 	ids := make([]kernel.ID, 100)
 	for i := range ids {
-		ids[i] = must(w.Spawn(bodies.With(Body{}), bags.With(Bag{Items: []float64{float64(i), 7}})))
+		ids[i] = must.Get(w.Spawn(bodies.With(Body{}), bags.With(Bag{Items: []float64{float64(i), 7}})))
 	}
 	var litter [][]float64 // takes the memory of any slice that was collected
 	for round := range 20 {
@@ -20,7 +21,7 @@ func TestASliceSurvivesArchetypeMovesAndCollections(t *testing.T) {
 		go func() { runtime.GC(); close(collected) }()
 		for i, id := range ids {
 			if marks.Remove(w, id); (i+round)%2 == 0 {
-				check(marks.Set(w, id, struct{}{}))
+				must.Do(marks.Set(w, id, struct{}{}))
 			}
 			litter = append(litter, []float64{-1, -1})
 		}
@@ -36,15 +37,15 @@ func TestTiesGoByCreationOrder(t *testing.T) {
 	w := newWorld()
 	var targets []kernel.ID
 	for i := range 50 { // names, tables and rows all order them otherwise
-		decoy := must(w.Spawn(bodies.With(Body{})))
-		id := must(w.SpawnAs(w.ID(fmt.Sprint("target-", 99-i)), bodies.With(Body{X: 5})))
+		decoy := must.Get(w.Spawn(bodies.With(Body{})))
+		id := must.Get(w.SpawnAs(w.ID(fmt.Sprint("target-", 99-i)), bodies.With(Body{X: 5})))
 		if w.Destroy(decoy); i%3 == 0 {
-			check(marks.Set(w, id, struct{}{}))
+			must.Do(marks.Set(w, id, struct{}{}))
 		}
 		targets = append(targets, id)
 	}
 	q := kernel.Query1(w, bodies.Read())
-	check(w.AddSystem("shoot the nearest", func(*kernel.Tick) error {
+	must.Do(w.AddSystem("shoot the nearest", func(*kernel.Tick) error {
 		var nearest kernel.Row1[Body]
 		for row := range q.All() {
 			if nearest.A == nil || row.A.X < nearest.A.X {
@@ -61,12 +62,12 @@ func TestTiesGoByCreationOrder(t *testing.T) {
 
 func TestAReferenceBindsAgainAfterALoad(t *testing.T) {
 	straight, loaded := newWorld(), newWorld()
-	hunter := must(straight.Spawn(bodies.With(Body{Target: must(straight.SpawnAs(straight.ID("prey")))})))
+	hunter := must.Get(straight.Spawn(bodies.With(Body{Target: must.Get(straight.SpawnAs(straight.ID("prey")))})))
 	straight.Destroy(straight.ID("prey"))
-	check(loaded.Load(must(straight.Save())))
+	must.Do(loaded.Load(must.Get(straight.Save())))
 	for _, w := range []*kernel.World{straight, loaded} {
 		same(t, w.Exists(bodies.View(w, hunter).Target), false)
-		must(w.SpawnAs(w.ID("prey"), bodies.With(Body{X: 4})))
+		must.Get(w.SpawnAs(w.ID("prey"), bodies.With(Body{X: 4})))
 		same(t, bodies.View(w, bodies.View(w, hunter).Target).X, 4)
 	}
 	same(t, loaded.Hash(), straight.Hash())
@@ -74,18 +75,18 @@ func TestAReferenceBindsAgainAfterALoad(t *testing.T) {
 
 func TestAReusedRowReadsZero(t *testing.T) {
 	w := newWorld()
-	w.Destroy(must(w.Spawn(bodies.With(Body{X: 99, Boost: kernel.Some(99.0)}), bags.With(Bag{Items: []float64{99}}))))
-	id := must(w.Spawn(bodies.With(Body{}), bags.With(Bag{})))
+	w.Destroy(must.Get(w.Spawn(bodies.With(Body{X: 99, Boost: kernel.Some(99.0)}), bags.With(Bag{Items: []float64{99}}))))
+	id := must.Get(w.Spawn(bodies.With(Body{}), bags.With(Bag{})))
 	same(t, w.Components(id).String(), `{"body":{"x":0,"target":""},"satchel":{"items":[],"owner":""}}`)
 }
 
 func TestComponentsAreCopiedInAndOut(t *testing.T) {
 	w, items := newWorld(), []float64{1}
-	id := must(w.Spawn(bags.With(Bag{Items: items})))
+	id := must.Get(w.Spawn(bags.With(Bag{Items: items})))
 	items[0] = 2
 	read, _ := bags.Get(w, id)
 	same(t, read.Items[0], 1)
-	check(bags.Set(w, id, read))
+	must.Do(bags.Set(w, id, read))
 	read.Items[0] = 3
 	same(t, bags.View(w, id).Items[0], 1)
 }

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/fpenv"
+	"github.com/molen-sim/molen/internal/state/fpenv"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -20,9 +21,9 @@ func TestSystemsRunByPhasePriorityAndRegistration(t *testing.T) {
 			return nil
 		})
 	}
-	check(errors.Join(add(kernel.PhaseLate, -9, "d"), add(kernel.PhaseUpdate, 1, "b"), add(kernel.PhaseUpdate, 1, "c"), add(kernel.PhaseCommands, 9, "a")))
-	check(stepWith(w, func() error { return add(kernel.PhaseLate, 0, "e") }))
-	check(w.Step())
+	must.Do(errors.Join(add(kernel.PhaseLate, -9, "d"), add(kernel.PhaseUpdate, 1, "b"), add(kernel.PhaseUpdate, 1, "c"), add(kernel.PhaseCommands, 9, "a")))
+	must.Do(stepWith(w, func() error { return add(kernel.PhaseLate, 0, "e") }))
+	must.Do(w.Step())
 	same(t, log.take(), "a b c d a b c d e")
 	fails(t, add(kernel.PhaseLate, 0, "a"), "a name of its own")
 }
@@ -30,7 +31,7 @@ func TestSystemsRunByPhasePriorityAndRegistration(t *testing.T) {
 func TestAPanicFaultsTheWorldUntilItIsRestored(t *testing.T) {
 	w := newWorld()
 	var snapshot kernel.Snapshot
-	check(w.Snapshot(&snapshot))
+	must.Do(w.Snapshot(&snapshot))
 	w.On("boom", func(*kernel.Event) error { panic(errPlanned) })
 	err := stepWith(w, func() error { return w.Emit("boom", value.Value{}) })
 	fails(t, err, `tick 0, system "test": panic: planned`)
@@ -38,17 +39,17 @@ func TestAPanicFaultsTheWorldUntilItIsRestored(t *testing.T) {
 	same(t, errors.Is(err, errPlanned) && strings.Contains(string(p.Stack), "step_test.go"), true)
 	same(t, w.Step(), err)
 	same(t, w.Snapshot(&snapshot), err)
-	check(w.Restore(&snapshot))
-	check(w.Step())
+	must.Do(w.Restore(&snapshot))
+	must.Do(w.Step())
 	same(t, w.Tick(), 1)
 }
 
 func TestAStepCannotStepSaveOrRestore(t *testing.T) {
 	w := newWorld()
 	var snapshot kernel.Snapshot
-	check(w.Snapshot(&snapshot))
+	must.Do(w.Snapshot(&snapshot))
 	var errs []error
-	check(stepWith(w, func() error {
+	must.Do(stepWith(w, func() error {
 		errs = []error{w.Step(), w.Snapshot(&snapshot), w.Restore(&snapshot), w.Load(&kernel.State{})}
 		return nil
 	}))
@@ -70,7 +71,7 @@ func TestANaNLeftThroughAPointerFaults(t *testing.T) {
 			t.Run(k.name+"/"+how, func(t *testing.T) {
 				w := newWorld()
 				for range 300 {
-					must(w.Spawn(k.part(0, kernel.ID{})))
+					must.Get(w.Spawn(k.part(0, kernel.ID{})))
 				}
 				fails(t, stepWith(w, func() error { write(w); return nil }), `system "test"`, `entity "e0"`, k.name+".")
 			})
@@ -82,7 +83,7 @@ func TestANaNInAComponentThatAwaitsTheFlushFaults(t *testing.T) {
 	w := newWorld()
 	fails(t, stepWith(w, func() error {
 		for range 70 {
-			bodies.Edit(w, must(w.Spawn(bodies.With(Body{})))).X = 1
+			bodies.Edit(w, must.Get(w.Spawn(bodies.With(Body{})))).X = 1
 		}
 		bodies.Edit(w, w.ID("e69")).Boost = kernel.Some(math.NaN())
 		return nil
@@ -91,7 +92,7 @@ func TestANaNInAComponentThatAwaitsTheFlushFaults(t *testing.T) {
 
 func TestAJSONComponentMustStayAnObject(t *testing.T) {
 	w := newWorld()
-	*notes.Edit(w, must(w.Spawn(notes.With(value.Object())))) = value.Null()
+	*notes.Edit(w, must.Get(w.Spawn(notes.With(value.Object())))) = value.Null()
 	_, err := w.Save()
 	fails(t, err, `entity "e0": note`, "an object")
 }
@@ -106,7 +107,7 @@ func TestAColumnPassIsSealed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld()
-			must(w.Spawn(bodies.With(Body{})))
+			must.Get(w.Spawn(bodies.With(Body{})))
 			revision := bodies.Revision(w)
 			fails(t, stepWith(w, func() error {
 				kernel.Query1(w, bodies.Write()).Columns(func(rows []Body) {
@@ -122,8 +123,8 @@ func TestAColumnPassIsSealed(t *testing.T) {
 
 func TestKeepCancelsARemovalAndAPointerWriteDoesNot(t *testing.T) {
 	w := newWorld()
-	kept, edited := must(w.Spawn(bodies.With(Body{}))), must(w.Spawn(bodies.With(Body{})))
-	check(stepWith(w, func() error {
+	kept, edited := must.Get(w.Spawn(bodies.With(Body{}))), must.Get(w.Spawn(bodies.With(Body{})))
+	must.Do(stepWith(w, func() error {
 		bodies.Remove(w, kept)
 		bodies.Remove(w, edited)
 		bodies.Keep(w, kept)
@@ -139,7 +140,7 @@ func TestObserversSurroundEachStage(t *testing.T) {
 		return func(s kernel.Scope) { log.add(fmt.Sprintf("%s%s/%v", mark, s.Name, w.Exists(w.Find("e0")))) }
 	}
 	stop := w.Observe(kernel.Observer{Enter: note("+"), Leave: note("-")})
-	check(stepWith(w, func() error {
+	must.Do(stepWith(w, func() error {
 		script := kernel.Scope{Kind: kernel.ScopeScript, Name: "ai"}
 		backstage.Of(w).Enter(script)
 		defer backstage.Of(w).Leave(script)
@@ -148,6 +149,6 @@ func TestObserversSurroundEachStage(t *testing.T) {
 	}))
 	same(t, log.take(), "+/false +/false -/false +test/false +ai/false -ai/false -test/true -/true")
 	stop()
-	check(w.Step())
+	must.Do(w.Step())
 	same(t, log.take(), "")
 }

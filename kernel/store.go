@@ -7,8 +7,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/molen-sim/molen/internal/canon"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/state/work"
 )
 
 // A store holds one component of one world: in table columns if it is flat,

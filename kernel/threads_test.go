@@ -7,16 +7,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
 // threaded returns a world with enough bodies, in two tables, for eight threads.
 func threaded(threads int) *kernel.World {
-	w := must(kernel.New(kernel.Config{Threads: threads}, basics))
+	w := must.Get(kernel.New(kernel.Config{Threads: threads}, basics))
 	for i := range 20_000 {
-		id := must(w.Spawn(bodies.With(Body{X: float64(i)}), kernel.Transforms.With(kernel.Transform{})))
+		id := must.Get(w.Spawn(bodies.With(Body{X: float64(i)}), kernel.Transforms.With(kernel.Transform{})))
 		if i%3 == 0 {
-			check(marks.Set(w, id, struct{}{}))
+			must.Do(marks.Set(w, id, struct{}{}))
 		}
 	}
 	return w
@@ -28,7 +29,7 @@ func TestAPassEndsAlikeOnAnyNumberOfThreads(t *testing.T) {
 	starts := make([]kernel.Snapshot, len(worlds))
 	for i, w := range worlds {
 		q := kernel.Query2(w, kernel.Transforms.Write(), bodies.Write())
-		check(w.AddSystem("pass", func(*kernel.Tick) error {
+		must.Do(w.AddSystem("pass", func(*kernel.Tick) error {
 			q.Columns(func(transforms []kernel.Transform, rows []Body) {
 				for i := range rows {
 					if transforms[i].Pos[0] += rows[i].X; int(rows[i].X)%1000 == 999 {
@@ -38,7 +39,7 @@ func TestAPassEndsAlikeOnAnyNumberOfThreads(t *testing.T) {
 			})
 			return nil
 		}))
-		check(w.Snapshot(&starts[i]))
+		must.Do(w.Snapshot(&starts[i]))
 	}
 	for want, act := range map[string]func(*kernel.World, *Body){
 		"<nil>":              func(w *kernel.World, b *Body) { b.Boost = kernel.Some(float64(marks.Count(w))) },
@@ -50,7 +51,7 @@ func TestAPassEndsAlikeOnAnyNumberOfThreads(t *testing.T) {
 		rare = act
 		var outcomes []string
 		for i, w := range worlds {
-			check(w.Restore(&starts[i]))
+			must.Do(w.Restore(&starts[i]))
 			outcomes = append(outcomes, fmt.Sprint(w.Step(), " ", w.Checksum()))
 			same(t, outcomes[i], outcomes[0])
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -57,7 +58,7 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 			tracked.compare(m)
 		}
 		for i := range m.turn.Systems {
-			check(m.world.AddSystem(fmt.Sprint(i), func(*kernel.Tick) error {
+			must.Do(m.world.AddSystem(fmt.Sprint(i), func(*kernel.Tick) error {
 				if m.turn.Verb == "churn" && i == 0 {
 					m.twin.stepping = true
 					m.churn()
@@ -92,7 +93,7 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 
 func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 	w := newWorld()
-	ann, bob := must(w.SpawnAs(w.ID("ann"))), must(w.SpawnAs(w.ID("bob"), marks.With(struct{}{})))
+	ann, bob := must.Get(w.SpawnAs(w.ID("ann"))), must.Get(w.SpawnAs(w.ID("bob"), marks.With(struct{}{})))
 	tracker := backstage.Of(w).Track()
 	var seen diary
 	w.On("outer", func(*kernel.Event) error { return w.Emit("inner", value.Value{}) })
@@ -102,7 +103,7 @@ func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 		}
 		return nil
 	})
-	check(stepWith(w, func() error {
+	must.Do(stepWith(w, func() error {
 		w.Destroy(ann)
 		marks.Remove(w, bob)
 		for _, write := range tracker.AppendQueued(tracker.AppendQueued(tracker.AppendWrites(nil))) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/shape"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/value"
 )
 

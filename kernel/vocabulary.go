@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/shape"
-	"github.com/molen-sim/molen/internal/spell"
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/molen-sim/molen/internal/backstage/door"
-	"github.com/molen-sim/molen/internal/fpenv"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/fpenv"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -45,7 +46,7 @@ func churn(t *testing.T, r *rand.Rand, w *kernel.World) {
 		}
 		switch action := r.IntN(5); {
 		case !w.Exists(id):
-			must(w.SpawnJSON(pick(r, id, id, id, kernel.ID{}), value.Object(value.M(name, data))))
+			must.Get(w.SpawnJSON(pick(r, id, id, id, kernel.ID{}), value.Object(value.M(name, data))))
 		case action == 0:
 			w.Destroy(id)
 		case action == 1:
@@ -70,12 +71,12 @@ func TestAMirrorReproducesAnyHistory(t *testing.T) {
 	reused, ordered := 0, 0
 	for seed := range uint64(60) {
 		r, w := rand.New(rand.NewPCG(seed, 1)), pond()
-		base := must(keyframe.Take(w))
+		base := must.Get(keyframe.Take(w))
 		m := keyframe.NewMirror(base)
 		for range 30 {
 			churn(t, r, w)
-			now := must(keyframe.Take(w))
-			d := must(keyframe.DeltaFromJSON(value.MustParse(string(keyframe.NewDelta(base, now).Bytes()))))
+			now := must.Get(keyframe.Take(w))
+			d := must.Get(keyframe.DeltaFromJSON(value.MustParse(string(keyframe.NewDelta(base, now).Bytes()))))
 			for id := range d.JSON().Get("spawned").Members() {
 				if m.Components(id).Defined() {
 					reused++
@@ -99,14 +100,14 @@ func TestAnyKeyframeSurvivesItsFile(t *testing.T) {
 		for range 10 {
 			churn(t, r, w)
 		}
-		saved := must(keyframe.Take(w))
-		fresh := must(kernel.New(saved.Config()))
-		if err := must(keyframe.Parse(saved.Bytes())).Load(fresh); err != nil {
+		saved := must.Get(keyframe.Take(w))
+		fresh := must.Get(kernel.New(saved.Config()))
+		if err := must.Get(keyframe.Parse(saved.Bytes())).Load(fresh); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		churn(t, rand.New(rand.NewPCG(seed, 3)), w)
 		churn(t, rand.New(rand.NewPCG(seed, 3)), fresh)
-		got, want := must(keyframe.Take(fresh)).JSON(), must(keyframe.Take(w)).JSON()
+		got, want := must.Get(keyframe.Take(fresh)).JSON(), must.Get(keyframe.Take(w)).JSON()
 		if !value.Identical(got, want) || fresh.Checksum() != w.Checksum() {
 			t.Fatalf("seed %d:\n got %v\nwant %v", seed, got, want)
 		}
@@ -118,12 +119,12 @@ func deltaOf(members string) (*keyframe.Delta, error) {
 }
 
 func TestAMirrorAppliesTheDeltasOfMolenJS(t *testing.T) {
-	w := must(kernel.New(kernel.Config{}))
+	w := must.Get(kernel.New(kernel.Config{}))
 	for _, id := range []string{"reborn", "kept", "doomed"} {
-		must(w.SpawnJSON(w.ID(id), value.MustParse(`{"hp":{"n":1,"max":2},"old":{},"same":{}}`)))
+		must.Get(w.SpawnJSON(w.ID(id), value.MustParse(`{"hp":{"n":1,"max":2},"old":{},"same":{}}`)))
 	}
-	m := keyframe.NewMirror(must(keyframe.Take(w)))
-	d := must(deltaOf(`"baseTick":0, "spawned":{"reborn":{"z":{},"a":{}}}, "destroyed":["doomed","stranger"],
+	m := keyframe.NewMirror(must.Get(keyframe.Take(w)))
+	d := must.Get(deltaOf(`"baseTick":0, "spawned":{"reborn":{"z":{},"a":{}}}, "destroyed":["doomed","stranger"],
 		"changed":{"kept":{"same":{},"hp":{"n":0}},"stranger":{"hp":{}}}, "removedComponents":{"kept":["old","never"]},
 		"events":[{"type":"hit","payload":4},{"type":"end"}]`))
 	if err := m.Apply(d); err != nil {
@@ -136,8 +137,8 @@ func TestAMirrorAppliesTheDeltasOfMolenJS(t *testing.T) {
 }
 
 func TestAMirrorRefusesADeltaOutOfTurn(t *testing.T) {
-	m := keyframe.NewMirror(must(keyframe.Take(pond())))
-	err := m.Apply(must(deltaOf(`"baseTick":2,"destroyed":["buoy"]`)))
+	m := keyframe.NewMirror(must.Get(keyframe.Take(pond())))
+	err := m.Apply(must.Get(deltaOf(`"baseTick":2,"destroyed":["buoy"]`)))
 	if !errors.Is(err, keyframe.ErrBaseTick) || m.Tick() != 0 || !m.Components("buoy").Defined() {
 		t.Errorf("got %v, and the mirror is at tick %d with %v", err, m.Tick(), m.Entities())
 	}

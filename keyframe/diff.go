@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"
 )
 

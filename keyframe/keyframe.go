@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"

@@ -6,17 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // scripts stands in for the scripting plugin, whose provider a load looks for.
 var scripts = kernel.Plugin{Name: "scripts", Setup: func(w *kernel.World) error {
@@ -29,20 +23,20 @@ var scripts = kernel.Plugin{Name: "scripts", Setup: func(w *kernel.World) error 
 }}
 
 func pond(plugins ...kernel.Plugin) *kernel.World {
-	w := must(kernel.New(kernel.Config{Seed: value.String("otter")}, plugins...))
-	must(w.SpawnJSON(w.ID("buoy"), value.MustParse(`{"transform":{"pos":[1,2,3]},"paint":{"z":1,"a":2}}`)))
-	must(w.Spawn())
+	w := must.Get(kernel.New(kernel.Config{Seed: value.String("otter")}, plugins...))
+	must.Get(w.SpawnJSON(w.ID("buoy"), value.MustParse(`{"transform":{"pos":[1,2,3]},"paint":{"z":1,"a":2}}`)))
+	must.Get(w.Spawn())
 	return w
 }
 
 func TestAwkwardNumbersKeepTheirBits(t *testing.T) {
 	w, numbers := pond(), [3]float64{math.Copysign(0, -1), 5e-324, 1<<53 - 1}
-	id := must(w.SpawnJSON(kernel.ID{}, value.Object(
+	id := must.Get(w.SpawnJSON(kernel.ID{}, value.Object(
 		value.M("transform", value.Object(value.M("pos", value.Numbers(numbers[:]...)))),
 		value.M("custom", value.Object(value.M("list", value.Numbers(numbers[:]...)))),
 	)))
-	fresh := must(kernel.New(kernel.Config{}))
-	if err := must(keyframe.Parse(must(keyframe.Take(w)).Bytes())).Load(fresh); err != nil {
+	fresh := must.Get(kernel.New(kernel.Config{}))
+	if err := must.Get(keyframe.Parse(must.Get(keyframe.Take(w)).Bytes())).Load(fresh); err != nil {
 		t.Fatal(err)
 	}
 	for i, want := range numbers {
@@ -59,7 +53,7 @@ func TestAwkwardNumbersKeepTheirBits(t *testing.T) {
 
 func TestABadKeyframeChangesNothing(t *testing.T) {
 	content := keyframe.Content{"types": {Hash: "a", Packs: []string{"base@1"}}}.Plugin()
-	good := must(keyframe.Take(pond(scripts, content))).JSON()
+	good := must.Get(keyframe.Take(pond(scripts, content))).JSON()
 	for change, want := range map[string]string{
 		`{"plugins":{"$format":2}}`:                       "cannot read that state format",
 		`{"tickRate":60}`:                                 "tickRate is 60, and the world's is 30",
@@ -74,7 +68,7 @@ func TestABadKeyframeChangesNothing(t *testing.T) {
 		`{"rng":{"state":[1]}}`:                           "/rng/state",
 	} {
 		w := pond(scripts, content)
-		must(w.Spawn())
+		must.Get(w.Spawn())
 		before := w.Hash()
 		k, err := keyframe.FromJSON(value.Merge(good, value.MustParse(change)))
 		if err == nil {
@@ -90,7 +84,7 @@ func TestABadKeyframeChangesNothing(t *testing.T) {
 }
 
 func TestDriftedContentLoadsOnRequest(t *testing.T) {
-	k := must(keyframe.Take(pond(keyframe.Content{"types": {Hash: "a"}}.Plugin())))
+	k := must.Get(keyframe.Take(pond(keyframe.Content{"types": {Hash: "a"}}.Plugin())))
 	if err := k.WithoutContent().Load(pond(keyframe.Content{"types": {Hash: "b"}}.Plugin())); err != nil {
 		t.Error(err)
 	}
@@ -99,9 +93,9 @@ func TestDriftedContentLoadsOnRequest(t *testing.T) {
 func TestOptionalMembersMayBeLeftOut(t *testing.T) {
 	w := pond()
 	absent := value.Value{}
-	doc := must(keyframe.Take(w)).JSON().With(value.M("entityOrder", absent), value.M("commands", absent), value.M("plugins", absent))
-	fresh := must(kernel.New(kernel.Config{}))
-	if err := must(keyframe.FromJSON(doc)).Load(fresh); err != nil || fresh.Hash() != w.Hash() {
+	doc := must.Get(keyframe.Take(w)).JSON().With(value.M("entityOrder", absent), value.M("commands", absent), value.M("plugins", absent))
+	fresh := must.Get(kernel.New(kernel.Config{}))
+	if err := must.Get(keyframe.FromJSON(doc)).Load(fresh); err != nil || fresh.Hash() != w.Hash() {
 		t.Errorf("error %v; hash %s, want %s", err, fresh.Hash(), w.Hash())
 	}
 }
@@ -128,11 +122,11 @@ func ExampleDiff() {
 
 func TestProtoKeysSurviveAFile(t *testing.T) {
 	w, fresh := pond(), pond()
-	must(w.SpawnJSON(w.ID("__proto__"), value.Object(value.M("scores", value.Object(value.M("__proto__", value.Int(3)))))))
-	if err := must(keyframe.Parse(must(keyframe.Take(w)).Bytes())).Load(fresh); err != nil {
+	must.Get(w.SpawnJSON(w.ID("__proto__"), value.Object(value.M("scores", value.Object(value.M("__proto__", value.Int(3)))))))
+	if err := must.Get(keyframe.Parse(must.Get(keyframe.Take(w)).Bytes())).Load(fresh); err != nil {
 		t.Fatal(err)
 	}
 	if fresh.Hash() != w.Hash() {
-		t.Errorf("loaded %s", must(keyframe.Take(fresh)).JSON())
+		t.Errorf("loaded %s", must.Get(keyframe.Take(fresh)).JSON())
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/keyframe"
 )

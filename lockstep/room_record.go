@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/roll"
 )

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/value"
@@ -15,11 +16,11 @@ func crateAt(x int) *image.RGBA {
 }
 
 func Example() {
-	w := must(kernel.New(kernel.Config{}))
-	must(w.SpawnJSON(w.ID("crate"), value.MustParse(`{"transform": {}, "renderable": {"size": [2, 2, 2], "color": "#c86400"}}`)))
+	w := must.Get(kernel.New(kernel.Config{}))
+	must.Get(w.SpawnJSON(w.ID("crate"), value.MustParse(`{"transform": {}, "renderable": {"size": [2, 2, 2], "color": "#c86400"}}`)))
 
 	camera := value.MustParse(`{"mode": "top-down-ortho", "center": [0, 0], "viewHeight": 10}`) // or a scene's Camera()
-	picture := must(render.New(camera, 100, 100)).Draw(w)
+	picture := must.Get(render.New(camera, 100, 100)).Draw(w)
 	fmt.Println("the crate covers", render.Measure(picture, picture.Bounds()).Coverage)
 	// Output: the crate covers 0.04
 }
@@ -31,13 +32,13 @@ func ExampleMeasure() {
 }
 
 func ExampleCompare() {
-	d := must(render.Compare(crateAt(0), crateAt(3), 8))
+	d := must.Get(render.Compare(crateAt(0), crateAt(3), 8))
 	fmt.Println(d.Pixels, "pixels differ, in", d.Region)
 	// Output: 800 pixels differ, in (40,40)-(90,60)
 }
 
 func ExampleDiffImage() {
-	marked := must(render.DiffImage(crateAt(0), crateAt(3), 8))
+	marked := must.Get(render.DiffImage(crateAt(0), crateAt(3), 8))
 	fmt.Println(marked.At(80, 50), marked.At(10, 10))
 	// Output: {255 0 0 255} {19 19 19 255}
 }

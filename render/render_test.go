@@ -14,19 +14,13 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/animation"
+	"github.com/molen-sim/molen/internal/format/animation"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/value"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 func thing(pos, look string) string {
 	return `{"transform": {"pos": [` + pos + `]}, "renderable": {` + look + `}}`
@@ -34,13 +28,13 @@ func thing(pos, look string) string {
 
 func populate(w *kernel.World, things ...string) *kernel.World {
 	for i, components := range things {
-		must(w.SpawnJSON(w.ID(fmt.Sprint("thing", i)), value.MustParse(components)))
+		must.Get(w.SpawnJSON(w.ID(fmt.Sprint("thing", i)), value.MustParse(components)))
 	}
 	return w
 }
 
 func draw(camera string, things ...string) *image.RGBA {
-	return must(render.New(value.MustParse(camera), 100, 100)).Draw(populate(must(kernel.New(kernel.Config{})), things...))
+	return must.Get(render.New(value.MustParse(camera), 100, 100)).Draw(populate(must.Get(kernel.New(kernel.Config{})), things...))
 }
 
 func coverage(img *image.RGBA) float64 { return render.Measure(img, img.Rect).Coverage }
@@ -106,9 +100,9 @@ func TestTrianglesMeetExactly(t *testing.T) {
 }
 
 func TestWithNoCameraEverythingIsInView(t *testing.T) {
-	w := populate(must(kernel.New(kernel.Config{})), thing("500, 0, 0", `"size": [40, 5, 10]`))
+	w := populate(must.Get(kernel.New(kernel.Config{})), thing("500, 0, 0", `"size": [40, 5, 10]`))
 	for _, size := range [][2]int{{120, 40}, {40, 120}} {
-		img := must(render.New(value.Value{}, size[0], size[1])).Draw(w)
+		img := must.Get(render.New(value.Value{}, size[0], size[1])).Draw(w)
 		inner := img.Rect.Inset(1)
 		all, within := coverage(img)*float64(size[0]*size[1]), render.Measure(img, inner).Coverage*float64(inner.Dx()*inner.Dy())
 		if all < 300 || math.Abs(all-within) > 0.5 {
@@ -137,9 +131,9 @@ func TestExtremesAreDrawnWithoutHarm(t *testing.T) {
 
 // fair has every shape, on terrain, and a red ball that crosses it in 20 ticks.
 func fair() (*kernel.World, *render.Renderer) {
-	heights := must(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 17}))
+	heights := must.Get(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 17}))
 	layout := physics.TerrainLayout{Origin: [2]float64{-12, -12}, ChunkSize: 24, GridSize: [2]float64{1, 1}, MinHeight: -2.5, MaxHeight: -0.5}
-	w := populate(must(kernel.New(kernel.Config{}, must(physics.NewTerrain(layout, heights)).Plugin())),
+	w := populate(must.Get(kernel.New(kernel.Config{}, must.Get(physics.NewTerrain(layout, heights)).Plugin())),
 		thing("-4, 0.5, 3", `"shape": "sphere", "size": [2, 2, 2], "color": "#f00"`),
 		thing("-5, 0, -2", `"size": [2, 3, 1], "rot": [0.1, 0.3, 0.2, 0.9], "color": "#4aa3ff"`),
 		thing("-2, 0, -2", `"shape": "cylinder", "size": [1.5, 3, 1.5]`),
@@ -152,7 +146,7 @@ func fair() (*kernel.World, *render.Renderer) {
 		ball.Pos = ball.Pos.Add(dmath.Vec3{0.4, 0, 0})
 		return nil
 	})
-	return w, must(render.New(value.MustParse(`{"mode": "fixed", "position": [0.3, 5, 11], "lookAt": [0, 0, 0], "fov": 45}`), 160, 100))
+	return w, must.Get(render.New(value.MustParse(`{"mode": "fixed", "position": [0.3, 5, 11], "lookAt": [0, 0, 0], "fov": 45}`), 160, 100))
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
@@ -194,7 +188,7 @@ func TestOnePictureEverywhere(t *testing.T) {
 
 func TestTheFairLooksAsItDid(t *testing.T) {
 	w, r := fair()
-	r.Draw(populate(must(kernel.New(kernel.Config{})), thing("0, 0, 0", ""))) // must leave nothing behind
+	r.Draw(populate(must.Get(kernel.New(kernel.Config{})), thing("0, 0, 0", ""))) // must leave nothing behind
 	if err := render.Golden("testdata/fair.png", r.Draw(w), 0); err != nil {
 		t.Error(err)
 	}
@@ -235,7 +229,7 @@ func TestToleranceIsInclusiveAndOriginsDoNotMatter(t *testing.T) {
 	a, b := image.NewRGBA(image.Rect(0, 0, 2, 2)), image.NewRGBA(image.Rect(5, 5, 7, 7))
 	b.SetRGBA(6, 5, color.RGBA{A: 3})
 	for tolerance, want := range map[uint8]render.Difference{2: {Pixels: 1, Region: image.Rect(1, 0, 2, 1), Largest: 3}, 3: {Largest: 3}} {
-		if got := must(render.Compare(a, b, tolerance)); got != want {
+		if got := must.Get(render.Compare(a, b, tolerance)); got != want {
 			t.Errorf("within %d: got %+v, want %+v", tolerance, got, want)
 		}
 	}
@@ -246,7 +240,7 @@ func TestToleranceIsInclusiveAndOriginsDoNotMatter(t *testing.T) {
 
 func BenchmarkDraw(b *testing.B) {
 	w, _ := fair()
-	r := must(render.New(value.Value{}, 640, 400))
+	r := must.Get(render.New(value.Value{}, 640, 400))
 	for b.Loop() {
 		r.Draw(w)
 	}

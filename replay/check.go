@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 )
 

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -31,7 +32,7 @@ func gunnery(cached bool, read func(*shot) float64) replay.Build {
 		return kernel.New(kernel.Config{Match: match}, kernel.Plugin{
 			Name: "gunnery", Components: []kernel.Component{shots}, Commands: []kernel.CommandType{fireOrders, duckOrders},
 			Setup: func(w *kernel.World) error {
-				board := orStop(w.SpawnAs(w.ID("board"), kernel.Transforms.With(kernel.Transform{})))
+				board := must.Get(w.SpawnAs(w.ID("board"), kernel.Transforms.With(kernel.Transform{})))
 				fire := func(t *kernel.Tick, d *kernel.Delivery) error {
 					if d.Command.Payload.Float() < 0 && len(slices.Collect(w.Entities())) == 1 {
 						return errors.New("a negative shot cannot be the first")
@@ -39,9 +40,9 @@ func gunnery(cached bool, read func(*shot) float64) replay.Build {
 					_, err := w.Spawn(shots.With(shot{d.Command.Payload.Float(), float64(t.Number)}))
 					return err
 				}
-				orStop(w.OnCommand("fire", fire))
-				orStop(w.OnCommand(kernel.Join, fire))
-				orStop(w.OnCommand("duck", func(*kernel.Tick, *kernel.Delivery) error { return nil }))
+				must.Get(w.OnCommand("fire", fire))
+				must.Get(w.OnCommand(kernel.Join, fire))
+				must.Get(w.OnCommand("duck", func(*kernel.Tick, *kernel.Delivery) error { return nil }))
 				cache := map[kernel.ID]float64{}
 				return w.AddSystem("score", func(*kernel.Tick) error {
 					for _, id := range slices.Collect(w.Entities())[1:] {
@@ -95,19 +96,19 @@ func TestCheckMispredictsAGoSystemWithACacheByID(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := &replay.Fixture{Ticks: 20, Commands: c.log}
-			r := orStop(f.Check(t.Context(), gunnery(true, c.read), replay.Options{}))
+			r := must.Get(f.Check(t.Context(), gunnery(true, c.read), replay.Options{}))
 			wantText(t, r, replay.HiddenState, `cause: tick 3, system "score"`, c.says)
 			if r.JSON().Get("misprediction").Get("missing").Len() == 0 {
 				t.Errorf("no missing command in %v", r.JSON())
 			}
-			wantText(t, orStop(f.Check(t.Context(), gunnery(false, c.read), replay.Options{})), replay.Matched)
+			wantText(t, must.Get(f.Check(t.Context(), gunnery(false, c.read), replay.Options{})), replay.Matched)
 		})
 	}
 }
 
 func TestCheckRollsBackAGuessThatFaults(t *testing.T) {
 	f := &replay.Fixture{Ticks: 9, Commands: []kernel.Command{fire("p1", 2, 1), fire("p2", 3, -1)}}
-	r := orStop(f.Check(t.Context(), gunnery(false, power), replay.Options{}))
+	r := must.Get(f.Check(t.Context(), gunnery(false, power), replay.Options{}))
 	wantText(t, r, replay.Matched, "commands: 2 run", `never ran: plugin "gunnery", on command "$join" plugin "gunnery", on command "duck"`)
 	if r.Coverage.Mispredictions == 0 || len(r.Coverage.IdleHandlers) != 2 {
 		t.Errorf("covered %+v", r.Coverage)
@@ -120,34 +121,34 @@ func TestCheckDoesNotPassWhatItDidNotCheck(t *testing.T) {
 		t.Error("a run of no ticks passed")
 	}
 	rejected := &replay.Fixture{Ticks: 5, Match: kernel.Match{RejectFaults: true}, Commands: []kernel.Command{fire("p1", 1, -1)}}
-	wantText(t, orStop(rejected.Check(t.Context(), build, replay.Options{})), replay.Unverified, "0 run, 1 rejected", `on command "fire"`)
+	wantText(t, must.Get(rejected.Check(t.Context(), build, replay.Options{})), replay.Unverified, "0 run, 1 rejected", `on command "fire"`)
 }
 
 func TestCheckSeesEventsThatDifferWhileStateDoesNot(t *testing.T) {
 	build := func(kernel.Match) (*kernel.World, error) {
-		w, highest := orStop(kernel.New(kernel.Config{})), int64(-1)
+		w, highest := must.Get(kernel.New(kernel.Config{})), int64(-1)
 		return w, w.AddSystem("herald", func(t *kernel.Tick) error {
 			isNew := t.Number > highest
 			highest = max(highest, t.Number)
 			return w.Emit("dawn", value.Bool(isNew))
 		})
 	}
-	wantText(t, orStop((&replay.Fixture{Ticks: 3}).Check(t.Context(), build, replay.Options{})), replay.HiddenState, `system "herald"`, "rolled back: dawn false")
+	wantText(t, must.Get((&replay.Fixture{Ticks: 3}).Check(t.Context(), build, replay.Options{})), replay.HiddenState, `system "herald"`, "rolled back: dawn false")
 }
 
 func TestCheckOfARecordingThatWasRewound(t *testing.T) {
-	w := orStop(gunnery(false, power)(kernel.Match{}))
+	w := must.Get(gunnery(false, power)(kernel.Match{}))
 	var file bytes.Buffer
-	recorder := orStop(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
 	err := w.Step()
-	early := orStop(w.Save())
+	early := must.Get(w.Save())
 	err = errors.Join(err, w.Step(), w.Step(), w.Load(early), w.Step(fire("p1", 1, 1)), w.Step(fire("p2", 2, 2)), w.Step(), recorder.Close())
 	if err != nil {
 		t.Fatal(err)
 	}
-	recording := orStop(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	recording := must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
 	check := func(build replay.Build) *replay.Report {
-		return orStop(recording.Check(t.Context(), build, replay.Options{}))
+		return must.Get(recording.Check(t.Context(), build, replay.Options{}))
 	}
 	wantText(t, check(gunnery(false, power)), replay.Matched, "6 ticks", "commands: 2 run")
 	wantText(t, check(gunnery(true, power)), replay.HiddenState, `cause: tick 1, system "score"`, "mispredicted")
@@ -155,9 +156,9 @@ func TestCheckOfARecordingThatWasRewound(t *testing.T) {
 }
 
 func TestCheckOfARelaysFile(t *testing.T) {
-	w := orStop(gunnery(false, power)(kernel.Match{Seats: []string{"p1", "p2"}}))
+	w := must.Get(gunnery(false, power)(kernel.Match{Seats: []string{"p1", "p2"}}))
 	var file bytes.Buffer
-	log := orStop(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
+	log := must.Get(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
 	invalid := kernel.Command{Source: "p1", Seq: 9, Tick: 3, Type: "cheat", Payload: value.Null()}
 	var err error
 	for tick, commands := range [][]kernel.Command{nil, {fire("p1", 1, 1)}, {fire("p2", 2, 2)}, {invalid}} {
@@ -166,7 +167,7 @@ func TestCheckOfARelaysFile(t *testing.T) {
 	if err := errors.Join(err, log.Close(false)); err != nil {
 		t.Fatal(err)
 	}
-	recording := orStop(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
-	wantText(t, orStop(recording.Check(t.Context(), gunnery(false, power), replay.Options{})), replay.Matched, "2 run, 1 rejected")
-	wantText(t, orStop(recording.Check(t.Context(), gunnery(true, power), replay.Options{})), replay.HiddenState, `by player "p2"`)
+	recording := must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	wantText(t, must.Get(recording.Check(t.Context(), gunnery(false, power), replay.Options{})), replay.Matched, "2 run, 1 rejected")
+	wantText(t, must.Get(recording.Check(t.Context(), gunnery(true, power), replay.Options{})), replay.HiddenState, `by player "p2"`)
 }

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay/internal/sumfile"
 	"github.com/molen-sim/molen/value"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay/internal/sumfile"
 	"github.com/molen-sim/molen/value"

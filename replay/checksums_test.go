@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -13,20 +14,20 @@ import (
 // summed records a fixture, and reads it and its checksums back from their files.
 func summed(t *testing.T, f *replay.Fixture, build replay.Build) *replay.Fixture {
 	t.Helper()
-	sure(0, f.Record(t.Context(), build, nil, replay.Options{}))
-	read := sure(replay.FixtureFromJSON(value.MustParse(f.JSON().String())))
-	read.Expected.Checksums = sure(replay.ParseChecksums(f.Expected.Checksums.Bytes()))
+	must.Do(f.Record(t.Context(), build, nil, replay.Options{}))
+	read := must.Get(replay.FixtureFromJSON(value.MustParse(f.JSON().String())))
+	read.Expected.Checksums = must.Get(replay.ParseChecksums(f.Expected.Checksums.Bytes()))
 	return read
 }
 
 // announcing emits events, given as JSON of [tick, type, payload], and changes no state.
 func announcing(events string) replay.Build {
 	return func(match kernel.Match) (*kernel.World, error) {
-		w := sure(kernel.New(kernel.Config{Match: match}))
+		w := must.Get(kernel.New(kernel.Config{Match: match}))
 		return w, w.AddSystem("judge", func(t *kernel.Tick) error {
 			for _, e := range value.MustParse(events).Elements() {
 				if tick, _ := e.At(0).Int(); tick == t.Number {
-					sure(0, w.Emit(e.At(1).Text(), e.At(2)))
+					must.Do(w.Emit(e.At(1).Text(), e.At(2)))
 				}
 			}
 			return nil
@@ -51,7 +52,7 @@ func TestChecksumsSeeEvents(t *testing.T) {
 		"fewer":   {`[[2, "hit", 1], [2, "miss", null], [5, "won", {"by": "p1", "at": 5}]]`, 2, []string{"hit, 2 times", "now:      hit 1"}},
 		"order":   {`[[2, "miss", null], [2, "hit", 1], [2, "hit", 2], [5, "won", {"by": "p1", "at": 5}]]`, 2, []string{"in another order"}},
 	} {
-		report := sure(f.Verify(t.Context(), announcing(c.events), replay.Options{}))
+		report := must.Get(f.Verify(t.Context(), announcing(c.events), replay.Options{}))
 		if report.Verdict != replay.BehaviorDrift || report.Tick.Or(-1) != c.tick || report.Event == nil || report.Event.Tick != c.tick {
 			t.Errorf("%s: want drift at tick %d, got %v", name, c.tick, report.JSON())
 		}
@@ -83,10 +84,10 @@ func TestACompanionOfAnotherRecordingIsAFailure(t *testing.T) {
 	} {
 		var trace bytes.Buffer
 		earlier := &replay.Fixture{Ticks: c.ticks}
-		sure(0, earlier.Record(t.Context(), c.earlier, &trace, replay.Options{}))
+		must.Do(earlier.Record(t.Context(), c.earlier, &trace, replay.Options{}))
 		f := summed(t, &replay.Fixture{Ticks: c.ticks}, c.now)
 		stale := func(what string, opts replay.Options) {
-			report := sure(f.Verify(t.Context(), c.now, opts))
+			report := must.Get(f.Verify(t.Context(), c.now, opts))
 			if report.Verdict != replay.Stale || report.Passed() {
 				t.Errorf("%s, stale %s: got %v", name, what, report)
 			}
@@ -108,9 +109,9 @@ func TestChecksumsAreStaleIfTheTraceHasTheRunsEvents(t *testing.T) {
 	earlier, now := announcing(`[[5, "won", 1]]`), announcing(`[[5, "won", 2]]`)
 	var trace bytes.Buffer
 	f := &replay.Fixture{Ticks: 8}
-	sure(0, f.Record(t.Context(), now, &trace, replay.Options{}))
+	must.Do(f.Record(t.Context(), now, &trace, replay.Options{}))
 	f.Expected.Checksums = summed(t, &replay.Fixture{Ticks: 8}, earlier).Expected.Checksums
-	report := sure(f.Verify(t.Context(), now, replay.Options{Trace: opened(trace.Bytes())}))
+	report := must.Get(f.Verify(t.Context(), now, replay.Options{Trace: opened(trace.Bytes())}))
 	if report.Verdict != replay.Stale || report.Passed() {
 		t.Errorf("got %v", report)
 	}
@@ -138,9 +139,9 @@ func TestALongLogLeavesEachTickToTheChecksums(t *testing.T) {
 
 func TestChecksumsAreSmallEnoughToCommit(t *testing.T) {
 	build := func(match kernel.Match) (*kernel.World, error) {
-		w := sure(kernel.New(kernel.Config{Match: match, TickRate: 60}))
+		w := must.Get(kernel.New(kernel.Config{Match: match, TickRate: 60}))
 		for range 400 {
-			sure(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
+			must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
 		}
 		all := kernel.Query1(w, kernel.Transforms.Write())
 		return w, w.AddSystem("move", func(t *kernel.Tick) error {
@@ -151,7 +152,7 @@ func TestChecksumsAreSmallEnoughToCommit(t *testing.T) {
 		})
 	}
 	f := &replay.Fixture{Ticks: 100 * 60}
-	sure(0, f.Record(t.Context(), build, nil, replay.Options{}))
+	must.Do(f.Record(t.Context(), build, nil, replay.Options{}))
 	if size := len(f.Expected.Checksums.Bytes()); size > 200_000 {
 		t.Errorf("100 s of 400 moving entities take %d bytes", size)
 	}

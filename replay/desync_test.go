@@ -7,20 +7,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
-func taken(w *kernel.World) *keyframe.Keyframe { return sure(keyframe.Take(w)) }
+func taken(w *kernel.World) *keyframe.Keyframe { return must.Get(keyframe.Take(w)) }
 
 // shop is the till, with state that only a checksum sees.
 func shop(m kernel.Match) (*kernel.World, error) {
-	w, cache := sure(till()(m)), value.Int(1)
+	w, cache := must.Get(till()(m)), value.Int(1)
 	sign := value.Object(value.M("sign", value.Object(value.M("a", value.Int(0)), value.M("b", value.Int(2)))))
-	s := sure(w.Save())
+	s := must.Get(w.Save())
 	s.Entities = append(s.Entities, kernel.Entity{ID: "door", Components: sign})
 	return w, errors.Join(w.Load(s), w.AddProvider(kernel.Provider{
 		Name: "cache", Unhashed: true, Save: func() value.Value { return cache },
@@ -31,15 +32,15 @@ func shop(m kernel.Match) (*kernel.World, error) {
 // quarrel plays ticks 0 to 5 on two peers, and then spoils the state of each.
 func quarrel(spoil ...func(*kernel.State)) (run matchfile.Run, peers [2]matchfile.Peer) {
 	for i, name := range []string{"ann", "bob"} {
-		w := sure(shop(kernel.Match{Seed: value.Int(3)}))
+		w := must.Get(shop(kernel.Match{Seed: value.Int(3)}))
 		for range 5 {
-			sure(0, w.Step())
+			must.Do(w.Step())
 		}
 		run = matchfile.Run{Header: matchfile.HeaderOf(w), Start: taken(w), Ticks: [][]kernel.Command{{payment(1, 5, 2)}}}
-		sure(0, w.Step(run.Ticks[0]...))
-		if s := sure(w.Save()); spoil[i] != nil {
+		must.Do(w.Step(run.Ticks[0]...))
+		if s := must.Get(w.Save()); spoil[i] != nil {
 			spoil[i](s)
-			sure(0, w.Load(s))
+			must.Do(w.Load(s))
 		}
 		peers[i] = matchfile.Peer{Name: name, Engine: "v" + name, Platform: "linux/386", Checksum: w.Checksum(), State: taken(w)}
 	}
@@ -48,7 +49,7 @@ func quarrel(spoil ...func(*kernel.State)) (run matchfile.Run, peers [2]matchfil
 
 func judged(t *testing.T, build replay.Build, run matchfile.Run, peers [2]matchfile.Peer) *replay.Report {
 	t.Helper()
-	report := sure(opened(sure(matchfile.Desync(run, peers[0], peers[1], false))).Verify(t.Context(), build, replay.Options{}))
+	report := must.Get(opened(must.Get(matchfile.Desync(run, peers[0], peers[1], false))).Verify(t.Context(), build, replay.Options{}))
 	if report.Verdict != replay.Desync || report.Passed() || report.Tick.Or(0) != 5 {
 		t.Errorf("want a desync at tick 5, got:\n%v", report)
 	}
@@ -109,13 +110,13 @@ func TestDesyncSaysWhatItCannotTell(t *testing.T) {
 
 	run, peers = quarrel(nil, flipBit)
 	changed := func(m kernel.Match) (*kernel.World, error) {
-		w := sure(shop(m))
+		w := must.Get(shop(m))
 		return w, w.AddSystem("new", func(*kernel.Tick) error { return nil })
 	}
 	wantPhrases(t, judged(t, changed, run, peers).String(), "cannot tell", "identity:", "till.transform.pos[0]")
 	builds := 0
 	fickle := func(m kernel.Match) (*kernel.World, error) {
-		w := sure(shop(m))
+		w := must.Get(shop(m))
 		builds++
 		return w, w.Send(kernel.Message{Plugin: "till", Data: value.Int(builds)})
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/value"
 )
 

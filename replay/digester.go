@@ -8,7 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/backstage/door"
-	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay/internal/sumfile"

@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )

@@ -6,14 +6,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/matchfile"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
 func opened(file []byte) *replay.Recording {
-	return sure(replay.Open(bytes.NewReader(file), int64(len(file))))
+	return must.Get(replay.Open(bytes.NewReader(file), int64(len(file))))
 }
 
 func wantPhrases(t *testing.T, text string, phrases ...string) {
@@ -29,21 +30,21 @@ func wantPhrases(t *testing.T, text string, phrases ...string) {
 // one that the world queued itself, and logs what agreed makes of each checksum.
 func relayed(disputed bool, agreed func(tick int64, sum uint64) kernel.Opt[uint64]) (replay.Build, *kernel.World, []byte) {
 	build := func(m kernel.Match) (*kernel.World, error) {
-		w := sure(till()(m))
+		w := must.Get(till()(m))
 		return w, w.SubmitLog([]kernel.Command{{Source: "scene", Tick: 9, Type: "pay", Payload: value.Int(50)}})
 	}
-	w := sure(build(kernel.Match{Seed: value.Int(7), Seats: []string{"ann", "bob"}, RejectFaults: true}))
+	w := must.Get(build(kernel.Match{Seed: value.Int(7), Seats: []string{"ann", "bob"}, RejectFaults: true}))
 	var file bytes.Buffer
-	log := sure(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
+	log := must.Get(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
 	handed := map[int64][]kernel.Command{
 		2: {payment(1, 2, 5), {Source: "bob", Seq: 1, Tick: 2, Type: "steal", Payload: value.Null()}},
 		4: {payment(2, 4, 13), payment(3, 4, 1)},
 	}
 	for tick := range int64(300) {
-		sure(0, w.Step(handed[tick]...))
-		sure(0, log.Tick(tick, handed[tick], agreed(tick, w.Checksum())))
+		must.Do(w.Step(handed[tick]...))
+		must.Do(log.Tick(tick, handed[tick], agreed(tick, w.Checksum())))
 	}
-	sure(0, log.Close(disputed))
+	must.Do(log.Close(disputed))
 	return build, w, file.Bytes()
 }
 
@@ -72,7 +73,7 @@ func TestRelayRecordingVerdicts(t *testing.T) {
 			}
 			return kernel.Some(sum)
 		})
-		report := sure(opened(file).Verify(t.Context(), build, replay.Options{}))
+		report := must.Get(opened(file).Verify(t.Context(), build, replay.Options{}))
 		if report.Verdict != c.verdict || report.Passed() != (c.verdict == replay.Matched) || c.wrong == 300 && report.Hash != w.Hash() {
 			t.Errorf("%s: want %s and hash %s, got:\n%v", name, c.verdict, w.Hash(), report)
 		}
@@ -82,19 +83,19 @@ func TestRelayRecordingVerdicts(t *testing.T) {
 
 func TestRelayRecordingIsCutSoughtAndRetraced(t *testing.T) {
 	build, w, file := relayed(false, everyTick)
-	cut := sure(opened(file[:len(file)-100]).Verify(t.Context(), build, replay.Options{}))
+	cut := must.Get(opened(file[:len(file)-100]).Verify(t.Context(), build, replay.Options{}))
 	if !cut.Passed() || cut.Ticks != 256 {
 		t.Errorf("cut short: %v", cut)
 	}
-	if p := sure(opened(file).Seek(t.Context(), build, 300)); p.World.Hash() != w.Hash() {
+	if p := must.Get(opened(file).Seek(t.Context(), build, 300)); p.World.Hash() != w.Hash() {
 		t.Error("a seek to the end gives another state")
 	}
 	var trace bytes.Buffer
-	sure(0, opened(file).Retrace(t.Context(), build, &trace))
-	if report := sure(opened(trace.Bytes()).Verify(t.Context(), build, replay.Options{})); !report.Passed() || report.Hash != w.Hash() {
+	must.Do(opened(file).Retrace(t.Context(), build, &trace))
+	if report := must.Get(opened(trace.Bytes()).Verify(t.Context(), build, replay.Options{})); !report.Passed() || report.Hash != w.Hash() {
 		t.Errorf("its trace: %v", report)
 	}
-	if report := sure(replay.Compare(t.Context(), opened(file), opened(trace.Bytes()), replay.Options{})); !report.Passed() || len(report.Notes) > 0 {
+	if report := must.Get(replay.Compare(t.Context(), opened(file), opened(trace.Bytes()), replay.Options{})); !report.Passed() || len(report.Notes) > 0 {
 		t.Errorf("compared with its trace: %v", report)
 	}
 	_, _, bare := relayed(false, func(int64, uint64) (none kernel.Opt[uint64]) { return none })
@@ -104,20 +105,20 @@ func TestRelayRecordingIsCutSoughtAndRetraced(t *testing.T) {
 }
 
 func TestFaultFileFaultsAgain(t *testing.T) {
-	w := sure(till()(kernel.Match{}))
-	sure(0, w.Step(payment(1, 0, 2)))
+	w := must.Get(till()(kernel.Match{}))
+	must.Do(w.Step(payment(1, 0, 2)))
 	run := matchfile.Run{Header: matchfile.HeaderOf(w), Start: taken(w), Ticks: [][]kernel.Command{nil, {payment(2, 2, 13)}}}
-	sure(0, w.Step())
+	must.Do(w.Step())
 	fault := w.Step(run.Ticks[1]...)
 	for _, recorded := range []error{fault, errors.New("in other words")} {
-		_, err := opened(sure(matchfile.Fault(run, recorded))).Verify(t.Context(), till(), replay.Options{})
+		_, err := opened(must.Get(matchfile.Fault(run, recorded))).Verify(t.Context(), till(), replay.Options{})
 		if again, ok := errors.AsType[*kernel.Fault](err); !ok || again.Tick != 2 {
 			t.Fatalf("got %v, want %v", err, fault)
 		}
 		wantPhrases(t, err.Error(), "unlucky", recorded.Error())
 	}
 	run.Ticks[1] = nil
-	if report := sure(opened(sure(matchfile.Fault(run, fault))).Verify(t.Context(), till(), replay.Options{})); report.Passed() {
+	if report := must.Get(opened(must.Get(matchfile.Fault(run, fault))).Verify(t.Context(), till(), replay.Options{})); report.Passed() {
 		t.Errorf("a fault that did not happen again passed: %v", report)
 	}
 }
@@ -125,7 +126,7 @@ func TestFaultFileFaultsAgain(t *testing.T) {
 func TestARecordingThatWasCutDiffersFromTheWholeOne(t *testing.T) {
 	_, _, file := relayed(false, everyTick)
 	for lost, tick := range map[int]int64{1: -1, 100: 256} { // only the end's chunk, or ticks too
-		report := sure(replay.Compare(t.Context(), opened(file), opened(file[:len(file)-lost]), replay.Options{}))
+		report := must.Get(replay.Compare(t.Context(), opened(file), opened(file[:len(file)-lost]), replay.Options{}))
 		if report.Verdict != replay.Partial || report.Passed() || report.Tick.Or(-1) != tick {
 			t.Errorf("without its last %d bytes: %v", lost, report)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/backstage/door"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/matchfile"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 )
 

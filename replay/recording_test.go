@@ -11,19 +11,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") }
-
-func sure[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // till is a game in which commands pay in, a rejection costs 1, and a message
 // sets the interest, which is kept outside state as a script's source is.
@@ -38,12 +32,12 @@ func till(unsaved ...string) replay.Build {
 				return nil
 			},
 			Setup: func(w *kernel.World) error {
-				id := sure(w.SpawnAs(w.ID("till"), kernel.Transforms.With(kernel.Transform{})))
+				id := must.Get(w.SpawnAs(w.ID("till"), kernel.Transforms.With(kernel.Transform{})))
 				add := func(amount float64) error {
 					return kernel.Transforms.Patch(w, id, func(t *kernel.Transform) { t.Pos[0] += amount })
 				}
 				w.On("command-rejected", func(*kernel.Event) error { return add(-1) })
-				sure(pay.On(w, func(_ *kernel.Tick, _ kernel.Command, amount *float64) error {
+				must.Get(pay.On(w, func(_ *kernel.Tick, _ kernel.Command, amount *float64) error {
 					if *amount == 13 {
 						return errors.New("unlucky")
 					}
@@ -67,10 +61,10 @@ func payment(seq, tick int64, amount float64) kernel.Command {
 // tape records what play does to a new world.
 func tape(build replay.Build, opts replay.RecordOptions, play func(w *kernel.World)) (*kernel.World, []byte) {
 	var file bytes.Buffer
-	w := sure(build(kernel.Match{Seed: value.String("otter")}))
-	recorder := sure(replay.NewRecorder(&file, w, opts))
+	w := must.Get(build(kernel.Match{Seed: value.String("otter")}))
+	recorder := must.Get(replay.NewRecorder(&file, w, opts))
 	play(w)
-	return w, sure(file.Bytes, recorder.Close())()
+	return w, must.Get(file.Bytes, recorder.Close())()
 }
 
 func stepping(n int) func(*kernel.World) {
@@ -80,7 +74,7 @@ func stepping(n int) func(*kernel.World) {
 			if w.Tick()%7 == 0 {
 				handed = append(handed, payment(w.Tick(), w.Tick(), 2))
 			}
-			sure(0, w.Step(handed...))
+			must.Do(w.Step(handed...))
 		}
 	}
 }
@@ -96,7 +90,7 @@ func TestWhateverAHostDoesPlaysBackAndCanBeSought(t *testing.T) {
 		opts := replay.RecordOptions{Trace: rapid.Bool().Draw(t, "trace")}
 		w, file := tape(build, opts, func(w *kernel.World) {
 			var past kernel.Snapshot
-			sure(0, w.Snapshot(&past))
+			must.Do(w.Snapshot(&past))
 			settled, seq := true, int64(0)
 			step := func(handed ...kernel.Command) {
 				if before[w.Tick()] = w.Checksum(); !settled {
@@ -113,34 +107,34 @@ func TestWhateverAHostDoesPlaysBackAndCanBeSought(t *testing.T) {
 				case 2:
 					step(payment(seq, 0, 0.3), kernel.Command{Source: "bob", Type: "rob", Payload: value.Null()})
 				case 3:
-					sure(0, w.Send(kernel.Message{Plugin: "till", Data: value.Int(seq)}))
+					must.Do(w.Send(kernel.Message{Plugin: "till", Data: value.Int(seq)}))
 				case 4:
-					sure(w.Spawn())
+					must.Get(w.Spawn())
 				case 5:
-					sure(0, w.Snapshot(&past))
+					must.Do(w.Snapshot(&past))
 				case 6:
 					step(payment(seq, 0, 13))
 					fallthrough
 				case 7:
-					sure(0, w.Restore(&past))
+					must.Do(w.Restore(&past))
 				default:
 					step()
 				}
 			}
 			step()
 		})
-		r := sure(reopen(file))
-		if report := sure(r.Verify(t.Context(), build, replay.Options{})); !report.Passed() {
+		r := must.Get(reopen(file))
+		if report := must.Get(r.Verify(t.Context(), build, replay.Options{})); !report.Passed() {
 			t.Fatal(report)
 		}
 		for tick, want := range before {
-			if got := sure(r.Seek(t.Context(), build, tick)).World; tick < w.Tick() && (got.Tick() != tick || got.Checksum() != want) {
+			if got := must.Get(r.Seek(t.Context(), build, tick)).World; tick < w.Tick() && (got.Tick() != tick || got.Checksum() != want) {
 				t.Fatalf("a seek to tick %d gave another state, of tick %d", tick, got.Tick())
 			}
 		}
 		var trace bytes.Buffer
-		sure(0, r.Retrace(t.Context(), build, &trace))
-		if report := sure(replay.Compare(t.Context(), r, sure(reopen(trace.Bytes())), replay.Options{})); !report.Passed() {
+		must.Do(r.Retrace(t.Context(), build, &trace))
+		if report := must.Get(replay.Compare(t.Context(), r, must.Get(reopen(trace.Bytes())), replay.Options{})); !report.Passed() {
 			t.Fatal(report)
 		}
 	})
@@ -151,7 +145,7 @@ func TestASeekStartsAtTheNearestKeyframeAndKeepsEarlierMessages(t *testing.T) {
 	_, file := tape(till(), replay.RecordOptions{}, func(w *kernel.World) {
 		for range 4000 {
 			if w.Tick() == 100 {
-				sure(0, w.Send(kernel.Message{Plugin: "till", Data: value.Int(5)}))
+				must.Do(w.Send(kernel.Message{Plugin: "till", Data: value.Int(5)}))
 			}
 			stepping(1)(w)
 			hashes[w.Tick()] = w.Hash()
@@ -160,14 +154,14 @@ func TestASeekStartsAtTheNearestKeyframeAndKeepsEarlierMessages(t *testing.T) {
 	for tick, wantSteps := range map[int64]int{1: 1, 1799: 1799, 1800: 0, 3700: 100, 4000: 400} {
 		steps := 0
 		counted := func(match kernel.Match) (*kernel.World, error) {
-			w := sure(till()(match))
+			w := must.Get(till()(match))
 			return w, w.AddSystem("count", func(*kernel.Tick) error { steps++; return nil })
 		}
-		if got := sure(sure(reopen(file)).Seek(t.Context(), counted, tick)).World.Hash(); got != hashes[tick] || steps != wantSteps {
+		if got := must.Get(must.Get(reopen(file)).Seek(t.Context(), counted, tick)).World.Hash(); got != hashes[tick] || steps != wantSteps {
 			t.Errorf("tick %d: hash %s after %d steps, want %s after %d", tick, got, steps, hashes[tick], wantSteps)
 		}
 	}
-	if _, err := sure(reopen(file)).Seek(t.Context(), till(), 4001); err == nil || !strings.Contains(err.Error(), "from 0 to 4000") {
+	if _, err := must.Get(reopen(file)).Seek(t.Context(), till(), 4001); err == nil || !strings.Contains(err.Error(), "from 0 to 4000") {
 		t.Error(err)
 	}
 }
@@ -218,7 +212,7 @@ func TestARecordedFaultHappensAgain(t *testing.T) {
 		stepping(3)(w)
 		_ = w.Step(payment(9, 3, 13))
 	})
-	_, err := sure(reopen(file)).Verify(t.Context(), till(), replay.Options{})
+	_, err := must.Get(reopen(file)).Verify(t.Context(), till(), replay.Options{})
 	if fault, ok := errors.AsType[*kernel.Fault](err); !ok || fault.Tick != 3 {
 		t.Error(err)
 	}
@@ -234,8 +228,8 @@ func (d *fullDisk) Write(b []byte) (int, error) {
 }
 
 func TestAFailedWriteIsReportedAndTheWorldRunsOn(t *testing.T) {
-	w := sure(till()(kernel.Match{}))
-	recorder := sure(replay.NewRecorder(&fullDisk{2000}, w, replay.RecordOptions{}))
+	w := must.Get(till()(kernel.Match{}))
+	recorder := must.Get(replay.NewRecorder(&fullDisk{2000}, w, replay.RecordOptions{}))
 	stepping(1000)(w)
 	if !errors.Is(recorder.Err(), io.ErrShortWrite) || !errors.Is(recorder.Close(), io.ErrShortWrite) {
 		t.Error(recorder.Err())

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/matchfile"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/assertion"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/molen-sim/molen/internal/outline"
+	"github.com/molen-sim/molen/internal/state/outline"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )

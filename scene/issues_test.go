@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )

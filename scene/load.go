@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/assertion"
 	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )

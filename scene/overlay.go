@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )

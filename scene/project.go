@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/spell"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 

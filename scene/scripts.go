@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/molen-sim/molen/internal/scripttext"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/molen-sim/molen/internal/assertion"
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )

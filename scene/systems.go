@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/gameplay"
-	"github.com/molen-sim/molen/internal/spell"
 	"github.com/molen-sim/molen/internal/stock"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/character"

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 )

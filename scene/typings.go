@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/typings"
+	"github.com/molen-sim/molen/internal/format/typings"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

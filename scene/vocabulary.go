@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/scene/internal/schema"

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // exposed lists the globals that scripts get from goja. A list of what is
@@ -91,12 +93,12 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 func (r *realm) newGlobal(own ...member) *goja.Object {
 	global := r.object(own...)
 	for _, m := range r.globals {
-		must(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
-	must(global.DefineDataProperty("globalThis", global, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(global.DefineDataProperty("globalThis", global, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	api := r.function("api", func(goja.FunctionCall) goja.Value {
 		panic(r.vm.NewTypeError("there is no api object; the verbs are in molen"))
 	})
-	must(global.DefineAccessorProperty("api", api, nil, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(global.DefineAccessorProperty("api", api, nil, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return global
 }

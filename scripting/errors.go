@@ -10,7 +10,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -102,9 +103,9 @@ func (r *realm) check(verb string, err error) {
 		r.require(r.checkUnicode) // the tables decide what a quoted name shows as it is
 	}
 	thrown, failed := r.vm.New(r.errorType, r.text(err.Error()))
-	must(failed)
+	must.Do(failed)
 	if inner := (*failure)(nil); errors.As(err, &inner) {
-		must(thrown.DefineDataProperty("cause", inner.thrown, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		must.Do(thrown.DefineDataProperty("cause", inner.thrown, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	r.refused = refusal{thrown, err}
 	panic(thrown)
@@ -153,12 +154,12 @@ func (r *realm) mend(thrown goja.Value) goja.Value {
 	key, ofView := strings.CutSuffix(strings.TrimPrefix(message, `Cannot set property "`), `" on a dynamic array`)
 	switch {
 	case strings.HasPrefix(message, "Could not convert &{"): // it goes on with Go addresses
-		must(o.Set("message", "Cannot convert object to primitive value"))
+		must.Do(o.Set("message", "Cannot convert object to primitive value"))
 	case ofView && isFarIndex(key): // with a 32-bit int
-		must(o.Set("message", fmt.Sprintf(frozenMessage, key)))
+		must.Do(o.Set("message", fmt.Sprintf(frozenMessage, key)))
 	case message == "Integer value overflows 32-bit int": // only the length of a view is left to cause it
-		must(o.SetPrototype(r.typeErrorPrototype))
-		must(o.Set("message", fmt.Sprintf(frozenMessage, "length")))
+		must.Do(o.SetPrototype(r.typeErrorPrototype))
+		must.Do(o.Set("message", fmt.Sprintf(frozenMessage, "length")))
 	}
 	return thrown
 }

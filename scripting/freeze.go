@@ -5,6 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // A freezer freezes everything that can be reached from the objects it is given,
@@ -96,8 +98,8 @@ func (f *freezer) allowOverride(prototype *goja.Object, name string) {
 	f.behindGetters = append(f.behindGetters, inherited)
 	get := f.function(name, func(goja.FunctionCall) goja.Value { return inherited })
 	set := f.function(name, func(c goja.FunctionCall) goja.Value {
-		must(c.This.ToObject(f.vm).DefineDataProperty(name, c.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		must.Do(c.This.ToObject(f.vm).DefineDataProperty(name, c.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 		return goja.Undefined()
 	})
-	must(prototype.DefineAccessorProperty(name, get, set, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(prototype.DefineAccessorProperty(name, get, set, goja.FLAG_FALSE, goja.FLAG_FALSE))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 

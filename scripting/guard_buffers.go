@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 )
 
 const (
@@ -141,7 +142,7 @@ func (r *realm) guardNarrowStores(typed, prototype *goja.Object) {
 	})
 	makesNarrow := func(class goja.Value) bool {
 		empty, err := r.vm.New(class, r.vm.ToValue(0))
-		must(err)
+		must.Do(err)
 		return isNarrow(empty)
 	}
 	protect(typed, "from", func(c goja.FunctionCall, next native) goja.Value {
@@ -174,14 +175,14 @@ func (r *realm) storeTarget() native {
 	var latest, proxy goja.Value
 	traps := &goja.ProxyTrapConfig{
 		SetIdx: func(array *goja.Object, i int, v, _ goja.Value) bool {
-			must(array.Set(strconv.Itoa(i), r.wrapped(v)))
+			must.Do(array.Set(strconv.Itoa(i), r.wrapped(v)))
 			return true
 		},
 		Set: func(array *goja.Object, key string, v, _ goja.Value) bool {
 			if isFarIndex(key) { // with a 64-bit int, that goes to SetIdx
 				v = r.wrapped(v)
 			}
-			must(array.Set(key, v))
+			must.Do(array.Set(key, v))
 			return true
 		},
 	}

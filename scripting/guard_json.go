@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -41,7 +42,7 @@ func (r *realm) rewordingSyntaxErrors() guard {
 		defer func() {
 			if thrown := recover(); thrown != nil {
 				if o, ok := thrown.(*goja.Object); ok {
-					must(o.Set("message", whyNotJSON(c.Argument(0).String())))
+					must.Do(o.Set("message", whyNotJSON(c.Argument(0).String())))
 				}
 				panic(thrown)
 			}
@@ -97,7 +98,7 @@ func (r *realm) countingReplacer(own goja.Value) native {
 		if replace != nil {
 			var err error
 			v, err = replace(c.This, c.Arguments...)
-			must(err)
+			must.Do(err)
 		}
 		for len(open) > 0 && open[len(open)-1] != c.This {
 			open = open[:len(open)-1]

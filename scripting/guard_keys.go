@@ -9,6 +9,8 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // goja puts a whole number that is used as a key into an int. Where that has 32 bits,
@@ -49,7 +51,7 @@ func isTypedArray(v goja.Value) bool {
 func (r *realm) portableKey(target, key goja.Value) goja.Value {
 	if o, ok := key.(*goja.Object); ok { // its conversion must still happen when goja asks
 		delayed := r.vm.CreateObject(nil)
-		must(delayed.SetSymbol(goja.SymToPrimitive, func(goja.FunctionCall) goja.Value { return r.portableKey(target, o.ToString()) }))
+		must.Do(delayed.SetSymbol(goja.SymToPrimitive, func(goja.FunctionCall) goja.Value { return r.portableKey(target, o.ToString()) }))
 		return delayed
 	}
 	switch {

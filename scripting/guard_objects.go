@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // guardObjects bounds the chains that goja follows by recursion: bound
@@ -47,7 +49,7 @@ func (r *realm) proxying() guard {
 	traps := r.vm.CreateObject(nil)
 	for name := range strings.FieldsSeq(trapNames) {
 		forward := r.builtin("Reflect", name)
-		must(traps.Set(name, r.function(name, r.gate(func(c goja.FunctionCall) goja.Value {
+		must.Do(traps.Set(name, r.function(name, r.gate(func(c goja.FunctionCall) goja.Value {
 			handler := c.This.(*goja.Object).Get("handler").(*goja.Object)
 			own := handler.Get(name)
 			if nullish(own) {
@@ -58,7 +60,7 @@ func (r *realm) proxying() guard {
 				panic(r.vm.NewTypeError("the proxy's %s trap is not a function", name))
 			}
 			result, err := trap(handler, c.Arguments...)
-			must(err)
+			must.Do(err)
 			if name == "ownKeys" {
 				r.chargeList(result)
 			}
@@ -73,7 +75,7 @@ func (r *realm) proxying() guard {
 		}
 		if own, ok := c.Argument(1).(*goja.Object); ok {
 			handler := r.vm.CreateObject(traps)
-			must(handler.Set("handler", own))
+			must.Do(handler.Set("handler", own))
 			c = with(c, 1, handler)
 		}
 		return next(c)

@@ -6,7 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/backtrack"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/backtrack"
 )
 
 const (
@@ -35,7 +36,7 @@ func (r *realm) guardRegExps() {
 		'g': getter("global"), 'i': getter("ignoreCase"), 'm': getter("multiline"), 's': getter("dotAll"), 'u': getter("unicode"), 'y': getter("sticky"),
 	}}
 	// Once exec has been written to, goja sends every kind of match through it.
-	must(prototype.Set("exec", prototype.Get("exec")))
+	must.Do(prototype.Set("exec", prototype.Get("exec")))
 	protect(prototype, "exec", h.exec)
 	intercept(prototype.GetSymbol(goja.SymReplace).(*goja.Object), guard(h.replace).wrap)
 	intercept(prototype.GetSymbol(goja.SymSplit).(*goja.Object), r.integers(1).wrap)
@@ -67,7 +68,7 @@ func (h *rehearsal) exec(c goja.FunctionCall, next native) goja.Value {
 	text, last := h.toString(c.Argument(0)), o.Get("lastIndex")
 	start := count(last)
 	if !last.SameAs(h.vm.ToValue(start)) {
-		must(o.Set("lastIndex", start))
+		must.Do(o.Set("lastIndex", start))
 	}
 	pattern, flags := h.compile(o)
 	if pattern.UsesUnicodeTables() {

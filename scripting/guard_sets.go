@@ -1,6 +1,10 @@
 package scripting
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
+)
 
 // guardSets stands between the methods that take another set and that set. goja
 // narrows its size to an int, and reads Infinity as 0.
@@ -28,7 +32,7 @@ func (r *realm) boundMethod(o *goja.Object, name string) member {
 	}
 	return r.method(name, func(c goja.FunctionCall) goja.Value {
 		result, err := call(o, c.Arguments...)
-		must(err)
+		must.Do(err)
 		return result
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/outline"
+	"github.com/molen-sim/molen/internal/state/outline"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

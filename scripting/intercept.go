@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // A guard stands in for a built-in, which it is given as next.
@@ -129,7 +131,7 @@ func (r *realm) filtered(f goja.Value, filter func(goja.Value) goja.Value) goja.
 	}
 	return r.function("", func(c goja.FunctionCall) goja.Value {
 		result, err := call(c.This, c.Arguments...)
-		must(err)
+		must.Do(err)
 		return filter(result)
 	})
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // A layout says where goja keeps the contents of ordinary objects and arrays.
@@ -28,7 +30,7 @@ func newLayout(vm *goja.Runtime) layout {
 		panic("goja.Object does not start with its implementation")
 	}
 	object, array := vm.NewObject(), vm.NewArray()
-	must(object.DefineDataProperty("sample", goja.Null(), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(object.DefineDataProperty("sample", goja.Null(), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return layout{
 		object:   implementorOf(object).methods,
 		array:    implementorOf(array).methods,

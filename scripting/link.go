@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/spell"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 

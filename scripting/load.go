@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 )
 

@@ -9,7 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -52,7 +53,7 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 	s.global = r.newGlobal(member{"molen", r.frozen(molen)}, member{"config", r.solid(s.Config)},
 		member{"console", r.frozen(r.object(member{"log", log}, member{"warn", log}))})
 	used := false
-	must(s.global.DefineAccessorProperty("save", r.function("save", func(goja.FunctionCall) goja.Value {
+	must.Do(s.global.DefineAccessorProperty("save", r.function("save", func(goja.FunctionCall) goja.Value {
 		used = true
 		return copied
 	}), r.function("save", func(goja.FunctionCall) goja.Value {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,7 +26,7 @@ func (r *realm) runTopLevels(s *script) {
 // runTopLevel returns what s exports.
 func (r *realm) runTopLevel(s *source, global *goja.Object, exports map[*source]goja.Value) goja.Value {
 	wrapped, err := r.vm.RunProgram(s.code)
-	must(err)
+	must.Do(err)
 	body, _ := goja.AssertFunction(wrapped)
 	arguments := slices.Clone(r.hidden)
 	for _, name := range pinnedGlobals {
@@ -47,7 +48,7 @@ func (r *realm) runTopLevel(s *source, global *goja.Object, exports map[*source]
 // noExports returns the exports of a module that has none.
 func (r *realm) noExports() *goja.Object {
 	o := r.vm.NewObject()
-	must(o.DefineDataProperty("__esModule", r.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	must.Do(o.DefineDataProperty("__esModule", r.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	return o
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -47,7 +48,7 @@ func (e *engine) newQuery(with, without []string) goja.Value {
 
 func (q *query) object() *goja.Object {
 	o := q.engine.vm.NewDynamicObject(q)
-	must(o.SetPrototype(q.engine.queries))
+	must.Do(o.SetPrototype(q.engine.queries))
 	return o
 }
 
@@ -71,7 +72,7 @@ func (e *engine) newQueryPrototype() *goja.Object {
 	iterate := method("[Symbol.iterator]", func(q *query, _ goja.FunctionCall) goja.Value {
 		return e.arrayValues(goja.FunctionCall{This: e.vm.NewDynamicArray(&rows{query: q})})
 	})
-	must(prototype.DefineDataPropertySymbol(goja.SymIterator, iterate.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(prototype.DefineDataPropertySymbol(goja.SymIterator, iterate.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return e.frozen(prototype)
 }
 

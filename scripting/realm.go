@@ -6,8 +6,9 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"github.com/molen-sim/molen/internal/toolchain"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/text/toolchain"
 )
 
 // A native is a function that scripts can call. It throws by panicking.
@@ -90,17 +91,11 @@ func (r *realm) try(task func()) error {
 // call calls a script's function, and throws what it throws.
 func (r *realm) call(f goja.Callable, arguments ...goja.Value) goja.Value {
 	result, err := f(goja.Undefined(), arguments...)
-	must(err)
+	must.Do(err)
 	return result
 }
 
 // must throws an exception that goja handed back as an error.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func invoke(f native, arguments ...goja.Value) goja.Value {
 	return f(goja.FunctionCall{This: goja.Undefined(), Arguments: arguments})
 }
@@ -119,7 +114,7 @@ func (r *realm) builtin(path ...string) native { return r.lookUp(path...).Export
 // function returns f as a frozen function. goja would name it after its Go symbol.
 func (r *realm) function(name string, f native) *goja.Object {
 	o := r.vm.ToValue(f).(*goja.Object)
-	must(o.DefineDataProperty("name", r.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must.Do(o.DefineDataProperty("name", r.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return r.frozen(o)
 }
 
@@ -134,12 +129,12 @@ func (r *realm) frozen(o *goja.Object) *goja.Object {
 func (r *realm) object(members ...member) *goja.Object {
 	o := r.vm.NewObject()
 	for _, m := range members {
-		must(o.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_TRUE))
+		must.Do(o.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_TRUE))
 	}
 	return o
 }
 
 func (r *realm) getter(o *goja.Object, name string, get func() goja.Value) {
 	f := r.function(name, func(goja.FunctionCall) goja.Value { return get() })
-	must(o.DefineAccessorProperty(name, f, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
+	must.Do(o.DefineAccessorProperty(name, f, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
 }

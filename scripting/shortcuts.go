@@ -4,6 +4,8 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // pinnedGlobals can never change, and are read in every hot loop. goja would
@@ -87,7 +89,7 @@ func (r *realm) quickMap(prototype *goja.Object) guard {
 		for i := range v.of.Len() {
 			arguments[0], arguments[1] = v.part(i), r.vm.ToValue(i)
 			result, err := callback(this, arguments...)
-			must(err)
+			must.Do(err)
 			results = append(results, result)
 		}
 		return r.vm.NewArray(results...)

@@ -15,7 +15,7 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/molen-sim/molen/internal/scripttext"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 

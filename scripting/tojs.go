@@ -5,7 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -74,7 +75,7 @@ func (r *realm) primitive(v value.Value) goja.Value {
 // put adds an ordinary member, whatever its key.
 func (r *realm) put(o *goja.Object, key string, v goja.Value) {
 	if !mayHoldSurrogate(key) {
-		must(o.DefineDataProperty(key, v, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		must.Do(o.DefineDataProperty(key, v, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 		return
 	}
 	yes := r.vm.ToValue(true)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/typings"
+	"github.com/molen-sim/molen/internal/format/typings"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -43,7 +44,7 @@ func (r *realm) view(v value.Value) goja.Value {
 			}
 		}
 		o := r.vm.NewDynamicObject(&objectView{view: view{realm: r, of: v}})
-		must(o.SetPrototype(nil))
+		must.Do(o.SetPrototype(nil))
 		return o
 	}
 	return r.primitive(v)
@@ -142,7 +143,7 @@ func (r *realm) disguiseViews() {
 			"set", "deleteProperty",
 		} {
 			if original := o.Get(name); original != nil {
-				must(o.Set(name, r.function(name, r.onTwin(original.Export().(native)))))
+				must.Do(o.Set(name, r.function(name, r.onTwin(original.Export().(native)))))
 			}
 		}
 	}

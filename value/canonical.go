@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 
-	"github.com/molen-sim/molen/internal/canon"
+	"github.com/molen-sim/molen/internal/state/canon"
 )
 
 // Digest returns "sha256:" and the hex SHA-256 of the canonical bytes of v.

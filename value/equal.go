@@ -1,6 +1,6 @@
 package value
 
-import "github.com/molen-sim/molen/internal/wtf8"
+import "github.com/molen-sim/molen/internal/text/wtf8"
 
 // Equal reports whether a and b hash alike: it ignores member order and the
 // sign of zero.

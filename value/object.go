@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 )
 
 // A Member is one key of an object with its value.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 )
 
 // skipSpace passes white space and comments.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
 const (

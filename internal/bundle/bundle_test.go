@@ -14,15 +14,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/scene"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 func sceneWith(script string) []byte {
 	return []byte(`{"format": "molen/scene@3", "name": "../My Game", "scripts": [{"id": "s", "path": "` + script + `"}]}`)
@@ -30,13 +24,13 @@ func sceneWith(script string) []byte {
 
 func packed() *Bundle {
 	files := fstest.MapFS{"a/scene.json": {Data: sceneWith("s.js")}, "a/s.js": {Data: []byte("1;\r\n")}, "a/unread.txt": {}}
-	return must(Pack(files, "a", "a/scene.json", scene.Options{}))
+	return must.Get(Pack(files, "a", "a/scene.json", scene.Options{}))
 }
 
 // Stored bundles are found by this identity, so it may never change.
 func TestABundleIsTheSameEverywhere(t *testing.T) {
-	data := must(packed().Bytes())
-	b := must(Read(fstest.MapFS{"b.zip": {Data: data}}, "b.zip"))
+	data := must.Get(packed().Bytes())
+	b := must.Get(Read(fstest.MapFS{"b.zip": {Data: data}}, "b.zip"))
 	got := fmt.Sprintf("%s, %d files, script %q, %.8x", b.FileName(), len(b.files), b.files["game/s.js"], sha256.Sum256(data))
 	if want := `my-game-9b6e7d3e0e86601273b1cff0.zip, 3 files, script "1;\n", 927c4019c29a7a38`; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -52,18 +46,18 @@ func TestAFileNameKeepsLettersThatHaveAccents(t *testing.T) {
 // withEntries returns a sound bundle and further entries, each of which really holds 1 MiB.
 func withEntries(headers ...zip.FileHeader) []byte {
 	var zeros, out bytes.Buffer
-	deflater := must(flate.NewWriter(&zeros, flate.BestSpeed))
-	must(deflater.Write(make([]byte, 1<<20)))
-	must(0, deflater.Close())
-	sound, archive := must(packed().Bytes()), zip.NewWriter(&out)
-	for _, f := range must(zip.NewReader(bytes.NewReader(sound), int64(len(sound)))).File {
-		must(0, archive.Copy(f))
+	deflater := must.Get(flate.NewWriter(&zeros, flate.BestSpeed))
+	must.Get(deflater.Write(make([]byte, 1<<20)))
+	must.Do(deflater.Close())
+	sound, archive := must.Get(packed().Bytes()), zip.NewWriter(&out)
+	for _, f := range must.Get(zip.NewReader(bytes.NewReader(sound), int64(len(sound)))).File {
+		must.Do(archive.Copy(f))
 	}
 	for _, h := range headers {
 		h.Method, h.CompressedSize64 = zip.Deflate, uint64(zeros.Len())
-		must(must(archive.CreateRaw(&h)).Write(zeros.Bytes()))
+		must.Get(must.Get(archive.CreateRaw(&h)).Write(zeros.Bytes()))
 	}
-	must(0, archive.Close())
+	must.Do(archive.Close())
 	return out.Bytes()
 }
 
@@ -121,7 +115,7 @@ func TestTheWasmFileLinksNoZip(t *testing.T) {
 	}
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../cmd/molen-wasm")
 	list.Env = append(list.Environ(), "GOOS=js", "GOARCH=wasm")
-	if deps := strings.Fields(string(must(list.Output()))); slices.Contains(deps, "archive/zip") || !slices.Contains(deps, "syscall/js") {
+	if deps := strings.Fields(string(must.Get(list.Output()))); slices.Contains(deps, "archive/zip") || !slices.Contains(deps, "syscall/js") {
 		t.Errorf("it links %q", deps)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/replay"
 )
 

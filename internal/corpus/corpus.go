@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
 // How the names of a fixture and of its companions end.

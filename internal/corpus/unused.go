@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 )
 
 // Unused returns a message for each file in a folder, or below it, that looks meant

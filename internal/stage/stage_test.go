@@ -8,22 +8,16 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // worldOf spawns an entity "it", at [1, 2, 3] unless the members say otherwise.
 func worldOf(members string, plugins ...kernel.Plugin) *kernel.World {
-	w := must(kernel.New(kernel.Config{}, plugins...))
-	must(w.SpawnJSON(w.ID("it"), value.Merge(value.MustParse(`{"transform": {"pos": [1, 2, 3]}}`), value.MustParse("{"+members+"}"))))
+	w := must.Get(kernel.New(kernel.Config{}, plugins...))
+	must.Get(w.SpawnJSON(w.ID("it"), value.Merge(value.MustParse(`{"transform": {"pos": [1, 2, 3]}}`), value.MustParse("{"+members+"}"))))
 	return w
 }
 
@@ -93,8 +87,8 @@ func TestCameras(t *testing.T) {
 }
 
 func TestAMeshIsSentOnce(t *testing.T) {
-	heights := must(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 200}))
-	terrain := must(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 10, GridSize: [2]float64{1, 2}, MaxHeight: 3}, heights))
+	heights := must.Get(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 200}))
+	terrain := must.Get(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 10, GridSize: [2]float64{1, 2}, MaxHeight: 3}, heights))
 	w := worldOf(`"collider3d": {"shape": {"type": "convexHull", "points": [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]}}`, terrain.Plugin())
 	s := New(value.Value{})
 	set := s.Set(w)

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/mouse"
+	"github.com/molen-sim/molen/internal/bridge/mouse"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/mouse"
+	"github.com/molen-sim/molen/internal/bridge/mouse"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/molen-sim/molen/internal/browsertest"
+	"github.com/molen-sim/molen/internal/bridge/browsertest"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

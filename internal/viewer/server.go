@@ -14,7 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 
-	"github.com/molen-sim/molen/internal/web"
+	"github.com/molen-sim/molen/internal/bridge/web"
 )
 
 //go:embed page

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

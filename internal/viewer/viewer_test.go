@@ -12,19 +12,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/matchfile"
-	"github.com/molen-sim/molen/internal/mrec"
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // A raft moves one along x in each tick, and is painted in tick 5.
 type raft struct {
@@ -53,22 +47,22 @@ func (g *raft) build(match kernel.Match) (*kernel.World, error) {
 func (g *raft) open(t *testing.T, source Source) *Viewer {
 	root := t.TempDir()
 	source.Game.Build = g.build
-	return must(Open(t.Context(), Options{Root: root, Folder: root}, source))
+	return must.Get(Open(t.Context(), Options{Root: root, Folder: root}, source))
 }
 
 func (g *raft) record(play func(w *kernel.World)) *Recording {
 	var file bytes.Buffer
-	w := must(g.build(kernel.Match{}))
-	recorder := must(replay.NewRecorder(&file, w, replay.RecordOptions{}))
+	w := must.Get(g.build(kernel.Match{}))
+	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
 	play(w)
-	must(0, recorder.Close())
-	return must(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	must.Do(recorder.Close())
+	return must.Get(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
 }
 
 func steps(n int) func(*kernel.World) {
 	return func(w *kernel.World) {
 		for range n {
-			must(0, w.Step())
+			must.Do(w.Step())
 		}
 	}
 }
@@ -102,7 +96,7 @@ func TestAScrubCostsAtMostSixtySteps(t *testing.T) {
 	for range 300 {
 		tick := random.IntN(36001)
 		g.steps = 0
-		must(0, v.Seek(t.Context(), int64(tick)))
+		must.Do(v.Seek(t.Context(), int64(tick)))
 		if x := fieldAt(v.runs[0].components("raft"), ".transform.pos[0]").Float(); x != float64(tick) || g.steps > 60 {
 			t.Fatalf("tick %d: x is %v, after %d steps", tick, x, g.steps)
 		}
@@ -133,9 +127,9 @@ func TestARewoundRecordingShowsEveryStep(t *testing.T) {
 	g := &raft{}
 	v := g.open(t, Source{Recording: g.record(func(w *kernel.World) {
 		steps(10)(w)
-		saved := must(w.Save())
+		saved := must.Get(w.Save())
 		steps(40)(w)
-		must(0, w.Load(saved))
+		must.Do(w.Load(saved))
 		steps(20)(w)
 	})})
 	f, _ := ask(v, "frame", `{"seek": 55, "selected": "raft"}`)
@@ -194,14 +188,14 @@ func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
 		answer, _ := ask(v, "save", fmt.Sprintf(`{"name": %q, "format": "recording"}`, c[0]))
 		expect(t, answer, map[string]string{c[1]: c[2]})
 	}
-	if files := must(os.ReadDir(elsewhere)); len(files) > 0 {
+	if files := must.Get(os.ReadDir(elsewhere)); len(files) > 0 {
 		t.Errorf("wrote %v", files)
 	}
 }
 
 func TestChecksumsOfAnotherVersionAreNotTakenForADrift(t *testing.T) {
 	var file bytes.Buffer
-	must(0, must(mrec.NewWriter(&file, value.MustParse(`{"tickRate": 30, "checksumVersion": 999}`))).Flush())
+	must.Do(must.Get(mrec.NewWriter(&file, value.MustParse(`{"tickRate": 30, "checksumVersion": 999}`))).Flush())
 	if _, err := OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())); err == nil || !strings.Contains(err.Error(), "checksums of version 999") {
 		t.Errorf("the error is %v", err)
 	}
@@ -209,16 +203,16 @@ func TestChecksumsOfAnotherVersionAreNotTakenForADrift(t *testing.T) {
 
 func TestARelaysRecordingIsCheckedWhereItHasChecksums(t *testing.T) {
 	g := &raft{}
-	w := must(g.build(kernel.Match{Seats: []string{"p1", "p2"}}))
+	w := must.Get(g.build(kernel.Match{Seats: []string{"p1", "p2"}}))
 	var file bytes.Buffer
-	log := must(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
+	log := must.Get(matchfile.NewLog(&file, matchfile.HeaderOf(w)))
 	for tick := range int64(50) {
-		must(0, w.Step())
+		must.Do(w.Step())
 		agreed := map[int64]kernel.Opt[uint64]{10: kernel.Some(w.Checksum()), 30: kernel.Some(w.Checksum() + 1)}
-		must(0, log.Tick(tick, nil, agreed[tick]))
+		must.Do(log.Tick(tick, nil, agreed[tick]))
 	}
-	must(0, log.Close(false))
-	v := g.open(t, Source{Recording: must(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))})
+	must.Do(log.Close(false))
+	v := g.open(t, Source{Recording: must.Get(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))})
 	f, _ := ask(v, "frame", `{"selected": "raft"}`)
 	expect(t, f, map[string]string{"tick": "31", "end": "50", "entity.components.transform.pos": "[31,"})
 	if v.options.Player != "p1" {

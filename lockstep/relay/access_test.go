@@ -13,11 +13,12 @@ import (
 	"github.com/coder/websocket"
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/lockstep"
 )
 
 func ticketFor(room string, g lockstep.Grant) string {
-	return must(Ticket{room, g, time.Now().Add(time.Hour)}.Sign(secret))
+	return must.Get(Ticket{room, g, time.Now().Add(time.Hour)}.Sign(secret))
 }
 
 func TestTicketsGiveTheirSeatsAndTerms(t *testing.T) {
@@ -31,7 +32,7 @@ func TestTicketsGiveTheirSeatsAndTerms(t *testing.T) {
 	ticket := ticketFor("final", lockstep.Grant{Seat: "p1"})
 	r.wantDismissed(r.join(r.dial("final", ticket), lockstep.Options{Authority: true}), "authority")
 	asBrowser := websocket.DialOptions{Subprotocols: []string{credentialPrefix + base64.RawURLEncoding.EncodeToString([]byte(ticket))}}
-	conn := must(r.dialWith("final", asBrowser))
+	conn := must.Get(r.dialWith("final", asBrowser))
 	r.wantOneHash(a, r.join(conn, o))
 	if a.session.Seat() != "p2" || a.session.Terms().CheckEvery != 5 || conn.Subprotocol() != subprotocol {
 		t.Error(a.session.Seat(), a.session.Terms(), conn.Subprotocol())
@@ -48,14 +49,14 @@ func TestTheTokenGrantsAuthority(t *testing.T) {
 func badCredentials() [][2]string {
 	later := time.Now().Add(time.Hour)
 	byHand := func(method jwt.SigningMethod, key any, c jwt.MapClaims) string {
-		return must(jwt.NewWithClaims(method, c).SignedString(key))
+		return must.Get(jwt.NewWithClaims(method, c).SignedString(key))
 	}
 	sound := jwt.MapClaims{"room": "a", "exp": later.Unix()}
 	return [][2]string{
 		{"", "needs a token"},
 		{secret + "!", "wrong token"},
-		{must(Ticket{Room: "a", Expires: time.Unix(86400, 0)}.Sign(secret)), "expired at 1970-01-02"},
-		{must(Ticket{Room: "a", Expires: later}.Sign("another relay's")), "did not sign"},
+		{must.Get(Ticket{Room: "a", Expires: time.Unix(86400, 0)}.Sign(secret)), "expired at 1970-01-02"},
+		{must.Get(Ticket{Room: "a", Expires: later}.Sign("another relay's")), "did not sign"},
 		{ticketFor(strings.Repeat("é", 64), lockstep.Grant{}), "for another room"},
 		{byHand(jwt.SigningMethodHS256, []byte(secret), jwt.MapClaims{"room": "a"}), "exp claim is required"},
 		{byHand(jwt.SigningMethodHS256, []byte(secret), jwt.MapClaims{"room": "a", "exp": later.Unix(), "terms": 7}), "terms"},

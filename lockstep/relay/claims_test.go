@@ -11,6 +11,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/lockstep"
 )
 
@@ -18,7 +19,7 @@ import (
 func signText(header, claims, token string) string {
 	encode := base64.RawURLEncoding.EncodeToString
 	body := encode([]byte(header)) + "." + encode([]byte(claims))
-	return body + "." + encode(must(jwt.SigningMethodHS256.Sign(body, []byte(token))))
+	return body + "." + encode(must.Get(jwt.SigningMethodHS256.Sign(body, []byte(token))))
 }
 
 const plainHeader = `{"alg":"HS256"}`

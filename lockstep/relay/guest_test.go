@@ -15,6 +15,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
@@ -30,7 +31,7 @@ func smallBuffers(h http.Handler) *httptest.Server {
 
 // pester enters a room, and sends packets of so many copies of a message, without reading.
 func (r *rig) pester(room string, m wire.Message, copies, packets int) *websocket.Conn {
-	conn, w := r.dial(room, secret), must(buildGame(twoSeats.Match))
+	conn, w := r.dial(room, secret), must.Get(buildGame(twoSeats.Match))
 	out := wire.Outbox{Send: func(packet []byte) { _ = conn.Write(r.Context(), websocket.MessageBinary, packet) }}
 	out.Add(wire.Hello{Version: wire.Version, Terms: twoSeats.JSON()})
 	out.Add(wire.Ready{Identity: w.Identity().JSON(), Seed: w.Seed(), TickRate: int64(w.TickRate()), ChecksumVersion: kernel.ChecksumVersion, Restorable: true})
@@ -57,9 +58,9 @@ func TestRefusalsLeaveAnotherRoomAlone(t *testing.T) {
 	r.wantDismissed(r.join(r.dial("calm", secret), lockstep.Options{Seat: "p1"}), "taken")
 
 	large, text := r.dial("large", secret), r.dial("text", secret)
-	must(0, large.Write(t.Context(), websocket.MessageBinary, make([]byte, wire.MaxPacket+1)))
+	must.Do(large.Write(t.Context(), websocket.MessageBinary, make([]byte, wire.MaxPacket+1)))
 	r.wantClosed(large, websocket.StatusMessageTooBig, "65536 bytes")
-	must(0, text.Write(t.Context(), websocket.MessageText, []byte("hello")))
+	must.Do(text.Write(t.Context(), websocket.MessageText, []byte("hello")))
 	r.wantClosed(text, websocket.StatusUnsupportedData, "binary")
 
 	r.wantClosed(r.pester("flood", wire.Ping{}, 1, 20_000), websocket.StatusPolicyViolation, "too many messages")
@@ -68,7 +69,7 @@ func TestRefusalsLeaveAnotherRoomAlone(t *testing.T) {
 	})
 
 	r.wantUndisturbed(a, b)
-	r.verified(must(filepath.Glob(filepath.Join(folder, "*-calm.mrec")))[0], a.confirmed.Load())
+	r.verified(must.Get(filepath.Glob(filepath.Join(folder, "*-calm.mrec")))[0], a.confirmed.Load())
 	if strings.Contains(r.logged(), secret) {
 		t.Error("the token is in the log")
 	}
@@ -107,12 +108,12 @@ func TestAFloodOfBytesIsDismissed(t *testing.T) {
 func TestAFloodOfEmptyFramesIsDismissed(t *testing.T) {
 	t.Parallel()
 	r := start(t, Options{})
-	conn := must(net.DialTimeout("tcp", r.web.Listener.Addr().String(), patience))
+	conn := must.Get(net.DialTimeout("tcp", r.web.Listener.Addr().String(), patience))
 	defer conn.Close()
-	must(0, conn.SetDeadline(time.Now().Add(patience)))
+	must.Do(conn.SetDeadline(time.Now().Add(patience)))
 	fmt.Fprint(conn, "GET /rooms/a HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n",
 		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Protocol: molen.v1\r\n\r\n")
-	must(conn.Read(make([]byte, 1024)))
+	must.Get(conn.Read(make([]byte, 1024)))
 	pong := []byte{0x8a, 0x80, 0, 0, 0, 0}
 	_, _ = conn.Write(slices.Repeat(pong, maxUnexplained/4)) // may be cut short
 	r.await("the dismissal", func() bool { return r.shows(`refusals_total{cause="flood"} 1`) })

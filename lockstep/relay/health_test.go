@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/lockstep"
 )
 
@@ -18,14 +19,14 @@ func TestAFailedRecordingShowsInHealthAndAtShutdown(t *testing.T) {
 	folder := t.TempDir()
 	r := start(t, Options{Token: secret, RecordDir: folder})
 	r.wantAtShutdown = `1 recording failed; that of room "unrecorded"`
-	must(0, os.Remove(folder))
+	must.Do(os.Remove(folder))
 	r.wantOneHash(r.pair("unrecorded", 30))
 	r.await("the failure to show", func() bool { return r.shows(`recordings_total{result="failed"} 1`) && r.shows("rooms 0") })
 	if status, body := r.get("/healthz"); status != http.StatusServiceUnavailable || !strings.Contains(body, "recording") || strings.Contains(body, "unrecorded") {
 		t.Error(status, body)
 	}
 
-	must(0, os.Mkdir(folder, 0o777))
+	must.Do(os.Mkdir(folder, 0o777))
 	r.wantOneHash(r.pair("recorded", 30))
 	r.await("the recording", func() bool { return r.shows(`recordings_total{result="written"} 1`) })
 	if status, body := r.get("/healthz"); status != http.StatusOK {
@@ -35,7 +36,7 @@ func TestAFailedRecordingShowsInHealthAndAtShutdown(t *testing.T) {
 
 func TestEveryDocumentedCounterStartsAtZero(t *testing.T) {
 	t.Parallel()
-	r, guide := start(t, Options{}), string(must(os.ReadFile("../../docs/guides/relay.md")))
+	r, guide := start(t, Options{}), string(must.Get(os.ReadFile("../../docs/guides/relay.md")))
 	documented := 0
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+_total)` \\| `(\\w+)` \\|(.*)").FindAllStringSubmatch(guide, -1) {
 		for _, label := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(row[3], -1) {

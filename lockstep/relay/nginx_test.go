@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 var withNginx = flag.Bool("nginx", false, "test nginx.conf with the installed nginx")
@@ -42,14 +44,14 @@ func TestNginxKeepsEachRoomOnOneRelay(t *testing.T) {
 
 // startNginx runs the shipped file with other ports, and all paths in a new folder.
 func startNginx(one, two *rig) (address string) {
-	spare := must(net.Listen("tcp", "127.0.0.1:0"))
+	spare := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	address = spare.Addr().String()
 	spare.Close()
 	paths := "http {\naccess_log off;\n"
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		paths += kind + "_temp_path " + kind + ";\n"
 	}
-	config, prefix := string(must(os.ReadFile("nginx.conf"))), one.TempDir()
+	config, prefix := string(must.Get(os.ReadFile("nginx.conf"))), one.TempDir()
 	for old, now := range map[string]string{
 		"127.0.0.1:7777": address, "127.0.0.1:7701": one.web.Listener.Addr().String(), "127.0.0.1:7702": two.web.Listener.Addr().String(), "http {": paths,
 	} {
@@ -58,7 +60,7 @@ func startNginx(one, two *rig) (address string) {
 		}
 		config = strings.Replace(config, old, now, 1)
 	}
-	must(0, os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(config), 0o666))
+	must.Do(os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(config), 0o666))
 	program, err := exec.LookPath("nginx")
 	if err != nil {
 		program = "/usr/sbin/nginx" // not on an ordinary user's path

@@ -20,6 +20,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"
@@ -40,20 +41,13 @@ var (
 func buildGame(m kernel.Match) (*kernel.World, error) {
 	return kernel.New(kernel.Config{Match: m, TickRate: 120}, kernel.Plugin{Name: "push", Commands: []kernel.CommandType{push},
 		Setup: func(w *kernel.World) error {
-			ball := must(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
+			ball := must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{})))
 			_, err := push.On(w, func(t *kernel.Tick, c kernel.Command, _ *struct{}) error {
 				kernel.Transforms.Edit(w, ball).Pos[c.Source[1]%3] += float64(t.Number)
 				return nil
 			})
 			return err
 		}})
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }
 
 // A rig is a relay on a loopback port.
@@ -73,7 +67,7 @@ func start(t *testing.T, o Options) *rig { return startBy(t, o, httptest.NewServ
 func startBy(t *testing.T, o Options, listen func(http.Handler) *httptest.Server) *rig {
 	r := &rig{T: t}
 	o.Logger = slog.New(slog.NewTextHandler(r, nil))
-	r.relay = must(New(o))
+	r.relay = must.Get(New(o))
 	r.web = listen(r.relay)
 	r.url = r.web.URL
 	counters := r.labelledCounters()
@@ -117,9 +111,9 @@ func (r *rig) labelledCounters() int {
 }
 
 func (r *rig) get(path string) (status int, body string) {
-	response := must(r.web.Client().Get(r.web.URL + path))
+	response := must.Get(r.web.Client().Get(r.web.URL + path))
 	defer response.Body.Close()
-	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+	return response.StatusCode, string(must.Get(io.ReadAll(response.Body)))
 }
 
 func (r *rig) shows(metric string) bool {
@@ -147,7 +141,7 @@ func (r *rig) dialWith(room string, o websocket.DialOptions) (*websocket.Conn, e
 }
 
 func (r *rig) dial(room, credential string) *websocket.Conn {
-	return must(r.dialWith(room, websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + credential}}}))
+	return must.Get(r.dialWith(room, websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + credential}}}))
 }
 
 // wantClosed reads a connection to its end.
@@ -176,8 +170,8 @@ type peer struct {
 func (r *rig) join(conn *websocket.Conn, o lockstep.Options) *peer {
 	p := &peer{done: make(chan struct{})}
 	o.Build, o.Terms = buildGame, twoSeats
-	o.OnInput = func(int64) { must(p.session.Submit("push", value.Object())) }
-	p.session = must(lockstep.NewSession(o))
+	o.OnInput = func(int64) { must.Get(p.session.Submit("push", value.Object())) }
+	p.session = must.Get(lockstep.NewSession(o))
 	go func() {
 		defer close(p.done)
 		ctx, cancel := context.WithTimeout(r.Context(), 2*patience)
@@ -231,7 +225,7 @@ func (r *rig) wantOneHash(a, b *peer) {
 	r.Helper()
 	<-a.done
 	<-b.done
-	if a.err != nil || b.err != nil || a.hash != b.hash || a.hash == must(buildGame(twoSeats.Match)).Hash() {
+	if a.err != nil || b.err != nil || a.hash != b.hash || a.hash == must.Get(buildGame(twoSeats.Match)).Hash() {
 		r.Errorf("the peers ended on %q (%v) and %q (%v)", a.hash, a.err, b.hash, b.err)
 	}
 }
@@ -246,9 +240,9 @@ func (r *rig) wantDismissed(p *peer, reason string) {
 // verified replays a file, which must be whole and hold at least so many ticks.
 func (r *rig) verified(file string, ticks int64) {
 	r.Helper()
-	data := must(os.ReadFile(file))
-	recording := must(replay.Open(bytes.NewReader(data), int64(len(data))))
-	report, summary := must(recording.Verify(r.Context(), buildGame, replay.Options{})), recording.Summary()
+	data := must.Get(os.ReadFile(file))
+	recording := must.Get(replay.Open(bytes.NewReader(data), int64(len(data))))
+	report, summary := must.Get(recording.Verify(r.Context(), buildGame, replay.Options{})), recording.Summary()
 	if report.Verdict != replay.Matched || !summary.Complete || summary.EndTick < ticks {
 		r.Errorf("%s: %v; complete %v, with %d ticks of %d", file, report, summary.Complete, summary.EndTick, ticks)
 	}

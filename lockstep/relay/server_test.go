@@ -12,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/lockstep"
 )
 
@@ -24,7 +25,7 @@ func TestEachMatchOfARoomIsRecorded(t *testing.T) {
 		r.wantOneHash(r.pair(room, 30))
 		r.await("the room to end", func() bool { return r.shows("rooms 0") })
 	}
-	files := must(os.ReadDir(folder))
+	files := must.Get(os.ReadDir(folder))
 	if len(files) != 2 || !r.shows(`recordings_total{result="written"} 2`) {
 		t.Fatalf("recorded %v", files)
 	}
@@ -57,7 +58,7 @@ func TestShutdownTellsClientsAndFinishesRecordings(t *testing.T) {
 	r.shutDown()
 	r.wantDismissed(a, shuttingDown)
 	r.wantDismissed(b, shuttingDown)
-	r.verified(must(filepath.Glob(filepath.Join(folder, "*-endless.mrec")))[0], a.confirmed.Load())
+	r.verified(must.Get(filepath.Glob(filepath.Join(folder, "*-endless.mrec")))[0], a.confirmed.Load())
 	r.wantClosed(r.dial("late", secret), websocket.StatusGoingAway, shuttingDown)
 	if status, _ := r.get("/healthz"); status != http.StatusServiceUnavailable {
 		t.Error(status)
@@ -82,7 +83,7 @@ func TestAFullRelayRefusesUntilSomeoneLeaves(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
-	must(0, os.WriteFile(file, nil, 0o666))
+	must.Do(os.WriteFile(file, nil, 0o666))
 	for want, o := range map[string]Options{
 		"cannot record in":        {RecordDir: file},
 		"only white space":        {Token: " \n"},

@@ -14,12 +14,14 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // accepting serves one WebSocket, which it hands to the test.
 func accepting(t *testing.T) (*httptest.Server, <-chan socket) {
 	sockets := make(chan socket, 1)
-	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { sockets <- must(accept(w, r, nil)) }))
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { sockets <- must.Get(accept(w, r, nil)) }))
 	t.Cleanup(web.Close)
 	return web, sockets
 }
@@ -30,14 +32,14 @@ func TestAMessageThatIsCutShortIsNoPacket(t *testing.T) {
 		"after its header": "\x82\x85" + mask, "in its payload": "\x82\x85" + mask + "ab", "between its frames": "\x02\x82" + mask + "ab",
 	} {
 		web, sockets := accepting(t)
-		conn := must(net.Dial("tcp", web.Listener.Addr().String()))
+		conn := must.Get(net.Dial("tcp", web.Listener.Addr().String()))
 		fmt.Fprint(conn, "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n",
 			"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n")
-		must(0, must(http.ReadResponse(bufio.NewReader(conn), nil)).Body.Close())
+		must.Do(must.Get(http.ReadResponse(bufio.NewReader(conn), nil)).Body.Close())
 		fmt.Fprint(conn, "\x82\x85"+mask+"whole", rest)
-		must(0, conn.Close())
+		must.Do(conn.Close())
 
-		g, packet := newGuest(must(New(Options{})), <-sockets), new(bytes.Buffer)
+		g, packet := newGuest(must.Get(New(Options{})), <-sockets), new(bytes.Buffer)
 		if f := g.read(packet); f != nil || packet.String() != "whole" {
 			t.Errorf("%s: first got %q and %v", name, packet, f)
 		}
@@ -55,7 +57,7 @@ func TestALongReasonArrivesClipped(t *testing.T) {
 	} {
 		web, sockets := accepting(t)
 		conn, _, err := websocket.Dial(t.Context(), web.URL, nil)
-		must(0, err)
+		must.Do(err)
 		go (<-sockets).close(&farewell{code: websocket.StatusPolicyViolation, reason: reason})
 		_, _, err = conn.Read(t.Context())
 		if closed, _ := errors.AsType[websocket.CloseError](err); closed.Reason != want {
@@ -68,7 +70,7 @@ func TestALongReasonArrivesClipped(t *testing.T) {
 func TestCompressionIsDeclined(t *testing.T) {
 	web, sockets := accepting(t)
 	conn, response, err := websocket.Dial(t.Context(), web.URL, &websocket.DialOptions{CompressionMode: websocket.CompressionContextTakeover})
-	must(0, err)
+	must.Do(err)
 	_, _ = conn.CloseNow(), (<-sockets).CloseNow()
 	if agreed := response.Header.Get("Sec-WebSocket-Extensions"); agreed != "" {
 		t.Error(agreed)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/physics/navigation"
@@ -25,7 +26,7 @@ func TestACrowdPassesAGapAndKeepsApart(t *testing.T) {
 	for range 600 {
 		a.run(t, 1)
 		for _, id := range ids {
-			if must(navigation.CostAt(a.World, a.at(id))) == 0 {
+			if must.Get(navigation.CostAt(a.World, a.at(id))) == 0 {
 				t.Fatalf("an agent is in a wall, at %v", a.at(id))
 			}
 		}
@@ -60,19 +61,19 @@ func TestCachesChangeNoResult(t *testing.T) {
 		} else if seed%5 == 0 {
 			a.put(somewhere(), `"navObstacle": {"radius": 2}`)
 		}
-		must(0, navigation.Go(a.World, agents[r.IntN(len(agents)+1):], somewhere()))
-		must(navigation.Flow(a.World, []dmath.Vec2{somewhere()}, somewhere()))
+		must.Do(navigation.Go(a.World, agents[r.IntN(len(agents)+1):], somewhere()))
+		must.Get(navigation.Flow(a.World, []dmath.Vec2{somewhere()}, somewhere()))
 		a.run(t, 3)
 	}
 	straight, rolled, loaded := newArea(rows...), newArea(rows...), newArea(rows...)
 	var snapshot kernel.Snapshot
 	for seed := range uint64(80) {
-		must(0, rolled.Snapshot(&snapshot))
+		must.Do(rolled.Snapshot(&snapshot))
 		meddle(rolled, seed+1001)
-		must(0, rolled.Restore(&snapshot))
-		saved := must(keyframe.Take(loaded.World))
+		must.Do(rolled.Restore(&snapshot))
+		saved := must.Get(keyframe.Take(loaded.World))
 		loaded = newArea(".")
-		must(0, saved.Load(loaded.World))
+		must.Do(saved.Load(loaded.World))
 		for _, a := range []area{straight, rolled, loaded} {
 			if meddle(a, seed); a.Checksum() != straight.Checksum() {
 				t.Fatalf("the worlds differ at tick %d", a.Tick())
@@ -88,9 +89,9 @@ func TestNearestMatchesBruteForce(t *testing.T) {
 	for round := range 200 {
 		switch ids = a.Select([]string{"side"}, nil); round % 10 {
 		case 3:
-			must(0, a.Snapshot(&snapshot))
+			must.Do(a.Snapshot(&snapshot))
 		case 7:
-			must(0, a.Restore(&snapshot))
+			must.Do(a.Restore(&snapshot))
 		case 5:
 			a.Destroy(ids[r.IntN(len(ids))])
 		default: // on a small lattice, for ties
@@ -103,7 +104,7 @@ func TestNearestMatchesBruteForce(t *testing.T) {
 			return away(id) > 9 || a.Get(id, "side").String() == a.Get(seeker, "side").String()
 		})
 		slices.SortStableFunc(want, func(p, q kernel.ID) int { return cmp.Compare(away(p), away(q)) })
-		got := must(navigation.Nearest(a.World, a.at(seeker), seeker, navigation.Filter{Differ: kernel.Some("side.team")},
+		got := must.Get(navigation.Nearest(a.World, a.at(seeker), seeker, navigation.Filter{Differ: kernel.Some("side.team")},
 			navigation.NearestOptions{Range: kernel.Some(3.0), Count: kernel.Some[int32](5)}))
 		if !slices.Equal(got, want[:min(len(want), 5)]) {
 			t.Fatalf("round %d: got %v, want %v", round, got, want)

@@ -8,29 +8,23 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func newWorld(more ...kernel.Plugin) *kernel.World {
-	return must(kernel.New(kernel.Config{}, append(more, physics.Plugin(), Plugin())...))
+	return must.Get(kernel.New(kernel.Config{}, append(more, physics.Plugin(), Plugin())...))
 }
 
 func spawn(w *kernel.World, name, format string, arguments ...any) kernel.ID {
-	return must(w.SpawnJSON(w.ID(name), value.MustParse(fmt.Sprintf(format, arguments...))))
+	return must.Get(w.SpawnJSON(w.ID(name), value.MustParse(fmt.Sprintf(format, arguments...))))
 }
 
 func mapped(rows ...string) *kernel.World {
 	w := newWorld()
-	must(w.SpawnAs(w.ID("map"), Grids.With(Grid{Size: [2]int32{int32(len(rows[0])), int32(len(rows))}, Rows: kernel.Some(rows)})))
+	must.Get(w.SpawnAs(w.ID("map"), Grids.With(Grid{Size: [2]int32{int32(len(rows[0])), int32(len(rows))}, Rows: kernel.Some(rows)})))
 	return w
 }
 
@@ -103,7 +97,7 @@ func TestPathsAndFlowsAreAsShortAsDijkstras(t *testing.T) {
 		costs := plainDijkstra(rows, start)
 		for range 10 {
 			goal := pick()
-			route, bearing := must(Path(w, start.centre(), goal.centre())), must(Flow(w, []dmath.Vec2{start.centre()}, goal.centre()))[0]
+			route, bearing := must.Get(Path(w, start.centre(), goal.centre())), must.Get(Flow(w, []dmath.Vec2{start.centre()}, goal.centre()))[0]
 			at, walked := start, 0.0
 			for _, p := range route.Points[1:] {
 				next := tile{int(p[0]), int(p[1])}
@@ -123,7 +117,7 @@ func TestPathsAndFlowsAreAsShortAsDijkstras(t *testing.T) {
 				}
 			}
 			next := tile{start[0] + int(dmath.Sign(bearing.Dir[0])), start[1] + int(dmath.Sign(bearing.Dir[1]))}
-			if rest := must(Path(w, next.centre(), at.centre())).Cost; math.Abs(moveCost(rows, start, next)+rest-walked) > 1e-9 {
+			if rest := must.Get(Path(w, next.centre(), at.centre())).Cost; math.Abs(moveCost(rows, start, next)+rest-walked) > 1e-9 {
 				t.Fatalf("seed %d: the flow from %v to %v leads off the cheapest way", seed, start, goal)
 			}
 		}
@@ -145,7 +139,7 @@ func TestWallsAtEitherEnd(t *testing.T) {
 		"goal outside":    {"..", 0.5, 1e300, Route{[]dmath.Vec2{{0.5, 0.5}, {1.5, 0.5}}, 1, false}},
 		"all wall":        {"##", 0.5, 1.5, Route{}},
 	} {
-		if got := must(Path(mapped(c.row), dmath.Vec2{c.from, 0.5}, dmath.Vec2{c.to, 0.5})); !reflect.DeepEqual(got, c.want) {
+		if got := must.Get(Path(mapped(c.row), dmath.Vec2{c.from, 0.5}, dmath.Vec2{c.to, 0.5})); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v; expected %v", name, got, c.want)
 		}
 	}
@@ -161,11 +155,11 @@ func TestSightAgreesWithSampling(t *testing.T) {
 			p := a.Add(b.Sub(a).Scale(float64(i) / 20000))
 			want = want && rows[int(p[1])][int(p[0])] != '#'
 		}
-		if outcomes[want]++; must(LineOfSight(w, a, b)) != want {
+		if outcomes[want]++; must.Get(LineOfSight(w, a, b)) != want {
 			t.Errorf("%v to %v: expected %v", a, b, want)
 		}
 	}
-	if len(outcomes) < 2 || must(LineOfSight(mapped("..", "#."), tile{0, 0}.centre(), tile{1, 1}.centre())) {
+	if len(outcomes) < 2 || must.Get(LineOfSight(mapped("..", "#."), tile{0, 0}.centre(), tile{1, 1}.centre())) {
 		t.Errorf("a line went through a corner, or the lines were all alike: %v", outcomes)
 	}
 }
@@ -177,7 +171,7 @@ func TestObstaclesAndCollidersComeAndGo(t *testing.T) {
 		t.Helper()
 		got := ""
 		for x := range 7 {
-			got += fmt.Sprint(must(CostAt(w, dmath.Vec2{float64(11 + 2*x), 1})))
+			got += fmt.Sprint(must.Get(CostAt(w, dmath.Vec2{float64(11 + 2*x), 1})))
 		}
 		if got != want {
 			t.Errorf("the costs are %s; expected %s", got, want)
@@ -191,18 +185,18 @@ func TestObstaclesAndCollidersComeAndGo(t *testing.T) {
 	expect("1041011")
 	w.Destroy(rock)
 	expect("1441011")
-	must(0, w.Patch(w.ID("map"), "navGrid", value.M("clearance", value.Number(0.6))))
+	must.Do(w.Patch(w.ID("map"), "navGrid", value.M("clearance", value.Number(0.6))))
 	expect("1440001")
 }
 
 func TestSteepTerrainIsWall(t *testing.T) {
-	png := must(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 17, Seed: 1}))
-	terrain := must(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 16, GridSize: [2]float64{1, 1}, MaxHeight: 8}, png))
+	png := must.Get(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 17, Seed: 1}))
+	terrain := must.Get(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 16, GridSize: [2]float64{1, 1}, MaxHeight: 8}, png))
 	w, limit, walls := newWorld(terrain.Plugin()), terrain.SlopeAt(8.5, 8.5), 0
 	spawn(w, "map", `{"navGrid": {"size": [16, 16], "maxSlope": %v}}`, limit)
 	for i := range 256 {
 		p := tile{i % 16, i / 16}.centre()
-		if isWall := must(CostAt(w, p)) == 0; isWall != (terrain.SlopeAt(p[0], p[1]) > limit) {
+		if isWall := must.Get(CostAt(w, p)) == 0; isWall != (terrain.SlopeAt(p[0], p[1]) > limit) {
 			t.Errorf("%v: wall is %v", p, isWall)
 		} else if isWall {
 			walls++

@@ -5,6 +5,7 @@ import (
 	"log"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/navigation"
 )
@@ -32,9 +33,9 @@ func Example() {
 
 // An agent is sent to a point, and the system walks it there.
 func ExampleGo() {
-	w := must(kernel.New(kernel.Config{}, navigation.Plugin()))
-	must(w.Spawn(navigation.Grids.With(navigation.Grid{Size: [2]int32{8, 8}})))
-	scout := must(w.SpawnAs(w.ID("scout"),
+	w := must.Get(kernel.New(kernel.Config{}, navigation.Plugin()))
+	must.Get(w.Spawn(navigation.Grids.With(navigation.Grid{Size: [2]int32{8, 8}})))
+	scout := must.Get(w.SpawnAs(w.ID("scout"),
 		kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{1, 0, 1}}),
 		navigation.Agents.With(navigation.Agent{Speed: 6})))
 	navigation.Arrivals.On(w, func(e *navigation.Ending) error {
@@ -53,12 +54,12 @@ func ExampleGo() {
 }
 
 func ExampleNearest() {
-	w := must(kernel.New(kernel.Config{}, navigation.Plugin()))
+	w := must.Get(kernel.New(kernel.Config{}, navigation.Plugin()))
 	for i, name := range []string{"well", "mill", "barn"} {
-		must(w.SpawnAs(w.ID(name), kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{float64(10 * i), 0, 0}})))
+		must.Get(w.SpawnAs(w.ID(name), kernel.Transforms.With(kernel.Transform{Pos: dmath.Vec3{float64(10 * i), 0, 0}})))
 	}
 	two := navigation.NearestOptions{Count: kernel.Some[int32](2)}
-	for _, id := range must(navigation.Nearest(w, dmath.Vec2{18, 0}, kernel.ID{}, navigation.Filter{}, two)) {
+	for _, id := range must.Get(navigation.Nearest(w, dmath.Vec2{18, 0}, kernel.ID{}, navigation.Filter{}, two)) {
 		fmt.Println(w.Name(id))
 	}
 	// Output:

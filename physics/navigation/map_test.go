@@ -6,18 +6,12 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/navigation"
 	"github.com/molen-sim/molen/value"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 type side struct {
 	Team int32 `json:"team"`
@@ -28,15 +22,15 @@ type area struct{ *kernel.World }
 
 func newArea(rows ...string) area {
 	teams := kernel.Plugin{Name: "teams", Components: []kernel.Component{kernel.Define[side]("side")}}
-	a := area{must(kernel.New(kernel.Config{TickRate: 30}, physics.Plugin(), navigation.Plugin(), teams))}
-	must(a.Spawn(navigation.Grids.With(navigation.Grid{
+	a := area{must.Get(kernel.New(kernel.Config{TickRate: 30}, physics.Plugin(), navigation.Plugin(), teams))}
+	must.Get(a.Spawn(navigation.Grids.With(navigation.Grid{
 		Size: [2]int32{int32(len(rows[0])), int32(len(rows))}, Rows: kernel.Some(rows), Colliders: kernel.Some[uint32](1),
 	})))
 	return a
 }
 
 func (a area) put(at dmath.Vec2, components string, args ...any) kernel.ID {
-	return must(a.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(`{"transform": {"pos": [%v, 0, %v]}, %s}`, at[0], at[1], fmt.Sprintf(components, args...)))))
+	return must.Get(a.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(`{"transform": {"pos": [%v, 0, %v]}, %s}`, at[0], at[1], fmt.Sprintf(components, args...)))))
 }
 
 func (a area) at(id kernel.ID) dmath.Vec2 {

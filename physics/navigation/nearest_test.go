@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -20,7 +21,7 @@ func TestNearestAndScanAgreeWithSorting(t *testing.T) {
 		if teams[id] = i % 4; i%7 == 3 {
 			w.Destroy(w.ID(fmt.Sprint("u", i-2)))
 		}
-		must(0, kernel.Transforms.Patch(w, w.ID("u0"), func(t *kernel.Transform) { t.Pos[0] = float64(i % 14) }))
+		must.Do(kernel.Transforms.Patch(w, w.ID("u0"), func(t *kernel.Transform) { t.Pos[0] = float64(i % 14) }))
 		var sightings []Sighting
 		for seeker := range w.Entities() {
 			distance := func(id kernel.ID) float64 { return placeOf(w, id).Sub(placeOf(w, seeker)).Norm() }
@@ -28,7 +29,7 @@ func TestNearestAndScanAgreeWithSorting(t *testing.T) {
 				return teams[id] == 0 || teams[id] == teams[seeker] || distance(id) > 3
 			})
 			slices.SortStableFunc(want, func(a, b kernel.ID) int { return cmp.Compare(distance(a), distance(b)) })
-			got := must(Nearest(w, placeOf(w, seeker), seeker, enemies, NearestOptions{kernel.Some(3.0), kernel.Some[int32](4)}))
+			got := must.Get(Nearest(w, placeOf(w, seeker), seeker, enemies, NearestOptions{kernel.Some(3.0), kernel.Some[int32](4)}))
 			if !slices.Equal(got, want[:min(4, len(want))]) {
 				t.Fatalf("round %d: the nearest to %s are wrong", i, w.Name(seeker))
 			}
@@ -36,13 +37,13 @@ func TestNearestAndScanAgreeWithSorting(t *testing.T) {
 				sightings = append(sightings, Sighting{seeker, want[0], distance(want[0])})
 			}
 		}
-		if !slices.Equal(must(Scan(w, Filter{}, enemies, ScanOptions{Range: kernel.Some(3.0)})), sightings) {
+		if !slices.Equal(must.Get(Scan(w, Filter{}, enemies, ScanOptions{Range: kernel.Some(3.0)})), sightings) {
 			t.Fatalf("round %d: the scan is wrong", i)
 		}
 	}
 	turns := map[kernel.ID]int{}
 	for range 5 {
-		for _, s := range must(Scan(w, Filter{}, Filter{}, ScanOptions{Every: kernel.Some[int32](5)})) {
+		for _, s := range must.Get(Scan(w, Filter{}, Filter{}, ScanOptions{Every: kernel.Some[int32](5)})) {
 			turns[s.Entity]++
 		}
 		run(w, 1)
@@ -61,7 +62,7 @@ func TestNearestSeesASpawnOnceItIsFlushed(t *testing.T) {
 		counts = append(counts, len(ids))
 		return err
 	}
-	must(0, w.AddSystem("spawn", func(t *kernel.Tick) error {
+	must.Do(w.AddSystem("spawn", func(t *kernel.Tick) error {
 		if t.Number == 0 {
 			spawn(w, "a", `{"transform": {"pos": [1, 0, 0]}}`)
 		} else {
@@ -69,7 +70,7 @@ func TestNearestSeesASpawnOnceItIsFlushed(t *testing.T) {
 		}
 		return look(t)
 	}))
-	must(0, w.AddSystem("look", look))
+	must.Do(w.AddSystem("look", look))
 	if run(w, 2); !slices.Equal(counts, []int{0, 1, 1, 0}) {
 		t.Errorf("found %v", counts)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/physics/navigation"
 )
 
@@ -59,7 +60,7 @@ func TestPathsAndFlowsAreAsShortAsDijkstras(t *testing.T) {
 		}
 		from := middle(start, size)
 		for goal, want := range dijkstra(rows, start) {
-			route, bearing := must(navigation.Path(a.World, from, middle(goal, size))), must(navigation.Flow(a.World, []dmath.Vec2{from}, middle(goal, size)))[0]
+			route, bearing := must.Get(navigation.Path(a.World, from, middle(goal, size))), must.Get(navigation.Flow(a.World, []dmath.Vec2{from}, middle(goal, size)))[0]
 			walked := 0.0
 			for i, p := range route.Points[1:] {
 				o := route.Points[i]
@@ -91,11 +92,11 @@ func TestWallsAtEitherEnd(t *testing.T) {
 		"a goal cut off":    {dmath.Vec2{1.5, 0.5}, dmath.Vec2{4.5, 1.5}, dmath.Vec2{1.5, 0.5}, dmath.Vec2{2.5, 1.5}, false},
 		"both far outside":  {dmath.Vec2{1e300, 0.5}, dmath.Vec2{4.5, 1e300}, dmath.Vec2{4.5, 0.5}, dmath.Vec2{4.5, 1.5}, false},
 	} {
-		if r := must(navigation.Path(a.World, c.from, c.to)); r.Points[0] != c.first || r.Points[len(r.Points)-1] != c.last || r.Reached != c.reached {
+		if r := must.Get(navigation.Path(a.World, c.from, c.to)); r.Points[0] != c.first || r.Points[len(r.Points)-1] != c.last || r.Reached != c.reached {
 			t.Errorf("%s: %+v", name, r)
 		}
 	}
-	if r := must(navigation.Path(newArea("##").World, dmath.Vec2{}, dmath.Vec2{1, 0})); len(r.Points) != 0 || r.Reached {
+	if r := must.Get(navigation.Path(newArea("##").World, dmath.Vec2{}, dmath.Vec2{1, 0})); len(r.Points) != 0 || r.Reached {
 		t.Errorf("with no open cell: %+v", r)
 	}
 }
@@ -105,11 +106,11 @@ func TestObstaclesAndCollidersComeAndGo(t *testing.T) {
 	from, to := dmath.Vec2{0.5, 1.5}, dmath.Vec2{4.5, 1.5}
 	for _, wall := range []string{`"navObstacle": {"radius": 0.4}`, `"collider": {"shape": "circle", "radius": 0.4, "layer": 1, "mask": 1, "isStatic": true}`} {
 		id := a.put(dmath.Vec2{2.5, 1.5}, "%s", wall)
-		if cost := must(navigation.Path(a.World, from, to)).Cost; cost != 4.8 || must(navigation.LineOfSight(a.World, from, to)) {
+		if cost := must.Get(navigation.Path(a.World, from, to)).Cost; cost != 4.8 || must.Get(navigation.LineOfSight(a.World, from, to)) {
 			t.Errorf("with %s the way costs %v", wall, cost)
 		}
 		a.Destroy(id)
-		if cost := must(navigation.Path(a.World, from, to)).Cost; cost != 4 || !must(navigation.LineOfSight(a.World, from, to)) {
+		if cost := must.Get(navigation.Path(a.World, from, to)).Cost; cost != 4 || !must.Get(navigation.LineOfSight(a.World, from, to)) {
 			t.Errorf("without %s the way costs %v", wall, cost)
 		}
 	}

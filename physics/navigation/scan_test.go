@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/navigation"
 	"github.com/molen-sim/molen/value"
@@ -30,7 +31,7 @@ func TestScanMatchesBruteForce(t *testing.T) {
 			want = append(want, best)
 		}
 	}
-	got := must(navigation.Scan(a.World,
+	got := must.Get(navigation.Scan(a.World,
 		navigation.Filter{WhereNot: value.MustParse(`{"side.team": 0}`)},
 		navigation.Filter{WhereNot: value.MustParse(`{"side.team": 3}`), Differ: kernel.Some("side.team")},
 		navigation.ScanOptions{Range: kernel.Some(2.0)}))
@@ -46,7 +47,7 @@ func TestEveryGivesEachSeekerOneTurnAndSpreadsThem(t *testing.T) {
 		a.put(middle(i, 20), `"side": {"team": 1}`)
 	}
 	for range every {
-		seen := must(navigation.Scan(a.World, navigation.Filter{}, navigation.Filter{}, navigation.ScanOptions{Every: kernel.Some[int32](every)}))
+		seen := must.Get(navigation.Scan(a.World, navigation.Filter{}, navigation.Filter{}, navigation.ScanOptions{Every: kernel.Some[int32](every)}))
 		if len(seen) > 2*seekers/every {
 			t.Errorf("tick %d has %d of the seekers", a.Tick(), len(seen))
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/physics/navigation"
 )
 
@@ -35,14 +36,14 @@ func TestLineOfSightMatchesGeometry(t *testing.T) {
 				want = want && (mark != '#' || !meets(p, q, dmath.Vec2{float64(x), float64(z)}))
 			}
 		}
-		if seen[want]++; must(navigation.LineOfSight(a.World, p, q)) != want {
+		if seen[want]++; must.Get(navigation.LineOfSight(a.World, p, q)) != want {
 			t.Fatalf("from %v to %v, expected %v", p, q, want)
 		}
 	}
 	if min(seen[true], seen[false]) < 500 {
 		t.Errorf("the lines are too much alike: %v", seen)
 	}
-	if must(navigation.LineOfSight(newArea("..").World, dmath.Vec2{0.5, 0.5}, dmath.Vec2{2.5, 0.5})) {
+	if must.Get(navigation.LineOfSight(newArea("..").World, dmath.Vec2{0.5, 0.5}, dmath.Vec2{2.5, 0.5})) {
 		t.Error("a point outside the grid is in sight")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/navigation"
@@ -26,14 +27,14 @@ func mesa() *physics.Terrain {
 			}
 		}
 	}
-	must(0, png.Encode(file, img))
-	return must(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 16, GridSize: [2]float64{1, 1}, MaxHeight: 4}, file.Bytes()))
+	must.Do(png.Encode(file, img))
+	return must.Get(physics.NewTerrain(physics.TerrainLayout{ChunkSize: 16, GridSize: [2]float64{1, 1}, MaxHeight: 4}, file.Bytes()))
 }
 
 func TestSteepGroundIsWall(t *testing.T) {
 	terrain, goal := mesa(), dmath.Vec2{14.5, 1.5}
-	a := area{must(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin(), terrain.Plugin()))}
-	grid := must(a.Spawn(navigation.Grids.With(navigation.Grid{Size: [2]int32{16, 16}, MaxSlope: kernel.Some(0.3)})))
+	a := area{must.Get(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin(), terrain.Plugin()))}
+	grid := must.Get(a.Spawn(navigation.Grids.With(navigation.Grid{Size: [2]int32{16, 16}, MaxSlope: kernel.Some(0.3)})))
 	walker, farthest := a.put(dmath.Vec2{1.5, 1.5}, `"navAgent": {"speed": 6, "goal": [14.5, 1.5]}`), 0.0
 	for range 200 {
 		a.run(t, 1)
@@ -46,9 +47,9 @@ func TestSteepGroundIsWall(t *testing.T) {
 		t.Errorf("the agent went out to z = %v and ended at %v; expected it to take the ramp", farthest, a.at(walker))
 	}
 	cliff := dmath.Vec2{8.5, 1.5}
-	before := must(navigation.CostAt(a.World, cliff))
-	must(0, navigation.Grids.Patch(a.World, grid, func(g *navigation.Grid) { g.MaxSlope = kernel.Some(1.0) }))
-	if after := must(navigation.CostAt(a.World, cliff)); before != 0 || after != 1 {
+	before := must.Get(navigation.CostAt(a.World, cliff))
+	must.Do(navigation.Grids.Patch(a.World, grid, func(g *navigation.Grid) { g.MaxSlope = kernel.Some(1.0) }))
+	if after := must.Get(navigation.CostAt(a.World, cliff)); before != 0 || after != 1 {
 		t.Errorf("the cliff costs %d, and %d with any slope allowed", before, after)
 	}
 }
@@ -58,9 +59,9 @@ func TestAGridThatCannotBeUsedIsNamed(t *testing.T) {
 	for want, grids := range map[string][]navigation.Grid{
 		"no entity has a navGrid": nil, "both have a navGrid": {plain, plain}, "maxSlope needs a terrain": {steep},
 	} {
-		w := must(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin()))
+		w := must.Get(kernel.New(kernel.Config{TickRate: 30}, navigation.Plugin()))
 		for _, g := range grids {
-			must(w.Spawn(navigation.Grids.With(g)))
+			must.Get(w.Spawn(navigation.Grids.With(g)))
 		}
 		if _, err := navigation.Path(w, dmath.Vec2{}, dmath.Vec2{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; expected %q", err, want)

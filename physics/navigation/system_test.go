@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -19,11 +20,11 @@ func placeOf(w *kernel.World, id kernel.ID) dmath.Vec2 { return ground(kernel.Tr
 // run returns the events of some ticks.
 func run(w *kernel.World, ticks int) (events []string) {
 	defer w.On("*", func(e *kernel.Event) error {
-		events = append(events, e.Type+must(e.JSON()).String())
+		events = append(events, e.Type+must.Get(e.JSON()).String())
 		return nil
 	})()
 	for range ticks {
-		must(0, w.Step())
+		must.Do(w.Step())
 	}
 	return events
 }
@@ -33,11 +34,11 @@ func TestAnAgentEndsWhereItsPathDoes(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		w := mapped(randomRows(r, 20, 20, ".....#3")...)
 		from, to := dmath.Vec2{r.Float64(), r.Float64()}.Scale(20), dmath.Vec2{r.Float64(), r.Float64()}.Scale(20)
-		id, route := agentAt(w, "a", from, fmt.Sprintf(`"stopAt": 0, "goal": [%v, %v]`, to[0], to[1])), must(Path(w, from, to))
+		id, route := agentAt(w, "a", from, fmt.Sprintf(`"stopAt": 0, "goal": [%v, %v]`, to[0], to[1])), must.Get(Path(w, from, to))
 		var events []string
 		for range 400 {
-			wasOpen := must(CostAt(w, placeOf(w, id))) > 0
-			if events = append(events, run(w, 1)...); wasOpen && must(CostAt(w, placeOf(w, id))) == 0 {
+			wasOpen := must.Get(CostAt(w, placeOf(w, id))) > 0
+			if events = append(events, run(w, 1)...); wasOpen && must.Get(CostAt(w, placeOf(w, id))) == 0 {
 				t.Fatalf("seed %d: it walked into a wall", seed)
 			}
 		}
@@ -80,8 +81,8 @@ func TestTwoThatMeetHeadOnPass(t *testing.T) {
 func TestAFollowerGoesOnWhenItsTargetIsGone(t *testing.T) {
 	w := newWorld()
 	prey, id := spawn(w, "prey", `{"transform": {"pos": [5, 0, 0]}}`), agentAt(w, "a", dmath.Vec2{}, `"followAt": 2`)
-	must(0, Go(w, []kernel.ID{id, prey}, dmath.Vec2{0, 4}))
-	must(0, Follow(w, []kernel.ID{id}, prey))
+	must.Do(Go(w, []kernel.ID{id, prey}, dmath.Vec2{0, 4}))
+	must.Do(Follow(w, []kernel.ID{id}, prey))
 	if events := run(w, 60); fmt.Sprint(events) != `[nav-arrived{"entity":"a","target":"prey"}]` || !isWithin(placeOf(w, id), dmath.Vec2{3, 0}, 0.21) {
 		t.Errorf("following: %v at %v", events, placeOf(w, id))
 	}
@@ -96,7 +97,7 @@ func TestAFollowerGoesOnWhenItsTargetIsGone(t *testing.T) {
 
 func TestAgentsPastTheLimitOfFieldsWait(t *testing.T) {
 	w := mapped("....#....", ".........")
-	must(surveyed(w)).fields.limit = 1
+	must.Get(surveyed(w)).fields.limit = 1
 	agentAt(w, "a", dmath.Vec2{0.5, 0.5}, `"goal": [8.5, 0.5]`)
 	late := agentAt(w, "b", dmath.Vec2{2.5, 0.5}, `"goal": [6.5, 0.5]`)
 	run(w, 1)
@@ -112,18 +113,18 @@ func busyWorld(fields int) *kernel.World {
 	for i := range 40 {
 		ids = append(ids, agentAt(w, fmt.Sprint("a", i), tile{i, i * 7 % 40}.centre(), `"goal": [20, 20]`))
 	}
-	must(0, w.AddSystem("orders", func(t *kernel.Tick) error {
+	must.Do(w.AddSystem("orders", func(t *kernel.Tick) error {
 		point, i := dmath.Vec2{t.Rand.Range(0, 40), t.Rand.Range(0, 40)}, t.Rand.Int(36)
 		if gate := w.ID("gate"); t.Number%19 == 0 && w.Exists(gate) {
 			w.Destroy(gate)
 		} else if t.Number%19 == 0 {
 			spawn(w, "gate", `{"transform": {"pos": [%v, 0, 20]}, "navObstacle": {"halfExtents": [1, 15]}}`, point[0])
 		}
-		must(0, Go(w, ids[i:i+4], point))
-		return Follow(w, ids[i:i+1], must(Nearest(w, point, ids[i], Filter{}, NearestOptions{}))[0])
+		must.Do(Go(w, ids[i:i+4], point))
+		return Follow(w, ids[i:i+1], must.Get(Nearest(w, point, ids[i], Filter{}, NearestOptions{}))[0])
 	}))
-	must(0, w.AddSystemAt(kernel.PhasePhysics, -1, "few fields", func(*kernel.Tick) error {
-		must(surveyed(w)).fields.limit = fields
+	must.Do(w.AddSystemAt(kernel.PhasePhysics, -1, "few fields", func(*kernel.Tick) error {
+		must.Get(surveyed(w)).fields.limit = fields
 		return nil
 	}))
 	return w
@@ -135,19 +136,19 @@ func TestCachesChangeNoResult(t *testing.T) {
 		var before kernel.Snapshot
 		for tick := range 90 {
 			loaded := busyWorld(fields)
-			must(0, loaded.Load(must(plain.Save())))
+			must.Do(loaded.Load(must.Get(plain.Save())))
 
-			must(0, rolled.Snapshot(&before))
+			must.Do(rolled.Snapshot(&before))
 			spawn(rolled, "stray", `{"transform": {"pos": [%d, 0, 9]}, "navObstacle": {"radius": 5}}`, r.IntN(80))
 			run(rolled, r.IntN(4))
-			must(0, rolled.Restore(&before))
+			must.Do(rolled.Restore(&before))
 
 			for range 5 {
 				a, b := tile{r.IntN(40), r.IntN(40)}.centre(), tile{r.IntN(40), r.IntN(40)}.centre()
-				must(Flow(asked, []dmath.Vec2{b}, a))
-				must(Flow(asked, []dmath.Vec2{b}, dmath.Vec2{20, 20}))
-				must(Path(asked, a, b))
-				must(Scan(asked, Filter{}, Filter{}, ScanOptions{}))
+				must.Get(Flow(asked, []dmath.Vec2{b}, a))
+				must.Get(Flow(asked, []dmath.Vec2{b}, dmath.Vec2{20, 20}))
+				must.Get(Path(asked, a, b))
+				must.Get(Scan(asked, Filter{}, Filter{}, ScanOptions{}))
 			}
 
 			events := run(plain, 1)

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/molen-sim/molen/gameplay"
-	"github.com/molen-sim/molen/internal/work"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )

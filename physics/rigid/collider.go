@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/molen-sim/molen/dmath"
-	d "github.com/molen-sim/molen/internal/document"
+	d "github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

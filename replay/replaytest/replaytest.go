@@ -19,7 +19,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/molen-sim/molen/internal/scripttext"
-	"github.com/molen-sim/molen/internal/textfile"
+	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
 // These options make erasing leave fields and imports as they were written.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scripting/typescript"
 )

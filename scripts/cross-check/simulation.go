@@ -13,8 +13,8 @@ const module = "github.com/molen-sim/molen/"
 // tooling holds the folders whose code never computes a world's state. Every
 // other package is simulation code, so a new one is guarded from the start.
 var tooling = []string{
-	"bench", "cli", "cmd", "docs", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts",
-	"internal/browsertest", "internal/fuzz", "internal/typings", "internal/wasm/site",
+	"bench", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts", "tests",
+	"internal/bridge/browsertest", "internal/format/typings", "internal/bridge/wasm/site",
 }
 
 func simulationPackages(ctx context.Context) ([]string, error) {

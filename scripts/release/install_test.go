@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
 var install = flag.Bool("install", false, "also install molen in each way, and use it; needs Linux, bash, tar and git, and clones the last commit")
@@ -27,7 +29,7 @@ func arrive(t *testing.T) *newcomer {
 		t.Skip("needs -install")
 	}
 	t.Parallel()
-	n := &newcomer{T: t, checkout: must(filepath.Abs("../..")), home: t.TempDir()}
+	n := &newcomer{T: t, checkout: must.Get(filepath.Abs("../..")), home: t.TempDir()}
 	bin := filepath.Join(n.home, "bin")
 	n.env = append(os.Environ(), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"), "CHECKOUT="+n.checkout,
 		"MOLEN_URL="+(&url.URL{Scheme: "file", Path: n.checkout}).String(), "MOLEN_REF=HEAD")
@@ -57,14 +59,14 @@ func (n *newcomer) doesTheMainJob() {
 }
 
 func (n *newcomer) winningHash() string {
-	fixture := must(os.ReadFile(filepath.Join(n.checkout, "samples", "platformer", "win.replay.json")))
+	fixture := must.Get(os.ReadFile(filepath.Join(n.checkout, "samples", "platformer", "win.replay.json")))
 	return string(regexp.MustCompile(`"stateHash": "(.+?)"`).FindSubmatch(fixture)[1])
 }
 
 // workflow returns the commands of a project's CI. It leaves out the one-line
 // step for tsc, which .ci/run tries on the samples.
 func (n *newcomer) workflow(project string) (script string) {
-	text := string(must(os.ReadFile(filepath.Join(n.home, project, ".github", "workflows", "ci.yml"))))
+	text := string(must.Get(os.ReadFile(filepath.Join(n.home, project, ".github", "workflows", "ci.yml"))))
 	for _, step := range regexp.MustCompile(`run: \|\n((?: {10}.*\n)+)`).FindAllStringSubmatch(text, -1) {
 		script += step[1]
 	}
@@ -73,7 +75,7 @@ func (n *newcomer) workflow(project string) (script string) {
 
 // guide returns the body of a block of the install guide, by its first words.
 func (n *newcomer) guide(start string) string {
-	page := string(must(os.ReadFile(filepath.Join(n.checkout, "docs", "guides", "install.md"))))
+	page := string(must.Get(os.ReadFile(filepath.Join(n.checkout, "docs", "guides", "install.md"))))
 	block := regexp.MustCompile("(?s)```\\w+\n(" + regexp.QuoteMeta(start) + ".*?)```").FindStringSubmatch(page)
 	if block == nil {
 		n.Fatalf("install.md has no block that starts with %q", start)
@@ -89,7 +91,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 	}
 	n.types("sha256sum --check SHA256SUMS; mkdir bin; tar -xzf molen-*.tar.gz -C bin --strip-components 1", ": OK")
 	n.types("cat bin/LICENSE bin/README.md bin/licenses/go/LICENSE bin/licenses/three.LICENSE.txt", "The Go Authors", "three.js")
-	for _, dep := range must(buildinfo.ReadFile(filepath.Join(n.home, "bin", "molen"))).Deps {
+	for _, dep := range must.Get(buildinfo.ReadFile(filepath.Join(n.home, "bin", "molen"))).Deps {
 		if _, err := os.Stat(filepath.Join(n.home, "bin", "licenses", dep.Path+"@"+dep.Version)); err != nil {
 			t.Error(err)
 		}
@@ -126,7 +128,7 @@ func TestInstallTheLibrary(t *testing.T) {
 // Listing is quick where building is not, so a missing licence shows before the day of a release.
 func TestInstallHasLicencesOnEveryTarget(t *testing.T) {
 	arrive(t)
-	b := must(newBuilder(t.Context(), reproducible))
+	b := must.Get(newBuilder(t.Context(), reproducible))
 	for _, target := range released {
 		if files, err := b.licences(t.Context(), target, command); err != nil || len(files) == 0 {
 			t.Errorf("%s: %d licences, %v", target, len(files), err)

@@ -11,20 +11,15 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/molen-sim/molen/internal/must"
 )
 
-func must[T any](result T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return result
-}
-
 func TestTargets(t *testing.T) {
-	if got := must(parseTargets("windows/arm64, linux/amd64,windows/arm64")); !slices.Equal(got, []target{{"linux", "amd64"}, {"windows", "arm64"}}) {
+	if got := must.Get(parseTargets("windows/arm64, linux/amd64,windows/arm64")); !slices.Equal(got, []target{{"linux", "amd64"}, {"windows", "arm64"}}) {
 		t.Errorf("got %v", got)
 	}
-	if got := must(parseTargets("all")); len(got) != 6 {
+	if got := must.Get(parseTargets("all")); len(got) != 6 {
 		t.Errorf("all is %v", got)
 	}
 	for _, list := range []string{"", "linux", "linux/amd64,plan9/386"} {
@@ -51,8 +46,8 @@ func TestWindowsGetsAZip(t *testing.T) {
 	if err != nil || !strings.HasSuffix(name, "-windows-arm64.zip") {
 		t.Fatal(name, err)
 	}
-	files := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
-	if got := must(fs.ReadFile(files, windows.folder()+"/molen.exe")); string(got) != "program" || !files.File[0].Modified.Equal(stamp) {
+	files := must.Get(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+	if got := must.Get(fs.ReadFile(files, windows.folder()+"/molen.exe")); string(got) != "program" || !files.File[0].Modified.Equal(stamp) {
 		t.Errorf("got %q, of %v", got, files.File[0].Modified)
 	}
 }

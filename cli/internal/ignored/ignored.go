@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

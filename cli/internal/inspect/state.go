@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/assertion"
-	"github.com/molen-sim/molen/internal/document"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )

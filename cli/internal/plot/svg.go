@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 )
 
 type junitSuite struct {

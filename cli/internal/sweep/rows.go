@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/document"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
-	"github.com/molen-sim/molen/internal/backtrack"
-	"github.com/molen-sim/molen/internal/toolchain"
-	"github.com/molen-sim/molen/internal/wtf8"
+	"github.com/molen-sim/molen/internal/text/backtrack"
+	"github.com/molen-sim/molen/internal/text/toolchain"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/molen-sim/molen/internal/backtrack"
+	"github.com/molen-sim/molen/internal/text/backtrack"
 	"github.com/molen-sim/molen/value"
 )
 

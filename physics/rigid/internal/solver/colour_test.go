@@ -3,7 +3,7 @@ package solver
 import (
 	"testing"
 
-	"github.com/molen-sim/molen/internal/workers"
+	"github.com/molen-sim/molen/internal/state/workers"
 )
 
 func TestTheOverflowFillsItsBatchesAndKeepsItsOrder(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/workers"
+	"github.com/molen-sim/molen/internal/state/workers"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/workers"
+	"github.com/molen-sim/molen/internal/state/workers"
 	"github.com/molen-sim/molen/physics/internal/geom"
 )
 

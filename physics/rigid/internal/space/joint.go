@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/spell"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"

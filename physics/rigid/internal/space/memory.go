@@ -10,7 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/shape"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
 	"github.com/molen-sim/molen/value"

@@ -16,7 +16,7 @@ package space
 import (
 	"slices"
 
-	"github.com/molen-sim/molen/internal/workers"
+	"github.com/molen-sim/molen/internal/state/workers"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/broad"

@@ -1,0 +1,162 @@
+package fuzz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// Of each checkCycle runs, a tame and a wild one are checked for hidden state,
+// which costs as much as many plain runs.
+const checkCycle = 20
+
+// A Search says what to play, and for how long.
+type Search struct {
+	Build      replay.Build // called from many goroutines
+	Seed       uint64
+	Runs       int
+	Ticks      int64
+	Assertions *assertion.Set // must hold at the end of any run; may be nil
+	Input      value.Value    // the scene's input block, if it has one
+	Workers    int            // 0 means one a core; the result does not depend on it
+
+	Progress func(done, total int64) // may be nil
+}
+
+// A Result is what a search did, up to the first run that failed.
+type Result struct {
+	Runs      int
+	Checked   int             // how many of them were checked for hidden state
+	Commands  int             // not counting joins and leaves
+	Coverage  replay.Coverage // of handlers
+	Unsent    []string        // declared types that no run sent
+	Unchecked error           // why no run could be checked
+	Finding   *Finding        // nil if all passed
+}
+
+// outcome is a Result for one run.
+type outcome struct {
+	run       int
+	sent      map[string]int
+	coverage  *replay.Coverage
+	checked   bool
+	unchecked error
+	finding   *Finding
+	err       error
+}
+
+// Run plays until a run fails. An error means that the game could not be run.
+func (s *Search) Run(ctx context.Context) (*Result, error) {
+	w, err := s.Build(kernel.Match{})
+	if err != nil {
+		return nil, err
+	}
+	runs := s.Runs
+	if len(w.CommandTypes()) == 0 {
+		runs = 1 // all would be the same
+	}
+	r, sent := &Result{}, map[string]int{}
+	multiplayer := isMultiplayer(s.Build, kernel.Match{}, s.Input)
+	play := func(ctx context.Context, run int) outcome { return s.play(ctx, run, multiplayer && run%3 != 2) }
+	s.inOrder(ctx, runs, play, func(o outcome) bool {
+		r.Runs, r.Finding, r.Unchecked, err = r.Runs+1, o.finding, cmp.Or(r.Unchecked, o.unchecked), o.err
+		if o.checked {
+			r.Checked++
+		}
+		if o.coverage != nil {
+			r.Coverage.Add(o.coverage)
+		}
+		for name, n := range o.sent {
+			sent[name] += n
+			r.Commands += n
+		}
+		if s.Progress != nil {
+			s.Progress(int64(r.Runs), int64(runs))
+		}
+		return err == nil && r.Finding == nil
+	})
+	for _, t := range w.CommandTypes() {
+		if sent[t.Name()] == 0 {
+			r.Unsent = append(r.Unsent, t.Name())
+		}
+	}
+	return r, cmp.Or(ctx.Err(), err)
+}
+
+// inOrder plays runs at once, and hands them to take by number until it says no.
+func (s *Search) inOrder(ctx context.Context, runs int, play func(context.Context, int) outcome, take func(outcome) bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var workers sync.WaitGroup
+	var started atomic.Int64
+	var mu sync.Mutex
+	early, next := map[int]outcome{}, 0
+	for range min(runs, cmp.Or(s.Workers, runtime.GOMAXPROCS(0))) {
+		workers.Go(func() {
+			for run := started.Add(1) - 1; run < int64(runs) && ctx.Err() == nil; run = started.Add(1) - 1 {
+				o := play(ctx, int(run))
+				mu.Lock()
+				early[o.run] = o
+				for o, ok := early[next]; ok && ctx.Err() == nil; o, ok = early[next] {
+					delete(early, next)
+					if next++; !take(o) {
+						stop()
+					}
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (s *Search) play(ctx context.Context, run int, inMatch bool) outcome {
+	o := outcome{run: run, sent: map[string]int{}}
+	f := &replay.Fixture{Ticks: s.Ticks}
+	if inMatch {
+		f.Match = withSeats(f.Match)
+	}
+	r := rand.New(rand.NewPCG(s.Seed, uint64(run)))
+	var world *kernel.World
+	var player *Player
+	var log []kernel.Command
+	o.finding, o.err = s.try(ctx, f, func(w *kernel.World) []kernel.Command {
+		if player == nil {
+			seed, style := r.Uint64(), styleOfRun(w, r, run)
+			style.Input = s.Input
+			if inMatch {
+				style = style.inMatch(f.Match.Seats, f.Ticks)
+			}
+			world, player = w, NewPlayer(w, seed, style)
+		}
+		commands := player.Commands(w)
+		log = append(log, commands...)
+		return commands
+	})
+	f.Commands = log
+	for _, c := range log {
+		if !isPresence(c.Type) {
+			o.sent[c.Type]++
+		}
+	}
+	if world != nil {
+		o.coverage = replay.CoverageOf(world)
+	}
+	if o.err != nil || o.finding != nil || run%checkCycle > 1 {
+		return o
+	}
+	if o.finding, o.err = s.check(ctx, f); errors.Is(o.err, kernel.ErrUnsaved) {
+		o.unchecked, o.err = o.err, nil
+	}
+	o.checked = o.unchecked == nil
+	return o
+}

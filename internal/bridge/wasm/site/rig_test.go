@@ -1,0 +1,102 @@
+package site_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/molen-sim/molen/cli"
+	"github.com/molen-sim/molen/internal/bridge/browsertest"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/must"
+)
+
+const checkout = "../../../../"
+
+func run(ctx context.Context, p cli.Program, args ...string) (code int, output string) {
+	var out strings.Builder
+	return p.Run(ctx, args, &out, &out), out.String()
+}
+
+func write(dir, name, text string) string {
+	must.Do(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	return filepath.Join(dir, name)
+}
+
+// mockWasm passes for a wasm file, so that export builds none.
+func mockWasm(t *testing.T) string {
+	dir := t.TempDir()
+	write(dir, "wasm_exec.js", "// Go's")
+	return write(dir, "molen.wasm", "\x00asm"+wasm.Release)
+}
+
+// firstSite is the export that builds the wasm file, which the others then take.
+var firstSite string
+
+func TestMain(m *testing.M) {
+	firstSite = must.Get(os.MkdirTemp("", "molen-site"))
+	defer os.RemoveAll(firstSite)
+	m.Run()
+}
+
+var buildFirstSite = sync.OnceValues(func() (int, string) {
+	return run(context.Background(), cli.Program{}, "export", arena, "--out", firstSite)
+})
+
+// exported returns the folder of a sample's site, with the real wasm file.
+func exported(t *testing.T, sample string, flags ...string) string {
+	t.Helper()
+	browsertest.Need(t)
+	if code, out := buildFirstSite(); code != 0 {
+		t.Fatal(out)
+	}
+	dir := t.TempDir()
+	args := []string{"export", checkout + "samples/" + sample, "--out", dir, "--wasm", firstSite + "/molen.wasm"}
+	if code, out := run(t.Context(), cli.Program{}, append(args, flags...)...); code != 0 {
+		t.Fatal(out)
+	}
+	return dir
+}
+
+// serve gives a folder's URL, and what pages post to "result" there.
+func serve(t *testing.T, dir string) (string, <-chan []byte) {
+	results := make(chan []byte, 2)
+	routes := http.NewServeMux()
+	routes.Handle("/game/", http.StripPrefix("/game", http.FileServer(http.Dir(dir))))
+	routes.HandleFunc("POST /game/result", func(_ http.ResponseWriter, r *http.Request) { results <- must.Get(io.ReadAll(r.Body)) })
+	server := httptest.NewServer(routes)
+	t.Cleanup(server.Close)
+	return server.URL + "/game/", results
+}
+
+func node(t *testing.T, dir, script string) []byte {
+	t.Helper()
+	write(dir, "package.json", `{"type": "module"}`)
+	c := exec.CommandContext(t.Context(), "node", write(dir, "main.js", script))
+	c.Dir, c.Stderr = dir, t.Output()
+	out, err := c.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+// firefox opens a page in a new profile, which has its background traffic switched off.
+func firefox(t *testing.T, url string) {
+	t.Helper()
+	profile := t.TempDir()
+	write(profile, "user.js", string(must.Get(os.ReadFile("testdata/firefox.user.js"))))
+	c := exec.CommandContext(t.Context(), "firefox-esr", "--headless", "--no-remote", "--profile", profile, url)
+	c.Env = append(os.Environ(), "HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1", "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
+	if err := c.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = c.Wait() }) // the test's context has killed it
+}

@@ -1,0 +1,233 @@
+package mrec
+
+import (
+	"encoding/binary"
+	"errors"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/text/wtf8"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Tick is what went into one step, and what came of it.
+type Tick struct {
+	Number   int64
+	Messages []kernel.Message // sent before the step
+	Commands []kernel.Command // in the order they ran
+
+	Digested    bool // it has a checksum
+	Checksum    uint64
+	Unheard     bool // its writer, such as a relay, did not see the events
+	Events      int64
+	EventDigest uint32
+
+	Fault string // what ended the step, if it did not finish
+	Acts  []Act  // in a trace
+}
+
+// The stages that are not systems.
+const (
+	StageMessages = "$messages"
+	StageCommands = "$commands"
+)
+
+// Running returns the stage and the script that act inside the open scopes. Either may be "".
+func Running(scopes []kernel.Scope) (stage, script string) {
+	for _, scope := range scopes {
+		switch scope.Kind {
+		case kernel.ScopeMessage:
+			stage = StageMessages
+		case kernel.ScopeCommands:
+			stage = StageCommands
+		case kernel.ScopeSystem:
+			stage = scope.Name
+		case kernel.ScopeScript:
+			script = scope.Name
+		}
+	}
+	return stage, script
+}
+
+// An Act is one thing that a system or a script did.
+type Act struct {
+	Kind          ActKind
+	Stage, Script string // a system or one of the constants; "" outside a script
+	Draws         int64
+	door.Write    // of an event: its type is the Component, its payload the Value
+}
+
+// ActKind says what an Act is.
+type ActKind uint8
+
+// The kinds.
+const (
+	Drew ActKind = iota
+	Emitted
+	Wrote
+)
+
+const (
+	hasMessages = 1 << iota
+	hasCommands
+	hasDigests
+	hasEvents
+	hasFault
+	hasActs
+	isUnheard
+	allFlags = 1<<iota - 1
+)
+
+func flagIf(set bool, flag byte) byte {
+	if set {
+		return flag
+	}
+	return 0
+}
+
+func appendText(b []byte, text string) []byte { return append(appendCount(b, len(text)), text...) }
+
+func appendCount(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
+
+// appendValue ends the JSON with a zero byte, which JSON text never holds.
+func appendValue(b []byte, v value.Value) []byte {
+	if v.Defined() {
+		b = v.AppendJSON(b)
+	}
+	return append(b, 0)
+}
+
+func (t *Tick) appendTo(b []byte) []byte {
+	flags := flagIf(len(t.Messages) > 0, hasMessages) | flagIf(len(t.Commands) > 0, hasCommands) |
+		flagIf(t.Digested, hasDigests) | flagIf(t.Events > 0, hasEvents) |
+		flagIf(t.Fault != "", hasFault) | flagIf(len(t.Acts) > 0, hasActs) | flagIf(t.Unheard, isUnheard)
+	b = append(b, flags)
+	if flags&hasMessages != 0 {
+		b = appendCount(b, len(t.Messages))
+		for _, m := range t.Messages {
+			b = appendValue(appendText(b, m.Plugin), m.Data)
+		}
+	}
+	if flags&hasCommands != 0 {
+		b = appendCount(b, len(t.Commands))
+		for _, c := range t.Commands {
+			b = appendValue(appendText(appendText(b, c.Source), c.Type), c.Payload)
+			b = binary.AppendVarint(binary.AppendVarint(b, c.Tick-t.Number), c.Seq)
+		}
+	}
+	if flags&hasDigests != 0 {
+		b = binary.LittleEndian.AppendUint64(b, t.Checksum)
+	}
+	if flags&hasEvents != 0 {
+		b = binary.LittleEndian.AppendUint32(binary.AppendVarint(b, t.Events), t.EventDigest)
+	}
+	if flags&hasFault != 0 {
+		b = appendText(b, t.Fault)
+	}
+	if flags&hasActs != 0 {
+		b = appendCount(b, len(t.Acts))
+		for _, a := range t.Acts {
+			b = binary.AppendVarint(appendText(appendText(append(b, byte(a.Kind)), a.Stage), a.Script), a.Draws)
+			b = appendValue(appendText(appendText(b, a.Entity), a.Component), a.Value)
+		}
+	}
+	return b
+}
+
+// A Cursor reads the ticks of one chunk in turn.
+type Cursor struct {
+	chunk Chunk
+	data  string
+	read  int64
+	err   error
+}
+
+var errMalformed = errors.New("malformed")
+
+// More reports whether a tick is left. The zero Cursor has none.
+func (c *Cursor) More() bool { return c.read < c.chunk.Count }
+
+// Next returns the next tick, of which there must be one.
+func (c *Cursor) Next() (*Tick, error) {
+	t := &Tick{Number: c.chunk.Tick + c.read}
+	c.read++
+	flags := c.take(1)[0]
+	t.Unheard = flags&isUnheard != 0
+	for n := c.count(flags & hasMessages); n > 0 && c.err == nil; n-- {
+		t.Messages = append(t.Messages, kernel.Message{Plugin: c.text(), Data: c.value()})
+	}
+	for n := c.count(flags & hasCommands); n > 0 && c.err == nil; n-- {
+		t.Commands = append(t.Commands, kernel.Command{
+			Source: c.text(), Type: c.text(), Payload: c.value(), Tick: t.Number + c.signed(), Seq: c.signed(),
+			TickExecuted: kernel.Some(t.Number),
+		})
+	}
+	if t.Digested = flags&hasDigests != 0; t.Digested {
+		t.Checksum = binary.LittleEndian.Uint64([]byte(c.take(8)))
+	}
+	if flags&hasEvents != 0 {
+		t.Events, t.EventDigest = c.signed(), binary.LittleEndian.Uint32([]byte(c.take(4)))
+	}
+	if flags&hasFault != 0 {
+		t.Fault = c.text()
+	}
+	for n := c.count(flags & hasActs); n > 0 && c.err == nil; n-- {
+		t.Acts = append(t.Acts, Act{
+			Kind: ActKind(c.take(1)[0]), Stage: c.text(), Script: c.text(), Draws: c.signed(),
+			Write: door.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
+		})
+	}
+	if c.err != nil || flags > allFlags || !c.More() && c.data != "" {
+		return nil, c.chunk.damaged("does not hold the ticks that it should")
+	}
+	return t, nil
+}
+
+// take returns n bytes; past the end, up to eight zeros.
+func (c *Cursor) take(n uint64) string {
+	if n > uint64(len(c.data)) {
+		c.err, c.data = errMalformed, ""
+		return "\x00\x00\x00\x00\x00\x00\x00\x00"
+	}
+	taken := c.data[:n]
+	c.data = c.data[n:]
+	return taken
+}
+
+func (c *Cursor) unsigned() uint64 {
+	n, size := binary.Uvarint([]byte(c.data[:min(len(c.data), binary.MaxVarintLen64)]))
+	if size <= 0 {
+		c.err = errMalformed
+		return 0
+	}
+	c.data = c.data[size:]
+	return n
+}
+
+func (c *Cursor) signed() int64 {
+	n := c.unsigned()
+	return int64(n>>1) ^ -int64(n&1)
+}
+
+func (c *Cursor) count(flag byte) uint64 {
+	if flag == 0 {
+		return 0
+	}
+	return c.unsigned()
+}
+
+// text and value copy, so that what a world keeps does not hold the whole chunk.
+func (c *Cursor) text() string { return wtf8.Clean(strings.Clone(c.take(c.unsigned()))) }
+
+func (c *Cursor) value() (v value.Value) {
+	text, rest, found := strings.Cut(c.data, "\x00")
+	var err error
+	if c.data = rest; text != "" {
+		v, err = value.Parse(strings.Clone(text))
+	}
+	if !found || err != nil {
+		c.err = errMalformed
+	}
+	return v
+}
