@@ -49,7 +49,7 @@ func (s *session) check() *cobra.Command {
 		Example: `  molen check win.replay.json
   molen check scene.json --ticks 300
   molen check scene.json --ticks 100 --commands win.replay.json
-  molen check match.mrec --scene scene.json`,
+  molen check run.mrec --scene scene.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			s.console = io.Discard // each tick runs many times
 			if len(args) > 0 && isRecording(args[0]) {
