@@ -1,4 +1,4 @@
-# The systems that .ci/run can only compile for.
+# The tests, and the fixtures on the systems that .ci/run can only compile for.
 name: platforms
 
 on:
@@ -9,6 +9,17 @@ permissions:
   contents: read
 
 jobs:
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: go.mod
+      - name: Test, lint, and look for races
+        run: .ci/run test lint race
+
   fixtures:
     strategy:
       fail-fast: false
