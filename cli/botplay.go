@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
 )
@@ -34,7 +35,7 @@ type bot struct {
 func (s *session) playBot(ctx context.Context, g game, flags botFlags) (err error) {
 	if flags.reports != "" {
 		if err := os.MkdirAll(flags.reports, 0o755); err != nil {
-			return cannotWrite(flags.reports, err)
+			return atomicfile.CannotWrite(flags.reports, err)
 		}
 	}
 	b := &bot{session: s, flags: flags, began: time.Now()}
@@ -151,7 +152,7 @@ func (b *bot) keep(pattern string, report []byte) string {
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return cannotWrite(b.flags.reports, err).Error()
+		return atomicfile.CannotWrite(b.flags.reports, err).Error()
 	}
 	return "its report is " + file.Name()
 }

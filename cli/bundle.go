@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -64,7 +65,7 @@ func checkUnreleased(file string, data []byte) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return cannotWrite(file, err)
+		return atomicfile.CannotWrite(file, err)
 	}
 	if info.Size() == int64(len(data)) {
 		if old, err := os.ReadFile(filepath.Clean(file)); err != nil || bytes.Equal(old, data) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/ignored"
 	"github.com/molen-sim/molen/cli/internal/plot"
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
@@ -100,7 +101,7 @@ func (s *session) diffRecordings(ctx context.Context, files [2]string, flags dif
 	if err := s.printEither(flags.json, report.JSON(), report.String()); err != nil || flags.plot == "" {
 		return !report.Passed(), err
 	}
-	if err := replaceFile(flags.plot, series.SVG(files[0], files[1], report.Tick.Or(-1))); err != nil || flags.json {
+	if err := atomicfile.Write(flags.plot, series.SVG(files[0], files[1], report.Tick.Or(-1))); err != nil || flags.json {
 		return !report.Passed(), err
 	}
 	line := "plotted to " + flags.plot

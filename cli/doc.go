@@ -13,7 +13,7 @@
 //   - help.go, completion.go, output.go: help; shell completion; results, warnings and errors
 //   - worlds.go, overlays.go, seed.go, strict.go: from arguments to a function that builds a world
 //   - run.go, runevents.go: one run without a window
-//   - files.go, fixturefile.go, recordings.go: reading files; replace.go, rewrite.go: replacing them
+//   - files.go, fixturefile.go, recordings.go: reading files; rewrite.go: editing them
 //
 // What needs no session is under internal: screen (colour and the progress bar), suite
 // (replay's reports), sweep, inspect, profile and ignored.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
@@ -96,7 +97,7 @@ func (e *exhibit) write(ctx context.Context, found *fuzz.Finding) (err error) {
 		beside, _ := corpus.Assertions(file)
 		text, err := readText(e.flags.assert)
 		if err == nil {
-			err = replaceFile(beside, []byte(text))
+			err = atomicfile.Write(beside, []byte(text))
 		}
 		if err != nil {
 			return err
@@ -116,21 +117,18 @@ func (e *exhibit) writeFixture(file string, f replay.Fixture) (err error) {
 		return err
 	}
 	f.Seed = value.Merge(e.seed.seed, f.Seed)
-	d, err := newDraft(file)
-	if err != nil {
-		return err
-	}
-	defer d.discard()
-	if err := d.fill(append(f.JSON().AppendIndented(nil), '\n')); err != nil {
-		return err
-	}
-	checksums, trace, _ := corpus.Companions(file)
-	for _, old := range []string{checksums, trace} { // of a fixture that --force replaces
-		if err := os.Remove(old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return cannotWrite(old, err)
+	return atomicfile.Stream(file, func(d *atomicfile.Draft) error {
+		if err := d.Fill(append(f.JSON().AppendIndented(nil), '\n')); err != nil {
+			return err
 		}
-	}
-	return d.commit()
+		checksums, trace, _ := corpus.Companions(file)
+		for _, old := range []string{checksums, trace} { // of a fixture that --force replaces
+			if err := os.Remove(old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return atomicfile.CannotWrite(old, err)
+			}
+		}
+		return nil
+	})
 }
 
 // expect records the run as far as it gets, since replay needs a result.

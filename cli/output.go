@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -78,9 +79,9 @@ func counted[N int | int64](n N, noun string) string {
 // writeGenerated writes a file, and any folder above it, and says so.
 func (s *session) writeGenerated(file string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return cannotWrite(file, err)
+		return atomicfile.CannotWrite(file, err)
 	}
-	if err := replaceFile(file, data); err != nil {
+	if err := atomicfile.Write(file, data); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(s.stdout, "wrote %s\n", document.Escape(file))

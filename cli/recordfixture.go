@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
@@ -21,7 +22,7 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	unlock := lockFixture(file)
 	defer unlock()
 	if err := errors.Join(corpus.Recover(file), corpus.Abandon(file)); err != nil {
-		return "", cannotWrite(file, err)
+		return "", atomicfile.CannotWrite(file, err)
 	}
 	f, err := p.openFixture(file)
 	if err != nil {
@@ -37,13 +38,13 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	if traceFile, there := corpus.Trace(file); there || p.flags.trace {
 		files = append(files, traceFile)
 	}
-	drafts := make([]*draft, len(files))
+	drafts := make([]*atomicfile.Draft, len(files))
 	for i, name := range files {
-		if drafts[i], err = newDraft(name); err != nil {
+		if drafts[i], err = atomicfile.NewDraft(name); err != nil {
 			return "", err
 		}
-		defer drafts[i].discard()
-		drafts[i].removeOlder()
+		defer drafts[i].Discard()
+		drafts[i].RemoveOlder()
 	}
 	var trace io.Writer
 	if len(drafts) > 2 {
@@ -56,10 +57,10 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	if err != nil {
 		return "", inFile(file, err)
 	}
-	if err := cmp.Or(drafts[0].fill(text), drafts[1].fill(f.Expected.Checksums.Bytes())); err != nil {
+	if err := cmp.Or(drafts[0].Fill(text), drafts[1].Fill(f.Expected.Checksums.Bytes())); err != nil {
 		return "", err
 	}
-	if err := commitFixture(drafts); err != nil {
+	if err := commitFixture(file, drafts); err != nil {
 		return "", err
 	}
 	return describeRecorded(f.Fixture, files), nil
@@ -95,17 +96,16 @@ func (f *fixtureFile) recordedText() ([]byte, error) {
 }
 
 // commitFixture puts in place the draft of a fixture, and after it those of its companions.
-func commitFixture(drafts []*draft) error {
+func commitFixture(fixture string, drafts []*atomicfile.Draft) error {
 	complete := make([]corpus.Draft, len(drafts))
 	for i, d := range drafts {
-		if err := d.finish(); err != nil {
+		if err := d.Finish(); err != nil {
 			return err
 		}
-		complete[i] = corpus.Draft{File: d.temporary.Name(), Target: d.target}
+		complete[i] = corpus.Draft{File: d.Name(), Target: d.Target()}
 	}
-	fixture := drafts[0].file
 	if err := corpus.Commit(complete[0], complete[1:]...); err != nil {
-		return errors.Join(cannotWrite(fixture, err), corpus.Abandon(fixture))
+		return errors.Join(atomicfile.CannotWrite(fixture, err), corpus.Abandon(fixture))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
@@ -77,10 +78,10 @@ func readRecording(file string) (*replay.Recording, io.Closer, error) {
 // startRecording records w's steps straight into a file, so that a run that is
 // killed leaves what it had. Stop completes the file.
 func startRecording(file string, w *kernel.World, opts replay.RecordOptions) (stop func() error, err error) {
-	if occupied(file) && !isRecording(file) {
+	if atomicfile.Occupied(file) && !isRecording(file) {
 		return nil, fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", file, recordingExtension)
 	}
-	out, finish, err := replaceLive(file)
+	out, finish, err := atomicfile.Live(file)
 	if err != nil {
 		return nil, err
 	}

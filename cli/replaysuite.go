@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/molen-sim/molen/cli/internal/suite"
+	"github.com/molen-sim/molen/cli/internal/sweep"
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
 )
 
@@ -49,28 +50,20 @@ func (p replayer) playAll(ctx context.Context, files []string, each func(suite.R
 	const parts = 100 // of one file, on the bar
 	progress, finish := p.screen.Progress(fmt.Sprintf("replaying %d files", len(files)))
 	defer finish()
-	results := make([]chan suite.Result, len(files))
-	for i := range results {
-		results[i] = make(chan suite.Result, 1)
+	var done atomic.Int64
+	play := func(_ context.Context, i int64) suite.Result {
+		var counted int64
+		advance := func(n, total int64) {
+			gained := max(0, n*parts/max(1, total)-counted)
+			counted += gained
+			progress(done.Add(gained), int64(len(files))*parts)
+		}
+		defer advance(1, 1)
+		return p.play(ctx, files[i], advance)
 	}
-	var next, done atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		go func() {
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				var counted int64
-				advance := func(n, total int64) {
-					gained := max(0, n*parts/max(1, total)-counted)
-					counted += gained
-					progress(done.Add(gained), int64(len(files))*parts)
-				}
-				result := p.play(ctx, files[i], advance)
-				advance(1, 1)
-				results[i] <- result
-			}
-		}()
-	}
-	for _, result := range results {
-		each(<-result)
+	// After an interrupt, each remaining file still gets a result, which says so.
+	for result := range sweep.InOrder(context.WithoutCancel(ctx), int64(len(files)), play) {
+		each(result)
 	}
 }
 
@@ -101,5 +94,5 @@ func (s *session) writeJUnit(file string, results []suite.Result) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(file, data)
+	return atomicfile.Write(file, data)
 }

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -32,7 +32,7 @@ func logEvents(file string, w *kernel.World, run func() error) error {
 		return run()
 	}
 	var ran error
-	err := replaceStreamed(file, func(draft io.Writer) error {
+	err := atomicfile.Stream(file, func(draft *atomicfile.Draft) error {
 		out := bufio.NewWriter(draft) // keeps its first error for Flush
 		var unreadable error
 		w.On("*", func(e *kernel.Event) error {
@@ -46,7 +46,7 @@ func logEvents(file string, w *kernel.World, run func() error) error {
 			return nil
 		})
 		ran = run()
-		return cannotWrite(file, cmp.Or(unreadable, out.Flush()))
+		return atomicfile.CannotWrite(file, cmp.Or(unreadable, out.Flush()))
 	})
 	return errors.Join(ran, err)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/animation"
 	"github.com/molen-sim/molen/internal/stage"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -82,7 +83,7 @@ func (s *session) shoot(ctx context.Context, r *reel, flags shotFlags) error {
 		return err
 	}
 	var what string
-	err = replaceStreamed(flags.out, func(out io.Writer) (err error) {
+	err = atomicfile.Stream(flags.out, func(out *atomicfile.Draft) (err error) {
 		if flags.animated() {
 			what, err = s.film(ctx, out, r, renderer, span, flags)
 			return err
@@ -91,7 +92,7 @@ func (s *session) shoot(ctx context.Context, r *reel, flags shotFlags) error {
 			return err
 		}
 		what = fmt.Sprint("tick ", r.world.Tick())
-		return cannotWrite(flags.out, png.Encode(out, renderer.Draw(r.world)))
+		return atomicfile.CannotWrite(flags.out, png.Encode(out, renderer.Draw(r.world)))
 	})
 	if err != nil {
 		return err
@@ -132,5 +133,5 @@ func (s *session) film(ctx context.Context, out io.Writer, r *reel, renderer *re
 		gif.Add(renderer.Draw(r.world))
 		report(frame+1, frames)
 	}
-	return fmt.Sprintf("%s, ticks %d to %d", counted(frames, "frame"), first, r.world.Tick()), cannotWrite(flags.out, gif.Encode(out))
+	return fmt.Sprintf("%s, ticks %d to %d", counted(frames, "frame"), first, r.world.Tick()), atomicfile.CannotWrite(flags.out, gif.Encode(out))
 }

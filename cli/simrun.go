@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/profile"
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -54,7 +55,7 @@ func (s *session) simRun() *cobra.Command {
 			if err := flags.checkEvents(save); err != nil {
 				return misuse{err}
 			}
-			if occupied(save) && !isKeyframe(save) {
+			if atomicfile.Occupied(save) && !isKeyframe(save) {
 				return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", save)
 			}
 			g, err := s.gameFor(args)
@@ -109,7 +110,7 @@ func (s *session) saveKeyframe(file string, w *kernel.World) error {
 	if k.NeedsReplay() {
 		s.warn(file + ` can be compared but not loaded: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 	}
-	return replaceFile(file, k.Bytes())
+	return atomicfile.Write(file, k.Bytes())
 }
 
 func describeRun(g game, run *replay.Run, results []assertion.Result, hash bool) string {

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
@@ -65,5 +64,5 @@ func writePNG(file string, img image.Image) error {
 	if err := errors.Join(png.Encode(&data, img), os.MkdirAll(filepath.Dir(file), 0o755)); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(file, data.Bytes(), 0o644)
+	return atomicfile.Write(file, data.Bytes())
 }

@@ -5,11 +5,11 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/text/document"
 )
 
 // A history tells the ticks that a world runs again from those that are new to it.
@@ -30,7 +30,7 @@ func (e *engine) newConsole(id string, out io.Writer) *goja.Object {
 			}
 			line = fmt.Sprintf("tick %d %s", tick, line)
 		}
-		_, _ = io.WriteString(out, printable(line)+"\n") // nor on whether that worked
+		_, _ = io.WriteString(out, document.EscapeControls(line)+"\n") // nor on whether that worked
 		return nil
 	}
 	return e.frozen(e.object(e.method("log", write), e.method("warn", write)))
@@ -42,19 +42,6 @@ func (r *realm) logLine(id string, arguments []goja.Value) string {
 		line += " " + r.inspect(argument, 0)
 	}
 	return line
-}
-
-// printable spells out control characters, so that text cannot drive a terminal.
-func printable(text string) string {
-	var b strings.Builder
-	for _, c := range text {
-		if unicode.IsControl(c) && c != '\n' && c != '\t' {
-			fmt.Fprintf(&b, `\u%04x`, c)
-		} else {
-			b.WriteRune(c)
-		}
-	}
-	return b.String()
 }
 
 // How much of a value inspect shows.

@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -43,7 +44,7 @@ func (f *failure) Error() string {
 		notes = append(notes, "called from "+strings.Join(f.places[1:], ", "))
 	}
 	if entity := value.String(f.entity).Brief(); f.entity != "" && !strings.Contains(text, entity) {
-		notes = append(notes, "last entity touched: "+printable(entity))
+		notes = append(notes, "last entity touched: "+document.EscapeControls(entity))
 	}
 	if len(notes) > 0 {
 		text += " (" + strings.Join(notes, "; ") + ")"
@@ -166,9 +167,9 @@ func (r *realm) mend(thrown goja.Value) goja.Value {
 
 func (r *realm) describeThrown(thrown goja.Value) string {
 	if o, ok := thrown.(*goja.Object); ok && o.ClassName() == "Error" {
-		return printable(r.inspect(o, 0))
+		return document.EscapeControls(r.inspect(o, 0))
 	}
-	return "threw " + printable(r.inspect(thrown, 1))
+	return "threw " + document.EscapeControls(r.inspect(thrown, 1))
 }
 
 var missingName = regexp.MustCompile(`^(?:TypeError: Object has no member '(\w+)'|ReferenceError: (\w+) is not defined)$`)

@@ -42,7 +42,7 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 		return edited, err
 	}
 	log := r.function("log", func(c goja.FunctionCall) goja.Value {
-		_, _ = io.WriteString(console, printable(r.logLine(s.ID, c.Arguments))+"\n")
+		_, _ = io.WriteString(console, document.EscapeControls(r.logLine(s.ID, c.Arguments))+"\n")
 		return nil
 	})
 	rng := r.method("rng", func(goja.FunctionCall) goja.Value { // where the hint for Math.random leads

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -121,5 +122,5 @@ func name(v goja.Value) (text string, ok bool) {
 func absent(v goja.Value) bool { return goja.IsUndefined(v) || goja.IsNull(v) }
 
 func (r *realm) refuseArgument(verb, expected string, got goja.Value) {
-	r.check(verb, fmt.Errorf("expected %s, got %s", expected, printable(r.inspect(got, inspectDepth-1))))
+	r.check(verb, fmt.Errorf("expected %s, got %s", expected, document.EscapeControls(r.inspect(got, inspectDepth-1))))
 }

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
+	"github.com/molen-sim/molen/internal/atomicfile"
 )
 
 const sumsFile = "SHA256SUMS"
@@ -72,7 +72,7 @@ func release(ctx context.Context, env environment, targets []target, out string,
 }
 
 func save(name string, data []byte, log io.Writer) error {
-	if err := atomicwriter.WriteFile(name, data, 0o644); err != nil {
+	if err := atomicfile.Write(name, data); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(log, "wrote", name)

@@ -78,9 +78,19 @@ func (r *Report) Error() string {
 // Escape returns text as one line that a terminal shows and does not obey:
 // characters that control the cursor or the writing direction become \uXXXX.
 func Escape(text string) string {
+	return escape(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) })
+}
+
+// EscapeControls is Escape for text of several lines, which scripts may read: it
+// escapes only control characters, and keeps line feeds and tabs.
+func EscapeControls(text string) string {
+	return escape(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
+}
+
+func escape(text string, escaped func(rune) bool) string {
 	var b strings.Builder
 	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		if escaped(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)

@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
-	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/internal/atomicfile"
 )
 
 const ledgerName = ".molen-export.json"
@@ -98,12 +96,8 @@ func (l ledger) write(dir string) error {
 }
 
 func put(file string, data []byte) error {
-	err := os.MkdirAll(filepath.Dir(file), 0o755)
-	if err == nil {
-		err = atomicwriter.WriteFile(file, data, 0o644)
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return atomicfile.CannotWrite(file, err)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, textfile.WithoutPath(err))
-	}
-	return nil
+	return atomicfile.Write(file, data)
 }

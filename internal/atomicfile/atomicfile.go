@@ -1,4 +1,6 @@
-package cli
+// Package atomicfile replaces files so that a failure leaves the old one whole.
+// Its errors name the file that the caller asked for, never a temporary one.
+package atomicfile
 
 import (
 	"cmp"
@@ -14,59 +16,55 @@ import (
 	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
-// replaceFile writes a file whole or not at all. It keeps an old file's
+// Write writes a file whole or not at all. It keeps an old file's
 // permissions, and writes through a symbolic link.
-func replaceFile(file string, data []byte) error {
-	d, err := newDraft(file)
-	if err != nil {
-		return err
-	}
-	defer d.discard()
-	if err := d.fill(data); err != nil {
-		return err
-	}
-	return d.commit()
+func Write(file string, data []byte) error {
+	return Stream(file, func(d *Draft) error { return d.Fill(data) })
 }
 
-// replaceStreamed is replaceFile for what may not fit in memory. If write fails,
-// the old file stays; atomicwriter's stream has no way to give up.
-func replaceStreamed(file string, write func(io.Writer) error) error {
-	d, err := newDraft(file)
+// Stream is Write for what may not fit in memory. If write fails,
+// the old file stays.
+func Stream(file string, write func(*Draft) error) error {
+	d, err := NewDraft(file)
 	if err != nil {
 		return err
 	}
-	defer d.discard()
+	defer d.Discard()
 	if err := write(d); err != nil {
 		return err
 	}
-	return d.commit()
+	if err := d.Finish(); err != nil {
+		return err
+	}
+	return CannotWrite(file, os.Rename(d.Name(), d.target))
 }
 
-// A draft is a temporary file beside the one that it is to replace.
-type draft struct {
+// A Draft is a temporary file beside the one that it is to replace.
+type Draft struct {
 	namedWriter
 	temporary *os.File
-	target    string // the real path of the file
+	target    string
 	mode      fs.FileMode
 }
 
-func newDraft(file string) (*draft, error) {
+// NewDraft is for a caller that renames several drafts together. It must call Discard.
+func NewDraft(file string) (*Draft, error) {
 	target, mode, err := destination(file)
 	if err != nil {
-		return nil, cannotWrite(file, err)
+		return nil, CannotWrite(file, err)
 	}
 	temporary, err := os.CreateTemp(filepath.Dir(target), draftPrefix(target))
 	if err != nil {
-		return nil, cannotWrite(file, err)
+		return nil, CannotWrite(file, err)
 	}
-	return &draft{namedWriter{temporary, file}, temporary, target, mode}, nil
+	return &Draft{namedWriter{temporary, file}, temporary, target, mode}, nil
 }
 
 // draftPrefix begins the name of each draft of a file. Digits end it.
 func draftPrefix(target string) string { return ".tmp-" + filepath.Base(target) + "-" }
 
-// removeOlder removes the other drafts of the same file, which a killed process left.
-func (d *draft) removeOlder() {
+// RemoveOlder removes the other drafts of the same file, which a killed process left.
+func (d *Draft) RemoveOlder() {
 	folder := filepath.Dir(d.target)
 	entries, _ := os.ReadDir(folder) // they do no harm if they stay
 	for _, entry := range entries {
@@ -77,29 +75,28 @@ func (d *draft) removeOlder() {
 	}
 }
 
-// fill writes the whole of a file that will be read whole.
-func (d *draft) fill(data []byte) error {
+// Fill writes the whole of a file that will be read whole.
+func (d *Draft) Fill(data []byte) error {
 	if len(data) > textfile.MaxBytes {
-		return cannotWrite(d.file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
+		return CannotWrite(d.file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
 	}
 	_, err := d.Write(data)
 	return err
 }
 
-// finish makes the draft ready to be renamed.
-func (d *draft) finish() error {
-	return cannotWrite(d.file, cmp.Or(d.temporary.Sync(), d.temporary.Close(), os.Chmod(d.temporary.Name(), d.mode)))
+// Finish makes the draft ready to be renamed.
+func (d *Draft) Finish() error {
+	return CannotWrite(d.file, cmp.Or(d.temporary.Sync(), d.temporary.Close(), os.Chmod(d.temporary.Name(), d.mode)))
 }
 
-func (d *draft) commit() error {
-	if err := d.finish(); err != nil {
-		return err
-	}
-	return cannotWrite(d.file, os.Rename(d.temporary.Name(), d.target))
-}
+// Name returns the path of the temporary file.
+func (d *Draft) Name() string { return d.temporary.Name() }
 
-// discard removes the draft, unless it has been renamed.
-func (d *draft) discard() {
+// Target returns the real path of the file to replace.
+func (d *Draft) Target() string { return d.target }
+
+// Discard removes the draft, unless it has been renamed.
+func (d *Draft) Discard() {
 	_ = d.temporary.Close()
 	_ = os.Remove(d.temporary.Name())
 }
@@ -112,32 +109,32 @@ type namedWriter struct {
 
 func (w namedWriter) Write(data []byte) (int, error) {
 	n, err := w.out.Write(data)
-	return n, cannotWrite(w.file, err)
+	return n, CannotWrite(w.file, err)
 }
 
-// replaceLive creates a file that others may read as it grows, and that a killed
+// Live creates a file that others may read as it grows, and that a killed
 // process leaves. An old one waits beside it. Finish is told whether the writing
 // failed, and then puts that one back.
-func replaceLive(file string) (out io.Writer, finish func(error) error, err error) {
+func Live(file string) (out io.Writer, finish func(error) error, err error) {
 	putBack, discard := func() error { return nil }, func() {}
 	target, mode := file, fs.FileMode(0o666)
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 		if target, mode, err = destination(file); err != nil {
-			return nil, nil, cannotWrite(file, err)
+			return nil, nil, CannotWrite(file, err)
 		}
 		old := target + ".old-" + rand.Text()[:6]
 		if err := os.Rename(target, old); err != nil {
-			return nil, nil, cannotWrite(file, err)
+			return nil, nil, CannotWrite(file, err)
 		}
 		putBack, discard = func() error { return os.Rename(old, target) }, func() { _ = os.Remove(old) }
 	}
 	live, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE, mode)
 	if err != nil {
-		return nil, nil, errors.Join(cannotWrite(file, err), putBack())
+		return nil, nil, errors.Join(CannotWrite(file, err), putBack())
 	}
 	return namedWriter{live, file}, func(err error) error {
 		if err = cmp.Or(err, live.Close()); err != nil {
-			return errors.Join(cannotWrite(file, err), putBack())
+			return errors.Join(CannotWrite(file, err), putBack())
 		}
 		discard()
 		return nil
@@ -161,7 +158,8 @@ func destination(file string) (string, fs.FileMode, error) {
 
 var errCannotWrite = errors.New("cannot write")
 
-func cannotWrite(file string, err error) error {
+// CannotWrite adds the name of the file to an error, once. It returns nil for nil.
+func CannotWrite(file string, err error) error {
 	if link, ok := errors.AsType[*os.LinkError](err); ok {
 		err = link.Err
 	}
@@ -171,8 +169,8 @@ func cannotWrite(file string, err error) error {
 	return fmt.Errorf("%w %s: %w", errCannotWrite, file, textfile.WithoutPath(err))
 }
 
-// occupied reports whether writing a file would replace something.
-func occupied(file string) bool {
+// Occupied reports whether writing a file would replace something.
+func Occupied(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
