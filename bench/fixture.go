@@ -36,17 +36,19 @@ func aLongFixture() []row {
 	scene, fixture := filepath.Join(folder, "scene.json"), filepath.Join(folder, "long.replay.json")
 	must.Do(os.WriteFile(scene, []byte(walkerScene), 0o600))
 	must.Do(os.WriteFile(fixture, f.JSON().AppendIndented(nil), 0o600))
-	molen := func(args ...string) func() {
-		return func() {
-			var problems strings.Builder
-			if (cli.Program{}).Run(context.Background(), args, io.Discard, &problems) != 0 {
-				panic(fmt.Sprint(args, problems.String()))
-			}
-		}
-	}
 	t := race(5, molen("sim", "run", scene, "--commands", fixture, "--ticks", fmt.Sprint(ticks), "--hash"), molen("replay", fixture, "--record"), molen("replay", fixture))
 	return []row{
 		{"Recording a fixture of 36,000 ticks, with a command in each", ratio(t[1], t[0]), "× `sim run` of it", atMost(4), brief(t[1])},
 		{"Replaying it", ratio(t[2], t[0]), "× `sim run` of it", atMost(4), brief(t[2])},
+	}
+}
+
+// molen returns a function that runs a command, which must succeed.
+func molen(args ...string) func() {
+	return func() {
+		var problems strings.Builder
+		if (cli.Program{}).Run(context.Background(), args, io.Discard, &problems) != 0 {
+			panic(fmt.Sprint(args, problems.String()))
+		}
 	}
 }

@@ -2,22 +2,18 @@ package main
 
 import (
 	"bytes"
-	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/molen-sim/molen/internal/bridge/wasm"
-	"github.com/molen-sim/molen/internal/bridge/wasm/site"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/scene"
 )
 
 //go:embed wasm.mjs
@@ -25,11 +21,14 @@ var wasmTimer []byte
 
 func wasmTrials() []trial { return []trial{{"wasm-speed", wasmSpeed}, {"wasm-size", wasmSize}} }
 
-// crowdSite is what "molen export" makes of crowd.
-func crowdSite() site.Site {
-	f, _ := load("crowd")
-	game, _, err := wasm.Pack(workloads, path.Join("testdata/crowd", f.Scene), scene.Options{})
-	return must.Get(site.New(must.Get(game, err), site.Room{}, must.Get(site.Build(context.Background(), site.Program))))
+// exportCrowd writes the site of crowd to a new folder, which the caller removes.
+func exportCrowd() (dir string) {
+	dir = must.Get(os.MkdirTemp("", "molen-bench"))
+	game := must.Get(os.MkdirTemp("", "molen-bench"))
+	defer os.RemoveAll(game)
+	must.Do(os.CopyFS(game, workloads))
+	molen("export", filepath.Join(game, "testdata/crowd/scene.json"), "--out", dir)()
+	return dir
 }
 
 // wasmSpeed runs the same ticks here and in Node, in turns, so that a busy machine slows both.
@@ -38,11 +37,10 @@ func wasmSpeed() []row {
 	if _, err := exec.LookPath("node"); err != nil {
 		return []row{{work, 0, "", goal{}, "not measured: node is not installed"}}
 	}
-	dir := must.Get(os.MkdirTemp("", "molen-bench"))
-	defer func() { must.Do(os.RemoveAll(dir)) }()
-	files := crowdSite()
-	files["timer.mjs"], files["package.json"] = wasmTimer, []byte(`{"type": "module"}`)
-	must.Do(files.Write(dir))
+	dir := exportCrowd()
+	defer os.RemoveAll(dir)
+	must.Do(os.WriteFile(filepath.Join(dir, "timer.mjs"), wasmTimer, 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"type": "module"}`), 0o600))
 
 	node := exec.Command("node", filepath.Join(dir, "timer.mjs"))
 	node.Stderr = os.Stderr
@@ -77,8 +75,15 @@ func wasmSize() []row {
 	if _, err := exec.LookPath("brotli"); err != nil {
 		return []row{{work, 0, "", goal{}, "not measured: brotli is not installed"}}
 	}
-	files := crowdSite()
-	delete(files, "game.json")
+	dir := exportCrowd()
+	defer os.RemoveAll(dir)
+	files := map[string][]byte{}
+	must.Do(filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name() != "game.json" && entry.Name() != ".molen-export.json" {
+			files[entry.Name()], err = os.ReadFile(file)
+		}
+		return err
+	}))
 	var rows []row
 	for _, quality := range []string{"11", "9"} { // Brotli's default, which takes minutes, and a server's quicker one
 		megabytes := map[string]float64{}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/internal/atomicfile"
-	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/bundle"
+	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/site"
 	"github.com/molen-sim/molen/internal/bridge/wasm"
-	"github.com/molen-sim/molen/internal/bridge/wasm/site"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/bundle"
+	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/bridge/wasm/site"
+	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -230,8 +230,19 @@ func TestAnExportedSiteCanBeUpdated(t *testing.T) {
 	eachRelease(t, func(t *testing.T) {
 		folder := t.TempDir()
 		must.Do(os.CopyFS(folder, os.DirFS("site")))
-		if err := (site.Site{"index.html": []byte("new")}).Write(folder); err != nil {
-			t.Error(err)
+		exportSite(t, folder)
+		if !strings.Contains(string(read(filepath.Join(folder, "index.html"))), "play.js") {
+			t.Error("the old page is still there")
 		}
 	})
+}
+
+// exportSite runs molen export with a mock of the wasm file, so that none is built.
+func exportSite(t *testing.T, folder string) {
+	mock := filepath.Join(t.TempDir(), "molen.wasm")
+	must.Do(write(mock, []byte("\x00asm"+wasm.Release)))
+	must.Do(write(filepath.Join(filepath.Dir(mock), "wasm_exec.js"), nil))
+	if _, stderr, exit := molen("export", "camp/scene.json", "--out", folder, "--wasm", mock); exit != 0 {
+		t.Fatal(stderr)
+	}
 }

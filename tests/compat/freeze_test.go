@@ -6,10 +6,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/bridge/wasm/site"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -32,6 +32,7 @@ func TestFreeze(t *testing.T) {
 		t.Chdir(folder)
 		freezeRuns(t)
 		freezeParts()
+		freezeSite(t)
 		freezeReload()
 		freezeMatches()
 		must.Do(write(linkFile, pack(linkExchange())))
@@ -70,11 +71,19 @@ func freezeRuns(t *testing.T) {
 
 func freezeParts() {
 	must.Do(write("30-60.delta.json", keyframe.NewDelta(keyframeAt(30), keyframeAt(60)).Bytes()))
-	must.Do(site.Site{"index.html": []byte("old")}.Write("site"))
 	w := must.Get(loadScene("game/scene.json").Build(kernel.Match{}))
 	must.Do(keyframeAt(30).Load(w))
 	for _, id := range []string{"car", "plane"} {
 		must.Do(write(id+".snapshot", must.Get(vehicle.Snapshot(w, w.ID(id)))))
+	}
+}
+
+// freezeSite keeps export's list, and one of the files that it names.
+func freezeSite(t *testing.T) {
+	folder := t.TempDir()
+	exportSite(t, folder)
+	for _, name := range []string{".molen-export.json", "index.html"} {
+		must.Do(write(filepath.Join("site", name), read(filepath.Join(folder, name))))
 	}
 }
 

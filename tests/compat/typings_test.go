@@ -78,7 +78,7 @@ func TestScriptsCatchABreak(t *testing.T) {
 var javaScriptExport = regexp.MustCompile(`(?m)^export (?:async )?(?:function|class|const|let) (\w+)`)
 
 func browserSource() string {
-	const page = checkout + "/internal/bridge/wasm/site/page/"
+	const page = checkout + "/cli/internal/site/page/"
 	return string(must.Get(os.ReadFile(page+"molen.d.ts"))) + "\x00" + string(must.Get(os.ReadFile(page+"molen.js")))
 }
 

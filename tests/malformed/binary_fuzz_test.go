@@ -1,18 +1,14 @@
 package malformed
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"math"
 	"slices"
 	"testing"
-	"testing/fstest"
 
-	"github.com/molen-sim/molen/internal/bundle"
 	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
@@ -113,43 +109,6 @@ func FuzzRecording(f *testing.F) {
 			_ = unpanicked(t, err)
 		}
 	})
-}
-
-func FuzzBundle(f *testing.F) {
-	seed := must.Get(must.Get(bundle.Pack(checkout, frozen+"camp", frozen+"camp/scene.json", options)).Bytes())
-	f.Add(seed, []byte{})
-	f.Add(seed, []byte("a change"))
-	f.Fuzz(func(t *testing.T, file, dice []byte) {
-		defer boundAllocation(t)()
-		open := func(file []byte) (*bundle.Bundle, error) {
-			return bundle.Read(fstest.MapFS{"a.zip": {Data: file}}, "a.zip")
-		}
-		for _, file := range [][]byte{file, rezipped(t, seed, dice)} {
-			b, err := open(file)
-			if err != nil {
-				continue
-			}
-			_ = unpanicked(t, b.Check(options))
-			if again, err := open(must.Get(b.Bytes())); err != nil || again.FileName() != b.FileName() {
-				t.Fatalf("%q does not read back: %v", b.FileName(), err)
-			}
-		}
-	})
-}
-
-// rezipped spoils a bundle's manifest.
-func rezipped(t *testing.T, file, dice []byte) []byte {
-	var out bytes.Buffer
-	in, archive := must.Get(zip.NewReader(bytes.NewReader(file), int64(len(file)))), zip.NewWriter(&out)
-	for _, entry := range in.File {
-		data := must.Get(fs.ReadFile(in, entry.Name))
-		if entry.Name == "bundle.json" {
-			data = spoiled(t, value.MustParse(string(data)), dice).AppendJSON(nil)
-		}
-		must.Get(must.Get(archive.CreateHeader(&zip.FileHeader{Name: entry.Name})).Write(data))
-	}
-	must.Do(archive.Close())
-	return out.Bytes()
 }
 
 func FuzzHeightmap(f *testing.F) {

@@ -18,7 +18,7 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 )
 
-const checkout = "../../../../"
+const checkout = "../../../"
 
 func run(ctx context.Context, p cli.Program, args ...string) (code int, output string) {
 	var out strings.Builder

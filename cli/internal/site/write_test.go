@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/bridge/wasm/site"
+	"github.com/molen-sim/molen/cli/internal/site"
 )
 
 func TestAReadOnlyFileOfAnEarlierExportStays(t *testing.T) {

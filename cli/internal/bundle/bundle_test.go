@@ -113,7 +113,7 @@ func TestTheWasmFileLinksNoZip(t *testing.T) {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("needs the go command")
 	}
-	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../cmd/molen-wasm")
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../../cmd/molen-wasm")
 	list.Env = append(list.Environ(), "GOOS=js", "GOARCH=wasm")
 	if deps := strings.Fields(string(must.Get(list.Output()))); slices.Contains(deps, "archive/zip") || !slices.Contains(deps, "syscall/js") {
 		t.Errorf("it links %q", deps)
