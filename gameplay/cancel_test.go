@@ -1,7 +1,6 @@
 package gameplay
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 

@@ -3,7 +3,7 @@ package gameplay
 import (
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/kernel"
 )
 
 // ease maps a tween's progress to how far its value has come.
@@ -32,7 +32,7 @@ func ease(easing string, t float64) (float64, error) {
 		return 1 - float64(cube(g)/2), nil
 	}
 	known := []string{"linear", "quadIn", "quadOut", "quadInOut", "cubicIn", "cubicOut", "cubicInOut"}
-	return 0, fmt.Errorf("unknown easing %q%s", easing, spell.Suffix(easing, known))
+	return 0, fmt.Errorf("unknown easing %q%s", easing, kernel.Suggest(easing, known))
 }
 
 func cube(x float64) float64 { return float64(float64(x*x) * x) }

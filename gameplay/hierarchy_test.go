@@ -2,7 +2,6 @@ package gameplay
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 

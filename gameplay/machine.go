@@ -1,9 +1,6 @@
 package gameplay
 
-import (
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/kernel"
-)
+import "github.com/molen-sim/molen/kernel"
 
 // A Machine is a state machine that events drive. An event whose payload has a
 // member "entity" reaches only that entity's; any other reaches all of them.
@@ -47,7 +44,6 @@ const (
 )
 
 type machineListener struct {
-	behind   backstage.World
 	world    *kernel.World
 	machines *kernel.Rows1[Machine]
 	depth    int
@@ -57,7 +53,7 @@ type machineListener struct {
 }
 
 func newMachineListener(w *kernel.World) *machineListener {
-	return &machineListener{world: w, behind: backstage.Of(w), machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
+	return &machineListener{world: w, machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
 }
 
 func (l *machineListener) hear(e *kernel.Event) error {
@@ -73,7 +69,7 @@ func (l *machineListener) hear(e *kernel.Event) error {
 	}
 	l.depth++
 	defer func() { l.depth-- }()
-	switch id, named, err := addressee(l.behind, e); {
+	switch id, named, err := entityOf(e); {
 	case err != nil:
 		return err
 	case !named:

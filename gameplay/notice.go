@@ -1,7 +1,6 @@
 package gameplay
 
 import (
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -27,10 +26,10 @@ func (n *notice) JSON() (value.Value, error) {
 	), nil
 }
 
-// addressee is the backstage's Addressee, without converting a notice.
-func addressee(behind backstage.World, e *kernel.Event) (id kernel.ID, named bool, err error) {
+// entityOf is [kernel.Event.Entity], without converting a notice.
+func entityOf(e *kernel.Event) (id kernel.ID, named bool, err error) {
 	if n, ok := e.Payload.(*notice); ok {
 		return n.entity, true, nil
 	}
-	return behind.Addressee(e)
+	return e.Entity()
 }

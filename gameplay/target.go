@@ -1,7 +1,6 @@
 package gameplay
 
 import (
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -9,7 +8,6 @@ import (
 // A target is the place that one tween writes to.
 type target struct {
 	world     *kernel.World
-	behind    backstage.World
 	entity    kernel.ID
 	component string
 	path      path
@@ -54,14 +52,14 @@ func (t *target) writeJSON(numbers []float64, array bool) error {
 	for _, s := range t.path {
 		t.keys = append(t.keys, s.key)
 	}
-	if t.behind.PutAt(t.entity, t.component, t.keys, leaf) {
+	if t.world.SetPart(t.entity, t.component, t.keys, leaf) {
 		return nil
 	}
 	data, err := t.path.with(t.world.Get(t.entity, t.component), leaf)
 	if err != nil {
 		return err
 	}
-	return t.behind.Put(t.entity, t.component, data)
+	return t.world.SetUnchecked(t.entity, t.component, data)
 }
 
 // writePose reports whether the numbers fitted a vector that the pose has.

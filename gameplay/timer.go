@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -82,7 +80,7 @@ func (t *Timer) sound() error {
 	if err := value.Number(t.RepeatEvery.Or(t.TicksLeft)).CheckFinite(); err != nil {
 		return value.Within(err, "ticks")
 	}
-	return value.Within(shape.SoundJSON(t.Payload), "payload")
+	return value.Within(kernel.CheckStorable(t.Payload), "payload")
 }
 
 // CancelTimer stops a timer that [After] or [Every] made. One that is due in
@@ -95,7 +93,6 @@ func CancelTimerOn(w *kernel.World, id kernel.ID, timerID string) {
 }
 
 type timerSystem struct {
-	behind backstage.World
 	lists  *kernel.Rows1[TimerList]
 	desk   *timerDesk
 	due    []Timer
@@ -103,7 +100,7 @@ type timerSystem struct {
 }
 
 func newTimerSystem(w *kernel.World) *timerSystem {
-	return &timerSystem{behind: backstage.Of(w), lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
+	return &timerSystem{lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
 }
 
 func (s *timerSystem) run(t *kernel.Tick) error {
@@ -149,5 +146,5 @@ func (s *timerSystem) fire(w *kernel.World, id kernel.ID, t *Timer) error {
 	if t.Payload.Kind() != value.KindNull {
 		s.notice.payload = t.Payload
 	}
-	return s.behind.Emit(t.Event, &s.notice)
+	return w.EmitPayload(t.Event, &s.notice)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -104,7 +103,7 @@ func TestPoseWritesMatchJSONWrites(t *testing.T) {
 				numbers, array := []float64{10, 20, 30, 40}[:max(n, 1)], n > 0
 				write := func(through func(*target, []float64, bool) error) string {
 					g := newGame(t, `{"a": {"localTransform": `+pose+`}}`)
-					place := target{world: g.World, behind: backstage.Of(g.World)}
+					place := target{world: g.World}
 					place.open(g.ID("a"), "localTransform")
 					place.path.parse(text)
 					return fmt.Sprint(through(&place, numbers, array), g.Get(g.ID("a"), "localTransform"))

@@ -3,7 +3,6 @@ package gameplay
 import (
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -25,7 +24,7 @@ type tweenSystem struct {
 }
 
 func newTweenSystem(w *kernel.World) *tweenSystem {
-	return &tweenSystem{world: w, lists: kernel.Query1(w, Tweens.Write()), target: target{world: w, behind: backstage.Of(w)}}
+	return &tweenSystem{world: w, lists: kernel.Query1(w, Tweens.Write()), target: target{world: w}}
 }
 
 func (s *tweenSystem) run(*kernel.Tick) error {
@@ -134,7 +133,7 @@ func (s *tweenSystem) announce(id kernel.ID, end *ending) error {
 	err := TweenCompletions.Emit(w, TweenCompletion{id, end.tween.ID})
 	if event, ok := end.tween.EmitOnComplete.Get(); ok && err == nil {
 		s.notice = notice{world: w, entity: id}
-		return s.target.behind.Emit(event, &s.notice)
+		return w.EmitPayload(event, &s.notice)
 	}
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -62,11 +61,11 @@ func TestPutAt(t *testing.T) {
 	id, two := ids[0], value.Int(2)
 	before := w.Hash()
 	for _, path := range [][]string{{}, {"pos"}, {"pos", "3"}, {"pos", "x"}, {"pos", "0", "0"}, {"scale", "0"}, {"size"}} {
-		if backstage.Of(w).PutAt(id, "transform", path, two) || w.Hash() != before {
+		if w.SetPart(id, "transform", path, two) || w.Hash() != before {
 			t.Errorf("%v was written", path)
 		}
 	}
-	ok := backstage.Of(w).PutAt(id, "transform", []string{"scale"}, value.Numbers(1, 1, 1)) && backstage.Of(w).PutAt(id, "transform", []string{"scale", "1"}, two)
+	ok := w.SetPart(id, "transform", []string{"scale"}, value.Numbers(1, 1, 1)) && w.SetPart(id, "transform", []string{"scale", "1"}, two)
 	if got := w.Get(id, "transform").Get("scale").String(); !ok || got != "[1,2,1]" {
 		t.Errorf("got %v, %s", ok, got)
 	}

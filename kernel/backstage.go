@@ -15,21 +15,11 @@ func (b backstage) Enter(scope Scope)   { b.w.enter(scope) }
 func (b backstage) Leave(scope Scope)   { b.w.leave(scope) }
 func (b backstage) Track() door.Tracker { return newTracker(b.w) }
 
-func (b backstage) Emit(eventType string, payload Payload) error { return b.w.emit(eventType, payload) }
-func (backstage) Addressee(e *Event) (ID, bool, error)           { return e.addressee() }
 func (backstage) AppendEvent(to []byte, e *Event) []byte         { return e.appendForDigest(to) }
 
 func (b backstage) Emitting() []*Event {
 	d := &b.w.events
 	return d.events[:d.depth:d.depth]
-}
-
-func (b backstage) Put(id ID, component string, data value.Value) error {
-	return b.w.setJSON(id, component, data, false)
-}
-
-func (b backstage) PutAt(id ID, component string, path []string, data value.Value) bool {
-	return b.w.putAt(id, component, path, data)
 }
 
 func (b backstage) AppendParts(parts []door.Part) []door.Part { return b.w.appendParts(parts) }

@@ -3,6 +3,8 @@ package kernel
 import (
 	"slices"
 
+	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -40,6 +42,13 @@ func (w *World) Revision(id ID, component string) (revision uint64, ok bool) {
 // looks like a typo.
 func (w *World) Set(id ID, component string, data value.Value) error {
 	return w.setJSON(id, component, data, true)
+}
+
+// SetUnchecked is [World.Set] without the component's rules, such as a "min" tag or a
+// Validate method. It refuses only what the component cannot hold. It is for a
+// system that may pass through invalid values, as a tween does.
+func (w *World) SetUnchecked(id ID, component string, data value.Value) error {
+	return w.setJSON(id, component, data, false)
 }
 
 func (w *World) setJSON(id ID, component string, data value.Value, validate bool) error {
@@ -128,3 +137,11 @@ func (w *World) Select(with, without []string) []ID {
 	}
 	return f.AppendIDs(nil)
 }
+
+// CheckStorable returns an error if state cannot hold v: if it has a NaN or an
+// infinity, or is nested too deep. Call it on JSON that goes in through an [Amender].
+func CheckStorable(v value.Value) error { return shape.SoundJSON(v) }
+
+// Suggest returns the end of a message about a name that is not among the known ones:
+// `; did you mean "x"?`, or a list of them if they are few, or "".
+func Suggest(name string, known []string) string { return spell.Suffix(name, known) }

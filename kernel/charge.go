@@ -23,6 +23,43 @@ func (w *World) Charge(steps int64) error {
 	return w.pollInterrupt()
 }
 
+// Charging reports whether a script is running, and so whether [World.Charge] counts.
+// The period changes whenever the scripts' budget is filled: in each tick, and after
+// a restore. Its value must never decide a result.
+func (w *World) Charging() (period uint64, running bool) { return w.meter.Period, w.meter.Running() }
+
+// EntityCount returns how many entities there are, with those that wait for the flush.
+func (w *World) EntityCount() int { return w.taken }
+
+// ScriptWrites counts the writes to the component that scripts have caused, and those
+// of them that added it to an entity. Only a change within one period of
+// [World.Charging] has a meaning: pass them to [RebuildCharge.Due].
+func (t *ComponentOf[T]) ScriptWrites(w *World) (writes, additions uint64) {
+	c := w.storeOf(t.def).metered
+	return c.Writes, c.Additions
+}
+
+// A RebuildCharge decides when a script pays for rebuilding an index. Whether the real
+// index is stale differs between peers, so this models one that is current at the first
+// query of each tick. K stands for what the index is built from. The zero value is ready.
+type RebuildCharge[K comparable] struct {
+	period uint64
+	inputs K
+}
+
+// Due reports whether a script's query must pay for a rebuild: whether the inputs
+// differ from those of the query before it in this period. The first query of a
+// period is free, since no loop can repeat it.
+func (r *RebuildCharge[K]) Due(w *World, inputs K) bool {
+	period, running := w.Charging()
+	if !running {
+		return false
+	}
+	due := r.period == period && r.inputs != inputs
+	r.period, r.inputs = period, inputs
+	return due
+}
+
 // What the kernel itself charges.
 const (
 	stepsPerVerb        = 8

@@ -8,10 +8,12 @@
 //   - Read and write it: [ComponentOf], [World.Spawn], [Query2]; or by name and as
 //     JSON, [World.Get], [World.SpawnJSON], [World.Select].
 //   - Write in bulk, or keep an index: [ComponentOf.Amender], [ComponentOf.Watch].
+//   - Write a field that data names, as tweens do: [World.SetPart], [World.SetUnchecked].
+//   - Take settings from a scene, and check it: [Plugin].Settings, [Scene].
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].
 //   - Play with others: [Match], [Join], [Leave].
 //   - Tell what happened: [DefineEvent], [World.Emit], [World.On].
-//   - Offer a function to scripts: [DefineVerb], [World.Charge].
+//   - Offer a function to scripts: [DefineVerb], [World.Charge], [RebuildCharge].
 //   - Stop a tick that runs long: [Config].Interrupt.
 //   - Patch a game: [Plugin].Version, [Migration], [World.LoadVersion].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer].

@@ -41,7 +41,10 @@ func (e *Event) appendForDigest(b []byte) []byte {
 	return shape.Coder(encodeName).AppendCoded(b, payload)
 }
 
-func (e *Event) addressee() (id ID, named bool, err error) {
+// Entity returns the id in the payload's member "entity", and whether there is such
+// a member. The id is zero if the member is not a string. It does not convert a
+// payload of [EventOf] to JSON.
+func (e *Event) Entity() (id ID, named bool, err error) {
 	if b, boxed := e.Payload.(interface{ entity() (ID, bool, bool) }); boxed {
 		if id, named, ok := b.entity(); ok {
 			return id, named, nil
@@ -106,10 +109,12 @@ func (list *listenerList) tidy() {
 // Emit calls the listeners of an event, depth first, and returns the first
 // error from one. An undefined payload means none.
 func (w *World) Emit(eventType string, payload value.Value) error {
-	return w.emit(eventType, JSONPayload(payload))
+	return w.EmitPayload(eventType, JSONPayload(payload))
 }
 
-func (w *World) emit(eventType string, payload Payload) error {
+// EmitPayload is [World.Emit] for a payload that becomes JSON only if a listener
+// asks. It suits an event whose type is data, for which there is no [EventOf].
+func (w *World) EmitPayload(eventType string, payload Payload) error {
 	w.mustBeUnsealed()
 	w.audit.note(eventEmitted, eventType)
 	d := &w.events
@@ -180,7 +185,7 @@ func (t *EventOf[T]) Emit(w *World, payload T) error {
 	b := boxes[d.depth].(*box[T])
 	b.data = payload
 	t.def.shape.Unshare(unsafe.Pointer(&b.data))
-	return w.emit(t.def.name, b)
+	return w.EmitPayload(t.def.name, b)
 }
 
 // On is [World.On] with the payload as a T, which is good until hear returns.

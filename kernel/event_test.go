@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -77,7 +76,7 @@ func TestListenersShareOnePayload(t *testing.T) {
 		return nil
 	})
 	w.On("*", func(e *kernel.Event) error {
-		id, named, err := backstage.Of(w).Addressee(e)
+		id, named, err := e.Entity()
 		log.add(fmt.Sprintf("%v/%s/%v", must.Get(e.JSON()), w.Name(id), named))
 		return err
 	})

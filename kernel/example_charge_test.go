@@ -27,3 +27,27 @@ func ExampleWorld_Charge() {
 	fmt.Println(errors.Is(w.Step(), kernel.ErrLimit))
 	// Output: true
 }
+
+// A verb with an index charges a script that makes it stale between two queries.
+func ExampleRebuildCharge() {
+	var rebuild kernel.RebuildCharge[uint64] // in a real plugin, one for each world
+	query := kernel.DefineVerb("search()", "Searches an index of transforms.", func(w *kernel.World) error {
+		writes, _ := kernel.Transforms.ScriptWrites(w)
+		if !rebuild.Due(w, writes) {
+			fmt.Println("free")
+			return nil
+		}
+		fmt.Println("pays for", w.EntityCount())
+		return w.Charge(int64(w.EntityCount()))
+	})
+	script := scripting.Script{ID: "s", Source: `molen.on('tick', () => {
+		molen.search(); molen.search(); molen.spawn({transform: {pos: [0, 0, 0]}}); molen.search();
+	})`}
+	program := must.Get(scripting.Compile([]scripting.Script{script}, scripting.Options{}))
+	w := must.Get(kernel.New(kernel.Config{}, kernel.Plugin{Name: "index", Verbs: []*kernel.Verb{query}}, program.Plugin(nil)))
+	must.Do(w.Step())
+	// Output:
+	// free
+	// free
+	// pays for 1
+}

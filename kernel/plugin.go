@@ -34,6 +34,15 @@ type Plugin struct {
 	// Migrations bring the saves of other versions to the world's.
 	Migrations []Migration
 
+	// Settings declares keys of a scene's document, as the JSON text of a JSON Schema's
+	// "properties". It may use type, enum, minimum, maximum, minLength of 1, items,
+	// minItems, maxItems, properties and required. An object takes no other keys. A string
+	// with "format": "path" names a file, relative to the document that gives it.
+	Settings string
+	// Configure is called once as a scene that uses the plugin loads. It may check the
+	// scene, and change p, which is that scene's copy of the plugin.
+	Configure func(s Scene, p *Plugin) error
+
 	Probe Probe
 }
 

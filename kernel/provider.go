@@ -12,6 +12,9 @@ import (
 // which no save holds: that of a script with no checkpoint, or other [Provider].Unsaved.
 var ErrUnsaved = errors.New("declares no checkpoint")
 
+// ScriptsProvider is the name of the [Provider] that holds the scripts' molen.state.
+const ScriptsProvider = "$scripts"
+
 // A Provider saves and restores state that fits no component.
 type Provider struct {
 	Name     string // its key among a keyframe's plugins

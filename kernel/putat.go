@@ -8,8 +8,11 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// putAt replaces one part of a flat component, or reports false and changes nothing.
-func (w *World) putAt(id ID, component string, path []string, data value.Value) bool {
+// SetPart is [World.SetUnchecked] of a flat component with one part replaced, without
+// the rest passing through JSON. The path is of keys and decimal indices. It reports
+// false, and changes nothing, if the component is absent or not flat, if the path
+// leads through something absent, or if the part cannot hold the data.
+func (w *World) SetPart(id ID, component string, path []string, data value.Value) bool {
 	w.mustBeUnsealed()
 	s := w.byName[component]
 	if s == nil || !s.flat {

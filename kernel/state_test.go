@@ -5,7 +5,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -119,7 +118,7 @@ func TestLoadKeepsWhatBreaksOnlyARule(t *testing.T) {
 	id := must.Get(w.Spawn())
 	data := parse(`{"x":0,"target":"","boost":-1}`)
 	fails(t, w.Set(id, "body", data), `entity "e0": body.boost`, "at least 0")
-	must.Do(backstage.Of(w).Put(id, "body", data))
+	must.Do(w.SetUnchecked(id, "body", data))
 	must.Do(fresh.Load(must.Get(w.Save())))
 	same(t, fresh.Get(id, "body").String(), data.String())
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-const scriptsProvider = "$scripts"
+
 
 // Load replaces the state of w, which keeps its systems, listeners and seed. If
 // there is an error, w is as it was.
@@ -28,7 +28,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if err := k.content.CheckDrift(ContentOf(w)); err != nil && !migrates { // a migration answers for the content
 		return err
 	}
-	if k.NeedsReplay() && slices.Contains(backstage.Of(w).Providers(), scriptsProvider) {
+	if k.NeedsReplay() && slices.Contains(backstage.Of(w).Providers(), kernel.ScriptsProvider) {
 		return fmt.Errorf(`the keyframe is of tick %d, and a script %w: without "checkpoint": "state", its run can only be replayed from tick 0`,
 			k.Tick(), kernel.ErrUnsaved)
 	}
@@ -49,7 +49,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 // NeedsReplay reports whether a world with scripts refuses the keyframe, with
 // [kernel.ErrUnsaved].
 func (k *Keyframe) NeedsReplay() bool {
-	return k.Tick() > 0 && k.state.Providers.Get(scriptsProvider).Get("requiresReplay").Bool()
+	return k.Tick() > 0 && k.state.Providers.Get(kernel.ScriptsProvider).Get("requiresReplay").Bool()
 }
 
 // WithoutContent returns the keyframe with no content identity, so that it loads

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/roll"
 )
@@ -23,18 +22,14 @@ type colliderCache struct {
 	mapped   []kernel.ID
 	isMapped bool
 
-	meter   *work.Meter
-	inputs  [2]*work.Component
-	rebuild work.Rebuild[uint64]
+	rebuild kernel.RebuildCharge[uint64]
 
 	changed []kernel.ID
 	found   []int
 }
 
 func newColliderCache(w *kernel.World, fill roll.Colliders) *colliderCache {
-	meter, _ := kernel.Lookup[*work.Meter](w)
 	return &colliderCache{
-		meter: meter, inputs: [2]*work.Component{meter.Component(kernel.Transforms.Name()), meter.Component(Colliders.Name())},
 		fill: fill, places: map[kernel.ID]int{},
 		watches: [2]*kernel.Watch{kernel.Transforms.Watch(w), Colliders.Watch(w)},
 	}
@@ -64,8 +59,13 @@ const (
 // chargeQuery pays for a search across the whole tree, and for a new list if the
 // script has added to it. The nodes really visited depend on the tree's history.
 func (c *colliderCache) chargeQuery(w *kernel.World) error {
+	if _, running := w.Charging(); !running {
+		return w.Charge(0)
+	}
+	_, transforms := kernel.Transforms.ScriptWrites(w)
+	_, colliders := Colliders.ScriptWrites(w)
 	steps := int64(dmath.Int32(dmath.Sqrt(float64(c.Len())))) / 4
-	if c.rebuild.Due(c.meter, c.inputs[0].Additions+c.inputs[1].Additions) {
+	if c.rebuild.Due(w, transforms+colliders) {
 		steps += int64(c.Len() / collidersPerStep)
 	}
 	return w.Charge(steps)

@@ -3,13 +3,11 @@ package physics
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/planar"
 	"github.com/molen-sim/molen/physics/internal/rig"
@@ -53,7 +51,7 @@ func TestPatchesBetweenQueriesNeedNoNewList(t *testing.T) {
 		t.Errorf("the colliders were listed %d times, want once and then for each of 3 destructions", lists)
 	}
 
-	w.Must(backstage.Of(w.World).Put(ids[0], "collider", value.MustParse(`{"shape": "circle", "radius": 0, "layer": 1, "mask": 1}`)))
+	w.Must(w.SetUnchecked(ids[0], "collider", value.MustParse(`{"shape": "circle", "radius": 0, "layer": 1, "mask": 1}`)))
 	for range 2 {
 		_, err := OverlapCircle(w.World, dmath.Vec3{}, 1, AllLayers)
 		rig.WantError(t, err, "collider.radius is 0")

@@ -3,7 +3,6 @@ package scene
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -40,16 +39,16 @@ func (l *loader) flatten(file string, scene value.Value) (merged value.Value, la
 
 // ancestry reads the bases of a scene, and returns them before it.
 func (l *loader) ancestry(file string, scene value.Value) ([]layer, error) {
-	bounds := loader{fsys: l.fsys, Options: l.Options, project: l.project}
-	if bounds.project == nil {
+	bounds := &loader{fsys: l.fsys, Options: l.Options, project: l.project}
+	if l.project == nil {
 		var err error
-		if bounds.project, err = FindProject(l.fsys, path.Dir(file), l.Options); err != nil {
+		if bounds, err = loaderAt(l.fsys, file, l.Options); err != nil {
 			return nil, err
 		}
 	}
 	chain := []layer{newLayer("", file, scene)}
 	for last := chain[0]; last.Get("extends").Defined(); chain = append(chain, last) {
-		name, base, err := l.readBase(&bounds, chain)
+		name, base, err := l.readBase(bounds, chain)
 		if err != nil {
 			return nil, l.naming(last.file, value.Within(err, "extends"))
 		}

@@ -17,7 +17,7 @@ type loader struct {
 	asked   string   // the file that the caller named
 	project *Project // nil if there is none
 	files   []string
-	claimed []string // the files that overlays name in their own folders
+	modFiles []string // the files that overlays name in their own folders
 
 	terrainDigest string      // "" without a terrain
 	vocabulary    *vocabulary // of the scene that was loaded

@@ -3,7 +3,6 @@ package scene
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
-	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -28,30 +26,6 @@ func (s *Scene) Notes() value.Value {
 		return value.Value{}
 	}
 	return value.Object(value.M("overlays", value.ArrayOf(len(s.overlays), func(i int) value.Value { return value.String(s.overlays[i]) })))
-}
-
-// ResolveFixture returns the scene of the fixture at from, and opts with the
-// fixture's overlays before their own. A *value.Error is about the fixture.
-func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (string, Options, error) {
-	project, err := FindProject(fsys, path.Dir(from), opts)
-	if err != nil {
-		return "", opts, err
-	}
-	l := loader{fsys: fsys, Options: opts, project: project}
-	file, err := l.resolve(from, f.Scene)
-	if err != nil {
-		return "", opts, value.Within(err, "scene")
-	}
-	overlays := make([]string, len(f.Overlays))
-	for i, relative := range f.Overlays {
-		if mod, ok := modAt(from, relative); ok {
-			overlays[i] = mod
-		} else if overlays[i], err = l.resolve(from, relative); err != nil {
-			return "", opts, value.Within(err, "overlays", strconv.Itoa(i))
-		}
-	}
-	opts.Overlays = append(overlays, opts.Overlays...)
-	return file, opts, nil
 }
 
 // A layer is one file's share in a scene that has bases or overlays.
@@ -145,7 +119,7 @@ func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (v
 		for _, key := range keys {
 			if p := v.Get(key).Text(); p != "" && !path.IsAbs(p) && !strings.ContainsAny(p, `\:`) { // validation refuses the rest
 				file := path.Join(path.Dir(over.file), p)
-				l.claim(over, file)
+				l.allowModFile(over, file)
 				v = v.With(value.M(key, value.String(relativeTo(sceneFile, file))))
 			}
 		}

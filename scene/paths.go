@@ -1,12 +1,15 @@
 package scene
 
 import (
+	"strconv"
+	"slices"
 	"fmt"
 	"io/fs"
 	"iter"
 	"path"
 	"strings"
 
+	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -16,11 +19,77 @@ import (
 // project; without a project, inside the enclosing git repository, or else Go
 // module, or else the document's own folder.
 func Resolve(fsys fs.FS, from, relative string, opts Options) (string, error) {
-	project, err := FindProject(fsys, path.Dir(from), opts)
+	l, err := loaderAt(fsys, from, opts)
 	if err != nil {
 		return "", err
 	}
-	l := loader{fsys: fsys, Options: opts, project: project}
+	return l.resolve(from, relative)
+}
+
+// Root returns the highest folder that the paths of the document in a file may reach.
+func Root(fsys fs.FS, file string, opts Options) (string, error) {
+	l, err := loaderAt(fsys, file, opts)
+	if err != nil {
+		return path.Dir(file), err
+	}
+	if root, _ := l.root(path.Dir(file)); inside(root, file) {
+		return root, nil
+	}
+	return path.Dir(file), nil
+}
+
+// ResolveOverlay is [Resolve] for an overlay that a fixture or a recording names. One
+// called mod.json may lie outside the root, and its folder is then a root of its own.
+func ResolveOverlay(fsys fs.FS, from, relative string, opts Options) (string, error) {
+	l, err := loaderAt(fsys, from, opts)
+	if err != nil {
+		return "", err
+	}
+	return l.resolveOverlay(from, relative)
+}
+
+// ResolveFixture returns the scene of the fixture at from, and opts with the fixture's
+// overlays before their own. An overlay that both name counts once, as one of opts.
+// A *value.Error is about the fixture.
+func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (string, Options, error) {
+	l, err := loaderAt(fsys, from, opts)
+	if err != nil {
+		return "", opts, err
+	}
+	file, err := l.resolve(from, f.Scene)
+	if err != nil {
+		return "", opts, value.Within(err, "scene")
+	}
+	overlays := make([]string, len(f.Overlays))
+	for i, relative := range f.Overlays {
+		if overlays[i], err = l.resolveOverlay(from, relative); err != nil {
+			return "", opts, value.Within(err, "overlays", strconv.Itoa(i))
+		}
+	}
+	return file, opts.after(overlays), nil
+}
+
+// after returns the options with those of the overlays that they lack before their own.
+func (o Options) after(overlays []string) Options {
+	overlays = slices.DeleteFunc(overlays, func(file string) bool { return slices.Contains(o.Overlays, file) })
+	o.Overlays = append(overlays, o.Overlays...)
+	return o
+}
+
+// loaderAt returns a loader that knows the project of the document in a file.
+func loaderAt(fsys fs.FS, file string, opts Options) (*loader, error) {
+	project, err := FindProject(fsys, path.Dir(file), opts)
+	return &loader{fsys: fsys, Options: opts, project: project}, err
+}
+
+// modFile is the name by which an overlay outside the project lets a fixture or
+// a recording, which may be a stranger's, name it.
+const modFile = "mod.json"
+
+func (l *loader) resolveOverlay(from, relative string) (string, error) {
+	if file := path.Join(path.Dir(from), relative); path.Base(file) == modFile && fs.ValidPath(file) {
+		return file, nil
+	}
 	return l.resolve(from, relative)
 }
 
@@ -39,6 +108,24 @@ func (l *loader) resolve(from, relative string) (string, error) {
 		}
 	}
 	return file, nil
+}
+
+// allowModFile lets the scene reach a file that an overlay names in its own folder.
+func (l *loader) allowModFile(over layer, file string) {
+	if over.role == overlayRole && inside(path.Dir(over.file), file) {
+		l.modFiles = append(l.modFiles, file)
+	}
+}
+
+// inMod reports whether a path that leaves root is a mod's own: one that its
+// overlay gave, or one between two files in its folder.
+func (l *loader) inMod(root, from, file string) bool {
+	if !inside(root, from) && slices.ContainsFunc(l.Overlays, func(overlay string) bool {
+		return inside(path.Dir(overlay), from) && inside(path.Dir(overlay), file)
+	}) {
+		return true
+	}
+	return slices.Contains(l.modFiles, file)
 }
 
 // root returns the folder that the documents in dir may not leave.

@@ -203,15 +203,14 @@ func (l *loader) validateFixture(doc *source) error {
 	}
 	var overlays []string
 	for i, relative := range doc.Get("overlays").Elements() {
-		file, isMod := modAt(doc.file, relative.Text())
-		if isMod {
-			doc.flag(l.missing(file), "overlays", strconv.Itoa(i))
-		} else {
-			file, _ = l.named(doc, relative, "overlays", strconv.Itoa(i))
+		file, err := l.resolveOverlay(doc.file, relative.Text())
+		if err == nil {
+			err = l.missing(file)
 		}
+		doc.flag(err, "overlays", strconv.Itoa(i))
 		overlays = append(overlays, file)
 	}
-	l.Overlays = append(overlays, l.Overlays...)
+	l.Options = l.after(overlays)
 	if f.Scene == "" {
 		l.vocabulary, _, err = l.withoutScene()
 	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok || len(doc.issues) > 0 {

@@ -77,7 +77,7 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 	e.beginTick()
 	w.OnRestore(e.beginTick)
 	w.OnRestore(func() { e.history.repeated = e.history.reached })
-	if err := w.AddProvider(kernel.Provider{Name: "$scripts", Unsaved: p.unsaved(), Save: e.saveStates, Load: e.loadStates}); err != nil {
+	if err := w.AddProvider(kernel.Provider{Name: kernel.ScriptsProvider, Unsaved: p.unsaved(), Save: e.saveStates, Load: e.loadStates}); err != nil {
 		return nil, err
 	}
 	return e, w.AddSystem("scripts", e.runTickHandlers)

@@ -1,5 +1,6 @@
-// Package backstage is the part of a world that molen's own packages need and no
-// game does. It is kept out of package kernel's API, so that it may change.
+// Package tooling is the access to a world that molen's tools need: the recorder, the
+// tracer, the script engine, coverage and typings. No plugin uses it. It is kept out of
+// package kernel's API, so that it may change.
 package backstage
 
 import (
@@ -8,13 +9,13 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Of returns the backstage of w. It costs a map lookup, so hot code keeps the result.
+// Of returns the tools' view of w. It costs a map lookup, so hot code keeps the result.
 func Of(w *kernel.World) World {
 	handle, _ := kernel.Lookup[door.Handle](w)
 	return handle.World.(World)
 }
 
-// A World is a [kernel.World] seen from behind.
+// A World is a [kernel.World] as tools see it.
 type World interface {
 	// Enter and Leave tell the observers that a scope begins and has ended.
 	Enter(scope kernel.Scope)
@@ -22,14 +23,9 @@ type World interface {
 	// Track returns a tracker that has seen the world as it is now.
 	Track() door.Tracker
 
-	// Emit is [kernel.World.Emit] for a payload in any form.
-	Emit(eventType string, payload kernel.Payload) error
 	// Emitting returns the events that are being delivered, the outermost first.
 	// They are good until the world runs on.
 	Emitting() []*kernel.Event
-	// Addressee returns the id in the payload's member "entity", and whether there
-	// is such a member. The id is zero if the member is not a string.
-	Addressee(e *kernel.Event) (id kernel.ID, named bool, err error)
 	// AppendEvent appends bytes that are the same for two events only if their types
 	// and payloads are equal as JSON text has them, whatever their form.
 	AppendEvent(b []byte, e *kernel.Event) []byte
@@ -41,15 +37,6 @@ type World interface {
 	OnCommand(commandType string, handle func(*kernel.Tick, *kernel.Delivery) error) (stop func(), err error)
 	// Handlers returns the listed handlers that have run, and the rest, in order of name.
 	Handlers() (ran, idle []door.Handler)
-
-	// Put is [kernel.World.Set] without the component's rules: it refuses only what
-	// the component cannot hold.
-	Put(id kernel.ID, component string, data value.Value) error
-	// PutAt is Put of a flat component with one part replaced, without the rest
-	// passing through JSON. The path is of keys and decimal indices. It reports false,
-	// and changes nothing, if the component is absent or not flat, if the path leads
-	// through something absent, or if the part cannot hold the data.
-	PutAt(id kernel.ID, component string, path []string, data value.Value) bool
 
 	// AppendParts appends a digest of each component, and of each other part of the
 	// state that the state hash covers, but for the tick and the command queue. Like
@@ -79,3 +66,7 @@ type World interface {
 	// Signature returns what a verb takes and gives.
 	Signature(v *kernel.Verb) door.Signature
 }
+
+// A Rebuilder builds a world again as it was before some hot reloads, which are among
+// the messages. A scene with scripts provides one, and playback looks it up.
+type Rebuilder func(messages []kernel.Message) (*kernel.World, error)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -24,13 +23,11 @@ const stepsPerField = 2
 // A surveyBill charges scripts for a survey's work, as if its board and its flow
 // fields were all made within the tick. The real ones may be older or newer.
 type surveyBill struct {
-	meter *work.Meter
-
 	// These follow from what the board was made from, whenever that was.
 	ground, blots uint64 // digests
 	covered       int64  // cells that the blots cover
 
-	rebuild work.Rebuild[[2]uint64]
+	rebuild kernel.RebuildCharge[[2]uint64]
 
 	// fields has the cells that have been paid for in each flow field, in this period.
 	fields map[fieldKey]int64
@@ -64,7 +61,7 @@ func appendFloats(to []byte, numbers ...float64) []byte {
 func (s *survey) chargeUpdate() error {
 	b := &s.bill
 	steps := int64(s.listed/builtPerStep + int(s.height)/scannedPerStep)
-	if b.rebuild.Due(b.meter, [2]uint64{b.ground, b.blots}) {
+	if b.rebuild.Due(s.world, [2]uint64{b.ground, b.blots}) {
 		steps += (int64(len(s.costs)) + b.covered) / builtPerStep
 		clear(b.fields)
 	}
@@ -74,13 +71,14 @@ func (s *survey) chargeUpdate() error {
 // chargeField pays for spreading a flow field as far as a sum of moves.
 func (s *survey) chargeField(f *field, sum uint32) error {
 	b := &s.bill
-	if !b.meter.Running() {
+	period, running := s.world.Charging()
+	if !running {
 		return nil
 	}
 	paid, known := b.fields[f.key]
 	// With more fields than this in turn, the real cache may have dropped any of them.
-	if b.period != b.meter.Period || !known && len(b.fields) >= staleRounds {
-		b.fields, b.period, paid, known = map[fieldKey]int64{}, b.meter.Period, 0, false
+	if b.period != period || !known && len(b.fields) >= staleRounds {
+		b.fields, b.period, paid, known = map[fieldKey]int64{}, period, 0, false
 	}
 	var steps int64
 	if !known {
@@ -112,9 +110,4 @@ func (x *index) chargeSearch() error {
 	steps := int64((x.measured-x.paid)/measuredPerStep) + x.tested*x.sieve.steps()
 	x.paid, x.tested = x.measured, 0
 	return x.world.Charge(1 + steps)
-}
-
-func meterOf(w *kernel.World) *work.Meter {
-	meter, _ := kernel.Lookup[*work.Meter](w)
-	return meter
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -117,9 +116,7 @@ type index struct {
 	ids   []kernel.ID // in creation order
 	spots []spot
 
-	meter      *work.Meter
-	transforms *work.Component
-	rebuild    work.Rebuild[uint64]
+	rebuild kernel.RebuildCharge[uint64]
 
 	// The rest belongs to one query.
 	sieve    sieve
@@ -149,11 +146,7 @@ type find struct {
 }
 
 func newIndex(w *kernel.World) *index {
-	meter := meterOf(w)
-	return &index{
-		world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w),
-		meter: meter, transforms: meter.Component(kernel.Transforms.Name()),
-	}
+	return &index{world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w)}
 }
 
 // indexFor returns the world's index, ready for a query.
@@ -171,7 +164,8 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 		slices.SortFunc(x.spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.at[0], b.at[0]), a.place-b.place) })
 		x.verdicts = slices.Grow(x.verdicts[:0], len(x.ids))[:len(x.ids)]
 	}
-	if x.rebuild.Due(x.meter, x.transforms.Writes) {
+	writes, _ := kernel.Transforms.ScriptWrites(w)
+	if x.rebuild.Due(w, writes) {
 		if err := w.Charge(int64(len(x.ids))); err != nil {
 			return nil, err
 		}

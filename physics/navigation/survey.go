@@ -40,7 +40,7 @@ type blot struct {
 
 func newSurvey(w *kernel.World) *survey {
 	s := &survey{
-		world: w, bill: surveyBill{meter: meterOf(w)}, grids: kernel.Query1(w, Grids.Read()),
+		world: w, grids: kernel.Query1(w, Grids.Read()),
 		obstacles: kernel.Query2(w, kernel.Transforms.Read(), Obstacles.Read()),
 	}
 	if slices.ContainsFunc(w.Plugins(), func(p kernel.Plugin) bool { return slices.Contains(p.Components, kernel.Component(physics.Colliders)) }) {

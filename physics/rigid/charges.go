@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/molen-sim/molen/gameplay"
-	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )
@@ -22,20 +21,8 @@ const (
 // A rosterBill charges a script whose query makes the engine list all bodies again,
 // because of what the script has written since its last one.
 type rosterBill struct {
-	meter      *work.Meter
-	defining   []*work.Component // a write to any of these changes the roster
-	transforms *work.Component
-	scales     uint64 // a digest of the bodies' scales, which are part of the roster too
-	rebuild    work.Rebuild[[2]uint64]
-}
-
-func newRosterBill(w *kernel.World) rosterBill {
-	meter, _ := kernel.Lookup[*work.Meter](w)
-	b := rosterBill{meter: meter, transforms: meter.Component(kernel.Transforms.Name())}
-	for _, name := range []string{Bodies.Name(), Colliders.Name(), Joints.Name(), gameplay.Parents.Name(), gameplay.LocalTransforms.Name()} {
-		b.defining = append(b.defining, meter.Component(name))
-	}
-	return b
+	scales  uint64 // a digest of the bodies' scales, which are part of the roster too
+	rebuild kernel.RebuildCharge[[2]uint64]
 }
 
 func (b *rosterBill) noteScale(scale float64) {
@@ -45,18 +32,22 @@ func (b *rosterBill) noteScale(scale float64) {
 
 // chargeRefresh also pays if the refresh failed, since the next will start again.
 func (e *engine) chargeRefresh(failed bool) error {
-	b := &e.bill
-	if !b.meter.Running() {
+	w := e.world
+	if _, running := w.Charging(); !running {
 		return nil
 	}
-	writes := b.transforms.Additions
-	for _, c := range b.defining {
-		writes += c.Writes
+	_, changes := kernel.Transforms.ScriptWrites(w)
+	for _, count := range [...]func(*kernel.World) (uint64, uint64){
+		Bodies.ScriptWrites, Colliders.ScriptWrites, Joints.ScriptWrites, gameplay.Parents.ScriptWrites, gameplay.LocalTransforms.ScriptWrites,
+	} {
+		writes, _ := count(w)
+		changes += writes
 	}
-	if due := b.rebuild.Due(b.meter, [2]uint64{writes, b.scales}); !due && !failed {
+	due := e.bill.rebuild.Due(w, [2]uint64{changes, e.bill.scales})
+	if !due && !failed {
 		return nil
 	}
-	return e.world.Charge(stepsPerCollider*int64(Colliders.Count(e.world)) + int64(b.meter.Entities()/entitiesPerStep))
+	return w.Charge(stepsPerCollider*int64(Colliders.Count(w)) + int64(w.EntityCount()/entitiesPerStep))
 }
 
 func (e *engine) chargeQuery(f *space.Filter) error {

@@ -57,7 +57,7 @@ type definedCollider struct {
 func newEngine(w *kernel.World, s *space.Space) *engine {
 	transforms := kernel.Transforms.Read()
 	return &engine{
-		world: w, space: s, name: w.Name, bill: newRosterBill(w),
+		world: w, space: s, name: w.Name,
 		placedOnes: kernel.Query1(w, transforms, kernel.With(Bodies)),
 		colliding:  kernel.Query1(w, transforms, kernel.With(Colliders)),
 		joined:     kernel.Query1(w, Joints.Read()),

@@ -24,7 +24,8 @@ type Filter struct {
 }
 
 func (e *engine) filter(f Filter) space.Filter {
-	return space.Filter{Mask: f.Mask.Or(math.MaxUint16), Skip: f.Exclude, Sensors: !f.SkipSensors, Counting: e.bill.meter.Running()}
+	_, charging := e.world.Charging()
+	return space.Filter{Mask: f.Mask.Or(math.MaxUint16), Skip: f.Exclude, Sensors: !f.SkipSensors, Counting: charging}
 }
 
 // A Ray is a stretch of a line.

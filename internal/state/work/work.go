@@ -4,7 +4,7 @@
 // A charge can fault a world, so it must follow from the state and from what
 // scripts have done in this tick, and never from what a cache happens to hold.
 // Work that a cache may spare is therefore charged by a model of that cache, which
-// starts afresh in each [Meter.Period]: see [Rebuild].
+// starts afresh in each [Meter.Period]: see kernel.RebuildCharge.
 //
 // The rates are set so that a step is at most about 250 ns of a desktop CPU.
 package work
@@ -54,25 +54,6 @@ func (m *Meter) Component(name string) *Component {
 		m.components[name] = &Component{}
 	}
 	return m.components[name]
-}
-
-// A Rebuild models an index that is built again when its inputs change. K stands
-// for those inputs. The zero Rebuild is ready to use.
-type Rebuild[K comparable] struct {
-	period uint64
-	inputs K
-}
-
-// Due reports whether a script's query must pay for a rebuild: whether the inputs
-// differ from those of the query before it in this period. The first query of a
-// period is free, since no loop can repeat it.
-func (r *Rebuild[K]) Due(m *Meter, inputs K) bool {
-	if !m.Running() {
-		return false
-	}
-	due := r.period == m.Period && r.inputs != inputs
-	r.period, r.inputs = m.Period, inputs
-	return due
 }
 
 // bytesPerPart is how much text counts as one part of a value.

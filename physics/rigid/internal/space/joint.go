@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
@@ -81,7 +80,7 @@ func (s *Space) nearestBody(name string) string {
 	for i, slot := range s.bodyOrder {
 		names[i] = s.bodies.at[slot].name
 	}
-	return spell.Suffix(name, names)
+	return kernel.Suggest(name, names)
 }
 
 func (s *Space) noticeJoints() {
