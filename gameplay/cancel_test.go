@@ -1,6 +1,7 @@
 package gameplay
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 

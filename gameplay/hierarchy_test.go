@@ -2,6 +2,7 @@ package gameplay
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 

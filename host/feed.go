@@ -3,7 +3,7 @@ package host
 import (
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -24,7 +24,7 @@ type feed struct {
 	last     *keyframe.Keyframe // what mirrors hold; nil if they need a keyframe
 	stop     func()
 
-	behind backstage.World
+	tools  tooling.World
 	events []keyframe.Event
 	nests  []nest
 }
@@ -34,14 +34,14 @@ type feed struct {
 type nest struct{ depth, start int }
 
 func newFeed(w *kernel.World, interval int64) *feed {
-	f := &feed{world: w, interval: interval, behind: backstage.Of(w)}
+	f := &feed{world: w, interval: interval, tools: tooling.Of(w)}
 	f.stop = w.Observe(kernel.Observer{Event: f.hear})
 	return f
 }
 
 // hear is told of an event after those it caused, and puts it before them.
 func (f *feed) hear(e *kernel.Event) {
-	n := nest{len(f.behind.Emitting()), len(f.events)}
+	n := nest{len(f.tools.Emitting()), len(f.events)}
 	for last := len(f.nests) - 1; last >= 0 && f.nests[last].depth > n.depth; last-- {
 		n.start, f.nests = f.nests[last].start, f.nests[:last]
 	}

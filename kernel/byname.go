@@ -3,8 +3,8 @@ package kernel
 import (
 	"slices"
 
-	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -71,7 +71,7 @@ func (w *World) Checksum() uint64 {
 
 // appendParts appends a digest of each part of the state that the state hash
 // covers, but for the tick and the command queue.
-func (w *World) appendParts(parts []door.Part) []door.Part {
+func (w *World) appendParts(parts []tooldata.Part) []tooldata.Part {
 	w.mustBeUnsealed()
 	pair := func(a, b uint64) uint64 {
 		var bytes [16]byte
@@ -81,20 +81,20 @@ func (w *World) appendParts(parts []door.Part) []door.Part {
 	}
 	rand := w.rand.state
 	parts = append(parts,
-		door.Part{Name: "tickRate", Digest: pair(uint64(w.tickRate), 0)},
-		door.Part{Name: "nextEntitySeq", Digest: pair(uint64(w.nextEntity), 0)},
-		door.Part{Name: "entityOrder", Digest: w.digestOrder()},
-		door.Part{Name: "rng", Digest: pair(uint64(rand[0])<<32|uint64(rand[1]), uint64(rand[2])<<32|uint64(rand[3]))},
+		tooldata.Part{Name: "tickRate", Digest: pair(uint64(w.tickRate), 0)},
+		tooldata.Part{Name: "nextEntitySeq", Digest: pair(uint64(w.nextEntity), 0)},
+		tooldata.Part{Name: "entityOrder", Digest: w.digestOrder()},
+		tooldata.Part{Name: "rng", Digest: pair(uint64(rand[0])<<32|uint64(rand[1]), uint64(rand[2])<<32|uint64(rand[3]))},
 	)
 	for _, s := range w.storesByName() {
 		if s.count > 0 {
 			s.refreshDigest()
-			parts = append(parts, door.Part{Name: s.name, Component: true, Digest: pair(s.digest.members.sum, s.digest.values.sum)})
+			parts = append(parts, tooldata.Part{Name: s.name, Component: true, Digest: pair(s.digest.members.sum, s.digest.values.sum)})
 		}
 	}
 	for _, p := range w.providers {
 		if !p.Unhashed {
-			parts = append(parts, door.Part{Name: p.Name, Digest: pair(w.checksum.digestProvider(p), 0)})
+			parts = append(parts, tooldata.Part{Name: p.Name, Digest: pair(w.checksum.digestProvider(p), 0)})
 		}
 	}
 	return parts

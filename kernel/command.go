@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -215,7 +215,7 @@ func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) 
 		return handle(t, d)
 	})
 	if err == nil {
-		markRun = w.coverHandler(door.Handler{Plugin: w.coverage.plugin, Command: commandType})
+		markRun = w.coverHandler(tooldata.Handler{Plugin: w.coverage.plugin, Command: commandType})
 	}
 	return stop, err
 }

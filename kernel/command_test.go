@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -129,7 +129,7 @@ func TestTheQueueIsHashedAndRestored(t *testing.T) {
 	same(t, w.Hash(), value.Digest(parse(`{"hashVersion":2,"stateFormat":1,"tickRate":30,"tick":0,"nextEntitySeq":0,
 		"entityOrder":[],"entities":{},"plugins":{},"commands":{"highestSeq":{"a":1},"latePolicy":"rewrite","pending":[
 		{"kind":"command","seq":1,"source":"a","tick":0,"tickExecuted":1,"type":"push","payload":{"force":1}}]}}`).
-		With(value.M("rng", backstage.Of(w).RandJSON()))))
+		With(value.M("rng", tooling.Of(w).RandJSON()))))
 
 	var snapshot kernel.Snapshot
 	must.Do(w.Snapshot(&snapshot))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 )
 
 // maxCoveredHandlers bounds the handlers that a runaway script can make a world list.
@@ -16,14 +16,14 @@ const maxCoveredHandlers = 1000
 // state, and a restore leaves it alone.
 type coverage struct {
 	plugin string // whose Setup is running
-	ran    map[door.Handler]*bool
+	ran    map[tooldata.Handler]*bool
 }
 
 // coverHandler lists a handler, and returns what it must call whenever it runs.
-func (w *World) coverHandler(h door.Handler) (markRun func()) {
+func (w *World) coverHandler(h tooldata.Handler) (markRun func()) {
 	c := &w.coverage
 	if c.ran == nil {
-		c.ran = map[door.Handler]*bool{}
+		c.ran = map[tooldata.Handler]*bool{}
 	}
 	ran := c.ran[h]
 	if ran == nil {
@@ -35,15 +35,15 @@ func (w *World) coverHandler(h door.Handler) (markRun func()) {
 	return func() { *ran = *ran || !w.Rehearsing() }
 }
 
-func (b backstage) CoverHandler(h door.Handler) (markRun func()) { return b.w.coverHandler(h) }
+func (b tooling) CoverHandler(h tooldata.Handler) (markRun func()) { return b.w.coverHandler(h) }
 
-func (b backstage) OnCommand(commandType string, handle func(*Tick, *Delivery) error) (stop func(), err error) {
+func (b tooling) OnCommand(commandType string, handle func(*Tick, *Delivery) error) (stop func(), err error) {
 	return b.w.addCommandHandler(commandType, handle)
 }
 
-func (b backstage) Handlers() (ran, idle []door.Handler) {
+func (b tooling) Handlers() (ran, idle []tooldata.Handler) {
 	hasRun := b.w.coverage.ran
-	all := slices.SortedFunc(maps.Keys(hasRun), func(a, b door.Handler) int {
+	all := slices.SortedFunc(maps.Keys(hasRun), func(a, b tooldata.Handler) int {
 		return cmp.Or(strings.Compare(a.Script, b.Script), strings.Compare(a.Plugin, b.Plugin),
 			strings.Compare(a.Event, b.Event), strings.Compare(a.Command, b.Command))
 	})

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -241,7 +241,7 @@ func (m *model) list(ids []kernel.ID) string {
 // the life of pointers, and cannot follow a fault.
 func (m *model) compareDigests() {
 	w := m.world
-	m.agree("the hash", w.Hash(), m.twin.hash(backstage.Of(w).RandJSON()))
+	m.agree("the hash", w.Hash(), m.twin.hash(tooling.Of(w).RandJSON()))
 	state := &kernel.State{Tick: m.twin.tick, NextEntity: m.twin.next, Rand: w.Rand().State()}
 	for _, name := range m.twin.order {
 		components := value.Object()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -102,7 +102,7 @@ func TestVerbsConvertArgumentsAndResults(t *testing.T) {
 	})
 	w := newWorld(kernel.Plugin{Name: "verbs", Verbs: []*kernel.Verb{verb}})
 	must.Get(w.Spawn(bodies.With(Body{X: 1})))
-	same(t, fmt.Sprint(w.Verbs()[0].Name(), backstage.Of(w).Arity(verb)), "body.of2")
+	same(t, fmt.Sprint(w.Verbs()[0].Name(), tooling.Of(w).Arity(verb)), "body.of2")
 	call := func(list string) (value.Value, error) {
 		var arguments []value.Value
 		for _, argument := range parse(list).Elements() {

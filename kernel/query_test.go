@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -53,7 +53,7 @@ func TestDigestsCoverAWorldOfManyChunks(t *testing.T) {
 		must.Get(w.SpawnJSON(kernel.ID{}, components))
 		m.spawn("", components)
 	}
-	same(t, w.Hash(), m.hash(backstage.Of(w).RandJSON()))
+	same(t, w.Hash(), m.hash(tooling.Of(w).RandJSON()))
 	for _, name := range []string{"e0", "e1000", "e1999"} {
 		before := w.Checksum()
 		must.Do(bodies.Patch(w, w.ID(name), func(b *Body) { b.X++ }))

@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -27,13 +27,13 @@ func (t *ComponentOf[T]) WithSchema(schema value.Value) *ComponentOf[T] {
 	return &ComponentOf[T]{&described}
 }
 
-func (v *Verb) signature() door.Signature {
-	s := door.Signature{Doc: v.doc}
+func (v *Verb) signature() tooldata.Signature {
+	s := tooldata.Signature{Doc: v.doc}
 	for i, param := range v.params {
-		s.Parameters = append(s.Parameters, door.Operand{Name: v.names[i], Schema: param.Schema(), Optional: param.Optional()})
+		s.Parameters = append(s.Parameters, tooldata.Operand{Name: v.names[i], Schema: param.Schema(), Optional: param.Optional()})
 	}
 	if v.result != nil {
-		s.Result = &door.Operand{Schema: v.result.Schema(), Optional: v.result.Optional()}
+		s.Result = &tooldata.Operand{Schema: v.result.Schema(), Optional: v.result.Optional()}
 	}
 	if v.nullable {
 		null := value.Object(value.M("type", value.String("null")))

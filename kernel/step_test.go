@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -142,8 +142,8 @@ func TestObserversSurroundEachStage(t *testing.T) {
 	stop := w.Observe(kernel.Observer{Enter: note("+"), Leave: note("-")})
 	must.Do(stepWith(w, func() error {
 		script := kernel.Scope{Kind: kernel.ScopeScript, Name: "ai"}
-		backstage.Of(w).Enter(script)
-		defer backstage.Of(w).Leave(script)
+		tooling.Of(w).Enter(script)
+		defer tooling.Of(w).Leave(script)
 		_, err := w.Spawn()
 		return err
 	}))

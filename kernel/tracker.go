@@ -6,11 +6,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
-// A tracker is a [door.Tracker].
+// A tracker is a [tooldata.Tracker].
 type tracker struct {
 	world             *World
 	layout, numbering uint64
@@ -43,26 +43,26 @@ func newTracker(w *World) *tracker {
 	return t
 }
 
-func (t *tracker) AppendWrites(writes []door.Write) []door.Write {
+func (t *tracker) AppendWrites(writes []tooldata.Write) []tooldata.Write {
 	t.look(&writes)
 	return writes
 }
 
-func (t *tracker) AppendQueued(writes []door.Write) []door.Write {
+func (t *tracker) AppendQueued(writes []tooldata.Write) []tooldata.Write {
 	w := t.world
 	for _, c := range w.changes[min(t.queued, len(w.changes)):] {
 		switch c.kind {
 		case destruction:
-			writes = append(writes, door.Write{Entity: w.Name(c.id)})
+			writes = append(writes, tooldata.Write{Entity: w.Name(c.id)})
 		case removal:
-			writes = append(writes, door.Write{Entity: w.Name(c.id), Component: c.store.name})
+			writes = append(writes, tooldata.Write{Entity: w.Name(c.id), Component: c.store.name})
 		}
 	}
 	t.queued = len(w.changes)
 	return writes
 }
 
-func (t *tracker) look(out *[]door.Write) {
+func (t *tracker) look(out *[]tooldata.Write) {
 	w := t.world
 	t.stores = grown(t.stores, len(w.stores))
 	if t.numbering != w.numbering {
@@ -81,19 +81,19 @@ func (t *tracker) look(out *[]door.Write) {
 		}
 	}
 	if t.nextEntity != w.nextEntity {
-		note(out, door.Write{Entity: "", Component: "nextEntitySeq", Value: value.Int(w.nextEntity)})
+		note(out, tooldata.Write{Entity: "", Component: "nextEntitySeq", Value: value.Int(w.nextEntity)})
 		t.nextEntity = w.nextEntity
 	}
 	for _, p := range w.providers {
 		now := p.Save()
 		if last := t.providers[p]; !value.Same(last, now) && !value.Identical(last, now) {
-			note(out, door.Write{Entity: "", Component: p.Name, Value: now})
+			note(out, tooldata.Write{Entity: "", Component: p.Name, Value: now})
 		}
 		t.providers[p] = now
 	}
 }
 
-func note(out *[]door.Write, write door.Write) {
+func note(out *[]tooldata.Write, write tooldata.Write) {
 	if out != nil {
 		*out = append(*out, write)
 	}
@@ -108,13 +108,13 @@ func (t *tracker) renumber(rows []seen) {
 
 func (t *tracker) alive(row seen) bool { return row.slot != noSlot && t.world.ids[row.slot] == row.id }
 
-func (t *tracker) lookAtEntities(out *[]door.Write) {
+func (t *tracker) lookAtEntities(out *[]tooldata.Write) {
 	w := t.world
 	old := slices.DeleteFunc(t.entities, func(row seen) bool {
 		if t.alive(row) {
 			return false
 		}
-		note(out, door.Write{Entity: t.names[row.id]})
+		note(out, tooldata.Write{Entity: t.names[row.id]})
 		delete(t.names, row.id)
 		return true
 	})
@@ -127,20 +127,20 @@ func (t *tracker) lookAtEntities(out *[]door.Write) {
 			rest = rest[1:]
 		} else {
 			t.names[id] = w.Name(id)
-			note(out, door.Write{Entity: t.names[id], Component: "", Value: value.Object()})
+			note(out, tooldata.Write{Entity: t.names[id], Component: "", Value: value.Object()})
 		}
 		now = append(now, seen{slot: int32(slot), id: id})
 	}
 	t.entities, t.spare = now, old
 }
 
-func (t *tracker) lookAtStore(s *store, last *seenStore, out *[]door.Write) {
+func (t *tracker) lookAtStore(s *store, last *seenStore, out *[]tooldata.Write) {
 	w := t.world
 	now, rest := t.spare[:0], last.rows
 	lose := func(before int32) {
 		for ; len(rest) > 0 && rest[0].slot < before; rest = rest[1:] {
 			if t.alive(rest[0]) {
-				note(out, door.Write{Entity: t.names[rest[0].id], Component: s.name})
+				note(out, tooldata.Write{Entity: t.names[rest[0].id], Component: s.name})
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func (t *tracker) lookAtStore(s *store, last *seenStore, out *[]door.Write) {
 			row.digest = xxh3.Hash(t.bytes)
 		}
 		if out != nil && (row.id != old.id || row.digest != old.digest) {
-			note(out, door.Write{Entity: t.names[row.id], Component: s.name, Value: s.shape.Encode(s.at(slot), &w.names)})
+			note(out, tooldata.Write{Entity: t.names[row.id], Component: s.name, Value: s.shape.Encode(s.at(slot), &w.names)})
 		}
 		now = append(now, row)
 	}

@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -16,7 +16,7 @@ import (
 // A shadow is what a tracker's writes add up to, by entity and component.
 type shadow map[string]map[string]value.Value
 
-func (s shadow) follow(m *model, writes []door.Write) {
+func (s shadow) follow(m *model, writes []tooldata.Write) {
 	for _, write := range writes {
 		components, exists := s[write.Entity]
 		switch {
@@ -52,7 +52,7 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 			t: t, world: newWorld(), twin: &twin{data: map[string]map[string]value.Value{}},
 			then: map[any]moment{}, revisions: map[revision]string{}, compactions: &compactions, sweeps: &sweeps,
 		}
-		tracker, tracked := backstage.Of(m.world).Track(), shadow{}
+		tracker, tracked := tooling.Of(m.world).Track(), shadow{}
 		look := func() {
 			tracked.follow(m, tracker.AppendWrites(nil))
 			tracked.compare(m)
@@ -94,11 +94,11 @@ func TestATrackersWritesAddUpToTheWorld(t *testing.T) {
 func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 	w := newWorld()
 	ann, bob := must.Get(w.SpawnAs(w.ID("ann"))), must.Get(w.SpawnAs(w.ID("bob"), marks.With(struct{}{})))
-	tracker := backstage.Of(w).Track()
+	tracker := tooling.Of(w).Track()
 	var seen diary
 	w.On("outer", func(*kernel.Event) error { return w.Emit("inner", value.Value{}) })
 	w.On("inner", func(*kernel.Event) error {
-		for _, e := range backstage.Of(w).Emitting() {
+		for _, e := range tooling.Of(w).Emitting() {
 			seen.add(e.Type)
 		}
 		return nil
@@ -113,5 +113,5 @@ func TestATrackerSeesWhatIsQueuedAndWhatIsBeingEmitted(t *testing.T) {
 	}))
 	same(t, seen.take(), "ann. bob.mark outer inner")
 	same(t, len(tracker.AppendWrites(nil)), 2)
-	same(t, len(backstage.Of(w).Emitting()), 0)
+	same(t, len(tooling.Of(w).Emitting()), 0)
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/state/fpenv"
 	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -209,7 +209,7 @@ func newWorld(c Config) *World {
 		interrupt:    c.Interrupt,
 	}
 	w.dt = float64(1 / float64(w.tickRate))
-	Provide(w, door.Handle{World: backstage{w}})
+	Provide(w, tooldata.Handle{World: tooling{w}})
 	w.meter.Interrupted, w.meter.Entities = w.pollInterrupt, func() int { return w.taken }
 	Provide(w, &w.meter)
 	w.addTable("", nil)

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -61,7 +61,7 @@ func Of(w *kernel.World, s *kernel.State) *Keyframe {
 		value.M("nextEntitySeq", value.Int(s.NextEntity)),
 		value.M("entityOrder", value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].Key) })),
 		value.M("commands", commandsJSON(s)),
-		value.M("rng", backstage.Of(w).RandJSON().With(value.M("state", words))),
+		value.M("rng", tooling.Of(w).RandJSON().With(value.M("state", words))),
 		value.M("entities", value.Object(entities...)),
 		value.M("plugins", s.Providers.With(
 			value.M(contentKey, content.JSON()),

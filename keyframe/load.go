@@ -5,12 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
-
-
 
 // Load replaces the state of w, which keeps its systems, listeners and seed. If
 // there is an error, w is as it was.
@@ -28,7 +26,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if err := k.content.CheckDrift(ContentOf(w)); err != nil && !migrates { // a migration answers for the content
 		return err
 	}
-	if k.NeedsReplay() && slices.Contains(backstage.Of(w).Providers(), kernel.ScriptsProvider) {
+	if k.NeedsReplay() && slices.Contains(tooling.Of(w).Providers(), kernel.ScriptsProvider) {
 		return fmt.Errorf(`the keyframe is of tick %d, and a script %w: without "checkpoint": "state", its run can only be replayed from tick 0`,
 			k.Tick(), kernel.ErrUnsaved)
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -24,7 +24,7 @@ type Coverage struct {
 // no commands.
 func CoverageOf(w *kernel.World) *Coverage {
 	c := &Coverage{}
-	ran, idle := backstage.Of(w).Handlers()
+	ran, idle := tooling.Of(w).Handlers()
 	for _, h := range ran {
 		c.ran = append(c.ran, Handler(h))
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/state/canon"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay/internal/sumfile"
@@ -16,8 +16,8 @@ import (
 
 // A digester makes the records of a fixture's checksums from a running world.
 type digester struct {
-	world       backstage.World
-	parts, last []door.Part // of this record, and of the one before
+	world       tooling.World
+	parts, last []tooldata.Part // of this record, and of the one before
 	record      sumfile.Record
 	buffer      []byte
 
@@ -34,7 +34,7 @@ type eventTally struct {
 }
 
 func newDigester(w *kernel.World) *digester {
-	d := &digester{world: backstage.Of(w), typeAt: map[string]int{}}
+	d := &digester{world: tooling.Of(w), typeAt: map[string]int{}}
 	w.Observe(kernel.Observer{Event: d.hear})
 	return d
 }
@@ -77,10 +77,10 @@ func (d *digester) next() *sumfile.Record {
 }
 
 func (d *digester) appendChanged(changed []sumfile.Part) []sumfile.Part {
-	add := func(p door.Part) {
+	add := func(p tooldata.Part) {
 		changed = append(changed, sumfile.Part{Name: partName(p), Digest: shortDigest(p.Digest)})
 	}
-	if slices.EqualFunc(d.parts, d.last, func(a, b door.Part) bool { return a.Name == b.Name && a.Component == b.Component }) {
+	if slices.EqualFunc(d.parts, d.last, func(a, b tooldata.Part) bool { return a.Name == b.Name && a.Component == b.Component }) {
 		for i, p := range d.parts {
 			if p != d.last[i] {
 				add(p)
@@ -110,7 +110,7 @@ func (d *digester) appendChanged(changed []sumfile.Part) []sumfile.Part {
 // worldPart begins the name of each part of the state that is no component.
 const worldPart = keyframe.WorldEntity + "."
 
-func partName(p door.Part) string {
+func partName(p tooldata.Part) string {
 	if p.Component {
 		return p.Name
 	}

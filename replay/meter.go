@@ -6,9 +6,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -25,24 +25,24 @@ type meter struct {
 	settled func() // a message has ended; may be nil
 	done    func(*mrec.Tick)
 
-	behind     backstage.World
+	tools      tooling.World
 	scopes     []kernel.Scope
 	events     []byte
 	eventsHash *xxh3.Hasher
 
 	// For a trace.
-	tracker door.Tracker
+	tracker tooldata.Tracker
 	draws   uint32
-	writes  []door.Write
-	heard   []door.Write     // the events being delivered, as last noted
+	writes  []tooldata.Write
+	heard   []tooldata.Write // the events being delivered, as last noted
 	deleter map[place]string // the script that asked for what the flush deletes
 }
 
 // newMeter calls done with each tick, whose slices it then reuses.
 func newMeter(w *kernel.World, trace bool, done func(*mrec.Tick)) *meter {
-	m := &meter{world: w, behind: backstage.Of(w), done: done, eventsHash: xxh3.New()}
+	m := &meter{world: w, tools: tooling.Of(w), done: done, eventsHash: xxh3.New()}
 	if trace {
-		m.tracker, m.deleter = m.behind.Track(), map[place]string{}
+		m.tracker, m.deleter = m.tools.Track(), map[place]string{}
 	}
 	m.stop = w.Observe(kernel.Observer{Enter: m.enter, Leave: m.leave, Message: m.message, Command: m.command, Event: m.event})
 	return m
@@ -136,7 +136,7 @@ func (m *meter) event(e *kernel.Event) {
 		return
 	}
 	m.tick.Events++
-	if m.events = m.behind.AppendEvent(m.events, e); len(m.events) >= 8<<10 {
+	if m.events = m.tools.AppendEvent(m.events, e); len(m.events) >= 8<<10 {
 		_, _ = m.eventsHash.Write(m.events)
 		m.events = m.events[:0]
 	}
@@ -151,11 +151,11 @@ func (m *meter) event(e *kernel.Event) {
 // so that a wrong payload is blamed on its sender. It is noted again for each
 // listener that changes it.
 func (m *meter) noteEvents() {
-	emitting := m.behind.Emitting()
+	emitting := m.tools.Emitting()
 	m.heard = m.heard[:min(len(m.heard), len(emitting))]
 	for i := max(len(m.heard)-1, 0); i < len(emitting); i++ {
 		payload, _ := emitting[i].JSON()
-		now := door.Write{Component: emitting[i].Type, Value: asStored(payload)}
+		now := tooldata.Write{Component: emitting[i].Type, Value: asStored(payload)}
 		if i == len(m.heard) || m.heard[i].Component != now.Component || !value.Identical(m.heard[i].Value, now.Value) {
 			m.heard = append(m.heard[:i], now)
 			m.note(mrec.Act{Kind: mrec.Emitted, Write: now})

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -27,7 +27,7 @@ func newMirror(s *kernel.State) mirror {
 	return m
 }
 
-func (m mirror) apply(w door.Write) {
+func (m mirror) apply(w tooldata.Write) {
 	switch {
 	case m == nil:
 	case w.Component != "":
@@ -83,12 +83,12 @@ func allPlaces(a, b mirror) (places []place) {
 }
 
 // writesToBecome returns the writes that would turn m into s.
-func (m mirror) writesToBecome(s *kernel.State) (writes []door.Write) {
+func (m mirror) writesToBecome(s *kernel.State) (writes []tooldata.Write) {
 	goal := newMirror(s)
 	for _, p := range allPlaces(m, goal) {
 		implied := p == place{} || p.component != "" && !goal[p.entity].Defined()
 		if now := goal.at(p); !implied && !value.Identical(m.at(p), now) {
-			writes = append(writes, door.Write{Entity: p.entity, Component: p.component, Value: now})
+			writes = append(writes, tooldata.Write{Entity: p.entity, Component: p.component, Value: now})
 		}
 	}
 	return writes

@@ -7,8 +7,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -193,7 +193,7 @@ func (p *Player) jump(chunk int) error {
 
 // load never migrates: the recorded checksums are those of the recorded version.
 func (p *Player) load(k *keyframe.Keyframe) error {
-	if err := backstage.Of(p.World).CheckVersion(k.Identity().Version); err != nil {
+	if err := tooling.Of(p.World).CheckVersion(k.Identity().Version); err != nil {
 		return fmt.Errorf("the recording cannot be played from its keyframe of tick %d: %w", k.Tick(), err)
 	}
 	return k.Load(p.World)

@@ -114,7 +114,7 @@ func (r *Recorder) writeKeyframe(kind mrec.Kind) {
 	if kind == mrec.Reset {
 		take()
 	} else {
-		r.meter.behind.WithoutPending(take) // or a long log would be encoded again for every keyframe
+		r.meter.tools.WithoutPending(take) // or a long log would be encoded again for every keyframe
 	}
 	if r.err = cmp.Or(r.err, err); r.err != nil {
 		return

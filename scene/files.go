@@ -14,9 +14,9 @@ import (
 type loader struct {
 	fsys fs.FS
 	Options
-	asked   string   // the file that the caller named
-	project *Project // nil if there is none
-	files   []string
+	asked    string   // the file that the caller named
+	project  *Project // nil if there is none
+	files    []string
 	modFiles []string // the files that overlays name in their own folders
 
 	terrainDigest string      // "" without a terrain

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -98,7 +98,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		for _, p := range parts {
 			w.Identify(p.name, p.digest)
 			if p.details != nil {
-				backstage.Of(w).Detail(p.name, p.details)
+				tooling.Of(w).Detail(p.name, p.details)
 			}
 		}
 		kernel.Provide(w, sources)

@@ -1,12 +1,12 @@
 package scene
 
 import (
-	"strconv"
-	"slices"
 	"fmt"
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/molen-sim/molen/replay"

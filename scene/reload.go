@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -23,13 +23,13 @@ func (s *Scene) Reload(w *kernel.World) error {
 	return cmp.Or(s.scripts.program, &scripting.Program{}).Reload(w)
 }
 
-// build also provides the [backstage.Rebuilder] that a recording of hot reloads needs.
+// build also provides the [tooling.Rebuilder] that a recording of hot reloads needs.
 func (s *Scene) build(config kernel.Config) (*kernel.World, error) {
 	w, err := kernel.New(config, s.plugins...)
 	if err != nil || s.scripts.program == nil {
 		return w, err
 	}
-	kernel.Provide[backstage.Rebuilder](w, func(messages []kernel.Message) (*kernel.World, error) {
+	kernel.Provide[tooling.Rebuilder](w, func(messages []kernel.Message) (*kernel.World, error) {
 		program, err := s.scripts.program.Before(messages)
 		if err != nil {
 			return nil, err

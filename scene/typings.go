@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/format/typings"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -63,7 +63,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 		}
 	}
 	for _, p := range slices.Concat(v.installed, terrain, []kernel.Plugin{{Components: v.inert}}) {
-		describePlugin(game, backstage.Of(v.judge), p)
+		describePlugin(game, tooling.Of(v.judge), p)
 	}
 	game.Component(kernel.Transforms.Name(), "", kernel.Transforms.Schema())
 	for name, declaration := range declared.Members() {
@@ -79,7 +79,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	return nil
 }
 
-func describePlugin(game *typings.Game, behind backstage.World, p kernel.Plugin) {
+func describePlugin(game *typings.Game, tools tooling.World, p kernel.Plugin) {
 	for _, c := range p.Components {
 		game.Component(c.Name(), "", c.Schema())
 	}
@@ -87,7 +87,7 @@ func describePlugin(game *typings.Game, behind backstage.World, p kernel.Plugin)
 		game.Command(c.Name(), "", c.Schema())
 	}
 	for _, verb := range p.Verbs {
-		game.Verb(verb.Name(), behind.Signature(verb))
+		game.Verb(verb.Name(), tools.Signature(verb))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -45,7 +45,7 @@ func (e *engine) on(c goja.FunctionCall) goja.Value {
 		if eventType == "tick" {
 			return e.onTick(h), nil
 		}
-		markRun := e.behind.CoverHandler(door.Handler{Script: h.owner.ID, Event: eventType})
+		markRun := e.tools.CoverHandler(tooldata.Handler{Script: h.owner.ID, Event: eventType})
 		return e.world.On(eventType, func(event *kernel.Event) error {
 			markRun()
 			return e.run(h, func() { e.call(h.function, e.share("on", &event.Payload), e.tickContext()) })
@@ -74,7 +74,7 @@ func (e *engine) onCommand(c goja.FunctionCall) goja.Value {
 	commandType, h := e.stringArgument("onCommand", c, 0, "a command type"), e.newHandler("onCommand", c)
 	return e.register("onCommand", func() (func(), error) {
 		var markRun func()
-		stop, err := e.behind.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
+		stop, err := e.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
 			markRun()
 			return e.run(h, func() {
 				envelope := d.Command
@@ -85,7 +85,7 @@ func (e *engine) onCommand(c goja.FunctionCall) goja.Value {
 			})
 		})
 		if err == nil {
-			markRun = e.behind.CoverHandler(door.Handler{Script: h.owner.ID, Command: commandType})
+			markRun = e.tools.CoverHandler(tooldata.Handler{Script: h.owner.ID, Command: commandType})
 		}
 		return stop, err
 	})
@@ -151,8 +151,8 @@ func (e *engine) run(h *handler, call func()) error {
 		e.beginTick()
 	}
 	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: h.owner.ID}
-	e.behind.Enter(scope)
-	defer e.behind.Leave(scope)
+	e.tools.Enter(scope)
+	defer e.tools.Leave(scope)
 	return e.enter(h.owner, call)
 }
 
@@ -171,7 +171,7 @@ func (e *engine) newRNG() *goja.Object {
 		e.method("next", e.draw),
 		e.unary("int", func(n float64) float64 { return dmath.Floor(float64(rand.Next() * n)) }),
 		e.binary("range", rand.Range),
-		e.method("save", func(goja.FunctionCall) goja.Value { return e.ordinary(e.behind.RandJSON()) }),
+		e.method("save", func(goja.FunctionCall) goja.Value { return e.ordinary(e.tools.RandJSON()) }),
 	))
 }
 

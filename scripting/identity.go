@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/state/outline"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -32,7 +32,7 @@ func (p *Program) identify(w *kernel.World) {
 
 func (s *compiledScript) identify(w *kernel.World) {
 	w.Identify(s.part(), s.digest)
-	backstage.Of(w).Detail(s.part(), sync.OnceValue(s.details))
+	tooling.Of(w).Detail(s.part(), sync.OnceValue(s.details))
 }
 
 // details has an entry for each thing that digestOf reads.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -15,7 +15,7 @@ import (
 type engine struct {
 	*realm
 	world   *kernel.World
-	behind  backstage.World
+	tools   tooling.World
 	options Options
 	program *Program // that the world was built with
 	scripts []*script
@@ -67,7 +67,7 @@ func newEngine(p *Program, w *kernel.World) (*engine, error) {
 		return nil, err
 	}
 	r.meter, _ = kernel.Lookup[*work.Meter](w)
-	e := &engine{realm: r, world: w, behind: backstage.Of(w), options: p.options, program: p}
+	e := &engine{realm: r, world: w, tools: tooling.Of(w), options: p.options, program: p}
 	for i := range p.scripts {
 		e.scripts = append(e.scripts, &script{compiledScript: &p.scripts[i], memory: &memory{}})
 	}

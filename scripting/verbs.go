@@ -84,7 +84,7 @@ func (r *realm) namespace(members []member) *goja.Object {
 // bind makes another plugin's verb callable.
 func (e *engine) bind(verb *kernel.Verb) native {
 	return func(c goja.FunctionCall) goja.Value {
-		arguments := make([]value.Value, e.behind.Arity(verb))
+		arguments := make([]value.Value, e.tools.Arity(verb))
 		for i := range arguments {
 			arguments[i] = e.data(verb.Name(), c.Argument(i))
 		}

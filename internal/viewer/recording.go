@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
@@ -138,7 +138,7 @@ func (s *simulation) recordedWorld(r *Recording, build replay.Build) (*kernel.Wo
 		w, err = r.file.Start(w)
 	}
 	if err == nil && s.keyframe != nil {
-		if err = backstage.Of(w).CheckVersion(s.keyframe.Identity().Version); err == nil { // a recording never migrates
+		if err = tooling.Of(w).CheckVersion(s.keyframe.Identity().Version); err == nil { // a recording never migrates
 			err = s.keyframe.Load(w)
 		}
 	}

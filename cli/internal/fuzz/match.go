@@ -3,8 +3,8 @@ package fuzz
 import (
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -31,8 +31,8 @@ func isMultiplayer(build replay.Build, match kernel.Match, input value.Value) bo
 	if err != nil || other != nil {
 		return other == nil
 	}
-	_, idle := backstage.Of(seated).Handlers()
-	if slices.ContainsFunc(idle, func(h door.Handler) bool { return isPresence(h.Command) }) {
+	_, idle := tooling.Of(seated).Handlers()
+	if slices.ContainsFunc(idle, func(h tooldata.Handler) bool { return isPresence(h.Command) }) {
 		return true
 	}
 	player := NewPlayer(seated, 0, Style{Sources: withSeats(match).Seats, Rate: 1, Input: input})

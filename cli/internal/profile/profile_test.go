@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -26,9 +26,9 @@ func TestProfileChargesTheInnermostScope(t *testing.T) {
 	err = w.AddSystem("think", func(*kernel.Tick) error {
 		for range 2 {
 			spend(1)
-			backstage.Of(w).Enter(script)
+			tooling.Of(w).Enter(script)
 			spend(3)
-			backstage.Of(w).Leave(script)
+			tooling.Of(w).Leave(script)
 		}
 		return nil
 	})

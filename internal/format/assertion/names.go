@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage"
 	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -76,7 +76,7 @@ func (n *Names) Entities() (entities []Entity) {
 			n.seen[tagTest][tag] = true
 		}
 	}
-	for _, name := range backstage.Of(n.world).Components() {
+	for _, name := range tooling.Of(n.world).Components() {
 		n.seen[componentTest][name] = true
 	}
 	return entities

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -43,7 +43,7 @@ func (s *Set) Watch(w *kernel.World) (judge func() []Result) {
 			}
 			switch d := names.doubt(a, entities); {
 			case d.text == "":
-			case d.certain || backstage.Of(w).Audited():
+			case d.certain || tooling.Of(w).Audited():
 				results[i].Passed, results[i].Message = false, d.text
 			default:
 				w.Warn(fmt.Sprintf("the assertion [%s] %s passes, but %s", a.op, a.target, d.text))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -17,7 +17,7 @@ var everything = Tick{
 	Messages: []kernel.Message{{Plugin: "scripts", Data: value.MustParse(`{"source":"a\u0000b"}`)}},
 	Commands: []kernel.Command{{Source: "é", Seq: 1 << 50, Tick: 2, Type: "go", Payload: value.Number(math.Copysign(0, -1))}},
 	Digested: true, Checksum: 1<<64 - 1, Events: 3, EventDigest: 9, Fault: "oops",
-	Acts: []Act{{Kind: Drew, Stage: "ai", Draws: 2}, {Kind: Wrote, Stage: "ai", Script: "s", Write: door.Write{Entity: "e1"}}},
+	Acts: []Act{{Kind: Drew, Stage: "ai", Draws: 2}, {Kind: Wrote, Stage: "ai", Script: "s", Write: tooldata.Write{Entity: "e1"}}},
 }
 
 // wrap makes a file with sound chunks around any bytes.

@@ -3,7 +3,7 @@ package mrec
 import (
 	"fmt"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -50,7 +50,7 @@ func (r *Reader) Start(built *kernel.World) (*kernel.World, error) {
 // beforeChanges returns the world as it was built before the recorded messages.
 // The files that w was built from may hold what a hot reload brought in later.
 func (r *Reader) beforeChanges(w *kernel.World) (*kernel.World, error) {
-	rebuild, ok := kernel.Lookup[backstage.Rebuilder](w)
+	rebuild, ok := kernel.Lookup[tooling.Rebuilder](w)
 	var messages []kernel.Message
 	for _, c := range r.Chunks {
 		if !ok || c.Kind != Changes {

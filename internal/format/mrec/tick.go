@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
 	"github.com/molen-sim/molen/internal/text/wtf8"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -52,10 +52,10 @@ func Running(scopes []kernel.Scope) (stage, script string) {
 
 // An Act is one thing that a system or a script did.
 type Act struct {
-	Kind          ActKind
-	Stage, Script string // a system or one of the constants; "" outside a script
-	Draws         int64
-	door.Write    // of an event: its type is the Component, its payload the Value
+	Kind           ActKind
+	Stage, Script  string // a system or one of the constants; "" outside a script
+	Draws          int64
+	tooldata.Write // of an event: its type is the Component, its payload the Value
 }
 
 // ActKind says what an Act is.
@@ -175,7 +175,7 @@ func (c *Cursor) Next() (*Tick, error) {
 	for n := c.count(flags & hasActs); n > 0 && c.err == nil; n-- {
 		t.Acts = append(t.Acts, Act{
 			Kind: ActKind(c.take(1)[0]), Stage: c.text(), Script: c.text(), Draws: c.signed(),
-			Write: door.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
+			Write: tooldata.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
 		})
 	}
 	if c.err != nil || flags > allFlags || !c.More() && c.data != "" {

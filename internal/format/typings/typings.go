@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -88,7 +88,7 @@ func (g *Game) Config(config value.Value) {
 }
 
 // Verb adds a plugin's verb.
-func (g *Game) Verb(name string, signature door.Signature) { g.verbs.add(name, signature) }
+func (g *Game) Verb(name string, signature tooldata.Signature) { g.verbs.add(name, signature) }
 
 // Migrations adds what only a migration sees.
 func (g *Game) Migrations() { g.migrates = true }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/backstage"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -45,7 +45,7 @@ func TestPluginVerbsAndDisagreeingScenes(t *testing.T) {
 			return &hit{}, nil
 		})
 	w, _ := kernel.New(kernel.Config{})
-	g.Verb(scan.Name(), backstage.Of(w).Signature(scan))
+	g.Verb(scan.Name(), tooling.Of(w).Signature(scan))
 	g.Component("figure", "", kernel.Unsupported("figure", &value.Error{}).Schema())
 	for _, config := range []string{`{"a":1}`, `{"a":"x"}`, `{"a":2}`} {
 		g.Config(value.MustParse(config))

@@ -6,18 +6,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 )
 
 // A namespace holds verbs, and further namespaces.
 type namespace struct {
-	verbs  map[string]door.Signature
+	verbs  map[string]tooldata.Signature
 	nested map[string]*namespace
 }
 
-func (n *namespace) add(name string, signature door.Signature) {
+func (n *namespace) add(name string, signature tooldata.Signature) {
 	if n.verbs == nil {
-		n.verbs, n.nested = map[string]door.Signature{}, map[string]*namespace{}
+		n.verbs, n.nested = map[string]tooldata.Signature{}, map[string]*namespace{}
 	}
 	prefix, rest, dotted := strings.Cut(name, ".")
 	if !dotted {
@@ -46,7 +46,7 @@ const reserved = " await break case catch class const continue debugger default 
 	" for function if implements import in instanceof interface let new null package private protected public return static" +
 	" super switch this throw true try typeof var void while with yield arguments eval "
 
-func parameters(list []door.Operand) string {
+func parameters(list []tooldata.Operand) string {
 	texts := make([]string, len(list))
 	omissible := true
 	for i, p := range slices.Backward(list) {
@@ -64,7 +64,7 @@ func parameters(list []door.Operand) string {
 	return strings.Join(texts, ", ")
 }
 
-func operand(o *door.Operand) string {
+func operand(o *tooldata.Operand) string {
 	switch {
 	case o == nil:
 		return "void"

@@ -1,6 +1,6 @@
-// Package door holds the types that the kernel shares with package backstage, which
+// Package tooldata holds the types that the kernel shares with package tooling, which
 // it cannot import.
-package door
+package tooldata
 
 import "github.com/molen-sim/molen/value"
 

@@ -1,17 +1,17 @@
 // Package tooling is the access to a world that molen's tools need: the recorder, the
 // tracer, the script engine, coverage and typings. No plugin uses it. It is kept out of
 // package kernel's API, so that it may change.
-package backstage
+package tooling
 
 import (
-	"github.com/molen-sim/molen/internal/backstage/door"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
 // Of returns the tools' view of w. It costs a map lookup, so hot code keeps the result.
 func Of(w *kernel.World) World {
-	handle, _ := kernel.Lookup[door.Handle](w)
+	handle, _ := kernel.Lookup[tooldata.Handle](w)
 	return handle.World.(World)
 }
 
@@ -21,7 +21,7 @@ type World interface {
 	Enter(scope kernel.Scope)
 	Leave(scope kernel.Scope)
 	// Track returns a tracker that has seen the world as it is now.
-	Track() door.Tracker
+	Track() tooldata.Tracker
 
 	// Emitting returns the events that are being delivered, the outermost first.
 	// They are good until the world runs on.
@@ -32,16 +32,16 @@ type World interface {
 
 	// CoverHandler lists a handler, and returns what it must call whenever it runs.
 	// [kernel.World.OnCommand] does that for the handlers of Go code.
-	CoverHandler(h door.Handler) (markRun func())
+	CoverHandler(h tooldata.Handler) (markRun func())
 	// OnCommand is [kernel.World.OnCommand] for a caller that lists the handler itself.
 	OnCommand(commandType string, handle func(*kernel.Tick, *kernel.Delivery) error) (stop func(), err error)
 	// Handlers returns the listed handlers that have run, and the rest, in order of name.
-	Handlers() (ran, idle []door.Handler)
+	Handlers() (ran, idle []tooldata.Handler)
 
 	// AppendParts appends a digest of each component, and of each other part of the
 	// state that the state hash covers, but for the tick and the command queue. Like
 	// the checksum, the digests tell the sign of zero and member order.
-	AppendParts(parts []door.Part) []door.Part
+	AppendParts(parts []tooldata.Part) []tooldata.Part
 	// WithoutPending hides the queued commands while look reads the world, so that a
 	// save does not take longer for them.
 	WithoutPending(look func())
@@ -64,7 +64,7 @@ type World interface {
 	// Arity returns how many parameters a verb has.
 	Arity(v *kernel.Verb) int
 	// Signature returns what a verb takes and gives.
-	Signature(v *kernel.Verb) door.Signature
+	Signature(v *kernel.Verb) tooldata.Signature
 }
 
 // A Rebuilder builds a world again as it was before some hot reloads, which are among
