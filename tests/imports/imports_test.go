@@ -71,7 +71,7 @@ func TestImportsRunDownward(t *testing.T) {
 		fields := strings.Fields(line)
 		name, ours := strings.CutPrefix(fields[0], module)
 		top, _, _ := strings.Cut(name, "/")
-		if !ours || strings.Contains(name, "internal") || slices.Contains([]string{"samples", "bench", "scripts", "docs"}, top) {
+		if !ours || strings.Contains(name, "internal") || slices.Contains([]string{"samples", "bench", "scripts", "tests"}, top) {
 			continue
 		}
 		checked++

@@ -57,7 +57,7 @@ func TestAWrongBlockFails(t *testing.T) {
 		"- a list\n\n  ~~~python\n  pass\n  ~~~":                "nothing tests",
 		"<!-- untested: -->\n```text\nx\n```":                   "unknown mark",
 		"<!-- quoted from go.mod -->\n```text\nmodule x\n```":   "does not hold",
-		"<!-- tested by imports_test.go -->\n```text\nx\n```":   "does not hold",
+		"<!-- tested by tests/imports/imports_test.go -->\n```text\nx\n```":   "does not hold",
 		"<!-- tested by gone/gone_test.go -->\n```text\nx\n```": "gone_test.go",
 	} {
 		wantError(t, text, checkBlocks(t, parsePage("docs/planted.md", text)), want)
