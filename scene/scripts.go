@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/molen-sim/molen/internal/scripttext"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
@@ -67,7 +66,7 @@ func (l *loader) code(file string) (string, error) {
 	text = strings.TrimRight(textfile.Plain(text), "\n") + "\n"
 	for at, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
-			return "", scripttext.At(l.display(file), text, at, fmt.Sprintf("the byte 0x%02X is not UTF-8; save the file as UTF-8", text[at]))
+			return "", textfile.ErrorAt(l.display(file), text, at, fmt.Sprintf("the byte 0x%02X is not UTF-8; save the file as UTF-8", text[at]))
 		}
 	}
 	if strings.TrimSpace(text) == "" {

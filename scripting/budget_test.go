@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
 )
 
 func (g *game) stepsUsed() int64 {
-	e, _ := kernel.Lookup[*engine](g.World)
-	return int64(e.limits.Steps) - e.steps
+	e, _ := kernel.Lookup[*host](g.World)
+	return int64(e.Limits.Steps) - e.StepsLeft()
 }
 
 func withVerb(signature string, function any) kernel.Plugin {
@@ -73,7 +74,7 @@ func TestAScriptCannotCatchAnInterrupt(t *testing.T) {
 		succeed(t, err)
 		err = g.Step()
 		cancel()
-		if !errors.Is(err, context.Canceled) || g.stepsUsed() > 2*stepsPerPoll {
+		if !errors.Is(err, context.Canceled) || g.stepsUsed() > 2*engine.StepsPerPoll {
 			t.Errorf("%s: got %v after %d steps", loop, err, g.stepsUsed())
 		}
 		equal(t, g.logged(), "")

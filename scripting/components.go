@@ -3,79 +3,78 @@ package scripting
 import (
 	"maps"
 
-	"github.com/dop251/goja"
-
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
 // componentViews keeps the view of each component that scripts have read.
-type componentViews struct {
-	byName      map[string]viewsByEntity
+type componentViews[V any] struct {
+	byName      map[string]viewsByEntity[V]
 	count, kept int // now, and after the last sweep
 }
 
-type viewsByEntity map[kernel.ID]*componentView
+type viewsByEntity[V any] map[kernel.ID]*componentView[V]
 
-type componentView struct {
+type componentView[V any] struct {
 	revision uint64
 	of       value.Value
-	view     goja.Value
-	period   uint64     // of the budget, when it was last read
-	id       goja.Value // the entity's, once a query has needed it
+	view     V
+	period   uint64 // of the budget, when it was last read
+	id       V      // the entity's, once a query has needed it
+	hasID    bool
 }
 
 // read returns an entity's component as it is now, or nil.
-func (e *engine) read(id kernel.ID, component string) *componentView {
-	revision, ok := e.world.Revision(id, component)
+func (v *verbs[V]) read(id kernel.ID, component string) *componentView[V] {
+	revision, ok := v.world.Revision(id, component)
 	if !ok {
 		return nil
 	}
-	views := e.components.byName[component]
+	views := v.components.byName[component]
 	if views == nil {
-		views = viewsByEntity{}
-		e.components.byName[component] = views
+		views = viewsByEntity[V]{}
+		v.components.byName[component] = views
 	}
 	c := views[id]
 	if c == nil {
-		c = &componentView{}
+		c = &componentView[V]{}
 		views[id] = c
-		e.components.count++
+		v.components.count++
 	}
 	if revision == 0 || revision != c.revision {
 		// A revision can move with the data unchanged, depending on storage.
 		// Scripts must not see that through ===.
-		if now := e.world.Get(id, component); !value.Identical(now, c.of) {
-			c.of, c.view = now, e.view(now)
+		if now := v.world.Get(id, component); !value.Identical(now, c.of) {
+			c.of, c.view = now, v.js.View(now)
 			// Whether the first read of a tick finds a change depends on the cache,
 			// so only later ones pay for converting the data again.
-			if c.period == e.meter.Period {
-				e.charge(e.rereadSteps(component, now))
+			if c.period == v.Meter.Period {
+				v.Charge(v.rereadSteps(component, now))
 			}
 		}
 		c.revision = revision
 	}
-	c.period = e.meter.Period
+	c.period = v.Meter.Period
 	return c
 }
 
 // rereadSteps is what converting a component costs. One that is kept as JSON needs none.
-func (e *engine) rereadSteps(component string, data value.Value) int64 {
-	if !e.meter.Component(component).Converted {
+func (h *host) rereadSteps(component string, data value.Value) int64 {
+	if !h.Meter.Component(component).Converted {
 		return stepsPerRead
 	}
 	return work.Size(data) / 4
 }
 
 // sweep forgets the components that are gone, once they may be half.
-func (c *componentViews) sweep(w *kernel.World) {
+func (c *componentViews[V]) sweep(w *kernel.World) {
 	if c.count < 2*c.kept+256 {
 		return
 	}
 	c.count = 0
 	for component, views := range c.byName { //dmath:allow each cache is pruned on its own, and the world is only read
-		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView) bool { return !w.Has(id, component) })
+		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView[V]) bool { return !w.Has(id, component) })
 		c.count += len(views)
 	}
 	c.kept = c.count

@@ -1,21 +1,21 @@
-// Package scripting runs a game's JavaScript inside a world, on goja.
+// Package scripting runs a game's JavaScript inside a world.
 //
 // [Compile] the scripts once, and give [Program.Plugin] to each world. A script
 // sees the verbs as the global molen; docs/reference/scripting.md lists them. Verbs of
 // other plugins are bound by name, so this package imports no subsystem.
 //
-// The files, in the order a script meets them:
+// The plugin gives each world a host (host.go), which runs every script's top level and
+// then calls the handlers that those registered (handlers.go). It keeps each script's
+// molen.state as part of the world's state (state.go), and can replace a script while the
+// world runs (reload.go). A migration is a script that runs on a save, with no world
+// (migration.go). All scripts of a world draw on one budget of steps, filled in each tick.
 //
-//   - program, source, rewrite, growth, walk: compiling, with the counters and ** put in.
-//   - imports, link, modules: finding what a script imports, reading it, and running it.
-//   - realm, builtins, freeze, math: one world's runtime and its globals.
-//   - intercept, guard_*: what stands between a script and each built-in.
-//   - load, script, handlers: running top levels, and calling back into scripts.
-//   - reload: replacing a script in a running world.
-//   - migration: running a script on a save, with no world.
-//   - verbs, entities, query, state, audio, console: what scripts call.
-//   - view, components, payload, tojs, fromjs, shapes: values crossing between Go and JavaScript.
-//   - shortcuts, layout: quicker ways through goja for what hot loops do.
-//   - errors, limits: how a script fails.
-//   - identity, probe: digests of the scripts, and known answers for vetting a machine.
+// The verbs (verbs.go, entities.go, query.go, events.go, console.go) check their arguments,
+// charge steps and call the world. They are generic over the type of a script's values, and
+// know nothing of how code is run. The packages under internal have the rest:
+//
+//   - engine: the interface between the verbs and an engine, the budget and the limits.
+//   - source: parsing, imports, rewriting, and the limits on source.
+//   - sandbox: the engine that runs scripts on goja, and its guards.
+//   - gojafields: the private fields of goja that the sandbox needs.
 package scripting

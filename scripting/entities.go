@@ -3,127 +3,129 @@ package scripting
 import (
 	"fmt"
 
-	"github.com/dop251/goja"
-
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
 )
 
-func (e *engine) spawn(c goja.FunctionCall) goja.Value {
-	if prefab, ok := name(c.Argument(0)); ok {
-		return e.spawnOver("spawn", e.template("spawn", "prefab", prefab, e.options.Prefab), c)
+func (v *verbs[V]) spawn(args engine.Args[V]) V {
+	if prefab, ok := v.js.Text(args.At(0)); ok {
+		return v.spawnOver("spawn", v.template("spawn", "prefab", prefab, v.program.options.Prefab), args)
 	}
-	return e.spawnAs("spawn", e.data("spawn", c.Argument(0)), c.Argument(1))
+	return v.spawnAs("spawn", v.data("spawn", args.At(0)), args.At(1))
 }
 
-func (e *engine) spawnType(c goja.FunctionCall) goja.Value {
-	typeID := e.stringArgument("spawnType", c, 0, "the type")
-	return e.spawnOver("spawnType", e.template("spawnType", "type", typeID, e.options.Type), c)
+func (v *verbs[V]) spawnType(args engine.Args[V]) V {
+	typeID := v.stringArgument("spawnType", args.At(0), "the type")
+	return v.spawnOver("spawnType", v.template("spawnType", "type", typeID, v.program.options.Type), args)
 }
 
-func (e *engine) template(verb, kind, name string, resolve func(string) (value.Value, error)) value.Value {
+func (v *verbs[V]) template(verb, kind, name string, resolve func(string) (value.Value, error)) value.Value {
 	if resolve == nil {
-		e.check(verb, fmt.Errorf("unknown %s %q; there are none", kind, name))
+		v.js.Check(verb, fmt.Errorf("unknown %s %q; there are none", kind, name))
 	}
 	components, err := resolve(name)
-	e.check(verb, err)
+	v.js.Check(verb, err)
 	return components
 }
 
 // spawnOver takes the arguments after the template's name: components, an id, or both.
-func (e *engine) spawnOver(verb string, base value.Value, c goja.FunctionCall) goja.Value {
-	over, id := c.Argument(1), c.Argument(2)
-	if goja.IsString(over) {
+func (v *verbs[V]) spawnOver(verb string, base value.Value, args engine.Args[V]) V {
+	over, id := args.At(1), args.At(2)
+	if _, isID := v.js.Text(over); isID {
 		id = over
-	} else if !absent(over) {
-		base = value.Merge(base, e.data(verb, over))
+	} else if !v.js.IsNullish(over) {
+		base = value.Merge(base, v.data(verb, over))
 	}
-	return e.spawnAs(verb, base, id)
+	return v.spawnAs(verb, base, id)
 }
 
-func (e *engine) spawnAs(verb string, components value.Value, given goja.Value) goja.Value {
-	e.charge(stepsPerSpawn + int64(components.Len())*stepsPerWrite)
+func (v *verbs[V]) spawnAs(verb string, components value.Value, given V) V {
+	v.Charge(stepsPerSpawn + int64(components.Len())*stepsPerWrite)
 	var id kernel.ID
-	if !absent(given) {
-		if id = e.remembered(given); id.IsZero() {
-			e.refuseArgument(verb, "a non-empty string as the id", given)
+	if !v.js.IsNullish(given) {
+		if id = v.entityOrNew(given); id.IsZero() {
+			v.refuseArgument(verb, "a non-empty string as the id", given)
 		}
 	}
-	id, err := e.world.SpawnJSON(id, components)
-	e.check(verb, err)
-	return e.text(e.world.Name(id))
+	id, err := v.world.SpawnJSON(id, components)
+	v.js.Check(verb, err)
+	return v.js.String(v.world.Name(id))
 }
 
-// entity returns the id that v names, or the zero id, which no entity has.
-func (e *engine) entity(v goja.Value) kernel.ID {
-	e.subject = v
-	text, _ := name(v)
-	e.charge(stepsPerRead + int64(len(text)/itemsPerStep))
-	return e.world.Find(text)
+// entity returns the id that an argument names, or the zero id, which no entity has.
+func (v *verbs[V]) entity(argument V) kernel.ID {
+	v.js.SetSubject(argument)
+	text, _ := v.js.Text(argument)
+	v.Charge(stepsPerRead + int64(len(text)/engine.ItemsPerStep))
+	return v.world.Find(text)
 }
 
-// remembered is entity for a name that the world may not know yet: a queued
+// entityOrNew is entity for a name that the world may not know yet: a queued
 // destroy also hits an entity spawned after it, and an error shows the name.
-func (e *engine) remembered(v goja.Value) kernel.ID {
-	if id := e.entity(v); !id.IsZero() {
+func (v *verbs[V]) entityOrNew(argument V) kernel.ID {
+	if id := v.entity(argument); !id.IsZero() {
 		return id
 	}
-	text, _ := name(v)
-	return e.world.ID(text)
+	text, _ := v.js.Text(argument)
+	return v.world.ID(text)
 }
 
-func (e *engine) destroy(c goja.FunctionCall) goja.Value {
-	e.charge(stepsPerDeletion)
-	e.world.Destroy(e.remembered(c.Argument(0)))
-	return nil
+func (v *verbs[V]) destroy(args engine.Args[V]) V {
+	v.Charge(stepsPerDeletion)
+	v.world.Destroy(v.entityOrNew(args.At(0)))
+	return v.undefined
 }
 
-func (e *engine) remove(c goja.FunctionCall) goja.Value {
-	e.charge(stepsPerDeletion)
-	if component, ok := name(c.Argument(1)); ok {
-		e.world.Remove(e.remembered(c.Argument(0)), component)
+func (v *verbs[V]) remove(args engine.Args[V]) V {
+	v.Charge(stepsPerDeletion)
+	if component, ok := v.js.Text(args.At(1)); ok {
+		v.world.Remove(v.entityOrNew(args.At(0)), component)
 	}
-	return nil
+	return v.undefined
 }
 
-func (e *engine) exists(c goja.FunctionCall) goja.Value {
-	return e.vm.ToValue(e.world.Exists(e.entity(c.Argument(0))))
+func (v *verbs[V]) exists(args engine.Args[V]) V {
+	return v.js.View(value.Bool(v.world.Exists(v.entity(args.At(0)))))
 }
 
-func (e *engine) has(c goja.FunctionCall) goja.Value {
-	component, ok := name(c.Argument(1))
-	return e.vm.ToValue(ok && e.world.Has(e.entity(c.Argument(0)), component))
+func (v *verbs[V]) has(args engine.Args[V]) V {
+	component, ok := v.js.Text(args.At(1))
+	return v.js.View(value.Bool(ok && v.world.Has(v.entity(args.At(0)), component)))
 }
 
-func (e *engine) get(c goja.FunctionCall) goja.Value {
-	if component, ok := name(c.Argument(1)); ok {
-		if cached := e.read(e.entity(c.Argument(0)), component); cached != nil {
+func (v *verbs[V]) get(args engine.Args[V]) V {
+	if component, ok := v.js.Text(args.At(1)); ok {
+		if cached := v.read(v.entity(args.At(0)), component); cached != nil {
 			return cached.view
 		}
 	}
-	return nil
+	return v.undefined
 }
 
 // target reads the first two arguments of a write.
-func (e *engine) target(verb string, c goja.FunctionCall) (id kernel.ID, component string) {
-	e.charge(stepsPerWrite)
-	if id = e.remembered(c.Argument(0)); id.IsZero() {
-		e.refuseArgument(verb, "an entity's id", c.Argument(0))
+func (v *verbs[V]) target(verb string, args engine.Args[V]) (id kernel.ID, component string) {
+	v.Charge(stepsPerWrite)
+	if id = v.entityOrNew(args.At(0)); id.IsZero() {
+		v.refuseArgument(verb, "an entity's id", args.At(0))
 	}
-	return id, e.stringArgument(verb, c, 1, "the component's name")
+	return id, v.stringArgument(verb, args.At(1), "the component's name")
 }
 
-func (e *engine) set(c goja.FunctionCall) goja.Value {
-	id, component := e.target("set", c)
-	e.check("set", e.world.Set(id, component, e.data("set", c.Argument(2))))
-	return nil
+func (v *verbs[V]) set(args engine.Args[V]) V {
+	id, component := v.target("set", args)
+	v.js.Check("set", v.world.Set(id, component, v.data("set", args.At(2))))
+	return v.undefined
 }
 
-func (e *engine) patch(c goja.FunctionCall) goja.Value {
-	id, component := e.target("patch", c)
-	var few [4]value.Member
-	members, err := e.membersFromJS(few[:0], c.Argument(2))
-	e.check("patch", err)
-	e.check("patch", e.world.Patch(id, component, members...))
-	return nil
+func (v *verbs[V]) patch(args engine.Args[V]) V {
+	id, component := v.target("patch", args)
+	buffer := v.patchBuffer
+	v.patchBuffer = nil // a getter in the argument may patch too
+	members, err := v.js.AppendPatch(buffer[:0], args.At(2))
+	v.js.Check("patch", err)
+	v.js.Check("patch", v.world.Patch(id, component, members...))
+	clear(members)
+	v.patchBuffer = members
+	return v.undefined
 }

@@ -71,7 +71,7 @@ func (g *game) Restore(s *kernel.Snapshot) error {
 }
 
 func (g *game) forgetHistory() {
-	if e, ok := kernel.Lookup[*engine](g.World); ok {
+	if e, ok := kernel.Lookup[*host](g.World); ok {
 		e.history = history{}
 	}
 }

@@ -3,18 +3,17 @@ package scripting
 import (
 	"slices"
 
-	"github.com/dop251/goja"
-
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
 )
 
-// A handler is a function that a script has asked to have called.
-type handler struct {
-	owner    *script
-	function goja.Callable
+// A tickHandler is a script's function that is called in every tick.
+type tickHandler struct {
+	owner *script
+	call  func()
 }
 
 // A subscribe attaches a handler, and returns what detaches it.
@@ -35,99 +34,99 @@ func (s *subscription) cancel() {
 
 type subscriptions struct {
 	live    bool            // no script is loading
-	waiting []*subscription // for that
-	ticking []*handler      // only appended to or replaced, so that a step can keep its list
+	waiting []*subscription // registered while loading, and attached when that ends
+	ticking []*tickHandler  // only appended to or replaced, so that a step can keep its list
 }
 
-func (e *engine) on(c goja.FunctionCall) goja.Value {
-	eventType, h := e.stringArgument("on", c, 0, "an event type"), e.newHandler("on", c)
-	return e.register("on", func() (func(), error) {
+func (v *verbs[V]) on(args engine.Args[V]) V {
+	eventType, call, owner := v.stringArgument("on", args.At(0), "an event type"), v.handlerArgument("on", args.At(1)), v.running
+	return v.register("on", func() (func(), error) {
 		if eventType == "tick" {
-			return e.onTick(h), nil
+			return v.onTick(&tickHandler{owner, func() { call(v.js.View(value.Null()), v.tickContext()) }}), nil
 		}
-		markRun := e.tools.CoverHandler(tooldata.Handler{Script: h.owner.ID, Event: eventType})
-		return e.world.On(eventType, func(event *kernel.Event) error {
+		markRun := v.tools.CoverHandler(tooldata.Handler{Script: owner.ID, Event: eventType})
+		return v.world.On(eventType, func(event *kernel.Event) error {
 			markRun()
-			return e.run(h, func() { e.call(h.function, e.share("on", &event.Payload), e.tickContext()) })
+			return v.run(owner, func() { call(v.share("on", &event.Payload), v.tickContext()) })
 		}), nil
 	})
 }
 
-func (e *engine) onTick(h *handler) (stop func()) {
-	e.ticking = append(e.ticking, h)
+func (h *host) onTick(handler *tickHandler) (stop func()) {
+	h.ticking = append(h.ticking, handler)
 	return func() {
-		e.ticking = slices.DeleteFunc(slices.Clone(e.ticking), func(other *handler) bool { return other == h })
+		h.ticking = slices.DeleteFunc(slices.Clone(h.ticking), func(other *tickHandler) bool { return other == handler })
 	}
 }
 
-func (e *engine) runTickHandlers(*kernel.Tick) error {
-	e.history.reached = max(e.history.reached, e.world.Tick()+1)
-	for _, h := range e.ticking {
-		if err := e.run(h, func() { e.call(h.function, goja.Null(), e.tickContext()) }); err != nil {
+func (h *host) runTickHandlers(*kernel.Tick) error {
+	h.history.reached = max(h.history.reached, h.world.Tick()+1)
+	for _, handler := range h.ticking {
+		if err := h.run(handler.owner, handler.call); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *engine) onCommand(c goja.FunctionCall) goja.Value {
-	commandType, h := e.stringArgument("onCommand", c, 0, "a command type"), e.newHandler("onCommand", c)
-	return e.register("onCommand", func() (func(), error) {
+func (v *verbs[V]) onCommand(args engine.Args[V]) V {
+	commandType, call, owner := v.stringArgument("onCommand", args.At(0), "a command type"), v.handlerArgument("onCommand", args.At(1)), v.running
+	return v.register("onCommand", func() (func(), error) {
 		var markRun func()
-		stop, err := e.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
+		stop, err := v.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
 			markRun()
-			return e.run(h, func() {
+			return v.run(owner, func() {
 				envelope := d.Command
 				envelope.Payload = value.Null()
-				payload, command := e.share("onCommand", &d.Payload), e.ordinary(envelope.JSON()).(*goja.Object)
-				e.put(command, "payload", payload)
-				e.call(h.function, payload, e.tickContext(), command)
+				payload, command := v.share("onCommand", &d.Payload), v.js.Copy(envelope.JSON())
+				v.js.Put(command, "payload", payload)
+				call(payload, v.tickContext(), command)
 			})
 		})
 		if err == nil {
-			markRun = e.tools.CoverHandler(tooldata.Handler{Script: h.owner.ID, Command: commandType})
+			markRun = v.tools.CoverHandler(tooldata.Handler{Script: owner.ID, Command: commandType})
 		}
 		return stop, err
 	})
 }
 
-func (e *engine) newHandler(verb string, c goja.FunctionCall) *handler {
-	function, ok := goja.AssertFunction(c.Argument(1))
+func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
+	call, ok := v.js.Callback(argument)
 	if !ok {
-		e.refuseArgument(verb, "a function as the handler", c.Argument(1))
+		v.refuseArgument(verb, "a function as the handler", argument)
 	}
-	return &handler{e.running, function}
+	return call
 }
 
 // register subscribes, now or when loading ends, and returns the function that
 // the script unsubscribes with.
-func (e *engine) register(verb string, attach subscribe) goja.Value {
-	e.charge(stepsPerHandler)
+func (v *verbs[V]) register(verb string, attach subscribe) V {
+	v.Charge(stepsPerHandler)
 	stop, err := attach()
-	e.check(verb, err)
-	owner, whileLoading := e.running, !e.live
+	v.js.Check(verb, err)
+	owner, whileLoading := v.running, !v.live
 	owner.handlers++
 	sub := &subscription{attach: attach, stop: stop}
 	place := owner.subscriptions.PushBack(sub)
 	if whileLoading {
 		stop() // it was only to see that it can be done
-		sub.stop, e.waiting = nil, append(e.waiting, sub)
+		sub.stop, v.waiting = nil, append(v.waiting, sub)
 	}
-	return e.function("unsubscribe", func(goja.FunctionCall) goja.Value {
+	return v.js.Function("unsubscribe", func(engine.Args[V]) V {
 		if whileLoading && sub.stop != nil {
-			e.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
-			return nil
+			v.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
+			return v.undefined
 		}
-		e.charge(int64(len(e.ticking) / itemsPerStep))
+		v.Charge(int64(len(v.ticking) / engine.ItemsPerStep))
 		sub.cancel()
 		owner.subscriptions.Remove(place)
-		return nil
+		return v.undefined
 	})
 }
 
-func (e *engine) goLive() (err error) {
-	waiting := e.waiting
-	e.live, e.waiting = true, nil
+func (h *host) goLive() (err error) {
+	waiting := h.waiting
+	h.live, h.waiting = true, nil
 	for _, sub := range waiting {
 		if sub.attach == nil {
 			continue
@@ -146,33 +145,37 @@ func (s *script) dropHandlers() {
 }
 
 // run is the one way from the world into a handler.
-func (e *engine) run(h *handler, call func()) error {
-	if e.tick != e.world.Tick() {
-		e.beginTick()
+func (h *host) run(owner *script, call func()) error {
+	if h.tick != h.world.Tick() {
+		h.beginTick()
 	}
-	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: h.owner.ID}
-	e.tools.Enter(scope)
-	defer e.tools.Leave(scope)
-	return e.enter(h.owner, call)
+	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: owner.ID}
+	h.tools.Enter(scope)
+	defer h.tools.Leave(scope)
+	return h.enter(owner, call)
 }
 
 // tickContext returns the ctx that handlers receive.
-func (e *engine) tickContext() *goja.Object {
-	if e.context == nil {
-		e.context = e.frozen(e.object(
-			member{"tick", e.number(float64(e.tick))}, member{"dt", e.number(e.world.Dt())}, member{"rng", e.rng}))
+func (v *verbs[V]) tickContext() V {
+	if v.context == nil {
+		v.context = new(v.js.Object(member("tick", v.number(float64(v.tick))), member("dt", v.number(v.world.Dt())), member("rng", v.rng)))
 	}
-	return e.context
+	return *v.context
 }
 
-func (e *engine) newRNG() *goja.Object {
-	rand := e.world.Rand()
-	return e.frozen(e.object(
-		e.method("next", e.draw),
-		e.unary("int", func(n float64) float64 { return dmath.Floor(float64(rand.Next() * n)) }),
-		e.binary("range", rand.Range),
-		e.method("save", func(goja.FunctionCall) goja.Value { return e.ordinary(e.tools.RandJSON()) }),
-	))
+func (v *verbs[V]) newRNG() V {
+	rand := v.world.Rand()
+	return v.js.Object(
+		v.method("next", v.draw),
+		v.method("int", func(args engine.Args[V]) V {
+			n := v.js.Number(args.At(0)) // first, since its conversion may draw too
+			return v.number(dmath.Floor(float64(rand.Next() * n)))
+		}),
+		v.method("range", func(args engine.Args[V]) V {
+			return v.number(rand.Range(v.js.Number(args.At(0)), v.js.Number(args.At(1))))
+		}),
+		v.method("save", func(engine.Args[V]) V { return v.js.Copy(v.tools.RandJSON()) }),
+	)
 }
 
-func (e *engine) draw(goja.FunctionCall) goja.Value { return e.number(e.world.Rand().Next()) }
+func (v *verbs[V]) draw(engine.Args[V]) V { return v.number(v.world.Rand().Next()) }

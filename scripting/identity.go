@@ -9,15 +9,16 @@ import (
 	"github.com/molen-sim/molen/internal/state/outline"
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/value"
 )
 
 // digestOf takes the config as text, since a script sees the order of its
 // members and the sign of a zero.
-func digestOf(s Script, code *source) string {
-	parts := []value.Value{value.String(code.written), value.String(s.Config.String()), value.Bool(s.Checkpoint)}
-	for _, i := range code.imports { // not its name, which depends on where the project is
-		parts = append(parts, value.String(i.source))
+func digestOf(s Script, code *source.File) string {
+	parts := []value.Value{value.String(code.Written), value.String(s.Config.String()), value.Bool(s.Checkpoint)}
+	for _, i := range code.Imports { // not its name, which depends on where the project is
+		parts = append(parts, value.String(i.Text))
 	}
 	return value.Digest(value.Array(parts...))
 }
@@ -38,22 +39,22 @@ func (s *compiledScript) identify(w *kernel.World) {
 // details has an entry for each thing that digestOf reads.
 func (s *compiledScript) details() value.Value {
 	members := []value.Member{
-		value.M("its code", outline.Text(s.written)),
+		value.M("its code", outline.Text(s.code.Written)),
 		value.M("config", outline.Of(s.Config)),
 		value.M("checkpoint", value.Bool(s.Checkpoint)),
 	}
 	// Files are named from the script's folder, which is the same wherever the project is.
 	names := map[string]string{}
-	for _, i := range s.imports {
-		if names[i.file] != "" {
+	for _, i := range s.code.Imports {
+		if names[i.File] != "" {
 			continue
 		}
-		folder, base := path.Dir(i.relative), i.file[strings.LastIndexAny(i.file, `/\`)+1:]
-		if strings.HasPrefix(base, "index.") && !strings.HasPrefix(path.Base(i.relative), "index") {
-			folder = i.relative
+		folder, base := path.Dir(i.Relative), i.File[strings.LastIndexAny(i.File, `/\`)+1:]
+		if strings.HasPrefix(base, "index.") && !strings.HasPrefix(path.Base(i.Relative), "index") {
+			folder = i.Relative
 		}
-		names[i.file] = path.Join(path.Dir(names[i.from]), folder, base)
-		members = append(members, value.M("the file "+names[i.file], outline.Text(i.source)))
+		names[i.File] = path.Join(path.Dir(names[i.From]), folder, base)
+		members = append(members, value.M("the file "+names[i.File], outline.Text(i.Text)))
 	}
 	return value.Object(members...)
 }

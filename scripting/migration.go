@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dop251/goja"
-
-	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
+	"github.com/molen-sim/molen/scripting/internal/sandbox"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -23,11 +23,11 @@ func (p *Program) Migration(id string, console io.Writer) func(*kernel.State) er
 		console = io.Discard
 	}
 	return func(state *kernel.State) error {
-		i := slices.IndexFunc(p.scripts, func(s compiledScript) bool { return s.ID == id })
-		if i < 0 {
+		s := p.find(id)
+		if s == nil {
 			return fmt.Errorf("there is no script %q", id)
 		}
-		edited, err := p.edit(&script{compiledScript: &p.scripts[i]}, saveJSON(state), console)
+		edited, err := p.edit(s, saveJSON(state), console)
 		if err != nil {
 			return err
 		}
@@ -36,35 +36,41 @@ func (p *Program) Migration(id string, console io.Writer) func(*kernel.State) er
 }
 
 // edit runs s on a copy of a save, and returns what it made of it.
-func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited value.Value, err error) {
-	r, err := newRealm(p)
+func (p *Program) edit(s *compiledScript, save value.Value, console io.Writer) (edited value.Value, err error) {
+	type args = engine.Args[sandbox.Value]
+	budget := engine.NewBudget(engine.Limits(p.options.Limits), &work.Meter{})
+	js, err := sandbox.New(budget)
 	if err != nil {
 		return edited, err
 	}
-	log := r.function("log", func(c goja.FunctionCall) goja.Value {
-		_, _ = io.WriteString(console, document.EscapeControls(r.logLine(s.ID, c.Arguments))+"\n")
+	throwing := func(message string) engine.Func[sandbox.Value] {
+		return func(args) sandbox.Value {
+			js.ThrowTypeError(message)
+			return nil
+		}
+	}
+	log := js.Function("log", func(a args) sandbox.Value {
+		_, _ = io.WriteString(console, document.EscapeControls(logLine(js, s.ID, a))+"\n")
 		return nil
 	})
-	rng := r.method("rng", func(goja.FunctionCall) goja.Value { // where the hint for Math.random leads
-		panic(r.vm.NewTypeError("a migration has no random numbers"))
-	})
-	molen := r.object(member{"math", r.newMolenMath()}, rng, r.blueprints("prefab", p.options.Prefab), r.blueprints("type", p.options.Type))
-	copied := r.ordinary(save)
-	s.global = r.newGlobal(member{"molen", r.frozen(molen)}, member{"config", r.solid(s.Config)},
-		member{"console", r.frozen(r.object(member{"log", log}, member{"warn", log}))})
-	used := false
-	must.Do(s.global.DefineAccessorProperty("save", r.function("save", func(goja.FunctionCall) goja.Value {
+	molen := js.Object(member("math", js.Math()),
+		member("rng", js.Function("rng", throwing("a migration has no random numbers"))), // where the hint for Math.random leads
+		templateVerb(js, "prefab", p.options.Prefab), templateVerb(js, "type", p.options.Type))
+	copied, used := js.Copy(save), false
+	read := func(args) sandbox.Value {
 		used = true
 		return copied
-	}), r.function("save", func(goja.FunctionCall) goja.Value {
-		panic(r.vm.NewTypeError("save cannot be replaced; change its members, such as save.entities"))
-	}), goja.FLAG_FALSE, goja.FLAG_TRUE))
-	r.fillBudget()
+	}
+	scope := js.NewScope(s.ID, s.code, member("molen", molen), member("config", js.FrozenCopy(s.Config)),
+		member("console", js.Object(member("log", log), member("warn", log))),
+		engine.Member[sandbox.Value]{Name: "save", Get: read, Set: throwing("save cannot be replaced; change its members, such as save.entities")})
+	budget.Fill()
 	var unfit error
-	if err := r.enter(s, func() {
-		r.runTopLevels(s)
-		edited, unfit = r.fromJS(copied, true)
-	}); err != nil {
+	err = scope.Enter(func() {
+		scope.RunTopLevel()
+		edited, unfit = js.Data(copied, engine.CopyRules{Plain: true})
+	})
+	if err != nil {
 		return edited, err
 	}
 	if !used { // or the save would get the new version and keep the old data
@@ -74,17 +80,17 @@ func (p *Program) edit(s *script, save value.Value, console io.Writer) (edited v
 	return edited, value.Within(unfit, "save")
 }
 
-// blueprints returns the verb that gives a copy of the components of a prefab or a type.
-func (r *realm) blueprints(verb string, find func(name string) (value.Value, error)) member {
-	return r.method(verb, func(c goja.FunctionCall) goja.Value {
-		wanted, ok := c.Argument(0).(goja.String)
+// templateVerb returns the verb that gives a copy of the components of a prefab or a type.
+func templateVerb[V any](js engine.Engine[V], verb string, find func(name string) (value.Value, error)) engine.Member[V] {
+	return member(verb, js.Function(verb, func(args engine.Args[V]) V {
+		name, ok := js.Text(args.At(0))
 		if !ok || find == nil {
-			r.refuseArgument(verb, "the name of a "+verb, c.Argument(0))
+			engine.RefuseArgument(js, verb, "the name of a "+verb, args.At(0))
 		}
-		components, err := find(goText(wanted))
-		r.check(verb, err)
-		return r.ordinary(components)
-	})
+		components, err := find(name)
+		js.Check(verb, err)
+		return js.Copy(components)
+	}))
 }
 
 func saveJSON(s *kernel.State) value.Value {
@@ -100,7 +106,7 @@ func saveJSON(s *kernel.State) value.Value {
 }
 
 func membersBut(key string, object value.Value) []value.Member {
-	return slices.DeleteFunc(appendMembers(nil, object), func(m value.Member) bool { return m.Key == key })
+	return slices.DeleteFunc(engine.AppendMembers(nil, object), func(m value.Member) bool { return m.Key == key })
 }
 
 var saveShape = document.Object(

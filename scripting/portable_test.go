@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
 // The oracle is a key that is out of range too, and fits any int. This can fail only
@@ -44,7 +45,7 @@ func TestAFarKeyActsAsAnyOtherOutOfRange(t *testing.T) {
 	gives(t, [][2]string{
 		{"['abc'[2 ** 32 + 1], 'abc'[4294967297], (({ 4294967297: c }) => c)('abc'), 'abc'[1]]", ",,,b"},
 		{"new Uint8Array(2)[2 ** 31] = 9", "9"},
-		{"(molen.setState({ a: [1] }), molen.state.a.length = 2 ** 32)", fmt.Sprintf(frozenMessage, "length")},
+		{"(molen.setState({ a: [1] }), molen.state.a.length = 2 ** 32)", fmt.Sprintf(engine.FrozenMessage, "length")},
 		{"new (class { #x; has(o) { return #x in o } })().has({})", "false"},
 	}...)
 }
@@ -66,9 +67,9 @@ func TestABuildWithOtherTablesOrAnotherSortRefusesOnlyWhatNeedsThem(t *testing.T
 		`/[a-z]+é/u.test('a')`: false, `/fox/i.test('É')`: false, `'É'.toLowerCase()`: false, `molen.spawn('é')`: false,
 	} {
 		g := start(t, lettered("molen.on('tick', () => { try { "+code+" } catch {} })"))
-		e, _ := kernel.Lookup[*engine](g.World)
-		e.checkSort = func() error { return other }
-		e.checkUnicode = e.checkSort
+		e, _ := kernel.Lookup[*host](g.World)
+		e.CheckSort = func() error { return other }
+		e.CheckUnicode = e.CheckSort
 		if err := g.Step(); errors.Is(err, other) != refused || refused && !strings.Contains(err.Error(), "a.js:1:") {
 			t.Errorf("%s: got %v", code, err)
 		}

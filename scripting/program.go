@@ -1,10 +1,11 @@
 package scripting
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
-	"github.com/dop251/goja"
-
+	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -39,32 +40,62 @@ type Options struct {
 	Prefab, Type func(name string) (components value.Value, err error)
 }
 
+// Limits bound a runaway script. They count work, never time, so it fails at
+// the same place everywhere. Zero means the default.
+type Limits struct {
+	Steps        int // loop turns, calls and the work of built-ins, in one tick or in loading: 20,000,000
+	CallDepth    int // calls inside calls: 5,000
+	Nesting      int // built-ins inside built-ins, and levels of JSON, proxies or prototypes: 512
+	StringLength int // in UTF-16 units: 16,777,216
+	ArrayLength  int // also the bytes of a buffer, and the parts of a verb's argument: 4,194,304
+	BigIntBits   int // 65,536
+}
+
+// resolve fills in the defaults. The ceilings keep Go's stack and int from
+// overflowing on a 32-bit machine.
+func (l Limits) resolve() (Limits, error) {
+	for _, limit := range []struct {
+		name              string
+		value             *int
+		standard, ceiling int
+	}{
+		{"Steps", &l.Steps, 20_000_000, 2_000_000_000},
+		{"CallDepth", &l.CallDepth, 5_000, 20_000},
+		{"Nesting", &l.Nesting, 512, 4_096},
+		{"StringLength", &l.StringLength, 1 << 24, 1 << 27},
+		{"ArrayLength", &l.ArrayLength, 1 << 22, 1 << 26},
+		{"BigIntBits", &l.BigIntBits, 1 << 16, 1 << 24},
+	} {
+		if *limit.value < 0 || *limit.value > limit.ceiling {
+			return l, fmt.Errorf("script limit %s: expected 1 to %d, or 0 for the default, got %d", limit.name, limit.ceiling, *limit.value)
+		}
+		*limit.value = cmp.Or(*limit.value, limit.standard)
+	}
+	return l, nil
+}
+
 // A Program is compiled scripts. Worlds and goroutines may share it.
 type Program struct {
 	scripts []compiledScript
 	options Options
-	prelude *goja.Program
 }
 
 type compiledScript struct {
 	Script
-	*source
+	code   *source.File
 	digest string
 }
 
 // Compile checks the scripts' syntax and prepares them to be loaded in order.
 func Compile(scripts []Script, opts Options) (*Program, error) {
-	prelude, err := goja.Compile(preludeName, preludeSource, true)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	if opts.Limits, err = opts.Limits.resolve(); err != nil {
 		return nil, err
 	}
-	p := &Program{options: opts, prelude: prelude}
-	opts.TypeScript = remembering(opts.TypeScript)
+	p := &Program{options: opts}
+	parsing := source.Options{TypeScript: source.Memoize(opts.TypeScript), Import: opts.Import}
 	ids := map[string]bool{}
-	sources := map[[2]string]*source{} // a type's script comes again for each descendant
+	sources := map[[2]string]*source.File{} // a type's script comes again for each descendant
 	for _, s := range scripts {
 		if ids[s.ID] {
 			return nil, fmt.Errorf("script %q: another script has this id", s.ID)
@@ -72,7 +103,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		ids[s.ID] = true
 		key := [2]string{s.File, s.Source}
 		if sources[key] == nil {
-			if sources[key], err = parseScript(s, opts); err != nil {
+			if sources[key], err = source.Parse(s.ID, s.File, s.Source, parsing); err != nil {
 				return nil, fmt.Errorf("script %q: %w", s.ID, err)
 			}
 		}
@@ -81,29 +112,26 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		}
 		p.scripts = append(p.scripts, compiledScript{s, sources[key], digestOf(s, sources[key])})
 	}
-	if err := p.compile(); err != nil {
-		return nil, err
+	used := source.FeaturesOf(p.files())
+	for _, s := range p.scripts {
+		if err := s.code.Compile(used); err != nil {
+			return nil, fmt.Errorf("script %q: %w", s.ID, err)
+		}
 	}
 	return p, nil
 }
 
-// compile comes after all parsing, since what one file uses decides how every
-// file is rewritten.
-func (p *Program) compile() error {
-	var all []*source
+// files returns every script's file, and those of its modules.
+func (p *Program) files() (all []*source.File) {
 	for _, s := range p.scripts {
-		all = append(all, s.files()...)
+		all = append(all, s.code.Files()...)
 	}
-	used := featuresOf(all)
-	for _, s := range p.scripts {
-		for _, file := range s.files() {
-			if err := file.compile(used); err != nil {
-				return fmt.Errorf("script %q: %w", s.ID, err)
-			}
-		}
+	return all
+}
+
+func (p *Program) find(id string) *compiledScript {
+	if i := slices.IndexFunc(p.scripts, func(s compiledScript) bool { return s.ID == id }); i >= 0 {
+		return &p.scripts[i]
 	}
 	return nil
 }
-
-// files returns a script's source and those of its modules.
-func (s *source) files() []*source { return append([]*source{s}, s.modules...) }

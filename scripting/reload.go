@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -22,8 +23,8 @@ func (p *Program) Reload(w *kernel.World) error {
 		return fmt.Errorf("restore the world before reloading its scripts: %w", err)
 	}
 	var running []*script
-	if e, ok := kernel.Lookup[*engine](w); ok {
-		running = slices.Clone(e.scripts)
+	if h, ok := kernel.Lookup[*host](w); ok {
+		running = slices.Clone(h.scripts)
 	}
 	for _, s := range running {
 		if p.find(s.ID) == nil {
@@ -73,23 +74,16 @@ func (p *Program) Before(messages []kernel.Message) (*Program, error) {
 	return &before, nil
 }
 
-func (p *Program) find(id string) *compiledScript {
-	if i := slices.IndexFunc(p.scripts, func(s compiledScript) bool { return s.ID == id }); i >= 0 {
-		return &p.scripts[i]
-	}
-	return nil
-}
-
 func indexOf(scripts []*script, id string) int {
 	return slices.IndexFunc(scripts, func(s *script) bool { return s.ID == id })
 }
 
 // text returns all that compiling s again takes.
 func (s *compiledScript) text() value.Value {
-	imports := make([]value.Value, len(s.imports))
-	for i, m := range s.imports {
-		imports[i] = value.Object(value.M("from", value.String(m.from)), value.M("path", value.String(m.relative)),
-			value.M("file", value.String(m.file)), value.M("source", value.String(m.source)))
+	imports := make([]value.Value, len(s.code.Imports))
+	for i, m := range s.code.Imports {
+		imports[i] = value.Object(value.M("from", value.String(m.From)), value.M("path", value.String(m.Relative)),
+			value.M("file", value.String(m.File)), value.M("source", value.String(m.Text)))
 	}
 	return value.Object(value.M("file", value.String(s.File)), value.M("source", value.String(s.Source)),
 		value.M("config", s.Config), value.M("imports", value.Array(imports...)))
@@ -101,8 +95,8 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 	if text.Get("source").Kind() != value.KindString {
 		return nil, fmt.Errorf("script %q: the reload holds no source", s.ID)
 	}
-	opts := p.options
-	opts.Import = func(from, relative string) (file, source string, err error) {
+	opts := source.Options{TypeScript: p.options.TypeScript}
+	opts.Import = func(from, relative string) (string, string, error) {
 		for _, m := range text.Get("imports").Elements() {
 			if m.Get("from").Text() == from && m.Get("path").Text() == relative {
 				return m.Get("file").Text(), m.Get("source").Text(), nil
@@ -112,63 +106,56 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 	}
 	version := s.Script
 	version.File, version.Source, version.Config = text.Get("file").Text(), text.Get("source").Text(), text.Get("config")
-	parsed, err := parseScript(version, opts)
+	parsed, err := source.Parse(s.ID, version.File, version.Source, opts)
 	if err != nil {
 		return nil, fmt.Errorf("script %q: %w", s.ID, err)
 	}
-	all := parsed.files()
-	for _, peer := range p.scripts {
-		all = append(all, peer.files()...)
-	}
-	used := featuresOf(all)
-	for _, file := range parsed.files() {
-		if err := file.compile(used); err != nil {
-			return nil, fmt.Errorf("script %q: %w", s.ID, err)
-		}
+	if err := parsed.Compile(source.FeaturesOf(append(parsed.Files(), p.files()...))); err != nil {
+		return nil, fmt.Errorf("script %q: %w", s.ID, err)
 	}
 	return &compiledScript{version, parsed, digestOf(version, parsed)}, nil
 }
 
 func receive(w *kernel.World, data value.Value) error {
-	e, _ := kernel.Lookup[*engine](w)
-	at := indexOf(e.scripts, data.Get("id").Text())
+	h, _ := kernel.Lookup[*host](w)
+	at := indexOf(h.scripts, data.Get("id").Text())
 	if at < 0 {
 		return fmt.Errorf("this world has no script %q to reload", data.Get("id").Text())
 	}
-	if e.running != nil {
+	if h.running != nil {
 		return errors.New("a script cannot be reloaded while one is running")
 	}
-	old := e.scripts[at]
-	compiled, err := e.program.recompile(old.compiledScript, data.Get("new"))
+	old := h.scripts[at]
+	compiled, err := h.program.recompile(old.compiledScript, data.Get("new"))
 	if err != nil {
 		return err
 	}
-	next := &script{compiledScript: compiled, memory: old.memory}
-	if err := e.loadAside(next); err != nil {
+	next := &script{compiledScript: compiled, state: old.state}
+	if err := h.loadReplacement(next); err != nil {
 		return err
 	}
 	old.dropHandlers()
-	e.scripts[at] = next
+	h.scripts[at] = next
 	next.identify(w)
-	return e.goLive()
+	return h.goLive()
 }
 
-// loadAside evaluates s in a running world, and leaves its handlers waiting. It
+// loadReplacement evaluates s in a running world, and leaves its handlers waiting. It
 // undoes what the top level wrote: that was set-up, and the game is past it.
-func (e *engine) loadAside(s *script) (err error) {
+func (h *host) loadReplacement(s *script) (err error) {
 	var before kernel.Snapshot
-	if err := e.world.Snapshot(&before); err != nil {
+	if err := h.world.Snapshot(&before); err != nil {
 		return err
 	}
 	loaded := false
 	defer func() { // also if a verb panics
-		if err = errors.Join(err, e.world.Restore(&before)); err != nil || !loaded {
-			e.live, e.waiting = true, nil
+		if err = errors.Join(err, h.world.Restore(&before)); err != nil || !loaded {
+			h.live, h.waiting = true, nil
 		}
 	}()
-	e.beginTick()
-	e.live = false
-	err = e.loadScript(s)
+	h.beginTick()
+	h.live = false
+	err = h.loadScript(s)
 	loaded = true
 	return err
 }

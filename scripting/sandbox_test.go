@@ -168,6 +168,7 @@ func TestSandboxMakesNoCode(t *testing.T) {
 }
 
 func TestSandboxGivesTheSameResultsEverywhere(t *testing.T) {
+	const byteOrderMessage = "the bytes of an array of wider elements depend on the CPU; use a DataView"
 	const huge = "2 ** 63 + 2 ** 11" // 2048 in sixteen bits, 0 in eight
 	gives(t, [][2]string{
 		{"'abc'.slice('1e30') + 'abc'.substring(1, '1e30') + 'abc'.charAt(2 ** 32) + 'abc'.lastIndexOf('c', 1e30)", "bc2"},

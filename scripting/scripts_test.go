@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/sandbox"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -165,13 +166,11 @@ func TestViewsOfDestroyedEntitiesAreForgotten(t *testing.T) {
 		for (let i = 0; i < 50; i++) molen.spawn({ spark: {} });
 	})`), Options{})
 	succeed(t, err)
-	w, err := kernel.New(kernel.Config{})
+	w, err := kernel.New(kernel.Config{}, program.Plugin(nil))
 	succeed(t, err)
-	e, err := newEngine(program, w)
-	succeed(t, err)
-	succeed(t, e.load(nil))
+	h, _ := kernel.Lookup[*host](w)
 	(&game{World: w}).run(t, 100)
-	if n := len(e.components.byName["spark"]); n == 0 || n > 500 {
+	if n := len(h.verbs.(*verbs[sandbox.Value]).components.byName["spark"]); n == 0 || n > 500 {
 		t.Errorf("%d views are kept for 50 entities", n)
 	}
 }
@@ -225,4 +224,13 @@ func TestWorldsShareAProgram(t *testing.T) {
 		})
 	}
 	wait.Wait()
+}
+
+func TestAGetterMayPatchDuringAPatch(t *testing.T) {
+	g := start(t, lettered(`
+		for (const id of ['a', 'b']) molen.spawn({ cargo: {} }, id);
+		molen.patch('a', 'cargo', { x: 0, y: 0 });
+		molen.patch('a', 'cargo', { x: 1, get y() { molen.patch('b', 'cargo', { z: 3 }); return 2 } });
+		console.log(molen.get('a', 'cargo'), molen.get('b', 'cargo'))`))
+	equal(t, g.logged(), "{x: 1, y: 2} {z: 3}")
 }

@@ -20,16 +20,10 @@ func outcome(t *testing.T, body string) (logged string, steps int64) {
 			console.log(JSON.stringify(seen));
 		})`), Options{})
 	succeed(t, err)
-	var e *engine
 	g := &game{}
-	g.World, err = kernel.New(kernel.Config{}, kernel.Plugin{Name: "scripts", Setup: func(w *kernel.World) (err error) {
-		if e, err = newEngine(program, w); err != nil {
-			return err
-		}
-		return e.load(&g.console)
-	}})
+	g.World, err = kernel.New(kernel.Config{}, program.Plugin(&g.console))
 	succeed(t, err)
-	return g.run(t, 1).logged(), int64(e.limits.Steps) - e.steps
+	return g.run(t, 1).logged(), g.stepsUsed()
 }
 
 func TestShortcutsGiveThePlainResultsAndSteps(t *testing.T) {

@@ -4,93 +4,99 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dop251/goja"
-
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
 )
 
 // states is what the $scripts provider keeps beside each script's own state.
 type states struct {
 	saved     value.Value    // undefined since the last write
-	strays    []value.Member // loaded for scripts that this world lacks; still hashed
-	unwritten *goja.Object   // molen.state at first
+	unclaimed []value.Member // loaded for scripts that this world lacks; still hashed
 }
 
-func (e *engine) readState() goja.Value {
-	s := e.running
-	if !s.state.Defined() {
-		return e.states.unwritten
+// A scriptState is one script's molen.state.
+type scriptState struct {
+	data value.Value // undefined until written
+	view any         // an engine's view of data; nil until read
+}
+
+func (v *verbs[V]) readState(engine.Args[V]) V {
+	state := v.running.state
+	if !state.data.Defined() {
+		return v.emptyState
 	}
-	if s.stateView == nil {
-		s.stateView = e.view(s.state)
+	view, ok := state.view.(V)
+	if !ok {
+		view = v.js.View(state.data)
+		state.view = view
 	}
-	return s.stateView
+	return view
 }
 
-func (e *engine) setState(c goja.FunctionCall) goja.Value {
-	e.writeState(e.running, e.stateArgument("setState", c))
-	return nil
+func (v *verbs[V]) setState(args engine.Args[V]) V {
+	v.writeState(v.running, v.stateArgument("setState", args))
+	return v.undefined
 }
 
-func (e *engine) patchState(c goja.FunctionCall) goja.Value {
+func (v *verbs[V]) patchState(args engine.Args[V]) V {
 	var few [4]value.Member
-	members := appendMembers(few[:0], e.stateArgument("patchState", c))
-	e.charge(int64(e.running.state.Len() / itemsPerStep))
-	e.writeState(e.running, e.running.state.With(members...))
-	return nil
+	members := engine.AppendMembers(few[:0], v.stateArgument("patchState", args))
+	v.Charge(int64(v.running.state.data.Len() / engine.ItemsPerStep))
+	v.writeState(v.running, v.running.state.data.With(members...))
+	return v.undefined
 }
 
-func (e *engine) stateArgument(verb string, c goja.FunctionCall) value.Value {
-	e.charge(stepsPerWrite)
-	state, err := e.argument(c.Argument(0), true)
-	e.check(verb, err)
+func (v *verbs[V]) stateArgument(verb string, args engine.Args[V]) value.Value {
+	v.Charge(stepsPerWrite)
+	state, err := v.js.Data(args.At(0), engine.CopyRules{Plain: true, Paid: true})
+	v.js.Check(verb, err)
 	if state.Kind() != value.KindObject {
-		e.refuseArgument(verb, "an object", c.Argument(0))
+		v.refuseArgument(verb, "an object", args.At(0))
 	}
-	e.check(verb, state.CheckFinite())
+	v.js.Check(verb, state.CheckFinite())
 	return state
 }
 
-func (e *engine) writeState(s *script, state value.Value) {
-	s.state, s.stateView, e.states.saved = state, nil, value.Value{}
+func (h *host) writeState(s *script, state value.Value) {
+	*s.state, h.states.saved = scriptState{data: state}, value.Value{}
 }
 
-func (e *engine) saveStates() value.Value {
-	if !e.states.saved.Defined() {
+func (h *host) saveStates() value.Value {
+	if !h.states.saved.Defined() {
 		requiresReplay := false
 		var members []value.Member
-		for _, s := range e.scripts {
+		for _, s := range h.scripts {
 			requiresReplay = requiresReplay || !s.Checkpoint
-			members = append(members, value.M(s.ID, s.state))
+			members = append(members, value.M(s.ID, s.state.data))
 		}
-		e.states.saved = value.Object(
+		h.states.saved = value.Object(
 			value.M("requiresReplay", value.Bool(requiresReplay)),
-			value.M("states", value.Object(append(members, e.states.strays...)...)))
+			value.M("states", value.Object(append(members, h.states.unclaimed...)...)))
 	}
-	return e.states.saved
+	return h.states.saved
 }
 
-func (e *engine) loadStates(saved value.Value) (commit func(), err error) {
+func (h *host) loadStates(saved value.Value) (commit func(), err error) {
 	byScript := saved.Get("states")
 	if byScript.Kind() != value.KindObject {
 		return nil, value.Within(value.Mismatch("an object", byScript), "states")
 	}
-	var strays []value.Member
+	var unclaimed []value.Member
 	for id, state := range byScript.Members() {
 		if state.Kind() != value.KindObject {
 			return nil, value.Within(value.Mismatch("an object", state), "states", id)
 		}
-		if !slices.ContainsFunc(e.scripts, func(s *script) bool { return s.ID == id }) {
-			strays = append(strays, value.M(id, state))
+		if !slices.ContainsFunc(h.scripts, func(s *script) bool { return s.ID == id }) {
+			unclaimed = append(unclaimed, value.M(id, state))
 		}
 	}
 	return func() {
-		for _, s := range e.scripts {
-			e.writeState(s, byScript.Get(s.ID))
+		for _, s := range h.scripts {
+			h.writeState(s, byScript.Get(s.ID))
 		}
-		e.states.strays = strays
-		for _, stray := range strays {
-			e.world.Warn(fmt.Sprintf("the loaded state is partly that of a script %q, which this world lacks; did its id change?", stray.Key))
+		h.states.unclaimed = unclaimed
+		for _, m := range unclaimed {
+			h.world.Warn(fmt.Sprintf("the loaded state is partly that of a script %q, which this world lacks; did its id change?", m.Key))
 		}
 	}, nil
 }

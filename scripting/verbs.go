@@ -5,50 +5,104 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dop251/goja"
-
-	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
 )
 
-// newMolen returns the object that holds the verbs.
-func (e *engine) newMolen() (*goja.Object, error) {
-	verbs := []member{
-		{"tick", nil}, {"state", nil}, // getters
-		{"dt", e.number(e.world.Dt())}, {"match", e.newMatch()}, {"math", e.newMolenMath()}, e.action("rng", e.draw),
-		e.action("spawn", e.spawn), e.action("spawnType", e.spawnType),
-		e.action("destroy", e.destroy), e.action("remove", e.remove),
-		e.method("exists", e.exists), e.method("has", e.has), e.method("get", e.get),
-		e.action("set", e.set), e.action("patch", e.patch), e.method("query", e.query),
-		e.action("emit", e.emit), e.method("on", e.on), e.method("onCommand", e.onCommand),
-		e.action("setState", e.setState), e.action("patchState", e.patchState),
-		e.action("audio.play", e.play), e.action("audio.stop", e.stop), e.action("audio.music", e.music),
-	}
-	for _, verb := range e.world.Verbs() {
-		name := verb.Name()
-		if i := slices.IndexFunc(verbs, func(m member) bool { return clash(m.name, name) }); i >= 0 {
-			return nil, fmt.Errorf("the verb %q clashes with molen.%s; rename it", name, verbs[i].name)
-		}
-		verbs = append(verbs, e.action(name, e.bind(verb)))
-	}
-	molen := e.namespace(slices.DeleteFunc(verbs, func(m member) bool { return m.value == nil }))
-	e.getter(molen, "tick", func() goja.Value { return e.number(float64(e.world.Tick())) })
-	e.getter(molen, "state", e.readState)
-	return e.frozen(molen), nil
+// What verbs cost, in steps. Plugins' verbs charge theirs through [kernel.World.Charge].
+const (
+	stepsPerRead  = 1 // get, has and exists
+	stepsPerWrite = 4 // set, patch, emit, the state and a query
+	// What these make stays until the flush or longer, so a loop must end before memory does.
+	stepsPerDeletion = 16
+	stepsPerHandler  = 64
+	stepsPerLogLine  = 64
+	stepsPerSpawn    = 128
+
+	// A query scans a bit for each entity and name, and copies the ids that match.
+	entitiesPerStep = 4096
+)
+
+// verbs is what the scripts of one world can call, for an engine whose values are V.
+type verbs[V any] struct {
+	*host
+	js engine.Engine[V]
+
+	molen, rng  V
+	emptyState  V  // molen.state at first
+	undefined   V  // the zero V
+	context     *V // the ctx of this tick's handlers; nil until one runs
+	components  componentViews[V]
+	patchBuffer []value.Member // nil while a patch is using it
 }
 
-// action is method for a verb that may change something.
-func (e *engine) action(name string, f native) member {
-	return e.method(name, func(c goja.FunctionCall) goja.Value {
-		e.acted = true
-		return f(c)
+// bind makes the object molen in an engine.
+func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
+	v := &verbs[V]{host: h, js: js, emptyState: js.Object()}
+	v.components.byName = map[string]viewsByEntity[V]{}
+	v.rng = v.newRNG()
+	getters := []engine.Member[V]{
+		{Name: "tick", Get: func(engine.Args[V]) V { return v.number(float64(v.world.Tick())) }},
+		{Name: "state", Get: v.readState},
+	}
+	members := []engine.Member[V]{
+		member("dt", v.number(v.world.Dt())), member("match", v.newMatch()), member("math", js.Math()), v.action("rng", v.draw),
+		v.action("spawn", v.spawn), v.action("spawnType", v.spawnType),
+		v.action("destroy", v.destroy), v.action("remove", v.remove),
+		v.method("exists", v.exists), v.method("has", v.has), v.method("get", v.get),
+		v.action("set", v.set), v.action("patch", v.patch), v.method("query", v.query),
+		v.action("emit", v.emit), v.method("on", v.on), v.method("onCommand", v.onCommand),
+		v.action("setState", v.setState), v.action("patchState", v.patchState),
+		v.action("audio.play", v.play), v.action("audio.stop", v.stop), v.action("audio.music", v.music),
+	}
+	for _, verb := range v.world.Verbs() {
+		for _, taken := range slices.Concat(getters, members) {
+			if clash(taken.Name, verb.Name()) {
+				return nil, fmt.Errorf("the verb %q clashes with molen.%s; rename it", verb.Name(), taken.Name)
+			}
+		}
+		members = append(members, v.action(verb.Name(), v.pluginVerb(verb)))
+	}
+	v.molen = js.Object(append(v.nest(members), getters...)...)
+	return v, nil
+}
+
+// evaluate runs the top level of s, and then its setup function if it set one.
+func (v *verbs[V]) evaluate(s *script) error {
+	config := v.js.FrozenCopy(s.Config)
+	s.scope = v.js.NewScope(s.ID, s.code, member("molen", v.molen), member("config", config), member("console", v.newConsole(s.ID)))
+	return v.enter(s, func() {
+		s.scope.RunTopLevel()
+		if setup, ok := v.js.Callback(v.js.Global("setup")); ok {
+			setup(v.molen, config)
+		}
 	})
 }
 
-func (e *engine) newMatch() goja.Value {
-	match := e.world.Match().JSON()
-	return e.solid(value.Object(
+func (v *verbs[V]) beginTick() {
+	v.context = nil
+	v.components.sweep(v.world)
+}
+
+func member[V any](name string, v V) engine.Member[V] { return engine.Member[V]{Name: name, Value: v} }
+
+func (v *verbs[V]) method(name string, f engine.Func[V]) engine.Member[V] {
+	return member(name, v.js.Function(name, f))
+}
+
+// action is method for a verb that may change something.
+func (v *verbs[V]) action(name string, f engine.Func[V]) engine.Member[V] {
+	return v.method(name, func(args engine.Args[V]) V {
+		v.acted = true
+		return f(args)
+	})
+}
+
+func (v *verbs[V]) newMatch() V {
+	match := v.world.Match().JSON()
+	return v.js.FrozenCopy(value.Object(
 		value.M("seats", value.Merge(value.Array(), match.Get("seats"))),
 		value.M("game", value.Merge(value.Null(), match.Get("game"))),
 	))
@@ -59,13 +113,12 @@ func clash(a, b string) bool {
 	return strings.HasPrefix(a+".", b+".") || strings.HasPrefix(b+".", a+".")
 }
 
-// namespace returns an object of the members, with a frozen one for each prefix.
-func (r *realm) namespace(members []member) *goja.Object {
-	var direct []member
+// nest gathers the members with dotted names into an object for each prefix.
+func (v *verbs[V]) nest(members []engine.Member[V]) (direct []engine.Member[V]) {
 	var prefixes []string
-	nested := map[string][]member{}
+	nested := map[string][]engine.Member[V]{}
 	for _, m := range members {
-		prefix, rest, dotted := strings.Cut(m.name, ".")
+		prefix, rest, dotted := strings.Cut(m.Name, ".")
 		if !dotted {
 			direct = append(direct, m)
 			continue
@@ -73,54 +126,47 @@ func (r *realm) namespace(members []member) *goja.Object {
 		if nested[prefix] == nil {
 			prefixes = append(prefixes, prefix)
 		}
-		nested[prefix] = append(nested[prefix], member{rest, m.value})
+		nested[prefix] = append(nested[prefix], member(rest, m.Value))
 	}
 	for _, prefix := range prefixes {
-		direct = append(direct, member{prefix, r.frozen(r.namespace(nested[prefix]))})
+		direct = append(direct, member(prefix, v.js.Object(v.nest(nested[prefix])...)))
 	}
-	return r.object(direct...)
+	return direct
 }
 
-// bind makes another plugin's verb callable.
-func (e *engine) bind(verb *kernel.Verb) native {
-	return func(c goja.FunctionCall) goja.Value {
-		arguments := make([]value.Value, e.tools.Arity(verb))
+// pluginVerb makes another plugin's verb callable.
+func (v *verbs[V]) pluginVerb(verb *kernel.Verb) engine.Func[V] {
+	return func(args engine.Args[V]) V {
+		arguments := make([]value.Value, v.tools.Arity(verb))
 		for i := range arguments {
-			arguments[i] = e.data(verb.Name(), c.Argument(i))
+			arguments[i] = v.data(verb.Name(), args.At(i))
 		}
-		result, err := verb.Call(e.world, arguments)
-		e.check(verb.Name(), err)
-		return e.ordinary(result)
+		result, err := verb.Call(v.world, arguments)
+		v.js.Check(verb.Name(), err)
+		return v.js.Copy(result)
 	}
 }
+
+func (v *verbs[V]) number(x float64) V { return v.js.View(value.Number(x)) }
 
 // data returns a copy of a verb's argument.
-func (r *realm) data(verb string, v goja.Value) value.Value {
-	copied, err := r.argument(v, false)
-	r.check(verb, err)
+func (v *verbs[V]) data(verb string, argument V) value.Value {
+	copied, err := v.js.Data(argument, engine.CopyRules{Paid: true})
+	v.js.Check(verb, err)
 	return copied
 }
 
-func (r *realm) stringArgument(verb string, c goja.FunctionCall, i int, what string) string {
-	s, ok := c.Argument(i).(goja.String)
+func (v *verbs[V]) stringArgument(verb string, argument V, what string) string {
+	text, ok := v.js.Text(argument)
 	if !ok {
-		r.refuseArgument(verb, "a string as "+what, c.Argument(i))
+		v.refuseArgument(verb, "a string as "+what, argument)
 	}
-	r.charge(int64(s.Length() / itemsPerStep))
-	return goText(s)
+	if len(text) >= engine.ItemsPerStep { // a shorter text has too few UTF-16 units to cost a step
+		v.Charge(int64(len(wtf8.UTF16(text)) / engine.ItemsPerStep))
+	}
+	return text
 }
 
-// name is for verbs that never fail: what is not a string names nothing.
-func name(v goja.Value) (text string, ok bool) {
-	s, ok := v.(goja.String)
-	if !ok {
-		return "", false
-	}
-	return goText(s), true
-}
-
-func absent(v goja.Value) bool { return goja.IsUndefined(v) || goja.IsNull(v) }
-
-func (r *realm) refuseArgument(verb, expected string, got goja.Value) {
-	r.check(verb, fmt.Errorf("expected %s, got %s", expected, document.EscapeControls(r.inspect(got, inspectDepth-1))))
+func (v *verbs[V]) refuseArgument(verb, expected string, got V) {
+	engine.RefuseArgument(v.js, verb, expected, got)
 }

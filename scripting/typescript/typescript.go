@@ -13,8 +13,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/molen-sim/molen/internal/scripttext"
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/scripting/internal/source"
 )
 
 // These options make erasing leave fields and imports as they were written.
@@ -71,7 +71,7 @@ func syntaxError(file string, m api.Message) error {
 	if strings.HasPrefix(m.Text, "Top-level await") { // esbuild blames the output format
 		m.Text = "a script cannot await; use molen.after, or a generator"
 	}
-	m.Text += scripttext.Hint(at.LineText[min(at.Column, len(at.LineText)):])
+	m.Text += source.Hint(at.LineText[min(at.Column, len(at.LineText)):])
 	column := utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1
 	return fmt.Errorf("%s:%d:%d: SyntaxError: %s", file, at.Line, column, m.Text)
 }
@@ -93,7 +93,7 @@ var constructs = []construct{
 	{
 		regexp.MustCompile(closure),
 		regexp.MustCompile(`^(export` + gap + `)?(const` + gap + `)?enum(` + gap + `|$)`),
-		scripttext.EnumProblem,
+		source.EnumProblem,
 	},
 	{
 		regexp.MustCompile(closure),

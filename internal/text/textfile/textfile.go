@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -87,4 +88,11 @@ func JSON(fsys fs.FS, name string) (value.Value, []string, error) {
 		return value.Value{}, nil, err
 	}
 	return value.ParseDocument(text)
+}
+
+// ErrorAt returns the error for a problem at a byte of a text. It starts with file:line:column.
+func ErrorAt(file, text string, offset int, problem string) error {
+	before := text[:offset]
+	column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	return fmt.Errorf("%s:%d:%d: %s", file, 1+strings.Count(before, "\n"), column, problem)
 }

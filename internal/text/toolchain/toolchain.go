@@ -99,3 +99,39 @@ func digestOfSort(stable func(sort.Interface)) uint64 {
 	}
 	return xxh3.Hash(list.log)
 }
+
+// DependsOnUnicode reports whether another version of Unicode could treat c differently.
+func DependsOnUnicode(c rune) bool { return !unicode.Is(stable, c) }
+
+// stable lists characters whose cases and normal forms are the same in every
+// version of Unicode that Go has shipped.
+var stable = &unicode.RangeTable{
+	R16: []unicode.Range16{
+		{Lo: 0x0000, Hi: 0x017f, Stride: 1}, // Latin
+		{Lo: 0x01a0, Hi: 0x021b, Stride: 1}, // Vietnamese, Pinyin, Romanian
+		{Lo: 0x0300, Hi: 0x034e, Stride: 1}, // accents
+		{Lo: 0x0386, Hi: 0x03ce, Stride: 1}, // Greek
+		{Lo: 0x0400, Hi: 0x045f, Stride: 1}, // Cyrillic
+		{Lo: 0x0490, Hi: 0x04ff, Stride: 1}, // more Cyrillic
+		{Lo: 0x05d0, Hi: 0x05ea, Stride: 1}, // Hebrew
+		{Lo: 0x0620, Hi: 0x06ff, Stride: 1}, // Arabic
+		{Lo: 0x0900, Hi: 0x097f, Stride: 1}, // Devanagari
+		{Lo: 0x0e01, Hi: 0x0e3a, Stride: 1}, // Thai
+		{Lo: 0x0e3f, Hi: 0x0e5b, Stride: 1},
+		{Lo: 0x1e00, Hi: 0x1eff, Stride: 1}, // more Latin
+		{Lo: 0x2000, Hi: 0x205f, Stride: 1}, // punctuation
+		{Lo: 0x20a0, Hi: 0x20bf, Stride: 1}, // currencies
+		{Lo: 0x2100, Hi: 0x23ff, Stride: 1}, // letterlike signs, arrows, mathematics
+		{Lo: 0x2500, Hi: 0x27bf, Stride: 1}, // boxes, shapes, dingbats
+		{Lo: 0x3000, Hi: 0x30ff, Stride: 1}, // kana
+		{Lo: 0x4e00, Hi: 0x9fff, Stride: 1}, // ideographs
+		{Lo: 0xac00, Hi: 0xd7a3, Stride: 1}, // Hangul
+		{Lo: 0xfb00, Hi: 0xfb06, Stride: 1}, // ligatures
+		{Lo: 0xfe0e, Hi: 0xfe0f, Stride: 1}, // emoji selectors
+		{Lo: 0xff01, Hi: 0xff9f, Stride: 1}, // full and half widths
+	},
+	R32: []unicode.Range32{
+		{Lo: 0x1f1e6, Hi: 0x1f1ff, Stride: 1}, // flags
+		{Lo: 0x1f300, Hi: 0x1faff, Stride: 1}, // emoji
+	},
+}

@@ -1,0 +1,137 @@
+package scripting
+
+import (
+	"container/list"
+	"fmt"
+	"io"
+
+	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/engine"
+	"github.com/molen-sim/molen/scripting/internal/sandbox"
+)
+
+// A host runs a program's scripts in one world. It has all that does not depend on the engine.
+type host struct {
+	*engine.Budget
+	world   *kernel.World
+	tools   tooling.World
+	program *Program // that the world was built with
+	verbs   binding
+	console io.Writer
+
+	scripts []*script
+	running *script // whose top level or handler is innermost; nil if none
+	acted   bool    // the script that is loading has called a verb that may change something
+
+	subscriptions
+	history history
+	states  states
+
+	// What belongs to one tick; see beginTick.
+	tick          int64
+	plays         int // calls of audio.play
+	playsAtLaunch int // those made while loading, which count as tick 0's
+}
+
+// A binding is the verbs, bound to one engine.
+type binding interface {
+	// evaluate gives s its scope, and runs its top level.
+	evaluate(s *script) error
+	beginTick()
+}
+
+// A script is a compiled script as loaded into one world.
+type script struct {
+	*compiledScript
+	scope engine.Scope
+	state *scriptState // which all its versions share
+
+	handlers      int       // registered so far
+	subscriptions list.List // of *subscription
+}
+
+// Plugin returns the plugin that loads the scripts into a world and runs their
+// handlers. List it after the plugins that scripts rely on. What scripts log is
+// written to console, which may be nil. A program of no scripts installs nothing.
+func (p *Program) Plugin(console io.Writer) kernel.Plugin {
+	if console == nil {
+		console = io.Discard
+	}
+	if len(p.scripts) == 0 {
+		return kernel.Plugin{Name: "scripts"}
+	}
+	return kernel.Plugin{Name: "scripts", Probe: probe(), Receive: receive, Setup: func(w *kernel.World) error {
+		defer p.identify(w)
+		return p.install(w, console)
+	}}
+}
+
+func (p *Program) install(w *kernel.World, console io.Writer) error {
+	meter, _ := kernel.Lookup[*work.Meter](w)
+	h := &host{Budget: engine.NewBudget(engine.Limits(p.options.Limits), meter), world: w, tools: tooling.Of(w), program: p, console: console}
+	for i := range p.scripts {
+		h.scripts = append(h.scripts, &script{compiledScript: &p.scripts[i], state: &scriptState{}})
+	}
+	realm, err := sandbox.New(h.Budget)
+	if err != nil {
+		return err
+	}
+	if h.verbs, err = bind(h, realm); err != nil {
+		return err
+	}
+	h.beginTick()
+	w.OnRestore(h.beginTick)
+	w.OnRestore(func() { h.history.repeated = h.history.reached })
+	if err := w.AddProvider(kernel.Provider{Name: kernel.ScriptsProvider, Unsaved: p.unsaved(), Save: h.saveStates, Load: h.loadStates}); err != nil {
+		return err
+	}
+	if err := w.AddSystem("scripts", h.runTickHandlers); err != nil {
+		return err
+	}
+	kernel.Provide(w, h)
+	for _, s := range h.scripts {
+		if err := h.loadScript(s); err != nil {
+			return err
+		}
+	}
+	h.playsAtLaunch = h.plays
+	h.beginTick()
+	return h.goLive()
+}
+
+func (h *host) loadScript(s *script) error {
+	h.acted = false
+	if err := h.verbs.evaluate(s); err != nil {
+		return err
+	}
+	if s.code.IdleSetup != "" {
+		h.warn(s, "%s: function setup is never called; run its code at the top level, or assign it to globalThis.setup", s.code.IdleSetup)
+	} else if s.handlers == 0 && !h.acted {
+		h.warn(s, "it registers no handler and changes nothing while loading, so it has no effect")
+	}
+	return nil
+}
+
+// enter runs task as s. It may be called again from inside task.
+func (h *host) enter(s *script, task func()) error {
+	outer := h.running
+	defer func() { h.running = outer }()
+	h.running = s
+	return s.scope.Enter(task)
+}
+
+func (h *host) warn(s *script, format string, arguments ...any) {
+	h.world.Warn(fmt.Sprintf("script %q: ", s.ID) + fmt.Sprintf(format, arguments...))
+}
+
+// beginTick runs before the first handler of a tick, and after a restore.
+func (h *host) beginTick() {
+	h.tick, h.plays = h.world.Tick(), 0
+	h.Fill()
+	if h.tick == 0 {
+		h.plays = h.playsAtLaunch
+	}
+	h.verbs.beginTick()
+}

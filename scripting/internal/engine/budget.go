@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/text/toolchain"
+	"github.com/molen-sim/molen/kernel"
+)
+
+const (
+	// ItemsPerStep is how many elements or characters a built-in or a verb handles for one step.
+	ItemsPerStep = 32
+	// StepsPerCatch is the cost of throwing and catching, which takes as long as so many loop turns.
+	StepsPerCatch = 64
+	// StepsPerPoll is how often a script looks for an interrupt: every few milliseconds.
+	StepsPerPoll = 1 << 14
+)
+
+// Limits are scripting.Limits, with the defaults filled in.
+type Limits struct{ Steps, CallDepth, Nesting, StringLength, ArrayLength, BigIntBits int }
+
+// A Budget holds all the scripts of one world to their limits. A method that finds one
+// passed halts the running script, and so does not return.
+type Budget struct {
+	Limits Limits
+	Meter  *work.Meter // the world's; in a migration, one that nothing reads
+
+	// Halt unwinds every script on the stack, past all catch and finally blocks. An engine
+	// sets it, and Meter.Pay, when it enters a script.
+	Halt func(cause error)
+
+	CheckUnicode, CheckSort func() error // those of package toolchain, except in tests
+
+	steps     int64 // left in this tick
+	pollBelow int64 // when steps falls below this, it is time to look for an interrupt; at least 0
+}
+
+// NewBudget returns a budget that has no limit on steps until it is first filled.
+func NewBudget(limits Limits, meter *work.Meter) *Budget {
+	return &Budget{Limits: limits, Meter: meter, steps: math.MaxInt64, CheckUnicode: toolchain.CheckUnicode, CheckSort: toolchain.CheckSort}
+}
+
+// Fill gives the scripts a tick's steps.
+func (b *Budget) Fill() {
+	b.setSteps(int64(b.Limits.Steps))
+	b.Meter.Period++
+}
+
+func (b *Budget) setSteps(steps int64) { b.steps, b.pollBelow = steps, max(steps-StepsPerPoll, 0) }
+
+// StepsLeft returns what remains of this tick's steps.
+func (b *Budget) StepsLeft() int64 { return b.steps }
+
+// Charge takes steps. One comparison serves for both the limit and the interrupt.
+func (b *Budget) Charge(steps int64) {
+	b.steps -= steps
+	if b.steps < b.pollBelow {
+		b.haltIfOver()
+	}
+}
+
+func (b *Budget) haltIfOver() { b.Require(b.poll) }
+
+// Spend is Charge for Go code that must be left by returning, not by a panic. It returns
+// the reason to halt, if there is one.
+func (b *Budget) Spend(steps int64) error {
+	b.steps = max(b.steps, -1) - min(steps, int64(b.Limits.Steps)+1)
+	if b.steps >= b.pollBelow {
+		return nil
+	}
+	return b.poll()
+}
+
+// poll returns the reason to stop, if there is one.
+func (b *Budget) poll() error {
+	if b.steps < 0 {
+		return limitError("scripts took more than %d steps (loop turns, calls and the work of built-ins) in one tick", b.Limits.Steps)
+	}
+	b.setSteps(b.steps)
+	if b.Meter.Interrupted == nil {
+		return nil
+	}
+	return b.Meter.Interrupted()
+}
+
+// Unpaid runs task with steps of its own, and leaves the scripts' as they were.
+func (b *Budget) Unpaid(task func()) {
+	defer func(steps, pollBelow int64) { b.steps, b.pollBelow = steps, pollBelow }(b.steps, b.pollBelow)
+	b.setSteps(int64(b.Limits.Steps))
+	task()
+}
+
+// Require halts if check fails.
+func (b *Budget) Require(check func() error) {
+	if err := check(); err != nil {
+		b.Halt(err)
+	}
+}
+
+func limitError(format string, limit int) error {
+	return fmt.Errorf("%w: %s", kernel.ErrLimit, fmt.Sprintf(format, limit))
+}
+
+// Exceed halts with a message that names a limit.
+func (b *Budget) Exceed(format string, limit int) { b.Halt(limitError(format, limit)) }
+
+// CallDepthError returns the cause of a halt for too many nested calls, which the engine counts.
+func (b *Budget) CallDepthError() error {
+	return limitError("calls nest more than %d deep", b.Limits.CallDepth)
+}
+
+// CheckNesting bounds the depth of what, a plural such as "proxies".
+func (b *Budget) CheckNesting(what string, depth int) {
+	if depth > b.Limits.Nesting {
+		b.Exceed(what+" nest more than %d deep", b.Limits.Nesting)
+	}
+}
+
+// CheckString bounds the length of a string.
+func (b *Budget) CheckString(length int64) {
+	if length > int64(b.Limits.StringLength) {
+		b.Exceed("a string is longer than %d characters", b.Limits.StringLength)
+	}
+}
+
+// CheckArray bounds the length of a list.
+func (b *Budget) CheckArray(length int64) {
+	if length > int64(b.Limits.ArrayLength) {
+		b.Exceed("an array is longer than %d elements", b.Limits.ArrayLength)
+	}
+}
+
+// CheckBigInt bounds the size of a BigInt.
+func (b *Budget) CheckBigInt(bits int64) {
+	if bits > int64(b.Limits.BigIntBits) {
+		b.Exceed("a BigInt has more than %d bits", b.Limits.BigIntBits)
+	}
+}

@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/scripting/internal/engine"
+)
+
+// How much of a value inspect shows.
+const (
+	inspectDepth = 4
+	inspectWidth = 32
+)
+
+func (r *realm) Inspect(v goja.Value, brief bool) string {
+	if brief {
+		return r.inspect(v, inspectDepth-1)
+	}
+	return r.inspect(v, 0)
+}
+
+// inspect shows any value, also one that JSON would hide or refuse. A string is
+// quoted unless depth is 0.
+func (r *realm) inspect(v goja.Value, depth int) string {
+	r.Charge(1)
+	switch v := v.(type) {
+	case nil:
+		return "undefined"
+	case *goja.Object:
+		return r.inspectObject(v, depth)
+	case *goja.Symbol:
+		return "Symbol(" + v.String() + ")"
+	case goja.String:
+		r.Charge(int64(v.Length() / engine.ItemsPerStep))
+		if depth > 0 {
+			return strconv.Quote(v.String())
+		}
+	}
+	return v.String()
+}
+
+func (r *realm) inspectObject(o *goja.Object, depth int) string {
+	class := className(o)
+	switch {
+	case depth >= inspectDepth:
+		return "[" + class + "]"
+	case class == "Error":
+		part := func(key string) string {
+			if text, ok := o.Get(key).(goja.String); ok {
+				return text.String()
+			}
+			return r.inspect(o.Get(key), depth+1)
+		}
+		return strings.TrimSuffix(part("name")+": "+part("message"), ": ")
+	case class == "Array":
+		n := dmath.ClampInt(lengthOf(o), 0, inspectWidth+1)
+		return "[" + list(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"
+	case class == "Object":
+		keys := o.Keys()
+		return "{" + list(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(o.Get(keys[i]), depth+1) }) + "}"
+	}
+	return "[" + class + "]"
+}
+
+func list(n int, item func(i int) string) string {
+	var items []string
+	for i := range min(n, inspectWidth) {
+		items = append(items, item(i))
+	}
+	if n > inspectWidth {
+		items = append(items, "…")
+	}
+	return strings.Join(items, ", ")
+}
+
+// className tells a Map and its like from an object, which goja does not.
+func className(o *goja.Object) string {
+	if tag, ok := o.GetSymbol(goja.SymToStringTag).(goja.String); ok {
+		return tag.String()
+	}
+	return o.ClassName()
+}

@@ -1,0 +1,118 @@
+package sandbox
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/scripting/internal/engine"
+	"github.com/molen-sim/molen/scripting/internal/source"
+	"github.com/molen-sim/molen/value"
+)
+
+// A scope is one script in a realm, with a global object of its own.
+type scope struct {
+	realm  *realm
+	id     string
+	code   *source.File
+	global *goja.Object
+}
+
+func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[Value]) engine.Scope {
+	global := r.extensible(globals)
+	for _, m := range r.globals {
+		must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
+	must.Do(global.DefineDataProperty("globalThis", global, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	api := r.function("api", func(goja.FunctionCall) goja.Value {
+		panic(r.vm.NewTypeError("there is no api object; the verbs are in molen"))
+	})
+	must.Do(global.DefineAccessorProperty("api", api, nil, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return &scope{r, id, code, global}
+}
+
+func (r *realm) Global(name string) Value { return r.running.global.Get(name) }
+
+func (s *scope) Enter(task func()) error {
+	r := s.realm
+	if r.halted != nil {
+		return r.halted
+	}
+	defer r.leave(r.running, r.subject)
+	if r.running == nil {
+		r.Meter.Pay, r.Halt = r.spendFunc, r.haltFunc
+	}
+	r.running, r.subject = s, nil
+	r.vm.SetGlobalObject(s.global)
+	if err := r.try(task); err != nil || r.halted != nil {
+		return r.explain(err)
+	}
+	return nil
+}
+
+func (r *realm) leave(outer *scope, subject goja.Value) {
+	r.running, r.subject = outer, subject
+	if outer != nil {
+		r.vm.SetGlobalObject(outer.global)
+		return
+	}
+	r.Meter.Pay = nil
+	if r.halted != nil {
+		r.halted = nil
+		r.vm.ClearInterrupt()
+	}
+}
+
+// spend charges for Go code, and halts the script whether or not that code passes the error on.
+func (r *realm) spend(steps int64) error {
+	err := r.Spend(steps)
+	if err != nil {
+		r.markHalted(err, r.vm.CaptureCallStack(0, nil))
+	}
+	return err
+}
+
+func (s *scope) RunTopLevel() {
+	exports := map[*source.File]goja.Value{}
+	for _, m := range s.code.Modules {
+		if m.Data.Defined() {
+			exports[m] = s.realm.dataExports(m.Data)
+		} else {
+			exports[m] = s.run(m, exports)
+		}
+	}
+	s.run(s.code, exports)
+}
+
+// run runs the top level of one file, and returns what it exports.
+func (s *scope) run(file *source.File, exports map[*source.File]goja.Value) goja.Value {
+	r := s.realm
+	body, _ := goja.AssertFunction(must.Get(r.vm.RunProgram(file.Code)))
+	var imported []any
+	for _, target := range file.Requested() {
+		imported = append(imported, exports[target])
+	}
+	links := r.vm.NewArray(imported...)
+	r.Put(links, "exports", r.noExports())
+	r.call(body, r.helpers.Arguments(file, s.global, links)...)
+	return links.Get("exports")
+}
+
+// noExports returns the exports of a module that has none.
+func (r *realm) noExports() *goja.Object {
+	o := r.vm.NewObject()
+	must.Do(o.DefineDataProperty("__esModule", r.vm.ToValue(true), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return o
+}
+
+func (r *realm) dataExports(data value.Value) goja.Value {
+	exports, whole := r.noExports(), r.Copy(data)
+	if o, ok := whole.(*goja.Object); ok && data.Kind() == value.KindObject {
+		for _, key := range o.Keys() {
+			if key != "__esModule" {
+				r.Put(exports, key, o.Get(key))
+			}
+		}
+	}
+	r.Put(exports, "default", whole)
+	return exports
+}

@@ -1,0 +1,62 @@
+package source
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+)
+
+// narrowInt says whether computed keys need converting: goja puts a whole number that
+// is used as a key into an int. Built-ins convert their keys on every machine.
+const narrowInt = bits.UintSize == 32
+
+// convertKeys sends every computed key through [Helpers].Key.
+func convertKeys(tree *ast.Program) {
+	stores := map[ast.Expression]bool{} // their targets matter, and are never optional chains
+	walk(tree, func(node ast.Node) ast.Node {
+		for _, target := range storeTargets(node) {
+			stores[target] = true
+		}
+		return node
+	})
+	convert := func(key *ast.Expression, target ...ast.Expression) {
+		switch literal := (*key).(type) {
+		case *ast.PrivateIdentifier:
+			return
+		case *ast.NumberLiteral:
+			if n, whole := literal.Value.(int64); whole && n <= math.MaxInt32 {
+				return
+			}
+		}
+		*key = call(hiddenKey, (*key).Idx0(), append(target, *key)...)
+	}
+	walk(tree, func(node ast.Node) ast.Node {
+		switch n := node.(type) {
+		case *ast.BracketExpression:
+			if _, super := n.Left.(*ast.SuperExpression); super || !stores[n] {
+				convert(&n.Member)
+				break
+			}
+			held := identifier(hiddenSum, n.Left.Idx0())
+			n.Left = assign(held, n.Left)
+			convert(&n.Member, held)
+		case *ast.BinaryExpression:
+			if n.Operator == token.IN {
+				convert(&n.Left)
+			}
+		case *ast.ObjectPattern:
+			for _, property := range n.Properties {
+				if keyed, ok := property.(*ast.PropertyKeyed); ok {
+					if _, number := keyed.Key.(*ast.NumberLiteral); keyed.Computed || number {
+						before := keyed.Key
+						convert(&keyed.Key)
+						keyed.Computed = keyed.Computed || keyed.Key != before
+					}
+				}
+			}
+		}
+		return node
+	})
+}
