@@ -44,7 +44,7 @@ func (l lens) boxed(w *kernel.World, props []stage.Prop, a, b dmath.Vec2) (ids [
 	for _, prop := range props {
 		id := w.Find(prop.ID)
 		at, placed := kernel.Transforms.Get(w, id)
-		p, ahead := l.project(at.Pos)
+		p, ahead := l.pixelOf(at.Pos)
 		between := func(i int) bool { return min(a[i], b[i]) <= p[i] && p[i] <= max(a[i], b[i]) }
 		if placed && ahead && between(0) && between(1) {
 			ids = append(ids, id)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -57,36 +57,34 @@ func (t Terms) JSON() value.Value {
 	)
 }
 
+var termsShape = document.Object(
+	document.Required("match", document.Any),
+	document.Optional("delay", document.Integer(0, maxDelay)),
+	document.Optional("window", document.Integer(0, maxWindow)),
+	document.Optional("checkEvery", document.Integer(1, maxCheckEvery)),
+	document.Optional("quorum", document.Integer(1, maxSeats)),
+)
+
 // TermsFromJSON checks and reads what [Terms.JSON] gives. Only the match is
 // required.
 func TermsFromJSON(doc value.Value) (t Terms, err error) {
 	if size := len(doc.String()); size > maxTermsBytes {
 		return Terms{}, fmt.Errorf("the terms take %d bytes, and the limit is %d", size, maxTermsBytes)
 	}
-	known := []string{"checkEvery", "delay", "match", "quorum", "window"}
-	for key := range doc.Members() {
-		if !slices.Contains(known, key) {
-			return Terms{}, value.Within(fmt.Errorf("the terms have no member %q%s", key, spell.Suffix(key, known)), key)
-		}
+	if err := termsShape.Check(doc); err != nil {
+		return Terms{}, err
 	}
-	if t.Match, err = kernel.MatchFromJSON(doc.Get("match")); err == nil {
+	t.Match, err = kernel.MatchFromJSON(doc.Get("match"))
+	if err == nil {
 		err = value.Within(checkSeats(t.Match.Seats), "seats")
 	}
 	if err != nil {
 		return Terms{}, value.Within(err, "match")
 	}
-	read := func(key string, lo, hi, fallback int) int {
-		member := doc.Get(key)
-		n, whole := member.Int()
-		if member.Defined() && (!whole || n < int64(lo) || n > int64(hi)) {
-			err = cmp.Or(err, value.Within(value.Mismatch(fmt.Sprintf("a whole number from %d to %d", lo, hi), member), key))
-		}
-		return cmp.Or(int(n), fallback)
-	}
-	seats := len(t.Match.Seats)
-	t.Delay, t.Window = read("delay", 0, maxDelay, 0), read("window", 0, maxWindow, 0)
-	t.CheckEvery, t.Quorum = read("checkEvery", 1, maxCheckEvery, 1), read("quorum", 1, seats, seats)
-	return t, err
+	number := func(key string) int { return int(doc.Get(key).Float()) }
+	t.Delay, t.Window = number("delay"), number("window")
+	t.CheckEvery, t.Quorum = cmp.Or(number("checkEvery"), 1), cmp.Or(number("quorum"), len(t.Match.Seats))
+	return t, value.Within(document.Integer(1, int64(len(t.Match.Seats))).Check(value.Int(t.Quorum)), "quorum")
 }
 
 func checkSeats(seats []string) error {

@@ -5,55 +5,30 @@ import (
 	"github.com/molen-sim/molen/internal/stage"
 )
 
-// A lens maps the world to a grid of samples. In its own space z is the depth,
-// and x and y are within ±w where they are in view.
+// A lens maps the world to a grid of samples, and clips what is out of view.
 type lens struct {
-	eye, right, up, forward dmath.Vec3
-	halfWide, halfTall      float64 // of the view: at depth 1, unless it is flat
-	flat                    bool    // orthographic
-	near                    float64
-	width, height           int
+	stage.Lens
+	near          float64
+	width, height int
 }
 
 func lensOf(c stage.Camera, width, height int) lens {
-	l := lens{eye: c.Position, flat: c.ViewHeight > 0, width: width, height: height}
-	l.right, l.up, l.forward = c.Axes()
-	l.near = min(0.05, float64(c.Target.Sub(c.Position).Norm()/100))
-	l.halfTall = dmath.Tan(dmath.Radians(float64(c.FOV / 2)))
-	if l.flat {
-		l.halfTall = float64(c.ViewHeight / 2)
-	}
-	l.halfWide = float64(l.halfTall * ratio(width, height))
-	return l
+	return lens{c.Lens(ratio(width, height)), min(0.05, float64(c.Target.Sub(c.Position).Norm()/100)), width, height}
 }
 
 func ratio(a, b int) float64 { return float64(float64(a) / float64(b)) }
 
-func (l *lens) project(point dmath.Vec3) dmath.Vec3 {
-	p := point.Sub(l.eye)
-	return dmath.Vec3{float64(p.Dot(l.right) / l.halfWide), float64(p.Dot(l.up) / l.halfTall), p.Dot(l.forward)}
-}
-
-func (l *lens) w(depth float64) float64 {
-	if l.flat {
-		return 1
-	}
-	return depth
-}
-
 // unproject returns the point at some depth behind the middle of a sample.
 func (l *lens) unproject(x, y int, depth float64) dmath.Vec3 {
-	w := l.w(depth)
-	across := float64(float64(ratio(2*x+1-l.width, l.width)*l.halfWide) * w)
-	above := float64(float64(ratio(l.height-2*y-1, l.height)*l.halfTall) * w)
-	return l.eye.Add(l.right.Scale(across)).Add(l.up.Scale(above)).Add(l.forward.Scale(depth))
+	right, up := l.Offset(ratio(2*x+1-l.width, l.width), ratio(l.height-2*y-1, l.height), depth)
+	return l.Eye.Add(right).Add(up).Add(l.Forward.Scale(depth))
 }
 
 const planes = 5
 
 // inside returns how far p is within each side of the view, and the near plane.
 func (l *lens) inside(p dmath.Vec3) [planes]float64 {
-	w := l.w(p[2])
+	w := l.W(p[2])
 	return [planes]float64{p[2] - l.near, w + p[0], w - p[0], w + p[1], w - p[1]}
 }
 
@@ -71,7 +46,7 @@ func (l *lens) outside(p dmath.Vec3) (bits uint8) {
 func (l *lens) misses(p *stage.Prop) bool {
 	bits := ^uint8(0)
 	for _, corner := range p.Corners() {
-		bits &= l.outside(l.project(corner))
+		bits &= l.outside(l.Project(corner))
 	}
 	return bits != 0
 }

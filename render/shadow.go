@@ -27,8 +27,8 @@ type shadowMap struct {
 func (m *shadowMap) fit(set *stage.Set, view *lens, samples []sample) {
 	const stride = 3 // of the samples that are looked at
 	side := min(max(view.width, view.height, minShadowSide), maxShadowSide)
-	m.lens = lens{flat: true, width: side, height: side}
-	m.right, m.up, m.forward = stage.Camera{Position: sun, Up: dmath.Vec3{0, 1, 0}}.Axes()
+	m.lens = lens{Lens: stage.Lens{Orthographic: true}, width: side, height: side}
+	m.Right, m.Up, m.Forward = stage.Camera{Position: sun, Up: dmath.Vec3{0, 1, 0}}.Axes()
 	var total, seen float64
 	for _, s := range samples {
 		if s.prop != noProp {
@@ -41,7 +41,7 @@ func (m *shadowMap) fit(set *stage.Set, view *lens, samples []sample) {
 		for x := 0; x < view.width; x += stride {
 			if s := &samples[y*view.width+x]; s.prop != noProp && float64(s.depth) <= farthest {
 				p := view.unproject(x, y, float64(s.depth))
-				for i, along := range [...]float64{p.Dot(m.right), p.Dot(m.up)} {
+				for i, along := range [...]float64{p.Dot(m.Right), p.Dot(m.Up)} {
 					low[i], high[i] = min(low[i], along), max(high[i], along)
 				}
 			}
@@ -53,10 +53,10 @@ func (m *shadowMap) fit(set *stage.Set, view *lens, samples []sample) {
 	middle := func(i int) float64 {
 		return float64(dmath.Round(float64((low[i]+high[i])/(m.texel+m.texel))) * m.texel)
 	}
-	before := set.Bounds.Center().Dot(m.forward) - set.Bounds.Radius() - 1
-	m.eye = m.right.Scale(middle(0)).Add(m.up.Scale(middle(1))).Add(m.forward.Scale(before))
-	m.halfWide = float64(m.texel * ratio(side, 2))
-	m.halfTall = m.halfWide
+	before := set.Bounds.Center().Dot(m.Forward) - set.Bounds.Radius() - 1
+	m.Eye = m.Right.Scale(middle(0)).Add(m.Up.Scale(middle(1))).Add(m.Forward.Scale(before))
+	m.HalfWide = float64(m.texel * ratio(side, 2))
+	m.HalfTall = m.HalfWide
 }
 
 // cast fills the map with the props that stop light.
@@ -73,7 +73,7 @@ func (m *shadowMap) cast(props []stage.Prop, s *solid) {
 // light returns how much of the sun reaches a point, from 0 to 1. Facing is the
 // cosine between the surface there and the sun, and above 0.
 func (m *shadowMap) light(point dmath.Vec3, facing float64) float64 {
-	p, half := m.project(point), ratio(m.width, 2)
+	p, half := m.Project(point), ratio(m.width, 2)
 	x, y := float64((1+p[0])*half)-0.5, float64((1-p[1])*half)-0.5
 	if last := float64(m.width - 1); !(x >= 0 && y >= 0 && x < last && y < last) {
 		return 1

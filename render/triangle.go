@@ -35,7 +35,7 @@ type pass struct {
 func (p *pass) draw(s *solid) {
 	p.projected = append(p.projected[:0], s.vertices...)
 	for i := range p.projected {
-		p.projected[i].pos = p.project(p.projected[i].pos)
+		p.projected[i].pos = p.Project(p.projected[i].pos)
 	}
 	for i := 0; i < len(s.indices); i += 3 {
 		p.polygon = append(p.polygon[:0], p.projected[s.indices[i]], p.projected[s.indices[i+1]], p.projected[s.indices[i+2]])
@@ -55,7 +55,7 @@ type point struct{ x, y int64 }
 
 // snap returns where a vertex falls on the grid, and 1/w there.
 func (p *pass) snap(v *vertex) (point, float64) {
-	nearness := float64(1 / p.w(max(v.pos[2], p.near)))
+	nearness := float64(1 / p.W(max(v.pos[2], p.near)))
 	along := func(x float64, samples int) int64 {
 		return int64(dmath.ClampInt(dmath.Round(float64((1+float64(x*nearness))*float64(samples*steps/2))), 0, samples*steps))
 	}

@@ -1,13 +1,13 @@
 package relay
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/value"
 )
@@ -24,115 +24,83 @@ const (
 // claimNames are the claims that the relay reads. Any other may hold anything.
 var claimNames = []string{"room", "seat", "spectator", "authority", "terms", "exp", "nbf", "aud"}
 
-// A claimReader reads a ticket's claims, and keeps the first error. A claim that is
-// null counts as absent, since many JSON writers put that for a field with no value.
-type claimReader struct {
-	claims value.Value
-	err    error
-}
+var claimsShape = document.Open(
+	document.Required("room", document.Text), document.Optional("seat", document.Text),
+	document.Optional("spectator", document.Bool), document.Optional("authority", document.Bool),
+	document.Required("exp", document.Num), document.Optional("nbf", document.Num),
+)
 
 // readClaims checks the claims of a ticket whose signature is good, against the time now.
-func readClaims(claims value.Value, now time.Time) (Ticket, error) {
-	r := claimReader{claims: claims}
-	r.checkCase()
-	r.checkAudience()
-	t := Ticket{Room: r.text("room"), Expires: r.date("exp"), Grant: lockstep.Grant{
-		Seat: r.text("seat"), Spectator: r.flag("spectator"), Authority: r.flag("authority"), Terms: r.terms(),
+func readClaims(given value.Value, now time.Time) (Ticket, error) {
+	claims, err := knownClaims(given)
+	if err == nil {
+		err = checkClaims(claims)
+	}
+	if err != nil {
+		return Ticket{}, err
+	}
+	date := func(name string) time.Time { return time.Unix(int64(claims.Get(name).Float()), 0).UTC() }
+	t := Ticket{Room: claims.Get("room").Text(), Expires: date("exp"), Grant: lockstep.Grant{
+		Seat: claims.Get("seat").Text(), Spectator: claims.Get("spectator").Bool(), Authority: claims.Get("authority").Bool(),
 	}}
-	notBefore := r.date("nbf")
-	r.require("room")
-	r.require("exp")
-	if r.has("seat") && t.Grant.Seat == "" && !t.Grant.Spectator { // it would admit to any seat
-		r.mismatch("seat", "a seat's name, or no such claim")
+	if doc := claims.Get("terms"); doc.Defined() {
+		terms, err := lockstep.TermsFromJSON(doc)
+		if err != nil {
+			return Ticket{}, fmt.Errorf("the ticket's terms: %w", err)
+		}
+		t.Grant.Terms = &terms
 	}
 	switch {
-	case r.err != nil:
-		return Ticket{}, r.err
 	case !now.Before(t.Expires):
 		return Ticket{}, fmt.Errorf("the ticket expired at %s", t.Expires.Format(time.RFC3339))
-	case now.Add(clockLeeway).Before(notBefore):
-		return Ticket{}, fmt.Errorf("the ticket is not valid before %s (nbf)", notBefore.Format(time.RFC3339))
+	case now.Add(clockLeeway).Before(date("nbf")):
+		return Ticket{}, fmt.Errorf("the ticket is not valid before %s (nbf)", date("nbf").Format(time.RFC3339))
 	}
 	return t, t.check()
 }
 
-func (r *claimReader) fail(err error) { r.err = cmp.Or(r.err, err) }
-
-func (r *claimReader) mismatch(name, expected string) {
-	r.fail(fmt.Errorf("the ticket's %s claim is %s; expected %s", name, r.claims.Get(name).Brief(), expected))
-}
-
-func (r *claimReader) has(name string) bool {
-	claim := r.claims.Get(name)
-	return claim.Defined() && claim.Kind() != value.KindNull
-}
-
-func (r *claimReader) require(name string) {
-	if !r.has(name) {
-		r.fail(errors.New("the ticket's " + name + " claim is required"))
-	}
-}
-
-// checkCase refuses "Seat" in place of "seat". To pass over it as an unknown claim
-// would grant more than its signer meant.
-func (r *claimReader) checkCase() {
-	for key := range r.claims.Members() {
-		if name := strings.ToLower(key); slices.Contains(claimNames, name) && !r.claims.Get(name).Defined() {
-			r.fail(fmt.Errorf("the ticket has the claim %q; names keep their case, so write %q", key, name))
+// knownClaims returns the claims that the relay reads. One that is null counts as
+// absent, since many JSON writers put that for a field with no value. It refuses
+// "Seat" in place of "seat": to pass over it would grant more than its signer meant.
+func knownClaims(given value.Value) (value.Value, error) {
+	known := value.Object()
+	for key, claim := range given.Members() {
+		switch name := strings.ToLower(key); {
+		case !slices.Contains(claimNames, name):
+		case !given.Get(name).Defined():
+			return known, fmt.Errorf("the ticket has the claim %q; names keep their case, so write %q", key, name)
+		case key == name && claim.Kind() != value.KindNull:
+			known = known.With(value.M(key, claim))
 		}
 	}
+	return known, nil
 }
 
-func (r *claimReader) checkAudience() {
-	claim, ours := r.claims.Get("aud"), value.String(audience)
-	named := value.Equal(claim, ours)
-	if claim.Kind() == value.KindArray {
-		for i := range claim.Len() {
-			named = named || value.Equal(claim.At(i), ours)
+func checkClaims(claims value.Value) error {
+	wrong := func(name, expected string) error {
+		if !claims.Get(name).Defined() {
+			return fmt.Errorf("the ticket's %s claim is required", name)
+		}
+		return fmt.Errorf("the ticket's %s claim is %s; expected %s", name, claims.Get(name).Brief(), expected)
+	}
+	if issues := claimsShape.Issues(claims); len(issues) > 0 {
+		return wrong(issues[0].Path[0], issues[0].Expected)
+	}
+	for _, name := range []string{"exp", "nbf"} {
+		if seconds := claims.Get(name).Float(); seconds < 0 || seconds > lastSecond {
+			return wrong(name, "a number of seconds since 1970")
 		}
 	}
-	if r.has("aud") && !named {
-		r.mismatch("aud", ours.String())
+	if seat := claims.Get("seat"); seat.Defined() && seat.Text() == "" && !claims.Get("spectator").Bool() { // it would admit to any seat
+		return wrong("seat", "a seat's name, or no such claim")
 	}
-}
-
-// get returns a claim of one kind, or undefined.
-func (r *claimReader) get(name string, kind value.Kind, expected string) value.Value {
-	if claim := r.claims.Get(name); claim.Kind() == kind {
-		return claim
+	aud := claims.Get("aud")
+	named := aud.Text() == audience
+	for _, one := range aud.Elements() {
+		named = named || one.Text() == audience
 	}
-	if r.has(name) {
-		r.mismatch(name, expected)
+	if aud.Defined() && !named {
+		return wrong("aud", strconv.Quote(audience))
 	}
-	return value.Value{}
-}
-
-func (r *claimReader) text(name string) string {
-	return r.get(name, value.KindString, "a string").Text()
-}
-
-func (r *claimReader) flag(name string) bool {
-	return r.get(name, value.KindBool, "true or false").Bool()
-}
-
-// date gives the start of 1970 for a claim that is absent.
-func (r *claimReader) date(name string) time.Time {
-	const expected = "a number of seconds since 1970"
-	seconds := r.get(name, value.KindNumber, expected).Float()
-	if seconds < 0 || seconds > lastSecond {
-		r.mismatch(name, expected)
-		return time.Time{}
-	}
-	return time.Unix(int64(seconds), 0).UTC()
-}
-
-func (r *claimReader) terms() *lockstep.Terms {
-	if !r.has("terms") {
-		return nil
-	}
-	terms, err := lockstep.TermsFromJSON(r.claims.Get("terms"))
-	if err != nil {
-		r.fail(fmt.Errorf("the ticket's terms: %w", err))
-	}
-	return &terms
+	return nil
 }
