@@ -5,8 +5,7 @@
 // frame loop instead.
 //
 //   - host.go: a [Host], its [Options], commands, and access to its world
-//   - pace.go: when ticks run; pause, single step and speed
-//   - clock.go: where the time comes from
+//   - pace.go: the [Clock], and when ticks run; pause, single step and speed
 //   - frame.go: the two states and the fraction, for a renderer
 //   - feed.go: keyframes, deltas and events, for mirrors
 //   - view.go, pick.go: what a pointer meets, for package input

@@ -26,28 +26,28 @@ type feed struct {
 
 	tools  tooling.World
 	events []keyframe.Event
-	nests  []nest
+	groups []eventGroup
 }
 
-// A nest is a finished event with those that it caused, whose own cause may
+// An eventGroup is a finished event with those that it caused, whose own cause may
 // still be running.
-type nest struct{ depth, start int }
+type eventGroup struct{ depth, start int }
 
 func newFeed(w *kernel.World, interval int64) *feed {
 	f := &feed{world: w, interval: interval, tools: tooling.Of(w)}
-	f.stop = w.Observe(kernel.Observer{Event: f.hear})
+	f.stop = w.Observe(kernel.Observer{Event: f.collect})
 	return f
 }
 
-// hear is told of an event after those it caused, and puts it before them.
-func (f *feed) hear(e *kernel.Event) {
-	n := nest{len(f.tools.Emitting()), len(f.events)}
-	for last := len(f.nests) - 1; last >= 0 && f.nests[last].depth > n.depth; last-- {
-		n.start, f.nests = f.nests[last].start, f.nests[:last]
+// collect is told of an event after those it caused, and puts it before them.
+func (f *feed) collect(e *kernel.Event) {
+	n := eventGroup{len(f.tools.Emitting()), len(f.events)}
+	for last := len(f.groups) - 1; last >= 0 && f.groups[last].depth > n.depth; last-- {
+		n.start, f.groups = f.groups[last].start, f.groups[:last]
 	}
 	payload, _ := e.JSON() // one that is not JSON travels as none
 	f.events = slices.Insert(f.events, n.start, keyframe.Event{Type: e.Type, Payload: payload})
-	f.nests = append(f.nests, n)
+	f.groups = append(f.groups, n)
 }
 
 // next returns nil if mirrors are up to date.
@@ -65,11 +65,11 @@ func (f *feed) next() (*Update, error) {
 	} else {
 		u.Delta = keyframe.NewDelta(f.last, now, f.events...)
 	}
-	f.last, f.events, f.nests = now, nil, f.nests[:0]
+	f.last, f.events, f.groups = now, nil, f.groups[:0]
 	return u, nil
 }
 
-// publishing runs task on the world, lets go of it, and then hands out the
+// publishing runs task on the world, unlocks it, and then hands out the
 // update, if there is one.
 func (h *Host) publishing(task func() error) error {
 	var update *Update
@@ -78,7 +78,7 @@ func (h *Host) publishing(task func() error) error {
 			return err
 		}
 		if err != nil { // the events of a step that failed never happened
-			h.feed.events, h.feed.nests = nil, nil
+			h.feed.events, h.feed.groups = nil, nil
 		} else if h.world.Fault() == nil {
 			update, err = h.feed.next()
 		}

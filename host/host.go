@@ -109,32 +109,32 @@ func (h *Host) Do(use func(w *kernel.World) error) error {
 		if h.feed == nil && !h.frames.wanted {
 			return use(h.world)
 		}
-		defer h.noticeChange(markOf(h.world))
+		defer h.noticeChange(stateKeyOf(h.world))
 		return use(h.world)
 	})
 }
 
-// A mark tells one state from another. That of a faulted world is zero.
-type mark struct {
+// A stateKey tells one state from another. That of a faulted world is zero.
+type stateKey struct {
 	tick     int64
 	checksum uint64
 }
 
-func markOf(w *kernel.World) mark {
+func stateKeyOf(w *kernel.World) stateKey {
 	if w.Fault() != nil {
-		return mark{}
+		return stateKey{}
 	}
-	return mark{w.Tick(), w.Checksum()}
+	return stateKey{w.Tick(), w.Checksum()}
 }
 
-func (h *Host) noticeChange(before mark) {
-	if h.world.Fault() != nil || markOf(h.world) == before {
+func (h *Host) noticeChange(before stateKey) {
+	if h.world.Fault() != nil || stateKeyOf(h.world) == before {
 		return
 	}
 	h.frames.stale = true
 	if h.feed != nil {
 		h.feed.last = nil
-		h.rouse()
+		h.wakeRun()
 	}
 }
 
@@ -147,7 +147,7 @@ func (h *Host) Close() error {
 		return nil
 	}
 	h.closed = true
-	h.rouse()
+	h.wakeRun()
 	if h.feed != nil {
 		h.feed.stop()
 	}
@@ -176,7 +176,7 @@ func guard(task func() error) (err error) {
 	return task()
 }
 
-func (h *Host) rouse() {
+func (h *Host) wakeRun() {
 	select {
 	case h.wake <- struct{}{}:
 	default:

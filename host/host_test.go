@@ -85,7 +85,8 @@ func TestPacing(t *testing.T) {
 		{"slow", func() { must.Do(r.SetSpeed(0.5)) }, 4 * tick, 22, 15},
 	} {
 		c.do()
-		if must.Do(r.pass(c.pass)); r.Tick() != c.tick || r.Dropped() != c.dropped {
+		must.Do(r.pass(c.pass))
+		if r.Tick() != c.tick || r.Dropped() != c.dropped {
 			t.Fatalf("%s: tick %d with %d dropped, want %d with %d", c.name, r.Tick(), r.Dropped(), c.tick, c.dropped)
 		}
 	}
@@ -158,13 +159,15 @@ func TestAFaultPausesUntilRestored(t *testing.T) {
 	}
 	must.Do(r.Do(func(w *kernel.World) error { return w.Restore(&start) }))
 	r.Resume()
-	if must.Do(r.pass(3 * tick)); r.Tick() != 3 {
+	must.Do(r.pass(3 * tick))
+	if r.Tick() != 3 {
 		t.Errorf("at tick %d, want 3", r.Tick())
 	}
 	if _, ok := errors.AsType[*kernel.Panic](r.Do(func(*kernel.World) error { panic("slip") })); !ok {
 		t.Error("a panic in Do was not returned")
 	}
-	if must.Do(r.Close()); !errors.Is(r.Submit(command("a", 2, "push")), host.ErrClosed) {
+	must.Do(r.Close())
+	if !errors.Is(r.Submit(command("a", 2, "push")), host.ErrClosed) {
 		t.Error("a closed host took a command")
 	}
 }

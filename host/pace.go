@@ -36,7 +36,8 @@ func (p *pace) accrue(now time.Time) {
 // take returns how many ticks to run now, and drops the lag beyond them.
 func (p *pace) take(now time.Time) int {
 	p.accrue(now)
-	if p.started = true; p.paused {
+	p.started = true
+	if p.paused {
 		return 0
 	}
 	overdue := math.Floor(p.owed / tickCost)
@@ -63,14 +64,14 @@ func (h *Host) Run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 		case <-h.wake:
-		case <-h.alarm():
+		case <-h.nextTickTimer():
 		}
 	}
 	return nil
 }
 
-// alarm rings when the next tick is due; while paused, never.
-func (h *Host) alarm() <-chan time.Time {
+// nextTickTimer fires when the next tick is due; while paused, never.
+func (h *Host) nextTickTimer() <-chan time.Time {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.pace.paused {
@@ -91,7 +92,7 @@ func (h *Host) StepOnce() error {
 	return h.drive(true, func() int { return 1 })
 }
 
-// drive lets go of the world after each step, so that commands and a pause get
+// drive unlocks the world after each step, so that commands and a pause get
 // in during a catch-up.
 func (h *Host) drive(forced bool, due func() int) error {
 	h.driving.Lock()
@@ -145,7 +146,7 @@ func (h *Host) adjust(change func(*pace)) {
 	defer h.mu.Unlock()
 	h.pace.accrue(h.options.Clock.Now())
 	change(&h.pace)
-	h.rouse()
+	h.wakeRun()
 }
 
 // Paused reports whether time is stopped, by [Host.Pause], [Host.StepOnce] or a fault.
@@ -162,3 +163,14 @@ func (h *Host) Dropped() int64 {
 	defer h.mu.Unlock()
 	return h.pace.dropped
 }
+
+// A Clock tells a host the time. Only [Host.Run] calls After.
+type Clock interface {
+	Now() time.Time
+	After(d time.Duration) <-chan time.Time
+}
+
+type systemClock struct{}
+
+func (systemClock) Now() time.Time                         { return time.Now() }
+func (systemClock) After(d time.Duration) <-chan time.Time { return time.After(d) }

@@ -86,7 +86,8 @@ func (r ray) entities(w *kernel.World, props []stage.Prop) (ids []kernel.ID) {
 		if props[i].Faint {
 			h.faint = 1
 		}
-		if h.distance, met = r.enters(&props[i]); met && w.Exists(h.id) {
+		h.distance, met = r.enters(&props[i])
+		if met && w.Exists(h.id) {
 			hits = append(hits, h)
 		}
 	}

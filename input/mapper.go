@@ -147,7 +147,7 @@ func (m *Mapper) Resync(w *kernel.World) error {
 	m.queued = nil
 	for _, r := range m.rules {
 		r.sent = value.Value{}
-		if slices.ContainsFunc(m.rules, r.mirrors) && r.fires() {
+		if slices.ContainsFunc(m.rules, r.pairsWith) && r.fires() {
 			m.queue(r, r.Get("payload"))
 		}
 	}

@@ -33,9 +33,9 @@ func (m *Mapper) Point(w *kernel.World, button string, pick Pick) error {
 		return fmt.Errorf(`the pointer's button is %.20q; expected "left", "right" or "middle"`, button)
 	}
 	// Where no box can be meant, a hand that moves while it clicks has still clicked.
-	boxing := pick.Dragged && slices.ContainsFunc(m.rules, func(r *rule) bool { return r.hears(button, "box") })
+	boxing := pick.Dragged && slices.ContainsFunc(m.rules, func(r *rule) bool { return r.matches(button, "box") })
 	for _, r := range m.rules {
-		if r.hears(button, "box") || r.hears(button, "click") && !boxing {
+		if r.matches(button, "box") || r.matches(button, "click") && !boxing {
 			if payload, ok := r.report(w, pick, boxing); ok {
 				m.queue(r, payload)
 			}
@@ -44,7 +44,7 @@ func (m *Mapper) Point(w *kernel.World, button string, pick Pick) error {
 	return nil
 }
 
-func (r *rule) hears(button, gesture string) bool {
+func (r *rule) matches(button, gesture string) bool {
 	return r.kind() == "pointer" && r.Get("button").Text() == button && r.Get("gesture").Text() == gesture
 }
 
@@ -82,7 +82,8 @@ func (r *rule) names(w *kernel.World, ids []kernel.ID, most int) (names []value.
 			continue
 		}
 		name := value.String(w.Name(id))
-		if bytes += len(name.AppendJSON(nil)) + len(","); len(names) == most || bytes > maxSelectedBytes {
+		bytes += len(name.AppendJSON(nil)) + len(",")
+		if len(names) == most || bytes > maxSelectedBytes {
 			break
 		}
 		names = append(names, name)

@@ -33,9 +33,9 @@ func (r *rule) isEdge() bool { return r.kind() == "press" || r.kind() == "releas
 // fires reports whether a press or release rule stands for its action's state.
 func (r *rule) fires() bool { return r.held == (r.kind() == "press") }
 
-// mirrors reports whether two rules are the press and release of one command,
+// pairsWith reports whether two rules are the press and release of one command,
 // which then carries a state and can be repeated.
-func (r *rule) mirrors(other *rule) bool {
+func (r *rule) pairsWith(other *rule) bool {
 	return r.isEdge() && other.isEdge() && r.kind() != other.kind() &&
 		value.Equal(r.Get("action"), other.Get("action")) && value.Equal(r.Get("command"), other.Get("command"))
 }
@@ -63,7 +63,8 @@ func (m *Mapper) queueEdges() {
 			continue
 		}
 		if held := dmath.Abs(m.action(r.Get("action").Text())) >= heldFrom; held != r.held {
-			if r.held = held; r.fires() {
+			r.held = held
+			if r.fires() {
 				m.queue(r, r.Get("payload"))
 			}
 		}

@@ -11,7 +11,7 @@ import (
 type EventStatus string
 
 // An event is either confirmed at once, or predicted and later confirmed or
-// withdrawn. The host hears each of those once, however often the tick is run.
+// withdrawn. The host is told each of those once, however often the tick is run.
 const (
 	Predicted EventStatus = "predicted"
 	Confirmed EventStatus = "confirmed"
@@ -22,70 +22,71 @@ const (
 // if its type and payload are equal.
 type Event struct {
 	Status  EventStatus
-	ID      int64 // the same in all that this session says of the event
-	First   bool  // nothing was said of it before: the moment to play its sound
+	ID      int64 // the same each time that this session reports the event
+	First   bool  // it was not reported before: the time to play its sound
 	Tick    int64
 	Type    string
 	Payload value.Value // undefined if there is none
 }
 
-// A sighting is what one run of a tick showed the host.
-type sighting struct {
+// A tickRun is what one run of a tick emitted and spawned.
+type tickRun struct {
 	tick    int64
 	events  []Event
 	spawned []kernel.ID
 }
 
-// A ledger remembers what the host has been told of the ticks not yet confirmed.
-type ledger struct {
-	tell    func(Event) // may be nil
-	pending []sighting  // of consecutive ticks
-	born    map[kernel.ID]int
-	lastID  int64
-	told    int64 // the ticks before this are confirmed, and get no second hearing
+// An eventTracker remembers what the host has been told of the ticks not yet confirmed.
+type eventTracker struct {
+	onEvent         func(Event)       // may be nil
+	pending         []tickRun         // of consecutive ticks
+	predictedSpawns map[kernel.ID]int // how many pending ticks spawned each id
+	lastID          int64
+	confirmedUntil  int64 // the ticks before this are confirmed, and their events are not reported again
 
 	watching bool
-	running  sighting
+	running  tickRun
 }
 
-func (l *ledger) watch(w *kernel.World) {
+func (t *eventTracker) watch(w *kernel.World) {
 	o := kernel.Observer{Spawned: func(id kernel.ID) {
-		if l.watching {
-			l.running.spawned = append(l.running.spawned, id)
+		if t.watching {
+			t.running.spawned = append(t.running.spawned, id)
 		}
 	}}
-	if l.tell != nil {
+	if t.onEvent != nil {
 		o.Event = func(e *kernel.Event) {
-			if l.watching {
+			if t.watching {
 				payload, _ := e.JSON() // one that cannot be JSON counts as absent
-				l.running.events = append(l.running.events, Event{Type: e.Type, Payload: payload})
+				t.running.events = append(t.running.events, Event{Type: e.Type, Payload: payload})
 			}
 		}
 	}
 	w.Observe(o)
 }
 
-func (l *ledger) open() { l.watching, l.running = true, sighting{} }
+func (t *eventTracker) beginTick() { t.watching, t.running = true, tickRun{} }
 
-// close compares a run of a tick with the one before, if there was one.
-func (l *ledger) close(tick int64, finished, certain bool) {
-	now := l.running
-	if l.watching, now.tick = false, tick; !finished || tick < l.told {
+// endTick compares a run of a tick with the one before, if there was one.
+func (t *eventTracker) endTick(tick int64, finished, certain bool) {
+	t.watching, t.running.tick = false, tick
+	now := t.running
+	if !finished || tick < t.confirmedUntil {
 		return
 	}
-	at := slices.IndexFunc(l.pending, func(s sighting) bool { return s.tick == tick })
+	at := slices.IndexFunc(t.pending, func(s tickRun) bool { return s.tick == tick })
 	if at < 0 {
-		at, l.pending = len(l.pending), append(l.pending, sighting{})
+		at, t.pending = len(t.pending), append(t.pending, tickRun{})
 	}
-	l.pending[at].events = carryIDs(l.pending[at].events, now.events)
-	l.drop(l.pending[at], Withdrawn)
-	l.pending[at] = now
+	t.pending[at].events = carryIDs(t.pending[at].events, now.events)
+	t.finish(t.pending[at], Withdrawn)
+	t.pending[at] = now
 	for _, id := range now.spawned {
-		l.born[id]++
+		t.predictedSpawns[id]++
 	}
 	for i := range now.events {
 		if e := &now.events[i]; e.ID == 0 && !certain {
-			l.say(e, tick, Predicted)
+			t.notify(e, tick, Predicted)
 		}
 	}
 }
@@ -112,38 +113,41 @@ func carryIDs(before, now []Event) (gone []Event) {
 	return gone
 }
 
-func (l *ledger) say(e *Event, tick int64, status EventStatus) {
-	if e.Status, e.Tick, e.First = status, tick, e.ID == 0; e.First {
-		l.lastID++
-		e.ID = l.lastID
+func (t *eventTracker) notify(e *Event, tick int64, status EventStatus) {
+	e.Status, e.Tick, e.First = status, tick, e.ID == 0
+	if e.First {
+		t.lastID++
+		e.ID = t.lastID
 	}
-	l.tell(*e)
+	t.onEvent(*e)
 }
 
-// drop has the last word on a sighting.
-func (l *ledger) drop(s sighting, status EventStatus) {
+// finish reports a tick's events as confirmed or withdrawn, and forgets its spawns.
+func (t *eventTracker) finish(s tickRun, status EventStatus) {
 	for _, id := range s.spawned {
-		if l.born[id]--; l.born[id] == 0 {
-			delete(l.born, id)
+		t.predictedSpawns[id]--
+		if t.predictedSpawns[id] == 0 {
+			delete(t.predictedSpawns, id)
 		}
 	}
 	for i := range s.events {
-		l.say(&s.events[i], s.tick, status)
+		t.notify(&s.events[i], s.tick, status)
 	}
 }
 
-func (l *ledger) confirm(tick int64) {
-	if l.told = max(l.told, tick+1); len(l.pending) > 0 && l.pending[0].tick == tick {
-		first := l.pending[0]
-		l.pending = slices.Delete(l.pending, 0, 1)
-		l.drop(first, Confirmed)
+func (t *eventTracker) confirm(tick int64) {
+	t.confirmedUntil = max(t.confirmedUntil, tick+1)
+	if len(t.pending) > 0 && t.pending[0].tick == tick {
+		first := t.pending[0]
+		t.pending = slices.Delete(t.pending, 0, 1)
+		t.finish(first, Confirmed)
 	}
 }
 
-func (l *ledger) withdrawFrom(tick int64) {
-	for n := len(l.pending); n > 0 && l.pending[n-1].tick >= tick; n-- {
-		last := l.pending[n-1]
-		l.pending = l.pending[:n-1]
-		l.drop(last, Withdrawn)
+func (t *eventTracker) withdrawFrom(tick int64) {
+	for n := len(t.pending); n > 0 && t.pending[n-1].tick >= tick; n-- {
+		last := t.pending[n-1]
+		t.pending = t.pending[:n-1]
+		t.finish(last, Withdrawn)
 	}
 }

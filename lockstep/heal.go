@@ -28,9 +28,9 @@ func (t *timeline) adopt(k *keyframe.Keyframe, tick int64, sum uint64) error {
 	} else {
 		t.log = nil
 	}
-	t.first, t.confirmed, t.guesses, t.barred, t.fault = tick, tick, nil, -1, nil
-	t.moments.dropAfter(-1)
-	return t.moments.take(t.world)
+	t.first, t.confirmed, t.predicted, t.faultedTick, t.fault = tick, tick, nil, -1, nil
+	t.snapshots.dropAfter(-1)
+	return t.snapshots.take(t.world)
 }
 
 // heal replaces the state at a tick, and runs up to the present again.

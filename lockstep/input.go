@@ -75,7 +75,8 @@ func (s *Session) sendInput() {
 	input, room := wire.Input{Tick: tick}, wire.MaxInputBytes
 	for _, c := range s.unsent[:min(len(s.unsent), wire.MaxCommands)] {
 		next := wire.Command{Seq: c.Seq, Type: c.Type, Payload: c.Payload}
-		if room -= next.Size(); room < 0 {
+		room -= next.Size()
+		if room < 0 {
 			break
 		}
 		c.Tick = tick

@@ -33,7 +33,7 @@ type Link struct {
 	err      error
 
 	queue     []byte    // packets, each after its length, that are in no segment yet
-	flight    []segment // from the oldest that is not acknowledged
+	inFlight  []segment // from the oldest that is not acknowledged
 	first     uint64    // the number of flight[0]
 	roundTrip time.Duration
 
@@ -65,7 +65,7 @@ func (l *Link) Send(packet []byte) error {
 		return fmt.Errorf("the other end is %d bytes behind; the limit is %d", len(l.queue)+len(packet), maxLinkQueue)
 	}
 	l.queue = append(binary.AppendUvarint(l.queue, uint64(len(packet))), packet...)
-	l.launch()
+	l.sendQueued()
 	return nil
 }
 
@@ -73,7 +73,7 @@ func (l *Link) Send(packet []byte) error {
 // at least once a tick.
 func (l *Link) Advance(now time.Duration) {
 	l.now = now
-	for i, s := range l.flight {
+	for i, s := range l.inFlight {
 		wait := min(max(l.roundTrip*3/2, minResend)<<min(s.tries/2, 6), maxResend)
 		if s.data != nil && now-s.sent >= wait {
 			l.sendSegment(i)
@@ -84,16 +84,16 @@ func (l *Link) Advance(now time.Duration) {
 	}
 }
 
-func (l *Link) launch() {
-	for len(l.queue) > 0 && len(l.flight) < linkWindow {
+func (l *Link) sendQueued() {
+	for len(l.queue) > 0 && len(l.inFlight) < linkWindow {
 		n := min(len(l.queue), maxSegment)
-		l.flight, l.queue = append(l.flight, segment{data: l.queue[:n:n]}), l.queue[n:]
-		l.sendSegment(len(l.flight) - 1)
+		l.inFlight, l.queue = append(l.inFlight, segment{data: l.queue[:n:n]}), l.queue[n:]
+		l.sendSegment(len(l.inFlight) - 1)
 	}
 }
 
 func (l *Link) sendSegment(i int) {
-	s := &l.flight[i]
+	s := &l.inFlight[i]
 	s.sent = l.now
 	s.tries++
 	l.transmit(append(binary.AppendUvarint(l.header(), l.first+uint64(i)), s.data...))
@@ -130,7 +130,7 @@ func (l *Link) read(datagram []byte) error {
 	rest := bytes.NewBuffer(datagram[1:])
 	next, err1 := binary.ReadUvarint(rest)
 	arrived, err2 := binary.ReadUvarint(rest)
-	if cmp.Or(err1, err2) != nil || next > l.first+uint64(len(l.flight)) {
+	if cmp.Or(err1, err2) != nil || next > l.first+uint64(len(l.inFlight)) {
 		return errors.New("a datagram is cut short, or acknowledges what was never sent")
 	}
 	if rest.Len() > 0 {
@@ -138,7 +138,8 @@ func (l *Link) read(datagram []byte) error {
 		if err != nil || rest.Len() == 0 || number >= l.next+linkWindow {
 			return errors.New("a datagram is cut short, or its segment is past the window")
 		}
-		if l.owesAck = true; number >= l.next {
+		l.owesAck = true
+		if number >= l.next {
 			l.early[number%linkWindow] = bytes.Clone(rest.Bytes())
 		}
 	}
@@ -151,8 +152,8 @@ func (l *Link) read(datagram []byte) error {
 }
 
 func (l *Link) acknowledge(next, arrived uint64) {
-	for i := range l.flight {
-		s, number := &l.flight[i], l.first+uint64(i)
+	for i := range l.inFlight {
+		s, number := &l.inFlight[i], l.first+uint64(i)
 		if s.data == nil || number >= next && arrived>>(number-next)&1 == 0 {
 			continue
 		}
@@ -165,8 +166,8 @@ func (l *Link) acknowledge(next, arrived uint64) {
 		s.data = nil
 	}
 	if next > l.first {
-		l.flight, l.first = slices.Delete(l.flight, 0, int(next-l.first)), next
-		l.launch()
+		l.inFlight, l.first = slices.Delete(l.inFlight, 0, int(next-l.first)), next
+		l.sendQueued()
 	}
 }
 

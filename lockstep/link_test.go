@@ -45,7 +45,8 @@ func runLinks(t *testing.T, seed uint64, loss, delay, jitter int, size func(*ran
 	for i := range ends {
 		ends[i].arriving = map[int][][]byte{}
 		ends[i].Link = lockstep.NewLink(func(datagram []byte) {
-			if ends[i].datagrams++; len(datagram) > 1200 {
+			ends[i].datagrams++
+			if len(datagram) > 1200 {
 				t.Fatalf("seed %d: a datagram of %d bytes", seed, len(datagram))
 			}
 			for copies := 0; copies < 3 && r.IntN(100) >= loss && (copies == 0 || jitter > 0 && r.IntN(4) == 0); copies++ {
@@ -59,20 +60,24 @@ func runLinks(t *testing.T, seed uint64, loss, delay, jitter int, size func(*ran
 			e, now := &ends[i], time.Duration(step)*linkStep
 			for _, datagram := range e.arriving[step] {
 				packets, err := e.Receive(now, datagram)
-				if e.got = append(e.got, packets...); err != nil {
+				e.got = append(e.got, packets...)
+				if err != nil {
 					t.Fatalf("seed %d: %v", seed, err)
 				}
 			}
-			if e.Advance(now); step%3 == 0 && len(e.sent) < 300 {
+			e.Advance(now)
+			if step%3 == 0 && len(e.sent) < 300 {
 				packet := bytes.Repeat([]byte{byte(step), byte(step >> 8)}, size(r))
-				if e.sent = append(e.sent, packet); e.Send(packet) != nil {
+				e.sent = append(e.sent, packet)
+				if e.Send(packet) != nil {
 					t.Fatalf("seed %d: a packet was refused", seed)
 				}
 			}
 		}
 	}
 	for i, e := range ends {
-		if e.Advance(time.Hour); !slices.EqualFunc(e.sent, ends[1-i].got, bytes.Equal) || ends[i].datagrams > e.datagrams {
+		e.Advance(time.Hour)
+		if !slices.EqualFunc(e.sent, ends[1-i].got, bytes.Equal) || ends[i].datagrams > e.datagrams {
 			t.Errorf("seed %d: %d packets of %d arrived, or not intact, or not all were acknowledged", seed, len(ends[1-i].got), len(e.sent))
 		}
 	}

@@ -70,7 +70,8 @@ func TestAPredictedFaultOnlyStalls(t *testing.T) {
 	})
 	p1 := s.enter("p1", nearPath, nil)
 	s.enter("p2", farPath, orders{20: {"fire", "fire", "fire"}})
-	if s.verify(); faults == 0 || p1.Session.Stats().Stalls == 0 {
+	s.verify()
+	if faults == 0 || p1.Session.Stats().Stalls == 0 {
 		t.Errorf("%d faults, and %+v", faults, p1.Session.Stats())
 	}
 }
@@ -122,7 +123,8 @@ func TestAScriptWithNoCheckpointIsJoinedLateAndHealed(t *testing.T) {
 	s.enter("p4", nearPath, nil)
 	s.wantAlike()
 	s.wantBlame(odd, lockstep.Healed, tick, "p1.member.number", "p2")
-	if w = odd.Session.World(); w.Get(w.Find("p4"), "member").Get("number").Float() != 4 {
+	w = odd.Session.World()
+	if w.Get(w.Find("p4"), "member").Get("number").Float() != 4 {
 		t.Errorf("p4 is %v", w.Components(w.Find("p4")))
 	}
 }
@@ -164,7 +166,8 @@ func TestAPeerThatRunsAheadSlowsSmoothly(t *testing.T) {
 			ahead = max(ahead, p1.Session.World().Tick()-p2.Session.World().Tick())
 		}
 	}
-	if s.verify(); p1.Session.Stats().Stalls > 0 || ahead > 5 {
+	s.verify()
+	if p1.Session.Stats().Stalls > 0 || ahead > 5 {
 		t.Errorf("it got %d ticks ahead: %+v", ahead, p1.Session.Stats())
 	}
 }

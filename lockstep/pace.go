@@ -7,14 +7,14 @@ import (
 
 const (
 	maxCatchUp      = 32 // ticks in one Advance, for a peer that the room has left behind
-	spectatorBuffer = 3  // ticks that a spectator keeps in hand against jitter
+	spectatorBuffer = 3  // ticks that a spectator buffers against jitter
 	maxOwedTicks    = 4
 	maxOwedTime     = 100 * time.Millisecond
 
 	// Speeds and leads are in thousandths.
 	maxSpeedChange = 100
 	speedPerLead   = 25   // for each tick too early or too late
-	easyLead       = 1000 // arrivals that are this close count as level
+	toleratedLead  = 1000 // arrivals that are this close count as on time
 )
 
 // A pacer says when ticks are due. It stretches time for a player whose inputs
@@ -30,12 +30,12 @@ func newPacer(now time.Duration, tickRate int) pacer {
 	return pacer{tick: tick, last: now, owed: tick}
 }
 
-func (p *pacer) hear(lead int64) {
+func (p *pacer) noteLead(lead int64) {
 	p.lead += (1000*min(max(lead, -maxWindow), maxWindow) - p.lead) / 8
 }
 
 func (p *pacer) elapse(now time.Duration) {
-	off := max(p.lead-easyLead, 0) + min(p.lead, 0)
+	off := max(p.lead-toleratedLead, 0) + min(p.lead, 0)
 	slower := min(max(off*speedPerLead/1000, -maxSpeedChange), maxSpeedChange)
 	most := max(maxOwedTicks*p.tick, maxOwedTime)
 	passed := min(max(now-p.last, 0), most)
@@ -52,11 +52,11 @@ func (s *Session) end() int64 {
 // behind reports whether the room has gone on so far that the next tick should not
 // wait for its time.
 func (s *Session) behind() bool {
-	inHand := s.line.received() - s.line.present()
+	buffered := s.line.received() - s.line.present()
 	if s.opts.Spectator {
-		return inHand > spectatorBuffer
+		return buffered > spectatorBuffer
 	}
-	return inHand > int64(s.terms.Delay)+1
+	return buffered > int64(s.terms.Delay)+1
 }
 
 func (s *Session) play(now time.Duration) error {
@@ -74,7 +74,8 @@ func (s *Session) play(now time.Duration) error {
 		}
 	}
 	for ; pace.owed >= pace.tick && line.present() < s.end(); pace.owed -= pace.tick {
-		if s.sendInput(); s.err != nil || !line.canRun() {
+		s.sendInput()
+		if s.err != nil || !line.canRun() {
 			if !pace.stalled {
 				s.stats.Stalls++
 			}

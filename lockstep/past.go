@@ -10,14 +10,14 @@ import (
 )
 
 // Nothing in this file restores or steps the live world. A game may keep state
-// that no snapshot holds, and either would leave a mark on that.
+// that no snapshot holds, and either could change that.
 
 var errUnrepeatable = errors.New("running the ticks again gives another state")
 
 // stateAt returns the state at a confirmed tick that is checked: from its snapshot
 // if that was kept, and otherwise from a rerun.
 func (t *timeline) stateAt(tick int64) (*keyframe.Keyframe, error) {
-	from := t.moments.latest(tick)
+	from := t.snapshots.latest(tick)
 	switch {
 	case from == nil || tick < t.first || tick > t.confirmed || !t.terms.checks(tick):
 		return nil, fmt.Errorf("this peer has no state of tick %d", tick)
@@ -61,7 +61,7 @@ func (t *timeline) worldBefore(s *kernel.Snapshot) (*kernel.World, error) {
 func (t *timeline) excerpt(from, until int64) (run matchfile.Run, err error) {
 	run.Header = matchfile.HeaderOf(t.world)
 	tick := int64(0)
-	if start := t.moments.latest(max(from, t.first)); t.restorable && start.Tick() > 0 {
+	if start := t.snapshots.latest(max(from, t.first)); t.restorable && start.Tick() > 0 {
 		tick = start.Tick()
 		run.Start, err = t.keyframeOf(start)
 	}

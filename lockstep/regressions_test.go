@@ -78,12 +78,14 @@ func TestNetworkDropsALeaverAtOneTick(t *testing.T) {
 		s := newScenario(t, 3, 8, 60)
 		stayers := []*netsim.Peer{s.enter("p1", nearPath, nil), s.enter("", nearPath, nil)}
 		leaver := s.enter("p3", nearPath, nil)
-		if s.net.Run(time.Second); early {
+		s.net.Run(time.Second)
+		if early {
 			leaver.Leave()
 			s.net.Run(time.Second)
 		}
 		stayers = append(stayers, s.enter("p2", farPath, nil))
-		if s.reach(30); !early {
+		s.reach(30)
+		if !early {
 			leaver.Leave()
 		}
 		s.verify()
@@ -127,12 +129,14 @@ func TestNetworkIgnoresRaysCastBetweenTicks(t *testing.T) {
 	mouse.Between = func() {
 		if w := mouse.Session.World(); w != nil {
 			_, hit, err := physics.Raycast(w, dmath.Vec3{}, dmath.Vec3{1, 0, 0}, 10, physics.AllLayers)
-			if s.must(err); hit && len(w.Select([]string{"body"}, []string{"collider"})) > 0 {
+			s.must(err)
+			if hit && len(w.Select([]string{"body"}, []string{"collider"})) > 0 {
 				hits++
 			}
 		}
 	}
-	if s.verify(); hits < 60 {
+	s.verify()
+	if hits < 60 {
 		t.Errorf("only %d rays hit", hits)
 	}
 }

@@ -40,7 +40,8 @@ func TestAPeerThatReturnsWrongAfterTheOthersSettledIsBlamed(t *testing.T) {
 	odd.Disconnect(0)
 	s.reach(450)
 	odd.Connect()
-	if s.wantAlike(); len(odd.Reports) == 0 || odd.Reports[0].Tick < 400 {
+	s.wantAlike()
+	if len(odd.Reports) == 0 || odd.Reports[0].Tick < 400 {
 		t.Fatalf("want a late heal, after %+v", s.net.Notes)
 	}
 	tick := odd.Reports[0].Tick
@@ -62,7 +63,8 @@ molen.onCommand('$join', () => { molen.spawn({ member: { number: ++joins } }); }
 		p2.Disconnect(0)
 		s.reach(60)
 		p2.Connect()
-		if s.wantAlike(); len(p2.Reports) > 0 || len(p2.Session.World().Select([]string{"member"}, nil)) != 3 {
+		s.wantAlike()
+		if len(p2.Reports) > 0 || len(p2.Session.World().Select([]string{"member"}, nil)) != 3 {
 			t.Errorf("checking every %d: %+v", checkEvery, s.net.Notes)
 		}
 	}
@@ -79,7 +81,8 @@ func TestAJoinerHearsFromTheRoomWhileItWaitsForAState(t *testing.T) {
 	joiner := s.enter("", nearPath, nil).Session
 	for range 4 {
 		before := joiner.Stats().BytesReceived
-		if s.net.Run(2 * time.Second); joiner.Playing() || joiner.Stats().BytesReceived == before {
+		s.net.Run(2 * time.Second)
+		if joiner.Playing() || joiner.Stats().BytesReceived == before {
 			t.Fatalf("playing: %v, with %+v", joiner.Playing(), joiner.Stats())
 		}
 	}

@@ -17,7 +17,7 @@ type RoomOptions struct {
 	// Record, if set, is called once, as the match starts, for where to write its
 	// recording. The room does not close the writer.
 	Record func() (io.Writer, error)
-	// OnNote, if set, hears what is worth logging or counting.
+	// OnNote, if set, is given what is worth logging or counting.
 	OnNote func(RoomNote)
 
 	// MaxWait is how long one player may hold up the others before the match goes on
@@ -82,7 +82,7 @@ type RoomStatus struct {
 	Over                bool // nobody is admitted any more: close the room
 }
 
-// A Room is the middle of one match. It orders the players' inputs, compares their
+// A Room coordinates one match. It orders the players' inputs, compares their
 // checksums and passes on states, without running the game.
 //
 // It has no clock: each call is told the time, from any fixed origin. A room and its
@@ -122,10 +122,11 @@ func NewRoom(options RoomOptions) *Room { return &Room{options: options.withDefa
 // the room is the one to end it.
 func (r *Room) Connect(now time.Duration, g Grant, send func(packet []byte), hangUp func()) *Member {
 	r.elapse(now)
-	if r.serial++; r.serial == 1 {
+	r.serial++
+	if r.serial == 1 {
 		r.occupied = r.now
 	}
-	m := &Member{room: r, grant: g, hangUp: hangUp, serial: r.serial, connected: r.now, heard: r.now, covered: -1}
+	m := &Member{room: r, grant: g, hangUp: hangUp, serial: r.serial, connected: r.now, lastReceived: r.now, covered: -1}
 	m.out.Send = send
 	r.members = append(r.members, m)
 	if r.over {
@@ -164,7 +165,7 @@ func (r *Room) Status() RoomStatus {
 	}
 }
 
-// pass draws every consequence of what has come in, and sends the results.
+// pass runs every stage of the room on what has come in, and sends the results.
 func (r *Room) pass() {
 	// Dismissing a member can unblock a stage that has already run.
 	for again := true; again; {
@@ -222,7 +223,7 @@ func (r *Room) end(reason string) {
 		if m.phase == roomPlaying && r.started {
 			m.out.Add(m.standing())
 		}
-		m.sendAway("left", reason)
+		m.endConnection("left", reason)
 	}
 }
 

@@ -28,9 +28,9 @@ type Grant struct {
 	Terms *Terms
 }
 
-// greet answers a Hello. It refuses early what it can, to spare the peer building
+// handleHello answers a Hello. It refuses early what it can, to spare the peer building
 // a world, but holds no seat for it.
-func (m *Member) greet(hello wire.Hello) error {
+func (m *Member) handleHello(hello wire.Hello) error {
 	r := m.room
 	switch {
 	case hello.Version != wire.Version:
@@ -143,8 +143,8 @@ func (m *Member) findSeat() (*roomSeat, error) {
 	return &r.seats[i], nil
 }
 
-// admit answers a Ready.
-func (m *Member) admit(ready wire.Ready) error {
+// handleReady answers a Ready.
+func (m *Member) handleReady(ready wire.Ready) error {
 	r := m.room
 	if err := r.compareGame(ready); err != nil {
 		return err
@@ -158,7 +158,7 @@ func (m *Member) admit(ready wire.Ready) error {
 	}
 	for _, other := range r.members {
 		if m.replaces(other) {
-			other.sendAway("left", "this peer has come back on another connection")
+			other.endConnection("left", "this peer has come back on another connection")
 		}
 	}
 	if r.game == nil {
@@ -174,10 +174,10 @@ func (m *Member) admit(ready wire.Ready) error {
 	switch {
 	case ready.Have > 0 && ready.Have >= r.history.base:
 		m.welcome(ready.Have)
-	case m.hello.Authority && seat == nil && r.history.base == 0: // it should not have to believe those whom it judges
+	case m.hello.Authority && seat == nil && r.history.base == 0: // it must not start from the state of a peer that it checks
 		m.welcome(0)
 	case r.game.Restorable && !r.disputed && r.settled > 0 && r.settled >= r.history.base:
-		m.agreed, m.need = r.settled, &roomNeed{purpose: wire.Join, tick: r.settled, sum: r.settledSum}
+		m.agreed, m.need = r.settled, &stateNeed{purpose: wire.Join, tick: r.settled, sum: r.settledSum}
 	default:
 		m.welcomeWithoutState()
 	}
@@ -207,7 +207,7 @@ func (r *Room) compareGame(ready wire.Ready) error {
 	return nil
 }
 
-// welcomeWithoutState is the way in for a peer that gets no state: it runs the
+// welcomeWithoutState admits a peer that gets no state: it runs the
 // match's commands from the last state of its own, which for a newcomer is tick 0.
 func (m *Member) welcomeWithoutState() {
 	const late = "it is too late to join: the room no longer has the match's first ticks, and "
@@ -241,10 +241,10 @@ func (m *Member) welcome(tick int64) {
 	m.send(welcome)
 	r.note("joined", m.name, r.history.open(), "")
 	if !r.started {
-		r.startIfQuorate()
+		r.startOnQuorum()
 		return
 	}
-	m.tellStanding()
+	m.sendStanding()
 	if tick < r.history.base {
 		r.archive.replay(tick, m.send)
 	}
@@ -253,7 +253,7 @@ func (m *Member) welcome(tick int64) {
 	}
 }
 
-func (r *Room) startIfQuorate() {
+func (r *Room) startOnQuorum() {
 	taken := 0
 	for _, seat := range r.seats {
 		if seat.taken {
@@ -268,7 +268,7 @@ func (r *Room) startIfQuorate() {
 	r.openRecording()
 	for _, m := range r.members {
 		if m.phase == roomPlaying {
-			m.tellStanding()
+			m.sendStanding()
 		}
 	}
 }

@@ -37,11 +37,11 @@ func (m *Member) takeChecks(checks wire.Checks) error {
 	return nil
 }
 
-// sound reports whether the member is in the match and not known to differ.
-func (m *Member) sound() bool { return m.phase == roomPlaying && m.need == nil }
+// inSync reports whether the member is in the match and not known to differ.
+func (m *Member) inSync() bool { return m.phase == roomPlaying && m.need == nil }
 
 // compareChecks reaches verdicts in the order of their ticks. Each member is brought
-// up to them first, so that one that has gone wrong has no say in the next.
+// up to them first, so that one that has gone wrong has no vote in the next.
 func (r *Room) compareChecks() {
 	for more := true; more; more = !r.disputed && r.judge() {
 		for _, m := range r.members {
@@ -52,7 +52,7 @@ func (r *Room) compareChecks() {
 
 func (m *Member) compareSums() {
 	r := m.room
-	for m.sound() && len(m.sums) > 0 && (m.agreed < r.judged || r.disputed) {
+	for m.inSync() && len(m.sums) > 0 && (m.agreed < r.judged || r.disputed) {
 		tick := m.agreed + r.checkEvery() - 1
 		if verdict, known := r.history.verdict(tick); known && verdict != m.sums[0] && !r.disputed {
 			m.differs(tick, verdict)
@@ -70,7 +70,7 @@ func (m *Member) differs(tick int64, verdict uint64) {
 		m.dismiss(fmt.Sprintf("this peer went wrong again at tick %d, after %d heals in a minute", tick, len(m.heals)))
 		return
 	}
-	m.need = &roomNeed{purpose: wire.Heal, tick: tick + 1, sum: verdict}
+	m.need = &stateNeed{purpose: wire.Heal, tick: tick + 1, sum: verdict}
 	if r.settled > tick+1 {
 		// It came in behind the others, who no longer have that state.
 		m.need.tick, m.need.sum = r.settled, r.settledSum
@@ -82,7 +82,7 @@ func (m *Member) differs(tick int64, verdict uint64) {
 func (r *Room) voters(into []*Member) []*Member {
 	for _, m := range r.members {
 		switch {
-		case !m.sound() || m.agreed > r.judged:
+		case !m.inSync() || m.agreed > r.judged:
 		case m.hello.Authority:
 			return append(into[:0], m)
 		case m.seat != nil:
@@ -115,7 +115,7 @@ func (r *Room) judge() bool {
 	case len(voters) > 0:
 		r.dispute(tick, voters)
 		return true
-	case r.count(func(m *Member) bool { return m.sound() && m.seat != nil }) == 0:
+	case r.count(func(m *Member) bool { return m.inSync() && m.seat != nil }) == 0:
 		return false // whoever returns may still report it
 	}
 	r.judged = tick + 1
@@ -144,10 +144,10 @@ func (r *Room) dispute(tick int64, voters []*Member) {
 	}
 	r.note("disputed", "", tick, "no checksum has a majority")
 	for _, m := range voters {
-		m.need = &roomNeed{purpose: wire.Dispute, tick: tick + 1}
+		m.need = &stateNeed{purpose: wire.Dispute, tick: tick + 1}
 		for _, other := range voters {
 			if other.sums[0] != m.sums[0] {
-				m.need.rivals = append(m.need.rivals, roomDonor{other, other.sums[0]})
+				m.need.differing = append(m.need.differing, stateDonor{other, other.sums[0]})
 			}
 		}
 	}

@@ -30,26 +30,26 @@ type Member struct {
 	out    wire.Outbox
 	unsent bool // out has something that should go now
 
-	phase            roomPhase
-	serial           int
-	connected, heard time.Duration
-	hello            wire.Hello
-	name, key        string
-	seat             *roomSeat // nil for a spectator
-	covered          int64     // the tick of its latest input, or -1
-	lagging          bool
-	have             int64 // see wire.Ready
-	replaysUntil     int64 // the tick that was open when it was sent the archive, or 0
+	phase                   roomPhase
+	serial                  int
+	connected, lastReceived time.Duration
+	hello                   wire.Hello
+	name, key               string
+	seat                    *roomSeat // nil for a spectator
+	covered                 int64     // the tick of its latest input, or -1
+	lagging                 bool
+	have                    int64 // see wire.Ready
+	replaysUntil            int64 // the tick that was open when it was sent the archive, or 0
 
 	epoch  int64
 	agreed int64           // see wire.Standing
 	sums   []uint64        // reported and not yet compared: the checks from agreed on
 	heals  []time.Duration // when, within the last minute
-	need   *roomNeed       // the state that it is waiting for
-	asked  *roomAsk        // the state that it owes
+	need   *stateNeed      // the state that it is waiting for
+	asked  *stateRequest   // the state that it owes
 
-	told   wire.Standing
-	tellBy time.Duration // when a changed standing stops waiting for a frame; 0 if none is
+	sentStanding wire.Standing
+	standingDue  time.Duration // when a changed standing stops waiting for a frame; 0 if none is
 }
 
 // Receive takes a packet from the member. One that breaks the protocol gets that
@@ -59,7 +59,7 @@ func (m *Member) Receive(now time.Duration, packet []byte) {
 		return
 	}
 	m.room.elapse(now)
-	m.heard = m.room.now
+	m.lastReceived = m.room.now
 	messages, err := m.in.Decode(packet)
 	for i := 0; i < len(messages) && err == nil && m.phase != roomGone; i++ {
 		err = m.handle(messages[i])
@@ -96,11 +96,11 @@ func (m *Member) handle(message wire.Message) error {
 		return nil
 	case wire.Hello:
 		if m.phase == roomConnected {
-			return m.greet(message)
+			return m.handleHello(message)
 		}
 	case wire.Ready:
 		if m.phase == roomOffered {
-			return m.admit(message)
+			return m.handleReady(message)
 		}
 	case wire.Input:
 		if m.hello.Spectator {
@@ -124,7 +124,7 @@ func (m *Member) checkTimeouts() {
 	switch r := m.room; {
 	case m.phase < roomFetching && r.reached(m.connected+r.options.HandshakeTimeout):
 		m.dismiss(fmt.Sprintf("the handshake took more than %v", r.options.HandshakeTimeout))
-	case m.admitted() && r.reached(m.heard+r.options.IdleTimeout):
+	case m.admitted() && r.reached(m.lastReceived+r.options.IdleTimeout):
 		m.dismiss(fmt.Sprintf("nothing was heard from this peer for %v", r.options.IdleTimeout))
 	}
 }
@@ -138,20 +138,20 @@ func (m *Member) standing() wire.Standing {
 	return wire.Standing{Agreed: m.agreed, Settled: m.room.settled, Disputed: m.room.disputed}
 }
 
-func (m *Member) tellStanding() {
-	m.told, m.tellBy = m.standing(), 0
-	m.send(m.told)
+func (m *Member) sendStanding() {
+	m.sentStanding, m.standingDue = m.standing(), 0
+	m.send(m.sentStanding)
 }
 
 // flush sends what has gathered. A changed standing waits a little for a frame to
 // share a packet with.
 func (m *Member) flush() {
-	if r := m.room; m.phase == roomPlaying && r.started && m.standing() != m.told {
-		if m.tellBy == 0 {
-			m.tellBy = r.now + 2*r.tickLength()
+	if r := m.room; m.phase == roomPlaying && r.started && m.standing() != m.sentStanding {
+		if m.standingDue == 0 {
+			m.standingDue = r.now + 2*r.tickLength()
 		}
-		if m.unsent || r.reached(m.tellBy) {
-			m.tellStanding()
+		if m.unsent || r.reached(m.standingDue) {
+			m.sendStanding()
 		}
 	}
 	if m.unsent {
@@ -162,13 +162,13 @@ func (m *Member) flush() {
 
 func (m *Member) dismiss(reason string) {
 	if m.phase == roomPlaying {
-		m.sendAway("dropped", reason)
+		m.endConnection("dropped", reason)
 	} else {
-		m.sendAway("refused", reason)
+		m.endConnection("refused", reason)
 	}
 }
 
-func (m *Member) sendAway(kind, reason string) {
+func (m *Member) endConnection(kind, reason string) {
 	if m.phase == roomGone {
 		return
 	}

@@ -44,10 +44,10 @@ func (r *Room) record() {
 	}
 	// A peer runs a tick as it gives the input for Delay ticks later, and its checksum
 	// may go with the input after that. Half a second is left for the network.
-	patience := max(second*3/4, int64(r.terms.Delay)+2+second/2)
-	overdue := open-rec.flushed > patience+second/4 // so that a chunk holds more than one tick
+	maxUnwritten := max(second*3/4, int64(r.terms.Delay)+2+second/2)
+	overdue := open-rec.flushed > maxUnwritten+second/4 // so that a chunk holds more than one tick
 	if overdue {
-		until = max(until, open-patience)
+		until = max(until, open-maxUnwritten)
 	}
 	r.recordUntil(until)
 	if rec.log != nil && rec.flushed < rec.next && (empty || overdue || r.reached(rec.flushAt)) {

@@ -24,11 +24,11 @@ type roomRig struct {
 }
 
 type roomPuppet struct {
-	rig    *roomRig
-	member *Member
-	out    wire.Outbox
-	heard  []wire.Message
-	hungUp bool
+	rig          *roomRig
+	member       *Member
+	out          wire.Outbox
+	lastReceived []wire.Message
+	hungUp       bool
 }
 
 func newRoomRig(t *testing.T, seats int, options RoomOptions) *roomRig {
@@ -48,7 +48,7 @@ func (r *roomRig) connect(g Grant) *roomPuppet {
 		if err != nil {
 			r.Fatal(err)
 		}
-		p.heard = append(p.heard, messages...)
+		p.lastReceived = append(p.lastReceived, messages...)
 	}, func() { p.hungUp = true })
 	p.out.Send = func(packet []byte) { p.member.Receive(r.now, packet) }
 	return p
@@ -57,7 +57,7 @@ func (r *roomRig) connect(g Grant) *roomPuppet {
 func (r *roomRig) enter(g Grant, hello wire.Hello, ready wire.Ready) *roomPuppet {
 	p := r.connect(g)
 	hello.Version, hello.Terms = wire.Version, r.terms.JSON()
-	p.say(hello, ready)
+	p.notify(hello, ready)
 	return p
 }
 
@@ -79,7 +79,8 @@ func (r *roomRig) wait(d time.Duration) {
 		if next <= r.now {
 			r.Fatalf("at %v the room wants a call at %v", r.now, next)
 		}
-		if r.now = min(next, end); next > end {
+		r.now = min(next, end)
+		if next > end {
 			return
 		}
 	}
@@ -98,7 +99,7 @@ func (r *roomRig) play(ticks int, players ...*roomPuppet) {
 func (r *roomRig) seal(players ...*roomPuppet) int64 {
 	tick := r.room.Status().Tick
 	for _, p := range players {
-		p.say(wire.Input{Tick: tick})
+		p.notify(wire.Input{Tick: tick})
 	}
 	for i := 0; i == 0 || i < 50 && r.room.Status().Tick == tick; i++ {
 		r.wait(roomTestTick)
@@ -113,17 +114,19 @@ func (r *roomRig) want(what string, got, want any) {
 	}
 }
 
-func (p *roomPuppet) say(messages ...wire.Message) {
+func (p *roomPuppet) notify(messages ...wire.Message) {
 	for _, m := range messages {
 		p.out.Add(m)
 	}
 	p.out.Flush()
 }
 
-func (p *roomPuppet) report(tick int64, sums ...uint64) { p.say(wire.Checks{Tick: tick, Sums: sums}) }
+func (p *roomPuppet) report(tick int64, sums ...uint64) {
+	p.notify(wire.Checks{Tick: tick, Sums: sums})
+}
 
 func roomHeard[M wire.Message](p *roomPuppet) (all []M) {
-	for _, m := range p.heard {
+	for _, m := range p.lastReceived {
 		if m, ok := m.(M); ok {
 			all = append(all, m)
 		}
@@ -135,7 +138,7 @@ func roomLast[M wire.Message](p *roomPuppet) M {
 	p.rig.Helper()
 	all := roomHeard[M](p)
 	if len(all) == 0 {
-		p.rig.Fatalf("no %T among %v", *new(M), p.heard)
+		p.rig.Fatalf("no %T among %v", *new(M), p.lastReceived)
 	}
 	return all[len(all)-1]
 }

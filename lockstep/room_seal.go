@@ -26,9 +26,9 @@ func (s *roomSeat) player() *Member {
 	return s.member
 }
 
-// attendance counts the active players whose input for the open tick is there or
+// countInputs counts the active players whose input for the open tick is there or
 // is missing, and the lagging ones.
-func (r *Room) attendance() (there, missing, lagging int) {
+func (r *Room) countInputs() (there, missing, lagging int) {
 	for i := range r.seats {
 		switch m := r.seats[i].player(); {
 		case m == nil:
@@ -53,14 +53,17 @@ func (r *Room) elapse(now time.Duration) {
 	if !r.started {
 		return
 	}
-	there, _, _ := r.attendance()
+	there, _, _ := r.countInputs()
 	overdue := r.now - max(since, r.due)
 	for i := range r.seats {
 		seat := &r.seats[i]
 		m := seat.player()
 		if there == 0 || overdue <= 0 || m == nil || m.lagging || m.covered >= r.history.open() {
 			seat.budget = min(seat.budget+(r.now-since)/roomRefillRatio, r.options.MaxWait)
-		} else if seat.budget = max(seat.budget-overdue, 0); seat.budget == 0 {
+			continue
+		}
+		seat.budget = max(seat.budget-overdue, 0)
+		if seat.budget == 0 {
 			m.lagging = true
 			r.note("lagging", m.name, r.history.open(), "")
 		}
@@ -70,7 +73,7 @@ func (r *Room) elapse(now time.Duration) {
 func (r *Room) sealTicks() {
 	for {
 		r.readmitLagging()
-		there, missing, lagging := r.attendance()
+		there, missing, lagging := r.countInputs()
 		if there > 0 && missing > 0 {
 			r.awaitMissing()
 		}
@@ -86,7 +89,7 @@ func (r *Room) sealTicks() {
 }
 
 func (r *Room) readmitLagging() {
-	there, missing, _ := r.attendance()
+	there, missing, _ := r.countInputs()
 	for i := range r.seats {
 		if m := r.seats[i].player(); m != nil && m.lagging && m.covered >= r.history.open() {
 			short := r.options.MaxWait/roomRecoverRatio - m.seat.budget

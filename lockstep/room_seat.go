@@ -16,8 +16,8 @@ const (
 	roomSpareLead       = 64      // ticks that an input may be ahead, beyond delay and window
 )
 
-// A roomSeat outlasts the connections that sit in it, so that coming back renews
-// neither its seqs nor the others' patience.
+// A roomSeat outlasts its connections, so that reconnecting resets neither its seq
+// nor its budget of waiting time.
 type roomSeat struct {
 	index   int
 	name    string
@@ -81,7 +81,8 @@ func (m *Member) takeInput(input wire.Input) error {
 	backlog := seat.backlog
 	for i, c := range input.Commands {
 		size := c.Size()
-		switch backlog += size + roomEntryBytes; {
+		backlog += size + roomEntryBytes
+		switch {
 		case c.Type == "" || strings.HasPrefix(c.Type, "$"):
 			return fmt.Errorf("a player may not send a command of type %q", c.Type)
 		case c.Seq != seat.seq+int64(i):

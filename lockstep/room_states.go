@@ -9,26 +9,26 @@ import (
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 
-// A roomNeed is a state that a member is waiting for.
-type roomNeed struct {
-	purpose  wire.Purpose
-	tick     int64
-	sum      uint64      // what it should have, unless in a dispute
-	rivals   []roomDonor // in a dispute, those who differ from the member
-	donor    roomDonor   // who is being asked, if anyone
-	tried    []*Member
-	tooLarge bool // an answer was over the limit
+// A stateNeed is a state that a member is waiting for.
+type stateNeed struct {
+	purpose   wire.Purpose
+	tick      int64
+	sum       uint64       // what it should have, unless in a dispute
+	differing []stateDonor // in a dispute, those who differ from the member
+	donor     stateDonor   // who is being asked, if anyone
+	tried     []*Member
+	tooLarge  bool // an answer was over the limit
 }
 
-// A roomDonor is a peer with a state to give, and that state's checksum.
-type roomDonor struct {
+// A stateDonor is a peer with a state to give, and that state's checksum.
+type stateDonor struct {
 	member *Member
 	sum    uint64
 }
 
-// A roomAsk is a Want that is not fully answered. A peer has one at a time, and the
+// A stateRequest is a Want that is not fully answered. A peer has one at a time, and the
 // answer serves everyone who waits for it.
-type roomAsk struct {
+type stateRequest struct {
 	tick     int64
 	deadline time.Duration
 	expired  bool // the answer is still allowed, but is thrown away
@@ -48,13 +48,13 @@ func (r *Room) fetchStates() {
 	}
 }
 
-// fetch sees to it that someone is being asked for the state that m needs.
+// fetch makes sure that someone is being asked for the state that m needs.
 func (m *Member) fetch() {
 	r, need := m.room, m.need
 	if d := need.donor.member; d != nil && d.asked != nil && !d.asked.expired {
 		return
 	}
-	need.donor = roomDonor{}
+	need.donor = stateDonor{}
 	if need.purpose == wire.Heal && m.reported() < need.tick {
 		return // it has yet to reach the state that is to be replaced
 	}
@@ -65,7 +65,7 @@ func (m *Member) fetch() {
 		case d.phase != roomPlaying || slices.Contains(need.tried, d) || d.asked != nil && d.asked.expired:
 			continue
 		case d.asked == nil:
-			d.asked = &roomAsk{tick: need.tick, deadline: r.now + r.options.StateTimeout}
+			d.asked = &stateRequest{tick: need.tick, deadline: r.now + r.options.StateTimeout}
 			d.send(wire.Want{Tick: need.tick})
 			r.wake = min(r.wake, d.asked.deadline)
 		case d.asked.tick != need.tick:
@@ -81,13 +81,13 @@ func (m *Member) fetch() {
 }
 
 // donors returns who could meet a need, the best first.
-func (r *Room) donors(need *roomNeed) (donors []roomDonor) {
+func (r *Room) donors(need *stateNeed) (donors []stateDonor) {
 	if need.purpose == wire.Dispute {
-		return need.rivals
+		return need.differing
 	}
 	for _, m := range r.members {
 		if m.phase == roomPlaying && m.agreed >= need.tick {
-			donors = append(donors, roomDonor{m, need.sum})
+			donors = append(donors, stateDonor{m, need.sum})
 		}
 	}
 	rank := func(m *Member) int {
@@ -99,7 +99,7 @@ func (r *Room) donors(need *roomNeed) (donors []roomDonor) {
 		}
 		return 2
 	}
-	slices.SortStableFunc(donors, func(a, b roomDonor) int { return rank(a.member) - rank(b.member) })
+	slices.SortStableFunc(donors, func(a, b stateDonor) int { return rank(a.member) - rank(b.member) })
 	return donors
 }
 
@@ -133,7 +133,7 @@ func (m *Member) takeState(piece wire.State) error {
 			if len(ask.data) > 0 {
 				other.deliver(ask.data)
 			}
-			need.donor = roomDonor{}
+			need.donor = stateDonor{}
 		}
 	}
 	return nil
@@ -143,8 +143,8 @@ func (m *Member) takeState(piece wire.State) error {
 func (m *Member) deliver(data []byte) {
 	r, need := m.room, m.need
 	m.need = nil
-	if need.purpose != wire.Join && m.standing() != m.told {
-		m.tellStanding() // its report starts from the last state that was agreed
+	if need.purpose != wire.Join && m.standing() != m.sentStanding {
+		m.sendStanding() // its report starts from the last state that was agreed
 	}
 	switch {
 	case need.purpose == wire.Dispute:
@@ -167,12 +167,12 @@ func (m *Member) deliver(data []byte) {
 	}
 }
 
-func (m *Member) sendState(need *roomNeed, data []byte) {
+func (m *Member) sendState(need *stateNeed, data []byte) {
 	state := wire.State{Purpose: need.purpose, Tick: need.tick, Sum: need.donor.sum, Epoch: m.epoch, More: true}
 	if need.donor.member != nil {
 		state.From = need.donor.member.name
 	} else {
-		state.From, state.Sum = need.rivals[0].member.name, need.rivals[0].sum
+		state.From, state.Sum = need.differing[0].member.name, need.differing[0].sum
 	}
 	for state.More {
 		n := min(len(data), wire.MaxPiece)

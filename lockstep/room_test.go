@@ -39,7 +39,7 @@ func TestRoomRefusalsNameTheirCause(t *testing.T) {
 		r.enter(grant, hello, ready).wantBye(reason)
 	}
 	future, mute := r.connect(Grant{}), r.connect(Grant{})
-	future.say(wire.Hello{Version: 99})
+	future.notify(wire.Hello{Version: 99})
 	future.wantBye("version 99")
 	r.wait(31 * time.Second)
 	mute.wantBye("handshake")
@@ -65,7 +65,7 @@ func TestRoomDismissesOnlyWhoBreaksTheProtocol(t *testing.T) {
 	} {
 		r := newRoomRig(t, 2, RoomOptions{})
 		p := r.players(2)
-		p[1].say(messages...)
+		p[1].notify(messages...)
 		p[1].wantBye(reason)
 		r.play(5, p[0])
 		r.want(reason, r.room.Status(), RoomStatus{Tick: 5, Players: 1})
@@ -74,7 +74,7 @@ func TestRoomDismissesOnlyWhoBreaksTheProtocol(t *testing.T) {
 
 func TestRoomForgetsAMatchThatNeverStarted(t *testing.T) {
 	r := newRoomRig(t, 2, RoomOptions{})
-	r.join(wire.Hello{}).say(wire.Bye{})
+	r.join(wire.Hello{}).notify(wire.Bye{})
 	r.terms.Delay, r.game.TickRate = 5, 60
 	p := r.join(wire.Hello{})
 	r.want("delay", roomLast[wire.Offer](p).Terms.Get("delay"), 5)
@@ -84,11 +84,11 @@ func TestRoomForgetsAMatchThatNeverStarted(t *testing.T) {
 func TestRoomOrdersJoinsAndLeavesAmongCommands(t *testing.T) {
 	r := newRoomRig(t, 3, RoomOptions{})
 	a := r.join(wire.Hello{})
-	r.join(wire.Hello{Seat: "p3"}).say(wire.Bye{})
+	r.join(wire.Hello{Seat: "p3"}).notify(wire.Bye{})
 	r.want("standings before the start", len(roomHeard[wire.Standing](a)), 0)
 	b := r.join(wire.Hello{Seat: "p2"})
-	b.say(roomInput(1, 1, 1, "go"))
-	a.say(roomInput(1, 1, 1, "go"))
+	b.notify(roomInput(1, 1, 1, "go"))
+	a.notify(roomInput(1, 1, 1, "go"))
 
 	back := r.game
 	back.Have = 1
@@ -104,7 +104,7 @@ func TestRoomWaitsABoundedTimeAndThenKeepsRealTime(t *testing.T) {
 	r := newRoomRig(t, 2, RoomOptions{})
 	p := r.players(2)
 	r.wait(time.Minute) // nobody is charged while nobody is kept waiting
-	p[0].say(wire.Input{Tick: 60})
+	p[0].notify(wire.Input{Tick: 60})
 	r.wait(499 * time.Millisecond)
 	r.want("ticks while waiting", r.room.Status().Tick, 0)
 	r.wait(time.Millisecond)
@@ -112,14 +112,14 @@ func TestRoomWaitsABoundedTimeAndThenKeepsRealTime(t *testing.T) {
 	r.wait(10 * roomTestTick)
 	r.want("ticks later", r.room.Status().Tick, roomMaxBurst+10)
 
-	p[1].say(roomInput(0, 1, wire.MaxCommands, "late"), roomInput(1, 1+wire.MaxCommands, 1, "spilt"))
+	p[1].notify(roomInput(0, 1, wire.MaxCommands, "late"), roomInput(1, 1+wire.MaxCommands, 1, "spilt"))
 	r.wait(2 * time.Second)
 	commands := p[0].commands()
 	r.want("late commands", commands[len(commands)-2:], "[14:1:64:late 15:1:65:spilt]")
 	r.want("lead", roomLast[wire.Frame](p[1]).Lead, -59)
 
-	p[1].say(wire.Input{Tick: 61})
-	p[0].say(wire.Input{Tick: 70})
+	p[1].notify(wire.Input{Tick: 61})
+	p[0].notify(wire.Input{Tick: 70})
 	r.wait(100 * time.Millisecond)
 	r.want("ticks once it is waited for again", r.room.Status().Tick, 62)
 }
@@ -129,7 +129,7 @@ func TestRoomBoundsABacklog(t *testing.T) {
 	p := r.players(2)
 	r.play(300, p[0])
 	for tick := range int64(300) {
-		p[1].say(roomInput(tick, 1+tick*wire.MaxCommands, wire.MaxCommands, strings.Repeat("x", 100)))
+		p[1].notify(roomInput(tick, 1+tick*wire.MaxCommands, wire.MaxCommands, strings.Repeat("x", 100)))
 	}
 	p[1].wantBye("bytes of commands waiting")
 }
@@ -162,8 +162,8 @@ func TestRoomHealsFromTheNextPeerWhenOneIsSilent(t *testing.T) {
 	r.want("asked", roomHeard[wire.Want](p[0]), "[{3}]")
 	r.wait(5 * time.Second)
 	r.want("standing of the odd peer", roomLast[wire.Standing](p[2]), wire.Standing{Agreed: 2, Settled: 2})
-	p[1].say(wire.State{Tick: 3, More: true, Data: []byte("ab")}, wire.State{Tick: 3, Data: []byte("c")})
-	p[0].say(wire.State{Tick: 3, Data: []byte("late")})
+	p[1].notify(wire.State{Tick: 3, More: true, Data: []byte("ab")}, wire.State{Tick: 3, Data: []byte("c")})
+	p[0].notify(wire.State{Tick: 3, Data: []byte("late")})
 	r.want("heal", roomHeard[wire.State](p[2]), []wire.State{{Purpose: wire.Heal, Tick: 3, From: "p2", Sum: 7, Epoch: 1, Data: []byte("abc")}})
 	p[2].report(3, 8) // of the epoch before
 	r.want("standing once healed", roomLast[wire.Standing](p[2]), wire.Standing{Agreed: 3, Settled: 3})
@@ -176,10 +176,10 @@ func TestRoomGivesUpOnAPeerThatKeepsGoingWrong(t *testing.T) {
 	for heals := range int64(roomMaxHealsAMinute + 1) {
 		r.want("hung up", p[0].hungUp, false)
 		tick := r.seal(p...)
-		p[0].say(wire.Checks{Epoch: heals, Tick: tick, Sums: []uint64{8}})
+		p[0].notify(wire.Checks{Epoch: heals, Tick: tick, Sums: []uint64{8}})
 		judge.report(tick, 7)
 		if !p[0].hungUp {
-			judge.say(wire.State{Tick: tick + 1, Data: []byte("x")})
+			judge.notify(wire.State{Tick: tick + 1, Data: []byte("x")})
 		}
 	}
 	p[0].wantBye("10 heals in a minute")
@@ -193,7 +193,7 @@ func TestRoomDisputesWhatSpectatorsCannotDecide(t *testing.T) {
 	p[0].report(0, 7)
 	p[1].report(0, 8)
 	r.want("standing before the state", roomLast[wire.Standing](p[0]), wire.Standing{Disputed: true})
-	p[1].say(wire.State{Tick: 1, Data: []byte("b")})
+	p[1].notify(wire.State{Tick: 1, Data: []byte("b")})
 	r.want("state", roomLast[wire.State](p[0]), wire.State{Purpose: wire.Dispute, Tick: 1, From: "p2", Sum: 8, Data: []byte("b")})
 	r.want("agreed after it", roomLast[wire.Standing](p[0]).Agreed, 1)
 	r.wait(5 * time.Second)
@@ -206,15 +206,15 @@ func TestRoomLateJoin(t *testing.T) {
 	r.play(20, p...)
 	r.seal(p...)
 	one, two := r.join(wire.Hello{Spectator: true}), r.join(wire.Hello{Spectator: true})
-	p[0].say(wire.State{Tick: 20, Data: []byte("abc")})
+	p[0].notify(wire.State{Tick: 20, Data: []byte("abc")})
 	for _, joiner := range []*roomPuppet{one, two} {
 		r.want("state", roomLast[wire.State](joiner), wire.State{Purpose: wire.Join, Tick: 20, From: "p1", Sum: 7, Data: []byte("abc")})
 		r.want("frames", roomHeard[wire.Frame](joiner), []wire.Frame{{Tick: 20}})
-		joiner.say(wire.Bye{})
+		joiner.notify(wire.Bye{})
 	}
 	third := r.join(wire.Hello{Spectator: true})
-	p[0].say(wire.State{Tick: 20, Data: []byte("abcde")})
-	p[1].say(wire.State{Tick: 20})
+	p[0].notify(wire.State{Tick: 20, Data: []byte("abcde")})
+	p[1].notify(wire.State{Tick: 20})
 	third.wantBye("limit of 4 bytes")
 }
 
@@ -231,7 +231,7 @@ func TestRoomRecordsAndEnds(t *testing.T) {
 	r.seal(p...)
 	r.wait(time.Second)
 	r.want("ticks with a verdict", summary().EndTick, 10)
-	p[0].say(wire.Bye{})
+	p[0].notify(wire.Bye{})
 	p[1].member.Disconnect(r.now)
 	r.want("ticks once empty", summary().EndTick, 11)
 	r.wait(29 * time.Second)
@@ -248,8 +248,8 @@ func TestRoomPlaysOnWithoutItsRecording(t *testing.T) {
 	r := newRoomRig(t, 2, RoomOptions{Record: func() (io.Writer, error) { return nil, full }})
 	p := r.players(2)
 	r.play(3, p...)
-	p[0].say(wire.Bye{})
-	p[1].say(wire.Bye{})
+	p[0].notify(wire.Bye{})
+	p[1].notify(wire.Bye{})
 	r.want("status", r.room.Status(), RoomStatus{Tick: 3, Over: true})
 	r.want("noted", slices.Contains(r.notes, RoomNote{Kind: "recording-failed", Reason: full.Error()}), true)
 	r.want("closing", r.room.Close(""), full)
@@ -258,7 +258,7 @@ func TestRoomPlaysOnWithoutItsRecording(t *testing.T) {
 func TestRoomRefusesASpectatorsInput(t *testing.T) {
 	r := newRoomRig(t, 2, RoomOptions{})
 	watcher, p := r.join(wire.Hello{Spectator: true}), r.players(2)
-	watcher.say(roomInput(0, 1, 1, "go"))
+	watcher.notify(roomInput(0, 1, 1, "go"))
 	watcher.wantBye("a spectator may not")
 	r.play(2, p...)
 	r.want("commands", p[0].commands(), "[0:0:0:$join 0:1:0:$join]")

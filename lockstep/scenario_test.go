@@ -97,7 +97,8 @@ func (s *scenario) wantAlike() {
 	straight, err := netsim.RunStraight(recording, s.Build)
 	s.must(err)
 	for i, p := range s.net.Peers {
-		if s.must(p.Err); p.Session.World().Hash() != straight.Hashes[s.End] {
+		s.must(p.Err)
+		if p.Session.World().Hash() != straight.Hashes[s.End] {
 			s.Errorf("peer %d does not end on the straight run's hash", i)
 		}
 	}

@@ -32,7 +32,7 @@ type Options struct {
 	SnapshotEvery int
 
 	// OnInput is called as the commands for a tick are about to be sent, which is
-	// the best moment to [Session.Submit] them.
+	// the best time to [Session.Submit] them.
 	OnInput func(tick int64)
 	// OnEvent and OnReport must not call the session, but for its getters.
 	OnEvent  func(Event)
@@ -65,8 +65,8 @@ var errLeft = errors.New("the session has left its match")
 // A Session is one peer of a match. It belongs to one goroutine at a time.
 //
 // Between calls the host may read the world, cast rays and run queries, but must
-// not change it. It should hear of events through [Options].OnEvent, since the
-// world's own listeners hear a tick each time that it is run.
+// not change it. It should take events from [Options].OnEvent, since the
+// world's own listeners are called each time that a tick is run.
 type Session struct {
 	opts  Options
 	terms Terms
@@ -75,16 +75,16 @@ type Session struct {
 	stats Stats
 	err   error // what ended it
 
-	out      *wire.Outbox // nil until Connect
-	in       wire.Decoder
-	arriving []byte // the pieces of a state
+	out         *wire.Outbox // nil until Connect
+	in          wire.Decoder
+	statePieces []byte // the pieces of a state
 
 	nextPing, checksDue time.Duration
 
 	seat, key         string
 	welcomed, started bool
 	disputed          bool
-	accompanied       bool  // another player has been in the match
+	hadOthers         bool  // another player has been in the match
 	epoch, checked    int64 // checked is the first tick whose checksum has not gone
 	nextFrame         int64 // on this connection
 
@@ -119,7 +119,7 @@ func (s *Session) Connect(send func(packet []byte)) {
 		s.stats.BytesSent += int64(len(packet))
 		send(packet)
 	}}
-	s.in, s.arriving, s.welcomed, s.started, s.unsent = wire.Decoder{}, nil, false, false, nil
+	s.in, s.statePieces, s.welcomed, s.started, s.unsent = wire.Decoder{}, nil, false, false, nil
 	hello := wire.Hello{Version: wire.Version, Seat: s.seat, Spectator: s.opts.Spectator, Authority: s.opts.Authority, Key: s.key}
 	if len(s.opts.Terms.Match.Seats) > 0 {
 		hello.Terms = s.opts.Terms.JSON()
@@ -131,7 +131,7 @@ func (s *Session) Connect(send func(packet []byte)) {
 }
 
 // Receive takes a packet from the room. An error ends the session; a *[Dismissed]
-// is the room's doing.
+// means that the room ended it.
 func (s *Session) Receive(now time.Duration, packet []byte) error {
 	if s.out == nil {
 		return errors.New("the session is not connected")
@@ -142,13 +142,13 @@ func (s *Session) Receive(now time.Duration, packet []byte) error {
 	s.stats.BytesReceived += int64(len(packet))
 	messages, err := s.in.Decode(packet)
 	for i := 0; err == nil && i < len(messages); i++ {
-		err = s.hear(now, messages[i])
+		err = s.handle(now, messages[i])
 	}
-	return s.conclude(err)
+	return s.flush(err)
 }
 
 // Advance rolls back what was mispredicted, and runs the ticks that are due. Call
-// it at least once a tick, with the time since any fixed moment. An error ends the
+// it at least once a tick, with the time since any fixed origin. An error ends the
 // session: a *[kernel.Fault] is of a confirmed tick, and follows a [Report].
 func (s *Session) Advance(now time.Duration) error {
 	if s.err != nil || s.out == nil {
@@ -159,7 +159,7 @@ func (s *Session) Advance(now time.Duration) error {
 		s.nextPing = now + pingInterval
 	}
 	if !s.started {
-		return s.conclude(nil)
+		return s.flush(nil)
 	}
 	sent := s.sent
 	err := s.play(now)
@@ -168,29 +168,29 @@ func (s *Session) Advance(now time.Duration) error {
 		s.checksDue = now + 2*s.pace.tick
 	}
 	if err == nil {
-		err = s.judgeFault()
+		err = s.endOnFault()
 	}
 	s.line.prune(s.checked)
-	return s.conclude(err)
+	return s.flush(err)
 }
 
-// conclude sends what is waiting, and ends the session if there is an error.
-func (s *Session) conclude(err error) error {
+// flush sends what is waiting, and ends the session if there is an error.
+func (s *Session) flush(err error) error {
 	if err != nil && s.err == nil {
 		s.err = err
 		if s.line != nil {
-			s.line.retreat()
+			s.line.dropPredictions()
 		}
 		if _, theirs := errors.AsType[*Dismissed](err); !theirs {
-			s.out.Add(wire.Bye{Reason: farewell(err)})
+			s.out.Add(wire.Bye{Reason: byeReason(err)})
 		}
 	}
 	s.out.Flush()
 	return s.err
 }
 
-// farewell keeps the text of an error, which may hold paths, from the room.
-func farewell(err error) string {
+// byeReason keeps the text of an error, which may hold paths, from the room.
+func byeReason(err error) string {
 	if fault, ok := errors.AsType[*kernel.Fault](err); ok {
 		return fmt.Sprintf("tick %d faulted", fault.Tick)
 	}
@@ -206,7 +206,7 @@ func (s *Session) Leave() {
 		s.err = errLeft
 		return
 	}
-	_ = s.conclude(errLeft)
+	_ = s.flush(errLeft)
 }
 
 // World returns the world, predictions included, or nil until the room has named
@@ -238,7 +238,7 @@ func (s *Session) Confirmed() int64 {
 // Predicted reports whether an entity was spawned in a tick that is not confirmed.
 // A rollback may remove it, or give its id to another.
 func (s *Session) Predicted(id kernel.ID) bool {
-	return s.line != nil && s.line.ledger.born[id] > 0 && s.line.world.Exists(id)
+	return s.line != nil && s.line.events.predictedSpawns[id] > 0 && s.line.world.Exists(id)
 }
 
 // Finished reports whether every tick before [Options].End is confirmed, and its
@@ -253,7 +253,7 @@ func (s *Session) Disputed() bool { return s.disputed }
 
 // Alone reports whether no other player has been in the match so far. Unless it has
 // a spectator, this peer's checksums have then been compared with nobody's.
-func (s *Session) Alone() bool { return !s.accompanied }
+func (s *Session) Alone() bool { return !s.hadOthers }
 
 // Stats returns what has been measured so far.
 func (s *Session) Stats() Stats { return s.stats }

@@ -140,7 +140,8 @@ func TestSimulationHeals(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d heals", heals); heals == 0 && last-first >= 10 {
+	t.Logf("%d heals", heals)
+	if heals == 0 && last-first >= 10 {
 		t.Error("nobody was healed")
 	}
 }

@@ -29,17 +29,17 @@ type timeline struct {
 	stats      *Stats
 	world      *kernel.World
 	restorable bool
-	ledger     ledger
-	moments    moments
+	events     eventTracker
+	snapshots  snapshotList
 
 	first     int64
 	log       []step // the room's frames, from first on
 	confirmed int64
-	guesses   []step           // the ticks from confirmed on, as they were run
+	predicted []step           // the ticks from confirmed on, as they were run
 	own       []kernel.Command // sent, and in no frame yet
 
 	agreed, settled int64 // as the room last said
-	barred          int64 // a tick that faulted when it was predicted, or -1
+	faultedTick     int64 // a tick that faulted when predicted, and so waits for the room's frame; or -1
 	fault           error // of the first tick that is not confirmed, run with the room's commands
 }
 
@@ -48,7 +48,7 @@ func newTimeline(opts Options, terms Terms, stats *Stats) (*timeline, error) {
 	if !opts.Spectator {
 		t.window = int64(terms.Window)
 	}
-	t.ledger = ledger{tell: opts.OnEvent, born: map[kernel.ID]int{}}
+	t.events = eventTracker{onEvent: opts.OnEvent, predictedSpawns: map[kernel.ID]int{}}
 	return t, t.rebuild()
 }
 
@@ -57,12 +57,12 @@ func (t *timeline) rebuild() error {
 	if err != nil {
 		return err
 	}
-	t.world, t.restorable, t.moments, t.barred, t.fault = w, len(w.Unsaved()) == 0, moments{}, -1, nil
-	t.ledger.watch(w)
-	return t.moments.take(w)
+	t.world, t.restorable, t.snapshots, t.faultedTick, t.fault = w, len(w.Unsaved()) == 0, snapshotList{}, -1, nil
+	t.events.watch(w)
+	return t.snapshots.take(w)
 }
 
-func (t *timeline) present() int64         { return t.confirmed + int64(len(t.guesses)) }
+func (t *timeline) present() int64         { return t.confirmed + int64(len(t.predicted)) }
 func (t *timeline) received() int64        { return t.first + int64(len(t.log)) }
 func (t *timeline) entry(tick int64) *step { return &t.log[tick-t.first] }
 
@@ -79,12 +79,13 @@ func (t *timeline) receive(commands []kernel.Command) {
 	}
 }
 
-// forgetFuture drops what a new connection will say again, or has lost.
-func (t *timeline) forgetFuture() {
+// dropUnconfirmed drops the frames that a new connection will send again, and the
+// commands that the old one may have lost.
+func (t *timeline) dropUnconfirmed() {
 	t.log, t.own, t.fault = t.log[:t.confirmed-t.first], nil, nil
 }
 
-// commandsFor returns the room's commands for a tick, or else the best guess. An
+// commandsFor returns the room's commands for a tick, or else the prediction. An
 // own command that missed its tick is expected in the first that is still open.
 func (t *timeline) commandsFor(tick int64) (commands []kernel.Command) {
 	if tick < t.received() {
@@ -105,21 +106,22 @@ func sameCommand(a, b kernel.Command) bool {
 
 func (t *timeline) canRun() bool {
 	tick := t.present()
-	return t.fault == nil && (tick < t.received() || tick < t.received()+t.window && tick != t.barred)
+	return t.fault == nil && (tick < t.received() || tick < t.received()+t.window && tick != t.faultedTick)
 }
 
 // run runs the present tick. A fault leaves the world before that tick.
 func (t *timeline) run() error {
 	tick := t.present()
 	commands := t.commandsFor(tick)
-	t.ledger.open()
+	t.events.beginTick()
 	err := t.world.Step(commands...)
-	t.ledger.close(tick, err == nil, tick < t.received())
+	t.events.endTick(tick, err == nil, tick < t.received())
 	if errors.Is(err, kernel.ErrInterrupted) { // no fault of the game's
 		return err
 	}
 	if err != nil {
-		if t.barred = tick; tick < t.received() {
+		t.faultedTick = tick
+		if tick < t.received() {
 			t.fault = err
 		}
 		if !t.restorable {
@@ -127,9 +129,9 @@ func (t *timeline) run() error {
 		}
 		return t.rewind(tick)
 	}
-	t.guesses = append(t.guesses, step{commands, t.checksum()})
+	t.predicted = append(t.predicted, step{commands, t.checksum()})
 	t.confirm()
-	return t.remember()
+	return t.snapshotIfDue()
 }
 
 func (t *timeline) checksum() uint64 {
@@ -139,34 +141,35 @@ func (t *timeline) checksum() uint64 {
 	return t.world.Checksum()
 }
 
-func (t *timeline) remember() error {
+func (t *timeline) snapshotIfDue() error {
 	if tick := t.world.Tick(); t.terms.checks(tick) || t.restorable && tick%t.every == 0 {
-		t.moments.thin(t.lastAgreed(), t.confirmed) // here, since one call may run any number of ticks
-		return t.moments.take(t.world)
+		t.snapshots.thin(t.lastAgreed(), t.confirmed) // here, since one call may run any number of ticks
+		return t.snapshots.take(t.world)
 	}
 	return nil
 }
 
-// confirm settles the guesses that the room has sent frames for, which must all
+// confirm confirms the predicted ticks that the room has sent frames for, which must all
 // have been right.
 func (t *timeline) confirm() {
-	for len(t.guesses) > 0 && t.confirmed < t.received() {
-		t.entry(t.confirmed).sum = t.guesses[0].sum
-		t.guesses = slices.Delete(t.guesses, 0, 1)
+	for len(t.predicted) > 0 && t.confirmed < t.received() {
+		t.entry(t.confirmed).sum = t.predicted[0].sum
+		t.predicted = slices.Delete(t.predicted, 0, 1)
 		t.confirmed++
-		t.ledger.confirm(t.confirmed - 1)
+		t.events.confirm(t.confirmed - 1)
 	}
 }
 
-// reconcile rolls back to the first wrong guess, and runs up to the present again.
+// reconcile rolls back to the first wrong prediction, and runs up to the present again.
 func (t *timeline) reconcile() error {
 	right := 0
-	for right < len(t.guesses) && slices.EqualFunc(t.guesses[right].commands, t.commandsFor(t.confirmed+int64(right)), sameCommand) {
+	for right < len(t.predicted) && slices.EqualFunc(t.predicted[right].commands, t.commandsFor(t.confirmed+int64(right)), sameCommand) {
 		right++
 	}
-	until, wrong := t.present(), int64(len(t.guesses)-right)
-	t.guesses = t.guesses[:right]
-	if t.confirm(); wrong == 0 {
+	until, wrong := t.present(), int64(len(t.predicted)-right)
+	t.predicted = t.predicted[:right]
+	t.confirm()
+	if wrong == 0 {
 		return nil
 	}
 	t.stats.Rollbacks++
@@ -177,24 +180,24 @@ func (t *timeline) reconcile() error {
 	return t.runAgain(until)
 }
 
-// runAgain runs ticks that the host has already heard of.
+// runAgain runs ticks that the host has already been told of.
 func (t *timeline) runAgain(until int64) error {
-	for t.barred = -1; t.present() < until && t.canRun(); {
+	for t.faultedTick = -1; t.present() < until && t.canRun(); {
 		if err := t.run(); err != nil {
 			return err
 		}
 	}
-	t.ledger.withdrawFrom(t.present())
+	t.events.withdrawFrom(t.present())
 	return nil
 }
 
 // rewind puts the world before a tick, which is no later than the present.
 func (t *timeline) rewind(tick int64) error {
-	t.moments.dropAfter(tick)
-	if err := t.world.Restore(t.moments.latest(tick)); err != nil {
+	t.snapshots.dropAfter(tick)
+	if err := t.world.Restore(t.snapshots.latest(tick)); err != nil {
 		return err
 	}
-	return t.repeat(t.world, tick, t.remember)
+	return t.repeat(t.world, tick, t.snapshotIfDue)
 }
 
 // repeat takes a world up to a tick, through ticks that have been run before, and
@@ -205,7 +208,7 @@ func (t *timeline) repeat(w *kernel.World, until int64, after func() error) erro
 		if tick := w.Tick(); tick < t.confirmed {
 			commands = t.entry(tick).commands
 		} else {
-			commands = t.guesses[tick-t.confirmed].commands
+			commands = t.predicted[tick-t.confirmed].commands
 		}
 		if err := w.Step(commands...); err != nil {
 			return err
@@ -219,19 +222,19 @@ func (t *timeline) repeat(w *kernel.World, until int64, after func() error) erro
 	return nil
 }
 
-// retreat withdraws every guess.
-func (t *timeline) retreat() {
-	t.ledger.withdrawFrom(t.confirmed)
-	if len(t.guesses) > 0 {
-		t.guesses = nil
+// dropPredictions takes the world back to the confirmed tick, and withdraws the later events.
+func (t *timeline) dropPredictions() {
+	t.events.withdrawFrom(t.confirmed)
+	if len(t.predicted) > 0 {
+		t.predicted = nil
 		_ = t.rewind(t.confirmed) // if it fails, the world holds the fault
 	}
 }
 
 // prune drops the snapshots and frames that nobody will ask for.
 func (t *timeline) prune(checked int64) {
-	oldest := t.moments.dropBefore(min(t.settled, t.agreed, t.confirmed, checked))
-	if t.restorable && oldest > t.first { // otherwise the only way back is from tick 0
+	oldest := t.snapshots.dropBefore(min(t.settled, t.agreed, t.confirmed, checked))
+	if t.restorable && oldest > t.first { // otherwise a rerun starts at tick 0, and needs every frame
 		t.log, t.first = t.log[oldest-t.first:], oldest
 	}
 }

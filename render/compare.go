@@ -17,7 +17,8 @@ type Difference struct {
 // than tolerance, out of 255. Pictures of different sizes are an error.
 func Compare(a, b image.Image, tolerance uint8) (d Difference, err error) {
 	err = eachPair(a, b, func(x, y int, _ color.RGBA, gap uint8) {
-		if d.Largest = max(d.Largest, gap); gap > tolerance {
+		d.Largest = max(d.Largest, gap)
+		if gap > tolerance {
 			d.Pixels++
 			d.Region = d.Region.Union(image.Rect(x, y, x+1, y+1))
 		}

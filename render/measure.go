@@ -25,7 +25,8 @@ func Measure(img image.Image, region image.Rectangle) Measures {
 	for y := region.Min.Y; y < region.Max.Y; y++ {
 		for x := region.Min.X; x < region.Max.X; x++ {
 			c := pixel(img, image.Pt(x, y))
-			if seen[c] = true; c != sky {
+			seen[c] = true
+			if c != sky {
 				covered++
 			}
 			for i, channel := range [...]uint8{c.R, c.G, c.B, c.A} {

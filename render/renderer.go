@@ -16,11 +16,11 @@ import (
 const MaxSide = 2048
 
 const (
-	fine = 2 // samples along the side of a pixel
+	oversampling = 2 // samples along the side of a pixel
 
 	ambient, skylight, sunlight = 0.5, 0.1, 0.56 // the sky's share goes to what faces up
 	outline                     = 0.72           // darkens where props meet, to tell alike ones apart
-	faintness                   = 0.35
+	faintOpacity                = 0.35
 
 	// A later prop must be nearer by this factor, so that faces in one plane do not speckle.
 	clearlyNearer = 1 - 2e-5
@@ -65,7 +65,7 @@ func (r *Renderer) Draw(w *kernel.World) *image.RGBA {
 	if set.Camera.Mode == stage.Auto {
 		set.Camera = set.Framing(ratio(r.width, r.height))
 	}
-	r.view.lens = lensOf(set.Camera, r.width*fine, r.height*fine)
+	r.view.lens = lensOf(set.Camera, r.width*oversampling, r.height*oversampling)
 	r.samples = filled(r.samples, r.view.width*r.view.height, sample{depth: math.MaxFloat32, color: [3]uint8{sky.R, sky.G, sky.B}})
 	r.drawProps(set.Props, false, r.cover)
 	r.shadows.fit(set, &r.view.lens, r.samples)
@@ -113,7 +113,7 @@ func (r *Renderer) tint(s *sample, f *fragment, prop uint16) {
 	r.cover(&over, f, prop)
 	light := over.brightness(1)
 	for i, c := range over.color {
-		s.color[i] = level(dmath.Lerp(float64(s.color[i]), float64(float64(c)*light), faintness))
+		s.color[i] = level(dmath.Lerp(float64(s.color[i]), float64(float64(c)*light), faintOpacity))
 	}
 }
 
@@ -151,12 +151,14 @@ func (r *Renderer) resolve() *image.RGBA {
 	for y := range r.height {
 		for x := range r.width {
 			var sum [3]int
-			for i := range fine * fine {
-				for k, c := range r.samples[(y*fine+i/fine)*r.view.width+x*fine+i%fine].color {
+			for i := range oversampling * oversampling {
+				for k, c := range r.samples[(y*oversampling+i/oversampling)*r.view.width+x*oversampling+i%oversampling].color {
 					sum[k] += int(c)
 				}
 			}
-			mean := func(k int) uint8 { return uint8((sum[k] + fine*fine/2) / (fine * fine)) }
+			mean := func(k int) uint8 {
+				return uint8((sum[k] + oversampling*oversampling/2) / (oversampling * oversampling))
+			}
 			img.SetRGBA(x, y, color.RGBA{mean(0), mean(1), mean(2), 0xff})
 		}
 	}

@@ -118,7 +118,8 @@ func (s *solid) mesh(m *stage.Mesh) {
 		for _, index := range m.Indices[i : i+3] {
 			n := len(s.vertices)
 			s.add(m.Positions[index], normal)
-			if s.indices = append(s.indices, n); m.Colors != nil {
+			s.indices = append(s.indices, n)
+			if m.Colors != nil {
 				s.vertices[n].color = s.color.Mul(m.Colors[index])
 			}
 		}

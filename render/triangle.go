@@ -55,11 +55,11 @@ type point struct{ x, y int64 }
 
 // snap returns where a vertex falls on the grid, and 1/w there.
 func (p *pass) snap(v *vertex) (point, float64) {
-	nearness := float64(1 / p.W(max(v.pos[2], p.near)))
+	inverseW := float64(1 / p.W(max(v.pos[2], p.near)))
 	along := func(x float64, samples int) int64 {
-		return int64(dmath.ClampInt(dmath.Round(float64((1+float64(x*nearness))*float64(samples*steps/2))), 0, samples*steps))
+		return int64(dmath.ClampInt(dmath.Round(float64((1+float64(x*inverseW))*float64(samples*steps/2))), 0, samples*steps))
 	}
-	return point{along(v.pos[0], p.width), along(-v.pos[1], p.height)}, nearness
+	return point{along(v.pos[0], p.width), along(-v.pos[1], p.height)}, inverseW
 }
 
 // side is twice the area of a, b, c: positive if they run anticlockwise on the screen.
@@ -68,16 +68,17 @@ func side(a, b, c point) int64 { return (b.y-a.y)*(c.x-a.x) - (b.x-a.x)*(c.y-a.y
 // fill plots the samples whose middles are in the triangle of p.corners.
 func (p *pass) fill(twoSided bool) {
 	var at [3]point
-	var nearness dmath.Vec3
+	var inverseW dmath.Vec3
 	for i := range at {
-		at[i], nearness[i] = p.snap(&p.corners[i])
+		at[i], inverseW[i] = p.snap(&p.corners[i])
 	}
 	area, f := side(at[0], at[1], at[2]), &p.fragment
-	if f.corners, f.back = &p.corners, area < 0; area == 0 || f.back && !twoSided {
+	f.corners, f.back = &p.corners, area < 0
+	if area == 0 || f.back && !twoSided {
 		return
 	}
 	if f.back {
-		at[1], at[2], nearness[1], nearness[2] = at[2], at[1], nearness[2], nearness[1]
+		at[1], at[2], inverseW[1], inverseW[2] = at[2], at[1], inverseW[2], inverseW[1]
 		p.corners[1], p.corners[2] = p.corners[2], p.corners[1]
 	}
 	depths := dmath.Vec3{p.corners[0].pos[2], p.corners[1].pos[2], p.corners[2].pos[2]}
@@ -91,9 +92,9 @@ func (p *pass) fill(twoSided bool) {
 			from, to = narrow(from, to, start[i], slope[i], b.x < a.x)
 		}
 		for x := from; x <= to; x++ {
-			w0 := float64(float64(start[0]+slope[0]*x) * nearness[0])
-			w1 := float64(float64(start[1]+slope[1]*x) * nearness[1])
-			w2 := float64(float64(start[2]+slope[2]*x) * nearness[2])
+			w0 := float64(float64(start[0]+slope[0]*x) * inverseW[0])
+			w1 := float64(float64(start[1]+slope[1]*x) * inverseW[1])
+			w2 := float64(float64(start[2]+slope[2]*x) * inverseW[2])
 			share := float64(1 / (w0 + w1 + w2))
 			w0, w1, w2 = float64(w0*share), float64(w1*share), float64(w2*share)
 			f.weights[0], f.weights[1], f.weights[2] = w0, w1, w2

@@ -31,7 +31,7 @@ type Client struct {
 	advanced time.Duration // when Advance last ran
 	silence  time.Duration
 
-	outage     *outage // nil once a new connection has proved itself
+	outage     *outage // nil once a new connection has carried the match on
 	redialled  chan dialled
 	stopRedial context.CancelFunc
 }
@@ -57,7 +57,7 @@ func Dial(ctx context.Context, opts Options, session *lockstep.Session) (*Client
 	if err != nil {
 		return nil, err
 	}
-	s, err := dialUntil(ctx, time.Now().Add(min(firstPatience, opts.reconnect())), 0, address, opts.Credential)
+	s, err := dialUntil(ctx, time.Now().Add(min(firstDialLimit, opts.reconnect())), 0, address, opts.Credential)
 	switch {
 	case err == nil:
 		c := &Client{session: session, opts: opts, address: address, origin: time.Now()}
@@ -229,7 +229,7 @@ func (c *Client) Run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Close leaves the match, and waits up to a second for the relay to hear of it.
+// Close leaves the match, and waits up to a second for the relay to learn of it.
 // Call it however the client ended.
 func (c *Client) Close() {
 	if c.stopRedial != nil {

@@ -16,8 +16,8 @@ const (
 	subprotocol = "molen.v1"
 
 	defaultReconnect = 10 * time.Second
-	// firstPatience covers a relay that was started at the same moment.
-	firstPatience      = 2 * time.Second
+	// firstDialLimit covers a relay that was started at the same moment.
+	firstDialLimit     = 2 * time.Second
 	handshakeLimit     = 10 * time.Second
 	minPause, maxPause = 50 * time.Millisecond, 2 * time.Second
 )
@@ -32,8 +32,8 @@ type Options struct {
 	// seconds, and less than 0 means not at all.
 	Reconnect time.Duration
 
-	// OnLost, if set, hears of each lost connection that the client sets out to
-	// replace.
+	// OnLost, if set, is given each lost connection's error before the client
+	// reconnects.
 	OnLost func(error)
 	// OnAdvance, if set, ends each [Client.Advance]. Under [Client.Run] it is the
 	// place to use the session. An error ends the client.

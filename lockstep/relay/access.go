@@ -23,9 +23,9 @@ const (
 )
 
 // authorize says what a request may do in a room, or why it may not enter.
-func (s *Server) authorize(r *http.Request, room string) (lockstep.Grant, *farewell) {
-	refuse := func(cause, reason string) (lockstep.Grant, *farewell) {
-		return lockstep.Grant{}, &farewell{websocket.StatusPolicyViolation, cause, reason}
+func (s *Server) authorize(r *http.Request, room string) (lockstep.Grant, *closeReason) {
+	refuse := func(cause, reason string) (lockstep.Grant, *closeReason) {
+		return lockstep.Grant{}, &closeReason{websocket.StatusPolicyViolation, cause, reason}
 	}
 	if err := checkRoomName(room); err != nil {
 		return refuse("handshake", err.Error())

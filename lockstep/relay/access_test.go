@@ -109,7 +109,8 @@ func TestHostsAndOrigins(t *testing.T) {
 		}
 	}
 	fromAfar := httptest.NewRecorder() // the request claims a remote address
-	if open.relay.ServeHTTP(fromAfar, httptest.NewRequest("GET", "http://localhost/healthz", nil)); fromAfar.Code != http.StatusForbidden {
+	open.relay.ServeHTTP(fromAfar, httptest.NewRequest("GET", "http://localhost/healthz", nil))
+	if fromAfar.Code != http.StatusForbidden {
 		t.Error(fromAfar.Code)
 	}
 }

@@ -36,7 +36,8 @@ func TestNginxKeepsEachRoomOnOneRelay(t *testing.T) {
 		one.wantOneHash(pair[0], pair[1])
 	}
 	first, second := strings.Count(one.logged(), "msg=started"), strings.Count(two.logged(), "msg=started")
-	if t.Logf("the relays had %d and %d rooms", first, second); first == 0 || second == 0 || first+second != rooms {
+	t.Logf("the relays had %d and %d rooms", first, second)
+	if first == 0 || second == 0 || first+second != rooms {
 		t.Errorf("want %d, shared", rooms)
 	}
 	one.wantClosed(one.dial("a", strings.Repeat("long", 8000)), websocket.StatusPolicyViolation, "wrong token")

@@ -79,7 +79,8 @@ func (o *Options) complete() error {
 		{"byte rate", &o.MaxByteRate, usual.MaxByteRate, maxLimit},
 		{"queued bytes", &o.MaxQueuedBytes, usual.MaxQueuedBytes, maxLimit},
 	} {
-		if *limit.n = cmp.Or(*limit.n, limit.usual); *limit.n < 1 || *limit.n > limit.most {
+		*limit.n = cmp.Or(*limit.n, limit.usual)
+		if *limit.n < 1 || *limit.n > limit.most {
 			return fmt.Errorf("the limit on %s is %d, and must be from 1 to %d", limit.name, *limit.n, limit.most)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxEscapedBytes = 120  // of a room's name in a file's
-	maxNamesakes    = 1000 // matches of one name that start in one second
+	maxSameName     = 1000 // matches of one name that start in one second
 )
 
 // A file is what a recording needs of an os.File.
@@ -101,7 +101,7 @@ func prepareFolder(folder string) error {
 // and none is a device of Windows or looks like a flag.
 func createRecording(folder, room string, start time.Time) (f *os.File, err error) {
 	stem, suffix := filepath.Join(folder, start.UTC().Format("20060102T150405Z")+"-"+escapeName(room)), ""
-	for n := range maxNamesakes {
+	for n := range maxSameName {
 		if f, err = os.OpenFile(stem+suffix+".mrec", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); !errors.Is(err, fs.ErrExist) {
 			break
 		}

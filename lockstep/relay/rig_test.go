@@ -176,7 +176,8 @@ func (r *rig) join(conn *websocket.Conn, o lockstep.Options) *peer {
 		defer close(p.done)
 		ctx, cancel := context.WithTimeout(r.Context(), 2*patience)
 		defer cancel()
-		if p.err = p.play(ctx, conn); p.err == nil {
+		p.err = p.play(ctx, conn)
+		if p.err == nil {
 			p.hash = p.session.World().Hash()
 			p.session.Leave()
 		}
@@ -232,7 +233,8 @@ func (r *rig) wantOneHash(a, b *peer) {
 
 func (r *rig) wantDismissed(p *peer, reason string) {
 	r.Helper()
-	if <-p.done; p.err == nil || !strings.Contains(p.err.Error(), reason) {
+	<-p.done
+	if p.err == nil || !strings.Contains(p.err.Error(), reason) {
 		r.Errorf("the peer ended with %v, want %q", p.err, reason)
 	}
 }

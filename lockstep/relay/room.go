@@ -22,19 +22,19 @@ type room struct {
 	log    *slog.Logger
 	opened time.Time
 
-	mu        sync.Mutex
-	logic     *lockstep.Room
-	guests    map[*guest]bool
-	timer     *time.Timer
-	due       time.Duration // of the timer; 0 if it is not running
-	recording *recording    // nil before tick 0, or without a folder
-	parting   *farewell     // follows a Bye
-	inUse     bool          // someone has joined
-	over      bool
+	mu          sync.Mutex
+	logic       *lockstep.Room
+	connections map[*connection]bool
+	timer       *time.Timer
+	due         time.Duration // of the timer; 0 if it is not running
+	recording   *recording    // nil before tick 0, or without a folder
+	afterBye    *closeReason  // follows a Bye
+	inUse       bool          // someone has joined
+	over        bool
 }
 
 func newRoom(s *Server, name string) *room {
-	r := &room{server: s, name: name, log: s.options.Logger.With("room", name), opened: time.Now(), guests: map[*guest]bool{}, parting: goodbye}
+	r := &room{server: s, name: name, log: s.options.Logger.With("room", name), opened: time.Now(), connections: map[*connection]bool{}, afterBye: normalClose}
 	options := lockstep.RoomOptions{Nonce: rand.Text(), MaxWait: s.options.MaxWait, HistoryTicks: s.options.HistoryTicks, OnNote: r.note}
 	if s.options.RecordDir != "" {
 		options.Record = r.record
@@ -56,15 +56,16 @@ func (r *room) do(action func(now time.Duration)) {
 			r.log.Error("panic", "value", p, "stack", string(debug.Stack()))
 			r.server.failures.roomFailed(r.name, p)
 			r.failRecording(errors.New("the room failed"))
-			r.retire(&farewell{websocket.StatusInternalError, "panic", "the room failed"})
+			r.retire(&closeReason{websocket.StatusInternalError, "panic", "the room failed"})
 		}
 	}()
 	now := time.Since(r.opened)
-	if action(now); r.over {
+	action(now)
+	if r.over {
 		return
 	}
 	next := r.logic.Advance(now)
-	if r.logic.Status().Over || !r.inUse && len(r.guests) == 0 {
+	if r.logic.Status().Over || !r.inUse && len(r.connections) == 0 {
 		r.end(websocket.StatusNormalClosure, "the match is over")
 	} else if r.due == 0 || next < r.due { // a call too early does no harm
 		r.due = next
@@ -73,30 +74,30 @@ func (r *room) do(action func(now time.Duration)) {
 }
 
 // enter reports false if the room is over.
-func (r *room) enter(g *guest, grant lockstep.Grant) (entered bool) {
+func (r *room) enter(c *connection, grant lockstep.Grant) (entered bool) {
 	r.do(func(now time.Duration) {
-		entered, r.guests[g] = true, true
-		g.member = r.logic.Connect(now, grant, g.send, func() { g.dismiss(r.parting) })
+		entered, r.connections[c] = true, true
+		c.member = r.logic.Connect(now, grant, c.send, func() { c.dismiss(r.afterBye) })
 	})
 	return entered
 }
 
-func (r *room) receive(g *guest, packet []byte) {
+func (r *room) receive(c *connection, packet []byte) {
 	arrived := time.Now()
-	r.do(func(now time.Duration) { g.member.Receive(now, packet) })
+	r.do(func(now time.Duration) { c.member.Receive(now, packet) })
 	r.server.metrics.handling.Observe(time.Since(arrived).Seconds())
 }
 
-func (r *room) leave(g *guest) {
+func (r *room) leave(c *connection) {
 	r.do(func(now time.Duration) {
-		delete(r.guests, g)
-		g.member.Disconnect(now)
+		delete(r.connections, c)
+		c.member.Disconnect(now)
 	})
 }
 
 // end and retire need the lock.
 func (r *room) end(code websocket.StatusCode, reason string) {
-	r.parting = &farewell{code: code, reason: reason}
+	r.afterBye = &closeReason{code: code, reason: reason}
 	status := r.logic.Status()
 	if err := r.logic.Close(reason); err != nil {
 		r.failRecording(err)
@@ -104,15 +105,15 @@ func (r *room) end(code websocket.StatusCode, reason string) {
 	if r.inUse {
 		r.log.Info("closed", "tick", status.Tick, "disputed", status.Disputed, "reason", reason)
 	}
-	r.retire(r.parting)
+	r.retire(r.afterBye)
 }
 
-func (r *room) retire(f *farewell) {
+func (r *room) retire(f *closeReason) {
 	r.over = true
 	r.timer.Stop()
 	r.server.retire(r.name, r.recording)
-	for g := range r.guests {
-		g.dismiss(f)
+	for c := range r.connections {
+		c.dismiss(f)
 	}
 }
 

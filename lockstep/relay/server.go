@@ -17,7 +17,7 @@ import (
 const (
 	subprotocol  = "molen.v1"
 	shuttingDown = "the relay is shutting down"
-	// maxRefusing is how many strangers may be hearing why they are refused. The
+	// maxRefusing is how many clients may at once be told why they are refused. The
 	// rest get only an HTTP status, which holds nothing open.
 	maxRefusing = 256
 )
@@ -29,7 +29,7 @@ type Server struct {
 	mux            *http.ServeMux
 	metrics        *metrics
 	refusing       chan struct{}
-	refusalLogs    *rate.Limiter  // strangers must not fill the disk
+	refusalLogs    *rate.Limiter  // refused clients must not fill the disk
 	busy           sync.WaitGroup // connections and rooms; only added to while not closing
 	failures       failures
 	noTokenWarning sync.Once
@@ -66,7 +66,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The Host is checked because a web page can point its own name at 127.0.0.1.
 	if s.options.Token == "" && (!isLoopback(r.Host) || !isLoopback(r.RemoteAddr)) {
 		const reason = "a relay without a token serves only localhost"
-		s.noteRefusal(r.RemoteAddr, "", &farewell{cause: "host", reason: reason})
+		s.noteRefusal(r.RemoteAddr, "", &closeReason{cause: "host", reason: reason})
 		http.Error(w, reason, http.StatusForbidden)
 		return
 	}
@@ -86,25 +86,26 @@ func (s *Server) serveRoom(w http.ResponseWriter, r *http.Request) {
 	defer s.releaseConnection()
 	socket, err := accept(w, r, s.origins)
 	if err != nil {
-		s.noteRefusal(r.RemoteAddr, name, &farewell{cause: "handshake", reason: err.Error()})
+		s.noteRefusal(r.RemoteAddr, name, &closeReason{cause: "handshake", reason: err.Error()})
 		return
 	}
-	g := newGuest(s, socket)
+	c := newConnection(s, socket)
 	for entered := false; !entered; { // again only if the room ended meanwhile
-		if g.room, refusal = s.roomNamed(name); refusal != nil {
+		c.room, refusal = s.roomNamed(name)
+		if refusal != nil {
 			s.noteRefusal(r.RemoteAddr, name, refusal)
 			socket.close(refusal)
 			return
 		}
-		entered = g.room.enter(g, grant)
+		entered = c.room.enter(c, grant)
 	}
-	if f := g.serve(); f.cause != "" {
+	if f := c.serve(); f.cause != "" {
 		s.noteRefusal(r.RemoteAddr, name, f)
 	}
 }
 
 // refuse opens the WebSocket only to close it, as a browser cannot read a status.
-func (s *Server) refuse(w http.ResponseWriter, r *http.Request, name string, f *farewell) {
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, name string, f *closeReason) {
 	s.noteRefusal(r.RemoteAddr, name, f)
 	select {
 	case s.refusing <- struct{}{}:
@@ -117,23 +118,23 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, name string, f *
 	}
 }
 
-func (s *Server) noteRefusal(address, room string, f *farewell) {
+func (s *Server) noteRefusal(address, room string, f *closeReason) {
 	s.metrics.refusals.WithLabelValues(f.cause).Inc()
 	if s.refusalLogs.AllowN(time.Now(), 1) {
 		s.options.Logger.Warn("refused", "room", clip(room, maxRoomBytes), "address", address, "cause", f.cause, "reason", clip(f.reason, 256))
 	}
 }
 
-var goingAway = &farewell{websocket.StatusGoingAway, "shutdown", shuttingDown}
+var goingAway = &closeReason{websocket.StatusGoingAway, "shutdown", shuttingDown}
 
-func (s *Server) reserveConnection() *farewell {
+func (s *Server) reserveConnection() *closeReason {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
 		return goingAway
 	}
 	if s.connections >= s.options.MaxConnections {
-		return &farewell{websocket.StatusTryAgainLater, "connections", fmt.Sprintf("the relay is full: its limit on connections is %d", s.connections)}
+		return &closeReason{websocket.StatusTryAgainLater, "connections", fmt.Sprintf("the relay is full: its limit on connections is %d", s.connections)}
 	}
 	s.connections++
 	s.metrics.connections.Inc()
@@ -150,7 +151,7 @@ func (s *Server) releaseConnection() {
 }
 
 // roomNamed finds a room, or opens it.
-func (s *Server) roomNamed(name string) (*room, *farewell) {
+func (s *Server) roomNamed(name string) (*room, *closeReason) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
@@ -158,7 +159,7 @@ func (s *Server) roomNamed(name string) (*room, *farewell) {
 	}
 	if s.rooms[name] == nil {
 		if s.openRooms >= s.options.MaxRooms {
-			return nil, &farewell{websocket.StatusTryAgainLater, "rooms", fmt.Sprintf("the relay is full: its limit on rooms is %d", s.openRooms)}
+			return nil, &closeReason{websocket.StatusTryAgainLater, "rooms", fmt.Sprintf("the relay is full: its limit on rooms is %d", s.openRooms)}
 		}
 		s.rooms[name] = newRoom(s, name)
 		s.openRooms++
@@ -187,7 +188,7 @@ func (s *Server) retire(name string, r *recording) {
 }
 
 // Shutdown ends every match, tells its clients why, and waits until they have gone
-// and the recordings are on disk, or ctx ends. Newcomers are refused. It does not
+// and the recordings are on disk, or ctx ends. New clients are refused. It does not
 // stop the http.Server, whose own Shutdown knows nothing of WebSockets.
 //
 // The error also tells of any recording or room that has failed since [New].

@@ -18,11 +18,11 @@ const (
 	closeTimeout   = 2 * time.Second
 	maxReasonBytes = 123 // of a close frame
 	frameAllowance = 64  // bytes of headers and pings for each message
-	maxUnexplained = 256 << 10
+	maxUnaccounted = 256 << 10
 )
 
-// A farewell is why a connection ends.
-type farewell struct {
+// A closeReason is why a connection ends.
+type closeReason struct {
 	code   websocket.StatusCode
 	cause  string // a label of the metrics; "" if the relay did not refuse anything
 	reason string
@@ -41,11 +41,11 @@ func accept(w http.ResponseWriter, r *http.Request, origins []string) (socket, e
 	if err != nil {
 		return socket{}, err
 	}
-	conn.SetReadLimit(-1) // a guest has its own, with a clearer reason
+	conn.SetReadLimit(-1) // a connection has its own, with a clearer reason
 	return socket{conn, &h.conn}, nil
 }
 
-func (s socket) close(f *farewell) {
+func (s socket) close(f *closeReason) {
 	_ = s.raw.SetDeadline(time.Now().Add(closeTimeout)) // fails only if already closed
 	_ = s.Close(f.code, clip(f.reason, maxReasonBytes))
 }
@@ -70,21 +70,21 @@ var errFrameFlood = errors.New("too many frames that hold no message")
 // messages never see.
 type meteredConn struct {
 	net.Conn
-	unexplained atomic.Int64 // bytes read that no message accounts for yet
+	unaccounted atomic.Int64 // bytes read that no message accounts for yet
 }
 
 func (c *meteredConn) Read(p []byte) (int, error) {
-	if c.unexplained.Load() > maxUnexplained {
+	if c.unaccounted.Load() > maxUnaccounted {
 		return 0, errFrameFlood
 	}
 	n, err := c.Conn.Read(p)
-	c.unexplained.Add(int64(n))
+	c.unaccounted.Add(int64(n))
 	if errors.Is(err, io.EOF) { // which the library would take for the end of a message
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err
 }
 
-func (c *meteredConn) explain(messageBytes int) {
-	c.unexplained.Store(max(0, c.unexplained.Load()-int64(messageBytes)-frameAllowance))
+func (c *meteredConn) accountFor(messageBytes int) {
+	c.unaccounted.Store(max(0, c.unaccounted.Load()-int64(messageBytes)-frameAllowance))
 }

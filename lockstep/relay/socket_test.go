@@ -39,11 +39,11 @@ func TestAMessageThatIsCutShortIsNoPacket(t *testing.T) {
 		fmt.Fprint(conn, "\x82\x85"+mask+"whole", rest)
 		must.Do(conn.Close())
 
-		g, packet := newGuest(must.Get(New(Options{})), <-sockets), new(bytes.Buffer)
+		g, packet := newConnection(must.Get(New(Options{})), <-sockets), new(bytes.Buffer)
 		if f := g.read(packet); f != nil || packet.String() != "whole" {
 			t.Errorf("%s: first got %q and %v", name, packet, f)
 		}
-		if f := g.read(packet); f != goodbye {
+		if f := g.read(packet); f != normalClose {
 			t.Errorf("%s: then got %q and %v", name, packet, f)
 		}
 		_ = g.socket.CloseNow()
@@ -58,7 +58,7 @@ func TestALongReasonArrivesClipped(t *testing.T) {
 		web, sockets := accepting(t)
 		conn, _, err := websocket.Dial(t.Context(), web.URL, nil)
 		must.Do(err)
-		go (<-sockets).close(&farewell{code: websocket.StatusPolicyViolation, reason: reason})
+		go (<-sockets).close(&closeReason{code: websocket.StatusPolicyViolation, reason: reason})
 		_, _, err = conn.Read(t.Context())
 		if closed, _ := errors.AsType[websocket.CloseError](err); closed.Reason != want {
 			t.Errorf("got %v", err)

@@ -70,14 +70,15 @@ func (c check) judge(out string, exit error) error {
 	}
 	seen := map[string]int{}
 	for _, text := range c.want {
-		if seen[text]++; strings.Count(out, text) < seen[text] {
+		seen[text]++
+		if strings.Count(out, text) < seen[text] {
 			return fmt.Errorf("%q is missing from the output\n%s", text, excerpt(out))
 		}
 	}
 	return nil
 }
 
-// excerpt returns the first lines of an output that are not good news.
+// excerpt returns the first lines of an output that do not report a success.
 func excerpt(out string) string {
 	const shown = 30
 	var lines []string

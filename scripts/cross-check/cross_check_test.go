@@ -35,7 +35,7 @@ func TestJudge(t *testing.T) {
 
 func TestATargetThatCannotRunDoesNotPass(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	o := new(workshop).examine(t.Context(), target{name: "jsc", engine: []string{"jsc"}}, suite{})
+	o := new(builder).checkTarget(t.Context(), target{name: "jsc", engine: []string{"jsc"}}, suite{})
 	if o.status != notRun || o.summary != "jsc is not installed" || verdict([]outcome{{status: passed}, o}) == nil {
 		t.Errorf("got %v", o)
 	}

@@ -47,8 +47,8 @@ func findFixtures(fsys fs.FS, folders ...string) (found []string, err error) {
 	return found, nil
 }
 
-func (w *workshop) prepare(ctx context.Context, withWorkloads bool) (s suite, err error) {
-	checkout, folders := os.DirFS(w.root), []string{"testdata", "samples"}
+func (b *builder) prepare(ctx context.Context, withWorkloads bool) (s suite, err error) {
+	checkout, folders := os.DirFS(b.root), []string{"testdata", "samples"}
 	if withWorkloads {
 		folders = append(folders, workloads)
 	}
@@ -70,10 +70,10 @@ func (w *workshop) prepare(ctx context.Context, withWorkloads bool) (s suite, er
 	if bundle[s.tampered], err = tamper(bundle); err != nil {
 		return s, err
 	}
-	if err := errors.Join(os.RemoveAll(w.files()), os.CopyFS(w.files(), bundle.FS())); err != nil {
+	if err := errors.Join(os.RemoveAll(b.files()), os.CopyFS(b.files(), bundle.FS())); err != nil {
 		return s, err
 	}
-	return s, writeBundle(filepath.Join(w.dir, bundleFile), bundle)
+	return s, writeBundle(filepath.Join(b.dir, bundleFile), bundle)
 }
 
 // hashEveryTick records the ticks of a fixture that pins only its last one.
@@ -130,6 +130,6 @@ func (s suite) at(p pace) []string {
 		if p == slow {
 			return !slices.ContainsFunc(sampled, func(part string) bool { return strings.Contains(name, part) })
 		}
-		return p == brisk && strings.HasPrefix(name, workloads)
+		return p == medium && strings.HasPrefix(name, workloads)
 	})
 }

@@ -26,13 +26,13 @@ func fusedIn(listing string) (found []string) {
 }
 
 // findFused reads the compiler's listing, which also has what no program links.
-func (w *workshop) findFused(ctx context.Context) outcome {
+func (b *builder) findFused(ctx context.Context) outcome {
 	o, arm64 := outcome{name: "fused", status: passed}, platform{os: "linux", arch: "arm64"}
 	packages, err := simulationPackages(ctx)
 	if err != nil {
 		return o.failing(err)
 	}
-	listing, err := w.goTool(ctx, arm64, slices.Concat([]string{"build", "-gcflags=-S", variants.pkg}, packages)...)
+	listing, err := b.goTool(ctx, arm64, slices.Concat([]string{"build", "-gcflags=-S", variants.pkg}, packages)...)
 	if err != nil {
 		return o.failing(err)
 	}

@@ -8,7 +8,7 @@
 //   - checks.go: what every target runs; add a package's own check there
 //   - targets.go: the targets
 //   - fixtures.go: finding and copying the fixtures
-//   - workshop.go, shell.js: building programs and starting them
+//   - builder.go, shell.js: building programs and starting them
 //   - variants.go, fused.go: the proof that it can fail, and the search for fused instructions
 //   - simulation.go: which packages must keep the rules
 //   - outcome.go: the report
@@ -64,11 +64,11 @@ func crossCheck(ctx context.Context, names, dir string, full bool) error {
 		}
 		defer os.RemoveAll(dir)
 	}
-	w, err := newWorkshop(dir)
+	b, err := newBuilder(dir)
 	if err != nil {
 		return err
 	}
-	s, err := w.prepare(ctx, full || slices.ContainsFunc(targets, func(t target) bool { return t.pace == fast && !t.compileOnly }))
+	s, err := b.prepare(ctx, full || slices.ContainsFunc(targets, func(t target) bool { return t.pace == fast && !t.compileOnly }))
 	if err != nil {
 		return err
 	}
@@ -77,20 +77,20 @@ func crossCheck(ctx context.Context, names, dir string, full bool) error {
 		if full {
 			t.pace = fast
 		}
-		jobs = append(jobs, func(ctx context.Context) outcome { return w.examine(ctx, t, s) })
+		jobs = append(jobs, func(ctx context.Context) outcome { return b.checkTarget(ctx, t, s) })
 	}
 	if names == "" {
-		jobs = append(jobs, w.showFailure, w.findFused)
+		jobs = append(jobs, b.showFailure, b.findFused)
 	}
-	outcomes := perform(ctx, jobs)
+	outcomes := runJobs(ctx, jobs)
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
 	return verdict(outcomes)
 }
 
-// perform runs a job on each core, and prints the outcomes as they come.
-func perform(ctx context.Context, jobs []func(context.Context) outcome) []outcome {
+// runJobs runs a job on each core, and prints the outcomes as they come.
+func runJobs(ctx context.Context, jobs []func(context.Context) outcome) []outcome {
 	outcomes, cores := make([]outcome, len(jobs)), make(chan struct{}, runtime.NumCPU())
 	var running sync.WaitGroup
 	for i, job := range jobs {
@@ -99,7 +99,8 @@ func perform(ctx context.Context, jobs []func(context.Context) outcome) []outcom
 			defer func() { <-cores }()
 			start := time.Now()
 			outcomes[i] = job(ctx)
-			if outcomes[i].took = time.Since(start); ctx.Err() == nil {
+			outcomes[i].took = time.Since(start)
+			if ctx.Err() == nil {
 				fmt.Println(outcomes[i])
 			}
 		})
@@ -108,9 +109,9 @@ func perform(ctx context.Context, jobs []func(context.Context) outcome) []outcom
 	return outcomes
 }
 
-func (w *workshop) examine(ctx context.Context, t target, s suite) outcome {
+func (b *builder) checkTarget(ctx context.Context, t target, s suite) outcome {
 	if t.compileOnly {
-		return outcome{name: t.name, status: compiled, summary: "not run"}.failing(w.compile(ctx, t.platform))
+		return outcome{name: t.name, status: compiled, summary: "not run"}.failing(b.compile(ctx, t.platform))
 	}
 	if why := t.obstacle(); why != "" {
 		return outcome{name: t.name, status: notRun, summary: why}
@@ -125,17 +126,17 @@ func (w *workshop) examine(ctx context.Context, t target, s suite) outcome {
 	for _, c := range everywhere {
 		checks, done = append(checks, c), append(done, c.name)
 	}
-	return outcome{name: t.name, status: passed, summary: strings.Join(done, ", ")}.failing(w.runAll(ctx, t, checks))
+	return outcome{name: t.name, status: passed, summary: strings.Join(done, ", ")}.failing(b.runAll(ctx, t, checks))
 }
 
-func (w *workshop) runAll(ctx context.Context, t target, checks []check) error {
+func (b *builder) runAll(ctx context.Context, t target, checks []check) error {
 	var problems []error
 	for _, c := range checks {
-		command, err := w.command(ctx, t, c.program)
+		command, err := b.command(ctx, t, c.program)
 		if err != nil {
 			return errors.Join(append(problems, err)...) // the rest would only repeat it
 		}
-		if err := w.run(ctx, t, command, c); err != nil {
+		if err := b.run(ctx, t, command, c); err != nil {
 			problems = append(problems, fmt.Errorf("%s on %s: %w", c.name, t.name, err))
 		}
 	}

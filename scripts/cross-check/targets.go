@@ -22,9 +22,9 @@ type platform struct {
 type pace int
 
 const (
-	fast  pace = iota // everything
-	brisk             // all but the benchmark workloads
-	slow              // the fixtures in sampled
+	fast   pace = iota // everything
+	medium             // all but the benchmark workloads
+	slow               // the fixtures in sampled
 )
 
 // A target is one way to run a program.
@@ -48,7 +48,7 @@ var (
 
 func allTargets() []target {
 	v3, noFMA, narrow := linux("amd64", "x86_64"), linux("amd64", "x86_64"), linux("386", "i386")
-	v3.pace, noFMA.pace, narrow.pace = max(v3.pace, brisk), max(noFMA.pace, brisk), max(narrow.pace, brisk)
+	v3.pace, noFMA.pace, narrow.pace = max(v3.pace, medium), max(noFMA.pace, medium), max(narrow.pace, medium)
 	v3.name, v3.variant = "amd64-v3", "GOAMD64=v3"
 	noFMA.name, noFMA.godebug = "amd64-nofma", "cpu.fma=off,cpu.avx2=off"
 	if host.arch == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
@@ -56,7 +56,7 @@ func allTargets() []target {
 	}
 	return []target{
 		linux("amd64", "x86_64"), noFMA, v3, narrow, linux("arm64", "aarch64"), linux("s390x", "s390x"),
-		{name: "v8", platform: browser, pace: brisk, engine: []string{"node"}},
+		{name: "v8", platform: browser, pace: medium, engine: []string{"node"}},
 		{name: "javascriptcore", platform: browser, pace: slow, engine: []string{"jsc"}},
 		{name: "spidermonkey", platform: browser, pace: slow, engine: []string{"js102"}},
 		{name: "node", extra: true, platform: browser, pace: slow, runner: []string{"node", "--stack-size=8192", "$GOROOT/lib/wasm/wasm_exec_node.js"}},

@@ -30,13 +30,13 @@ const (
 	variantFixture = `{"format": "molen/replay@1", "engine": "0", "scene": "%s.json", "ticks": 200, "commands": []}`
 )
 
-func (w *workshop) recordVariants(ctx context.Context) error {
+func (b *builder) recordVariants(ctx context.Context) error {
 	reference := linux("amd64", "x86_64")
 	for _, name := range trials[0].green {
 		err := errors.Join(
-			os.WriteFile(filepath.Join(w.files(), name+".json"), fmt.Appendf(nil, variantScene, name), 0o644),
-			os.WriteFile(filepath.Join(w.files(), name+".replay.json"), fmt.Appendf(nil, variantFixture, name), 0o644),
-			w.runAll(ctx, reference, []check{{name: name, program: variants, args: []string{"replay", name + ".replay.json", "--record"}}}),
+			os.WriteFile(filepath.Join(b.files(), name+".json"), fmt.Appendf(nil, variantScene, name), 0o644),
+			os.WriteFile(filepath.Join(b.files(), name+".replay.json"), fmt.Appendf(nil, variantFixture, name), 0o644),
+			b.runAll(ctx, reference, []check{{name: name, program: variants, args: []string{"replay", name + ".replay.json", "--record"}}}),
 		)
 		if err != nil {
 			return fmt.Errorf("recording %s: %w", name, err)
@@ -46,7 +46,7 @@ func (w *workshop) recordVariants(ctx context.Context) error {
 }
 
 // showFailure shows that the cross-check can fail.
-func (w *workshop) showFailure(ctx context.Context) outcome {
+func (b *builder) showFailure(ctx context.Context) outcome {
 	o := outcome{name: "variants", status: passed}
 	on := make([]target, len(trials))
 	for i, trial := range trials {
@@ -54,11 +54,12 @@ func (w *workshop) showFailure(ctx context.Context) outcome {
 		if err != nil {
 			return o.failing(err)
 		}
-		if on[i] = chosen[0]; on[i].obstacle() != "" {
+		on[i] = chosen[0]
+		if on[i].obstacle() != "" {
 			return outcome{name: o.name, status: notRun, summary: trial.target + ": " + on[i].obstacle()}
 		}
 	}
-	if err := w.recordVariants(ctx); err != nil {
+	if err := b.recordVariants(ctx); err != nil {
 		return o.failing(err)
 	}
 	o.summary = "recorded on amd64, and as they must be:"
@@ -70,7 +71,7 @@ func (w *workshop) showFailure(ctx context.Context) outcome {
 		for _, name := range trial.red {
 			checks = append(checks, diverges(variants, name+".replay.json", "first differs at tick"))
 		}
-		o = o.failing(w.runAll(ctx, on[i], checks))
+		o = o.failing(b.runAll(ctx, on[i], checks))
 		o.summary += fmt.Sprintf("\n%-12s green %v, red %v", trial.target, trial.green, trial.red)
 	}
 	return o

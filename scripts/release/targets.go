@@ -32,7 +32,8 @@ func (t target) program() string {
 func parseTargets(list string) ([]target, error) {
 	var named []target
 	for name := range strings.SplitSeq(list, ",") {
-		switch name = strings.TrimSpace(name); name {
+		name = strings.TrimSpace(name)
+		switch name {
 		case "all":
 			named = append(named, released...)
 			continue

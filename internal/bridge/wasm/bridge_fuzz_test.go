@@ -59,7 +59,8 @@ func FuzzBridge(f *testing.F) {
 		}
 		insist("step", "1")
 		before := insist("hash", "null")
-		if insist("restore", insist("save", "null")); insist("hash", "null") != before {
+		insist("restore", insist("save", "null"))
+		if insist("hash", "null") != before {
 			t.Error("its own save gives another hash")
 		}
 	})

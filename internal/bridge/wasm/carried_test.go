@@ -20,7 +20,8 @@ func TestASaveKeepsWhatAnUnknownPluginStored(t *testing.T) {
 	saved := value.MustParse(call("save", 1, "null")).Text()
 	call("restore", 1, value.String(strings.Replace(saved, `"plugins": {`, `"plugins": {"inventory": 7,`, 1)).String())
 	call("step", 1, "2")
-	if saved = value.MustParse(call("save", 1, "null")).Text(); !strings.Contains(saved, `"inventory": 7`) {
+	saved = value.MustParse(call("save", 1, "null")).Text()
+	if !strings.Contains(saved, `"inventory": 7`) {
 		t.Errorf("the save is %s", saved)
 	}
 }

@@ -7,5 +7,5 @@
 //   - view.go: what can be read of any world; solo.go: one played alone; match.go: one in a room
 //   - serve_js.go: handing the bridge to JavaScript
 //
-// Package site has molen.js itself, and the page that "molen export" writes.
+// Package cli/internal/site has molen.js itself, and the page that "molen export" writes.
 package wasm

@@ -76,7 +76,8 @@ func Pack(fsys fs.FS, sceneFile string, opts scene.Options) (*Game, *scene.Scene
 		g.Overlays = append(g.Overlays, short(overlay))
 	}
 	for name, data := range made { //dmath:allow it fills another map
-		if g.Files[name] = data; path.Ext(name) == ".map" {
+		g.Files[name] = data
+		if path.Ext(name) == ".map" {
 			if g.Files[name], err = withoutFolders(data); err != nil {
 				return nil, nil, err
 			}

@@ -50,7 +50,8 @@ func newMatch(v *view, opts matchOptions) (handle, error) {
 		Build: v.scene.Quiet().Build, Terms: terms, Seat: opts.Seat, Spectator: opts.Spectator, End: opts.End, OnInput: m.input,
 		OnReport: func(r lockstep.Report) { v.warn(fmt.Sprintf("the match at tick %d: %s", r.Tick, r.Kind)) },
 	}
-	if v.hears = opts.Events; v.hears {
+	v.keepsEvents = opts.Events
+	if v.keepsEvents {
 		session.OnEvent = func(e lockstep.Event) {
 			v.keep(e.Tick, e.Type, e.Payload,
 				value.M("status", value.String(string(e.Status))), value.M("id", value.Int(e.ID)), value.M("first", value.Bool(e.First)))
@@ -108,7 +109,8 @@ func (m *match) collect() {
 
 func (m *match) free() {
 	m.stopDial()
-	if m.collect(); m.client != nil {
+	m.collect()
+	if m.client != nil {
 		m.client.Close() //dmath:allow time decides when ticks run, and never what they do
 	}
 }
@@ -140,7 +142,8 @@ func (m *match) call(method string, argument value.Value) ([]byte, error) {
 
 // advance answers null until there is a world.
 func (m *match) advance() ([]byte, error) {
-	if m.collect(); m.client == nil {
+	m.collect()
+	if m.client == nil {
 		return nil, m.err
 	}
 	s := m.session

@@ -25,12 +25,13 @@ type solo struct {
 }
 
 func newSolo(v *view, opts soloOptions) (handle, error) {
+	v.keepsEvents = opts.Events
 	w, err := v.scene.Build(kernel.Match{Seed: value.Merge(v.seed, opts.Seed)})
 	if err != nil {
 		return nil, err
 	}
 	s := &solo{v, w, cmp.Or(opts.Source, "player"), map[string]int64{}}
-	if v.hears = opts.Events; v.hears {
+	if opts.Events {
 		w.On("*", func(e *kernel.Event) error {
 			payload, err := e.JSON()
 			v.keep(w.Tick(), e.Type, payload)

@@ -18,15 +18,15 @@ const maxEvents = 100_000
 
 // A view is what a solo world and a match have in common: keys in, state out.
 type view struct {
-	scene  *scene.Scene
-	seed   value.Value // the game's, if it replaces the scene's
-	warn   func(string)
-	stage  *stage.Stage
-	keys   *input.Mapper
-	base   *keyframe.Keyframe // where the next delta starts
-	hears  bool               // whether events are kept
-	events []value.Value
-	missed int // events past maxEvents
+	scene       *scene.Scene
+	seed        value.Value // the game's, if it replaces the scene's
+	warn        func(string)
+	stage       *stage.Stage
+	keys        *input.Mapper
+	base        *keyframe.Keyframe // where the next delta starts
+	keepsEvents bool
+	events      []value.Value
+	missed      int // events past maxEvents
 }
 
 func newView(s *scene.Scene, seed value.Value, warn func(string)) *view {
@@ -112,7 +112,7 @@ func (v *view) keep(tick int64, eventType string, payload value.Value, more ...v
 }
 
 func (v *view) takeEvents() ([]byte, error) {
-	if !v.hears {
+	if !v.keepsEvents {
 		return nil, errors.New("events are kept only with the option {events: true}")
 	}
 	if missed := v.missed; missed > 0 {

@@ -93,7 +93,8 @@ func trip(w *kernel.World, _ kernel.ID, _ kernel.Command) error {
 func fly(t *kernel.Tick) error {
 	for _, id := range t.World.Select([]string{"body"}, nil) {
 		body := Bodies.Edit(t.World, id)
-		if body.X += body.Speed; body.Fuse > 1 {
+		body.X += body.Speed
+		if body.Fuse > 1 {
 			body.Fuse--
 		} else if body.Fuse == 1 {
 			t.World.Destroy(id)

@@ -38,12 +38,14 @@ type Peer struct {
 func (n *Network) Add(opts lockstep.Options, path Path) *Peer {
 	p := &Peer{Path: path, Grant: lockstep.Grant{Authority: opts.Authority}, net: n, opts: opts}
 	opts.OnEvent = func(e lockstep.Event) {
-		if p.Events = append(p.Events, e); p.opts.OnEvent != nil {
+		p.Events = append(p.Events, e)
+		if p.opts.OnEvent != nil {
 			p.opts.OnEvent(e)
 		}
 	}
 	opts.OnReport = func(r lockstep.Report) {
-		if p.Reports = append(p.Reports, r); p.opts.OnReport != nil {
+		p.Reports = append(p.Reports, r)
+		if p.opts.OnReport != nil {
 			p.opts.OnReport(r)
 		}
 	}

@@ -157,7 +157,8 @@ func (d *Decoder) fill(shape string) {
 			at++
 			continue
 		}
-		if pair <<= 4; nibbles%2 == 0 {
+		pair <<= 4
+		if nibbles%2 == 0 {
 			pair = d.take(1)[0]
 		}
 		nibbles++

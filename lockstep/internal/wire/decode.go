@@ -35,7 +35,8 @@ func (d *Decoder) Decode(packet []byte) ([]Message, error) {
 			messages = append(messages, m)
 		}
 	}
-	if d.rest = nil; d.err != nil {
+	d.rest = nil
+	if d.err != nil {
 		d.err = fmt.Errorf("bad packet, in the message at byte %d: %w", at, d.err)
 		return nil, d.err
 	}

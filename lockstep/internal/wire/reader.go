@@ -17,7 +17,8 @@ type reader struct {
 }
 
 func (r *reader) fail(format string, arguments ...any) {
-	if r.rest = nil; r.err == nil {
+	r.rest = nil
+	if r.err == nil {
 		r.err = fmt.Errorf(format, arguments...)
 	}
 }

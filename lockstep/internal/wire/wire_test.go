@@ -125,7 +125,8 @@ func TestFourBusyPlayersCostUnderTwoKilobytesASecond(t *testing.T) {
 		toPlayer.Flush()
 		toRoom.Flush()
 	}
-	if t.Logf("%d B/s down, %d B/s up", down/seconds, up/seconds); max(down, up) >= 2000*seconds {
+	t.Logf("%d B/s down, %d B/s up", down/seconds, up/seconds)
+	if max(down, up) >= 2000*seconds {
 		t.Error("that is over 2 kB/s")
 	}
 }

@@ -115,7 +115,8 @@ func (r *room) listen(p *player) {
 			case wire.Standing:
 				p.started = true
 			case wire.Frame:
-				if p.frames++; m.Tick < int64(len(r.lastSent)) { // or the room gave up waiting, and the count falls short
+				p.frames++
+				if m.Tick < int64(len(r.lastSent)) { // or the room gave up waiting, and the count falls short
 					r.delays = append(r.delays, arrived.Sub(r.lastSent[m.Tick]))
 				}
 			case wire.Bye:

@@ -45,7 +45,8 @@ func (c *checker) rewriteProduct(replaced ast.Node, n *ast.BinaryExpr, t types.T
 	if paren, ok := replaced.(*ast.ParenExpr); ok {
 		r.parts = []ast.Node{span{paren.Lparen + 1, n.OpPos}, span{n.OpPos + 1, paren.Rparen}}
 	}
-	if r.format = c.guarded(r, t, n.Op, "%[1]s", "%[2]s"); r.format == "" {
+	r.format = c.guarded(r, t, n.Op, "%[1]s", "%[2]s")
+	if r.format == "" {
 		return nil
 	}
 	return r

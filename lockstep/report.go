@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
-	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 
 // ReportKind says what a [Report] is of.
@@ -28,56 +27,6 @@ type Report struct {
 	Kind ReportKind
 	Tick int64
 	File []byte // a *.mrec; nil if the kind is Unrepeatable
-}
-
-func (s *Session) giveState(tick int64) {
-	state, err := s.line.stateAt(tick) // without one the answer is empty, and the room asks another peer
-	if errors.Is(err, errUnrepeatable) && s.opts.OnReport != nil {
-		s.opts.OnReport(Report{Kind: Unrepeatable, Tick: tick - 1})
-	}
-	for data, more := packParcel(state), true; more; {
-		n := min(len(data), wire.MaxPiece)
-		more = n < len(data)
-		s.out.Add(wire.State{Purpose: wire.Answer, Tick: tick, More: more, Data: data[:n]})
-		data = data[n:]
-	}
-}
-
-func (s *Session) takeState(m wire.State) error {
-	switch {
-	case s.opts.CommandsOnly && m.Purpose == wire.Join:
-		return fmt.Errorf("it is too late to follow the match on its commands alone: the room offers only a peer's state of tick %d", m.Tick)
-	case s.opts.CommandsOnly && m.Purpose == wire.Heal:
-		return fmt.Errorf("by tick %d the other peers had agreed on a state that the match's commands do not give", m.Tick)
-	}
-	if s.arriving = append(s.arriving, m.Data...); len(s.arriving) > maxParcelBytes {
-		return fmt.Errorf("%w: it sent a state of over %d bytes", errProtocol, maxParcelBytes)
-	}
-	if m.More {
-		return nil
-	}
-	other := unpackParcel(s.arriving)
-	s.arriving, other.Name, other.Checksum = nil, m.From, m.Sum
-	if m.Purpose == wire.Join && !s.welcomed {
-		s.accompanied = true
-		s.line.retreat()
-		if err := s.line.adopt(other.State, m.Tick, m.Sum); err != nil {
-			return fmt.Errorf("joining with the state at tick %d: %w", m.Tick, err)
-		}
-		return nil
-	}
-	if m.Tick <= s.line.first || m.Tick > s.line.confirmed {
-		return fmt.Errorf("%w: it sent a state for tick %d", errProtocol, m.Tick)
-	}
-	if err := s.reportDesync(m.Tick, other, m.Purpose == wire.Dispute); err != nil || m.Purpose == wire.Dispute {
-		return err
-	}
-	s.stats.Heals++
-	s.epoch, s.checked = m.Epoch, m.Tick
-	if err := s.line.heal(other.State, m.Tick, m.Sum); err != nil {
-		return fmt.Errorf("healing with the state at tick %d: %w", m.Tick, err)
-	}
-	return nil
 }
 
 func (s *Session) reportDesync(at int64, other matchfile.Peer, disputed bool) error {
@@ -103,10 +52,10 @@ func (s *Session) reportDesync(at int64, other matchfile.Peer, disputed bool) er
 	return nil
 }
 
-// judgeFault ends the session for the fault of a confirmed tick, but only once the
+// endOnFault ends the session for the fault of a confirmed tick, but only once the
 // state before it is known to be right: a wrong one is healed instead. A session
 // that takes no state does not wait, since a reconnection would run the tick again.
-func (s *Session) judgeFault() error {
+func (s *Session) endOnFault() error {
 	if s.line.fault == nil || !s.opts.CommandsOnly && s.line.agreed < s.terms.lastCheck(s.line.confirmed) {
 		return nil
 	}

@@ -115,6 +115,6 @@ func TestAFloodOfEmptyFramesIsDismissed(t *testing.T) {
 		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Protocol: molen.v1\r\n\r\n")
 	must.Get(conn.Read(make([]byte, 1024)))
 	pong := []byte{0x8a, 0x80, 0, 0, 0, 0}
-	_, _ = conn.Write(slices.Repeat(pong, maxUnexplained/4)) // may be cut short
+	_, _ = conn.Write(slices.Repeat(pong, maxUnaccounted/4)) // may be cut short
 	r.await("the dismissal", func() bool { return r.shows(`refusals_total{cause="flood"} 1`) })
 }

@@ -17,8 +17,8 @@ const maxBacklog = 1 << 20
 
 var errProtocol = errors.New("the room broke the protocol")
 
-// hear takes one message from the room.
-func (s *Session) hear(now time.Duration, message wire.Message) error {
+// handle takes one message from the room.
+func (s *Session) handle(now time.Duration, message wire.Message) error {
 	switch m := message.(type) {
 	case wire.Bye:
 		return s.dismissed(m.Reason)
@@ -72,7 +72,7 @@ func (s *Session) accept(doc value.Value) error {
 		return fmt.Errorf(`rollback needs all state in snapshots, and %s declares no checkpoint: declare "checkpoint": "state", or play with a window of 0`,
 			strings.Join(unsaved, " and "))
 	}
-	s.line.forgetFuture()
+	s.line.dropUnconfirmed()
 	s.out.Add(wire.Ready{
 		Identity: roomIdentity(w), Seed: w.Seed(), TickRate: int64(w.TickRate()),
 		ChecksumVersion: kernel.ChecksumVersion, Restorable: s.line.restorable, Have: s.line.lastAgreed(),
@@ -93,7 +93,8 @@ func (s *Session) takeFrame(m wire.Frame) error {
 	if !s.welcomed || m.Tick != s.nextFrame || m.Tick-s.line.confirmed >= maxBacklog {
 		return fmt.Errorf("%w: it sent tick %d, and %d was next", errProtocol, m.Tick, s.nextFrame)
 	}
-	if s.nextFrame++; m.Tick < s.line.received() {
+	s.nextFrame++
+	if m.Tick < s.line.received() {
 		return nil // it came over an earlier connection too
 	}
 	var commands []kernel.Command
@@ -103,15 +104,15 @@ func (s *Session) takeFrame(m wire.Frame) error {
 		}
 		commands = append(commands, kernel.Command{Source: s.terms.Match.Seats[c.Seat], Seq: c.Seq, Tick: m.Tick, Type: c.Type, Payload: c.Payload})
 	}
-	s.accompanied = s.accompanied || seatsAnother(commands, s.seat)
+	s.hadOthers = s.hadOthers || anotherJoined(commands, s.seat)
 	s.line.receive(commands)
-	s.pace.hear(m.Lead)
+	s.pace.noteLead(m.Lead)
 	return nil
 }
 
-// seatsAnother reports whether a tick's commands leave a player other than own newly
+// anotherJoined reports whether a tick's commands leave a player other than own newly
 // in its seat.
-func seatsAnother(commands []kernel.Command, own string) bool {
+func anotherJoined(commands []kernel.Command, own string) bool {
 	for i, c := range commands {
 		leaves := func(later kernel.Command) bool { return later.Source == c.Source && later.Type == kernel.Leave }
 		if c.Type == kernel.Join && c.Source != own && !slices.ContainsFunc(commands[i:], leaves) {
@@ -142,7 +143,7 @@ func (s *Session) dismissed(reason string) error {
 	return &Dismissed{reason}
 }
 
-// sendChecks sends the checksums of the ticks that have been confirmed since.
+// sendChecks sends the checksums of the ticks confirmed since its last call.
 func (s *Session) sendChecks() {
 	checks := wire.Checks{Epoch: s.epoch}
 	for ; s.checked < s.line.confirmed; s.checked++ {
@@ -153,7 +154,8 @@ func (s *Session) sendChecks() {
 			checks.Tick = s.checked
 		}
 		s.stats.Checks++
-		if checks.Sums = append(checks.Sums, s.line.entry(s.checked).sum); len(checks.Sums) == wire.MaxChecks {
+		checks.Sums = append(checks.Sums, s.line.entry(s.checked).sum)
+		if len(checks.Sums) == wire.MaxChecks {
 			s.out.Add(checks)
 			checks.Sums = nil
 		}

@@ -15,8 +15,8 @@ import (
 	"time"
 )
 
-// patience is how long one process may take before it counts as hung.
-const patience = 20 * time.Minute
+// processLimit is how long one process may take before it counts as hung.
+const processLimit = 20 * time.Minute
 
 //go:embed shell.js
 var shell string
@@ -32,35 +32,35 @@ var (
 	molenWasm = program{pkg: "./cmd/molen-wasm"}
 )
 
-// A workshop builds programs, each once for a platform, and runs them.
-type workshop struct {
+// A builder builds programs, each once for a platform, and runs them.
+type builder struct {
 	root, goroot string
 	dir          string   // for all that it writes
 	builds       sync.Map // output file → func() error
 }
 
-func newWorkshop(dir string) (*workshop, error) {
+func newBuilder(dir string) (*builder, error) {
 	out, err := exec.Command("go", "env", "GOMOD", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
 	gomod, goroot, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	w := &workshop{root: filepath.Dir(gomod), goroot: goroot}
-	if _, err := os.Stat(filepath.Join(w.root, molen.pkg)); err != nil {
+	b := &builder{root: filepath.Dir(gomod), goroot: goroot}
+	if _, err := os.Stat(filepath.Join(b.root, molen.pkg)); err != nil {
 		return nil, fmt.Errorf("run this inside a checkout of molen: %w", err)
 	}
-	if w.dir, err = filepath.Abs(dir); err != nil {
+	if b.dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
-	return w, os.MkdirAll(w.dir, 0o755)
+	return b, os.MkdirAll(b.dir, 0o755)
 }
 
 // files returns the folder in which programs run, and which holds the suite.
-func (w *workshop) files() string { return filepath.Join(w.dir, "files") }
+func (b *builder) files() string { return filepath.Join(b.dir, "files") }
 
 // execute returns a command's output, which an error leaves to the caller to show.
 func execute(ctx context.Context, dir string, env, command []string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, processLimit)
 	defer cancel()
 	c := exec.CommandContext(ctx, command[0], command[1:]...)
 	c.Dir, c.Env = dir, append(env, "PWD="+dir)
@@ -69,16 +69,16 @@ func execute(ctx context.Context, dir string, env, command []string) (string, er
 }
 
 // goTool runs a compiler on each core, with one thread each: more would only contend.
-func (w *workshop) goTool(ctx context.Context, p platform, args ...string) (string, error) {
+func (b *builder) goTool(ctx context.Context, p platform, args ...string) (string, error) {
 	command := slices.Concat([]string{"go", args[0], "-p", strconv.Itoa(runtime.NumCPU())}, args[1:])
-	out, err := execute(ctx, w.root, slices.Concat(os.Environ(), p.env(), []string{"GOMAXPROCS=1"}), command)
+	out, err := execute(ctx, b.root, slices.Concat(os.Environ(), p.env(), []string{"GOMAXPROCS=1"}), command)
 	if err != nil {
 		return "", fmt.Errorf("go %s for %s/%s: %w\n%s", args[0], p.os, p.arch, err, excerpt(out))
 	}
 	return out, nil
 }
 
-func (w *workshop) build(ctx context.Context, p platform, prog program) (string, error) {
+func (b *builder) build(ctx context.Context, p platform, prog program) (string, error) {
 	name, verb := strings.ReplaceAll(strings.TrimPrefix(prog.pkg, "./"), "/", "-"), []string{"build"}
 	if prog.test {
 		name, verb = name+".test", []string{"test", "-c", "-vet=off"}
@@ -89,36 +89,36 @@ func (w *workshop) build(ctx context.Context, p platform, prog program) (string,
 	if p.os == "windows" {
 		name += ".exe"
 	}
-	file := filepath.Join(w.dir, p.os+"-"+p.arch+p.variant, name)
-	once, _ := w.builds.LoadOrStore(file, sync.OnceValue(func() error {
-		_, err := w.goTool(ctx, p, append(verb, "-ldflags=-s -w", "-o", file, prog.pkg)...)
+	file := filepath.Join(b.dir, p.os+"-"+p.arch+p.variant, name)
+	once, _ := b.builds.LoadOrStore(file, sync.OnceValue(func() error {
+		_, err := b.goTool(ctx, p, append(verb, "-ldflags=-s -w", "-o", file, prog.pkg)...)
 		return err
 	}))
 	return file, once.(func() error)()
 }
 
 // compile checks every package, unoptimised: the result is never run.
-func (w *workshop) compile(ctx context.Context, p platform) error {
-	_, err := w.goTool(ctx, p, "list", "-export", "-gcflags=all=-N -l -dwarf=false", "./...")
+func (b *builder) compile(ctx context.Context, p platform) error {
+	_, err := b.goTool(ctx, p, "list", "-export", "-gcflags=all=-N -l -dwarf=false", "./...")
 	return err
 }
 
 // command returns what starts a program on a target.
-func (w *workshop) command(ctx context.Context, t target, prog program) ([]string, error) {
+func (b *builder) command(ctx context.Context, t target, prog program) ([]string, error) {
 	if t.engine != nil && prog == molen {
 		prog = molenWasm
 	}
-	file, err := w.build(ctx, t.platform, prog)
+	file, err := b.build(ctx, t.platform, prog)
 	if err != nil {
 		return nil, err
 	}
 	if t.engine != nil {
-		script := filepath.Join(w.dir, t.name+".js")
-		support := filepath.Join(w.goroot, "lib", "wasm", "wasm_exec.js")
-		return append(slices.Clone(t.engine), script, "--", support, file, filepath.Join(w.dir, bundleFile)),
+		script := filepath.Join(b.dir, t.name+".js")
+		support := filepath.Join(b.goroot, "lib", "wasm", "wasm_exec.js")
+		return append(slices.Clone(t.engine), script, "--", support, file, filepath.Join(b.dir, bundleFile)),
 			os.WriteFile(script, []byte(shell), 0o644)
 	}
-	places := strings.NewReplacer("$GOROOT", w.goroot, "$PWD", w.files(), "$WORK", w.dir)
+	places := strings.NewReplacer("$GOROOT", b.goroot, "$PWD", b.files(), "$WORK", b.dir)
 	var command []string
 	for _, word := range t.runner {
 		command = append(command, places.Replace(word))
@@ -127,11 +127,11 @@ func (w *workshop) command(ctx context.Context, t target, prog program) ([]strin
 }
 
 // run returns what is wrong with a check's outcome on a target, or nil.
-func (w *workshop) run(ctx context.Context, t target, command []string, c check) error {
+func (b *builder) run(ctx context.Context, t target, command []string, c check) error {
 	env := os.Environ()
 	if t.arch == "wasm" { // where arguments and environment share 8 KB
-		env = []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + w.dir}
+		env = []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + b.dir}
 	}
-	out, err := execute(ctx, w.files(), append(env, "GODEBUG="+t.godebug), append(command, c.args...))
+	out, err := execute(ctx, b.files(), append(env, "GODEBUG="+t.godebug), append(command, c.args...))
 	return c.judge(out, err)
 }

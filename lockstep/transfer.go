@@ -1,0 +1,105 @@
+package lockstep
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/version"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/lockstep/internal/wire"
+)
+
+// maxStateBytes bounds a state between peers, both as sent and once inflated.
+const maxStateBytes = 256 << 20
+
+func thisPeer(state *keyframe.Keyframe) matchfile.Peer {
+	return matchfile.Peer{Engine: version.Engine, Platform: runtime.GOOS + "/" + runtime.GOARCH, State: state}
+}
+
+// encodeState returns a state as it travels: one Zstandard frame that holds a line
+// for the engine, a line for the platform, and the keyframe's file. Nil is empty.
+func encodeState(k *keyframe.Keyframe) []byte {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	if k == nil || err != nil {
+		return nil
+	}
+	peer := thisPeer(k)
+	//dmath:allow only its padding, which is off, is random
+	return encoder.EncodeAll(append([]byte(peer.Engine+"\n"+peer.Platform+"\n"), k.Bytes()...), nil)
+}
+
+// decodeState gives no state for what it cannot read.
+func decodeState(data []byte) (peer matchfile.Peer) {
+	//dmath:allow only its streaming mode, which is not used, starts goroutines
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxStateBytes))
+	if err != nil {
+		return peer
+	}
+	defer decoder.Close()
+	text, err := decoder.DecodeAll(data, nil)
+	if parts := bytes.SplitN(text, []byte("\n"), 3); err == nil && len(parts) == 3 {
+		const longest = 100
+		peer.Engine, peer.Platform = string(parts[0][:min(len(parts[0]), longest)]), string(parts[1][:min(len(parts[1]), longest)])
+		peer.State, _ = keyframe.Parse(parts[2])
+	}
+	return peer
+}
+
+// giveState answers the room's request for the state at a tick.
+func (s *Session) giveState(tick int64) {
+	state, err := s.line.stateAt(tick) // without one the answer is empty, and the room asks another peer
+	if errors.Is(err, errUnrepeatable) && s.opts.OnReport != nil {
+		s.opts.OnReport(Report{Kind: Unrepeatable, Tick: tick - 1})
+	}
+	for data, more := encodeState(state), true; more; {
+		n := min(len(data), wire.MaxPiece)
+		more = n < len(data)
+		s.out.Add(wire.State{Purpose: wire.Answer, Tick: tick, More: more, Data: data[:n]})
+		data = data[n:]
+	}
+}
+
+// takeState takes a piece of another peer's state, and with the last one joins,
+// heals or reports a dispute.
+func (s *Session) takeState(m wire.State) error {
+	switch {
+	case s.opts.CommandsOnly && m.Purpose == wire.Join:
+		return fmt.Errorf("it is too late to follow the match on its commands alone: the room offers only a peer's state of tick %d", m.Tick)
+	case s.opts.CommandsOnly && m.Purpose == wire.Heal:
+		return fmt.Errorf("by tick %d the other peers had agreed on a state that the match's commands do not give", m.Tick)
+	}
+	s.statePieces = append(s.statePieces, m.Data...)
+	if len(s.statePieces) > maxStateBytes {
+		return fmt.Errorf("%w: it sent a state of over %d bytes", errProtocol, maxStateBytes)
+	}
+	if m.More {
+		return nil
+	}
+	other := decodeState(s.statePieces)
+	s.statePieces, other.Name, other.Checksum = nil, m.From, m.Sum
+	if m.Purpose == wire.Join && !s.welcomed {
+		s.hadOthers = true
+		s.line.dropPredictions()
+		if err := s.line.adopt(other.State, m.Tick, m.Sum); err != nil {
+			return fmt.Errorf("joining with the state at tick %d: %w", m.Tick, err)
+		}
+		return nil
+	}
+	if m.Tick <= s.line.first || m.Tick > s.line.confirmed {
+		return fmt.Errorf("%w: it sent a state for tick %d", errProtocol, m.Tick)
+	}
+	if err := s.reportDesync(m.Tick, other, m.Purpose == wire.Dispute); err != nil || m.Purpose == wire.Dispute {
+		return err
+	}
+	s.stats.Heals++
+	s.epoch, s.checked = m.Epoch, m.Tick
+	if err := s.line.heal(other.State, m.Tick, m.Sum); err != nil {
+		return fmt.Errorf("healing with the state at tick %d: %w", m.Tick, err)
+	}
+	return nil
+}
