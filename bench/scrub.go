@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
-	"github.com/molen-sim/molen/internal/viewer"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
 
-// scrubbing seeks all over a recording, from far away, to each distance from a mark.
+// scrubbing seeks all over a recording, from far away, to each distance from a snapshot.
 func scrubbing() []row {
 	const tenMinutes, distances, rounds = hour / 6, 64, 20
 	ctx, build := context.Background(), endlessPlatformer()
@@ -34,16 +34,17 @@ func scrubbing() []row {
 	must.Do(recorder.Close())
 	step := race(4, func() { play(must.Get(build(kernel.Match{}))) })[0] / tenMinutes
 
-	recording := must.Get(viewer.OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	recording := must.Get(playback.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
 	heap, began := liveHeap(), time.Now()
-	shown := must.Get(viewer.Open(ctx, viewer.Options{}, viewer.Source{Game: viewer.Game{Build: build}, Recording: recording}))
+	timeline := playback.NewSimulation(must.Get(recording.Inputs(ctx, build)))
+	must.Do(timeline.Index(ctx, nil))
 	indexing, held := time.Since(began), liveHeap()-heap
 	var worst time.Duration
 	for distance := range int64(distances) {
 		var n int64
 		worst = max(worst, race(rounds, func() {
 			n++
-			must.Do(shown.Seek(ctx, n*211%(tenMinutes/distances)*distances+distance))
+			must.Do(timeline.Show(ctx, n*211%(tenMinutes/distances)*distances+distance))
 		})[0])
 	}
 	return []row{

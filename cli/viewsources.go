@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/internal/viewer"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -102,23 +101,12 @@ func (v *viewing) recordingSource(source *viewer.Source, first bool) (_ game, er
 	return v.gameNamed(argument, summary, first)
 }
 
-func (v *viewing) openViewed(file string) (*viewer.Recording, error) {
-	_, closer, err := v.openRecording(file) // for its errors and its warning
-	if err != nil {
-		return nil, err
+func (v *viewing) openViewed(file string) (*replay.Recording, error) {
+	recording, closer, err := v.openRecording(file)
+	if err == nil {
+		v.open = append(v.open, closer)
 	}
-	_ = closer.Close()
-	in, err := os.Open(file)
-	if err != nil {
-		return nil, inFile(file, textfile.WithoutPath(err))
-	}
-	v.open = append(v.open, in)
-	info, err := in.Stat()
-	if err != nil {
-		return nil, err
-	}
-	recording, err := viewer.OpenRecording(in, info.Size())
-	return recording, inFile(file, err)
+	return recording, err
 }
 
 func (v *viewing) fixtureSource(source *viewer.Source, first bool) (g game, err error) {

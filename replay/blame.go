@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -13,7 +14,7 @@ import (
 // blame finds who first did something else in the tick where two runs part. Up
 // to that act both had the same state, so the difference is that writer's own.
 // Before holds the entities that the tick changed, as they were.
-func (c *comparison) blame(frames [2]*frame, before [2]mirror, tick int64) *Cause {
+func (c *comparison) blame(frames [2]*playback.Frame, before [2]playback.Mirror, tick int64) *Cause {
 	cause := &Cause{Tick: tick, Faults: [2]string{frames[0].Fault, frames[1].Fault}}
 	for side := range before { // complete each with what only the other side changed
 		for _, entity := range slices.Sorted(maps.Keys(before[1-side])) {
@@ -24,7 +25,7 @@ func (c *comparison) blame(frames [2]*frame, before [2]mirror, tick int64) *Caus
 	}
 	for _, stage := range stagesOf(frames) {
 		var acts [2][]mrec.Act
-		var states [2]mirror
+		var states [2]playback.Mirror
 		for side, f := range frames {
 			acts[side], states[side] = upTo(stage, f.Acts, before[side])
 		}
@@ -49,7 +50,7 @@ func (c *comparison) reordering(system string) string {
 }
 
 // stagesOf lists the stages that did anything, in the second run's order.
-func stagesOf(frames [2]*frame) (stages []string) {
+func stagesOf(frames [2]*playback.Frame) (stages []string) {
 	for _, act := range frames[1].Acts {
 		if !slices.Contains(stages, act.Stage) {
 			stages = append(stages, act.Stage)
@@ -67,14 +68,14 @@ func stagesOf(frames [2]*frame) (stages []string) {
 }
 
 // upTo returns a stage's acts, and the state that it began with.
-func upTo(stage string, acts []mrec.Act, before mirror) (own []mrec.Act, state mirror) {
+func upTo(stage string, acts []mrec.Act, before playback.Mirror) (own []mrec.Act, state playback.Mirror) {
 	state = maps.Clone(before)
 	first := slices.IndexFunc(acts, func(act mrec.Act) bool { return act.Stage == stage })
 	for i, act := range acts {
 		if act.Stage == stage {
 			own = append(own, act)
 		} else if i < first && act.Kind == mrec.Wrote {
-			state.apply(act.Write)
+			state.Apply(act.Write)
 		}
 	}
 	if first < 0 {
@@ -85,7 +86,7 @@ func upTo(stage string, acts []mrec.Act, before mirror) (own []mrec.Act, state m
 
 // blameInStage goes through a stage by turns: the stretches of acts that one
 // writer did without a break.
-func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]mirror) bool {
+func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]playback.Mirror) bool {
 	for side := range states {
 		if states[side] == nil { // idle here, it began where the other did
 			states[side] = maps.Clone(states[1-side])
@@ -96,9 +97,9 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]mi
 		// A turn that only one run has splits another's in two there, so pass
 		// over common acts one by one.
 		if len(acts[0]) > 0 && len(acts[1]) > 0 && sameAct(acts[0][0], acts[1][0]) {
-			alike[writerOf(acts[0][0])] += acts[0][0].Draws
+			alike[playback.WriterOf(acts[0][0])] += acts[0][0].Draws
 			for side := range acts {
-				states[side].follow(acts[side][:1])
+				states[side].ApplyActs(acts[side][:1])
 				acts[side] = acts[side][1:]
 			}
 			continue
@@ -107,11 +108,11 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]mi
 		var turns [2][]mrec.Act
 		for side := range turns {
 			n := 0
-			for n < len(acts[side]) && writerOf(acts[side][n]) == writer {
+			for n < len(acts[side]) && playback.WriterOf(acts[side][n]) == writer {
 				n++
 			}
 			turns[side], acts[side] = acts[side][:n], acts[side][n:]
-			states[side].follow(turns[side])
+			states[side].ApplyActs(turns[side])
 		}
 		fields := c.fieldsWritten(turns, states)
 		drawn := [2]int64{alike[writer] + draws(turns[0]), alike[writer] + draws(turns[1])}
@@ -132,15 +133,15 @@ func sameAct(a, b mrec.Act) bool {
 // nextWriter picks, where the runs disagree, the one whose turn the other lacks.
 func nextWriter(acts [2][]mrec.Act) Writer {
 	if len(acts[1]) == 0 {
-		return writerOf(acts[0][0])
+		return playback.WriterOf(acts[0][0])
 	}
-	second := writerOf(acts[1][0])
+	second := playback.WriterOf(acts[1][0])
 	if len(acts[0]) == 0 {
 		return second
 	}
-	first := writerOf(acts[0][0])
+	first := playback.WriterOf(acts[0][0])
 	waits := func(acts []mrec.Act, w Writer) uint { // never is the longest wait
-		return uint(slices.IndexFunc(acts, func(act mrec.Act) bool { return writerOf(act) == w }))
+		return uint(slices.IndexFunc(acts, func(act mrec.Act) bool { return playback.WriterOf(act) == w }))
 	}
 	if waits(acts[0], second) < waits(acts[1], first) {
 		return first
@@ -149,21 +150,22 @@ func nextWriter(acts [2][]mrec.Act) Writer {
 }
 
 // fieldsWritten puts the world's own state last: an entity's tells more.
-func (c *comparison) fieldsWritten(turns [2][]mrec.Act, states [2]mirror) (fields []keyframe.Field) {
+func (c *comparison) fieldsWritten(turns [2][]mrec.Act, states [2]playback.Mirror) (fields []keyframe.Field) {
 	var ofWorld []keyframe.Field
-	seen := map[place]bool{}
+	seen := map[playback.Place]bool{}
 	for _, p := range touched(turns[1], turns[0]) {
 		if seen[p] {
 			continue
 		}
-		if seen[p] = true; p.entity == "" {
+		seen[p] = true
+		if p.Entity == "" {
 			ofWorld = append(ofWorld, c.fieldsAt(p, states)...)
 		} else {
 			fields = append(fields, c.fieldsAt(p, states)...)
 		}
 	}
 	if slices.ContainsFunc(fields, func(f keyframe.Field) bool { return len(f.Path) == 0 }) { // the entity explains the counter
-		ofWorld = slices.DeleteFunc(ofWorld, func(f keyframe.Field) bool { return f.Path[0] == entityCounter })
+		ofWorld = slices.DeleteFunc(ofWorld, func(f keyframe.Field) bool { return f.Path[0] == playback.EntityCounter })
 	}
 	return append(fields, ofWorld...)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -23,10 +24,14 @@ import (
 //
 // It runs the fixture's commands and makes up none: see the report's Coverage.
 func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
-	input, err := f.checkInput(build)
+	if f.Ticks < 1 {
+		return nil, errors.New("the run has no tick, so there is nothing to check")
+	}
+	input, err := newCheckInput(ctx, f.run(), build)
 	if err != nil {
 		return nil, err
 	}
+	input.origin = input.First
 	return input.check(ctx, opts)
 }
 
@@ -34,7 +39,10 @@ func (f *Fixture) Check(ctx context.Context, build Build, opts Options) (*Report
 // relay's file of a match. It keeps the commands in memory. If the recording does
 // not pass [Recording.Verify], it is not of this game, and that is the report.
 func (r *Recording) Check(ctx context.Context, build Build, opts Options) (*Report, error) {
-	input, err := r.checkInput(ctx, build)
+	if r.Summary().Steps == 0 {
+		return nil, errors.New("the recording holds no whole tick, so there is nothing to check")
+	}
+	input, err := newCheckInput(ctx, r.run(), build)
 	if err != nil {
 		return nil, err
 	}
@@ -74,17 +82,17 @@ type checker struct {
 }
 
 func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) {
-	c := &checker{checkInput: in, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.steps}}
+	c := &checker{checkInput: in, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.Steps}}
 	r, trials := c.report, in.trials()
 	phase := func(n int) Options {
-		return Options{Progress: func(done, _ int64) { opts.progress(int64(n)*in.steps+done, int64(1+len(trials))*in.steps) }}
+		return Options{Progress: func(done, _ int64) { opts.progress(int64(n)*in.Steps+done, int64(1+len(trials))*in.Steps) }}
 	}
 	coverage, err := c.runStraight(ctx, phase(0))
 	if err != nil {
 		return nil, err
 	}
 	for i := 0; i < len(trials) && r.Verdict == Matched; i++ {
-		result, err := c.try(ctx, trials[i], allGuesses, in.steps, phase(i+1))
+		result, err := c.try(ctx, trials[i], allGuesses, in.Steps, phase(i+1))
 		if err == nil && result.differs {
 			err = c.explain(ctx, trials[i], result)
 		}
@@ -100,7 +108,7 @@ func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) 
 	if coverage.Commands == 0 && coverage.Rejected > 0 {
 		r.Verdict = Unverified
 	}
-	if in.reloadAt < in.steps {
+	if in.reloadAt < in.Steps {
 		r.Notes = append(r.Notes, "no keyframe was restored after the first hot reload, which a fresh world would lack")
 	}
 	return r, nil
@@ -109,29 +117,29 @@ func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) 
 // runStraight makes the run twice, and keeps the digests of the second.
 func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, error) {
 	var last *checkRun
-	twin := func() (_ *live, err error) {
-		last, err = c.start(ctx, true, nil)
+	start := func() (_ *playback.Live, err error) {
+		last, err = c.start(true, nil)
 		if err != nil {
 			return nil, err
 		}
-		if names := last.world.Unsaved(); len(names) > 0 {
+		if names := last.World.Unsaved(); len(names) > 0 {
 			return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
 				`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), kernel.ErrUnsaved)
 		}
 		last.keepDigests = true
-		return last.live, nil
+		return last.Live, nil
 	}
-	if err := c.report.raceTwins(ctx, twin, c.origin, opts); err != nil || c.report.Verdict != Matched {
+	if err := c.report.compareFreshRuns(ctx, start, c.origin, opts); err != nil || c.report.Verdict != Matched {
 		return nil, err
 	}
-	if err := last.world.Fault(); err != nil {
+	if err := last.World.Fault(); err != nil {
 		return nil, err
 	}
-	if int64(len(last.digests)) != c.steps {
+	if int64(len(last.digests)) != c.Steps {
 		return nil, errors.New("one of two straight runs faulted between its ticks, and the other did not")
 	}
 	c.straight = last.digests
-	last.coverage.Add(CoverageOf(last.world))
+	last.coverage.Add(CoverageOf(last.World))
 	return &last.coverage, nil
 }
 
@@ -145,12 +153,12 @@ type trialResult struct {
 
 // try runs a trial without a trace, for some steps and with at most some guesses.
 func (c *checker) try(ctx context.Context, t trial, guesses int, steps int64, opts Options) (result trialResult, err error) {
-	run, err := c.start(ctx, false, t.newUpset(guesses))
+	run, err := c.start(false, t.newDisturbance(guesses))
 	if err != nil {
 		return result, err
 	}
 	for result.steps < steps && !result.differs {
-		f, err := run.next(ctx)
+		f, err := run.Next(ctx)
 		if err != nil {
 			return result, err
 		}
@@ -177,20 +185,20 @@ func (c *checker) explain(ctx context.Context, t trial, first trialResult) error
 			harmless = middle
 		}
 	}
-	straight, err := c.start(ctx, true, nil)
-	upset, other := c.start(ctx, true, t.newUpset(enough))
+	straight, err := c.start(true, nil)
+	disturbed, other := c.start(true, t.newDisturbance(enough))
 	if err := errors.Join(err, other); err != nil {
 		return err
 	}
-	straight.left = first.steps
+	straight.Left = first.steps
 	compared, r := &comparison{exact: true, origin: c.origin}, c.report
-	if err := compared.walk(ctx, straight, upset); err != nil {
+	if err := compared.walk(ctx, straight, disturbed); err != nil {
 		return err
 	}
 	compared.fill(r)
 	if r.Cause == nil {
 		r.Cause = &Cause{Tick: first.tick - c.origin, Note: "the checksums or the events differ, but a traced run shows no field that does"}
 	}
-	r.Verdict, r.form, r.Tick, r.guess = HiddenState, t.form, kernel.Some(r.Cause.Tick), upset.lastGuess
+	r.Verdict, r.form, r.Tick, r.guess = HiddenState, t.form, kernel.Some(r.Cause.Tick), disturbed.lastGuess
 	return nil
 }

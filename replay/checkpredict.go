@@ -48,14 +48,11 @@ type misprediction struct {
 }
 
 func (in *checkInput) predictors() []predictor {
-	if len(in.commands) == 0 {
-		return nil
-	}
 	given := map[int64][]kernel.Command{} // by players, and not by the room
 	var players []string
 	var steps []int64 // the keys of given, in order
-	for _, step := range in.stepsWithCommands() {
-		for _, c := range in.commands[step] {
+	for _, step := range in.StepsWithInput() {
+		for _, c := range in.commands(step) {
 			if isPresence(c) {
 				continue
 			}
@@ -91,21 +88,21 @@ func (in *checkInput) predictors() []predictor {
 }
 
 func (in *checkInput) isAlwaysRight(p predictor) bool {
-	return !slices.ContainsFunc(in.stepsWithCommands(), func(step int64) bool { return in.isWrong(p, step) })
+	return !slices.ContainsFunc(in.StepsWithInput(), func(step int64) bool { return in.isWrong(p, step) })
 }
 
 func (in *checkInput) isWrong(p predictor, step int64) bool {
-	return !slices.EqualFunc(p.guess(step), in.commands[step], isSameCommand)
+	return !slices.EqualFunc(p.guess(step), in.commands(step), isSameCommand)
 }
 
 func isSameCommand(a, b kernel.Command) bool {
 	return a.Source == b.Source && a.Seq == b.Seq && a.Type == b.Type
 }
 
-// newUpset runs ahead before each step that the predictor has wrong. That meets
+// newDisturbance runs ahead before each step that the predictor has wrong. That meets
 // the same ticks with the same commands as a peer does, which is always ahead and
 // rolls back when it learns of the mistake.
-func (p predictor) newUpset(guesses int) upset {
+func (p predictor) newDisturbance(guesses int) disturbance {
 	budget := int64(firstPredictedTicks)
 	return func(run *checkRun, step int64) error {
 		budget += predictedTicksPerStep
@@ -119,7 +116,7 @@ func (p predictor) newUpset(guesses int) upset {
 		}
 		ran, faulted, err := run.runAhead(depth, func(i int64) []kernel.Command { return p.guess(step + i) })
 		run.coverage.Mispredictions++
-		if run.trace {
+		if run.traced {
 			run.lastGuess = p.describe(run, step, ran)
 			run.lastGuess.faulted = faulted
 		}
@@ -129,10 +126,10 @@ func (p predictor) newUpset(guesses int) upset {
 
 // describe compares a guess of some ticks with the right commands.
 func (p predictor) describe(run *checkRun, step, ticks int64) *misprediction {
-	first := run.world.Tick() - run.input.origin
+	first := run.World.Tick() - run.input.origin
 	m := &misprediction{kind: p.kind, player: p.player, firstTick: first, lastTick: first + ticks - 1}
 	for i := range ticks {
-		guessed, right := p.guess(step+i), run.input.commands[step+i]
+		guessed, right := p.guess(step+i), run.input.commands(step+i)
 		m.missing = append(m.missing, onlyIn(right, guessed, first+i)...)
 		m.extra = append(m.extra, onlyIn(guessed, right, first+i)...)
 	}

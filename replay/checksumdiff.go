@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay/internal/sumfile"
 	"github.com/molen-sim/molen/value"
@@ -35,10 +36,10 @@ func newChecksumWalk(c *Checksums, w *kernel.World) *checksumWalk {
 	return walk
 }
 
-// step compares the world after a tick. If the fixture's own hash vouches for that
+// step compares the world after a tick. If the fixture's own hash confirms that
 // state, the digests can differ only by the sign of zero or by member order, and a
 // fixture passes over both.
-func (c *checksumWalk) step(tick int64, vouched bool) {
+func (c *checksumWalk) step(tick int64, confirmed bool) {
 	now, then := c.now.next(), c.recorded.Next()
 	if then == nil { // the fixture's "ticks" was raised, which its last hash will tell
 		return
@@ -57,7 +58,7 @@ func (c *checksumWalk) step(tick int64, vouched bool) {
 	switch {
 	case then.State == now.State:
 		c.before = nil
-	case vouched:
+	case confirmed:
 		c.before = c.differing()
 	case tick == 0 && len(c.before) > 0:
 		c.stateTick, c.parts, c.asBuilt = kernel.Some(tick), c.before, true
@@ -107,8 +108,8 @@ func (c *checksumWalk) explain(ctx context.Context, f *Fixture, build Build, r *
 			}
 			continue
 		}
-		traced := newLive(w, true, 1)
-		frame, err := traced.next(ctx)
+		traced := playback.NewLive(w, true, 1, run.Step)
+		frame, err := traced.Next(ctx)
 		if err != nil {
 			return err
 		}
@@ -118,7 +119,7 @@ func (c *checksumWalk) explain(ctx context.Context, f *Fixture, build Build, r *
 		if tick == eventTick {
 			r.Event = c.eventDifference(frame.Acts)
 		}
-		traced.stop()
+		traced.Stop()
 	}
 	return nil
 }
@@ -130,13 +131,13 @@ func (c *checksumWalk) partDifferences(acts []mrec.Act) []partDifference {
 		d := &differences[i]
 		d.tick, d.name = c.stateTick.Or(0), name
 		if c.asBuilt {
-			d.writers = []Writer{{System: stageBuild}}
+			d.writers = []Writer{{System: playback.StageBuild}}
 			continue
 		}
 		firstWrite[name] = len(acts)
 		for at, act := range acts {
-			if partWritten(act) == name && !slices.Contains(d.writers, writerOf(act)) {
-				d.writers, firstWrite[name] = append(d.writers, writerOf(act)), min(firstWrite[name], at)
+			if partWritten(act) == name && !slices.Contains(d.writers, playback.WriterOf(act)) {
+				d.writers, firstWrite[name] = append(d.writers, playback.WriterOf(act)), min(firstWrite[name], at)
 			}
 		}
 	}
@@ -167,7 +168,7 @@ func (c *checksumWalk) eventDifference(acts []mrec.Act) *EventDifference {
 	if len(now) > 0 {
 		d.After = typeJSON(now[0])
 		if i := slices.IndexFunc(acts, func(act mrec.Act) bool { return act.Kind == mrec.Emitted && act.Component == now[0].Name }); i >= 0 {
-			d.Writer = writerOf(acts[i])
+			d.Writer = playback.WriterOf(acts[i])
 			if now[0].Count == 1 {
 				d.After = eventJSON(acts[i])
 			}

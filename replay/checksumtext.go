@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -22,7 +23,7 @@ func describeParts(p *page, parts []partDifference) {
 		switch {
 		case len(writers) == 0:
 			p.line("    %s, which nothing changes in that tick now", d.name)
-		case d.writers[0].System == stageBuild:
+		case d.writers[0].System == playback.StageBuild:
 			p.line("    %s, in %s", d.name, writers[0])
 		default:
 			p.line("    %s, written by %s", d.name, strings.Join(writers, "; "))

@@ -20,17 +20,17 @@ const (
 // the first thing that it is told, so one trial could hide what another would show.
 type trial struct {
 	form form
-	// newUpset readies the trial for one run, in which it mispredicts at most so often.
-	newUpset func(guesses int) upset
+	// newDisturbance readies the trial for one run, in which it mispredicts at most so often.
+	newDisturbance func(guesses int) disturbance
 }
 
 func (in *checkInput) trials() []trial {
 	trials := []trial{
-		{formRestored, func(int) upset { return moveToFreshWorld }},
-		{formRolledBack, func(int) upset { return rollBack }},
+		{formRestored, func(int) disturbance { return moveToFreshWorld }},
+		{formRolledBack, func(int) disturbance { return rollBack }},
 	}
 	for _, p := range in.predictors() {
-		trials = append(trials, trial{formRolledBack, p.newUpset})
+		trials = append(trials, trial{formRolledBack, p.newDisturbance})
 	}
 	return trials
 }
@@ -38,20 +38,20 @@ func (in *checkInput) trials() []trial {
 // moveToFreshWorld does what a player who loads a save, or joins late, does.
 func moveToFreshWorld(run *checkRun, step int64) error {
 	in := run.input
-	every := (in.steps + checkRestores - 1) / checkRestores
-	if step%every != 0 || step == 0 && in.steps > 1 || step >= in.reloadAt {
+	every := (in.Steps + checkRestores - 1) / checkRestores
+	if step%every != 0 || step == 0 && in.Steps > 1 || step >= in.reloadAt {
 		return nil
 	}
-	state, err := run.world.Save()
-	fresh, other := in.blank()
+	state, err := run.World.Save()
+	fresh, other := in.NewWorld()
 	if err := errors.Join(err, other); err != nil {
 		return err
 	}
 	if err := fresh.Load(state); err != nil {
 		return err
 	}
-	sum := run.world.Checksum()
-	run.watch(fresh)
+	sum := run.World.Checksum()
+	run.Watch(fresh)
 	run.expect(sum)
 	return nil
 }
@@ -59,22 +59,22 @@ func moveToFreshWorld(run *checkRun, step int64) error {
 // rollBack runs a few ticks ahead with the right commands.
 func rollBack(run *checkRun, step int64) error {
 	in := run.input
-	_, _, err := run.runAhead(1+(in.steps-step-1)%checkRollback, func(i int64) []kernel.Command { return in.commands[step+i] })
+	_, _, err := run.runAhead(1+(in.Steps-step-1)%checkRollback, func(i int64) []kernel.Command { return in.commands(step + i) })
 	return err
 }
 
 // runAhead runs some ticks unobserved, and rolls them back. A fault ends them early
 // and is no failure: a peer too rolls back a predicted tick that faults, and waits.
 func (run *checkRun) runAhead(depth int64, commands func(i int64) []kernel.Command) (ran int64, faulted bool, err error) {
-	w, sum := run.world, run.world.Checksum()
+	w, sum := run.World, run.World.Checksum()
 	if err := w.Snapshot(&run.snapshot); err != nil {
 		return 0, false, err
 	}
-	run.paused = true
+	run.Paused = true
 	for ; ran < depth && !faulted; ran++ {
 		faulted = w.Step(commands(ran)...) != nil
 	}
-	run.paused = false
+	run.Paused = false
 	if err := w.Restore(&run.snapshot); err != nil {
 		return ran, faulted, err
 	}
@@ -84,8 +84,8 @@ func (run *checkRun) runAhead(depth int64, commands func(i int64) []kernel.Comma
 
 // expect has the whole state compared if a restore has not given it back.
 func (run *checkRun) expect(checksum uint64) {
-	if run.world.Checksum() != checksum {
+	if run.World.Checksum() != checksum {
 		run.badRestore = true
-		run.last.state, _ = run.world.Save() // without it the checksums still differ
+		run.Last.State, _ = run.World.Save() // without it the checksums still differ
 	}
 }

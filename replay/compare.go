@@ -1,226 +1,159 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
+	"io"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
 
-// A comparison walks two traced runs side by side, to their first difference.
-type comparison struct {
-	Options
-	// exact counts the sign of zero and member order, as the checksum does.
-	exact bool
-	// toEvent goes on past a difference in state, to the first in events.
-	toEvent bool
-	origin  int64       // subtracted from the ticks that are reported
-	total   int64       // steps, for progress
-	systems [2][]string // in order, if the builds may differ
-
-	sides     [2]mirror
-	differing map[place][]keyframe.Field
-	steps     int64 // that both runs had
-	unchecked int64 // those for which one has no checksum
-
-	cause    *Cause
-	event    *EventDifference
-	commands kernel.Opt[int64] // the first tick at which they differ
+// Compare says where two recordings, from different machines or builds, first
+// differ. It runs nothing. Only of two traces can it say why. They match only if both
+// have the same ticks.
+func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
+	r := &Report{Verdict: Matched, form: formCompare, Changes: a.Summary().Identity.Changes(b.Summary().Identity), Filter: opts.Filter}
+	c := &comparison{Options: opts, exact: opts.Filter.IsZero(), toEvent: true, total: min(a.Summary().Steps, b.Summary().Steps)}
+	c.systems = [2][]string{a.Summary().Identity.Systems, b.Summary().Identity.Systems}
+	err := errors.Join(a.chunks().CheckVersion(), b.chunks().CheckVersion())
+	r.traced = a.Summary().Trace && b.Summary().Trace
+	switch {
+	case err != nil:
+	case r.traced:
+		err = c.walk(ctx, a.run().Frames(), b.run().Frames())
+		if c.cause != nil {
+			r.Tick = kernel.Some(c.cause.Tick)
+		}
+	case !opts.Filter.IsZero() || opts.OnSpread != nil:
+		err = ErrNoTrace
+	default:
+		err = c.compareDigests(ctx, a, b, r)
+	}
+	if err == nil && c.steps == 0 {
+		err = errors.New("the recordings have no tick in common")
+	}
+	if err == nil && c.unchecked == c.steps && !r.Tick.Present() && (a.Summary().Origin == "") != (b.Summary().Origin == "") {
+		err = errors.New("no tick has a checksum in both recordings, so there is nothing to compare")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.unchecked > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("the states of %d of %d ticks were not compared, for want of a checksum", c.unchecked, c.steps))
+	}
+	c.fill(r)
+	if c.exact { // a filter asks only about the state
+		r.Tick = lesser(r.Tick, c.commands)
+	}
+	if !r.Tick.Present() {
+		if err := compareEnds(a, b, r); err != nil {
+			return nil, err
+		}
+	} else {
+		r.Verdict = NonDeterministic
+		if len(r.Changes) > 0 || c.commands.Present() || !value.Equal(a.Summary().Seed, b.Summary().Seed) {
+			r.Verdict = BehaviorDrift
+		}
+	}
+	r.Ticks = c.steps
+	r.Notes = append(r.Notes, summaryDifferences(a.Summary(), b.Summary())...)
+	return r, nil
 }
 
-func (c *comparison) walk(ctx context.Context, a, b source) error {
-	c.differing = map[place][]keyframe.Field{}
-	for c.cause == nil || c.toEvent && c.event == nil || c.OnSpread != nil {
-		frames, err := c.pair(ctx, a, b)
-		if err != nil {
-			if _, faulted := errors.AsType[*kernel.Fault](err); faulted {
-				return nil // the frame before has said so
-			}
-			return unlessEOF(err)
+// compareEnds gives the verdict on two recordings that agree in the ticks that both have.
+func compareEnds(first, second *Recording, r *Report) error {
+	switch a, b := first.Summary(), second.Summary(); {
+	case a.TickRate != b.TickRate: // which only a filter lets pass
+		r.Verdict, r.Tick = BehaviorDrift, kernel.Some(max(a.FirstTick, b.FirstTick))
+	case a.FirstTick != b.FirstTick:
+		r.Verdict, r.Tick = Partial, kernel.Some(min(a.FirstTick, b.FirstTick))
+	case a.Steps < b.Steps:
+		r.Verdict, r.Tick = Partial, kernel.Some(a.EndTick)
+	case a.Steps > b.Steps:
+		r.Verdict, r.Tick = Partial, kernel.Some(b.EndTick)
+	case a.Complete != b.Complete:
+		r.Verdict = Partial
+	case a.Disputed != b.Disputed:
+		r.Verdict, r.disputed = Disputed, true
+	case a.Origin == matchfile.OriginDesync && b.Origin == matchfile.OriginDesync:
+		x, err := matchfile.ReadDispute(first.chunks())
+		y, other := matchfile.ReadDispute(second.chunks())
+		if err := errors.Join(err, other); err != nil {
+			return err
 		}
-		c.steps++
-		c.step(frames)
-		c.progress(c.steps, c.total)
+		if x.Peers[0].Checksum != y.Peers[0].Checksum {
+			r.Verdict, r.Tick = Desync, kernel.Some(max(x.Tick-1, 0))
+			r.Notes = append(r.Notes, "the peers that wrote these desync reports ended in different states; molen replay of either names the fields")
+		}
 	}
 	return nil
 }
 
-// pair returns the next frames of one tick. At first, one run may have to catch up.
-func (c *comparison) pair(ctx context.Context, sources ...source) (frames [2]*frame, err error) {
-	read := func(side int) {
-		if frames[side], err = sources[side].next(ctx); err == nil && frames[side].state != nil {
-			c.sides[side] = newMirror(frames[side].state)
-		}
+func summaryDifferences(a, b Summary) (notes []string) {
+	if !value.Equal(a.Seed, b.Seed) {
+		notes = append(notes, fmt.Sprintf("the seeds are %s and %s", a.Seed.Brief(), b.Seed.Brief()))
 	}
-	for side := 0; side < 2 && err == nil; side++ {
-		read(side)
+	if a.TickRate != b.TickRate {
+		notes = append(notes, fmt.Sprintf("the tick rates are %d and %d", a.TickRate, b.TickRate))
 	}
-	for err == nil && c.steps == 0 && frames[0].Number != frames[1].Number {
-		behind := 0
-		if frames[1].Number < frames[0].Number {
-			behind = 1
-		}
-		c.sides[behind].follow(frames[behind].Acts)
-		read(behind)
+	if x, y := a.Match.JSON().With(value.Member{Key: "seed"}), b.Match.JSON().With(value.Member{Key: "seed"}); !value.Equal(x, y) {
+		notes = append(notes, fmt.Sprintf("the matches are %s and %s", x.Brief(), y.Brief()))
 	}
-	return frames, err
+	if a.Engine != b.Engine || a.Platform != b.Platform {
+		notes = append(notes, fmt.Sprintf("the first is from %s on %s, the second from %s on %s", a.Engine, a.Platform, b.Engine, b.Platform))
+	}
+	if a.FirstTick != b.FirstTick || a.EndTick != b.EndTick {
+		notes = append(notes, fmt.Sprintf("the first runs from tick %d to %d, the second from %d to %d", a.FirstTick, a.EndTick, b.FirstTick, b.EndTick))
+	}
+	return notes
 }
 
-func (c *comparison) step(frames [2]*frame) {
-	a, b := frames[0], frames[1]
-	tick := a.Number - c.origin
-	if !c.commands.Present() && !sameInput(a.Tick, b.Tick) {
-		c.commands = kernel.Some(tick)
+// compareDigests compares digests, and then the first keyframes that follow a difference.
+func (c *comparison) compareDigests(ctx context.Context, a, b *Recording, r *Report) error {
+	for x, y := a.run().Frames(), b.run().Frames(); !r.Tick.Present(); c.steps++ {
+		frames, err := c.pair(ctx, x, y)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		first, second := frames[0].Tick, frames[1].Tick
+		if unchecked(first) || unchecked(second) {
+			c.unchecked++
+		}
+		if first.Fault != second.Fault {
+			c.cause = &Cause{Tick: first.Number, Faults: [2]string{first.Fault, second.Fault}}
+		}
+		// A match's files hold the commands that were handed in, and others those that ran.
+		if !c.commands.Present() && first.Unheard == second.Unheard && !sameInput(first, second) {
+			c.commands = kernel.Some(first.Number)
+		}
+		if !sameDigests(first, second) || c.commands.Present() && (!first.Digested || !second.Digested) {
+			r.Tick = kernel.Some(first.Number)
+		}
+		c.progress(c.steps, c.total)
 	}
-	if c.event == nil {
-		c.event = c.firstEventDifference(a.Acts, b.Acts, tick)
-	}
-	if c.sides[0] == nil || c.sides[1] == nil || c.cause != nil && c.OnSpread == nil {
-		return
-	}
-	if a.state != nil || b.state != nil {
-		c.compareStates(frames, tick)
-	}
-	before := [2]mirror{{}, {}}
-	for side, f := range frames {
-		c.applyWrites(side, f.Acts, before[side])
-	}
-	for _, p := range allPlaces(before[0], before[1]) { // only these entities have changed
-		c.compareAt(p)
-	}
-	for _, p := range touched(a.Acts, b.Acts) {
-		c.compareAt(p)
-	}
-	if c.cause == nil && (len(c.differing) > 0 || c.event != nil || draws(a.Acts) != draws(b.Acts) || a.Fault != b.Fault) {
-		c.cause = c.blame(frames, before, tick)
-	}
-	if c.cause == nil && c.exact && a.Checksum != b.Checksum {
-		c.cause = &Cause{Tick: tick, Note: "every component is the same, which leaves the order in which entities were created, or the RNG's state"}
-	}
-	if c.OnSpread != nil {
-		c.OnSpread(tick, c.largest())
-	}
-}
-
-// applyWrites keeps in before each entity that it changes, as it was.
-func (c *comparison) applyWrites(side int, acts []mrec.Act, before mirror) {
-	for _, act := range acts {
-		if act.Kind != mrec.Wrote {
+	for _, x := range a.chunks().Chunks {
+		i := slices.IndexFunc(b.chunks().Chunks, func(y mrec.Chunk) bool { return !y.HoldsTicks() && y.Tick == x.Tick })
+		if x.HoldsTicks() || x.Tick < r.Tick.Or(0) || i < 0 {
 			continue
 		}
-		if _, kept := before[act.Entity]; !kept {
-			before[act.Entity] = c.sides[side][act.Entity]
+		before, err := a.chunks().Keyframe(x)
+		after, other := b.chunks().Keyframe(b.chunks().Chunks[i])
+		if err := errors.Join(err, other); err != nil {
+			return err
 		}
-		c.sides[side].apply(act.Write)
-	}
-}
-
-// compareStates compares whole states: those that the runs start from, or that
-// were put there from outside.
-func (c *comparison) compareStates(frames [2]*frame, tick int64) {
-	clear(c.differing)
-	for _, p := range allPlaces(c.sides[0], c.sides[1]) {
-		c.compareAt(p)
-	}
-	fields := c.fields()
-	if a, b := frames[0].state, frames[1].state; a != nil && b != nil && a.Rand != b.Rand {
-		fields = slices.Insert(fields, 0, randField(a, b))
-	}
-	if c.cause == nil && len(fields) > 0 {
-		c.cause = &Cause{Tick: tick, Fields: fields}
-		switch {
-		case c.steps > 1 && (frames[0].reset || frames[1].reset):
-			c.cause.Writer.System = stageOutside
-		case c.steps > 1:
-			c.cause.Writer.System = stageRestore
-		case frames[0].reset || frames[1].reset:
-			c.cause.Note = "the runs already differ before this tick, the first that both have"
-		default:
-			c.cause.Writer.System = stageBuild
+		r.Diff = slices.DeleteFunc(keyframe.Diff(before, after), func(d keyframe.Difference) bool { return d.Entity == keyframe.WorldEntity && d.Component == "engine" })
+		r.diffTick = x.Tick
+		if len(r.Diff) > 0 {
+			break
 		}
 	}
-}
-
-func randField(a, b *kernel.State) keyframe.Field {
-	words := func(s *kernel.State) value.Value {
-		return value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
-	}
-	return keyframe.Field{Entity: keyframe.WorldEntity, Path: []string{"rng"}, Before: words(a), After: words(b)}
-}
-
-func (c *comparison) compareAt(p place) {
-	if fields := c.fieldsAt(p, c.sides); len(fields) > 0 {
-		c.differing[p] = fields
-	} else {
-		delete(c.differing, p)
-	}
-}
-
-func (c *comparison) fieldsAt(p place, sides [2]mirror) []keyframe.Field {
-	if a, b := sides[0][p.entity], sides[1][p.entity]; a.Defined() != b.Defined() {
-		if p.component != "" {
-			return nil // that the entity is missing says it all
-		}
-		return []keyframe.Field{{Entity: p.entity, Before: a, After: b}}
-	}
-	d := keyframe.Difference{Entity: cmp.Or(p.entity, keyframe.WorldEntity), Component: p.component, Before: sides[0].at(p), After: sides[1].at(p)}
-	return slices.DeleteFunc(c.Filter.Fields(d), func(f keyframe.Field) bool { return !c.exact && value.Equal(f.Before, f.After) })
-}
-
-// fields returns all that differs now, by entity and component.
-func (c *comparison) fields() (fields []keyframe.Field) {
-	for _, p := range slices.SortedFunc(maps.Keys(c.differing), func(a, b place) int {
-		return cmp.Or(value.Compare(a.entity, b.entity), value.Compare(a.component, b.component))
-	}) {
-		fields = append(fields, c.differing[p]...)
-	}
-	return fields
-}
-
-// largest returns the zero Field if nothing differs.
-func (c *comparison) largest() (largest keyframe.Field) {
-	for i, f := range c.fields() {
-		if i == 0 || f.Distance() > largest.Distance() {
-			largest = f
-		}
-	}
-	return largest
-}
-
-func touched(lists ...[]mrec.Act) (places []place) {
-	for _, act := range slices.Concat(lists...) {
-		if act.Kind == mrec.Wrote {
-			places = append(places, place{act.Entity, act.Component})
-		}
-	}
-	return places
-}
-
-func sameInput(a, b *mrec.Tick) bool {
-	return slices.EqualFunc(a.Commands, b.Commands, func(x, y kernel.Command) bool {
-		return x.Source == y.Source && x.Seq == y.Seq && x.Tick == y.Tick && x.Type == y.Type && value.Identical(x.Payload, y.Payload)
-	})
-}
-
-func sameDigests(a, b *mrec.Tick) bool {
-	if a.Fault != b.Fault || !a.Digested || !b.Digested {
-		return a.Fault == b.Fault
-	}
-	return a.Checksum == b.Checksum && (a.Unheard || b.Unheard || sameEvents(a, b))
-}
-
-func sameEvents(a, b *mrec.Tick) bool { return a.Events == b.Events && a.EventDigest == b.EventDigest }
-
-// fill puts what was found into a report.
-func (c *comparison) fill(r *Report) {
-	r.Cause, r.Event = c.cause, c.event
-	if tick, differ := c.commands.Get(); differ {
-		r.noteInput("the two runs were given different commands, first at tick %d", tick)
-	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -15,8 +16,8 @@ import (
 // maxDesyncFields is how many fields the report of a desync keeps.
 const maxDesyncFields = 1000
 
-// A hearing weighs two peers that disagree against a rerun of their last ticks.
-type hearing struct {
+// A desyncAnalysis compares two peers that disagree with a rerun of their last ticks.
+type desyncAnalysis struct {
 	matchfile.Dispute
 	rerun   *rerun    // nil if there was none
 	doubt   string    // why nobody can be called wrong; "" if they can
@@ -30,33 +31,34 @@ type rerun struct {
 	checksum uint64
 	state    *kernel.State
 	identity kernel.Identity
-	writes   map[place]Write // the last to each
+	writes   map[playback.Place]Write // the last to each
 }
 
-// judge reads a desync report.
-func (r *Recording) judge(ctx context.Context, build Build) (*Report, error) {
-	dispute, err := matchfile.ReadDispute(r.file)
+// explainDesync reads a desync report.
+func (r *Recording) explainDesync(ctx context.Context, build Build) (*Report, error) {
+	dispute, err := matchfile.ReadDispute(r.chunks())
 	if err != nil {
 		return nil, err
 	}
-	h, tick := &hearing{Dispute: dispute}, max(dispute.Tick-1, 0)
+	d, tick := &desyncAnalysis{Dispute: dispute}, max(dispute.Tick-1, 0)
 	report := &Report{
-		Verdict: Desync, Ticks: r.summary.Steps, Tick: kernel.Some(tick), Cause: &Cause{Tick: tick},
-		form: formRecording, hearing: h, cut: !r.summary.Complete, disputed: r.summary.Disputed,
+		Verdict: Desync, Ticks: r.Summary().Steps, Tick: kernel.Some(tick), Cause: &Cause{Tick: tick},
+		form: formRecording, desync: d, cut: !r.Summary().Complete, disputed: r.Summary().Disputed,
 	}
-	if h.doubt = h.try(ctx, r, build, report); ctx.Err() != nil {
+	d.doubt = d.try(ctx, r, build, report)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	for _, p := range h.Peers {
-		if h.wrong(p) {
+	for _, p := range d.Peers {
+		if d.wrong(p) {
 			report.Wrong = append(report.Wrong, p.Name)
 		}
 	}
-	h.explain(report)
-	if r.summary.Steps > 1 {
-		report.Notes = append(report.Notes, fmt.Sprintf("the difference may have begun as early as tick %d, where the file starts", r.summary.FirstTick))
+	d.explain(report)
+	if r.Summary().Steps > 1 {
+		report.Notes = append(report.Notes, fmt.Sprintf("the difference may have begun as early as tick %d, where the file starts", r.Summary().FirstTick))
 	}
-	if h.Excerpts {
+	if d.Excerpts {
 		report.Notes = append(report.Notes, "to bound the file's size, its states hold only the first entities that differ")
 	}
 	if report.disputed {
@@ -65,16 +67,16 @@ func (r *Recording) judge(ctx context.Context, build Build) (*Report, error) {
 	return report, nil
 }
 
-func (h *hearing) wrong(p matchfile.Peer) bool {
-	return h.doubt == "" && p.Checksum != h.rerun.checksum
+func (d *desyncAnalysis) wrong(p matchfile.Peer) bool {
+	return d.doubt == "" && p.Checksum != d.rerun.checksum
 }
 
-// try makes the rerun, and returns what keeps it from being the judge, or "".
-func (h *hearing) try(ctx context.Context, r *Recording, build Build, report *Report) (doubt string) {
+// try makes the rerun, and returns why it cannot tell which peer was wrong, or "".
+func (d *desyncAnalysis) try(ctx context.Context, r *Recording, build Build, report *Report) (doubt string) {
 	switch {
-	case h.NoRun:
+	case d.NoRun:
 		return "the last agreed state and the inputs were left out, to bound the file's size"
-	case r.summary.Steps == 0 && r.summary.Keyframes > 0:
+	case r.Summary().Steps == 0 && r.Summary().Keyframes > 0:
 		return "the file holds no tick to run"
 	case build == nil:
 		return "that needs the scene, given with --scene, or the game's own program"
@@ -83,11 +85,11 @@ func (h *hearing) try(ctx context.Context, r *Recording, build Build, report *Re
 	if err != nil {
 		return fmt.Sprintf("the rerun failed: %v", err)
 	}
-	h.rerun = first
-	if report.Changes = r.summary.Identity.Changes(first.identity); len(report.Changes) > 0 {
+	d.rerun = first
+	if report.Changes = r.Summary().Identity.Changes(first.identity); len(report.Changes) > 0 {
 		return "the rerun's world is not the one that the match was played in"
 	}
-	if a, b := h.Peers[0].State, h.Peers[1].State; a != nil && b != nil && b.Identity().StateFormat != 0 {
+	if a, b := d.Peers[0].State, d.Peers[1].State; a != nil && b != nil && b.Identity().StateFormat != 0 {
 		if report.Changes = a.Identity().Changes(b.Identity()); len(report.Changes) > 0 {
 			return "the peers played in different worlds"
 		}
@@ -99,92 +101,95 @@ func (h *hearing) try(ctx context.Context, r *Recording, build Build, report *Re
 }
 
 func (r *Recording) rerun(ctx context.Context, build Build) (*rerun, error) {
-	now, err := r.playing(ctx, build, true)
+	now, err := startLive(ctx, r.run(), build, true)
 	if err != nil {
 		return nil, err
 	}
-	writes := map[place]Write{}
-	for range r.summary.Steps {
-		f, err := now.next(ctx)
+	writes := map[playback.Place]Write{}
+	for range r.Summary().Steps {
+		f, err := now.Next(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, act := range f.Acts {
 			if act.Kind == mrec.Wrote {
-				writes[place{act.Entity, act.Component}] = Write{Tick: f.Number, Writer: writerOf(act)}
+				writes[playback.Place{Entity: act.Entity, Component: act.Component}] = Write{Tick: f.Number, Writer: playback.WriterOf(act)}
 			}
 		}
 	}
-	if err := now.world.Fault(); err != nil {
+	if err := now.World.Fault(); err != nil {
 		return nil, err
 	}
-	state, err := now.world.Save()
-	return &rerun{now.world.Checksum(), state, now.world.Identity(), writes}, err
+	state, err := now.World.Save()
+	return &rerun{now.World.Checksum(), state, now.World.Identity(), writes}, err
 }
 
 // explain gives the report's cause its fields, and the writer of the first.
-func (h *hearing) explain(report *Report) {
+func (d *desyncAnalysis) explain(report *Report) {
 	cause := report.Cause
-	states, found := h.states()
+	states, found := d.states()
 	switch {
-	case !found && h.NoStates:
+	case !found && d.NoStates:
 		cause.Note = "no field can be named: the states were left out, to bound the file's size"
 		return
 	case !found:
 		cause.Note = "no field can be named: the file lacks a peer's state of that tick"
 		return
-	case states[0].Tick != h.Tick:
+	case states[0].Tick != d.Tick:
 		cause.Note = fmt.Sprintf("these are their states after tick %d, the first that both kept", states[0].Tick-1)
 	}
 	fields := stateFields(states[0], states[1])
-	if h.fields = len(fields); h.fields == 0 {
+	d.fields = len(fields)
+	if d.fields == 0 {
 		cause.Note = "no field can be named: the states are the same, so a checksum was wrong, or a state changed after its checksum was taken"
 		return
 	}
-	if cause.Fields = fields[:min(len(fields), maxDesyncFields)]; h.rerun == nil {
+	cause.Fields = fields[:min(len(fields), maxDesyncFields)]
+	if d.rerun == nil {
 		return
 	}
-	at := place{entity: fields[0].Entity}
-	if at.entity == keyframe.WorldEntity {
-		at.entity = ""
+	at := playback.Place{Entity: fields[0].Entity}
+	if at.Entity == keyframe.WorldEntity {
+		at.Entity = ""
 	}
 	if len(fields[0].Path) > 0 {
-		at.component = fields[0].Path[0]
+		at.Component = fields[0].Path[0]
 	}
-	if write, wrote := h.rerun.writes[at]; wrote {
-		cause.Writer, h.written = write.Writer, kernel.Some(write.Tick)
+	if write, wrote := d.rerun.writes[at]; wrote {
+		cause.Writer, d.written = write.Writer, kernel.Some(write.Tick)
 	}
 }
 
-// states finds the best two to compare. The rerun's stands in for that of a peer
-// with its checksum, and failing that speaks for itself.
-func (h *hearing) states() (states [2]*kernel.State, found bool) {
-	for i, p := range h.Peers {
-		if h.labels[i] = p.Name; p.State != nil && p.State.Tick() == h.Tick {
+// states finds the best two to compare. The rerun's state replaces the missing one of a peer
+// with the same checksum. Failing that, the wrong peer's is compared with the rerun's.
+func (d *desyncAnalysis) states() (states [2]*kernel.State, found bool) {
+	for i, p := range d.Peers {
+		d.labels[i] = p.Name
+		if p.State != nil && p.State.Tick() == d.Tick {
 			states[i] = p.State.State()
-		} else if h.rerun != nil && !h.Excerpts && p.Checksum == h.rerun.checksum {
-			states[i] = h.rerun.state
+		} else if d.rerun != nil && !d.Excerpts && p.Checksum == d.rerun.checksum {
+			states[i] = d.rerun.state
 		}
 	}
 	missing := slices.Index(states[:], nil)
 	if missing < 0 {
 		return states, true
 	}
-	if a, b := h.Peers[0].State, h.Peers[1].State; a != nil && b != nil && a.Tick() == b.Tick() {
+	if a, b := d.Peers[0].State, d.Peers[1].State; a != nil && b != nil && a.Tick() == b.Tick() {
 		return [2]*kernel.State{a.State(), b.State()}, true
 	}
-	if states[1-missing] == nil || !h.wrong(h.Peers[1-missing]) {
+	if states[1-missing] == nil || !d.wrong(d.Peers[1-missing]) {
 		return states, false
 	}
-	states[missing], h.labels[missing] = h.rerun.state, "the rerun"
+	states[missing], d.labels[missing] = d.rerun.state, "the rerun"
 	return states, true
 }
 
 // stateFields lists all that a checksum tells apart: first in entities, then in
 // the world.
 func stateFields(a, b *kernel.State) []keyframe.Field {
-	c := &comparison{exact: true, sides: [2]mirror{newMirror(a), newMirror(b)}, differing: map[place][]keyframe.Field{}}
-	for _, p := range allPlaces(c.sides[0], c.sides[1]) {
+	c := &comparison{exact: true, sides: [2]playback.Mirror{playback.NewMirror(a), playback.NewMirror(b)}, differing: map[playback.Place][]keyframe.Field{}}
+	for _, p := range playback.AllPlaces(c.sides[0], c.sides[1]) {
 		c.compareAt(p)
 	}
 	var entities, world []keyframe.Field
@@ -210,7 +215,7 @@ func stateFields(a, b *kernel.State) []keyframe.Field {
 	return append(entities, world...)
 }
 
-func idsAlsoIn(s *kernel.State, other mirror) (ids []string) {
+func idsAlsoIn(s *kernel.State, other playback.Mirror) (ids []string) {
 	for _, e := range s.Entities {
 		if other[e.ID].Defined() {
 			ids = append(ids, e.ID)

@@ -23,7 +23,7 @@ type digester struct {
 
 	// Since the last record.
 	events uint64
-	types  []eventTally   // in the order they were first heard
+	types  []eventTally   // in the order they were first emitted
 	typeAt map[string]int // indexes types
 }
 
@@ -35,13 +35,13 @@ type eventTally struct {
 
 func newDigester(w *kernel.World) *digester {
 	d := &digester{world: tooling.Of(w), typeAt: map[string]int{}}
-	w.Observe(kernel.Observer{Event: d.hear})
+	w.Observe(kernel.Observer{Event: d.onEvent})
 	return d
 }
 
-func (d *digester) hear(e *kernel.Event) {
-	i, heard := d.typeAt[e.Type]
-	if !heard {
+func (d *digester) onEvent(e *kernel.Event) {
+	i, seen := d.typeAt[e.Type]
+	if !seen {
 		i = len(d.types)
 		d.types, d.typeAt[e.Type] = append(d.types, eventTally{name: e.Type}), i
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -14,17 +15,17 @@ func (c *comparison) firstEventDifference(a, b []mrec.Act, tick int64) *EventDif
 		case len(a) == 0 && len(b) == 0:
 			return nil
 		case len(a) == 0:
-			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), After: eventJSON(b[0])}
 		case len(b) == 0:
-			return &EventDifference{Tick: tick, Writer: writerOf(a[0]), Before: eventJSON(a[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), Before: eventJSON(a[0])}
 		case c.sameEvent(a[0], b[0]):
 			a, b = a[1:], b[1:]
 		case c.followsAtOnce(a, b):
-			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), After: eventJSON(b[0])}
 		case c.followsAtOnce(b, a):
-			return &EventDifference{Tick: tick, Writer: writerOf(a[0]), Before: eventJSON(a[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), Before: eventJSON(a[0])}
 		default:
-			return &EventDifference{Tick: tick, Writer: writerOf(b[0]), Before: eventJSON(a[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), Before: eventJSON(a[0]), After: eventJSON(b[0])}
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -94,21 +95,15 @@ func (f *Fixture) read(doc value.Value) (err error) {
 	if f.Keyframe, err = keyframe.FromJSON(doc.Get("initialKeyframe")); err != nil {
 		return value.Within(document.FirstIssue(err), "initialKeyframe")
 	}
-	if saved, seed := f.Keyframe.Config().Seed, f.match().Seed; seed.Defined() && !value.Equal(seed, saved) {
+	if saved, seed := f.Keyframe.Config().Seed, f.run().WorldMatch().Seed; seed.Defined() && !value.Equal(seed, saved) {
 		return value.Within(value.Mismatch("the initial keyframe's seed, "+saved.Brief(), seed), "seed")
 	}
 	return nil
 }
 
-// match is what the fixture's world is built for.
-func (f *Fixture) match() kernel.Match {
-	m := f.Match
-	m.Seed = value.Value{}
-	if f.Keyframe != nil && m.JSON().Len() == 0 {
-		m = f.Keyframe.Config().Match
-	}
-	m.Seed = value.Merge(f.Match.Seed, f.Seed)
-	return m
+// run returns what there is to play in the fixture.
+func (f *Fixture) run() *playback.Fixture {
+	return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands}
 }
 
 // CommandsFromJSON checks and reads a file of commands: an array of them, or an

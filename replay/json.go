@@ -78,12 +78,12 @@ func (r *Report) JSON() value.Value {
 	)
 }
 
-func (w Writer) json(tick int64) value.Value {
+func writerJSON(w Writer, tick int64) value.Value {
 	return value.Object(value.M("tick", value.Int(tick)), value.M("system", optionalText(w.System)), value.M("script", optionalText(w.Script)))
 }
 
 func (d partDifference) json() value.Value {
-	writer := func(w Writer) value.Value { return w.json(d.tick) }
+	writer := func(w Writer) value.Value { return writerJSON(w, d.tick) }
 	return value.Object(value.M("name", value.String(d.name)), value.M("tick", value.Int(d.tick)), value.M("writers", list(d.writers, writer)))
 }
 
@@ -102,7 +102,7 @@ func (c *Cause) json() value.Value {
 	if c.Faults[0] != c.Faults[1] {
 		faults = value.Object(pairJSON(optionalText(c.Faults[0]), optionalText(c.Faults[1]))...)
 	}
-	return c.Writer.json(c.Tick).With(
+	return writerJSON(c.Writer, c.Tick).With(
 		value.M("fields", list(c.Fields, fieldJSON)), value.M("draws", draws), value.M("fault", faults), value.M("note", optionalText(c.Note)))
 }
 
@@ -118,7 +118,7 @@ func (e *EventDifference) json() value.Value {
 	if e == nil {
 		return value.Value{}
 	}
-	return e.Writer.json(e.Tick).With(pairJSON(e.Before, e.After)...)
+	return writerJSON(e.Writer, e.Tick).With(pairJSON(e.Before, e.After)...)
 }
 
 func differenceJSON(d keyframe.Difference) value.Value {

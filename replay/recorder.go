@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
@@ -33,7 +35,7 @@ type RecordOptions struct {
 // commands of each step, however they came, and what they led to. If the world
 // is changed from outside, by a load for one, the recording holds the new state.
 type Recorder struct {
-	meter    *meter
+	tracer   *playback.Tracer
 	file     *mrec.Writer
 	err      error
 	checksum uint64 // what playing gives at this point
@@ -64,33 +66,33 @@ func NewRecorder(out io.Writer, w *kernel.World, opts RecordOptions) (*Recorder,
 		return nil, err
 	}
 	r := &Recorder{file: file, senders: map[string]int64{}}
-	r.meter = newMeter(w, opts.Trace, r.writeTick)
-	r.meter.before, r.meter.settled = r.noticeChange, r.settle
+	r.tracer = playback.NewTracer(w, opts.Trace, r.writeTick)
+	r.tracer.Before, r.tracer.AfterMessage = r.noticeChange, r.afterMessage
 	if opts.FromKeyframe || w.Tick() > 0 {
 		r.writeKeyframe(mrec.Reset)
 	} else {
 		r.writeKeyframe(mrec.Keyframe)
 	}
 	if r.err != nil {
-		r.meter.stop()
+		r.tracer.Stop()
 		return nil, r.err
 	}
 	return r, nil
 }
 
 func (r *Recorder) noticeChange() {
-	if w := r.meter.world; w.Fault() == nil && w.Checksum() != r.checksum {
+	if w := r.tracer.World; w.Fault() == nil && w.Checksum() != r.checksum {
 		r.reset = true
-		r.meter.forget()
+		r.tracer.Forget()
 		r.writeKeyframe(mrec.Reset)
 	}
 }
 
-// settle follows a message. Playing sends those for plugins ahead of a reset, so
-// one that follows a reset calls for another, which covers whatever it did.
-func (r *Recorder) settle() {
-	r.checksum = r.meter.world.Checksum()
-	if sent := r.meter.tick.Messages; r.reset && len(sent) > 0 && sent[len(sent)-1].Plugin != "" {
+// afterMessage notes what playing gives after a message. Playing sends those for plugins ahead
+// of a reset, so one that follows a reset calls for another reset, which covers whatever it did.
+func (r *Recorder) afterMessage(sent []kernel.Message) {
+	r.checksum = r.tracer.World.Checksum()
+	if r.reset && len(sent) > 0 && sent[len(sent)-1].Plugin != "" {
 		r.checksum = ^r.checksum
 	}
 }
@@ -107,16 +109,17 @@ func (r *Recorder) writeTick(t *mrec.Tick) {
 }
 
 func (r *Recorder) writeKeyframe(kind mrec.Kind) {
-	w := r.meter.world
+	w := r.tracer.World
 	var k *keyframe.Keyframe
 	var err error
 	take := func() { k, err = keyframe.Take(w) }
 	if kind == mrec.Reset {
 		take()
 	} else {
-		r.meter.tools.WithoutPending(take) // or a long log would be encoded again for every keyframe
+		tooling.Of(w).WithoutPending(take) // or a long log would be encoded again for every keyframe
 	}
-	if r.err = cmp.Or(r.err, err); r.err != nil {
+	r.err = cmp.Or(r.err, err)
+	if r.err != nil {
 		return
 	}
 	if kind == mrec.Reset {
@@ -156,15 +159,15 @@ func (r *Recorder) Flush() error { return cmp.Or(r.err, r.file.Flush()) }
 // Close stops recording, and marks the recording as complete. It does not close
 // the writer.
 func (r *Recorder) Close() error {
-	if r.meter.stop == nil {
+	if r.tracer.Stop == nil {
 		return r.err
 	}
-	r.meter.stop()
-	r.meter.stop = nil
+	r.tracer.Stop()
+	r.tracer.Stop = nil
 	end := value.Object()
-	if w := r.meter.world; w.Fault() == nil {
+	if w := r.tracer.World; w.Fault() == nil {
 		end = value.Object(value.M("stateHash", value.String(w.Hash())))
 	}
-	r.err = cmp.Or(r.err, r.file.JSON(mrec.End, r.meter.world.Tick(), end))
+	r.err = cmp.Or(r.err, r.file.JSON(mrec.End, r.tracer.World.Tick(), end))
 	return r.err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -31,7 +32,7 @@ type RefereeOptions struct {
 type Ruling struct {
 	World *kernel.World
 	// Checked is the tick of the last state that had a checksum, or the world's if a
-	// later one had. Nothing in the file vouches for the commands from there to the
+	// later one had. Nothing in the file confirms the commands from there to the
 	// world's tick.
 	Checked int64
 }
@@ -42,16 +43,16 @@ type Ruling struct {
 //
 // That shows the file to be a possible match, and not that anyone played it.
 func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOptions) (Ruling, error) {
-	if err := cmp.Or(r.file.CheckVersion(), r.admissible(opts.End)); err != nil {
+	if err := cmp.Or(r.chunks().CheckVersion(), r.checkChunks(opts.End)); err != nil {
 		return Ruling{}, err
 	}
-	end := cmp.Or(opts.End, r.summary.EndTick)
+	end := cmp.Or(opts.End, r.Summary().EndTick)
 	ruling, err := r.refereeUntil(ctx, build, end, opts.Progress)
 	if err != nil || ruling.Checked == end {
 		return ruling, err
 	}
 	// A relay writes no checksums while a player is silent. A second world runs on to the next.
-	next, err := r.nextChecked(end)
+	next, err := r.nextChecked(ctx, end)
 	if err == nil && next > end {
 		ruling.Checked = end
 		_, err = r.refereeUntil(ctx, build, next, opts.Progress)
@@ -63,46 +64,40 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 }
 
 // nextChecked returns the tick of the first state after from that has a checksum, or 0.
-func (r *Recording) nextChecked(from int64) (int64, error) {
-	for _, c := range r.file.Chunks {
-		if !c.HoldsTicks() || c.Tick+c.Count <= from {
-			continue
-		}
-		ticks, err := r.file.Ticks(c)
-		for err == nil && ticks.More() {
-			var t *mrec.Tick
-			if t, err = ticks.Next(); err == nil && t.Digested && t.Number >= from {
-				return t.Number + 1, nil
-			}
-		}
+func (r *Recording) nextChecked(ctx context.Context, from int64) (int64, error) {
+	for frames := r.run().Frames(); ; {
+		f, err := frames.Next(ctx)
 		if err != nil {
-			return 0, err
+			return 0, playback.UnlessEOF(err)
+		}
+		if f.Digested && f.Number >= from {
+			return f.Number + 1, nil
 		}
 	}
-	return 0, nil
 }
 
 func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, progress func(done, total int64)) (Ruling, error) {
-	w, err := build(r.summary.Match)
+	w, err := build(r.Summary().Match)
 	if err != nil {
 		return Ruling{}, err
 	}
-	if changes := r.summary.Identity.Changes(w.Identity()); len(changes) > 0 {
+	if changes := r.Summary().Identity.Changes(w.Identity()); len(changes) > 0 {
 		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
 	}
-	last, _ := matchfile.ReadEnding(r.file.End)
+	last, _ := matchfile.ReadEnding(r.chunks().End)
 	run := refereeRun{Recording: r, end: end, last: last.Or(matchfile.Checksum{Tick: -1}), progress: progress}
-	if run.World, err = r.file.Start(w); err != nil {
+	if run.World, err = r.run().AsRecorded(w); err != nil {
 		return Ruling{}, err
 	}
-	events := newMeter(run.World, false, func(t *mrec.Tick) { run.played = mrec.Tick{Events: t.Events, EventDigest: t.EventDigest} })
-	defer events.stop()
-	for _, c := range r.file.Chunks {
+	events := playback.NewTracer(run.World, false, func(t *mrec.Tick) { run.played = mrec.Tick{Events: t.Events, EventDigest: t.EventDigest} })
+	defer events.Stop()
+	frames := r.run().Frames()
+	for _, c := range r.chunks().Chunks {
 		switch {
 		case c.Tick > run.end:
 			return run.Ruling, nil
 		case c.HoldsTicks():
-			err = run.playTicks(ctx, c)
+			err = run.playTicks(ctx, frames, min(c.Count, run.end-c.Tick))
 		default:
 			err = run.compareKeyframe(c)
 		}
@@ -117,10 +112,10 @@ func refusal(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrRefused, fmt.Sprintf(format, args...))
 }
 
-// admissible refuses what shows without playing. It comes first, since starting a
+// checkChunks refuses what shows without playing. It comes first, since starting a
 // recording that has reloads would run their scripts.
-func (r *Recording) admissible(end int64) error {
-	s := r.summary
+func (r *Recording) checkChunks(end int64) error {
+	s := r.Summary()
 	if s.Origin == matchfile.OriginFault || s.Origin == matchfile.OriginDesync {
 		return refusal("it is the report of a %s, and not a whole match", s.Origin)
 	}
@@ -128,7 +123,7 @@ func (r *Recording) admissible(end int64) error {
 		return refusal("it does not say which game it was made with")
 	}
 	next := int64(0)
-	for _, c := range r.file.Chunks {
+	for _, c := range r.chunks().Chunks {
 		switch {
 		case c.Kind == mrec.Reset:
 			return refusal("a keyframe replaces the state at tick %d; only commands may change it", c.Tick)
@@ -160,25 +155,27 @@ type refereeRun struct {
 	progress func(done, total int64)
 }
 
-func (run *refereeRun) playTicks(ctx context.Context, c mrec.Chunk) error {
-	ticks, err := run.file.Ticks(c)
-	for err == nil && ticks.More() && run.World.Tick() < run.end {
-		var t *mrec.Tick
-		if t, err = ticks.Next(); err == nil {
-			err = cmp.Or(run.playTick(t), ctx.Err())
+func (run *refereeRun) playTicks(ctx context.Context, frames playback.Source, count int64) error {
+	for range count {
+		f, err := frames.Next(ctx)
+		if err == nil {
+			err = run.playTick(f.Tick)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // playTick passes over the recorded rejections of commands: they are events with
 // any payload, so a state that depends on one does not follow from the commands.
 // The events of a tick that has one cannot be compared.
 func (run *refereeRun) playTick(t *mrec.Tick) error {
-	if slices.ContainsFunc(t.Messages, func(m kernel.Message) bool { return m.Plugin != "" }) {
+	if (playback.Input{Messages: t.Messages}).HasReload() {
 		return refusal("a reload changes the game at tick %d; only commands may change it", t.Number)
 	}
-	seats := run.summary.Match.Seats
+	seats := run.Summary().Match.Seats
 	for _, c := range t.Commands {
 		if len(seats) > 0 && !slices.Contains(seats, c.Source) {
 			return refusal("a command of tick %d is from %.64q, which has no seat", t.Number, c.Source)
@@ -206,7 +203,7 @@ func (run *refereeRun) playTick(t *mrec.Tick) error {
 // compareKeyframe checks a keyframe that playing does not need, since a seek would
 // show it as part of the match.
 func (run *refereeRun) compareKeyframe(c mrec.Chunk) error {
-	recorded, err := run.file.JSON(c)
+	recorded, err := run.chunks().JSON(c)
 	if err != nil {
 		return err
 	}

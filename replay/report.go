@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
-	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -32,7 +32,7 @@ type Options struct {
 	Filter keyframe.Filter
 	// Trace is one of the run that a fixture expects.
 	Trace *Recording
-	// Progress hears how far the work is. The total can grow.
+	// Progress is told how far the work is. The total can grow.
 	Progress func(done, total int64)
 	// OnSpread is given by [Compare] the largest difference after each tick, or
 	// the zero Field if there is none.
@@ -92,7 +92,7 @@ type Report struct {
 	uncheckedRun int64             // how many of those came after the last that had one
 	shortestGap  kernel.Opt[int64] // the fewest that came before a tick with one
 	missedLast   bool              // the run did not give the checksum at the end of a relay's file
-	hearing      *hearing          // of a desync
+	desync       *desyncAnalysis   // nil unless the file is a desync report
 }
 
 // A form says what was compared with what.
@@ -142,42 +142,6 @@ type EventDifference struct {
 	byType bool // it was found by checksums
 }
 
-// A Writer is who did something: a script, or else a system.
-type Writer struct {
-	// System is the one that was running. Outside the systems it is "$commands",
-	// "$messages", "$build", "$restore" or "$outside".
-	System string
-	Script string
-}
-
-const (
-	stageBuild   = "$build"
-	stageOutside = "$outside"
-	stageRestore = "$restore"
-)
-
-func writerOf(act mrec.Act) Writer { return Writer{act.Stage, act.Script} }
-
-func (w Writer) String() string {
-	where, special := map[string]string{
-		mrec.StageCommands: "a command handler",
-		mrec.StageMessages: "a rejected command or a reload",
-		stageBuild:         "the world as built",
-		stageOutside:       "a change from outside",
-		stageRestore:       "the restore itself",
-		"":                 "no system",
-	}[w.System]
-	if !special {
-		where = fmt.Sprintf("system %q", w.System)
-	}
-	switch {
-	case w.Script == "":
-		return where
-	case w.System == "scripts":
-		return fmt.Sprintf("script %q", w.Script)
-	}
-	if w.System == mrec.StageCommands {
-		return fmt.Sprintf("script %q, handling a command", w.Script)
-	}
-	return fmt.Sprintf("script %q, called from %s", w.Script, where)
-}
+// A Writer is who did something: its Script, or else its System. Outside the systems, System
+// is "$commands", "$messages", "$build", "$restore" or "$outside".
+type Writer = playback.Writer

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay/internal/sumfile"
 	"github.com/molen-sim/molen/value"
 )
 
-// Build makes a fresh world for a match, which it passes on as [kernel.Config].Match.
-type Build func(match kernel.Match) (*kernel.World, error)
+// Build is a func(kernel.Match) (*kernel.World, error). It makes a fresh world for a match,
+// which it passes on as [kernel.Config].Match.
+type Build = playback.Build
 
 // A Run is a fixture's world, with the whole log queued.
 type Run struct {
@@ -25,15 +27,11 @@ type Run struct {
 // Start readies a run of the fixture, for the caller to step. A nil build
 // means a world with no plugin, made from the fixture's keyframe alone.
 func (f *Fixture) Start(build Build) (*Run, error) {
-	w, err := f.world(build)
-	if err != nil {
+	p, err := f.run().Start(context.Background(), build)
+	if p == nil {
 		return nil, err
 	}
-	if f.Keyframe != nil {
-		if err := f.Keyframe.Load(w); err != nil {
-			return nil, fmt.Errorf("cannot load the keyframe: %w", err)
-		}
-	}
+	w := p.World
 	run := &Run{World: w}
 	w.On("*", func(*kernel.Event) error {
 		if !w.Rehearsing() {
@@ -41,20 +39,7 @@ func (f *Fixture) Start(build Build) (*Run, error) {
 		}
 		return nil
 	})
-	return run, w.SubmitLog(f.Commands)
-}
-
-func (f *Fixture) world(build Build) (*kernel.World, error) {
-	switch {
-	case build != nil:
-		return build(f.match())
-	case f.Keyframe != nil:
-		if content := f.Keyframe.Content(); len(content) > 0 {
-			return kernel.New(f.Keyframe.Config(), content.Plugin())
-		}
-		return kernel.New(f.Keyframe.Config())
-	}
-	return nil, fmt.Errorf(`the fixture has neither "scene" nor "initialKeyframe", so only its own Go program can run it`)
+	return run, err
 }
 
 // Step runs one tick, unless ctx is done.
@@ -93,7 +78,7 @@ func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts
 		}
 		finish = recorder.Close
 	}
-	judge, digests, hashEachTick := f.assertions.Watch(w), newDigester(w), f.queueIsShort()
+	checkAssertions, digests, hashEachTick := f.assertions.Watch(w), newDigester(w), f.queueIsShort()
 	var hashes []string
 	var records sumfile.File
 	records.Append(digests.next())
@@ -107,7 +92,7 @@ func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts
 		records.Append(digests.next())
 		opts.progress(i+1, f.Ticks)
 	}
-	if results := judge(); assertion.Failed(results) > 0 {
+	if results := checkAssertions(); assertion.Failed(results) > 0 {
 		return fmt.Errorf("not recorded, since the run breaks the fixture's assertions:\n%s", strings.TrimSpace(assertion.Format(results)))
 	}
 	f.Expected = &Expected{StateHash: w.Hash(), EventCount: kernel.Some(run.Events), TickHashes: hashes}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -55,7 +56,7 @@ func shown(v value.Value) string {
 func (r *Report) String() string {
 	p := &page{labels: r.labels()}
 	differs := !slices.Contains([]Verdict{Matched, Unverified, Desync, Disputed, Stale, Partial}, r.Verdict)
-	if r.hearing != nil {
+	if r.desync != nil {
 		r.describeDesync(p)
 	} else {
 		r.heading(p)
@@ -286,13 +287,13 @@ func (r *Report) advice(p *page) {
 	if !r.traced && r.origin == "" && (r.Verdict == BehaviorDrift || r.form == formCompare) {
 		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
 	}
-	if c := r.Cause; c != nil && r.Verdict == BehaviorDrift && c.Writer.System == stageBuild && len(c.Fields) > 0 {
+	if c := r.Cause; c != nil && r.Verdict == BehaviorDrift && c.Writer.System == playback.StageBuild && len(c.Fields) > 0 {
 		if f := c.Fields[0]; f.Entity != keyframe.WorldEntity && len(f.Path) > 0 {
 			p.line("  (to see whether anything else differs, add --ignore %s)", strings.Join(f.Path[:min(len(f.Path), 2)], "."))
 		}
 	}
 	switch {
-	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.System == stageRestore:
+	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.System == playback.StageRestore:
 		p.line("  → a provider's Load does not put back all that its Save gave")
 	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.Script != "":
 		p.line("  → that script keeps something in a variable; move it into molen.state or a component")

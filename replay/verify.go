@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 )
@@ -67,7 +68,7 @@ func (v *verification) takeCompanions(w *kernel.World) {
 	} else if c != nil {
 		r.stale = append(r.stale, companionChecksums)
 	}
-	if t := v.opts.Trace; t != nil && (!t.summary.Trace || t.summary.StateHash != expected.StateHash) {
+	if t := v.opts.Trace; t != nil && (!t.Summary().Trace || t.Summary().StateHash != expected.StateHash) {
 		v.opts.Trace, v.opts.Filter, r.Filter = nil, keyframe.Filter{}, keyframe.Filter{}
 		r.stale = append(r.stale, companionTrace)
 	}
@@ -77,14 +78,14 @@ func (v *verification) takeCompanions(w *kernel.World) {
 // runAlong makes the run, and notes the first tick whose hash is not the fixture's.
 func (v *verification) runAlong(ctx context.Context, run *Run) (err error) {
 	f, r, w := v.fixture, v.report, run.World
-	judge := f.assertions.Watch(w)
+	checkAssertions := f.assertions.Watch(w)
 	if v.opts.Trace != nil {
-		recorded := &reel{Recording: v.opts.Trace}
-		newMeter(w, false, func(t *mrec.Tick) {
-			if then, readErr := recorded.next(ctx); readErr == nil {
+		recorded := v.opts.Trace.run().Frames()
+		playback.NewTracer(w, false, func(t *mrec.Tick) {
+			if then, readErr := recorded.Next(ctx); readErr == nil {
 				v.offTrace = v.offTrace || !sameDigests(then.Tick, t)
 			} else {
-				err = unlessEOF(readErr)
+				err = playback.UnlessEOF(readErr)
 			}
 		})
 	}
@@ -101,7 +102,7 @@ func (v *verification) runAlong(ctx context.Context, run *Run) (err error) {
 		}
 		v.opts.progress(i+1, f.Ticks)
 	}
-	r.Hash, r.Events, r.assertions = w.Hash(), run.Events, judge()
+	r.Hash, r.Events, r.assertions = w.Hash(), run.Events, checkAssertions()
 	return err
 }
 
@@ -120,13 +121,14 @@ func (v *verification) classify(ctx context.Context) error {
 		r.Tick = lesser(r.Tick, v.sums.eventTick)
 	}
 	if r.eventsOnly && !r.Tick.Present() && r.Events == expected.EventCount.Or(r.Events) {
-		drifted, err := v.judgeTrace(ctx)
+		drifted, err := v.traceShowsDrift(ctx)
 		if err != nil || !drifted {
 			return err
 		}
 	}
 	r.Verdict = BehaviorDrift
-	if err := r.raceTwins(ctx, v.twin, v.origin, v.opts); err != nil || r.Verdict != BehaviorDrift {
+	start := func() (*playback.Live, error) { return startLive(ctx, v.fixture.run(), v.build, true) }
+	if err := r.compareFreshRuns(ctx, start, v.origin, v.opts); err != nil || r.Verdict != BehaviorDrift {
 		return err
 	}
 	if r.traced {
@@ -146,20 +148,18 @@ func lesser(a, b kernel.Opt[int64]) kernel.Opt[int64] {
 	return a
 }
 
-func (v *verification) twin() (*live, error) { return v.fixture.running(v.build) }
-
 // followTrace puts in a report where a new run leaves the trace.
 func (v *verification) followTrace(ctx context.Context, r *Report) error {
-	now, err := v.twin()
+	now, err := startLive(ctx, v.fixture.run(), v.build, true)
 	if err != nil {
 		return err
 	}
 	return r.explainDrift(ctx, v.opts.Trace, now, &comparison{Options: v.opts, origin: v.origin})
 }
 
-// judgeTrace is for a run that only the trace may speak against. If the fixture or its
+// traceShowsDrift is for a run that only the trace may speak against. If the fixture or its
 // checksums hold that very thing too, the trace is stale. If not, the run has drifted.
-func (v *verification) judgeTrace(ctx context.Context) (drifted bool, err error) {
+func (v *verification) traceShowsDrift(ctx context.Context) (drifted bool, err error) {
 	if !v.offTrace {
 		return false, nil
 	}
@@ -180,14 +180,14 @@ func (v *verification) judgeTrace(ctx context.Context) (drifted bool, err error)
 	return true, nil
 }
 
-// raceTwins steps two fresh worlds in turn, and changes the verdict if they part
+// compareFreshRuns steps two fresh worlds in turn, and changes the verdict if they part
 // from each other, or from the run that came before them.
-func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), origin int64, opts Options) error {
-	a, err := twin()
+func (r *Report) compareFreshRuns(ctx context.Context, start func() (*playback.Live, error), origin int64, opts Options) error {
+	a, err := start()
 	if err != nil {
 		return err
 	}
-	b, err := twin()
+	b, err := start()
 	if err != nil {
 		return err
 	}
@@ -196,15 +196,15 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 		return err
 	}
 	if c.cause == nil {
-		if r.Hash != "" && opts.Filter.IsZero() && a.world.Hash() != r.Hash {
+		if r.Hash != "" && opts.Filter.IsZero() && a.World.Hash() != r.Hash {
 			r.Verdict, r.Tick = NonDeterministic, kernel.Opt[int64]{}
 		}
 		return nil
 	}
 	c.fill(r)
 	r.Verdict, r.Tick = NonDeterministic, kernel.Some(c.cause.Tick)
-	before, err := keyframe.Take(a.world)
-	after, other := keyframe.Take(b.world)
+	before, err := keyframe.Take(a.World)
+	after, other := keyframe.Take(b.World)
 	if err == nil && other == nil { // else one has faulted, which the cause says
 		r.Diff = opts.Filter.Apply(keyframe.Diff(before, after))
 	}
@@ -212,19 +212,20 @@ func (r *Report) raceTwins(ctx context.Context, twin func() (*live, error), orig
 }
 
 // explainDrift walks a new run beside its trace.
-func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *live, c *comparison) error {
-	r.Changes = trace.summary.Identity.Changes(now.world.Identity())
-	c.systems = [2][]string{trace.summary.Identity.Systems, now.world.Systems()}
-	r.compareSeeds(trace.summary.Seed, now.world.Seed())
+func (r *Report) explainDrift(ctx context.Context, trace *Recording, now *playback.Live, c *comparison) error {
+	r.Changes = trace.Summary().Identity.Changes(now.World.Identity())
+	c.systems = [2][]string{trace.Summary().Identity.Systems, now.World.Systems()}
+	r.compareSeeds(trace.Summary().Seed, now.World.Seed())
 	c.toEvent, c.total, c.OnSpread = true, r.Ticks, nil
-	if err := c.walk(ctx, &reel{Recording: trace}, now); err != nil {
+	if err := c.walk(ctx, trace.run().Frames(), now); err != nil {
 		return err
 	}
-	switch c.fill(r); {
+	c.fill(r)
+	switch {
 	case c.cause != nil && (!r.Tick.Present() || !c.Filter.IsZero()):
 		r.Tick = kernel.Some(c.cause.Tick)
-	case c.cause == nil && r.Ticks != trace.summary.Steps:
-		r.noteInput("the trace has %d ticks, and the fixture now asks for %d", trace.summary.Steps, r.Ticks)
+	case c.cause == nil && r.Ticks != trace.Summary().Steps:
+		r.noteInput("the trace has %d ticks, and the fixture now asks for %d", trace.Summary().Steps, r.Ticks)
 	case c.cause == nil && !c.Filter.IsZero():
 		r.Verdict, r.Tick = Matched, kernel.Opt[int64]{}
 	case c.cause == nil:

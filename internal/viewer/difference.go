@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
@@ -23,7 +23,11 @@ type difference struct {
 
 func (v *Viewer) findDifference(ctx context.Context) (err error) {
 	for _, r := range v.runs {
-		if d := r.drift(); d != nil && len(v.runs) == 1 {
+		d, err := r.drift(ctx)
+		if err != nil {
+			return err
+		}
+		if d != nil && len(v.runs) == 1 {
 			v.difference = d
 		} else if d != nil {
 			v.notify(fmt.Sprintf("From tick %d, %s is drawn as it plays here, which is not as it was recorded. Record it with --trace to see that.", d.Tick, r.source.Name))
@@ -33,7 +37,7 @@ func (v *Viewer) findDifference(ctx context.Context) (err error) {
 	case len(v.runs) > 1:
 		err = v.compare(ctx)
 	case source.Fixture != nil && source.Fixture.Expected != nil:
-		err = v.judge(ctx, source)
+		err = v.verifyFixture(ctx, source)
 	case v.difference != nil && source.Recording.Summary().Trace:
 		err = v.addTrace(ctx, source, source.Recording)
 	}
@@ -41,7 +45,8 @@ func (v *Viewer) findDifference(ctx context.Context) (err error) {
 		return err
 	}
 	v.moveTo(v.difference.Tick - 1)
-	if err = v.settle(ctx); len(v.fields()) == 0 { // else they differ before their first step
+	err = v.seekRuns(ctx)
+	if len(v.fields()) == 0 { // else they differ before their first step
 		v.moveTo(v.difference.Tick)
 	}
 	v.difference.Tick = v.tick
@@ -49,43 +54,41 @@ func (v *Viewer) findDifference(ctx context.Context) (err error) {
 }
 
 // drift says where a recording no longer plays as it did.
-func (r *run) drift() *difference {
-	s, ok := r.machine.(*simulation)
-	if !ok {
-		return nil
+func (r *run) drift(ctx context.Context) (*difference, error) {
+	if r.simulation == nil || r.source.Recording == nil {
+		return nil, nil
 	}
-	recorded := s.recorded
-	s.recorded = nil
-	for i, b := range r.beats {
-		if sum, known := recorded[r.first+int64(i)]; known && sum != b.checksum {
-			tick := r.first + int64(i)
+	frames := (*playback.Recording)(r.source.Recording).Frames()
+	for i, step := range r.Steps {
+		recorded, err := frames.Next(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if recorded.Digested && recorded.Checksum != step.Checksum {
+			tick := r.First + int64(i)
 			text := fmt.Sprintf("The step of tick %d does not give what was recorded.", tick)
-			for _, change := range r.source.Recording.Summary().Identity.Changes(s.world.Identity()) {
+			for _, change := range r.source.Recording.Summary().Identity.Changes(r.world().Identity()) {
 				text += "\nThe recording was made with a different world: " + change
 			}
-			return &difference{tick + 1, text}
+			return &difference{tick + 1, text}, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-// judge puts a failing fixture's trace beside it.
-func (v *Viewer) judge(ctx context.Context, source Source) error {
-	var opts replay.Options
-	if t := source.Trace; t != nil {
-		opts.Trace = t.Recording
-	}
+// verifyFixture finds where a fixture fails, if it does, and then puts its trace beside it.
+func (v *Viewer) verifyFixture(ctx context.Context, source Source) error {
 	r := v.runs[0]
-	report, err := source.Fixture.Verify(ctx, source.Game.Build, opts)
+	report, err := source.Fixture.Verify(ctx, source.Game.Build, replay.Options{Trace: source.Trace})
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		v.difference = &difference{r.end, err.Error()}
+		v.difference = &difference{r.End, err.Error()}
 	case report.Passed():
 		return nil
 	default:
-		v.difference = &difference{r.first + stepOf(report, r.end-r.first) + 1, strings.TrimSpace(report.String())}
+		v.difference = &difference{r.First + stepOf(report, r.End-r.First) + 1, strings.TrimSpace(report.String())}
 	}
 	if t := source.Trace; t == nil || !t.Summary().Trace || t.Summary().StateHash != source.Fixture.Expected.StateHash {
 		return nil
@@ -109,24 +112,19 @@ func stepOf(report *replay.Report, fallback int64) int64 {
 	return report.Tick.Or(fallback)
 }
 
-func (v *Viewer) addTrace(ctx context.Context, source Source, recording *Recording) error {
-	r, err := traced(Source{Name: "as recorded", Game: source.Game}, recording)
-	if err == nil {
-		err = v.add(ctx, r)
-	}
-	v.stages[1] = stage.New(source.Game.Camera)
-	return err
+func (v *Viewer) addTrace(ctx context.Context, source Source, trace *replay.Recording) error {
+	return v.add(ctx, Source{Name: "as recorded", Game: source.Game, Recording: trace}, true)
 }
 
 func (v *Viewer) compare(ctx context.Context) error {
 	a, b := v.runs[0], v.runs[1]
-	if max(a.first, b.first) > min(a.end, b.end) {
-		return fmt.Errorf("the runs have no tick in common: one goes from %d to %d, and the other from %d to %d", a.first, a.end, b.first, b.end)
+	if max(a.First, b.First) > min(a.End, b.End) {
+		return fmt.Errorf("the runs have no tick in common: one goes from %d to %d, and the other from %d to %d", a.First, a.End, b.First, b.End)
 	}
 	if a.source.Recording != nil && b.source.Recording != nil {
-		report, err := replay.Compare(ctx, a.source.Recording.Recording, b.source.Recording.Recording, replay.Options{})
+		report, err := replay.Compare(ctx, a.source.Recording, b.source.Recording, replay.Options{})
 		if err == nil && !report.Passed() {
-			v.difference = &difference{stepOf(report, min(a.end, b.end)) + 1, strings.TrimSpace(report.String())}
+			v.difference = &difference{stepOf(report, min(a.End, b.End)) + 1, strings.TrimSpace(report.String())}
 			return nil
 		}
 	}
@@ -140,8 +138,8 @@ func (v *Viewer) compare(ctx context.Context) error {
 
 func (v *Viewer) firstUnequal() int64 {
 	a, b := v.runs[0], v.runs[1]
-	for tick := max(a.first, b.first); tick < min(a.end, b.end); tick++ {
-		if a.beats[tick-a.first].checksum != b.beats[tick-b.first].checksum {
+	for tick := max(a.First, b.First); tick < min(a.End, b.End); tick++ {
+		if a.Steps[tick-a.First].Checksum != b.Steps[tick-b.First].Checksum {
 			return tick + 1
 		}
 	}
@@ -163,7 +161,7 @@ func (v *Viewer) fields() (fields []fieldView) {
 	sides := map[string][2]value.Value{}
 	var providers [2]value.Value
 	for i, r := range v.runs {
-		state, err := r.state()
+		state, err := r.State()
 		if err != nil {
 			return nil // a faulted world has none
 		}

@@ -55,7 +55,7 @@ func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
 	if len(request.Gestures) > maxGestures {
 		return nil, fmt.Errorf("the frame has %d gestures; expected at most %d", len(request.Gestures), maxGestures)
 	}
-	v.runs[0].pick(request.Selected)
+	v.runs[0].Pick(request.Selected)
 	if request.Seek != nil {
 		v.moveTo(*request.Seek)
 	}
@@ -69,30 +69,30 @@ func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
 	} else {
 		v.moveTo(v.tick + request.Advance)
 	}
-	if err := v.settle(ctx); err != nil {
+	if err := v.seekRuns(ctx); err != nil {
 		return nil, err
 	}
-	return v.describe(request.Have), nil
+	return v.describe(request), nil
 }
 
-func (v *Viewer) describe(meshKeys []string) *frame {
+func (v *Viewer) describe(request frameRequest) *frame {
 	r := v.runs[0]
 	f := &frame{
-		Tick: v.tick, Live: v.live(), Revision: v.revision, Fields: v.fields(), Entity: r.subject.view(),
-		Commands: value.Array(r.commands...), Events: value.Array(r.events...),
+		Tick: v.tick, Live: v.live(), Revision: v.revision, Fields: v.fields(), Entity: r.entity(request.Selected),
+		Commands: value.Array(r.Commands...), Events: value.Array(r.Events...),
 	}
 	f.First, f.End = v.extent()
 	f.Indexed = f.End
 	have := map[string]bool{}
-	for _, key := range meshKeys {
+	for _, key := range request.Have {
 		have[key] = true
 	}
 	for i, r := range v.runs {
-		w, err := r.drawable()
+		w, err := r.World()
 		if err != nil {
 			f.Fault = err.Error()
-		} else if r.fault != "" && v.tick >= r.end && f.Fault == "" {
-			f.Fault = r.fault
+		} else if r.Fault != "" && v.tick >= r.End && f.Fault == "" {
+			f.Fault = r.Fault
 		}
 		*[]*json.RawMessage{&f.Set, &f.Other}[i] = v.stages[i].Set(w).AppendJSON(nil, func(key string) bool { return have[key] })
 	}

@@ -16,12 +16,10 @@ const maxBuckets = 4096
 
 func (v *Viewer) info(context.Context, url.Values) (any, error) {
 	r := v.runs[0]
-	w, _ := r.drawable()
-	_, canPlay := r.machine.(*simulation)
 	info := map[string]any{
-		"name": r.source.Name, "kind": r.source.kind(), "tickRate": w.TickRate(),
+		"name": r.source.Name, "kind": r.source.kind(), "tickRate": r.world().TickRate(),
 		"bindings": bindings(v.game.Input), "pointerRules": mouse.Rules(v.game.Input),
-		"canPlay": canPlay, "saveName": v.freeName("play"),
+		"canPlay": r.simulation != nil, "saveName": v.freeName("play"),
 	}
 	if len(v.runs) > 1 {
 		info["kind"], info["runs"] = "pair", []string{r.source.Name, v.runs[1].source.Name}
@@ -47,27 +45,28 @@ func (v *Viewer) timeline(_ context.Context, query url.Values) (any, error) {
 	r := v.runs[0]
 	first, end := v.extent()
 	commands, events := make([]int64, buckets), make([]int64, buckets)
-	for i, b := range r.beats {
-		bucket := (r.first + int64(i) - first) * buckets / (end - first)
-		commands[bucket] += int64(b.commands)
-		events[bucket] += int64(b.events)
+	for i, b := range r.Steps {
+		bucket := (r.First + int64(i) - first) * buckets / (end - first)
+		commands[bucket] += int64(b.Commands)
+		events[bucket] += int64(b.Events)
 	}
 	keyframes := []int64{}
-	for i := 0; i < len(r.keyframes) && r.keyframes[i] <= r.end; i += 1 + len(r.keyframes)/maxListed {
+	for i := 0; i < len(r.keyframes) && r.keyframes[i] <= r.End; i += 1 + len(r.keyframes)/maxListed {
 		keyframes = append(keyframes, r.keyframes[i])
 	}
 	return map[string]any{"first": first, "end": end, "commands": commands, "events": events, "keyframes": keyframes}, nil
 }
 
 func (v *Viewer) entities(ctx context.Context, query url.Values) (any, error) {
-	if err := v.settle(ctx); err != nil {
+	if err := v.seekRuns(ctx); err != nil {
 		return nil, err
 	}
-	w, err := v.runs[0].drawable()
+	w, err := v.runs[0].World()
 	filter, ids, total := strings.ToLower(query.Get("filter")), []string{}, 0
 	for id := range w.Entities() {
 		if name := w.Name(id); strings.Contains(strings.ToLower(name), filter) {
-			if total++; total <= maxListed {
+			total++
+			if total <= maxListed {
 				ids = append(ids, name)
 			}
 		}

@@ -17,21 +17,21 @@ const maxSamples = 512
 type plot struct {
 	entity, path string
 	first        int64
-	stride       int64 // a power of two, so that a long run is sampled at its marks
+	stride       int64 // a power of two, so that a long run is sampled at its snapshots
 	samples      map[int64]value.Value
 }
 
 func (p *plot) sample(r *run) {
-	if p == nil || (r.tick-p.first)%p.stride != 0 || len(p.samples) > 2*maxSamples {
+	if p == nil || (r.Position-p.first)%p.stride != 0 || len(p.samples) > 2*maxSamples {
 		return
 	}
-	switch field := fieldAt(r.components(p.entity), "."+p.path); field.Kind() {
+	switch field := fieldAt(r.Components(p.entity), "."+p.path); field.Kind() {
 	case value.KindNumber:
-		p.samples[r.tick] = field
+		p.samples[r.Position] = field
 	case value.KindBool:
-		p.samples[r.tick] = map[bool]value.Value{false: value.Int(0), true: value.Int(1)}[field.Bool()]
+		p.samples[r.Position] = map[bool]value.Value{false: value.Int(0), true: value.Int(1)}[field.Bool()]
 	default:
-		p.samples[r.tick] = value.Null()
+		p.samples[r.Position] = value.Null()
 	}
 }
 
@@ -69,14 +69,14 @@ func (r *run) values(ctx context.Context, want plot, ticks []int64) ([]value.Val
 	p.stride = want.stride
 	maps.DeleteFunc(p.samples, func(tick int64, _ value.Value) bool { return (tick-p.first)%p.stride != 0 })
 	for i, tick := range ticks {
-		if _, known := p.samples[tick]; !known && tick == r.clamp(tick) {
-			r.subject.lose()
-			if err := r.goTo(ctx, tick); err != nil {
+		if _, known := p.samples[tick]; !known && tick == r.Clamp(tick) {
+			if err := r.GoTo(ctx, tick); err != nil {
 				return nil, err
 			}
 			p.sample(r)
 		}
-		if values[i] = p.samples[tick]; !values[i].Defined() {
+		values[i] = p.samples[tick]
+		if !values[i].Defined() {
 			values[i] = value.Null()
 		}
 	}

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
@@ -42,9 +40,9 @@ func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
 		return nil, errors.New("the file needs a name")
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "/") || !filepath.IsLocal(inside):
 		return nil, fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
-	case v.simulation() == nil:
+	case r.simulation == nil:
 		return nil, errors.New("the first run is a trace, which can only be watched beside another; open it alone to save it")
-	case r.end == r.first && r.fault == "":
+	case r.End == r.First && r.Fault == "":
 		return nil, errors.New("nothing has been played yet")
 	}
 	files, err := v.encode(ctx, file, inside)
@@ -158,24 +156,24 @@ func (v *Viewer) Rescue(ctx context.Context) (string, error) {
 }
 
 func (v *Viewer) recording(ctx context.Context, file string) ([]byte, error) {
-	r, s := v.runs[0], v.simulation()
-	w, err := s.build()
+	r, in := v.runs[0], v.runs[0].simulation.Inputs
+	w, err := in.Start()
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	recorder, err := replay.NewRecorder(&out, w, replay.RecordOptions{FromKeyframe: s.keyframe != nil, Notes: r.source.Game.Notes})
+	recorder, err := replay.NewRecorder(&out, w, replay.RecordOptions{FromKeyframe: in.Keyframe != nil, Notes: r.source.Game.Notes})
 	if err != nil {
 		return nil, err
 	}
-	end := r.end
-	if c := s.cues[end]; r.fault != "" || v.owned && c != nil && len(c.reloads) > 0 {
-		end++ // only a step holds the fault, or the scripts' old text
+	steps := r.End - r.First
+	if r.Fault != "" || v.takenOver && in.ByStep[steps].HasReload() {
+		steps++ // only a step holds the fault, or the scripts' old text
 	}
-	if err := errors.Join(s.perform(w, end), recorder.Close()); err != nil {
+	if err := errors.Join(in.Play(w, steps), recorder.Close()); err != nil {
 		return nil, err
 	}
-	if v.edited && r.fault == "" && !v.replays(ctx, out.Bytes()) {
+	if v.edited && r.Fault == "" && !v.replays(ctx, out.Bytes()) {
 		v.notify(display(file) + " holds what was played, but the scene has changed since. It replays only with the files as they were.")
 	}
 	return out.Bytes(), nil
@@ -193,8 +191,8 @@ func (v *Viewer) replays(ctx context.Context, data []byte) bool {
 // fixture records the commands against the files as they are now, and refuses
 // unless that gives every tick that was seen.
 func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, error) {
-	r, s := v.runs[0], v.simulation()
-	f := &replay.Fixture{Match: s.match, Seed: s.match.Seed, Keyframe: s.keyframe, Ticks: r.end - r.first, Commands: s.log()}
+	r, in := v.runs[0], v.runs[0].simulation.Inputs
+	f := &replay.Fixture{Match: in.Match, Seed: in.Match.Seed, Keyframe: in.Keyframe, Ticks: r.End - r.First, Commands: r.commandLog()}
 	f.Match.Seed = value.Value{}
 	for i, path := range append([]string{v.game.Scene}, v.game.Overlays...) {
 		relative, _ := filepath.Rel(filepath.Dir(file), path)
@@ -211,18 +209,20 @@ func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, err
 	if err != nil {
 		return nil, fmt.Errorf("a fixture cannot hold this run: %w; save it as a recording", err)
 	}
-	if r.fault != "" {
+	if r.Fault != "" {
 		v.notify(display(file) + " ends before the fault. A recording holds the fault too.")
 	}
 	return f, nil
 }
 
-// log returns the valid commands, each for the tick that it ran in.
-func (s *simulation) log() (log []kernel.Command) {
-	for _, tick := range slices.Sorted(maps.Keys(s.cues)) {
-		for _, c := range s.cues[tick].commands {
-			if tick < s.run.end && s.world.CheckCommand(c) == nil {
-				if c.TickExecuted = (kernel.Opt[int64]{}); c.Tick != tick {
+// commandLog returns the valid commands, each for the tick that it ran in.
+func (r *run) commandLog() (log []kernel.Command) {
+	in := r.simulation.Inputs
+	for _, step := range in.StepsWithInput() {
+		for _, c := range in.ByStep[step].Commands {
+			if tick := r.First + step; tick < r.End && r.world().CheckCommand(c) == nil {
+				c.TickExecuted = kernel.Opt[int64]{}
+				if c.Tick != tick {
 					c.TickExecuted = kernel.Some(tick)
 				}
 				log = append(log, c)
@@ -241,21 +241,21 @@ func (v *Viewer) repeats(ctx context.Context, f *replay.Fixture) error {
 	if err != nil {
 		return err
 	}
-	for i, b := range r.beats {
-		if err := again.Step(ctx); err != nil || again.World.Checksum() != b.checksum {
-			return fmt.Errorf("its commands alone give another result in tick %d, since %s", r.first+int64(i), v.whyNotRepeated())
+	for i, b := range r.Steps {
+		if err := again.Step(ctx); err != nil || again.World.Checksum() != b.Checksum {
+			return fmt.Errorf("its commands alone give another result in tick %d, since %s", r.First+int64(i), v.whyNotRepeated())
 		}
 	}
 	return nil
 }
 
 func (v *Viewer) whyNotRepeated() string {
-	cues := v.simulation().cues
-	for _, tick := range slices.Sorted(maps.Keys(cues)) {
-		if len(cues[tick].reloads) > 0 {
-			return fmt.Sprintf("scripts were reloaded at tick %d", tick)
-		} else if cues[tick].reset != nil {
-			return fmt.Sprintf("the world was changed from outside at tick %d", tick)
+	in := v.runs[0].simulation.Inputs
+	for _, step := range in.StepsWithInput() {
+		if input := in.ByStep[step]; input.HasReload() {
+			return fmt.Sprintf("scripts were reloaded at tick %d", in.First+step)
+		} else if input.Reset != nil {
+			return fmt.Sprintf("the world was changed from outside at tick %d", in.First+step)
 		}
 	}
 	if v.edited {

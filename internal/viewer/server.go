@@ -51,7 +51,7 @@ func (v *Viewer) Handler() http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")
-		if err := admit(r); err != nil {
+		if err := checkOrigin(r); err != nil {
 			refuse(w, http.StatusForbidden, err)
 			return
 		}
@@ -59,8 +59,8 @@ func (v *Viewer) Handler() http.Handler {
 	})
 }
 
-// admit turns away other sites, also one whose name has been pointed at loopback.
-func admit(r *http.Request) error {
+// checkOrigin turns away other sites, also one whose name has been pointed at loopback.
+func checkOrigin(r *http.Request) error {
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 	opening := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Mode") == "navigate" // a link may lead to the page
 	switch {

@@ -1,9 +1,12 @@
 package viewer
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"fmt"
 
+	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -27,9 +30,9 @@ type Source struct {
 	Game      Game
 	Match     kernel.Match // of a game to play
 	Fixture   *replay.Fixture
-	Recording *Recording
-	Trace     *Recording // of the fixture; may be nil
-	// Speak is told when a step runs for the first time, so that what scripts
+	Recording *replay.Recording
+	Trace     *replay.Recording // of the fixture; may be nil
+	// Speak is called with true while a step runs for the first time, so that what scripts
 	// log is not repeated by each seek. It may be nil.
 	Speak func(on bool)
 }
@@ -44,57 +47,82 @@ func (s Source) kind() string {
 	return "scene"
 }
 
-// simulated returns a run that has not been indexed.
-func simulated(source Source) (r *run, err error) {
-	r = newRun(source)
-	s := &simulation{run: r, cues: map[int64]*cue{}, match: source.Match}
-	r.machine = s
-	switch {
-	case source.Fixture != nil:
-		err = s.cueFixture(source.Fixture, source.Game.Build)
-	case source.Game.Build == nil:
-		err = errors.New("a recording needs its scene; name it with --scene")
-	case source.Recording != nil:
-		err = s.cueRecording(source.Recording, source.Game.Build)
-	default:
-		s.build = func() (*kernel.World, error) { return source.Game.Build(s.match) }
-	}
-	return r, err
+// A run is a source on its timeline. What the viewer calls a tick is a position there, which
+// goes on upward even where a recorded world was rewound.
+type run struct {
+	*playback.Timeline
+	simulation *playback.Simulation // the same timeline; nil if it repeats a trace
+	source     Source
+	keyframes  []int64
+	plot       *plot // nil until one is asked for
 }
 
-func checkLength(ticks int64) error {
-	if ticks > maxTicks {
-		return fmt.Errorf("the run has %d ticks, and the viewer takes at most %d", ticks, maxTicks)
+// openRun indexes a source. With asTrace, it repeats the writes of a recording that is a trace.
+func openRun(ctx context.Context, source Source, asTrace bool, progress func(done, total int64)) (r *run, err error) {
+	r = &run{source: source}
+	if err := source.check(); err != nil {
+		return nil, err
+	}
+	recording := (*playback.Recording)(source.Recording)
+	if asTrace && recording != nil && recording.Summary().Trace {
+		r.Timeline, err = recording.TraceTimeline(ctx, source.Game.Build)
+	} else {
+		err = r.simulate(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if recording != nil {
+		tick := r.First
+		for _, c := range recording.File().Chunks {
+			tick += c.Count
+			if !c.HoldsTicks() {
+				r.keyframes = append(r.keyframes, tick)
+			}
+		}
+	} else if r.simulation.Inputs.Keyframe != nil {
+		r.keyframes = []int64{r.First}
+	}
+	r.OnPosition, r.OnNewStep = func() { r.plot.sample(r) }, source.Speak
+	return r, r.Index(ctx, progress)
+}
+
+// check refuses what the viewer cannot show.
+func (s Source) check() error {
+	switch {
+	case s.Fixture != nil:
+		return playback.CheckLength(s.Fixture.Ticks)
+	case s.Recording != nil && s.Recording.Summary().Origin == matchfile.OriginDesync:
+		return errors.New("this is a desync report, which molen replay explains; view the match's recording")
+	case s.Game.Build == nil:
+		return errors.New("a recording needs its scene; name it with --scene")
+	case s.Recording != nil:
+		return cmp.Or((*playback.Recording)(s.Recording).File().CheckVersion(), playback.CheckLength(s.Recording.Summary().Steps))
 	}
 	return nil
 }
 
-// cueFixture hands each command to its step. In the world's queue, those of the
-// future would outlive a takeover.
-func (s *simulation) cueFixture(f *replay.Fixture, build replay.Build) error {
-	if err := checkLength(f.Ticks); err != nil {
-		return err
+func (r *run) simulate(ctx context.Context) error {
+	var played playback.Run = &playback.Fixture{Match: r.source.Match}
+	if f := r.source.Fixture; f != nil {
+		played = &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands}
+	} else if r.source.Recording != nil {
+		played = (*playback.Recording)(r.source.Recording)
 	}
-	checked, err := f.Start(build)
+	inputs, err := played.Inputs(ctx, r.source.Game.Build)
 	if err != nil {
 		return err
 	}
-	r, bare := s.run, *f
-	r.first = checked.World.Tick()
-	r.end, bare.Commands = r.first+f.Ticks, nil
-	if s.match, s.keyframe = checked.World.Match(), f.Keyframe; f.Keyframe != nil {
-		r.keyframes = []int64{r.first}
+	if r.source.kind() == "scene" { // so that what is saved takes its seed from the scene
+		inputs.Match = r.source.Match
 	}
-	s.build = func() (*kernel.World, error) {
-		started, err := bare.Start(build)
-		if err != nil {
-			return nil, err
-		}
-		return started.World, nil
-	}
-	for _, command := range f.Commands {
-		c := s.cueAt(max(command.TickExecuted.Or(command.Tick), r.first))
-		c.commands = append(c.commands, command)
-	}
+	r.simulation = playback.NewSimulation(inputs)
+	r.Timeline = r.simulation.Timeline
 	return nil
+}
+
+// world is for callers that need no entities from a trace, whose world may fail to load them.
+func (r *run) world() *kernel.World {
+	w, _ := r.World()
+	return w
 }

@@ -3,14 +3,20 @@ package viewer
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/stage"
 )
 
-const maxNotices = 20
+const (
+	maxNotices = 20
+	maxListed  = 200           // fields, ids or keyframes in one answer
+	never      = math.MaxInt64 // a tick that no run reaches
+)
 
 // Options say where a viewer may write, and who plays.
 type Options struct {
@@ -32,53 +38,46 @@ type Viewer struct {
 	revision   int64
 	notices    []string
 
-	game    Game // as the files are now
-	edited  bool // they have changed since the run was opened
-	owned   bool // the end of the run is the player's to add to
-	unsaved bool
-	mapper  *input.Mapper
-	adrift  bool // the mapper's idea of the controls may not be the world's
+	game        Game // as the files are now
+	edited      bool // they have changed since the run was opened
+	takenOver   bool // the end of the run is the player's to add to
+	unsaved     bool
+	mapper      *input.Mapper
+	mapperStale bool // the controls that the mapper holds may not be the world's
 }
 
 // Open indexes one source or two.
 func Open(ctx context.Context, options Options, sources ...Source) (*Viewer, error) {
 	v := &Viewer{options: options, game: sources[0].Game}
-	for i, source := range sources {
-		var r *run
-		var err error
-		if len(sources) > 1 && source.Recording != nil && source.Recording.Summary().Trace {
-			r, err = traced(source, source.Recording)
-		} else {
-			r, err = simulated(source)
-		}
-		if err == nil {
-			err = v.add(ctx, r)
-		}
-		if err != nil {
+	for _, source := range sources {
+		if err := v.add(ctx, source, len(sources) > 1); err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
-		v.stages[i] = stage.New(source.Game.Camera)
 	}
-	v.tick, v.owned = v.runs[0].first, len(sources) == 1 && sources[0].kind() == "scene"
+	v.tick, v.takenOver = v.runs[0].First, len(sources) == 1 && sources[0].kind() == "scene"
 	if err := v.findDifference(ctx); err != nil {
 		return nil, err
 	}
 	if err := v.connect(); err != nil {
 		return nil, err
 	}
-	v.adrift = !v.owned
-	return v, v.settle(ctx)
+	v.mapperStale = !v.takenOver
+	return v, v.seekRuns(ctx)
 }
 
-func (v *Viewer) add(ctx context.Context, r *run) error {
-	if err := r.index(ctx, v.options.Progress); err != nil {
+func (v *Viewer) add(ctx context.Context, source Source, asTrace bool) error {
+	r, err := openRun(ctx, source, asTrace, v.options.Progress)
+	if err != nil {
 		return err
 	}
+	v.stages[len(v.runs)] = stage.New(source.Game.Camera)
 	v.runs = append(v.runs, r)
-	if s, ok := r.machine.(*simulation); ok && !s.rewinds() {
-		v.notify(fmt.Sprintf(`Going back replays from the start, since %s declares no checkpoint. Add "checkpoint": "state" to make it quick.`, s.world.Unsaved()[0]))
+	if r.simulation != nil {
+		if unsaved := r.world().Unsaved(); len(unsaved) > 0 {
+			v.notify(fmt.Sprintf(`Going back replays from the start, since %s declares no checkpoint. Add "checkpoint": "state" to make it quick.`, unsaved[0]))
+		}
 	}
-	if rec := r.source.Recording; rec != nil && rec.Summary().Steps != rec.Summary().EndTick-rec.Summary().FirstTick {
+	if source.Recording != nil && (*playback.Recording)(source.Recording).Rewound() {
 		v.notify("The recorded world was loaded or rewound. The timeline counts its steps, and not its own ticks.")
 	}
 	return nil
@@ -97,33 +96,25 @@ func (v *Viewer) notify(text string) {
 	}
 }
 
-// Seek goes to the nearest tick that there is.
-func (v *Viewer) Seek(ctx context.Context, tick int64) error {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.moveTo(tick)
-	return v.settle(ctx)
-}
-
 func (v *Viewer) moveTo(tick int64) {
 	first, end := v.extent()
 	v.tick = min(max(tick, first), end)
-	v.adrift = v.adrift || !v.live()
+	v.mapperStale = v.mapperStale || !v.live()
 }
 
 // extent covers both runs. Outside its own, a run stands still.
 func (v *Viewer) extent() (first, end int64) {
 	first = never
 	for _, r := range v.runs {
-		first, end = min(first, r.first), max(end, r.end)
+		first, end = min(first, r.First), max(end, r.End)
 	}
 	return first, end
 }
 
-// settle brings the runs to the viewer's tick.
-func (v *Viewer) settle(ctx context.Context) error {
+// seekRuns brings the runs to the viewer's tick.
+func (v *Viewer) seekRuns(ctx context.Context) error {
 	for _, r := range v.runs {
-		if err := r.show(ctx, r.clamp(v.tick)); err != nil {
+		if err := r.Show(ctx, r.Clamp(v.tick)); err != nil {
 			return err
 		}
 	}

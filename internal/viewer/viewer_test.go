@@ -50,13 +50,13 @@ func (g *raft) open(t *testing.T, source Source) *Viewer {
 	return must.Get(Open(t.Context(), Options{Root: root, Folder: root}, source))
 }
 
-func (g *raft) record(play func(w *kernel.World)) *Recording {
+func (g *raft) record(play func(w *kernel.World)) *replay.Recording {
 	var file bytes.Buffer
 	w := must.Get(g.build(kernel.Match{}))
 	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
 	play(w)
 	must.Do(recorder.Close())
-	return must.Get(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	return must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
 }
 
 func steps(n int) func(*kernel.World) {
@@ -96,8 +96,8 @@ func TestAScrubCostsAtMostSixtySteps(t *testing.T) {
 	for range 300 {
 		tick := random.IntN(36001)
 		g.steps = 0
-		must.Do(v.Seek(t.Context(), int64(tick)))
-		if x := fieldAt(v.runs[0].components("raft"), ".transform.pos[0]").Float(); x != float64(tick) || g.steps > 60 {
+		ask(v, "frame", fmt.Sprintf(`{"seek": %d}`, tick))
+		if x := fieldAt(v.runs[0].Components("raft"), ".transform.pos[0]").Float(); x != float64(tick) || g.steps > 60 {
 			t.Fatalf("tick %d: x is %v, after %d steps", tick, x, g.steps)
 		}
 	}
@@ -109,18 +109,6 @@ func TestAScrubCostsAtMostSixtySteps(t *testing.T) {
 	if n := plot.Get("ticks").Len(); n < 256 || n > maxSamples || !value.Equal(plot.Get("ticks"), plot.Get("values")) {
 		t.Errorf("the plot is %.200v", plot)
 	}
-}
-
-func TestTheIndexKeepsToItsBudget(t *testing.T) {
-	v := (&raft{}).open(t, Source{})
-	r := v.runs[0]
-	r.budget = 8 * bytesPerMark
-	ask(v, "frame", `{"advance": 1000}`)
-	if len(r.marks) > 8 || len(r.marks) < 3 {
-		t.Errorf("%d marks", len(r.marks))
-	}
-	f, _ := ask(v, "frame", `{"seek": 777, "selected": "raft"}`)
-	expect(t, f, map[string]string{"entity.components.transform.pos": "[777,", "live": "false", "end": "1000"})
 }
 
 func TestARewoundRecordingShowsEveryStep(t *testing.T) {
@@ -196,7 +184,8 @@ func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
 func TestChecksumsOfAnotherVersionAreNotTakenForADrift(t *testing.T) {
 	var file bytes.Buffer
 	must.Do(must.Get(mrec.NewWriter(&file, value.MustParse(`{"tickRate": 30, "checksumVersion": 999}`))).Flush())
-	if _, err := OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())); err == nil || !strings.Contains(err.Error(), "checksums of version 999") {
+	source := Source{Game: Game{Build: (&raft{}).build}, Recording: must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))}
+	if _, err := Open(t.Context(), Options{}, source); err == nil || !strings.Contains(err.Error(), "checksums of version 999") {
 		t.Errorf("the error is %v", err)
 	}
 }
@@ -212,7 +201,7 @@ func TestARelaysRecordingIsCheckedWhereItHasChecksums(t *testing.T) {
 		must.Do(log.Tick(tick, nil, agreed[tick]))
 	}
 	must.Do(log.Close(false))
-	v := g.open(t, Source{Recording: must.Get(OpenRecording(bytes.NewReader(file.Bytes()), int64(file.Len())))})
+	v := g.open(t, Source{Recording: must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))})
 	f, _ := ask(v, "frame", `{"selected": "raft"}`)
 	expect(t, f, map[string]string{"tick": "31", "end": "50", "entity.components.transform.pos": "[31,"})
 	if v.options.Player != "p1" {

@@ -3,7 +3,6 @@
 //   - chunk.go: the checked, compressed chunks that a file is made of
 //   - tick.go: what a chunk of ticks holds
 //   - writer.go, reader.go: files
-//   - start.go: the world that a recording begins with
 package mrec
 
 import (

@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -149,4 +151,25 @@ func (r *Reader) JSON(c Chunk) (value.Value, error) {
 func (r *Reader) Ticks(c Chunk) (Cursor, error) {
 	data, err := r.body(c)
 	return Cursor{chunk: c, data: data}, err
+}
+
+// CheckVersion refuses a file whose checksums this release cannot compute.
+func (r *Reader) CheckVersion() error {
+	if v := r.Header.Get("checksumVersion"); v.Defined() && v.Float() != kernel.ChecksumVersion {
+		return fmt.Errorf("the recording has checksums of version %s, and this release computes version %d", v.Brief(), kernel.ChecksumVersion)
+	}
+	return nil
+}
+
+// Keyframe reads the keyframe in a chunk.
+func (r *Reader) Keyframe(c Chunk) (*keyframe.Keyframe, error) {
+	doc, err := r.JSON(c)
+	if err != nil {
+		return nil, err
+	}
+	k, err := keyframe.FromJSON(doc)
+	if err != nil || k.Tick() != c.Tick {
+		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", ErrDamaged, c.Tick)
+	}
+	return k, nil
 }

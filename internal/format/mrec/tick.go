@@ -27,33 +27,10 @@ type Tick struct {
 	Acts  []Act  // in a trace
 }
 
-// The stages that are not systems.
-const (
-	StageMessages = "$messages"
-	StageCommands = "$commands"
-)
-
-// Running returns the stage and the script that act inside the open scopes. Either may be "".
-func Running(scopes []kernel.Scope) (stage, script string) {
-	for _, scope := range scopes {
-		switch scope.Kind {
-		case kernel.ScopeMessage:
-			stage = StageMessages
-		case kernel.ScopeCommands:
-			stage = StageCommands
-		case kernel.ScopeSystem:
-			stage = scope.Name
-		case kernel.ScopeScript:
-			script = scope.Name
-		}
-	}
-	return stage, script
-}
-
 // An Act is one thing that a system or a script did.
 type Act struct {
 	Kind           ActKind
-	Stage, Script  string // a system or one of the constants; "" outside a script
+	Stage, Script  string // a system, "$commands" or "$messages"; "" outside a script
 	Draws          int64
 	tooldata.Write // of an event: its type is the Component, its payload the Value
 }

@@ -49,27 +49,26 @@ export class Inspector {
     if (!entity) return;
     const changed = new Set(entity.changed);
     for (const { name, rows } of components) {
-      const wrote = entity.writers[name];
-      write(this.#writers.get(name) ?? make("small"), wrote?.writer ? `${wrote.writer} · tick ${wrote.tick}` : "");
-      for (const cell of rows.flatMap((row) => row.cells)) this.#fill(entity.id, cell, changed);
+      write(this.#writers.get(name) ?? make("small"), lastWrite(entity, name));
+      for (const cell of rows.flatMap((row) => row.cells)) this.#fill(entity, cell, changed);
     }
   }
 
   /**
-   * @param {string} id
+   * @param {Entity} entity
    * @param {Cell} cell
    * @param {Set<string>} changed
    */
-  #fill(id, { path, value }, changed) {
+  #fill(entity, { path, value }, changed) {
     const element = this.#cells.get(path);
     if (!element) return;
     write(element, brief(value));
     // A value that appeared whole is reported by its own path, not by its leaves'.
     const ancestors = [...path.matchAll(/[.[]|$/g)].map((match) => path.slice(0, match.index));
     element.classList.toggle("changed", ancestors.some((prefix) => changed.has(prefix)));
+    element.title = `${typeof value === "number" ? `${path} = ${value}` : path}\n${lastWrite(entity, path)}`;
     if (typeof value !== "number") return;
-    element.title = `${path} = ${value}`;
-    element.ariaPressed = String(this.#plot.field?.entity === id && this.#plot.field.path === path);
+    element.ariaPressed = String(this.#plot.field?.entity === entity.id && this.#plot.field.path === path);
   }
 
   /**
@@ -106,6 +105,16 @@ export class Inspector {
     this.#cells.set(path, element);
     return element;
   }
+}
+
+/**
+ * Says who last changed a component or a field.
+ * @param {Entity} entity
+ * @param {string} path
+ */
+function lastWrite(entity, path) {
+  const wrote = entity.writers[path];
+  return wrote?.writer ? `${wrote.writer} · tick ${wrote.tick}` : "";
 }
 
 /**

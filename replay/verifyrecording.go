@@ -8,12 +8,13 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 )
 
-// twinMargin is how far past a difference two runs are raced, to catch a source
+// rerunMargin is how far past a difference two fresh runs are compared, to catch a source
 // of chance that does not show in every tick.
-const twinMargin = 600
+const rerunMargin = 600
 
 // Verify plays the recording and gives a verdict, in memory that does not grow
 // with its length. An error means that it could not; a recorded fault that
@@ -22,40 +23,42 @@ const twinMargin = 600
 // Of a desync report it says what differs and which peer was wrong. Only there
 // may build be nil, which leaves the second question open.
 func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Report, error) {
-	report := &Report{Verdict: Matched, form: formRecording, traced: r.summary.Trace, Filter: opts.Filter, origin: r.summary.Origin}
+	report := &Report{Verdict: Matched, form: formRecording, traced: r.Summary().Trace, Filter: opts.Filter, origin: r.Summary().Origin}
 	switch {
 	case !report.traced && !opts.Filter.IsZero():
 		return nil, ErrNoTrace
-	case r.summary.Origin == matchfile.OriginDesync:
-		return r.judge(ctx, build)
-	case r.summary.Steps == 0:
+	case r.Summary().Origin == matchfile.OriginDesync:
+		return r.explainDesync(ctx, build)
+	case r.Summary().Steps == 0:
 		return nil, errors.New("the recording holds no whole tick, so there is nothing to verify")
 	}
 	w, err := r.playAlong(ctx, build, report, opts)
 	if err != nil {
 		return nil, err
 	}
-	if report.qualify(r.summary); !report.Tick.Present() {
-		report.judgeCoverage(r)
+	report.qualify(r.Summary())
+	if !report.Tick.Present() {
+		report.checkCoverage(r)
 		report.Hash = w.Hash()
 		return report, w.Fault()
 	}
-	report.Verdict, report.Changes = BehaviorDrift, r.summary.Identity.Changes(w.Identity())
-	reach := report.Ticks + twinMargin
-	if report.Ticks = r.summary.Steps; !opts.Filter.IsZero() {
-		reach = r.summary.Steps
+	report.Verdict, report.Changes = BehaviorDrift, r.Summary().Identity.Changes(w.Identity())
+	reach := report.Ticks + rerunMargin
+	report.Ticks = r.Summary().Steps
+	if !opts.Filter.IsZero() {
+		reach = r.Summary().Steps
 	}
-	twin := func() (*live, error) {
-		l, err := r.playing(ctx, build, true)
+	start := func() (*playback.Live, error) {
+		l, err := startLive(ctx, r.run(), build, true)
 		if err == nil {
-			l.left = reach
+			l.Left = reach
 		}
 		return l, err
 	}
-	if err := report.raceTwins(ctx, twin, 0, opts); err != nil || report.Verdict != BehaviorDrift || !report.traced {
+	if err := report.compareFreshRuns(ctx, start, 0, opts); err != nil || report.Verdict != BehaviorDrift || !report.traced {
 		return report, err
 	}
-	now, err := r.playing(ctx, build, true)
+	now, err := startLive(ctx, r.run(), build, true)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func (r *Recording) Verify(ctx context.Context, build Build, opts Options) (*Rep
 		return nil, err
 	}
 	if report.Verdict == Matched { // the filter has left nothing
-		report.Hash, report.Events = now.world.Hash(), now.heard
+		report.Hash, report.Events = now.World.Hash(), now.Events
 	}
 	return report, nil
 }
@@ -85,12 +88,12 @@ func (r *Report) qualify(s Summary) {
 // lastChecksumsSeconds is how long the peers' last checksums may take to reach a relay.
 const lastChecksumsSeconds = 2
 
-// judgeCoverage denies a match to a recording whose end is not checked. A gap is no
+// checkCoverage denies a match to a recording whose end is not checked. A gap is no
 // matter, since the next checksum covers all that came before it.
-func (r *Report) judgeCoverage(recording *Recording) {
-	s, tail := recording.summary, r.uncheckedRun
-	last, delay := matchfile.ReadEnding(recording.file.End)
-	switch tick, stated := recording.file.End.Get("disputedTick").Int(); {
+func (r *Report) checkCoverage(recording *Recording) {
+	s, tail := recording.Summary(), r.uncheckedRun
+	last, delay := matchfile.ReadEnding(recording.chunks().End)
+	switch tick, stated := recording.chunks().End.Get("disputedTick").Int(); {
 	case s.Disputed && stated:
 		r.Verdict, r.Tick = Disputed, kernel.Some(tick)
 	case s.Disputed:
@@ -112,27 +115,27 @@ func unchecked(t *mrec.Tick) bool { return !t.Digested && t.Fault == "" }
 
 // playAlong stops at the first tick whose digests differ.
 func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, opts Options) (*kernel.World, error) {
-	now, err := r.playing(ctx, build, false)
+	now, err := startLive(ctx, r.run(), build, false)
 	if err != nil {
 		return nil, err
 	}
-	ending, _ := matchfile.ReadEnding(r.file.End)
+	ending, _ := matchfile.ReadEnding(r.chunks().End)
 	last := ending.Or(matchfile.Checksum{Tick: -1})
-	for recorded := (&reel{Recording: r}); ; {
-		then, err := recorded.next(ctx)
+	for recorded := r.run().Frames(); ; {
+		then, err := recorded.Next(ctx)
 		if err != nil {
-			return now.world, unlessEOF(err)
+			return now.World, playback.UnlessEOF(err)
 		}
-		f, err := now.next(ctx)
+		f, err := now.Next(ctx)
 		if err != nil {
 			return nil, err
 		}
-		report.Ticks, report.Events = report.Ticks+1, now.heard
-		opts.progress(report.Ticks, r.summary.Steps)
+		report.Ticks, report.Events = report.Ticks+1, now.Events
+		opts.progress(report.Ticks, r.Summary().Steps)
 		switch {
 		case !unchecked(then.Tick):
 			report.shortestGap, report.uncheckedRun = lesser(report.shortestGap, kernel.Some(report.uncheckedRun)), 0
-		case then.Number == last.Tick && now.world.Checksum() == last.Sum:
+		case then.Number == last.Tick && now.World.Checksum() == last.Sum:
 			report.uncheckedRun = 0
 		default:
 			report.unchecked, report.uncheckedRun = report.unchecked+1, report.uncheckedRun+1
@@ -140,16 +143,17 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 		}
 		switch {
 		case f.Fault != "" && unchecked(then.Tick): // a relay could not know
-			return nil, now.world.Fault()
+			return nil, now.World.Fault()
 		case f.Fault != "" && then.Unheard && then.Fault != "" && then.Fault != f.Fault: // a peer has its own paths to scripts
 			line, _, _ := strings.Cut(then.Fault, "\n")
-			return nil, fmt.Errorf("%w\n  (the peer's fault in this tick read %.200q)", now.world.Fault(), line)
+			return nil, fmt.Errorf("%w\n  (the peer's fault in this tick read %.200q)", now.World.Fault(), line)
 		}
 		if !sameDigests(then.Tick, f.Tick) {
-			if report.Tick = kernel.Some(then.Number); !report.traced && then.Fault != f.Fault {
+			report.Tick = kernel.Some(then.Number)
+			if !report.traced && then.Fault != f.Fault {
 				report.Cause = &Cause{Tick: then.Number, Faults: [2]string{then.Fault, f.Fault}}
 			}
-			return now.world, nil
+			return now.World, nil
 		}
 	}
 }

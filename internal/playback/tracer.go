@@ -1,0 +1,209 @@
+package playback
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Tracer observes a world, and makes of each step the tick that a recording holds: its
+// inputs and digests, and for a trace also its acts. Two runs are compared by comparing those.
+type Tracer struct {
+	World  *kernel.World
+	Stop   func() // ends the observing
+	Paused bool   // what the world does meanwhile is no part of the run
+
+	Before       func()                      // a step or a message begins; may be nil
+	AfterMessage func(sent []kernel.Message) // one has ended, of those sent since the last step; may be nil
+
+	done       func(*mrec.Tick)
+	tick       mrec.Tick
+	tools      tooling.World
+	scopes     []kernel.Scope
+	events     []byte
+	eventsHash *xxh3.Hasher
+
+	// For a trace.
+	tracker    tooldata.Tracker
+	draws      uint32
+	writes     []tooldata.Write
+	delivering []tooldata.Write // the events being delivered, as last noted
+	deleter    map[Place]string // the script that asked for what the flush deletes
+}
+
+// NewTracer calls done with each tick, whose slices it then reuses.
+func NewTracer(w *kernel.World, trace bool, done func(*mrec.Tick)) *Tracer {
+	t := &Tracer{World: w, tools: tooling.Of(w), done: done, eventsHash: xxh3.New()}
+	if trace {
+		t.tracker, t.deleter = t.tools.Track(), map[Place]string{}
+	}
+	t.Stop = w.Observe(kernel.Observer{Enter: t.enter, Leave: t.leave, Message: t.message, Command: t.command, Event: t.event})
+	return t
+}
+
+// Forget drops what has been seen of the coming tick, but for the messages that
+// changed a plugin, which no keyframe holds.
+func (t *Tracer) Forget() {
+	messages := slices.DeleteFunc(t.tick.Messages, func(m kernel.Message) bool { return !isReload(m) })
+	t.tick = mrec.Tick{Messages: messages, Commands: t.tick.Commands[:0], Acts: t.tick.Acts[:0]}
+	t.events = t.events[:0]
+	t.eventsHash.Reset()
+}
+
+func (t *Tracer) message(message kernel.Message) {
+	if t.Paused || len(t.scopes) > 0 { // a plugin that sends one will do so again
+		return
+	}
+	if t.Before != nil {
+		t.Before()
+	}
+	t.tick.Messages = append(t.tick.Messages, message)
+}
+
+func (t *Tracer) command(c kernel.Command) {
+	if !t.Paused {
+		t.tick.Commands = append(t.tick.Commands, c)
+	}
+}
+
+func (t *Tracer) enter(scope kernel.Scope) {
+	outermost := len(t.scopes) == 0
+	if t.Paused || outermost && scope.Kind == kernel.ScopeScript { // the host emitted between steps
+		return
+	}
+	if scope.Kind == kernel.ScopeStep {
+		if t.Before != nil {
+			t.Before()
+		}
+		t.tick.Number = t.World.Tick()
+	}
+	if outermost || len(t.scopes) > 1 || t.scopes[0].Kind == kernel.ScopeMessage {
+		t.attribute()
+	}
+	t.scopes = append(t.scopes, scope)
+}
+
+func (t *Tracer) leave(scope kernel.Scope) {
+	if t.Paused || len(t.scopes) == 0 {
+		return
+	}
+	if scope.Kind != kernel.ScopeStep {
+		t.attribute()
+	}
+	t.scopes = t.scopes[:len(t.scopes)-1]
+	if scope.Kind == kernel.ScopeStep {
+		t.finish()
+	} else if len(t.scopes) == 0 && t.AfterMessage != nil {
+		t.AfterMessage(t.tick.Messages)
+	}
+}
+
+func (t *Tracer) finish() {
+	tick := &t.tick
+	fault := t.World.Fault()
+	if errors.Is(fault, kernel.ErrInterrupted) { // the tick has no result, and a run holds only whole ones
+		t.Forget()
+		return
+	}
+	if fault != nil {
+		tick.Fault = fault.Error()
+	} else {
+		tick.Digested, tick.Checksum = true, t.World.Checksum()
+	}
+	if tick.Events > 0 {
+		_, _ = t.eventsHash.Write(t.events)
+		tick.EventDigest = uint32(t.eventsHash.Sum64())
+	}
+	t.done(tick)
+	tick.Messages = tick.Messages[:0]
+	t.Forget()
+}
+
+func (t *Tracer) event(e *kernel.Event) {
+	if t.Paused || len(t.scopes) == 0 {
+		return
+	}
+	t.tick.Events++
+	t.events = t.tools.AppendEvent(t.events, e)
+	if len(t.events) >= 8<<10 {
+		_, _ = t.eventsHash.Write(t.events)
+		t.events = t.events[:0]
+	}
+	if t.tracker != nil {
+		t.noteDraws()
+		t.noteEvents()
+		t.delivering = t.delivering[:len(t.delivering)-1]
+	}
+}
+
+// noteEvents puts an event in the trace ahead of what scripts do in response,
+// so that a wrong payload is blamed on its sender. It is noted again for each
+// listener that changes it.
+func (t *Tracer) noteEvents() {
+	emitting := t.tools.Emitting()
+	t.delivering = t.delivering[:min(len(t.delivering), len(emitting))]
+	for i := max(len(t.delivering)-1, 0); i < len(emitting); i++ {
+		payload, _ := emitting[i].JSON()
+		now := tooldata.Write{Component: emitting[i].Type, Value: asStored(payload)}
+		if i == len(t.delivering) || t.delivering[i].Component != now.Component || !value.Identical(t.delivering[i].Value, now.Value) {
+			t.delivering = append(t.delivering[:i], now)
+			t.note(mrec.Act{Kind: mrec.Emitted, Write: now})
+		}
+	}
+}
+
+// asStored returns v as a file gives it back: with null for NaN and infinities.
+func asStored(v value.Value) value.Value {
+	if !v.Finite() {
+		v, _ = value.Parse(v.String())
+	}
+	return v
+}
+
+// attribute gives all that has happened since it last ran to the running scope.
+// What happened outside any belongs to no tick.
+func (t *Tracer) attribute() {
+	if t.tracker == nil {
+		return
+	}
+	t.noteDraws()
+	t.writes = t.tracker.AppendWrites(t.writes[:0])
+	for _, write := range t.writes {
+		act := mrec.Act{Kind: mrec.Wrote, Write: write}
+		act.Value = asStored(write.Value)
+		if !act.Value.Defined() {
+			act.Script = t.deleter[Place{write.Entity, write.Component}]
+		}
+		t.note(act)
+	}
+	if len(t.scopes) == 0 {
+		clear(t.deleter)
+	}
+	t.writes = t.tracker.AppendQueued(t.writes[:0])
+	for _, write := range t.writes {
+		t.deleter[Place{write.Entity, write.Component}] = running(t.scopes).Script
+	}
+	t.noteEvents()
+}
+
+func (t *Tracer) noteDraws() {
+	if counter := t.World.Rand().State()[3]; counter != t.draws {
+		t.note(mrec.Act{Kind: mrec.Drew, Draws: int64(counter - t.draws)})
+		t.draws = counter
+	}
+}
+
+func (t *Tracer) note(act mrec.Act) {
+	if w := running(t.scopes); w.System != "" {
+		act.Stage, act.Script = w.System, cmp.Or(act.Script, w.Script)
+		t.tick.Acts = append(t.tick.Acts, act)
+	}
+}
