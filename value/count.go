@@ -12,7 +12,8 @@ func (p *parser) count(valueLimit, itemLimit int) {
 	values, items := 1, []int{0} // items has one for each open bracket
 	for p.skipSpace(); p.at < len(p.text) && len(items) <= 1+MaxDepth; p.skipSpace() {
 		c := p.text[p.at]
-		switch p.at++; c {
+		p.at++
+		switch c {
 		case '"':
 			p.quoted()
 		case ']', '}':
@@ -21,11 +22,13 @@ func (p *parser) count(valueLimit, itemLimit int) {
 			items = append(items, 0)
 			fallthrough
 		case ',':
-			if p.skipSpace(); p.at == len(p.text) || p.text[p.at] == ']' || p.text[p.at] == '}' {
+			p.skipSpace()
+			if p.at == len(p.text) || p.text[p.at] == ']' || p.text[p.at] == '}' {
 				continue
 			}
 			values++
-			if items[len(items)-1]++; items[len(items)-1] > itemLimit {
+			items[len(items)-1]++
+			if items[len(items)-1] > itemLimit {
 				p.fail("this array or object has more than the limit of %d items", itemLimit)
 				return
 			} else if values > valueLimit {

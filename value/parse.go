@@ -55,7 +55,8 @@ func ParseDocument(text string) (v Value, warnings []string, err error) {
 		p.count(maxValues, maxItems)
 	}
 	v = p.value(0)
-	if p.skipSpace(); p.err == nil && p.at < len(text) {
+	p.skipSpace()
+	if p.err == nil && p.at < len(text) {
 		p.unexpected("the end of the text")
 	}
 	if p.err != nil {
@@ -73,7 +74,7 @@ type parser struct {
 	warnings []string
 
 	members  []Member           // of the open objects, innermost last
-	elements pile               // of the open arrays, likewise
+	elements valueStack         // of the open arrays, likewise
 	keySets  map[string]*keySet // by joined keys, so that like objects share them
 	joined   []byte
 }
@@ -220,4 +221,32 @@ func (p *parser) object(members []Member, opened int) Value {
 		p.keySets[string(p.joined)] = v.object().keySet
 	}
 	return v
+}
+
+// A valueStack grows without copying. A slice would leave five times
+// a long array's size behind as garbage.
+type valueStack struct {
+	pages [][]Value
+	size  int
+}
+
+const pageValues = 1 << 12
+
+func (s *valueStack) push(v Value) {
+	page := s.size / pageValues
+	if page == len(s.pages) {
+		s.pages = append(s.pages, make([]Value, 0, min(16+s.size, pageValues)))
+	}
+	s.pages[page] = append(s.pages[page][:s.size%pageValues], v)
+	s.size++
+}
+
+// popFrom removes all but the first n values, and returns them.
+func (s *valueStack) popFrom(n int) []Value {
+	top := make([]Value, s.size-n)
+	for i := range top {
+		top[i] = s.pages[(n+i)/pageValues][(n+i)%pageValues]
+	}
+	s.size = n
+	return top
 }

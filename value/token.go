@@ -93,7 +93,8 @@ func isNumberSyntax(s string) bool {
 		return false
 	}
 	if skip('e', 'E') {
-		if skip('+', '-'); !digits() {
+		skip('+', '-')
+		if !digits() {
 			return false
 		}
 	}

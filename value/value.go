@@ -6,7 +6,9 @@
 // their member order, −0 survives a file, and a string may hold an unpaired
 // surrogate, stored as the three bytes that UTF-8 would give its code point.
 //
-// A Value never changes, so it may be shared between worlds and goroutines.
+// A Value never changes, so it may be shared between worlds and goroutines. It is two
+// words: a pointer, and either a number's bits or a header with the kind, length,
+// depth and finiteness. Objects with the same keys can share one sorted key set.
 package value
 
 import (

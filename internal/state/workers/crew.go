@@ -2,7 +2,6 @@ package workers
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"github.com/molen-sim/molen/internal/state/fpenv"
@@ -20,13 +19,10 @@ type Crew struct {
 	help    func() // made once, as a go statement with arguments allocates
 	queues  []queue
 	jobs    CrewJobs // read only by a thread that holds a job
-
-	mutex   sync.Mutex
-	failed  int // the job that failure is of
-	failure any
+	failure firstFailure
 
 	_        cacheLine
-	runs     atomic.Uint32 // changes when there is news for the helpers
+	runs     atomic.Uint32 // changes when the helpers have a run to join, or must stop
 	stopping atomic.Bool
 	_        cacheLine
 	left     atomic.Int32 // jobs not yet done
@@ -50,7 +46,8 @@ const spinsBeforeYield = 1 << 13
 // Start brings the crew to that many threads, of which the caller's is one.
 func (c *Crew) Start(threads int) {
 	c.Stop()
-	if c.threads = threads; threads <= 1 {
+	c.threads = threads
+	if threads <= 1 {
 		return
 	}
 	if len(c.queues) != threads {
@@ -70,7 +67,7 @@ func (c *Crew) Stop() {
 		c.stopping.Store(true)
 		c.runs.Add(1)
 		awaitZero(&c.alive)
-		c.jobs, c.failure = nil, nil
+		c.jobs, c.failure.value = nil, nil
 	}
 	c.threads = 0
 }
@@ -92,8 +89,8 @@ func (c *Crew) Run(n int, jobs CrewJobs) {
 	c.runs.Add(1)
 	c.work(0)
 	awaitZero(&c.left)
-	if failure := c.failure; failure != nil {
-		c.failure = nil
+	if failure := c.failure.value; failure != nil {
+		c.failure.value = nil
 		panic(failure)
 	}
 }
@@ -138,7 +135,7 @@ func (c *Crew) work(thread int) {
 		q := &c.queues[(thread+i)%len(c.queues)]
 		for job, ok := q.take(i == 0); ok; job, ok = q.take(i == 0) {
 			taken++
-			c.try(job, thread)
+			c.failure.try(job, func() { c.jobs.Do(job, thread) })
 		}
 	}
 }
@@ -156,24 +153,4 @@ func (q *queue) take(own bool) (job int, ok bool) {
 			return int(end - 1), true
 		}
 	}
-}
-
-func (c *Crew) try(job, thread int) {
-	returned := false
-	defer func() {
-		if returned {
-			return
-		}
-		failure := recover()
-		if failure == nil {
-			failure = errExited
-		}
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		if c.failure == nil || job < c.failed {
-			c.failed, c.failure = job, failure
-		}
-	}()
-	c.jobs.Do(job, thread)
-	returned = true
 }

@@ -10,9 +10,9 @@ import (
 
 func TestAWorkerThatRoundsOtherwiseDoesNoJob(t *testing.T) {
 	for name, setting := range fpenvtest.Settings {
-		s := &shift{jobs: jobFunc(func(int) { t.Error("a job ran under", name) }), n: 1, share: 1}
-		if fpenvtest.With(setting, s.help); !strings.Contains(fmt.Sprint(s.failure), name) {
-			t.Errorf("%s: the failure is %v", name, s.failure)
+		s := &parallelRun{jobs: jobFunc(func(int) { t.Error("a job ran under", name) }), n: 1, share: 1}
+		if fpenvtest.With(setting, s.help); !strings.Contains(fmt.Sprint(s.failure.value), name) {
+			t.Errorf("%s: the failure is %v", name, s.failure.value)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func Run(threads, n int, jobs Jobs) {
 		runAlone(n, jobs)
 		return
 	}
-	s := &shift{jobs: jobs, n: n, share: max(1, n/(sharesPerThread*threads))}
+	s := &parallelRun{jobs: jobs, n: n, share: max(1, n/(sharesPerThread*threads))}
 	var helpers sync.WaitGroup
 	for range threads - 1 {
 		helpers.Go(s.help) //dmath:allow jobs are independent, and the lowest failure wins
@@ -33,8 +33,8 @@ func Run(threads, n int, jobs Jobs) {
 		defer helpers.Wait() // also if a job ends this goroutine
 		s.work()
 	}()
-	if s.failure != nil {
-		panic(s.failure)
+	if s.failure.value != nil {
+		panic(s.failure.value)
 	}
 }
 
@@ -42,7 +42,7 @@ func runAlone(n int, jobs Jobs) {
 	job := 0
 	defer func() { // on a panic, which then goes on
 		for job++; job < n; job++ {
-			try(jobs, job, func(int, any) {})
+			new(firstFailure).try(job, func() { jobs.Do(job) })
 		}
 	}()
 	for ; job < n; job++ {
@@ -52,16 +52,35 @@ func runAlone(n int, jobs Jobs) {
 
 var errExited = errors.New("a job ended its goroutine")
 
-func try(jobs Jobs, job int, fail func(job int, failure any)) {
+// A firstFailure keeps the panic of the lowest job that had one.
+type firstFailure struct {
+	mutex sync.Mutex
+	job   int
+	value any
+}
+
+func (f *firstFailure) note(job int, value any) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.value == nil || job < f.job {
+		f.job, f.value = job, value
+	}
+}
+
+// try runs one job, and notes if it panics or ends its goroutine.
+func (f *firstFailure) try(job int, do func()) {
 	returned := false
 	defer func() {
-		if failure := recover(); failure != nil {
-			fail(job, failure)
-		} else if !returned {
-			fail(job, errExited)
+		if returned {
+			return
 		}
+		value := recover()
+		if value == nil {
+			value = errExited
+		}
+		f.note(job, value)
 	}()
-	jobs.Do(job)
+	do()
 	returned = true
 }
 
@@ -69,41 +88,30 @@ func try(jobs Jobs, job int, fail func(job int, failure any)) {
 // many that a thread that starts late holds nobody up.
 const sharesPerThread = 8
 
-// A shift is one Run on several threads.
-type shift struct {
+// A parallelRun is one Run on several threads.
+type parallelRun struct {
 	jobs     Jobs
 	n, share int
 	taken    atomic.Int64
-
-	mutex   sync.Mutex
-	failed  int // the job that failure is of
-	failure any
+	failure  firstFailure
 }
 
-func (s *shift) help() {
+func (s *parallelRun) help() {
 	if err := fpenv.Check(); err != nil {
-		s.fail(-1, err)
+		s.failure.note(-1, err)
 		return
 	}
 	s.work()
 }
 
-func (s *shift) work() {
+func (s *parallelRun) work() {
 	for {
 		end := int(s.taken.Add(int64(s.share)))
 		if end-s.share >= s.n {
 			return
 		}
 		for job := end - s.share; job < min(end, s.n); job++ {
-			try(s.jobs, job, s.fail)
+			s.failure.try(job, func() { s.jobs.Do(job) })
 		}
-	}
-}
-
-func (s *shift) fail(job int, failure any) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.failure == nil || job < s.failed {
-		s.failed, s.failure = job, failure
 	}
 }

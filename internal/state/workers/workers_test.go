@@ -47,10 +47,10 @@ func TestJobsOverlapAndNoWorkerStays(t *testing.T) {
 }
 
 func TestAJobThatEndsItsGoroutineIsAFailure(t *testing.T) {
-	s := &shift{jobs: jobFunc(func(int) { runtime.Goexit() }), n: 1, share: 1}
+	s := &parallelRun{jobs: jobFunc(func(int) { runtime.Goexit() }), n: 1, share: 1}
 	var helper sync.WaitGroup
 	helper.Go(s.help)
-	if helper.Wait(); s.failure != any(errExited) {
-		t.Errorf("the failure is %v", s.failure)
+	if helper.Wait(); s.failure.value != any(errExited) {
+		t.Errorf("the failure is %v", s.failure.value)
 	}
 }
