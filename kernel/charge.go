@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -16,7 +17,7 @@ import (
 // While no script is running, Charge costs nothing and only asks [Config].Interrupt.
 // A long system can call it with 0 for that.
 func (w *World) Charge(steps int64) error {
-	w.mustBeUnsealed()
+	w.storage.MustBeOutsidePass()
 	if w.meter.Running() {
 		return w.meter.Pay(max(steps, 0))
 	}
@@ -29,13 +30,13 @@ func (w *World) Charge(steps int64) error {
 func (w *World) Charging() (period uint64, running bool) { return w.meter.Period, w.meter.Running() }
 
 // EntityCount returns how many entities there are, with those that wait for the flush.
-func (w *World) EntityCount() int { return w.taken }
+func (w *World) EntityCount() int { return w.storage.Taken }
 
 // ScriptWrites counts the writes to the component that scripts have caused, and those
 // of them that added it to an entity. Only a change within one period of
 // [World.Charging] has a meaning: pass them to [RebuildCharge.Due].
 func (t *ComponentOf[T]) ScriptWrites(w *World) (writes, additions uint64) {
-	c := w.storeOf(t.def).metered
+	c := w.catalog.metered[w.storage.StoreOf(t.def).Index]
 	return c.Writes, c.Additions
 }
 
@@ -69,32 +70,32 @@ const (
 
 // chargeWrite pays for checking and storing the scratch value of a component that
 // is not flat. A small patch of a large one costs as much as the whole.
-func (s *store) chargeWrite() error {
-	w := s.world
-	if s.flat || !w.meter.Running() {
+func (c *catalog) chargeWrite(s *storage.Store) error {
+	w := c.world
+	if s.Flat || !w.meter.Running() {
 		return nil
 	}
-	if s.shape != jsonShape {
-		return w.Charge(work.Size(s.shape.Encode(s.scratch, &w.names)) / 2)
+	if s.Shape != jsonShape {
+		return w.Charge(work.Size(s.Shape.Encode(s.Scratch, &w.storage.Names)) / 2)
 	}
-	data := *(*value.Value)(s.scratch)
-	if s.check == nil {
+	data := *(*value.Value)(s.Scratch)
+	if s.Check == nil {
 		return w.Charge(int64(data.Len() / membersPerStep))
 	}
 	err := w.Charge(stepsPerCheckedPart * work.Size(data))
-	if err == nil && s.metered.CheckSteps != nil {
-		err = w.Charge(s.metered.CheckSteps(data))
+	if err == nil && c.metered[s.Index].CheckSteps != nil {
+		err = w.Charge(c.metered[s.Index].CheckSteps(data))
 	}
 	return err
 }
 
-// countWrite tells the models of indexes about a write that a script has caused.
-func (s *store) countWrite(added bool) {
-	if !s.world.meter.Running() {
+// countWrite counts a write that a script has caused, for ScriptWrites.
+func (c *catalog) countWrite(s *storage.Store, added bool) {
+	if !c.world.meter.Running() {
 		return
 	}
-	s.metered.Writes++
+	c.metered[s.Index].Writes++
 	if added {
-		s.metered.Additions++
+		c.metered[s.Index].Additions++
 	}
 }

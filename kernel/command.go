@@ -10,6 +10,7 @@ import (
 	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -134,7 +135,7 @@ func (t *CommandOf[T]) checkPayload(w *World, payload value.Value) error {
 		return t.check(payload)
 	}
 	var data T
-	if err := t.shape.Decode(unsafe.Pointer(&data), payload, anyName{&w.names}); err != nil {
+	if err := t.shape.Decode(unsafe.Pointer(&data), payload, storage.AnyName{NameTable: &w.storage.Names}); err != nil {
 		return err
 	}
 	return t.shape.Check(unsafe.Pointer(&data))
@@ -142,7 +143,7 @@ func (t *CommandOf[T]) checkPayload(w *World, payload value.Value) error {
 
 // Payload returns data as the payload of a [Command].
 func (t *CommandOf[T]) Payload(w *World, data T) value.Value {
-	return t.shape.Encode(unsafe.Pointer(&data), &w.names)
+	return t.shape.Encode(unsafe.Pointer(&data), &w.storage.Names)
 }
 
 // On is [World.OnCommand] with the payload as a T. Later handlers see what
@@ -166,28 +167,26 @@ type commandType struct {
 	handlers []*handler // replaced, never changed
 }
 
+// commandState is the queue, and the types of command with their handlers.
 type commandState struct {
 	queue
 	types map[string]*commandType
 	due   []*queued // this tick's
-	order CommandOrder
-
-	audited bool
 }
 
-func (w *World) declareCommand(c CommandType) error {
-	if known := w.commands.types[c.Name()]; known != nil && known.CommandType != c {
+func (s *commandState) declare(c CommandType) error {
+	if known := s.types[c.Name()]; known != nil && known.CommandType != c {
 		return fmt.Errorf("command %q is already defined", c.Name())
 	}
-	w.commands.types[c.Name()] = &commandType{CommandType: c}
+	s.types[c.Name()] = &commandType{CommandType: c}
 	return nil
 }
 
-func (w *World) commandType(name string) (*commandType, error) {
-	if t := w.commands.types[name]; t != nil {
+func (s *commandState) typeNamed(name string) (*commandType, error) {
+	if t := s.types[name]; t != nil {
 		return t, nil
 	}
-	known := slices.Sorted(maps.Keys(w.commands.types))
+	known := slices.Sorted(maps.Keys(s.types))
 	if !strings.HasPrefix(name, "$") {
 		known = slices.DeleteFunc(known, func(other string) bool { return other == Join || other == Leave })
 	}
@@ -210,22 +209,22 @@ func (w *World) CommandTypes() []CommandType {
 // returns the function that removes it.
 func (w *World) OnCommand(commandType string, handle func(t *Tick, d *Delivery) error) (stop func(), err error) {
 	var markRun func()
-	stop, err = w.addCommandHandler(commandType, func(t *Tick, d *Delivery) error {
+	stop, err = w.commands.addHandler(commandType, func(t *Tick, d *Delivery) error {
 		markRun()
 		return handle(t, d)
-	})
+	}, w.config.Audit)
 	if err == nil {
-		markRun = w.coverHandler(tooldata.Handler{Plugin: w.coverage.plugin, Command: commandType})
+		markRun = w.diagnostics.coverHandler(tooldata.Handler{Plugin: w.diagnostics.settingUp, Command: commandType}, &w.dryRun)
 	}
 	return stop, err
 }
 
-func (w *World) addCommandHandler(commandType string, handle func(*Tick, *Delivery) error) (stop func(), err error) {
-	t, err := w.commandType(commandType)
+func (s *commandState) addHandler(commandType string, handle func(*Tick, *Delivery) error, audit *Audit) (stop func(), err error) {
+	t, err := s.typeNamed(commandType)
 	if err != nil {
 		return nil, err
 	}
-	w.audit.note(commandHandled, commandType)
+	audit.note(commandHandled, commandType)
 	h := &handler{handle}
 	t.handlers = append(t.handlers, h)
 	return func() {
@@ -239,7 +238,7 @@ func (w *World) CheckCommand(c Command) error {
 	if err := c.envelope().check(); err != nil {
 		return err
 	}
-	t, err := w.commandType(c.Type)
+	t, err := w.commands.typeNamed(c.Type)
 	if err != nil {
 		return err
 	}
@@ -248,10 +247,13 @@ func (w *World) CheckCommand(c Command) error {
 
 // runCommands is the first stage of a step.
 func runCommands(tick *Tick) error {
-	tick.World.auditCommands()
-	state := &tick.World.commands
+	w := tick.World
+	w.diagnostics.auditCommands(w)
+	state := &w.commands
 	due := state.takeDue(state.due, tick.Number)
-	tick.World.rotate(due)
+	if w.config.CommandOrder == RotatingOrder {
+		rotate(due, w.tick, w.rand.state)
+	}
 	state.due = due[:0]
 	defer clear(due)
 	for _, c := range due {
@@ -262,17 +264,17 @@ func runCommands(tick *Tick) error {
 		if t == nil { // it came in a keyframe of another scene
 			continue
 		}
-		for _, o := range tick.World.observers {
+		for _, o := range w.observers.list {
 			if o.Command != nil {
 				o.Command(c.Command)
 			}
 		}
-		tick.World.rehearsal.running = c
+		w.dryRun.running = c
 		if err := t.deliver(tick, c.Command); err != nil {
 			return fmt.Errorf("%s: %w", c.label(), err)
 		}
 	}
-	tick.World.rehearsal.running = nil
+	w.dryRun.running = nil
 	return nil
 }
 
@@ -283,8 +285,8 @@ func (t *commandType) deliver(tick *Tick, c Command) error {
 			return err
 		}
 	}
-	if tick.World.match.RejectFaults { // a bad write must show while its command is known
-		return tick.World.release()
+	if tick.World.config.Match.RejectFaults { // a bad write must show while its command is known
+		return tick.World.storage.EndBorrows()
 	}
 	return nil
 }

@@ -5,9 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -15,29 +14,11 @@ import (
 type Component interface {
 	Name() string
 	Schema() value.Value
-	describe() *definition
-}
-
-const recentStores = 64
-
-// A definition is what a world needs of a component, without its Go type.
-type definition struct {
-	name    string
-	shape   *shape.Shape
-	size    uintptr
-	flat    bool
-	bucket  uint8                   // in World.recent
-	check   func(value.Value) error // of a JSON component; may be nil
-	refusal error                   // of an unsupported one
-	schema  value.Value             // if undefined, the shape's
-
-	allocate func(n int) unsafe.Pointer
-	copy     func(dst, src unsafe.Pointer, n int)
-	clear    func(p unsafe.Pointer)
+	describe() *storage.Definition
 }
 
 // A ComponentOf is a named component whose data is a T.
-type ComponentOf[T any] struct{ def *definition }
+type ComponentOf[T any] struct{ def *storage.Definition }
 
 // Define describes a component. T is a struct of exported fields, named by
 // their json tags, of these types:
@@ -59,14 +40,14 @@ func Define[T any](name string) *ComponentOf[T] {
 	if s.Kind != shape.Struct {
 		panic(fmt.Sprintf("component %q: %v is not a struct", name, s.Type))
 	}
-	return define[T](name, s)
+	return &ComponentOf[T]{storage.Define[T](name, s)}
 }
 
 // DefineJSON describes a component that is any JSON object. If check is not
 // nil, it judges what documents, spawns and scripts write.
 func DefineJSON(name string, check func(data value.Value) error) *ComponentOf[value.Value] {
-	t := define[value.Value](name, jsonShape)
-	t.def.check = check
+	t := &ComponentOf[value.Value]{storage.Define[value.Value](name, jsonShape)}
+	t.def.Check = check
 	return t
 }
 
@@ -74,7 +55,7 @@ func DefineJSON(name string, check func(data value.Value) error) *ComponentOf[va
 // also from a keyframe, fails with the reason.
 func Unsupported(name string, reason error) Component {
 	t := DefineJSON(name, nil)
-	t.def.refusal = reason
+	t.def.Refusal = reason
 	return t
 }
 
@@ -92,23 +73,14 @@ func mustDescribe[T any](what, name string) *shape.Shape {
 	return s
 }
 
-func define[T any](name string, s *shape.Shape) *ComponentOf[T] {
-	return &ComponentOf[T]{&definition{
-		name: name, shape: s, size: s.Size, flat: s.Flat, bucket: uint8(xxh3.HashString(name) % recentStores),
-		allocate: func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
-		copy:     func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
-		clear:    func(p unsafe.Pointer) { clear(unsafe.Slice((*T)(p), 1)) },
-	}}
-}
-
 // Name returns the name that documents and scripts use.
-func (t *ComponentOf[T]) Name() string { return t.def.name }
+func (t *ComponentOf[T]) Name() string { return t.def.Name }
 
-func (t *ComponentOf[T]) describe() *definition { return t.def }
+func (t *ComponentOf[T]) describe() *storage.Definition { return t.def }
 
 // With returns the component with a value, for [World.Spawn].
 func (t *ComponentOf[T]) With(data T) Part {
-	if t.def.flat {
+	if t.def.Flat {
 		return Part{t.def, unsafe.Pointer(&data)}
 	}
 	boxed := new(data)
@@ -116,10 +88,12 @@ func (t *ComponentOf[T]) With(data T) Part {
 }
 
 // Has reports whether the entity has the component.
-func (t *ComponentOf[T]) Has(w *World, id ID) bool { return w.storeOf(t.def).find(id) != noSlot }
+func (t *ComponentOf[T]) Has(w *World, id ID) bool {
+	return w.storage.StoreOf(t.def).Find(id.bits) != storage.NoSlot
+}
 
 // Count returns how many entities have the component.
-func (t *ComponentOf[T]) Count(w *World) int { return w.storeOf(t.def).count }
+func (t *ComponentOf[T]) Count(w *World) int { return w.storage.StoreOf(t.def).Count }
 
 // Get returns a copy of the entity's component, and whether it has one.
 func (t *ComponentOf[T]) Get(w *World, id ID) (data T, ok bool) {
@@ -127,9 +101,9 @@ func (t *ComponentOf[T]) Get(w *World, id ID) (data T, ok bool) {
 	if p == nil {
 		return data, false
 	}
-	if t.def.shape.Shares() {
+	if t.def.Shape.Shares() {
 		own := *p
-		t.def.shape.Unshare(unsafe.Pointer(&own))
+		t.def.Shape.Unshare(unsafe.Pointer(&own))
 		return own, true
 	}
 	return *p, true
@@ -138,9 +112,9 @@ func (t *ComponentOf[T]) Get(w *World, id ID) (data T, ok bool) {
 // View returns the entity's component without copying it, or nil. The caller
 // must not write through the pointer, which lives as one from [ComponentOf.Edit] does.
 func (t *ComponentOf[T]) View(w *World, id ID) *T {
-	s := w.storeOf(t.def)
-	if slot := s.find(id); slot != noSlot {
-		return (*T)(s.at(slot))
+	s := w.storage.StoreOf(t.def)
+	if slot := s.Find(id.bits); slot != storage.NoSlot {
+		return (*T)(s.At(slot))
 	}
 	return nil
 }
@@ -150,24 +124,23 @@ func (t *ComponentOf[T]) View(w *World, id ID) *T {
 // or saves the world. Writes through it are live and cancel no queued removal.
 // A NaN or infinity left there faults the world.
 func (t *ComponentOf[T]) Edit(w *World, id ID) *T {
-	w.mustBeUnsealed()
-	s := w.storeOf(t.def)
-	slot := s.find(id)
-	if slot == noSlot {
+	w.storage.MustBeOutsidePass()
+	s := w.storage.StoreOf(t.def)
+	slot := s.Find(id.bits)
+	if slot == storage.NoSlot {
 		return nil
 	}
-	s.hold(slot)
-	return (*T)(s.own(slot))
+	return (*T)(s.Borrow(slot))
 }
 
 // Set adds or replaces the entity's component with a copy of data, and cancels
 // a queued removal of it. It refuses NaN and infinities, and applies no rules.
 func (t *ComponentOf[T]) Set(w *World, id ID, data T) error {
-	w.mustBeUnsealed()
-	s := w.storeOf(t.def)
-	*(*T)(s.scratch) = data
-	s.shape.Unshare(s.scratch)
-	return s.commit(id)
+	w.storage.MustBeOutsidePass()
+	s := w.storage.StoreOf(t.def)
+	*(*T)(s.Scratch) = data
+	s.Shape.Unshare(s.Scratch)
+	return w.catalog.commit(s, id)
 }
 
 // Patch is [ComponentOf.Set] of what change makes of a copy of the component. It is an
@@ -175,56 +148,47 @@ func (t *ComponentOf[T]) Set(w *World, id ID, data T) error {
 func (t *ComponentOf[T]) Patch(w *World, id ID, change func(data *T)) error {
 	data, ok := t.Get(w, id)
 	if !ok {
-		return w.missingComponent(id, t.def.name)
+		return w.catalog.missingComponent(id, t.def.Name)
 	}
 	change(&data)
 	return t.Set(w, id, data)
 }
 
 // Remove deletes the entity's component at the flush; until then it stays.
-func (t *ComponentOf[T]) Remove(w *World, id ID) { w.storeOf(t.def).requestRemoval(id) }
+func (t *ComponentOf[T]) Remove(w *World, id ID) { w.storage.StoreOf(t.def).Remove(id.bits) }
 
 // Keep cancels a queued removal, as a Set does. A system that writes through
 // pointers calls it to act as if it had patched.
 func (t *ComponentOf[T]) Keep(w *World, id ID) {
-	if w.mustBeUnsealed(); len(w.changes) > 0 {
-		w.storeOf(t.def).leaving.drop(w.slotOf(id))
+	w.storage.MustBeOutsidePass()
+	if len(w.storage.Changes) > 0 {
+		w.storage.StoreOf(t.def).CancelRemoval(id.bits)
 	}
 }
 
 // Revision returns a number that changes whenever the component changes on any
 // entity, so that a cache can tell whether it is current. It is 0 while a
 // writable pointer is out, when no cache is. It must never decide a result.
-func (t *ComponentOf[T]) Revision(w *World) uint64 { return w.storeOf(t.def).revision() }
+func (t *ComponentOf[T]) Revision(w *World) uint64 { return w.storage.StoreOf(t.def).Revision() }
 
-// commit stores the scratch value as a set does.
-func (s *store) commit(id ID) error {
-	w := s.world
-	slot := w.slotOf(id)
-	if slot == noSlot {
-		return w.missingEntity(id, s.name)
+// Schema returns the component's JSON Schema: the one given, or else that of T.
+// It is false for an [Unsupported] one.
+func (t *ComponentOf[T]) Schema() value.Value {
+	switch {
+	case t.def.Refusal != nil:
+		return value.Bool(false)
+	case t.def.Schema.Defined():
+		return t.def.Schema
+	case t.def.Shape == jsonShape:
+		return value.Object(value.M("type", value.String("object")))
 	}
-	if err := s.sound(s.scratch); err != nil {
-		return s.badData(id, err)
-	}
-	s.countWrite(!s.present.has(slot))
-	s.put(slot)
-	s.leaving.drop(slot)
-	w.flushIfIdle()
-	return nil
+	return t.def.Shape.Schema()
 }
 
-// sound refuses a value that could be saved but not loaded again.
-func (s *store) sound(p unsafe.Pointer) error {
-	if s.shape == jsonShape && (*value.Value)(p).Kind() != value.KindObject {
-		return value.Mismatch("an object", *(*value.Value)(p))
-	}
-	return s.shape.Sound(p)
-}
-
-func (w *World) missingComponent(id ID, name string) error {
-	if !w.Taken(id) {
-		return w.missingEntity(id, name)
-	}
-	return fmt.Errorf("cannot patch %q: entity %q has no such component", name, w.Name(id))
+// WithSchema returns a component to use in place of t, with a JSON Schema that
+// tells tools what its check accepts. The schema itself judges no data.
+func (t *ComponentOf[T]) WithSchema(schema value.Value) *ComponentOf[T] {
+	described := *t.def
+	described.Schema = schema
+	return &ComponentOf[T]{&described}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -38,7 +39,7 @@ func (e *Event) appendForDigest(b []byte) []byte {
 	if !payload.Defined() {
 		return append(b, canon.Undefined)
 	}
-	return shape.Coder(encodeName).AppendCoded(b, payload)
+	return shape.Coder(storage.EncodeName).AppendCoded(b, payload)
 }
 
 // Entity returns the id in the payload's member "entity", and whether there is such
@@ -56,7 +57,7 @@ func (e *Event) Entity() (id ID, named bool, err error) {
 }
 
 type listener struct {
-	hear func(*Event) error // nil once it has been removed
+	handle func(*Event) error // nil once it has been removed
 }
 
 type listenerList struct {
@@ -75,8 +76,8 @@ type dispatcher struct {
 // On subscribes to the events of one type, or with "*" to all, after those who
 // subscribed by type. It returns the function that unsubscribes. Both take
 // effect at once, also in the middle of an emit.
-func (w *World) On(eventType string, hear func(e *Event) error) (stop func()) {
-	w.audit.note(eventAwaited, eventType)
+func (w *World) On(eventType string, handle func(e *Event) error) (stop func()) {
+	w.config.Audit.note(eventListenedFor, eventType)
 	d := &w.events
 	list := d.byType[eventType]
 	if list == nil {
@@ -86,22 +87,22 @@ func (w *World) On(eventType string, hear func(e *Event) error) (stop func()) {
 		d.byType[eventType] = list
 	}
 	if d.depth == 0 {
-		list.tidy()
+		list.dropRemoved()
 	}
-	l := &listener{hear}
+	l := &listener{handle}
 	list.listeners = append(list.listeners, l)
 	return func() {
-		if l.hear != nil {
-			l.hear = nil
+		if l.handle != nil {
+			l.handle = nil
 			list.removed++
 		}
 	}
 }
 
-// tidy drops removed listeners. No emit may be walking the list.
-func (list *listenerList) tidy() {
+// dropRemoved shortens the list once most of it is removed listeners. No emit may be walking the list.
+func (list *listenerList) dropRemoved() {
 	if 2*list.removed > len(list.listeners) {
-		list.listeners = slices.DeleteFunc(list.listeners, func(l *listener) bool { return l.hear == nil })
+		list.listeners = slices.DeleteFunc(list.listeners, func(l *listener) bool { return l.handle == nil })
 		list.removed = 0
 	}
 }
@@ -115,11 +116,11 @@ func (w *World) Emit(eventType string, payload value.Value) error {
 // EmitPayload is [World.Emit] for a payload that becomes JSON only if a listener
 // asks. It suits an event whose type is data, for which there is no [EventOf].
 func (w *World) EmitPayload(eventType string, payload Payload) error {
-	w.mustBeUnsealed()
-	w.audit.note(eventEmitted, eventType)
+	w.storage.MustBeOutsidePass()
+	w.config.Audit.note(eventEmitted, eventType)
 	d := &w.events
 	depth := d.depth
-	if depth >= w.limits.EventDepth {
+	if depth >= w.config.Limits.EventDepth {
 		return fmt.Errorf("%w: event %q is nested in %d others", ErrLimit, eventType, depth)
 	}
 	if depth == len(d.events) {
@@ -137,19 +138,19 @@ func (w *World) EmitPayload(eventType string, payload Payload) error {
 	if err := d.wildcard.dispatch(e, depth); err != nil {
 		return err
 	}
-	if len(w.observers) > 0 {
-		w.observeEvent(e)
+	if len(w.observers.list) > 0 {
+		w.observers.event(e)
 	}
 	return nil
 }
 
 func (list *listenerList) dispatch(e *Event, depth int) error {
 	if depth == 0 {
-		list.tidy()
+		list.dropRemoved()
 	}
 	for i := 0; i < len(list.listeners); i++ {
-		if hear := list.listeners[i].hear; hear != nil {
-			if err := hear(e); err != nil {
+		if handle := list.listeners[i].handle; handle != nil {
+			if err := handle(e); err != nil {
 				return err
 			}
 		}
@@ -175,7 +176,7 @@ func (t *EventOf[T]) Name() string { return t.def.name }
 
 // Emit is [World.Emit] with no conversion and no allocation.
 func (t *EventOf[T]) Emit(w *World, payload T) error {
-	w.mustBeUnsealed()
+	w.storage.MustBeOutsidePass()
 	d := &w.events
 	boxes := d.boxes[&t.def]
 	for len(boxes) <= d.depth {
@@ -188,8 +189,8 @@ func (t *EventOf[T]) Emit(w *World, payload T) error {
 	return w.EmitPayload(t.def.name, b)
 }
 
-// On is [World.On] with the payload as a T, which is good until hear returns.
-// Later listeners see what hear changes in it.
-func (t *EventOf[T]) On(w *World, hear func(payload *T) error) (stop func()) {
-	return w.On(t.def.name, func(e *Event) error { return useAs(w, t.def.shape, &e.Payload, hear) })
+// On is [World.On] with the payload as a T, which is good until handle returns.
+// Later listeners see what handle changes in it.
+func (t *EventOf[T]) On(w *World, handle func(payload *T) error) (stop func()) {
+	return w.On(t.def.name, func(e *Event) error { return useAs(w, t.def.shape, &e.Payload, handle) })
 }

@@ -1,14 +1,15 @@
 package kernel
 
 import (
-	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/molen-sim/molen/kernel/internal/storage"
 )
 
 // A Term is a component as a query uses it, from [ComponentOf.Read] or [ComponentOf.Write].
 type Term[T any] struct {
-	def      *definition
+	def      *storage.Definition
 	writable bool
 }
 
@@ -23,30 +24,27 @@ type Condition func(*filter)
 
 // With requires more components.
 func With(components ...Component) Condition {
-	return func(f *filter) { f.with = f.world.appendStores(f.with, components) }
+	return func(f *filter) { f.match.With = f.appendStores(f.match.With, components) }
 }
 
 // Without excludes the entities that have any of the components.
 func Without(components ...Component) Condition {
-	return func(f *filter) { f.without = f.world.appendStores(f.without, components) }
-}
-
-func (w *World) appendStores(stores []*store, components []Component) []*store {
-	for _, c := range components {
-		stores = append(stores, w.storeOf(c.describe()))
-	}
-	return stores
+	return func(f *filter) { f.match.Without = f.appendStores(f.match.Without, components) }
 }
 
 // A filter is the part of a query that knows no Go types.
 type filter struct {
-	world         *World
-	with, without []*store // the fetched terms come first
-	writable      []bool   // by fetched term
+	world *World
+	match storage.Filter
 }
 
-func (f *filter) fetch(def *definition, writable bool) {
-	f.with, f.writable = append(f.with, f.world.storeOf(def)), append(f.writable, writable)
+func newFilter(w *World) filter { return filter{w, w.storage.NewFilter()} }
+
+func (f *filter) appendStores(stores []*storage.Store, components []Component) []*storage.Store {
+	for _, c := range components {
+		stores = append(stores, f.world.storage.StoreOf(c.describe()))
+	}
+	return stores
 }
 
 func (f *filter) narrow(conditions []Condition) {
@@ -55,129 +53,31 @@ func (f *filter) narrow(conditions []Condition) {
 	}
 }
 
-// match returns the slots that match now, in a buffer to give back with recycle.
-func (f *filter) match() bitset {
-	w := f.world
-	var slots bitset
-	if n := len(w.spareSets); n > 0 && !w.rand.sealed {
-		slots, w.spareSets = w.spareSets[n-1][:0], w.spareSets[:n-1]
-	}
-	words := len(w.published)
-	for _, s := range f.with {
-		if words = min(words, len(s.present)); s.count == 0 {
-			return slots
-		}
-	}
-	slots = append(slots, w.published[:words]...)
-	for _, s := range f.with {
-		for i, word := range s.present[:words] {
-			slots[i] &= word
-		}
-	}
-	for _, s := range f.without {
-		for i, word := range s.present[:min(words, len(s.present))] {
-			slots[i] &^= word
-		}
-	}
-	return slots
-}
-
-func (w *World) recycle(slots bitset) {
-	if !w.rand.sealed {
-		w.spareSets = append(w.spareSets, slots)
-	}
-}
-
 // Count returns how many entities match now.
-func (f *filter) Count() (n int) {
-	slots := f.match()
-	for _, word := range slots {
-		n += bits.OnesCount64(word)
-	}
-	f.world.recycle(slots)
-	return n
-}
+func (f *filter) Count() int { return f.match.Count() }
 
 // AppendIDs appends the entities that match now, in creation order.
 func (f *filter) AppendIDs(ids []ID) []ID {
-	slots := f.match()
-	ids = slices.Grow(ids, f.Count())
-	for slot := range slots.all() {
-		ids = append(ids, f.world.ids[slot])
+	st, slots := &f.world.storage, f.match.Match()
+	ids = slices.Grow(ids, slots.Count())
+	for slot := range slots.All() {
+		ids = append(ids, ID{st.IDs[slot]})
 	}
-	f.world.recycle(slots)
+	st.Recycle(slots)
 	return ids
 }
 
-// A cursor is one walk over a filter's matches.
-type cursor struct {
-	*filter
-	slots     bitset
-	numbering uint64
-	// direct says that every fetched value is in a column, and will stay there.
-	direct bool
-	far    bool // the rows are too many for the near caches
-}
-
-func (f *filter) open() cursor {
+// pass runs a column pass, in which the generator refuses to draw.
+func (f *filter) pass(v storage.Visitor) {
 	w := f.world
-	c := cursor{filter: f, slots: f.match(), numbering: w.numbering, direct: w.stepping}
-	for i, writable := range f.writable {
-		s := f.with[i]
-		s.mustBeStill()
-		if c.direct = c.direct && s.flat && s.pool.used == 0; writable {
-			w.mustBeUnsealed()
-			s.holdAll(c.slots)
-		}
-	}
-	c.far = canPrefetch && c.direct && w.taken >= farEntities
-	return c
+	w.storage.MustBeOutsidePass()
+	w.rand.inPass = true
+	defer func() { w.rand.inPass = false }()
+	f.match.Pass(v, w.config.Threads)
 }
 
-const farEntities = 1 << 15
-
-// warm starts to fetch the rows of the word after i, if they are scattered. The
-// processor looks too few rows ahead to do so in time.
-func (c *cursor) warm(i int) {
-	if i++; i == len(c.slots) || c.slots[i] == 0 {
-		return
-	}
-	word, locations := c.slots[i], c.world.locations[i<<6:]
-	first, last := locations[bits.TrailingZeros64(word)], locations[bits.Len64(word)-1]
-	if first.table == last.table && uint32(last.row-first.row) < 64 {
-		return
-	}
-	for _, s := range c.with[:len(c.writable)] {
-		prefetchRows(&s.columns[0], s.size, &locations[0], word)
-	}
-}
-
-// still reports whether a slot has kept the required components. Outside a step
-// the loop's body can take them away.
-func (c *cursor) still(slot int32) bool {
-	if c.numbering != c.world.numbering {
-		panic("the world was stepped or restored inside a loop over a query")
-	}
-	for _, s := range c.with {
-		if !s.present.has(slot) {
-			return false
-		}
-	}
-	return true
-}
-
-// term returns the value of a fetched term, wherever it is.
-func (f *filter) term(i int, slot int32) unsafe.Pointer {
-	s := f.with[i]
-	if !f.writable[i] {
-		return s.at(slot)
-	}
-	s.hold(slot) // again, since outside a step a save can have released it
-	return s.own(slot)
-}
-
-// An array is a slice without its length. A walk knows its indexes to be good, and
-// is short of registers.
+// An array is a slice without its length. A query's loop knows its indexes to be in
+// range, and has no registers to spare for lengths.
 type array[T any] struct{ first *T }
 
 func unchecked[T any](s []T) array[T] { return array[T]{unsafe.SliceData(s)} }

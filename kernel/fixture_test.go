@@ -1,6 +1,7 @@
 package kernel_test
 
 import (
+	"errors"
 	"flag"
 	"strings"
 	"testing"
@@ -38,7 +39,8 @@ var (
 
 var parse = value.MustParse
 
-// must is for calls that the test has no doubt about.
+var errPlanned = errors.New("planned")
+
 func newWorld(plugins ...kernel.Plugin) *kernel.World {
 	return must.Get(kernel.New(kernel.Config{}, append([]kernel.Plugin{basics}, plugins...)...))
 }

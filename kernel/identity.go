@@ -23,29 +23,37 @@ type Identity struct {
 	Details value.Value
 }
 
+// identityState is what a world's [Identity] is made from.
+type identityState struct {
+	versions
+	parts   map[string]string
+	details map[string]func() value.Value // by part
+}
+
 // Identify adds a part, such as `script "ai"`, to the world's identity, or
 // replaces its digest.
 func (w *World) Identify(part, digest string) {
-	w.parts[part] = digest
-	delete(w.details, part)
+	w.identity.parts[part] = digest
+	delete(w.identity.details, part)
 }
 
 // Identity returns the world's identity. The first call runs the plugins' probes.
 func (w *World) Identity() Identity {
-	for _, p := range w.plugins {
+	for _, p := range w.plugins.list {
 		part := fmt.Sprintf("plugin %q", p.Name)
-		if _, known := w.parts[part]; !known {
+		if _, known := w.identity.parts[part]; !known {
 			fingerprint, err := p.Fingerprint()
-			if w.parts[part] = fingerprint; err != nil {
-				w.parts[part] = err.Error()
+			if err != nil {
+				fingerprint = err.Error()
 			}
+			w.identity.parts[part] = fingerprint
 		}
 	}
 	var details []value.Member
-	for _, part := range slices.Sorted(maps.Keys(w.details)) {
-		details = append(details, value.M(part, w.details[part]()))
+	for _, part := range slices.Sorted(maps.Keys(w.identity.details)) {
+		details = append(details, value.M(part, w.identity.details[part]()))
 	}
-	id := Identity{StateFormat: StateFormat, Version: w.version, Systems: w.Systems(), Parts: maps.Clone(w.parts)}
+	id := Identity{StateFormat: StateFormat, Version: w.identity.version, Systems: w.Systems(), Parts: maps.Clone(w.identity.parts)}
 	if len(details) > 0 {
 		id.Details = value.Object(details...)
 	}
@@ -113,4 +121,48 @@ func IdentityFromJSON(doc value.Value) Identity {
 		id.Parts[part] = digest.Text()
 	}
 	return id
+}
+
+// maxNamedDetails is how many of a part's changed details a phrase lists.
+const maxNamedDetails = 4
+
+// mainDetail is the key, among a part's details, of the thing that the part is
+// named for, such as a script's code. A change of that alone needs no more words.
+const mainDetail = "its code"
+
+// changedDetails says where two versions of a part differ, as " (config.speed)".
+// It returns "" if either lacks details, or if only their order changed.
+func changedDetails(before, after value.Value) string {
+	if before.Kind() != value.KindObject || after.Kind() != value.KindObject {
+		return ""
+	}
+	names := appendChanged(nil, nil, before, after)
+	if len(names) == 0 || slices.Equal(names, []string{mainDetail}) {
+		return ""
+	}
+	if more := len(names) - maxNamedDetails; more > 0 {
+		names = append(names[:maxNamedDetails], fmt.Sprintf("and %d more", more))
+	}
+	return " (" + strings.Join(names, ", ") + ")"
+}
+
+func appendChanged(names, path []string, before, after value.Value) []string {
+	switch {
+	case value.Identical(before, after):
+		return names
+	case !before.Defined():
+		return append(names, value.FormatPath(path)+" is new")
+	case !after.Defined():
+		return append(names, value.FormatPath(path)+" is gone")
+	case before.Kind() != value.KindObject || after.Kind() != value.KindObject:
+		return append(names, value.FormatPath(path))
+	}
+	had := len(names)
+	for key := range value.Merge(before, after).Members() {
+		names = appendChanged(names, append(slices.Clip(path), key), before.Get(key), after.Get(key))
+	}
+	if len(names) == had && len(path) > 0 {
+		names = append(names, "the order of "+value.FormatPath(path))
+	}
+	return names
 }

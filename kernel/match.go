@@ -40,8 +40,8 @@ func checkNull(payload value.Value) error {
 
 // Match returns the match that the world was made for, with the world's seed.
 func (w *World) Match() Match {
-	m := w.match
-	m.Seed, m.Seats = w.seed, slices.Clone(m.Seats)
+	m := w.config.Match
+	m.Seed, m.Seats = w.config.Seed, slices.Clone(m.Seats)
 	return m
 }
 

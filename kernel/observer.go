@@ -1,8 +1,12 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
 
-// A Scope is a stretch of a step that an [Observer] can tell from the others.
+	"github.com/molen-sim/molen/internal/state/work"
+)
+
+// A Scope is a part of a step that an [Observer] can tell from the others.
 type Scope struct {
 	Kind ScopeKind
 	Name string // of the system, the script or the message's plugin
@@ -33,40 +37,57 @@ type Observer struct {
 
 // Observe adds an observer, and returns the function that removes it.
 func (w *World) Observe(o Observer) (stop func()) {
-	w.observers = append(slices.Clone(w.observers), &o)
+	l := &w.observers
+	l.list = append(slices.Clone(l.list), &o)
+	if o.Spawned != nil {
+		w.storage.OnPublish = l.spawned
+	}
 	return func() {
-		w.observers = slices.DeleteFunc(slices.Clone(w.observers), func(other *Observer) bool { return other == &o })
+		l.list = slices.DeleteFunc(slices.Clone(l.list), func(other *Observer) bool { return other == &o })
 	}
 }
 
-// Peers differ in their observers, so scripts do not pay for what those do.
+// An observerList suspends the meter while it calls the observers: peers differ in
+// their observers, so scripts must not pay for what those do.
+type observerList struct {
+	list  []*Observer // replaced, never changed
+	meter *work.Meter
+}
 
-func (w *World) enter(scope Scope) {
-	pay := w.meter.Suspend()
-	for _, o := range w.observers {
+func (l *observerList) spawned(id uint64) {
+	for _, o := range l.list {
+		if o.Spawned != nil {
+			o.Spawned(ID{id})
+		}
+	}
+}
+
+func (l *observerList) enter(scope Scope) {
+	pay := l.meter.Suspend()
+	for _, o := range l.list {
 		if o.Enter != nil {
 			o.Enter(scope)
 		}
 	}
-	w.meter.Pay = pay
+	l.meter.Pay = pay
 }
 
-func (w *World) observeEvent(e *Event) {
-	pay := w.meter.Suspend()
-	for _, o := range w.observers {
+func (l *observerList) event(e *Event) {
+	pay := l.meter.Suspend()
+	for _, o := range l.list {
 		if o.Event != nil {
 			o.Event(e)
 		}
 	}
-	w.meter.Pay = pay
+	l.meter.Pay = pay
 }
 
-func (w *World) leave(scope Scope) {
-	pay := w.meter.Suspend()
-	for _, o := range slices.Backward(w.observers) {
+func (l *observerList) leave(scope Scope) {
+	pay := l.meter.Suspend()
+	for _, o := range slices.Backward(l.list) {
 		if o.Leave != nil {
 			o.Leave(scope)
 		}
 	}
-	w.meter.Pay = pay
+	l.meter.Pay = pay
 }

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/state/shape"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -37,11 +38,11 @@ type box[T any] struct {
 	data  T
 	shape *shape.Shape
 	world *World
-	coded *shape.Stencil // made when first needed
+	coded *shape.Encoder // made when first needed
 }
 
 func (b *box[T]) JSON() (value.Value, error) {
-	return b.shape.Encode(unsafe.Pointer(&b.data), &b.world.names), nil
+	return b.shape.Encode(unsafe.Pointer(&b.data), &b.world.storage.Names), nil
 }
 
 func (b *box[T]) appendForDigest(to []byte) ([]byte, bool) {
@@ -50,9 +51,9 @@ func (b *box[T]) appendForDigest(to []byte) ([]byte, bool) {
 		return nil, false
 	}
 	if b.coded == nil {
-		b.coded = new(shape.NewStencil(b.shape, nil, encodeName))
+		b.coded = new(shape.NewEncoder(b.shape, nil, storage.EncodeName))
 	}
-	return b.coded.Append(to, p, &b.world.names), true
+	return b.coded.Append(to, p, &b.world.storage.Names), true
 }
 
 // entity reads the member "entity" without converting the rest, if it can.
@@ -78,7 +79,7 @@ func useAs[T any](w *World, s *shape.Shape, shared *Payload, use func(*T) error)
 		return err
 	}
 	b := &box[T]{shape: s, world: w}
-	if err := s.Decode(unsafe.Pointer(&b.data), given, &w.names); err != nil {
+	if err := s.Decode(unsafe.Pointer(&b.data), given, &w.storage.Names); err != nil {
 		return value.Within(err, "payload")
 	}
 	before, _ := b.JSON()

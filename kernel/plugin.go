@@ -102,43 +102,80 @@ func checkPluginNames(plugins []Plugin) error {
 	return nil
 }
 
+type pluginSet struct {
+	list    []Plugin
+	verbs   []*Verb
+	objects map[reflect.Type]any // see Provide
+}
+
 // declare registers what a plugin defines.
 func (w *World) declare(p Plugin) error {
 	for _, c := range p.Components {
-		def := c.describe()
-		switch s := w.byName[def.name]; {
-		case s != nil && s.definition == def: // two plugins may share a component
-		case s != nil:
-			return fmt.Errorf("component %q is already defined", def.name)
-		case def.flat && len(w.flatStores) == maxFlatComponents:
-			return fmt.Errorf("component %q: a world holds at most %d flat components", def.name, maxFlatComponents)
-		default:
-			w.addStore(def)
-			w.vocabulary = append(w.vocabulary, def.name)
+		if err := w.catalog.declare(c.describe()); err != nil {
+			return err
 		}
 	}
 	for _, c := range p.Commands {
-		if err := w.declareCommand(c); err != nil {
+		if err := w.commands.declare(c); err != nil {
 			return err
 		}
 	}
 	for _, v := range p.Verbs {
-		for _, other := range w.verbs {
-			if other.name == v.name {
-				return fmt.Errorf("verb %q is already defined", v.name)
-			}
+		if slices.ContainsFunc(w.plugins.verbs, func(other *Verb) bool { return other.name == v.name }) {
+			return fmt.Errorf("verb %q is already defined", v.name)
 		}
-		w.verbs = append(w.verbs, v)
+		w.plugins.verbs = append(w.plugins.verbs, v)
 	}
-	w.rules = append(w.rules, p.Rules...)
-	return w.declareVersion(p)
+	w.catalog.rules = append(w.catalog.rules, p.Rules...)
+	return w.identity.declare(p)
 }
 
 // Provide makes a per-world object available to other plugins by its type.
-func Provide[T any](w *World, object T) { w.objects[reflect.TypeFor[T]()] = object }
+func Provide[T any](w *World, object T) { w.plugins.objects[reflect.TypeFor[T]()] = object }
 
 // Lookup returns the object that [Provide] was given for a type, if any.
 func Lookup[T any](w *World) (T, bool) {
-	object, ok := w.objects[reflect.TypeFor[T]()].(T)
+	object, ok := w.plugins.objects[reflect.TypeFor[T]()].(T)
 	return object, ok
+}
+
+// A Message changes a world between steps, in a way that a recording can repeat:
+// new source for a script, say.
+type Message struct {
+	Plugin string // whose Receive takes it; "" for the rejection of a command
+	Data   value.Value
+}
+
+// Send delivers a message, and returns the plugin's error. If a listener of a
+// rejection fails, the world faults.
+func (w *World) Send(m Message) error {
+	if w.storage.Deferring {
+		return errStepping
+	}
+	receive := func(w *World, rejection value.Value) error { return w.Emit("command-rejected", rejection) }
+	if m.Plugin != "" {
+		i := slices.IndexFunc(w.plugins.list, func(p Plugin) bool { return p.Name == m.Plugin && p.Receive != nil })
+		if i < 0 {
+			return fmt.Errorf("this world has no plugin %q that takes messages", m.Plugin)
+		}
+		receive = w.plugins.list[i].Receive
+	}
+	if m.Plugin == "" && w.config.Match.RejectFaults && w.events.depth == 0 {
+		w.providers.resetTickCounts() // as after the dry run that failed, which playing a recording does not repeat
+	}
+	err := w.guard(func() error {
+		for _, o := range w.observers.list {
+			if o.Message != nil {
+				o.Message(m)
+			}
+		}
+		scope := Scope{ScopeMessage, m.Plugin}
+		w.observers.enter(scope)
+		defer w.observers.leave(scope)
+		return receive(w, m.Data)
+	})
+	if err != nil && m.Plugin == "" {
+		return w.fail("", err)
+	}
+	return err
 }

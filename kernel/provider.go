@@ -40,13 +40,19 @@ type Provider struct {
 
 type provider struct {
 	Provider
-	digested value.Value
+	digested value.Value // the state that digest is of
 	digest   uint64
+}
+
+type providerSet struct {
+	list      []*provider // by name
+	carried   value.Value // the loaded state of providers that the world lacks, by name
+	onRestore []func()
 }
 
 // AddProvider adds a provider, whose name must be new.
 func (w *World) AddProvider(p Provider) error {
-	i, taken := slices.BinarySearchFunc(w.providers, p.Name, func(other *provider, name string) int {
+	i, taken := slices.BinarySearchFunc(w.providers.list, p.Name, func(other *provider, name string) int {
 		return value.Compare(other.Name, name)
 	})
 	if taken || p.Name == "" || p.Save == nil || p.Load == nil {
@@ -55,17 +61,17 @@ func (w *World) AddProvider(p Provider) error {
 	if (p.Copy == nil) != (p.Restore == nil) {
 		return fmt.Errorf("provider %q needs both a Copy and a Restore, or neither", p.Name)
 	}
-	w.providers = slices.Insert(w.providers, i, &provider{Provider: p})
+	w.providers.list = slices.Insert(w.providers.list, i, &provider{Provider: p})
 	return nil
 }
 
-func (w *World) hasProvider(name string) bool {
-	return slices.ContainsFunc(w.providers, func(p *provider) bool { return p.Name == name })
+func (ps *providerSet) has(name string) bool {
+	return slices.ContainsFunc(ps.list, func(p *provider) bool { return p.Name == name })
 }
 
-func (w *World) providerNames() []string {
-	names := make([]string, len(w.providers))
-	for i, p := range w.providers {
+func (ps *providerSet) names() []string {
+	names := make([]string, len(ps.list))
+	for i, p := range ps.list {
 		names[i] = p.Name
 	}
 	return names
@@ -73,7 +79,7 @@ func (w *World) providerNames() []string {
 
 // Unsaved returns all that the providers list in [Provider].Unsaved.
 func (w *World) Unsaved() (names []string) {
-	for _, p := range w.providers {
+	for _, p := range w.providers.list {
 		names = append(names, p.Unsaved...)
 	}
 	return names
@@ -82,15 +88,59 @@ func (w *World) Unsaved() (names []string) {
 // OnRestore calls reset after each [World.Restore] and [World.Load], for a
 // plugin to clear what it counts within a tick. With [Match].RejectFaults it is
 // also called before each rejection.
-func (w *World) OnRestore(reset func()) { w.restored = append(w.restored, reset) }
+func (w *World) OnRestore(reset func()) { w.providers.onRestore = append(w.providers.onRestore, reset) }
 
 func (w *World) finishRestore() {
-	w.fault, w.interrupted = nil, nil
-	w.resetTickCounts()
+	w.schedule.fault, w.schedule.interrupted = nil, nil
+	w.providers.resetTickCounts()
 }
 
-func (w *World) resetTickCounts() {
-	for _, reset := range w.restored {
+func (ps *providerSet) resetTickCounts() {
+	for _, reset := range ps.onRestore {
 		reset()
 	}
+}
+
+// withCarried returns the providers' states, and after them what was carried along.
+func (ps *providerSet) withCarried(providers []value.Member, carried value.Value) value.Value {
+	for name, saved := range carried.Members() {
+		if !ps.has(name) { // one may have been added since the load
+			providers = append(providers, value.M(name, saved))
+		}
+	}
+	return value.Object(providers...)
+}
+
+// prepareLoad has each provider check what saved gives it, if that is defined.
+func (ps *providerSet) prepareLoad(saved func(*provider) value.Value) (commits []func(), err error) {
+	for _, p := range ps.list {
+		data := saved(p)
+		if !data.Defined() {
+			continue
+		}
+		var commit func()
+		if err = data.CheckFinite(); err == nil {
+			commit, err = p.Load(data)
+		}
+		if err != nil {
+			return nil, value.Within(err, "plugins", p.Name)
+		}
+		commits = append(commits, commit)
+	}
+	return commits, nil
+}
+
+// unclaimed returns the members of saved that are for none of the world's providers.
+func (ps *providerSet) unclaimed(saved value.Value) (value.Value, error) {
+	var rest []value.Member
+	for name, data := range saved.Members() {
+		if ps.has(name) {
+			continue
+		}
+		if err := data.CheckFinite(); err != nil {
+			return value.Value{}, value.Within(err, "plugins", name)
+		}
+		rest = append(rest, value.M(name, data))
+	}
+	return value.Object(rest...), nil
 }

@@ -5,6 +5,8 @@ package kernel
 import (
 	"iter"
 	"math/bits"
+
+	"github.com/molen-sim/molen/kernel/internal/storage"
 )
 
 // A Row1 is one entity of a [Rows1].
@@ -14,16 +16,13 @@ type Row1[A any] struct {
 }
 
 // Rows1 is a query, from [Query1].
-type Rows1[A any] struct {
-	filter
-	visit func([]A) // of the running column pass
-}
+type Rows1[A any] struct{ filter }
 
 // Query1 returns a query for the entities that have the component.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
-	q := &Rows1[A]{filter: filter{world: w}}
-	q.fetch(a.def, a.writable)
+	q := &Rows1[A]{newFilter(w)}
+	q.match.Fetch(a.def, a.writable)
 	q.narrow(conditions)
 	return q
 }
@@ -32,35 +31,35 @@ func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
-		walk, w := q.open(), q.world
-		ids, locations := unchecked(w.ids), unchecked(w.locations)
-		a := unchecked(q.with[0].columns)
-		for i, word := range walk.slots {
-			if walk.far {
-				walk.warm(i)
+		walk, st := q.match.Open(), &q.world.storage
+		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
+		a := unchecked(q.match.With[0].Columns)
+		for i, word := range walk.Slots {
+			if walk.Large {
+				walk.Prefetch(i)
 			}
 			for ; word != 0; word &= word - 1 {
 				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row1[A]
-				if walk.direct {
+				if walk.Direct {
 					at := *locations.at(slot)
-					row = Row1[A]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row)}
+					row = Row1[A]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row)}
 				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
-					w.recycle(walk.slots)
+					st.Recycle(walk.Slots)
 					return
 				}
 			}
 		}
-		w.recycle(walk.slots)
+		st.Recycle(walk.Slots)
 	}
 }
 
-func (q *Rows1[A]) row(walk *cursor, slot int32) (row Row1[A]) {
-	if walk.still(slot) {
-		row = Row1[A]{q.world.ids[slot], (*A)(q.term(0, slot))}
+func (q *Rows1[A]) row(walk *storage.Cursor, slot int32) (row Row1[A]) {
+	if walk.StillMatches(slot) {
+		row = Row1[A]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot))}
 	}
 	return row
 }
@@ -72,13 +71,13 @@ func (q *Rows1[A]) row(walk *cursor, slot int32) (row Row1[A]) {
 // With [Config].Threads, calls of visit overlap, so it must write nothing but
 // its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows1[A]) Columns(visit func(a []A)) {
-	q.world.mustBeUnsealed()
-	q.visit = visit
-	q.pass(q)
+	q.pass(visitor1[A](visit))
 }
 
-func (q *Rows1[A]) visitBatch(rows batch) {
-	q.visit(column[A](rows, 0))
+type visitor1[A any] func([]A)
+
+func (visit visitor1[A]) VisitBatch(rows storage.Batch) {
+	visit(storage.Column[A](rows, 0))
 }
 
 // A Row2 is one entity of a [Rows2].
@@ -89,17 +88,14 @@ type Row2[A, B any] struct {
 }
 
 // Rows2 is a query, from [Query2].
-type Rows2[A, B any] struct {
-	filter
-	visit func([]A, []B) // of the running column pass
-}
+type Rows2[A, B any] struct{ filter }
 
 // Query2 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *Rows2[A, B] {
-	q := &Rows2[A, B]{filter: filter{world: w}}
-	q.fetch(a.def, a.writable)
-	q.fetch(b.def, b.writable)
+	q := &Rows2[A, B]{newFilter(w)}
+	q.match.Fetch(a.def, a.writable)
+	q.match.Fetch(b.def, b.writable)
 	q.narrow(conditions)
 	return q
 }
@@ -108,36 +104,36 @@ func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
-		walk, w := q.open(), q.world
-		ids, locations := unchecked(w.ids), unchecked(w.locations)
-		a := unchecked(q.with[0].columns)
-		b := unchecked(q.with[1].columns)
-		for i, word := range walk.slots {
-			if walk.far {
-				walk.warm(i)
+		walk, st := q.match.Open(), &q.world.storage
+		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
+		a := unchecked(q.match.With[0].Columns)
+		b := unchecked(q.match.With[1].Columns)
+		for i, word := range walk.Slots {
+			if walk.Large {
+				walk.Prefetch(i)
 			}
 			for ; word != 0; word &= word - 1 {
 				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row2[A, B]
-				if walk.direct {
+				if walk.Direct {
 					at := *locations.at(slot)
-					row = Row2[A, B]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row)}
+					row = Row2[A, B]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row)}
 				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
-					w.recycle(walk.slots)
+					st.Recycle(walk.Slots)
 					return
 				}
 			}
 		}
-		w.recycle(walk.slots)
+		st.Recycle(walk.Slots)
 	}
 }
 
-func (q *Rows2[A, B]) row(walk *cursor, slot int32) (row Row2[A, B]) {
-	if walk.still(slot) {
-		row = Row2[A, B]{q.world.ids[slot], (*A)(q.term(0, slot)), (*B)(q.term(1, slot))}
+func (q *Rows2[A, B]) row(walk *storage.Cursor, slot int32) (row Row2[A, B]) {
+	if walk.StillMatches(slot) {
+		row = Row2[A, B]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot))}
 	}
 	return row
 }
@@ -149,13 +145,13 @@ func (q *Rows2[A, B]) row(walk *cursor, slot int32) (row Row2[A, B]) {
 // With [Config].Threads, calls of visit overlap, so it must write nothing but
 // its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows2[A, B]) Columns(visit func(a []A, b []B)) {
-	q.world.mustBeUnsealed()
-	q.visit = visit
-	q.pass(q)
+	q.pass(visitor2[A, B](visit))
 }
 
-func (q *Rows2[A, B]) visitBatch(rows batch) {
-	q.visit(column[A](rows, 0), column[B](rows, 1))
+type visitor2[A, B any] func([]A, []B)
+
+func (visit visitor2[A, B]) VisitBatch(rows storage.Batch) {
+	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1))
 }
 
 // A Row3 is one entity of a [Rows3].
@@ -167,18 +163,15 @@ type Row3[A, B, C any] struct {
 }
 
 // Rows3 is a query, from [Query3].
-type Rows3[A, B, C any] struct {
-	filter
-	visit func([]A, []B, []C) // of the running column pass
-}
+type Rows3[A, B, C any] struct{ filter }
 
 // Query3 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions ...Condition) *Rows3[A, B, C] {
-	q := &Rows3[A, B, C]{filter: filter{world: w}}
-	q.fetch(a.def, a.writable)
-	q.fetch(b.def, b.writable)
-	q.fetch(c.def, c.writable)
+	q := &Rows3[A, B, C]{newFilter(w)}
+	q.match.Fetch(a.def, a.writable)
+	q.match.Fetch(b.def, b.writable)
+	q.match.Fetch(c.def, c.writable)
 	q.narrow(conditions)
 	return q
 }
@@ -187,37 +180,37 @@ func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions .
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
-		walk, w := q.open(), q.world
-		ids, locations := unchecked(w.ids), unchecked(w.locations)
-		a := unchecked(q.with[0].columns)
-		b := unchecked(q.with[1].columns)
-		c := unchecked(q.with[2].columns)
-		for i, word := range walk.slots {
-			if walk.far {
-				walk.warm(i)
+		walk, st := q.match.Open(), &q.world.storage
+		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
+		a := unchecked(q.match.With[0].Columns)
+		b := unchecked(q.match.With[1].Columns)
+		c := unchecked(q.match.With[2].Columns)
+		for i, word := range walk.Slots {
+			if walk.Large {
+				walk.Prefetch(i)
 			}
 			for ; word != 0; word &= word - 1 {
 				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row3[A, B, C]
-				if walk.direct {
+				if walk.Direct {
 					at := *locations.at(slot)
-					row = Row3[A, B, C]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row), cell[C](*c.at(int(at.table)), at.row)}
+					row = Row3[A, B, C]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row), cell[C](*c.at(int(at.Table)), at.Row)}
 				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
-					w.recycle(walk.slots)
+					st.Recycle(walk.Slots)
 					return
 				}
 			}
 		}
-		w.recycle(walk.slots)
+		st.Recycle(walk.Slots)
 	}
 }
 
-func (q *Rows3[A, B, C]) row(walk *cursor, slot int32) (row Row3[A, B, C]) {
-	if walk.still(slot) {
-		row = Row3[A, B, C]{q.world.ids[slot], (*A)(q.term(0, slot)), (*B)(q.term(1, slot)), (*C)(q.term(2, slot))}
+func (q *Rows3[A, B, C]) row(walk *storage.Cursor, slot int32) (row Row3[A, B, C]) {
+	if walk.StillMatches(slot) {
+		row = Row3[A, B, C]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot)), (*C)(q.match.Term(2, slot))}
 	}
 	return row
 }
@@ -229,13 +222,13 @@ func (q *Rows3[A, B, C]) row(walk *cursor, slot int32) (row Row3[A, B, C]) {
 // With [Config].Threads, calls of visit overlap, so it must write nothing but
 // its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows3[A, B, C]) Columns(visit func(a []A, b []B, c []C)) {
-	q.world.mustBeUnsealed()
-	q.visit = visit
-	q.pass(q)
+	q.pass(visitor3[A, B, C](visit))
 }
 
-func (q *Rows3[A, B, C]) visitBatch(rows batch) {
-	q.visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2))
+type visitor3[A, B, C any] func([]A, []B, []C)
+
+func (visit visitor3[A, B, C]) VisitBatch(rows storage.Batch) {
+	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1), storage.Column[C](rows, 2))
 }
 
 // A Row4 is one entity of a [Rows4].
@@ -248,19 +241,16 @@ type Row4[A, B, C, D any] struct {
 }
 
 // Rows4 is a query, from [Query4].
-type Rows4[A, B, C, D any] struct {
-	filter
-	visit func([]A, []B, []C, []D) // of the running column pass
-}
+type Rows4[A, B, C, D any] struct{ filter }
 
 // Query4 returns a query for the entities that have all the components.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], conditions ...Condition) *Rows4[A, B, C, D] {
-	q := &Rows4[A, B, C, D]{filter: filter{world: w}}
-	q.fetch(a.def, a.writable)
-	q.fetch(b.def, b.writable)
-	q.fetch(c.def, c.writable)
-	q.fetch(d.def, d.writable)
+	q := &Rows4[A, B, C, D]{newFilter(w)}
+	q.match.Fetch(a.def, a.writable)
+	q.match.Fetch(b.def, b.writable)
+	q.match.Fetch(c.def, c.writable)
+	q.match.Fetch(d.def, d.writable)
 	q.narrow(conditions)
 	return q
 }
@@ -269,38 +259,38 @@ func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D]
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
-		walk, w := q.open(), q.world
-		ids, locations := unchecked(w.ids), unchecked(w.locations)
-		a := unchecked(q.with[0].columns)
-		b := unchecked(q.with[1].columns)
-		c := unchecked(q.with[2].columns)
-		d := unchecked(q.with[3].columns)
-		for i, word := range walk.slots {
-			if walk.far {
-				walk.warm(i)
+		walk, st := q.match.Open(), &q.world.storage
+		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
+		a := unchecked(q.match.With[0].Columns)
+		b := unchecked(q.match.With[1].Columns)
+		c := unchecked(q.match.With[2].Columns)
+		d := unchecked(q.match.With[3].Columns)
+		for i, word := range walk.Slots {
+			if walk.Large {
+				walk.Prefetch(i)
 			}
 			for ; word != 0; word &= word - 1 {
 				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row4[A, B, C, D]
-				if walk.direct {
+				if walk.Direct {
 					at := *locations.at(slot)
-					row = Row4[A, B, C, D]{*ids.at(slot), cell[A](*a.at(int(at.table)), at.row), cell[B](*b.at(int(at.table)), at.row), cell[C](*c.at(int(at.table)), at.row), cell[D](*d.at(int(at.table)), at.row)}
+					row = Row4[A, B, C, D]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row), cell[C](*c.at(int(at.Table)), at.Row), cell[D](*d.at(int(at.Table)), at.Row)}
 				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
-					w.recycle(walk.slots)
+					st.Recycle(walk.Slots)
 					return
 				}
 			}
 		}
-		w.recycle(walk.slots)
+		st.Recycle(walk.Slots)
 	}
 }
 
-func (q *Rows4[A, B, C, D]) row(walk *cursor, slot int32) (row Row4[A, B, C, D]) {
-	if walk.still(slot) {
-		row = Row4[A, B, C, D]{q.world.ids[slot], (*A)(q.term(0, slot)), (*B)(q.term(1, slot)), (*C)(q.term(2, slot)), (*D)(q.term(3, slot))}
+func (q *Rows4[A, B, C, D]) row(walk *storage.Cursor, slot int32) (row Row4[A, B, C, D]) {
+	if walk.StillMatches(slot) {
+		row = Row4[A, B, C, D]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot)), (*C)(q.match.Term(2, slot)), (*D)(q.match.Term(3, slot))}
 	}
 	return row
 }
@@ -312,11 +302,11 @@ func (q *Rows4[A, B, C, D]) row(walk *cursor, slot int32) (row Row4[A, B, C, D])
 // With [Config].Threads, calls of visit overlap, so it must write nothing but
 // its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows4[A, B, C, D]) Columns(visit func(a []A, b []B, c []C, d []D)) {
-	q.world.mustBeUnsealed()
-	q.visit = visit
-	q.pass(q)
+	q.pass(visitor4[A, B, C, D](visit))
 }
 
-func (q *Rows4[A, B, C, D]) visitBatch(rows batch) {
-	q.visit(column[A](rows, 0), column[B](rows, 1), column[C](rows, 2), column[D](rows, 3))
+type visitor4[A, B, C, D any] func([]A, []B, []C, []D)
+
+func (visit visitor4[A, B, C, D]) VisitBatch(rows storage.Batch) {
+	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1), storage.Column[C](rows, 2), storage.Column[D](rows, 3))
 }

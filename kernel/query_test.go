@@ -6,9 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/must"
-	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/value"
 )
 
 func TestWideQueriesFetchEachTerm(t *testing.T) {
@@ -44,19 +42,4 @@ func TestWideQueriesFetchEachTerm(t *testing.T) {
 		return nil
 	}))
 	same(t, log.take(), "e0:30 10 20 e2:36 12 22 e1:-30 11 21 31")
-}
-
-func TestDigestsCoverAWorldOfManyChunks(t *testing.T) {
-	w, m := newWorld(), &twin{data: map[string]map[string]value.Value{}}
-	for i := range 2000 {
-		components := value.Object(value.M("body", kinds[0].data(float64(i), "e0")))
-		must.Get(w.SpawnJSON(kernel.ID{}, components))
-		m.spawn("", components)
-	}
-	same(t, w.Hash(), m.hash(tooling.Of(w).RandJSON()))
-	for _, name := range []string{"e0", "e1000", "e1999"} {
-		before := w.Checksum()
-		must.Do(bodies.Patch(w, w.ID(name), func(b *Body) { b.X++ }))
-		same(t, w.Checksum() != before, true)
-	}
 }

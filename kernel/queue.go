@@ -21,7 +21,7 @@ func newQueued(c Command) *queued {
 
 func (c *queued) due() int64 { return c.TickExecuted.value }
 
-func byTurn(a, b *queued) int {
+func byRunOrder(a, b *queued) int {
 	if order := cmp.Compare(a.due(), b.due()); order != 0 {
 		return order
 	}
@@ -36,7 +36,7 @@ type Sender struct {
 
 // The queue is the part of the command state that is hashed and saved.
 type queue struct {
-	pending []*queued // by turn
+	pending []*queued // in the order they will run
 	senders []Sender  // by source
 	late    LatePolicy
 	encoded []byte // the canonical bytes of pending, or nil until they are needed
@@ -85,7 +85,7 @@ func (q *queue) raise(source string, seq int64) {
 
 func (q *queue) insert(c *queued) {
 	q.unshare()
-	after := sort.Search(len(q.pending), func(i int) bool { return byTurn(q.pending[i], c) > 0 })
+	after := sort.Search(len(q.pending), func(i int) bool { return byRunOrder(q.pending[i], c) > 0 })
 	q.pending, q.encoded = slices.Insert(q.pending, after, c), nil
 	q.raise(c.Source, c.Seq)
 }
@@ -96,7 +96,7 @@ func (q *queue) insertAll(batch []*queued) {
 	}
 	q.unshare()
 	q.pending, q.encoded = append(q.pending, batch...), nil
-	slices.SortStableFunc(q.pending, byTurn)
+	slices.SortStableFunc(q.pending, byRunOrder)
 }
 
 // dueIn returns where in pending the commands of one tick are.
@@ -158,6 +158,14 @@ func (q *queue) shorten(from, to int, kept []*queued) {
 
 // copyFrom makes q the same as src, with which it then shares pending.
 func (q *queue) copyFrom(src *queue) {
-	q.pending, q.senders, q.late = src.pending, copied(q.senders, src.senders), src.late
+	q.pending, q.senders, q.late = src.pending, append(q.senders[:0], src.senders...), src.late
 	q.encoded, q.shared, src.shared = nil, true, true
+}
+
+// saveTo puts the queue in a [State].
+func (q *queue) saveTo(s *State) {
+	s.Senders, s.Late = slices.Clone(q.senders), q.late
+	for _, c := range q.pending {
+		s.Pending = append(s.Pending, c.Command)
+	}
 }

@@ -35,7 +35,7 @@ func TestAQueueAndItsCopiesDoNotChangeEachOther(t *testing.T) {
 			live.copyFrom(&queues[other])
 			want[0] = slices.Clone(want[other])
 		}
-		slices.SortStableFunc(want[0], byTurn)
+		slices.SortStableFunc(want[0], byRunOrder)
 		for i := range queues {
 			if !slices.Equal(queues[i].pending, want[i]) {
 				t.Fatalf("after operation %d, queue %d holds %v, want %v", seq, i, queues[i].pending, want[i])

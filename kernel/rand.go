@@ -12,7 +12,7 @@ import (
 // counts before it adds and has no warm-up. Each method takes exactly one draw.
 type Rand struct {
 	state  [4]uint32
-	sealed bool // a column pass is running
+	inPass bool // a column pass is running
 }
 
 func seededRand(seed value.Value) Rand {
@@ -35,7 +35,7 @@ func seededRand(seed value.Value) Rand {
 
 // Uint32 returns 32 random bits.
 func (r *Rand) Uint32() uint32 {
-	if r.sealed {
+	if r.inPass {
 		panic("a column pass cannot draw random numbers, since its order is not fixed")
 	}
 	a, b, c, counter := r.state[0], r.state[1], r.state[2], r.state[3]+1

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,21 +19,7 @@ type Snapshot struct {
 	providers  map[*provider]value.Value
 	copies     map[*provider]any // of the providers that make their own
 	carried    value.Value
-	names      []string
-	sweeps     uint64
-
-	layout, population uint64
-	roster             roster
-	tables             [][]int32 // the slots of each
-	stores             []storeCopy
-}
-
-type storeCopy struct {
-	latest, members uint64
-	present         bitset
-	count           int
-	columns         []byte // of a flat store: all its columns, in table order
-	pool            pool   // of a sparse one
+	storage    storage.Snapshot
 }
 
 // Tick returns the number of the tick that would run next.
@@ -40,79 +27,47 @@ func (s *Snapshot) Tick() int64 { return s.tick }
 
 // Snapshot copies the state into s. It fails inside a step, and after a fault.
 func (w *World) Snapshot(s *Snapshot) error {
-	if err := w.atRest(); err != nil {
+	if err := w.checkSavable(); err != nil {
 		return err
 	}
 	if s.world != w {
 		*s = Snapshot{world: w, providers: map[*provider]value.Value{}, copies: map[*provider]any{}}
 	}
 	s.tick, s.nextEntity, s.rand = w.tick, w.nextEntity, w.rand.state
-	s.names, s.sweeps, s.carried = w.names.list, w.names.sweeps, w.carried
+	s.carried = w.providers.carried
 	s.queue.copyFrom(&w.commands.queue)
-	for _, p := range w.providers {
+	for _, p := range w.providers.list {
 		if p.Copy != nil {
 			s.copies[p] = p.Copy(s.copies[p])
 		} else {
 			s.providers[p] = p.Save()
 		}
 	}
-	moved := s.layout != w.layout
-	if moved {
-		s.roster.copyFrom(&w.roster)
-		s.tables = grown(s.tables, len(w.tables))
-		for i, t := range w.tables {
-			s.tables[i] = copied(s.tables[i], t.slots)
-		}
-	}
-	s.layout, s.population = w.layout, w.population
-	s.stores = grown(s.stores, len(w.stores))
-	for i, store := range w.stores {
-		if c := &s.stores[i]; moved && store.flat || c.latest != store.latest {
-			store.copyTo(c)
-		}
-	}
+	w.storage.CopyTo(&s.storage)
 	return nil
 }
 
-// atRest says whether the state is one that can be saved.
-func (w *World) atRest() error {
-	w.mustBeUnsealed()
-	if w.stepping {
-		return errStepping
+// checkSavable ends all borrows, and says whether the state is one that can be saved.
+func (w *World) checkSavable() error {
+	if err := w.checkNotStepping(); err != nil {
+		return err
 	}
-	if err := w.release(); err != nil && w.fault == nil {
-		w.fault = &Fault{Tick: w.tick, Err: err}
+	if err := w.storage.EndBorrows(); err != nil && w.schedule.fault == nil {
+		w.schedule.fault = &Fault{Tick: w.tick, Err: err}
 	}
 	return w.Fault()
-}
-
-func (s *store) copyTo(c *storeCopy) {
-	c.latest, c.members, c.count = s.latest, s.members, s.count
-	c.present = copied(c.present, s.present)
-	if !s.flat {
-		c.pool.copyFrom(&s.pool)
-		s.owned = s.owned[:0]
-		return
-	}
-	c.columns = c.columns[:0]
-	for i, first := range s.columns {
-		if first != nil {
-			c.columns = append(c.columns, s.world.tables[i].column(s)...)
-		}
-	}
 }
 
 // Restore puts the world back as it was when s was taken of it, and clears a
 // fault. The snapshot stays good.
 func (w *World) Restore(s *Snapshot) error {
-	w.mustBeUnsealed()
-	switch {
-	case w.stepping:
-		return errStepping
-	case s.world != w:
+	if err := w.checkNotStepping(); err != nil {
+		return err
+	}
+	if s.world != w {
 		return errors.New("the snapshot is not of this world; use Save and Load to move state between worlds")
 	}
-	commits, err := w.loadProviders(func(p *provider) value.Value {
+	commits, err := w.providers.prepareLoad(func(p *provider) value.Value {
 		if saved := s.providers[p]; saved.Defined() && !value.Same(saved, p.Save()) {
 			return saved
 		}
@@ -121,20 +76,16 @@ func (w *World) Restore(s *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	for i := 0; i < len(s.names) && s.sweeps != w.names.sweeps; i++ {
-		if _, err := w.names.Intern(s.names[i]); err != nil {
-			return err
-		}
+	if err := w.storage.Restore(&s.storage); err != nil {
+		return err
 	}
-	_ = w.release() // whatever was written is about to be overwritten
 	w.tick, w.nextEntity, w.rand.state = s.tick, s.nextEntity, s.rand
 	w.commands.copyFrom(&s.queue)
-	w.carried = s.carried
-	w.restoreStorage(s)
+	w.providers.carried = s.carried
 	for _, commit := range commits {
 		commit()
 	}
-	for _, p := range w.providers {
+	for _, p := range w.providers.list {
 		if copied, ok := s.copies[p]; ok {
 			p.Restore(copied)
 		}
@@ -143,45 +94,53 @@ func (w *World) Restore(s *Snapshot) error {
 	return nil
 }
 
-func (w *World) restoreStorage(s *Snapshot) {
-	s.stores = grown(s.stores, len(w.stores)) // stores and tables made since were empty then
-	s.tables = grown(s.tables, len(w.tables))
-	moved := s.layout != w.layout
-	if moved {
-		w.copyFrom(&s.roster)
-		for i, t := range w.tables {
-			w.resize(t, len(s.tables[i]))
-			copy(t.slots, s.tables[i])
-		}
-		if w.layout = w.stamp(); s.population != w.population {
-			w.renumbered()
-		}
-		s.layout, s.population = w.layout, w.population
+// Save returns what [World.Save] gave when the snapshot was taken, without
+// restoring the world. Only a [Provider] with a Copy takes part: it is handed its
+// old copy to save, and then its present one again. Save fails inside a step.
+func (s *Snapshot) Save() (*State, error) {
+	w := s.world
+	if w == nil {
+		return nil, errors.New("the snapshot is empty")
 	}
-	for i, store := range w.stores {
-		if c := &s.stores[i]; moved && store.flat || c.latest != store.latest {
-			store.restoreFrom(c)
-		}
+	if err := w.checkNotStepping(); err != nil {
+		return nil, err
 	}
+	state := &State{Tick: s.tick, NextEntity: s.nextEntity, Rand: s.rand, Entities: []Entity{}}
+	s.queue.saveTo(state)
+	err := s.storage.EachEntity(&w.storage, func(name string, components value.Value) {
+		state.Entities = append(state.Entities, Entity{name, components})
+	})
+	if err != nil {
+		return nil, err
+	}
+	var providers []value.Member
+	for _, p := range w.providers.list {
+		saved := s.providers[p]
+		if old, copied := s.copies[p]; copied {
+			present := p.Copy(nil)
+			p.Restore(old)
+			saved = p.Save()
+			p.Restore(present)
+		}
+		providers = append(providers, value.M(p.Name, saved))
+	}
+	state.Providers = w.providers.withCarried(providers, s.carried)
+	return state, nil
 }
 
-func (s *store) restoreFrom(c *storeCopy) {
-	s.present, s.count, s.owned = copied(s.present, c.present), c.count, s.owned[:0]
-	if s.flat {
-		rest := c.columns
-		for i, first := range s.columns {
-			if first != nil {
-				rest = rest[copy(s.world.tables[i].column(s), rest):]
-			}
-		}
-	} else {
-		c.pool.def = s.definition
-		s.pool.copyFrom(&c.pool)
+// Size estimates the bytes that the snapshot keeps alive, for a host that holds
+// many to a budget. What snapshots share counts in each. The figure depends on
+// the platform, so it must not reach state.
+func (s *Snapshot) Size() int64 {
+	if s.world == nil {
+		return 0
 	}
-	if members := s.members; c.latest != s.latest {
-		if s.touchAll(); c.members == members {
-			s.members = members
+	size := s.storage.Size(&s.world.storage)
+	for _, p := range s.world.providers.list {
+		if saved := s.providers[p]; saved.Defined() {
+			size += storage.MemoryPerEncodedByte * int64(len(saved.AppendExact(nil)))
 		}
+		size += storage.SizeOf(s.copies[p])
 	}
-	c.latest, c.members = s.latest, s.members
+	return size
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/text/wtf8"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -30,35 +31,22 @@ type Entity struct {
 
 // Save returns the state. It fails inside a step, and after a fault.
 func (w *World) Save() (*State, error) {
-	if err := w.atRest(); err != nil {
+	if err := w.checkSavable(); err != nil {
 		return nil, err
 	}
 	s := &State{
-		Tick: w.tick, NextEntity: w.nextEntity, Rand: w.rand.state, Entities: make([]Entity, 0, w.taken),
-		Senders: slices.Clone(w.commands.senders), Late: w.commands.late,
+		Tick: w.tick, NextEntity: w.nextEntity, Rand: w.rand.state, Entities: make([]Entity, 0, w.storage.Taken),
 	}
+	w.commands.saveTo(s)
 	for id := range w.Entities() {
 		s.Entities = append(s.Entities, Entity{w.Name(id), w.Components(id)})
 	}
-	for _, c := range w.commands.pending {
-		s.Pending = append(s.Pending, c.Command)
-	}
 	var providers []value.Member
-	for _, p := range w.providers {
+	for _, p := range w.providers.list {
 		providers = append(providers, value.M(p.Name, p.Save()))
 	}
-	s.Providers = w.withCarried(providers, w.carried)
+	s.Providers = w.providers.withCarried(providers, w.providers.carried)
 	return s, nil
-}
-
-// withCarried returns the providers' states, and after them what was carried along.
-func (w *World) withCarried(providers []value.Member, carried value.Value) value.Value {
-	for name, saved := range carried.Members() {
-		if !w.hasProvider(name) { // one may have been added since the load
-			providers = append(providers, value.M(name, saved))
-		}
-	}
-	return value.Object(providers...)
 }
 
 // Load replaces the state, and clears a fault. It checks the whole of s first,
@@ -67,35 +55,34 @@ func (w *World) withCarried(providers []value.Member, carried value.Value) value
 // not name keeps its state. What s has for a provider that the world lacks is
 // carried into later saves and snapshots, outside the hash and the checksum.
 func (w *World) Load(s *State) error {
-	w.mustBeUnsealed()
-	if w.stepping {
-		return errStepping
+	if err := w.checkNotStepping(); err != nil {
+		return err
 	}
 	commands, err := s.queue(w.commands.late)
 	if err != nil {
 		return err
 	}
-	if err := w.checkState(s); err != nil {
+	if err := s.check(w); err != nil {
 		return err
 	}
-	commits, err := w.loadProviders(func(p *provider) value.Value { return s.Providers.Get(p.Name) })
+	commits, err := w.providers.prepareLoad(func(p *provider) value.Value { return s.Providers.Get(p.Name) })
 	if err != nil {
 		return err
 	}
-	carried, err := w.withoutProviders(s.Providers)
+	carried, err := w.providers.unclaimed(s.Providers)
 	if err != nil {
 		return err
 	}
-	w.restoreEmpty()
-	w.carried = carried
+	_ = w.storage.Restore(&storage.Snapshot{}) // an empty one has no names to collide
+	var stores []*storage.Store
+	w.providers.carried = carried
 	for _, e := range s.Entities {
-		slot := w.reserve(ID{encodeName(wtf8.Clean(e.ID))})
+		stores = stores[:0]
 		for name, data := range e.Components.Members() {
-			store, _ := w.decode(name, data, &w.names)
-			store.put(slot)
+			decoded, _ := w.catalog.decode(name, data, &w.storage.Names) // check has passed it
+			stores = append(stores, decoded)
 		}
-		w.settle()
-		w.publish(slot)
+		w.storage.Spawn(storage.EncodeName(wtf8.Clean(e.ID)), stores)
 	}
 	w.tick, w.nextEntity, w.rand.state, w.commands.queue = s.Tick, s.NextEntity, s.Rand, commands
 	for _, commit := range commits {
@@ -103,11 +90,6 @@ func (w *World) Load(s *State) error {
 	}
 	w.finishRestore()
 	return nil
-}
-
-func (w *World) restoreEmpty() {
-	_ = w.release() // whatever was written is about to be deleted
-	w.restoreStorage(&Snapshot{})
 }
 
 func (s *State) queue(late LatePolicy) (queue, error) {
@@ -119,7 +101,7 @@ func (s *State) queue(late LatePolicy) (queue, error) {
 		c.TickExecuted = Some(c.TickExecuted.Or(c.Tick))
 		q.pending = append(q.pending, newQueued(c))
 	}
-	slices.SortStableFunc(q.pending, byTurn)
+	slices.SortStableFunc(q.pending, byRunOrder)
 	bySource := func(a, b Sender) int { return value.Compare(a.Source, b.Source) }
 	for _, sender := range slices.SortedFunc(slices.Values(s.Senders), bySource) {
 		if sender.HighestSeq < 0 || sender.HighestSeq > value.MaxInteger {
@@ -130,16 +112,16 @@ func (s *State) queue(late LatePolicy) (queue, error) {
 	return q, s.Late.check()
 }
 
-func (w *World) checkState(s *State) error {
+func (s *State) check(w *World) error {
 	if s.Tick < 0 || s.Tick > value.MaxInteger || s.NextEntity < 0 || s.NextEntity > value.MaxInteger {
 		return fmt.Errorf("the tick (%d) or the entity counter (%d) is out of range", s.Tick, s.NextEntity)
 	}
-	if len(s.Entities) > w.limits.Entities {
-		return fmt.Errorf("%w: a world holds at most %d entities", ErrLimit, w.limits.Entities)
+	if len(s.Entities) > w.config.Limits.Entities {
+		return w.config.Limits.tooManyEntities()
 	}
 	seen := make(map[uint64]bool, len(s.Entities))
 	for _, e := range s.Entities {
-		bits, err := w.names.Intern(wtf8.Clean(e.ID))
+		bits, err := w.storage.Names.Intern(wtf8.Clean(e.ID))
 		if err != nil {
 			return err
 		}
@@ -148,48 +130,14 @@ func (w *World) checkState(s *State) error {
 		}
 		seen[bits] = true
 		for name, data := range e.Components.Members() {
-			store, err := w.decode(name, data, &w.names)
+			store, err := w.catalog.decode(name, data, &w.storage.Names)
 			if err == nil {
-				err = store.shape.Sound(store.scratch)
+				err = store.Shape.Sound(store.Scratch)
 			}
 			if err != nil {
-				return w.badData(ID{bits}, name, err)
+				return w.storage.BadData(bits, name, err)
 			}
 		}
 	}
 	return nil
-}
-
-// loadProviders has each provider check what saved gives it, if that is defined.
-func (w *World) loadProviders(saved func(*provider) value.Value) (commits []func(), err error) {
-	for _, p := range w.providers {
-		data := saved(p)
-		if !data.Defined() {
-			continue
-		}
-		var commit func()
-		if err = data.CheckFinite(); err == nil {
-			commit, err = p.Load(data)
-		}
-		if err != nil {
-			return nil, value.Within(err, "plugins", p.Name)
-		}
-		commits = append(commits, commit)
-	}
-	return commits, nil
-}
-
-// withoutProviders returns the members of saved that are for none of the world's providers.
-func (w *World) withoutProviders(saved value.Value) (value.Value, error) {
-	var rest []value.Member
-	for name, data := range saved.Members() {
-		if w.hasProvider(name) {
-			continue
-		}
-		if err := data.CheckFinite(); err != nil {
-			return value.Value{}, value.Within(err, "plugins", name)
-		}
-		rest = append(rest, value.M(name, data))
-	}
-	return value.Object(rest...), nil
 }

@@ -19,7 +19,7 @@ type Tick struct {
 	Rand   *Rand
 }
 
-// A Phase is a stretch of a step. Systems run by phase, then by ascending
+// A Phase is a part of a step. Systems run by phase, then by ascending
 // priority, then in the order they were added.
 type Phase uint8
 
@@ -38,6 +38,14 @@ type system struct {
 	run      func(*Tick) error
 }
 
+// The schedule is the systems, and how far the world has got in running them.
+type schedule struct {
+	systems     []system // replaced, never changed, so that a step can keep its list
+	current     Tick
+	fault       error // a *Fault, or an interrupt
+	interrupted error // what Config.Interrupt said in this step
+}
+
 // AddSystem adds a system to [PhaseUpdate], at priority 0.
 func (w *World) AddSystem(name string, run func(t *Tick) error) error {
 	return w.AddSystemAt(PhaseUpdate, 0, name, run)
@@ -48,8 +56,8 @@ func (w *World) AddSystemAt(phase Phase, priority int, name string, run func(t *
 	if name == "" || slices.Contains(w.Systems(), name) {
 		return fmt.Errorf("a system needs a name of its own, and %q is not one", name)
 	}
-	w.systems = append(slices.Clone(w.systems), system{name, phase, priority, run})
-	slices.SortStableFunc(w.systems, func(a, b system) int {
+	w.schedule.systems = append(slices.Clone(w.schedule.systems), system{name, phase, priority, run})
+	slices.SortStableFunc(w.schedule.systems, func(a, b system) int {
 		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.priority, b.priority))
 	})
 	return nil
@@ -57,8 +65,8 @@ func (w *World) AddSystemAt(phase Phase, priority int, name string, run func(t *
 
 // Systems returns the names of the systems in the order they run.
 func (w *World) Systems() []string {
-	names := make([]string, len(w.systems))
-	for i, s := range w.systems {
+	names := make([]string, len(w.schedule.systems))
+	for i, s := range w.schedule.systems {
 		names[i] = s.name
 	}
 	return names
@@ -107,9 +115,7 @@ func (w *World) guard(run func() error) (err error) {
 
 // Fault returns the error that stops the world from stepping, or nil. It is a
 // *[Fault], unless the step was interrupted: see [ErrInterrupted].
-func (w *World) Fault() error { return w.fault }
-
-var errStepping = errors.New("this cannot be done inside a step")
+func (w *World) Fault() error { return w.schedule.fault }
 
 // Step runs one tick: the commands that are due, and then each system, with a
 // flush after each. An error from them is a *[Fault].
@@ -118,12 +124,12 @@ var errStepping = errors.New("this cannot be done inside a step")
 // entering the queue. One that is not valid is rejected before the tick begins,
 // and with [Match].RejectFaults so is any command whose handler would fail.
 func (w *World) Step(handed ...Command) error {
-	w.mustBeUnsealed()
+	w.storage.MustBeOutsidePass()
 	switch {
-	case w.stepping || w.events.depth > 0:
+	case w.storage.Deferring || w.events.depth > 0:
 		return errors.New("a system or a listener cannot step the world")
-	case w.fault != nil:
-		return w.fault
+	case w.schedule.fault != nil:
+		return w.schedule.fault
 	case w.tick >= value.MaxInteger:
 		return errors.New("the tick counter has run out")
 	}
@@ -133,61 +139,85 @@ func (w *World) Step(handed ...Command) error {
 	if err := w.admit(handed); err != nil {
 		return err
 	}
-	if w.match.RejectFaults {
+	if w.config.Match.RejectFaults {
 		if err := w.rejectFaults(); err != nil {
 			return err
 		}
 	}
-	w.enter(Scope{Kind: ScopeStep})
-	defer w.leave(Scope{Kind: ScopeStep})
-	w.stepping = true
-	w.current = Tick{w, w.tick, w.dt, &w.rand}
-	systems := w.systems
-	if err := w.stage(Scope{Kind: ScopeCommands}, runCommands); err != nil {
+	w.observers.enter(Scope{Kind: ScopeStep})
+	defer w.observers.leave(Scope{Kind: ScopeStep})
+	w.storage.Deferring = true
+	w.schedule.current = Tick{w, w.tick, w.dt, &w.rand}
+	systems := w.schedule.systems
+	if err := w.runStage(Scope{Kind: ScopeCommands}, runCommands); err != nil {
 		return w.fail("", err)
 	}
 	for _, s := range systems {
 		if err := w.pollInterrupt(); err != nil {
 			return w.fail(s.name, err)
 		}
-		if err := w.stage(Scope{ScopeSystem, s.name}, s.run); err != nil {
+		if err := w.runStage(Scope{ScopeSystem, s.name}, s.run); err != nil {
 			return w.fail(s.name, err)
 		}
 	}
-	w.stepping = false
+	w.storage.Deferring = false
 	w.tick++
-	w.compact()
-	w.sweepNames()
+	w.storage.Compact()
+	w.storage.SweepNames()
 	return nil
 }
 
-// stage runs the commands or one system, and flushes.
-func (w *World) stage(scope Scope, run func(*Tick) error) error {
+// runStage runs the commands or one system, and flushes.
+func (w *World) runStage(scope Scope, run func(*Tick) error) error {
 	return w.guard(func() error {
-		w.enter(scope)
-		defer w.leave(scope)
-		if err := cmp.Or(run(&w.current), w.interrupted); err != nil {
+		w.observers.enter(scope)
+		defer w.observers.leave(scope)
+		if err := cmp.Or(run(&w.schedule.current), w.schedule.interrupted); err != nil {
 			return err
 		}
-		if err := w.release(); err != nil {
+		if err := w.storage.EndBorrows(); err != nil {
 			return err
 		}
-		w.flush()
+		w.storage.Flush()
 		return nil
 	})
 }
 
+// fail ends the step with a fault.
 func (w *World) fail(system string, err error) error {
-	_ = w.release() // the first error is the one to report
-	w.discard()
-	w.stepping = false
+	_ = w.storage.EndBorrows() // the first error is the one to report
+	w.storage.Discard()
+	w.storage.Deferring = false
 	switch {
-	case w.interrupted != nil:
-		w.fault = w.interrupted
+	case w.schedule.interrupted != nil:
+		w.schedule.fault = w.schedule.interrupted
 	case errors.Is(err, ErrInterrupted): // between steps, as in a listener of a rejection
-		w.fault = err
+		w.schedule.fault = err
 	default:
-		w.fault = &Fault{w.tick, system, err}
+		w.schedule.fault = &Fault{w.tick, system, err}
 	}
-	return w.fault
+	return w.schedule.fault
+}
+
+// ErrInterrupted is wrapped, beside the error of [Config].Interrupt, by the error
+// of a step that was stopped from outside. That is no *[Fault], and says nothing
+// about the game. But the tick is half done, so the world refuses to step or to be
+// saved until it is restored.
+var ErrInterrupted = errors.New("interrupted")
+
+// pollInterrupt asks the host whether to stop. Inside a step it keeps the answer,
+// so that code which drops the error cannot turn it into a result or a fault.
+func (w *World) pollInterrupt() error {
+	if w.config.Interrupt == nil || w.schedule.interrupted != nil {
+		return w.schedule.interrupted
+	}
+	cause := w.config.Interrupt()
+	if cause == nil {
+		return nil
+	}
+	err := fmt.Errorf("%w in tick %d: %w", ErrInterrupted, w.tick, cause)
+	if w.storage.Deferring {
+		w.schedule.interrupted = err
+	}
+	return err
 }

@@ -58,27 +58,6 @@ func TestAStepCannotStepSaveOrRestore(t *testing.T) {
 	}
 }
 
-func TestANaNLeftThroughAPointerFaults(t *testing.T) {
-	for _, k := range kinds[:len(declared)] {
-		if k.name == "mark" {
-			continue
-		}
-		for how, write := range map[string]func(*kernel.World){
-			"edit": func(w *kernel.World) { k.edit(w, w.ID("e0"), math.NaN()) },
-			"walk": func(w *kernel.World) { k.walk(w, math.Inf(1), marks, func(kernel.ID) {}) },
-			"pass": func(w *kernel.World) { k.pass(w, math.Inf(-1), marks) },
-		} {
-			t.Run(k.name+"/"+how, func(t *testing.T) {
-				w := newWorld()
-				for range 300 {
-					must.Get(w.Spawn(k.part(0, kernel.ID{})))
-				}
-				fails(t, stepWith(w, func() error { write(w); return nil }), `system "test"`, `entity "e0"`, k.name+".")
-			})
-		}
-	}
-}
-
 func TestANaNInAComponentThatAwaitsTheFlushFaults(t *testing.T) {
 	w := newWorld()
 	fails(t, stepWith(w, func() error {
@@ -97,7 +76,7 @@ func TestAJSONComponentMustStayAnObject(t *testing.T) {
 	fails(t, err, `entity "e0": note`, "an object")
 }
 
-func TestAColumnPassIsSealed(t *testing.T) {
+func TestAColumnPassRefusesOtherEffects(t *testing.T) {
 	for name, escape := range map[string]func(w *kernel.World){
 		"draw":    func(w *kernel.World) { w.Rand().Next() },
 		"emit":    func(w *kernel.World) { _ = hits.Emit(w, Hit{}) },

@@ -33,7 +33,7 @@ func (p LatePolicy) check() error {
 // source. A command that is not queued gives [ErrRejected], and the event
 // "command-rejected"; if a listener of that fails, the world faults.
 func (w *World) Submit(c Command) error {
-	if w.stepping {
+	if w.storage.Deferring {
 		return errStepping // a recording would give the command a second time
 	}
 	c.TickExecuted = Opt[int64]{}
@@ -78,7 +78,7 @@ func (w *World) reject(command value.Value, reason error) error {
 // sequence or lateness. Each runs at its TickExecuted, or else its Tick. If one
 // is not valid, or two share a source and seq, it queues none.
 func (w *World) SubmitLog(log []Command) error {
-	if w.stepping {
+	if w.storage.Deferring {
 		return errStepping
 	}
 	batch := make([]*queued, len(log))
@@ -99,7 +99,7 @@ func (w *World) SubmitLog(log []Command) error {
 	return nil
 }
 
-// admit readies the commands handed to a step, and rejects those not valid.
+// admit queues for this tick the commands handed to a step, and rejects those not valid.
 func (w *World) admit(handed []Command) error {
 	w.commands.due = w.commands.due[:0]
 	for _, c := range handed {
@@ -112,7 +112,7 @@ func (w *World) admit(handed []Command) error {
 		c.TickExecuted = Some(w.tick)
 		w.commands.due = append(w.commands.due, &queued{Command: c, handed: true})
 	}
-	if err := w.release(); err != nil { // of what was edited between steps
+	if err := w.storage.EndBorrows(); err != nil { // of what was edited between steps
 		return w.fail("", err)
 	}
 	return nil
@@ -120,4 +120,55 @@ func (w *World) admit(handed []Command) error {
 
 func bySender(a, b *queued) int {
 	return cmp.Or(value.Compare(a.Source, b.Source), cmp.Compare(a.Seq, b.Seq))
+}
+
+// A CommandOrder says whose commands run first in a tick. Those of one source
+// always run together, in the order of their Seq.
+type CommandOrder string
+
+// The orders.
+const (
+	FixedOrder CommandOrder = "fixed" // by the name of the source
+	// RotatingOrder gives the sources a new order in every tick. Of any two, each
+	// is first in about half the ticks, whoever else sends.
+	RotatingOrder CommandOrder = "rotate"
+)
+
+func (o CommandOrder) check() error {
+	if o != "" && o != FixedOrder && o != RotatingOrder {
+		return fmt.Errorf("the order of commands must be %q or %q, not %q", FixedOrder, RotatingOrder, o)
+	}
+	return nil
+}
+
+// rotate reorders a tick's commands, which come by source and seq, by a hash of the
+// source, the tick and the generator's state, so that each seed has its own orders.
+// A shift by the tick would not be fair: of four seats the first would precede the
+// second three times in four, and ties at a regular interval would always go one way.
+func rotate(due []*queued, tick int64, rand [4]uint32) {
+	if len(due) < 2 {
+		return
+	}
+	salt := scramble(uint64(tick))
+	for _, word := range rand {
+		salt = scramble(salt ^ uint64(word))
+	}
+	slices.SortStableFunc(due, func(a, b *queued) int {
+		return cmp.Compare(sourceRank(salt, a.Source), sourceRank(salt, b.Source))
+	})
+}
+
+func sourceRank(salt uint64, source string) uint64 {
+	for i := range len(source) {
+		salt = scramble(salt ^ uint64(source[i]))
+	}
+	return salt
+}
+
+// scramble is one step of SplitMix64.
+func scramble(x uint64) uint64 {
+	x += 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -17,74 +18,74 @@ type tracker struct {
 	slots             int
 	queued            int // how many of the world's changes AppendQueued has seen
 	nextEntity        int64
-	entities          []seen
+	entities          []trackedRow
 	names             map[ID]string // of the entities, since the world may forget them
-	stores            []seenStore
+	stores            []trackedStore
 	providers         map[*provider]value.Value
-	spare             []seen
+	spare             []trackedRow
 	bytes             []byte
 }
 
-// seen is one entity, or one of its components, as the tracker last saw it.
-type seen struct {
+// A trackedRow is one entity, or one of its components, as the tracker last saw it.
+type trackedRow struct {
 	slot             int32
 	id               ID
 	revision, digest uint64
 }
 
-type seenStore struct {
+type trackedStore struct {
 	revision uint64
-	rows     []seen
+	rows     []trackedRow
 }
 
 func newTracker(w *World) *tracker {
-	t := &tracker{world: w, numbering: w.numbering, names: map[ID]string{}, providers: map[*provider]value.Value{}}
-	t.look(nil)
+	t := &tracker{world: w, numbering: w.storage.Numbering, names: map[ID]string{}, providers: map[*provider]value.Value{}}
+	t.update(nil)
 	return t
 }
 
 func (t *tracker) AppendWrites(writes []tooldata.Write) []tooldata.Write {
-	t.look(&writes)
+	t.update(&writes)
 	return writes
 }
 
 func (t *tracker) AppendQueued(writes []tooldata.Write) []tooldata.Write {
 	w := t.world
-	for _, c := range w.changes[min(t.queued, len(w.changes)):] {
-		switch c.kind {
-		case destruction:
-			writes = append(writes, tooldata.Write{Entity: w.Name(c.id)})
-		case removal:
-			writes = append(writes, tooldata.Write{Entity: w.Name(c.id), Component: c.store.name})
+	for _, c := range w.storage.Changes[min(t.queued, len(w.storage.Changes)):] {
+		switch c.Kind {
+		case storage.Destruction:
+			writes = append(writes, tooldata.Write{Entity: w.storage.Names.Name(c.ID)})
+		case storage.Removal:
+			writes = append(writes, tooldata.Write{Entity: w.storage.Names.Name(c.ID), Component: c.Store.Name})
 		}
 	}
-	t.queued = len(w.changes)
+	t.queued = len(w.storage.Changes)
 	return writes
 }
 
-func (t *tracker) look(out *[]tooldata.Write) {
+func (t *tracker) update(out *[]tooldata.Write) {
 	w := t.world
-	t.stores = grown(t.stores, len(w.stores))
-	if t.numbering != w.numbering {
+	t.stores = append(t.stores, make([]trackedStore, len(w.storage.Stores)-len(t.stores))...)
+	if t.numbering != w.storage.Numbering {
 		t.renumber(t.entities)
 		for _, s := range t.stores {
 			t.renumber(s.rows)
 		}
 	}
-	if t.layout != w.layout || t.slots != len(w.ids) {
-		t.lookAtEntities(out)
+	if t.layout != w.storage.Layout || t.slots != len(w.storage.IDs) {
+		t.compareEntities(out)
 	}
-	t.layout, t.numbering, t.slots = w.layout, w.numbering, len(w.ids)
-	for _, s := range w.storesByName() {
-		if last := &t.stores[s.link-1]; last.revision == 0 || last.revision != s.revision() {
-			t.lookAtStore(s, last, out)
+	t.layout, t.numbering, t.slots = w.storage.Layout, w.storage.Numbering, len(w.storage.IDs)
+	for _, s := range w.storage.SortedStores() {
+		if last := &t.stores[s.Index]; last.revision == 0 || last.revision != s.Revision() {
+			t.compareStore(s, last, out)
 		}
 	}
 	if t.nextEntity != w.nextEntity {
 		note(out, tooldata.Write{Entity: "", Component: "nextEntitySeq", Value: value.Int(w.nextEntity)})
 		t.nextEntity = w.nextEntity
 	}
-	for _, p := range w.providers {
+	for _, p := range w.providers.list {
 		now := p.Save()
 		if last := t.providers[p]; !value.Same(last, now) && !value.Identical(last, now) {
 			note(out, tooldata.Write{Entity: "", Component: p.Name, Value: now})
@@ -99,18 +100,20 @@ func note(out *[]tooldata.Write, write tooldata.Write) {
 	}
 }
 
-func (t *tracker) renumber(rows []seen) {
+func (t *tracker) renumber(rows []trackedRow) {
 	for i := range rows {
-		rows[i].slot, rows[i].revision = t.world.slotOf(rows[i].id), 0
+		rows[i].slot, rows[i].revision = t.world.storage.SlotOf(rows[i].id.bits), 0
 	}
-	slices.SortStableFunc(rows, func(a, b seen) int { return cmp.Compare(a.slot, b.slot) })
+	slices.SortStableFunc(rows, func(a, b trackedRow) int { return cmp.Compare(a.slot, b.slot) })
 }
 
-func (t *tracker) alive(row seen) bool { return row.slot != noSlot && t.world.ids[row.slot] == row.id }
+func (t *tracker) alive(row trackedRow) bool {
+	return row.slot != storage.NoSlot && t.world.storage.IDs[row.slot] == row.id.bits
+}
 
-func (t *tracker) lookAtEntities(out *[]tooldata.Write) {
+func (t *tracker) compareEntities(out *[]tooldata.Write) {
 	w := t.world
-	old := slices.DeleteFunc(t.entities, func(row seen) bool {
+	old := slices.DeleteFunc(t.entities, func(row trackedRow) bool {
 		if t.alive(row) {
 			return false
 		}
@@ -119,7 +122,8 @@ func (t *tracker) lookAtEntities(out *[]tooldata.Write) {
 		return true
 	})
 	now, rest := t.spare[:0], old
-	for slot, id := range w.ids {
+	for slot, bits := range w.storage.IDs {
+		id := ID{bits}
 		if id.IsZero() {
 			continue
 		}
@@ -129,37 +133,37 @@ func (t *tracker) lookAtEntities(out *[]tooldata.Write) {
 			t.names[id] = w.Name(id)
 			note(out, tooldata.Write{Entity: t.names[id], Component: "", Value: value.Object()})
 		}
-		now = append(now, seen{slot: int32(slot), id: id})
+		now = append(now, trackedRow{slot: int32(slot), id: id})
 	}
 	t.entities, t.spare = now, old
 }
 
-func (t *tracker) lookAtStore(s *store, last *seenStore, out *[]tooldata.Write) {
+func (t *tracker) compareStore(s *storage.Store, last *trackedStore, out *[]tooldata.Write) {
 	w := t.world
 	now, rest := t.spare[:0], last.rows
-	lose := func(before int32) {
+	noteRemoved := func(before int32) {
 		for ; len(rest) > 0 && rest[0].slot < before; rest = rest[1:] {
 			if t.alive(rest[0]) {
-				note(out, tooldata.Write{Entity: t.names[rest[0].id], Component: s.name})
+				note(out, tooldata.Write{Entity: t.names[rest[0].id], Component: s.Name})
 			}
 		}
 	}
-	for slot := range s.present.all() {
-		lose(slot)
-		var old seen
+	for slot := range s.Present.All() {
+		noteRemoved(slot)
+		var old trackedRow
 		if len(rest) > 0 && rest[0].slot == slot {
 			old, rest = rest[0], rest[1:]
 		}
-		row := seen{slot, w.ids[slot], s.rowRevision(slot), old.digest}
+		row := trackedRow{slot, ID{w.storage.IDs[slot]}, s.RowRevision(slot), old.digest}
 		if row.revision == 0 || row.revision != old.revision {
-			t.bytes = s.shape.AppendExact(t.bytes[:0], s.at(slot), &w.names)
+			t.bytes = s.Shape.AppendExact(t.bytes[:0], s.At(slot), &w.storage.Names)
 			row.digest = xxh3.Hash(t.bytes)
 		}
 		if out != nil && (row.id != old.id || row.digest != old.digest) {
-			note(out, tooldata.Write{Entity: t.names[row.id], Component: s.name, Value: s.shape.Encode(s.at(slot), &w.names)})
+			note(out, tooldata.Write{Entity: t.names[row.id], Component: s.Name, Value: s.Shape.Encode(s.At(slot), &w.storage.Names)})
 		}
 		now = append(now, row)
 	}
-	lose(int32(len(w.ids)))
-	t.spare, last.rows, last.revision = last.rows, now, s.revision()
+	noteRemoved(int32(len(w.storage.IDs)))
+	t.spare, last.rows, last.revision = last.rows, now, s.Revision()
 }

@@ -43,5 +43,3 @@ func (t Transform) Compose(local Transform) Transform {
 }
 
 var transformDefault = value.MustParse(`{"pos":[0,0,0],"rot":[0,0,0,1]}`)
-
-func withTransformDefault(data value.Value) value.Value { return value.Merge(transformDefault, data) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -95,7 +96,7 @@ func (v *Verb) call(w *World, arguments []value.Value) (value.Value, error) {
 			argument = arguments[i]
 		}
 		p := reflect.New(param.Type)
-		err := param.Decode(p.UnsafePointer(), argument, &w.names)
+		err := param.Decode(p.UnsafePointer(), argument, &w.storage.Names)
 		if err == nil {
 			err = param.Check(p.UnsafePointer())
 		}
@@ -115,8 +116,23 @@ func (v *Verb) call(w *World, arguments []value.Value) (value.Value, error) {
 	} else if result.IsNil() {
 		return value.Null(), nil
 	}
-	return v.result.Encode(result.UnsafePointer(), &w.names), nil
+	return v.result.Encode(result.UnsafePointer(), &w.storage.Names), nil
 }
 
 // Verbs returns the verbs of all the world's plugins.
-func (w *World) Verbs() []*Verb { return slices.Clone(w.verbs) }
+func (w *World) Verbs() []*Verb { return slices.Clone(w.plugins.verbs) }
+
+func (v *Verb) signature() tooldata.Signature {
+	s := tooldata.Signature{Doc: v.doc}
+	for i, param := range v.params {
+		s.Parameters = append(s.Parameters, tooldata.Operand{Name: v.names[i], Schema: param.Schema(), Optional: param.Optional()})
+	}
+	if v.result != nil {
+		s.Result = &tooldata.Operand{Schema: v.result.Schema(), Optional: v.result.Optional()}
+	}
+	if v.nullable {
+		null := value.Object(value.M("type", value.String("null")))
+		s.Result.Schema = value.Object(value.M("anyOf", value.Array(s.Result.Schema, null)))
+	}
+	return s
+}

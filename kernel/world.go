@@ -7,11 +7,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/molen-sim/molen/internal/state/fpenv"
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -27,9 +26,9 @@ type Config struct {
 	// depends on it, but only with one does a [Panic] have the visitor's stack.
 	Threads int
 
-	// Warn hears of what is legal but probably a mistake, once for each message.
+	// Warn is told of what is legal but probably a mistake, once for each message.
 	Warn func(message string)
-	// OnUndeclared hears of each component name in use that no plugin defines.
+	// OnUndeclared is told of each component name in use that no plugin defines.
 	OnUndeclared func(w *World, component string)
 	// Audit, if not nil, is told of the names that the world uses.
 	Audit *Audit
@@ -46,93 +45,47 @@ type Limits struct {
 	EventDepth int // events emitted from listeners of events: 256
 }
 
+func (l Limits) tooManyEntities() error {
+	return fmt.Errorf("%w: a world holds at most %d entities", ErrLimit, l.Entities)
+}
+
 // ErrLimit is wrapped by the error for work past a limit. Scripts cannot catch it.
-var ErrLimit = errors.New("limit exceeded")
+var ErrLimit = storage.ErrLimit
 
 const (
 	defaultTickRate   = 30
 	maxTickRate       = 240
 	defaultEntities   = 10_000_000
 	defaultEventDepth = 256
-	maxWarnings       = 100
 )
 
 // A World holds all the state of one simulation.
 type World struct {
-	seed     value.Value
-	match    Match
-	tickRate int
-	dt       float64
-	limits   Limits
-	threads  int
-	plugins  []Plugin
-	parts    map[string]string             // of the identity
-	details  map[string]func() value.Value // by part
+	config Config // with its defaults filled in
+	dt     float64
 
-	version    string
-	migrations []Migration
-
+	// The state, which hashes and saves cover.
 	tick       int64
-	nextEntity int64
+	nextEntity int64 // the counter behind automatic ids
 	rand       Rand
-	roster
-	names nameTable
+	storage    storage.Storage // entities and components; it defers changes during a step
+	commands   commandState
+	providers  providerSet
 
-	arche      ecs.World
-	tables     []*table
-	tableByKey map[string]*table
-	stores     []*store // in the order they were made
-	flatStores []*store
-	sorted     []*store // see storesByName
-	byName     map[string]*store
-	recent     [recentStores]*store
-	vocabulary []string
-	rules      []EntityRule
+	// What the plugins have declared and set up.
+	plugins  pluginSet
+	catalog  catalog
+	identity identityState
+	schedule schedule
+	events   dispatcher
 
-	// What waits for the flush.
-	staged    []staged
-	nurseries []*table // those with unborn rows
-	changes   []change
-	strays    map[ID][]*store
-	holders   []*store
-
-	// Stamps: of any structural change, of one to the entities that exist, and
-	// of one to what slot numbers mean.
-	clock, layout, population, numbering uint64
-
-	systems   []system // replaced, never changed, so that a step can keep its list
-	stepping  bool
-	fault     error // a *Fault, or an interrupt
-	current   Tick
-	events    dispatcher
-	commands  commandState
-	rehearsal rehearsal
-	providers []*provider // by name
-	carried   value.Value // the loaded state of providers that the world lacks, by name
-	restored  []func()
-	observers []*Observer
-	verbs     []*Verb
-	objects   map[reflect.Type]any
-
+	// What watches or measures the above.
+	observers   observerList
+	diagnostics diagnostics
 	meter       work.Meter
-	interrupt   func() error // may be nil
-	interrupted error        // what it said in this step
-
-	warn         func(string)
-	warned       map[string]bool
-	onUndeclared func(*World, string)
-	audit        *Audit // may be nil
-
-	hasher   hasher
-	checksum checksummer
-	coverage coverage
-
-	// Buffers kept between calls.
-	spareSets        []bitset
-	spawning, listed []*store
-	archeIDs         []ecs.ID
-	moved            []int32
-	columnPass       columnPass
+	dryRun      dryRun
+	hasher      hasher
+	checksum    checksummer
 }
 
 // New makes a world. It registers what all the plugins define, and then runs
@@ -141,9 +94,8 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 	if err := errors.Join(config.check(), checkPluginNames(plugins), fpenv.Check()); err != nil {
 		return nil, err
 	}
-	config.Seed, config.Match.Seats = value.Merge(config.Seed, config.Match.Seed), slices.Clone(config.Match.Seats)
 	w := newWorld(config)
-	w.plugins = slices.Clone(plugins)
+	w.plugins.list = slices.Clone(plugins)
 	for _, p := range append([]Plugin{{Components: []Component{Transforms}, Commands: presenceCommands}}, plugins...) {
 		if err := w.declare(p); err != nil {
 			return nil, fmt.Errorf("plugin %q: %w", p.Name, err)
@@ -153,13 +105,13 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 		if p.Setup == nil {
 			continue
 		}
-		w.coverage.plugin = p.Name
+		w.diagnostics.settingUp = p.Name
 		if err := w.guard(func() error { return p.Setup(w) }); err != nil {
 			return nil, err
 		}
 	}
-	w.coverage.plugin = ""
-	if err := cmp.Or(w.release(), w.checkUndoable()); err != nil {
+	w.diagnostics.settingUp = ""
+	if err := cmp.Or(w.storage.EndBorrows(), checkUndoable(w)); err != nil {
 		return nil, err
 	}
 	return w, nil
@@ -182,38 +134,24 @@ func (c *Config) check() error {
 }
 
 func newWorld(c Config) *World {
+	c.Seed, c.Match.Seats = value.Merge(value.Merge(value.Number(0), c.Seed), c.Match.Seed), slices.Clone(c.Match.Seats)
+	c.TickRate, c.Threads = cmp.Or(c.TickRate, defaultTickRate), max(c.Threads, 1)
+	c.Limits = Limits{cmp.Or(c.Limits.Entities, defaultEntities), cmp.Or(c.Limits.EventDepth, defaultEventDepth)}
 	w := &World{
-		seed:     value.Merge(value.Number(0), c.Seed),
-		match:    c.Match,
-		tickRate: cmp.Or(c.TickRate, defaultTickRate),
-		threads:  max(c.Threads, 1),
-		limits: Limits{
-			Entities:   cmp.Or(c.Limits.Entities, defaultEntities),
-			EventDepth: cmp.Or(c.Limits.EventDepth, defaultEventDepth),
-		},
-		rand:         seededRand(c.Seed),
-		names:        nameTable{text: map[uint64]string{}, pinned: map[uint64]bool{}},
-		arche:        ecs.NewWorld(firstTableRows),
-		tableByKey:   map[string]*table{},
-		byName:       map[string]*store{},
-		strays:       map[ID][]*store{},
-		events:       dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
-		commands:     commandState{types: map[string]*commandType{}, order: c.CommandOrder, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
-		parts:        map[string]string{},
-		details:      map[string]func() value.Value{},
-		objects:      map[reflect.Type]any{},
-		warn:         c.Warn,
-		warned:       map[string]bool{},
-		onUndeclared: c.OnUndeclared,
-		audit:        c.Audit,
-		interrupt:    c.Interrupt,
+		config:      c,
+		dt:          float64(1 / float64(c.TickRate)),
+		rand:        seededRand(c.Seed),
+		commands:    commandState{types: map[string]*commandType{}, queue: queue{late: cmp.Or(c.LateCommands, RewriteLate)}},
+		plugins:     pluginSet{objects: map[reflect.Type]any{}},
+		identity:    identityState{parts: map[string]string{}, details: map[string]func() value.Value{}},
+		events:      dispatcher{byType: map[string]*listenerList{}, boxes: map[*eventDefinition][]Payload{}},
+		diagnostics: diagnostics{warned: map[string]bool{}, handlersRun: map[tooldata.Handler]*bool{}},
 	}
-	w.dt = float64(1 / float64(w.tickRate))
-	Provide(w, tooldata.Handle{World: tooling{w}})
-	w.meter.Interrupted, w.meter.Entities = w.pollInterrupt, func() int { return w.taken }
+	w.storage.Init()
+	w.catalog.world, w.observers.meter = w, &w.meter
+	w.meter.Interrupted, w.meter.Entities = w.pollInterrupt, func() int { return w.storage.Taken }
 	Provide(w, &w.meter)
-	w.addTable("", nil)
-	w.renumbered()
+	Provide(w, tooldata.Handle{World: tooling{w}})
 	return w
 }
 
@@ -221,30 +159,31 @@ func newWorld(c Config) *World {
 func (w *World) Tick() int64 { return w.tick }
 
 // TickRate returns the number of ticks in a second.
-func (w *World) TickRate() int { return w.tickRate }
+func (w *World) TickRate() int { return w.config.TickRate }
 
 // Dt returns the length of a tick in seconds.
 func (w *World) Dt() float64 { return w.dt }
 
 // Threads returns how many threads the world's work may use, which must never
 // decide a result.
-func (w *World) Threads() int { return w.threads }
+func (w *World) Threads() int { return w.config.Threads }
 
 // Seed returns the seed that the world was made with.
-func (w *World) Seed() value.Value { return w.seed }
+func (w *World) Seed() value.Value { return w.config.Seed }
 
 // Rand returns the world's generator.
 func (w *World) Rand() *Rand { return &w.rand }
 
 // Plugins returns the plugins that the world was made with.
-func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins) }
+func (w *World) Plugins() []Plugin { return slices.Clone(w.plugins.list) }
 
-// Warn passes a message to [Config].Warn, unless it has before. It does so in a
-// rehearsal too, since the cause may show only the first time that code runs.
-func (w *World) Warn(message string) {
-	w.mustBeUnsealed()
-	if w.warn != nil && !w.warned[message] && len(w.warned) < maxWarnings {
-		w.warned[message] = true
-		w.warn(message)
+var errStepping = errors.New("this cannot be done inside a step")
+
+// checkNotStepping refuses what only a host may do, between steps.
+func (w *World) checkNotStepping() error {
+	w.storage.MustBeOutsidePass()
+	if w.storage.Deferring {
+		return errStepping
 	}
+	return nil
 }

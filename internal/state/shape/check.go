@@ -68,12 +68,13 @@ func SoundJSON(v value.Value) error {
 
 // AllSound reports whether n adjacent values of a flat root are Sound.
 func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
-	// Taking every word for a float is quickest, and errs only toward doubt.
-	doubt := len(s.floats) > 0 && (!s.inWords || !finite(first, uintptr(n)*s.Size))
-	for i := 0; i < n && (doubt || len(s.enums) > 0); i++ {
+	// Testing every word as a float is quickest. An integer can look like a NaN, so a
+	// failure is confirmed field by field.
+	suspect := len(s.floats) > 0 && (!s.inWords || !finite(first, uintptr(n)*s.Size))
+	for i := 0; i < n && (suspect || len(s.enums) > 0); i++ {
 		p := unsafe.Add(first, uintptr(i)*s.Size)
 		for _, run := range s.floats {
-			if doubt && !finite(unsafe.Add(p, run.offset), run.size) {
+			if suspect && !finite(unsafe.Add(p, run.offset), run.size) {
 				return false
 			}
 		}

@@ -120,10 +120,10 @@ func encodingsAgree[T any](t *rapid.T) {
 	if got, want := s.AppendCanonical(nil, p, names), encoded.AppendCanonical(nil); !bytes.Equal(got, want) {
 		t.Fatalf("the canonical bytes of %v are\n%x, want\n%x", encoded, got, want)
 	}
-	stencil := NewStencil(s, []byte("key"), nil)
+	encoder := NewEncoder(s, []byte("key"), nil)
 	for _, each := range []unsafe.Pointer{p, other, p} {
-		if got, want := stencil.Append(nil, each, names), s.AppendCanonical([]byte("key"), each, names); !bytes.Equal(got, want) {
-			t.Fatalf("the stencil gave\n%x, want\n%x", got, want)
+		if got, want := encoder.Append(nil, each, names), s.AppendCanonical([]byte("key"), each, names); !bytes.Equal(got, want) {
+			t.Fatalf("the encoder gave\n%x, want\n%x", got, want)
 		}
 	}
 	coder := Coder(func(text string) uint64 {
@@ -132,7 +132,7 @@ func encodingsAgree[T any](t *rapid.T) {
 		}
 		return uint64(len(text))
 	})
-	coded := NewStencil(s, nil, coder)
+	coded := NewEncoder(s, nil, coder)
 	for _, each := range []unsafe.Pointer{p, other, p} {
 		if got, want := coded.Append(nil, each, names), coder.AppendCoded(nil, s.Encode(each, names)); !bytes.Equal(got, want) {
 			t.Fatalf("the coded bytes are\n%x, want\n%x", got, want)

@@ -7,7 +7,11 @@
 //   - check.go: finiteness, and the limits that tags set
 //   - memory.go: copying, and finding the entity ids inside
 //
-// Every method takes the address of a value of the described type.
+// Reflection runs once, in [Compile]. After that every method takes the address of a
+// value of the described type, and works by offsets. A root is a shape that Compile
+// returned, or a slice's element. It has a short program that writes its canonical
+// bytes and, if it is flat, a list of its scalars, by which whole columns are checked
+// and digested.
 package shape
 
 import (

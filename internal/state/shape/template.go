@@ -9,14 +9,14 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// maxTemplates bounds a Stencil, and with it the search for the right one.
+// maxTemplates bounds an Encoder, and with it the search for the right one.
 const maxTemplates = 32
 
-// A Stencil gives the canonical bytes of a root faster than AppendCanonical, which
+// An Encoder gives the canonical bytes of a root faster than AppendCanonical, which
 // is its test oracle. The bytes of a flat value are fixed but for its numbers once
 // its booleans, enums and absent fields are known, so it keeps a template for each
 // such form that it meets, and fills the numbers in.
-type Stencil struct {
+type Encoder struct {
 	shape     *Shape
 	prefix    []byte
 	selectors []selector // the bytes that decide the form
@@ -76,40 +76,40 @@ func (code Coder) AppendCoded(b []byte, v value.Value) []byte {
 	return b
 }
 
-// NewStencil returns a stencil that writes prefix before each value. If coder is
+// NewEncoder returns an encoder that writes prefix before each value. If coder is
 // not nil, it gives coded bytes and not canonical ones.
-func NewStencil(s *Shape, prefix []byte, coder Coder) Stencil {
-	st := Stencil{shape: s, prefix: prefix, usable: s.Flat, coder: coder}
+func NewEncoder(s *Shape, prefix []byte, coder Coder) Encoder {
+	e := Encoder{shape: s, prefix: prefix, usable: s.Flat, coder: coder}
 	bits := 0
 	for _, scalar := range s.leaves {
 		switch scalar.Kind {
 		case Bool:
-			st.selectors, bits = append(st.selectors, selector{scalar.offset, uint8(bits)}), bits+1
+			e.selectors, bits = append(e.selectors, selector{scalar.offset, uint8(bits)}), bits+1
 		case Enum:
-			st.selectors, bits = append(st.selectors, selector{scalar.offset, uint8(bits)}), bits+8
+			e.selectors, bits = append(e.selectors, selector{scalar.offset, uint8(bits)}), bits+8
 		case ID, Wide: // their text has no fixed length
-			st.usable = st.usable && scalar.Kind == ID && coder != nil
+			e.usable = e.usable && scalar.Kind == ID && coder != nil
 		}
 	}
-	st.usable = st.usable && bits <= 64
-	return st
+	e.usable = e.usable && bits <= 64
+	return e
 }
 
 // Append appends the prefix, and the canonical bytes of the value.
-func (st *Stencil) Append(b []byte, p unsafe.Pointer, names Names) []byte {
-	if !st.usable && st.coder != nil {
-		return st.coder.AppendCoded(append(b, st.prefix...), st.shape.Encode(p, names))
-	} else if !st.usable {
-		return st.shape.AppendCanonical(append(b, st.prefix...), p, names)
+func (e *Encoder) Append(b []byte, p unsafe.Pointer, names Names) []byte {
+	if !e.usable && e.coder != nil {
+		return e.coder.AppendCoded(append(b, e.prefix...), e.shape.Encode(p, names))
+	} else if !e.usable {
+		return e.shape.AppendCanonical(append(b, e.prefix...), p, names)
 	}
 	var form uint64
-	for _, s := range st.selectors {
+	for _, s := range e.selectors {
 		form |= uint64(*(*uint8)(unsafe.Add(p, s.offset))) << (s.shift & 63)
 	}
-	if len(st.templates) == 0 || st.templates[0].form != form {
-		st.bringForward(form, p)
+	if len(e.templates) == 0 || e.templates[0].form != form {
+		e.moveToFront(form, p)
 	}
-	t, start := &st.templates[0], len(b)
+	t, start := &e.templates[0], len(b)
 	b = append(b, t.bytes...)
 	out := unsafe.Pointer(&b[start])
 	for _, h := range t.floats {
@@ -124,31 +124,31 @@ func (st *Stencil) Append(b []byte, p unsafe.Pointer, names Names) []byte {
 	return b
 }
 
-func (st *Stencil) bringForward(form uint64, p unsafe.Pointer) {
+func (e *Encoder) moveToFront(form uint64, p unsafe.Pointer) {
 	i := 0
-	for i < len(st.templates) && st.templates[i].form != form {
+	for i < len(e.templates) && e.templates[i].form != form {
 		i++
 	}
-	if i == len(st.templates) {
-		t := template{form: form, bytes: slices.Clone(st.prefix)}
-		t.trace(st.shape, p, 0, st.coder)
+	if i == len(e.templates) {
+		t := template{form: form, bytes: slices.Clone(e.prefix)}
+		t.build(e.shape, p, 0, e.coder)
 		i = min(i, maxTemplates-1)
-		st.templates = append(st.templates[:i], t)
+		e.templates = append(e.templates[:i], t)
 	}
-	st.templates[0], st.templates[i] = st.templates[i], st.templates[0]
+	e.templates[0], e.templates[i] = e.templates[i], e.templates[0]
 }
 
-// trace appends the bytes of the part at an offset in root, and notes its holes.
-func (t *template) trace(s *Shape, root unsafe.Pointer, offset uintptr, coder Coder) {
+// build appends the bytes of the part at an offset in root, and notes its holes.
+func (t *template) build(s *Shape, root unsafe.Pointer, offset uintptr, coder Coder) {
 	p, here := unsafe.Add(root, offset), hole{uint32(len(t.bytes) + 1), uint32(offset)}
 	switch s.Kind {
 	case Opt:
-		t.trace(s.Elem, root, offset, coder)
+		t.build(s.Elem, root, offset, coder)
 		return
 	case Array:
 		t.bytes = canon.AppendCount(t.bytes, canon.Array, s.Len)
 		for i := range uintptr(s.Len) {
-			t.trace(s.Elem, root, offset+i*s.Elem.Size, coder)
+			t.build(s.Elem, root, offset+i*s.Elem.Size, coder)
 		}
 		return
 	case Struct:
@@ -156,7 +156,7 @@ func (t *template) trace(s *Shape, root unsafe.Pointer, offset uintptr, coder Co
 		for _, f := range s.sortedFields() {
 			if !f.absent(f.in(p)) {
 				t.bytes = canon.AppendText(t.bytes, f.Key)
-				t.trace(f.Shape, root, offset+f.Offset, coder)
+				t.build(f.Shape, root, offset+f.Offset, coder)
 			}
 		}
 		return

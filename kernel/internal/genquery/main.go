@@ -18,6 +18,8 @@ package kernel
 import (
 	"iter"
 	"math/bits"
+
+"github.com/molen-sim/molen/kernel/internal/storage"
 )
 {{range .}}{{$n := len .}}{{$t := join . ", "}}
 // A Row{{$n}} is one entity of a [Rows{{$n}}].
@@ -28,16 +30,13 @@ type Row{{$n}}[{{$t}} any] struct {
 }
 
 // Rows{{$n}} is a query, from [Query{{$n}}].
-type Rows{{$n}}[{{$t}} any] struct {
-	filter
-	visit func({{range .}}[]{{.}}, {{end}}) // of the running column pass
-}
+type Rows{{$n}}[{{$t}} any] struct{ filter }
 
 // Query{{$n}} returns a query for the entities that have {{if eq $n 1}}the component{{else}}all the components{{end}}.
 // Make it once, in a plugin's Setup, and use it in every tick.
 func Query{{$n}}[{{$t}} any](w *World, {{range .}}{{lower .}} Term[{{.}}], {{end}}conditions ...Condition) *Rows{{$n}}[{{$t}}] {
-	q := &Rows{{$n}}[{{$t}}]{filter: filter{world: w}}
-	{{range .}}q.fetch({{lower .}}.def, {{lower .}}.writable)
+	q := &Rows{{$n}}[{{$t}}]{newFilter(w)}
+	{{range .}}q.match.Fetch({{lower .}}.def, {{lower .}}.writable)
 	{{end -}}
 	q.narrow(conditions)
 	return q
@@ -47,36 +46,36 @@ func Query{{$n}}[{{$t}} any](w *World, {{range .}}{{lower .}} Term[{{.}}], {{end
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows{{$n}}[{{$t}}]) All() iter.Seq[Row{{$n}}[{{$t}}]] {
 	return func(yield func(Row{{$n}}[{{$t}}]) bool) {
-		walk, w := q.open(), q.world
-		ids, locations := unchecked(w.ids), unchecked(w.locations)
-		{{range $i, $_ := .}}{{lower .}} := unchecked(q.with[{{$i}}].columns)
+		walk, st := q.match.Open(), &q.world.storage
+		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
+		{{range $i, $_ := .}}{{lower .}} := unchecked(q.match.With[{{$i}}].Columns)
 		{{end -}}
-		for i, word := range walk.slots {
-			if walk.far {
-				walk.warm(i)
+		for i, word := range walk.Slots {
+			if walk.Large {
+				walk.Prefetch(i)
 			}
 			for ; word != 0; word &= word - 1 {
 				slot := i<<6 | bits.TrailingZeros64(word)
 				var row Row{{$n}}[{{$t}}]
-				if walk.direct {
+				if walk.Direct {
 					at := *locations.at(slot)
-					row = Row{{$n}}[{{$t}}]{*ids.at(slot), {{range .}}cell[{{.}}](*{{lower .}}.at(int(at.table)), at.row), {{end}} }
+					row = Row{{$n}}[{{$t}}]{ID{*ids.at(slot)}, {{range .}}cell[{{.}}](*{{lower .}}.at(int(at.Table)), at.Row), {{end}} }
 				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
 					continue
 				}
 				if !yield(row) {
-					w.recycle(walk.slots)
+					st.Recycle(walk.Slots)
 					return
 				}
 			}
 		}
-		w.recycle(walk.slots)
+		st.Recycle(walk.Slots)
 	}
 }
 
-func (q *Rows{{$n}}[{{$t}}]) row(walk *cursor, slot int32) (row Row{{$n}}[{{$t}}]) {
-	if walk.still(slot) {
-		row = Row{{$n}}[{{$t}}]{q.world.ids[slot], {{range $i, $_ := .}}(*{{.}})(q.term({{$i}}, slot)), {{end}} }
+func (q *Rows{{$n}}[{{$t}}]) row(walk *storage.Cursor, slot int32) (row Row{{$n}}[{{$t}}]) {
+	if walk.StillMatches(slot) {
+		row = Row{{$n}}[{{$t}}]{ID{q.world.storage.IDs[slot]}, {{range $i, $_ := .}}(*{{.}})(q.match.Term({{$i}}, slot)), {{end}} }
 	}
 	return row
 }
@@ -88,13 +87,13 @@ func (q *Rows{{$n}}[{{$t}}]) row(walk *cursor, slot int32) (row Row{{$n}}[{{$t}}
 // With [Config].Threads, calls of visit overlap, so it must write nothing but
 // its slices. Go allocates a closure that other threads may run: make it once.
 func (q *Rows{{$n}}[{{$t}}]) Columns(visit func({{range .}}{{lower .}} []{{.}}, {{end}})) {
-	q.world.mustBeUnsealed()
-	q.visit = visit
-	q.pass(q)
+	q.pass(visitor{{$n}}[{{$t}}](visit))
 }
 
-func (q *Rows{{$n}}[{{$t}}]) visitBatch(rows batch) {
-	q.visit({{range $i, $_ := .}}column[{{.}}](rows, {{$i}}), {{end}})
+type visitor{{$n}}[{{$t}} any] func({{range .}}[]{{.}}, {{end}})
+
+func (visit visitor{{$n}}[{{$t}}]) VisitBatch(rows storage.Batch) {
+	visit({{range $i, $_ := .}}storage.Column[{{.}}](rows, {{$i}}), {{end}})
 }
 {{end}}`
 

@@ -1,9 +1,10 @@
-package kernel_test
+package storage_test
 
 import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -12,27 +13,46 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
 )
 
 // A model drives a world and its twin alike. It reports with Errorf only, since
 // a world would take the panic of a Fatalf for a fault of its own.
 type model struct {
-	t     *rapid.T
-	world *kernel.World
-	twin  *twin
-	names int // made up so far
+	t         *rapid.T
+	world     *kernel.World
+	twin      *twin
+	validator *storage.Validator
+	names     int // made up so far
 
 	turn      turn
 	snapshots [3]kernel.Snapshot
 	saves     [3]*kernel.State
-	then      map[any]moment // by snapshot or save
+	then      map[any]savedModel // by snapshot or save
 	revisions map[revision]string
 
 	compactions, sweeps *int
 }
 
-type moment struct {
+func newModel(t *rapid.T, compactions, sweeps *int) *model {
+	w := newWorld()
+	// The field is private, so that no game or plugin can reach it.
+	st := (*storage.Storage)(reflect.ValueOf(w).Elem().FieldByName("storage").Addr().UnsafePointer())
+	return &model{
+		t: t, world: w, validator: &storage.Validator{Storage: st}, twin: &twin{data: map[string]map[string]value.Value{}},
+		then: map[any]savedModel{}, revisions: map[revision]string{}, compactions: compactions, sweeps: sweeps,
+	}
+}
+
+// validate follows every operation, inside a step and outside.
+func (m *model) validate(after any) {
+	if err := m.validator.Validate(); err != nil {
+		m.t.Errorf("after %+v: %v", after, err)
+	}
+}
+
+type savedModel struct {
 	twin *twin
 	rand [4]uint32
 }
@@ -62,15 +82,13 @@ var turns = rapid.Custom(func(t *rapid.T) turn {
 func TestWorldMatchesItsTwin(t *testing.T) {
 	var compactions, sweeps int
 	rapid.Check(t, func(t *rapid.T) {
-		m := &model{
-			t: t, world: newWorld(), twin: &twin{data: map[string]map[string]value.Value{}},
-			then: map[any]moment{}, revisions: map[revision]string{}, compactions: &compactions, sweeps: &sweeps,
-		}
+		m := newModel(t, &compactions, &sweeps)
 		for i := range m.turn.Systems {
 			must.Do(m.world.AddSystem(fmt.Sprint(i), func(*kernel.Tick) error { return m.system(i) }))
 		}
 		for _, m.turn = range rapid.SliceOfN(turns, 15, 40).Draw(t, "turns") {
-			if m.play(); m.turn.Look {
+			m.play()
+			if m.turn.Look {
 				m.compareReads()
 				m.compareDigests()
 			}
@@ -92,6 +110,7 @@ func (m *model) agree(about, got, want any) {
 }
 
 func (m *model) play() {
+	defer m.validate(m.turn.Verb)
 	w, i := m.world, m.turn.Index
 	switch m.turn.Verb {
 	case "idle":
@@ -116,7 +135,7 @@ func (m *model) play() {
 
 func (m *model) remember(key any, err error) {
 	if m.agree("saving", err != nil, m.twin.faulted); err == nil {
-		m.then[key] = moment{m.twin.clone(), m.world.Rand().State()}
+		m.then[key] = savedModel{m.twin.clone(), m.world.Rand().State()}
 	}
 }
 
@@ -148,7 +167,7 @@ func (m *model) step() {
 		m.recall(&m.snapshots[m.turn.Index], func() error { return m.world.Restore(&m.snapshots[m.turn.Index]) })
 		return
 	}
-	slots, sweeps := m.world.Housekeeping()
+	slots, sweeps := m.validator.Housekeeping()
 	err := m.world.Step()
 	if m.turn.Verb == "fault" {
 		m.agree(err, errors.Is(err, errPlanned), true)
@@ -158,7 +177,7 @@ func (m *model) step() {
 	m.agree("stepping", err, nil)
 	m.twin.stepping = false
 	m.twin.tick++
-	slotsNow, sweepsNow := m.world.Housekeeping()
+	slotsNow, sweepsNow := m.validator.Housekeeping()
 	if *m.sweeps += int(sweepsNow - sweeps); m.turn.Verb == "churn" && slotsNow < slots+300 {
 		*m.compactions++
 	}
@@ -167,6 +186,7 @@ func (m *model) step() {
 var errPlanned = errors.New("planned")
 
 func (m *model) system(i int) error {
+	m.validate("a flush")
 	m.twin.stepping = true
 	if m.turn.Verb == "churn" && i == 0 {
 		m.churn()
@@ -253,4 +273,5 @@ func (m *model) compareDigests() {
 	fresh := newWorld()
 	m.agree("loading", fresh.Load(state), nil)
 	m.agree("the checksum", w.Checksum(), fresh.Checksum())
+	m.validate("the digests")
 }

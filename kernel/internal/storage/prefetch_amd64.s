@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// func prefetchRows(columns *unsafe.Pointer, size uintptr, locations *location, word uint64)
+// func prefetchRows(columns *unsafe.Pointer, size uintptr, locations *Location, word uint64)
 TEXT ·prefetchRows(SB), NOSPLIT, $0-32
 	MOVQ columns+0(FP), DI
 	MOVQ size+8(FP), R8

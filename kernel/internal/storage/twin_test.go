@@ -1,4 +1,4 @@
-package kernel_test
+package storage_test
 
 import (
 	"maps"
@@ -40,7 +40,7 @@ func (m *twin) spawn(id string, components value.Value) (string, bool) {
 	}
 	m.data[id] = maps.Collect(components.Members())
 	if given, ok := m.data[id]["transform"]; ok {
-		m.data[id]["transform"] = value.Merge(parse(`{"pos":[0,0,0],"rot":[0,0,0,1]}`), given)
+		m.data[id]["transform"] = value.Merge(value.MustParse(`{"pos":[0,0,0],"rot":[0,0,0,1]}`), given)
 	}
 	m.request(deferred{verb: "publish", id: id})
 	return id, true
@@ -114,7 +114,7 @@ func (m *twin) hash(rng value.Value) string {
 		}
 		entities, order = append(entities, value.M(id, value.Object(components...))), append(order, value.String(id))
 	}
-	fixed := parse(`{"hashVersion":2,"stateFormat":1,"tickRate":30,"plugins":{},
+	fixed := value.MustParse(`{"hashVersion":2,"stateFormat":1,"tickRate":30,"plugins":{},
 		"commands":{"pending":[],"highestSeq":{},"latePolicy":"rewrite"}}`)
 	return value.Digest(fixed.With(
 		value.M("tick", value.Int(m.tick)), value.M("nextEntitySeq", value.Int(m.next)), value.M("rng", rng),

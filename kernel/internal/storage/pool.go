@@ -1,4 +1,4 @@
-package kernel
+package storage
 
 import "unsafe"
 
@@ -13,20 +13,20 @@ const (
 // A pool is a sparse set of values by slot. A value never moves while it is in
 // the pool. It holds a sparse component for good, and a flat one until the flush.
 type pool struct {
-	def    *definition
+	def    *Definition
 	chunks []unsafe.Pointer // chunkCells values each
 	used   int32            // cells handed out so far
-	free   []int32
-	pageOf []int32 // by slot / pageSlots: where its page ends in cells, a loner, or 0
-	cells  []int32 // pages of cell numbers
-	paged  []int32 // the entries of pageOf that are set
-	next   []int32 // by cell: the entity's next sparse component
-	spare  []int32
+	free   []int32          // cells below used that hold no value
+	pageOf []int32          // by slot / pageSlots: where its page ends in cells, negative (see maxSingleCell), or 0
+	cells  []int32          // pages of cell numbers
+	paged  []int32          // the entries of pageOf that are set
+	next   []int32          // by cell: 1 + the Index of the entity's next sparse store, or 0
+	spare  []int32          // a buffer for renumber
 }
 
 // A slot that is alone in its page, as those of a rare component are, needs no
 // page: pageOf holds ^(cell*pageSlots + its place), if the cell is below this.
-const maxLoner = 1 << 31 / pageSlots
+const maxSingleCell = 1 << 31 / pageSlots
 
 func (p *pool) cell(slot int32) int32 {
 	end := p.pageOf[slot>>pageBits]
@@ -42,19 +42,20 @@ func (p *pool) value(cell int32) unsafe.Pointer {
 
 func (p *pool) bind(slot, cell int32) {
 	page, place := slot>>pageBits, slot&(pageSlots-1)
-	p.pageOf = grown(p.pageOf, int(page)+1)
+	p.pageOf = grownTo(p.pageOf, int(page)+1)
 	end := p.pageOf[page]
 	if end == 0 {
-		if p.paged = append(p.paged, page); cell < maxLoner {
+		p.paged = append(p.paged, page)
+		if cell < maxSingleCell {
 			p.pageOf[page] = ^(cell<<pageBits | place)
 			return
 		}
 	}
 	if end <= 0 {
-		loner := ^end
-		p.cells = grown(p.cells, len(p.cells)+pageSlots)
+		single := ^end
+		p.cells = grownTo(p.cells, len(p.cells)+pageSlots)
 		end = int32(len(p.cells))
-		p.pageOf[page], p.cells[end-pageSlots+loner&(pageSlots-1)] = end, loner>>pageBits
+		p.pageOf[page], p.cells[end-pageSlots+single&(pageSlots-1)] = end, single>>pageBits
 	}
 	p.cells[end-pageSlots+place] = cell
 }
@@ -96,9 +97,9 @@ func (p *pool) reset() {
 	p.used, p.free = 0, p.free[:0]
 }
 
-func (p *pool) renumber(slots bitset, moved []int32) {
+func (p *pool) renumber(slots Bitset, moved []int32) {
 	p.spare = p.spare[:0]
-	for slot := range slots.all() {
+	for slot := range slots.All() {
 		p.spare = append(p.spare, moved[slot], p.cell(slot))
 	}
 	p.unbindAll()
@@ -112,7 +113,7 @@ func (p *pool) copyFrom(src *pool) {
 	p.def = src.def
 	p.grow(src.used)
 	for i := range (src.used + chunkCells - 1) / chunkCells {
-		p.def.copy(p.chunks[i], src.chunks[i], chunkCells)
+		p.def.Copy(p.chunks[i], src.chunks[i], chunkCells)
 	}
 	p.free = copied(p.free, src.free)
 	p.pageOf = copied(p.pageOf, src.pageOf)

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package kernel
+package storage
 
 import "unsafe"
 
@@ -10,4 +10,4 @@ const canPrefetch = true
 // bit i of word, which is not 0.
 //
 //go:noescape
-func prefetchRows(columns *unsafe.Pointer, size uintptr, locations *location, word uint64)
+func prefetchRows(columns *unsafe.Pointer, size uintptr, locations *Location, word uint64)

@@ -1,4 +1,4 @@
-package kernel_test
+package storage_test
 
 import (
 	"fmt"
@@ -124,6 +124,7 @@ func (m *model) name(i int) string {
 }
 
 func (m *model) apply(o op) {
+	defer m.validate(o)
 	w, k, name, ref := m.world, kinds[o.Kind], m.name(o.Entity), m.name(o.Ref)
 	if o.Fresh { // a name that only this component will hold
 		m.names++
@@ -218,6 +219,7 @@ func (m *model) writeThroughPointers(o op, k kind, name string) {
 
 // churn makes enough gaps and dead names for a compaction and a sweep.
 func (m *model) churn() {
+	defer m.validate("churn")
 	for i := range 300 {
 		m.names++
 		name := fmt.Sprint("churn-", m.names)

@@ -1,4 +1,4 @@
-package kernel
+package storage
 
 import "reflect"
 
@@ -6,47 +6,39 @@ const (
 	// sizeSamples is how many values of a component, or elements of a slice, stand
 	// for all of them.
 	sizeSamples = 16
-	// memoryPerEncodedByte is about what JSON values take in memory for each byte
+	// MemoryPerEncodedByte is about what JSON values take in memory for each byte
 	// of their checksum encoding.
-	memoryPerEncodedByte = 3
+	MemoryPerEncodedByte = 3
 	maxSizeDepth         = 4 // slices and maps inside each other
 )
 
-// Size estimates the bytes that the snapshot keeps alive, for a host that holds
-// many to a budget. What snapshots share counts in each. The figure depends on
-// the platform, so it must not reach state.
-func (s *Snapshot) Size() int64 {
-	if s.world == nil {
-		return 0
-	}
-	size := heldBytes(reflect.ValueOf(s.roster), 0) + heldBytes(reflect.ValueOf(s.tables), 0)
+// Size estimates the bytes that a snapshot of st keeps alive.
+func (s *Snapshot) Size(st *Storage) int64 {
+	size := SizeOf(s.entities) + SizeOf(s.tables)
 	for i := range s.stores {
-		size += s.stores[i].size(s.world.stores[i])
-	}
-	for _, p := range s.world.providers {
-		if saved := s.providers[p]; saved.Defined() {
-			size += memoryPerEncodedByte * int64(len(saved.AppendExact(nil)))
-		}
-		size += heldBytes(reflect.ValueOf(s.copies[p]), 0)
+		size += s.stores[i].size(st.Stores[i])
 	}
 	return size
 }
 
-func (c *storeCopy) size(of *store) int64 {
+// SizeOf estimates the bytes that any Go value refers to.
+func SizeOf(v any) int64 { return heldBytes(reflect.ValueOf(v), 0) }
+
+func (c *storeCopy) size(of *Store) int64 {
 	size := heldBytes(reflect.ValueOf(*c), 1) + int64(len(c.pool.chunks))*chunkCells*int64(of.size)
-	if of.flat || c.count == 0 {
+	if of.Flat || c.count == 0 {
 		return size
 	}
 	var encoded []byte
 	var seen, sampled, sampledBytes int64
-	for slot := range c.present.all() {
+	for slot := range c.present.All() {
 		if seen%int64(c.count/sizeSamples+1) == 0 {
-			encoded = of.shape.AppendExact(encoded[:0], c.pool.value(c.pool.cell(slot)), &of.world.names)
+			encoded = of.Shape.AppendExact(encoded[:0], c.pool.value(c.pool.cell(slot)), &of.storage.Names)
 			sampled, sampledBytes = sampled+1, sampledBytes+int64(len(encoded))
 		}
 		seen++
 	}
-	return size + memoryPerEncodedByte*sampledBytes*seen/sampled
+	return size + MemoryPerEncodedByte*sampledBytes*seen/sampled
 }
 
 // heldBytes estimates what v refers to. It looks behind a pointer only at depth 0:
