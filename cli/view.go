@@ -14,9 +14,9 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
 	"github.com/molen-sim/molen/internal/text/document"
-	"github.com/molen-sim/molen/internal/viewer"
 )
 
 // A viewing is one run of molen view.

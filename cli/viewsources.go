@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/internal/corpus"
-	"github.com/molen-sim/molen/internal/viewer"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"

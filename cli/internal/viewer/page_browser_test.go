@@ -166,7 +166,7 @@ func openFailingFixture(b tab) {
 }
 
 func drawSample(b tab, fixture string) {
-	b.view("../../samples/" + fixture + ".replay.json")
+	b.view("../../../samples/" + fixture + ".replay.json")
 	b.seek(evaluate[int](b, `$("#scrub").max >> 1`))
 	if drawn := b.pixels(func(r, g, b uint32) bool { return r != 0x20 || g != 0x26 || b != 0x2e }); drawn < 5000 {
 		b.Errorf("only %d pixels are not sky", drawn)

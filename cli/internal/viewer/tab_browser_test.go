@@ -173,7 +173,7 @@ func (b tab) write(path, text string) string {
 func (b tab) platformer() string {
 	b.Helper()
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("../../samples/platformer")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../../samples/platformer")); err != nil {
 		b.Fatal(err)
 	}
 	return dir

@@ -30,7 +30,7 @@ func (b tab) mouseClick(button input.MouseButton, x, y float64, modifiers int64)
 
 func playByMouse(b tab) {
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("../../host/testdata/herd")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../../host/testdata/herd")); err != nil {
 		b.Fatal(err)
 	}
 	b.view(filepath.Join(dir, "scene.json"))
@@ -69,7 +69,7 @@ func playByMouse(b tab) {
 
 func commandAnArmy(b tab) {
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("../../samples/skirmish")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../../../samples/skirmish")); err != nil {
 		b.Fatal(err)
 	}
 	b.view(filepath.Join(dir, "scene.json"))
