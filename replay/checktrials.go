@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"context"
 	"errors"
 	"math"
 
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -17,7 +19,7 @@ const (
 )
 
 // A trial is one way to disturb a run. Each has a world of its own: a cache keeps
-// the first thing that it is told, so one trial could hide what another would show.
+// the first value that it is given, so one trial could hide what another would show.
 type trial struct {
 	form form
 	// newDisturbance readies the trial for one run, in which it mispredicts at most so often.
@@ -89,3 +91,103 @@ func (run *checkRun) expect(checksum uint64) {
 		run.Last.State, _ = run.World.Save() // without it the checksums still differ
 	}
 }
+
+// A checkInput is a run to check, from a fixture or a recording. Its commands are
+// handed to each step, as in a match, so that a trial can leave some out.
+//
+// A step is counted from 0 at the start of the run. Ticks would not do, since a
+// recording may go back to an earlier one.
+type checkInput struct {
+	*playback.Inputs
+	origin   int64 // subtracted from the ticks that are reported
+	reloadAt int64 // the first step with a hot reload, or Steps
+}
+
+func newCheckInput(ctx context.Context, run playback.Run, build Build) (*checkInput, error) {
+	inputs, err := run.Inputs(ctx, build)
+	if err != nil {
+		return nil, err
+	}
+	in := &checkInput{Inputs: inputs, reloadAt: inputs.Steps}
+	for _, step := range in.StepsWithInput() {
+		if in.ByStep[step].HasReload() {
+			in.reloadAt = min(in.reloadAt, step)
+		}
+	}
+	return in, nil
+}
+
+func (in *checkInput) commands(step int64) []kernel.Command { return in.ByStep[step].Commands }
+
+// A disturbance does something to a run, before a step, that must make no difference.
+type disturbance func(run *checkRun, step int64) error
+
+// A checkRun is one world going through a checkInput.
+type checkRun struct {
+	*playback.Live
+	input      *checkInput
+	disturb    disturbance
+	nextStep   int64
+	traced     bool
+	snapshot   kernel.Snapshot
+	badRestore bool // one did not give back the checksum
+	lastGuess  *misprediction
+	coverage   Coverage
+
+	keepDigests bool
+	digests     []tickDigest
+}
+
+// start begins a run. It is a straight one if disturb is nil.
+func (in *checkInput) start(trace bool, disturb disturbance) (*checkRun, error) {
+	w, err := in.Start()
+	if err != nil {
+		return nil, err
+	}
+	run := &checkRun{input: in, traced: trace, disturb: disturb}
+	run.Live = playback.NewLive(w, trace, in.Steps, run.step)
+	return run, nil
+}
+
+func (run *checkRun) step(context.Context) error {
+	step, input := run.nextStep, run.input.ByStep[run.nextStep]
+	run.nextStep++
+	if input.Reset != nil {
+		run.Last.State, run.Last.Reset = input.Reset, true
+	}
+	run.Paused = true
+	err := input.Prepare(run.World)
+	run.Paused = false
+	if err == nil && run.disturb != nil {
+		err = run.disturb(run, step)
+	}
+	if err != nil {
+		return err
+	}
+	err = input.Step(run.World)
+	run.count()
+	return err
+}
+
+// count notes what the step that has just ended did.
+func (run *checkRun) count() {
+	t := run.Last.Tick
+	if t == nil {
+		return
+	}
+	if run.keepDigests {
+		run.digests = append(run.digests, digestOf(t))
+	}
+	for _, c := range t.Commands {
+		if !isPresence(c) {
+			run.coverage.Commands++
+		}
+	}
+	for _, m := range t.Messages {
+		if m.Plugin == "" {
+			run.coverage.Rejected++
+		}
+	}
+}
+
+func isPresence(c kernel.Command) bool { return c.Type == kernel.Join || c.Type == kernel.Leave }

@@ -11,12 +11,12 @@
 // The playing and tracing themselves are in internal/playback.
 //
 //   - fixture.go, run.go, verify.go: *.replay.json files, and their verdicts
-//   - checksums.go, digester.go, checksumdiff.go: the [Checksums] beside a fixture
-//   - check*.go, coverage.go: [Fixture.Check], which looks for hidden state
+//   - checksums.go, checksumdiff.go: the [Checksums] beside a fixture
+//   - check*.go: [Fixture.Check], which looks for hidden state
 //   - recorder.go, recording.go, verifyrecording.go: writing, seeking and verifying *.mrec files
 //   - referee.go: [Recording.Referee], which trusts only the commands
-//   - comparison.go, blame.go, events.go: walking two runs to the cause
+//   - comparison.go, blame.go: walking two runs to the cause
 //   - compare.go: [Compare], for two recordings
-//   - desync.go, desynctext.go: explaining the report of two peers that disagree
-//   - report.go, text.go, checksumtext.go, json.go: what is printed
+//   - desync.go: explaining the report of two peers that disagree
+//   - report.go, text.go, json.go: what is printed
 package replay

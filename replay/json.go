@@ -108,7 +108,8 @@ func (c *Cause) json() value.Value {
 
 func fieldJSON(f keyframe.Field) value.Value {
 	field := value.Object(value.M("entity", value.String(f.Entity)), value.M("field", optionalText(value.FormatPath(f.Path))))
-	if field = field.With(pairJSON(f.Before, f.After)...); !f.Numeric() {
+	field = field.With(pairJSON(f.Before, f.After)...)
+	if !f.Numeric() {
 		return field
 	}
 	return field.With(value.M("distance", value.Number(f.Distance())), value.M("ulp", value.Number(float64(f.ULP()))))

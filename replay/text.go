@@ -18,21 +18,21 @@ const (
 	shownDifferences = 10
 	shownFields      = 3
 	shownCharacters  = 200
-	glanceCharacters = 60 // two lines no longer than this are told apart by eye
+	shortEventLength = 60 // past this, the field in which two events differ is printed too
 )
 
-// A page collects lines that are safe for a terminal.
-type page struct {
+// A printer collects lines that are safe for a terminal.
+type printer struct {
 	strings.Builder
 	labels [2]string // of the two runs
 }
 
-func (p *page) line(format string, args ...any) {
+func (p *printer) line(format string, args ...any) {
 	p.WriteString(document.Escape(fmt.Sprintf(format, args...)) + "\n")
 }
 
 // pair prints what each run had, one above the other.
-func (p *page) pair(indent, first, second, remark string) {
+func (p *printer) pair(indent, first, second, remark string) {
 	width := max(len(p.labels[0]), len(p.labels[1])) + 1
 	if remark != "" {
 		second += "  (" + remark + ")"
@@ -54,7 +54,7 @@ func shown(v value.Value) string {
 
 // String returns the report as the command line prints it, with a final newline.
 func (r *Report) String() string {
-	p := &page{labels: r.labels()}
+	p := &printer{labels: r.labels()}
 	differs := !slices.Contains([]Verdict{Matched, Unverified, Desync, Disputed, Stale, Partial}, r.Verdict)
 	if r.desync != nil {
 		r.describeDesync(p)
@@ -107,7 +107,7 @@ func (r *Report) ignoring() string {
 	return ", ignoring " + strings.Join(passed, ", ")
 }
 
-func (r *Report) heading(p *page) {
+func (r *Report) heading(p *printer) {
 	tick, known := r.Tick.Get()
 	switch {
 	case r.form == formCompare && r.Verdict == Matched:
@@ -149,7 +149,7 @@ func (r *Report) heading(p *page) {
 	}
 }
 
-func (r *Report) driftHeading(p *page) {
+func (r *Report) driftHeading(p *printer) {
 	hashed := r.form == formFixture && r.Filter.IsZero()
 	sameHash := hashed && r.Hash == r.Expected.StateHash
 	onlyEvents := sameHash && (!r.Tick.Present() || r.eventsOnly)
@@ -175,7 +175,7 @@ func (r *Report) driftHeading(p *page) {
 	}
 }
 
-func (r *Report) differences(p *page) {
+func (r *Report) differences(p *printer) {
 	if r.form == formCompare && len(r.Diff) > 0 {
 		p.line("  their keyframes of tick %d:", r.diffTick)
 	}
@@ -214,12 +214,12 @@ func (r *Report) differences(p *page) {
 
 // String describes the cause in a few lines, calling the runs "before" and "now".
 func (c *Cause) String() string {
-	p := &page{labels: [2]string{"before", "now"}}
+	p := &printer{labels: [2]string{"before", "now"}}
 	c.describe(p, "")
 	return p.String()
 }
 
-func (c *Cause) describe(p *page, indent string) {
+func (c *Cause) describe(p *printer, indent string) {
 	if c.Writer == (Writer{}) {
 		p.line("%scause: tick %d", indent, c.Tick)
 	} else {
@@ -246,7 +246,7 @@ func (c *Cause) describe(p *page, indent string) {
 	}
 }
 
-func describeField(p *page, indent string, f keyframe.Field) {
+func describeField(p *printer, indent string, f keyframe.Field) {
 	if len(f.Path) > 0 {
 		p.line("%s%s", indent, f.Name())
 		p.pair(indent+"  ", shown(f.Before), shown(f.After), f.Gap())
@@ -266,7 +266,7 @@ func eventText(event value.Value) string {
 	return event.Get("type").Text()
 }
 
-func (e *EventDifference) describe(p *page, indent string) {
+func (e *EventDifference) describe(p *printer, indent string) {
 	p.pair(indent, eventText(e.Before), eventText(e.After), "")
 	if !value.Equal(e.Before.Get("type"), e.After.Get("type")) {
 		return
@@ -276,14 +276,14 @@ func (e *EventDifference) describe(p *page, indent string) {
 		if value.Equal(f.Before, f.After) {
 			continue
 		}
-		if len(f.Path) > 0 && len(eventText(e.Before)) > glanceCharacters {
+		if len(f.Path) > 0 && len(eventText(e.Before)) > shortEventLength {
 			describeField(p, indent, f)
 		}
 		return
 	}
 }
 
-func (r *Report) advice(p *page) {
+func (r *Report) advice(p *printer) {
 	if !r.traced && r.origin == "" && (r.Verdict == BehaviorDrift || r.form == formCompare) {
 		p.line("  (a trace, recorded with --trace, would name the system or script, the field and both values)")
 	}

@@ -18,8 +18,8 @@
 // a history lists them.
 //
 //   - input.go: the step order, and a run's inputs in memory
-//   - fixture.go, recording.go, start.go, seek.go: the two kinds of [Run]
-//   - player.go, live.go: playing forward, and doing so under a tracer
-//   - tracer.go, writer.go, mirror.go, history.go: who wrote what
+//   - fixture.go, recording.go, seek.go: the two kinds of [Run]
+//   - player.go: playing forward
+//   - tracer.go, mirror.go, history.go: who wrote what
 //   - timeline.go, simulation.go, traceengine.go, writerindex.go: going to any step
 package playback

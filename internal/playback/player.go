@@ -60,6 +60,13 @@ func (p *Player) prepare(ctx context.Context) error {
 	return err
 }
 
+// prepareUnseen keeps a reset, and the reloads before it, out of what a tracer notes for the step.
+func (p *Player) prepareUnseen(ctx context.Context, t *Tracer) error {
+	t.Paused = true
+	defer func() { t.Paused = false }()
+	return p.prepare(ctx)
+}
+
 // Step plays one tick. After the last it returns [io.EOF]. After [ErrDiverged] it can go on.
 func (p *Player) Step(ctx context.Context) error {
 	if err := p.prepare(ctx); err != nil {

@@ -97,7 +97,7 @@ func (v *Viewer) verifyFixture(ctx context.Context, source Source) error {
 		return err
 	}
 	switch tick := v.firstUnequal(); {
-	case report == nil: // the run may have gone astray before it faulted
+	case report == nil: // the run may have diverged before it faulted
 		v.difference.Tick = min(v.difference.Tick, tick)
 	case report.Tick.Present() && tick != never: // a hash can differ sooner, by a command that is still queued
 		v.difference.Tick = tick

@@ -3,7 +3,7 @@
 // stepping and finding of writers; this package turns that into answers for the page.
 //
 //   - viewer.go, source.go: opening one run or two; difference.go: where and how two differ
-//   - frame.go: one frame; entity.go: the picked entity; plot.go: a field over time
+//   - frame.go: one frame, with the picked entity; plot.go: a field over time
 //   - play.go: keys, taking over and hot reload
 //   - overview.go: the timeline's counts, and the list of entities
 //   - save.go: writing a fixture or a recording

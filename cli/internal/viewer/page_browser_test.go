@@ -82,7 +82,7 @@ func scrubAndTakeOver(b tab) {
 		b.Errorf("x at tick 20 was %s, and is %s after scrubbing", early, again)
 	}
 	b.seek(26)
-	b.until(`text("#happenings .command").includes("jump")`)
+	b.until(`text("#step-list .command").includes("jump")`)
 
 	b.click(positionX)
 	b.until(`$("#plot-line").getAttribute("d").split("L").length > 50 && text("#plot-high") > 20`)

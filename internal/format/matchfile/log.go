@@ -5,7 +5,6 @@
 //   - log.go: a relay's [Log] of a whole match
 //   - run.go: [Fault], a few ticks that end in one
 //   - desync.go: [Desync], a few ticks and two peers that disagree after them
-//   - shrink.go: what a desync report keeps of states that are too large
 package matchfile
 
 import (
@@ -96,7 +95,7 @@ func (l *Log) Flush() error { return l.file.Flush() }
 // checksum may be an earlier one, whose verdict came late.
 func (l *Log) Disputed(tick int64) { l.disputedTick = value.Int(tick) }
 
-// Ending notes what a replay needs to judge the last ticks: the latest checksum that a
+// Ending notes what a replay needs to check the last ticks: the latest checksum that a
 // peer gave, agreed or not, and how many confirmed ticks the peers had yet to run.
 func (l *Log) Ending(last kernel.Opt[Checksum], delay int) {
 	l.delay = value.Int(delay)

@@ -7,9 +7,9 @@
  * @typedef {{id: string, components: Record<string, unknown>, changed: string[],
  *   writers: Record<string, {writer: string, tick: number}>}} Entity
  * @typedef {{entity: string, path: string, a: unknown, b: unknown}} Field
- * @typedef {{type: string, source?: string, payload: unknown}} Happening
+ * @typedef {{type: string, source?: string, payload: unknown}} StepItem
  * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
- *   set: PropSet, other?: PropSet, fields?: Field[], commands: Happening[], events: Happening[],
+ *   set: PropSet, other?: PropSet, fields?: Field[], commands: StepItem[], events: StepItem[],
  *   entity?: Entity, fault?: string, notices?: string[]}} Frame
  * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[]}} Lanes
  * @typedef {{ticks: number[], values: (number | null)[], other?: (number | null)[]}} Series

@@ -3,7 +3,6 @@ import { Controls } from "./controls.js";
 import { byId, typed, write } from "./dom.js";
 import { Drift } from "./drift.js";
 import { Entities } from "./entities.js";
-import { showHappenings } from "./happenings.js";
 import { Inspector } from "./inspector.js";
 import { Drawing } from "./lib/draw.js";
 import { notify } from "./notices.js";
@@ -13,6 +12,7 @@ import { listenToPointer } from "./pointer.js";
 import { refresher } from "./refresh.js";
 import { offerSave } from "./save.js";
 import { listenForShortcuts } from "./shortcuts.js";
+import { showStepList } from "./steplist.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Frame, Info } from "./api.js" */
@@ -42,7 +42,7 @@ async function open() {
     revision = frame.revision;
     player.tickRate = info.tickRate;
     showStatus(frame, info, player.playing);
-    showHappenings(frame, player.playing);
+    showStepList(frame, player.playing);
     controls.show(frame, info, player.playing);
     timeline.show(frame, info);
     drift.show(frame, info);

@@ -9,7 +9,7 @@ import { report } from "./notices.js";
  *   gestures?: Gesture[]}} Wish
  */
 
-// A machine that cannot keep up slows the game down instead of leaping ahead.
+// A computer that cannot keep up slows the game down instead of leaping ahead.
 const longestStrideMs = 250;
 // Reloads and indexing happen on the server, so a paused page still asks.
 const pollMs = 500;
@@ -30,7 +30,7 @@ export class Player {
   /** @type {Wish | undefined} */
   #sent;
   #owedTicks = 0;
-  #lastBeat = 0;
+  #lastFrameAt = 0;
   #answeredAt = 0;
   /** @type {{start: number, ms: number} | undefined} */
   #glide;
@@ -47,7 +47,7 @@ export class Player {
   start() {
     requestAnimationFrame((now) => {
       this.start();
-      this.#beat(now);
+      this.#onAnimationFrame(now);
     });
   }
 
@@ -115,12 +115,12 @@ export class Player {
   }
 
   /** @param {number} now */
-  #beat(now) {
+  #onAnimationFrame(now) {
     const ticksPerMs = (this.tickRate * this.speed) / 1000;
     if (this.playing) {
-      this.#owedTicks = Math.min(this.#owedTicks + (now - this.#lastBeat) * ticksPerMs, 1 + longestStrideMs * ticksPerMs);
+      this.#owedTicks = Math.min(this.#owedTicks + (now - this.#lastFrameAt) * ticksPerMs, 1 + longestStrideMs * ticksPerMs);
     }
-    this.#lastBeat = now;
+    this.#lastFrameAt = now;
     if (!this.#sent && (this.#wish || this.#owedTicks >= 1 || now - this.#answeredAt > pollMs)) {
       const due = Math.floor(this.#owedTicks);
       this.#owedTicks -= due;
@@ -169,7 +169,7 @@ export class Player {
   #accept(frame, glideMs) {
     if (frame.tick !== this.frame?.tick || frame.revision !== this.frame.revision) {
       this.#drawing.show(frame.set, frame.other);
-      this.#glide = { start: this.#lastBeat, ms: glideMs };
+      this.#glide = { start: this.#lastFrameAt, ms: glideMs };
     }
     this.frame = frame;
     const stuck = frame.tick >= frame.end && (!frame.live || frame.fault);

@@ -48,7 +48,7 @@ function pressesControl({ key, target }) {
 }
 
 /**
- * A stray arrow must not stop a game that has no use for it.
+ * An arrow pressed by accident must not stop a game that has no use for it.
  * @param {KeyboardEvent} event
  * @param {Player} player
  */

@@ -1,6 +1,6 @@
 import { brief, byId, make, write } from "./dom.js";
 
-/** @import { Frame, Happening } from "./api.js" */
+/** @import { Frame, StepItem } from "./api.js" */
 
 const mostFields = 12;
 
@@ -12,16 +12,16 @@ let shown = "";
  * @param {Frame} frame
  * @param {boolean} playing
  */
-export function showHappenings({ tick, commands, events }, playing) {
+export function showStepList({ tick, commands, events }, playing) {
   const version = JSON.stringify([tick, commands, events]);
   if (version === shown || (playing && commands.length + events.length === 0)) return;
   shown = version;
   write(byId("step-tick"), `tick ${tick}`);
-  byId("happenings").replaceChildren(...commands.map((c) => item(c, "command")), ...events.map((e) => item(e, "event")));
+  byId("step-list").replaceChildren(...commands.map((c) => item(c, "command")), ...events.map((e) => item(e, "event")));
 }
 
 /**
- * @param {Happening} happening
+ * @param {StepItem} happening
  * @param {string} kind
  */
 function item({ type, source, payload }, kind) {
