@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/roll"
 	"github.com/molen-sim/molen/value"
@@ -21,6 +22,7 @@ func Plugin() kernel.Plugin {
 			fill := colliderLister(w)
 			kernel.Provide(w, fill)
 			kernel.Provide(w, newColliderCache(w, fill))
+			drawing.Add(w, colliderDrawer(w))
 			return nil
 		},
 		Probe: kernel.Probe{Start: probeQueries, Ticks: 1, Digest: "sha256:2b6094adf29da6d5be7b3e887a9eb35975087f118d50dd626b4e577d1541f820"},
@@ -70,12 +72,17 @@ func (t *Terrain) Plugin() kernel.Plugin {
 					return hit, cmp.Or(w.Charge(samples/samplesPerStep), err)
 				}),
 		},
-		Setup: func(w *kernel.World) error {
-			kernel.Provide(w, t)
-			return nil
-		},
+		Setup: t.setup,
 		Probe: kernel.Probe{Start: probeTerrain, Ticks: 1, Digest: "sha256:960bec28a6a7f2c49bbe24fee00329050720aecc04794b7b43553cc62f2b7b8b"},
 	}
+}
+
+func (t *Terrain) setup(w *kernel.World) error {
+	kernel.Provide(w, t)
+	drawing.Add(w, drawing.Drawer{SceneryName: "terrain", Scenery: &drawing.Model{
+		Shape: drawing.Triangles, Size: dmath.Vec3{1, 1, 1}, Color: [3]uint8{255, 255, 255}, Mesh: drawing.Mesh{Key: t, Build: t.triangles},
+	}})
+	return nil
 }
 
 func probeQueries(w *kernel.World) error {

@@ -18,6 +18,7 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/value"
 )
@@ -133,7 +134,7 @@ func TestExtremesAreDrawnWithoutHarm(t *testing.T) {
 func fair() (*kernel.World, *render.Renderer) {
 	heights := must.Get(physics.GenerateHeightmap(physics.HeightmapOptions{Side: 17}))
 	layout := physics.TerrainLayout{Origin: [2]float64{-12, -12}, ChunkSize: 24, GridSize: [2]float64{1, 1}, MinHeight: -2.5, MaxHeight: -0.5}
-	w := populate(must.Get(kernel.New(kernel.Config{}, must.Get(physics.NewTerrain(layout, heights)).Plugin())),
+	w := populate(must.Get(kernel.New(kernel.Config{}, must.Get(physics.NewTerrain(layout, heights)).Plugin(), rigid.Components())),
 		thing("-4, 0.5, 3", `"shape": "sphere", "size": [2, 2, 2], "color": "#f00"`),
 		thing("-5, 0, -2", `"size": [2, 3, 1], "rot": [0.1, 0.3, 0.2, 0.9], "color": "#4aa3ff"`),
 		thing("-2, 0, -2", `"shape": "cylinder", "size": [1.5, 3, 1.5]`),

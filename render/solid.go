@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/internal/stage"
 )
 
@@ -40,20 +41,20 @@ func (s *solid) shape(p *stage.Prop) *solid {
 	s.color = dmath.Vec3{float64(p.Color[0]), float64(p.Color[1]), float64(p.Color[2])}
 	base := []ring{{0, -0.5, 0, -1}, {0.5, -0.5, 0, -1}}
 	switch p.Shape {
-	case stage.Box:
+	case drawing.Box:
 		s.box()
-	case stage.Sphere:
+	case drawing.Sphere:
 		s.rounded(0.5)
-	case stage.Capsule:
+	case drawing.Capsule:
 		s.rounded(float64(min(p.Size[0], p.Size[1], p.Size[2]) / max(p.Size[1]+p.Size[1], 1e-9)))
-	case stage.Cylinder:
+	case drawing.Cylinder:
 		s.lathe(base...)
 		s.lathe(ring{0.5, -0.5, 1, 0}, ring{0.5, 0.5, 1, 0})
 		s.lathe(ring{0.5, 0.5, 0, 1}, ring{0, 0.5, 0, 1})
-	case stage.Cone:
+	case drawing.Cone:
 		s.lathe(base...)
 		s.lathe(ring{0.5, -0.5, 2, 1}, ring{0, 0.5, 2, 1})
-	case stage.Triangles:
+	case drawing.Triangles:
 		s.mesh(p.Mesh)
 	}
 	return s

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -28,10 +27,8 @@ var (
 // of the scene may define one of these names in its own way.
 var inertComponents = slices.Concat(
 	[]kernel.Component{kernel.Define[health]("health"), kernel.Define[tag]("tag")},
-	rigid.Components().Components,
 	opaque("renderable", "light", "environment", "weather", "model.signals", "worldgenBuilding"),
 	opaque("audioSource", "audioZone", "audioEnvironment"),
-	opaque("vehicle", "vehicleInput", "vehicleState", "aircraft", "aircraftInput", "aircraftState"),
 	opaque("ambientAgent", "ambientObserver", "ambientRole", "ambientState"),
 
 	// Molen JS simulates these, so to keep them as data would give another hash.
@@ -51,4 +48,22 @@ func unsupported(reason error, names ...string) (components []kernel.Component) 
 		components = append(components, kernel.Unsupported(name, reason))
 	}
 	return components
+}
+
+// profile returns what the tool profile adds. Molen JS's command line hashes
+// the state of its figure systems even in a scene with no figure.
+func (l *loader) profile() []kernel.Plugin {
+	if l.Bare {
+		return nil
+	}
+	idle := value.MustParse(`{"prev":{}}`)
+	load := func(saved value.Value) (commit func(), err error) {
+		if !value.Equal(saved, idle) {
+			return nil, errFigures
+		}
+		return func() {}, nil
+	}
+	return []kernel.Plugin{{Name: "figures", Setup: func(w *kernel.World) error {
+		return w.AddProvider(kernel.Provider{Name: "figures", Save: func() value.Value { return idle }, Load: load})
+	}}}
 }

@@ -19,10 +19,11 @@ type loader struct {
 	files    []string
 	modFiles []string // the files that overlays name in their own folders
 
-	terrainDigest string      // "" without a terrain
-	vocabulary    *vocabulary // of the scene that was loaded
-	compiled      reloadable  // its scripts
-	codeTexts     []string    // of the scripts and all that they import
+	validating bool             // nothing will run
+	settings   []document.Field // the keys that plugins add to a scene
+	vocabulary *vocabulary      // of the scene that was loaded
+	compiled   reloadable       // its scripts
+	codeTexts  []string         // of the scripts and all that they import
 }
 
 func (l *loader) input(file string) {
@@ -105,7 +106,7 @@ func (l *loader) parse(file string) (value.Value, error) {
 
 func (l *loader) checked(kind, file string, doc value.Value) (*source, error) {
 	s := &source{Value: document.WithDefaults(kind, doc), kind: kind, file: file}
-	if err := document.Check(kind, doc); err != nil {
+	if err := document.Check(kind, doc, l.settings...); err != nil {
 		return nil, l.locate(s, err)
 	}
 	return s, nil

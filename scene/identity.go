@@ -1,16 +1,14 @@
 package scene
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"sync"
 
 	"github.com/molen-sim/molen/internal/state/outline"
-	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
-// A part is one authored thing in a world's identity. Scripts add their own.
+// A part is one authored thing in a world's identity. Scripts and plugins add their own.
 type part struct {
 	name, digest string
 	details      func() value.Value // may be nil
@@ -28,9 +26,6 @@ func (l *loader) identity(doc *source, types *registry, disinherited []value.Val
 	}
 	if len(disinherited) > 0 {
 		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(disinherited...)), nil})
-	}
-	if l.terrainDigest != "" {
-		parts = append(parts, part{"terrain", l.terrainDigest, nil})
 	}
 	return parts
 }
@@ -65,9 +60,3 @@ func (r *registry) summary() value.Value {
 // exactDigest, unlike a state hash, sees member order and the sign of zero, as
 // scripts do.
 func exactDigest(v value.Value) string { return value.Digest(value.String(v.String())) }
-
-// terrainDigest leaves out what a descriptor says only to a renderer.
-func terrainDigest(t physics.TerrainLayout, png []byte) string {
-	layout := value.Numbers(t.Origin[0], t.Origin[1], t.ChunkSize, t.GridSize[0], t.GridSize[1], t.MinHeight, t.MaxHeight)
-	return exactDigest(value.Array(layout, value.String(fmt.Sprintf("%x", sha256.Sum256(png)))))
-}

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 
@@ -36,11 +35,9 @@ func checkInput(doc *source, v *vocabulary) {
 		if name := rule.Get("command").Text(); !slices.Contains(commands, name) {
 			doc.flag(unknown("command type", name, commands), "input", "emit", strconv.Itoa(i), "command")
 		}
-		if with := rule.Get("with"); with.Defined() {
-			// An undeclared component is allowed, so only the name's spelling can be wrong.
-			if issue, ok := errors.AsType[*value.Error](v.judge.CheckComponent(with.Text(), value.Object())); ok && issue.Message == "unknown component" {
-				doc.flag(issue, "input", "emit", strconv.Itoa(i), "with")
-			}
+		// An undeclared component is allowed, so only the name's spelling can be wrong.
+		if with := rule.Get("with"); with.Defined() && !v.isBuiltIn(with.Text()) && !has(v.custom, with.Text()) {
+			doc.flag(v.judge.CheckComponent(with.Text(), value.Object()), "input", "emit", strconv.Itoa(i), "with")
 		}
 		for _, key := range []string{"action", "negative", "xNeg", "xPos", "yNeg", "yPos"} {
 			if name := rule.Get(key); name.Defined() && !slices.Contains(actions, name.Text()) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -114,7 +116,7 @@ func TestTheManualsDocumentsAreValid(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(read(t, "../docs/reference/documents.md"), -1) {
 		doc, err := value.Parse(block[1])
 		if err != nil { // some members of a scene
-			if err := document.Check("scene", value.MustParse(`{"format":"molen/scene@3","name":"s",`+block[1]+`}`)); err != nil {
+			if err := document.Check("scene", value.MustParse(`{"format":"molen/scene@3","name":"s",`+block[1]+`}`), must.Get(stock.Settings())...); err != nil {
 				t.Error(err)
 			}
 			continue
@@ -124,7 +126,7 @@ func TestTheManualsDocumentsAreValid(t *testing.T) {
 			game["overlay.json"] = block[1]
 			continue
 		}
-		if err := document.Check(kind, doc); err != nil {
+		if err := document.Check(kind, doc, must.Get(stock.Settings())...); err != nil {
 			t.Error(err)
 		}
 		game[kind+".json"] = block[1]

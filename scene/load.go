@@ -27,8 +27,11 @@ func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
 }
 
 func (l *loader) scene(doc *source) (*Scene, error) {
-	l.warnOfOddities(doc)
-	l.warnOfDeadKeys(doc)
+	configured, err := l.configure(doc)
+	if err != nil {
+		return nil, err
+	}
+	l.warnOfSettings(doc, configured)
 	tickRate, _ := doc.Get("tickRate").Int()
 	config := kernel.Config{
 		Seed:         doc.Get("seed"),
@@ -42,7 +45,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		Audit:        l.Audit,
 		Interrupt:    l.Interrupt,
 	}
-	plugins, err := l.plugins(doc, config)
+	plugins, err := l.plugins(doc, configured, config)
 	if err != nil {
 		return nil, err
 	}
@@ -51,16 +54,15 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		overlays = append(overlays, relativeTo(doc.file, file))
 	}
 	return &Scene{
-		name: doc.Get("name").Text(), engine: engine(doc), files: l.files, overlays: overlays, config: config, plugins: plugins,
+		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
+		files: l.files, overlays: overlays, config: config, plugins: plugins,
 		view: view{camera: doc.Get("camera"), input: doc.Get("input")}, scripts: l.compiled,
 	}, nil
 }
 
-func engine(doc *source) string { return cmp.Or(doc.Get("physics").Get("engine").Text(), "none") }
-
 // plugins returns all that makes the scene's world, in the order of setting up.
-func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, error) {
-	v, types, err := l.declarations(doc, config)
+func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Config) ([]kernel.Plugin, error) {
+	v, types, err := l.declarations(doc, configured, config)
 	if err != nil {
 		return nil, err
 	}
@@ -72,17 +74,13 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	if err != nil {
 		return nil, err
 	}
-	l.warnOfInertVehicles(doc, cast, v)
+	l.warnOfReserved(doc, cast, v)
 	checkInput(doc, v)
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
 	if err := l.verdict(doc); err != nil {
 		return nil, err
 	}
-	terrain, err := l.readTerrain(doc)
-	if err != nil {
-		return nil, err
-	}
-	cast.checkPhysics(doc, v, terrain)
+	cast.runChecks(doc, v)
 	if err := l.verdict(doc); err != nil {
 		return nil, err
 	}
@@ -94,7 +92,9 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 	parts := l.identity(doc, types, disinherited)
 	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
-		v.chargeForSchemas(w)
+		if err := v.setup(w); err != nil {
+			return err
+		}
 		for _, p := range parts {
 			w.Identify(p.name, p.digest)
 			if p.details != nil {
@@ -104,7 +104,7 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		kernel.Provide(w, sources)
 		return cast.spawn(w)
 	}
-	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, terrain, l.profile(), v.used)
+	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)
 	if len(scripts) > 0 {
 		program, err := scripting.Compile(scripts, scripting.Options{
 			TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components, Import: l.importFile,
@@ -116,20 +116,13 @@ func (l *loader) plugins(doc *source, config kernel.Config) ([]kernel.Plugin, er
 		plugins = append(plugins, program.Plugin(l.Console))
 	}
 	sources = l.sources(doc, types, scripts, v)
-	l.warnOfCombinations(doc, cast, v, config.Warn)
+	l.warnOfIdle(cast, v, config.Warn)
 	return plugins, nil
 }
 
 // declarations returns the components, commands and types that a scene knows.
-func (l *loader) declarations(doc *source, config kernel.Config) (*vocabulary, *registry, error) {
-	if err := l.checkPluginNames(); err != nil {
-		return nil, nil, err
-	}
-	builtIn, used := systems(doc), l.used(doc)
-	if err := l.verdict(doc); err != nil { // without its plugins, its components mean nothing
-		return nil, nil, err
-	}
-	v := newVocabulary(config, builtIn, used)
+func (l *loader) declarations(doc *source, configured *pluginSet, config kernel.Config) (*vocabulary, *registry, error) {
+	v := newVocabulary(config, configured)
 	l.vocabulary = v
 	types, err := l.applyProject(v)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/value"
@@ -65,6 +66,9 @@ func (l *loader) readScene(file string) (*source, error) {
 // overlaid fills in defaults last, so that members come in the order that
 // making the edit would give.
 func (l *loader) overlaid(file string, merged value.Value) (doc *source, err error) {
+	if l.settings, err = stock.Settings(l.Plugins...); err != nil {
+		return nil, err
+	}
 	if merged.Get("extends").Defined() && document.KindOf(merged) == "scene" {
 		doc = &source{kind: "scene", file: file}
 		if merged, doc.layers, err = l.flatten(file, merged); err == nil {
@@ -105,7 +109,7 @@ func (l *loader) overlaid(file string, merged value.Value) (doc *source, err err
 // checkMerged makes merged the content of doc, and checks its structure.
 func (l *loader) checkMerged(doc *source, merged value.Value) error {
 	doc.Value = document.WithDefaults("scene", merged)
-	if report, ok := errors.AsType[*document.Report](document.Check("scene", merged)); ok {
+	if report, ok := errors.AsType[*document.Report](document.Check("scene", merged, l.settings...)); ok {
 		doc.issues = report.Issues
 	}
 	return l.verdict(doc)
@@ -115,32 +119,24 @@ func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (v
 	if over.Kind() != value.KindObject {
 		return base, value.Mismatch("an overlay: an object with some of a scene's members", over.Value)
 	}
-	rebased := func(v value.Value, keys ...string) value.Value {
-		for _, key := range keys {
-			if p := v.Get(key).Text(); p != "" && !path.IsAbs(p) && !strings.ContainsAny(p, `\:`) { // validation refuses the rest
-				file := path.Join(path.Dir(over.file), p)
-				l.allowModFile(over, file)
-				v = v.With(value.M(key, value.String(relativeTo(sceneFile, file))))
-			}
+	rebased := document.MapPaths(over.Value, l.settings, func(p string, _ []string) string {
+		if p == "" || path.IsAbs(p) || strings.ContainsAny(p, `\:`) { // validation refuses it
+			return p
 		}
-		return v
-	}
+		file := path.Join(path.Dir(over.file), p)
+		l.allowModFile(over, file)
+		return relativeTo(sceneFile, file)
+	})
 	var members []value.Member
-	for key, v := range over.Members() {
-		switch {
-		case (key == "entities" || key == "scripts") && v.Kind() != value.KindArray && over.role == baseRole:
-			return base, value.Within(value.Mismatch("an array", v), key) // or the scene's own list would hide it
-		case key == "terrain":
-			v = rebased(v, "descriptor", "heightmap")
-		case key == "scripts" && v.Kind() == value.KindArray:
-			scripts := v
-			v = value.ArrayOf(scripts.Len(), func(i int) value.Value { return rebased(scripts.At(i), "path") })
-			fallthrough
-		case key == "entities" && v.Kind() == value.KindArray:
+	for key, v := range rebased.Members() {
+		isList := key == "entities" || key == "scripts"
+		if isList && v.Kind() == value.KindArray {
 			var err error
 			if v, err = l.mergeByID(key, base.Get(key), v, over); err != nil {
 				return base, err
 			}
+		} else if isList && over.role == baseRole {
+			return base, value.Within(value.Mismatch("an array", v), key) // or the scene's own list would hide it
 		}
 		members = append(members, value.M(key, value.Merge(base.Get(key), v)))
 	}
@@ -175,7 +171,7 @@ func (l *loader) mergeByID(list string, base, entries value.Value, over layer) (
 			if id != "" {
 				position[id] = at
 				if len(position)-len(ids) <= document.MaxIssues { // each is compared with every id
-					l.warnOfStray(over.file, list, entry, ids)
+					l.warnOfMistypedID(over.file, list, entry, ids)
 				}
 			}
 		}
@@ -192,8 +188,8 @@ func mergeEntry(base, over value.Value) value.Value {
 	return value.Merge(base, over)
 }
 
-// warnOfStray points out a new entry that looks like a change to a mistyped id.
-func (l *loader) warnOfStray(file, list string, entry value.Value, ids []string) {
+// warnOfMistypedID points out a new entry that looks like a change to a mistyped id.
+func (l *loader) warnOfMistypedID(file, list string, entry value.Value, ids []string) {
 	whole := slices.ContainsFunc([]string{"type", "prefab", "code", "path"}, func(key string) bool { return entry.Get(key).Defined() })
 	if whole || entry.Get("components").Get("transform").Defined() {
 		return

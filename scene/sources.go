@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
-	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
 
@@ -13,7 +12,7 @@ import (
 // once the scripts are compiled, since that reads what they import.
 func (l *loader) sources(doc *source, types *registry, scripts []scripting.Script, v *vocabulary) assertion.Sources {
 	code, scene := slices.Clone(l.codeTexts), doc.Value
-	return assertion.Sources{Complete: !l.usesOwnPlugin(v), Texts: sync.OnceValue(func() []string {
+	return assertion.Sources{Complete: !v.hasGameCode, Texts: sync.OnceValue(func() []string {
 		texts := append(code, scene.String())
 		if types != nil {
 			texts = append(texts, types.summary().String())
@@ -25,11 +24,4 @@ func (l *loader) sources(doc *source, types *registry, scripts []scripting.Scrip
 		}
 		return texts
 	})}
-}
-
-// usesOwnPlugin reports whether the scene uses Go code that is the game's and not molen's.
-func (l *loader) usesOwnPlugin(v *vocabulary) bool {
-	return slices.ContainsFunc(v.used, func(used kernel.Plugin) bool {
-		return slices.ContainsFunc(l.Plugins, func(own kernel.Plugin) bool { return own.Name == used.Name })
-	})
 }

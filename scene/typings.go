@@ -40,16 +40,16 @@ func Typings(fsys fs.FS, files []string, opts Options) (string, error) {
 }
 
 func (l *loader) describe(game *typings.Game, doc *source) error {
-	v, types, err := l.declarations(doc, kernel.Config{})
+	configured, err := l.configure(doc)
+	if err != nil {
+		return err
+	}
+	v, types, err := l.declarations(doc, configured, kernel.Config{})
 	if err != nil {
 		return err
 	}
 	cast, _ := readCast(doc, types, v)
 	if err := l.verdict(doc); err != nil {
-		return err
-	}
-	terrain, err := l.readTerrain(doc)
-	if err != nil {
 		return err
 	}
 	declared := doc.Get("components")
@@ -62,7 +62,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 			declared = declared.With(value.M(name, declaration))
 		}
 	}
-	for _, p := range slices.Concat(v.installed, terrain, []kernel.Plugin{{Components: v.inert}}) {
+	for _, p := range slices.Concat(v.installed, []kernel.Plugin{{Components: v.inert}}) {
 		describePlugin(game, tooling.Of(v.judge), p)
 	}
 	game.Component(kernel.Transforms.Name(), "", kernel.Transforms.Schema())

@@ -23,7 +23,7 @@ import (
 // it names and compiles its scripts. Nothing runs. An empty kind means the one
 // that the document states; Validate returns the kind it went by.
 func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
-	l := &loader{fsys: fsys, Options: opts, asked: file}
+	l := &loader{fsys: fsys, Options: opts, asked: file, validating: true}
 	parsed, err := l.parse(file)
 	if err != nil {
 		return "", err
@@ -54,7 +54,7 @@ func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
 func (l *loader) validate(doc *source) (err error) {
 	switch doc.kind {
 	case "scene":
-		return l.validateScene(doc)
+		_, err = l.scene(doc)
 	case "types":
 		return l.validateTypes(doc)
 	case "prefab":
@@ -79,25 +79,16 @@ func (l *loader) validate(doc *source) (err error) {
 // withoutScene returns what a document can know that belongs to no one scene.
 func (l *loader) withoutScene(further ...*source) (*vocabulary, *registry, error) {
 	none := &source{}
-	v := newVocabulary(kernel.Config{Limits: l.Limits.Kernel}, systems(none), nil)
+	configured, err := l.configure(none)
+	if err != nil {
+		return nil, nil, err
+	}
+	v := newVocabulary(kernel.Config{Limits: l.Limits.Kernel}, configured)
 	if err := v.declareComponents(none); err != nil {
 		return nil, nil, err
 	}
 	types, err := l.applyProject(v, further...)
 	return v, types, err
-}
-
-func (l *loader) validateScene(doc *source) error {
-	if _, err := l.scene(doc); err != nil {
-		return err
-	}
-	if terrain := doc.Get("terrain"); terrain.Defined() && !terrain.Get("heightmap").Defined() { // a run leaves it unread
-		if file, ok := l.named(doc, terrain.Get("descriptor"), "terrain", "descriptor"); ok {
-			_, err := l.read("terrain", file)
-			return err
-		}
-	}
-	return l.verdict(doc)
 }
 
 // named returns the file that doc names at a place, or flags that there is none.
@@ -121,10 +112,10 @@ func (l *loader) missing(file string) error {
 // validateSceneIn checks a scene that another document names.
 func (l *loader) validateSceneIn(file string) error {
 	doc, err := l.readScene(file)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = l.scene(doc)
 	}
-	return l.validateScene(doc)
+	return err
 }
 
 func (l *loader) validateProject(doc *source) error {

@@ -7,32 +7,39 @@ import (
 
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/scene/internal/schema"
 	"github.com/molen-sim/molen/value"
 )
 
 // A vocabulary is the components and command types that a scene knows.
 type vocabulary struct {
+	*pluginSet
 	config     kernel.Config
-	builtIn    []kernel.Plugin
-	used       []kernel.Plugin
 	installed  []kernel.Plugin // without their setups
 	inert      []kernel.Component
+	kept       []kernel.Plugin // the reservations whose rules and setups apply
 	custom     []kernel.Component
 	checkSteps map[string]func(value.Value) int64 // of the custom components that have a schema
 	commands   []kernel.CommandType               // the scene's own
 	judge      *kernel.World                      // knows the components declared so far, and never runs
 }
 
-func newVocabulary(config kernel.Config, builtIn, used []kernel.Plugin) *vocabulary {
-	v := &vocabulary{config: config, builtIn: builtIn, used: used, installed: slices.Concat(builtIn, used), inert: slices.Clone(inertComponents)}
+func newVocabulary(config kernel.Config, plugins *pluginSet) *vocabulary {
+	v := &vocabulary{config: config, pluginSet: plugins, installed: slices.Concat(plugins.builtIn, plugins.used)}
 	v.checkSteps = map[string]func(value.Value) int64{}
 	for i := range v.installed {
 		v.installed[i].Setup = nil
 	}
-	for _, p := range v.installed {
-		v.inert = slices.DeleteFunc(v.inert, func(c kernel.Component) bool { return has(p.Components, c.Name()) })
+	for _, r := range append(slices.Clip(v.reserved), reservation{Plugin: kernel.Plugin{Components: inertComponents}}) {
+		for i, c := range r.Components {
+			if v.isBuiltIn(c.Name()) {
+				continue
+			}
+			v.inert = append(v.inert, c)
+			if i == 0 {
+				v.kept = append(v.kept, r.Plugin)
+			}
+		}
 	}
 	return v
 }
@@ -44,18 +51,24 @@ func has[T interface{ Name() string }](definitions []T, name string) bool {
 // plugin returns what the scene adds to the installed plugins.
 func (v *vocabulary) plugin() kernel.Plugin {
 	p := kernel.Plugin{Name: "scene", Components: slices.Concat(v.inert, v.custom), Commands: v.commands}
-	if has(v.inert, rigid.Colliders.Name()) {
-		p.Rules = rigid.Components().Rules
+	for _, reserved := range v.kept {
+		p.Rules = append(p.Rules, reserved.Rules...)
 	}
 	return p
 }
 
-// chargeForSchemas makes a world's scripts pay for the checks of what they write.
-func (v *vocabulary) chargeForSchemas(w *kernel.World) {
+// setup makes a world's scripts pay for the checks of what they write, and sets up the reservations.
+func (v *vocabulary) setup(w *kernel.World) (err error) {
 	meter, _ := kernel.Lookup[*work.Meter](w)
 	for _, c := range v.custom {
 		meter.Component(c.Name()).CheckSteps = v.checkSteps[c.Name()]
 	}
+	for _, reserved := range v.kept {
+		if reserved.Setup != nil && err == nil {
+			err = reserved.Setup(w)
+		}
+	}
+	return err
 }
 
 // declareComponents adds the declarations of a project or a scene, which

@@ -72,7 +72,7 @@ func aim(block value.Value, w *kernel.World, set *Set) Camera {
 // Framing returns a camera that sees all of the set in a view of that width over height.
 func (s *Set) Framing(aspect float64) Camera {
 	back := dmath.Vec3{0, 1.1, 1}
-	if s.sideOn {
+	if s.sideView {
 		back = dmath.Vec3{0, 0.2, 1}
 	}
 	c := Camera{Mode: Auto, Position: back, Up: dmath.Vec3{0, 1, 0}, FOV: autoFOV}

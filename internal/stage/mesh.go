@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/value"
+	"github.com/molen-sim/molen/drawing"
 )
 
 // keptSets is how many sets an unused mesh outlives.
@@ -25,17 +26,10 @@ type Mesh struct {
 	bounds Bounds
 }
 
-// newMesh returns nil if there is nothing to draw.
 func newMesh(positions []dmath.Vec3, indices []int, colors []dmath.Vec3) *Mesh {
-	if len(indices) == 0 {
-		return nil
-	}
 	m := &Mesh{Positions: positions, Indices: indices, Colors: colors, bounds: Bounds{positions[0], positions[0]}}
 	var content []byte
 	for _, p := range positions {
-		if !near(p) {
-			return nil
-		}
 		m.bounds.grow(p)
 	}
 	for _, list := range [...][]dmath.Vec3{positions, colors} {
@@ -52,11 +46,10 @@ func newMesh(positions []dmath.Vec3, indices []int, colors []dmath.Vec3) *Mesh {
 	return m
 }
 
-// A meshCache holds the meshes of colliders by the digest of their shape. The zero one is ready.
+// A meshCache holds the meshes of plugins' models by their keys. The zero one is ready.
 type meshCache struct {
-	built   map[xxh3.Uint128]*cachedMesh
-	sets    int
-	scratch []byte
+	built map[any]*cachedMesh
+	sets  int
 }
 
 type cachedMesh struct {
@@ -64,14 +57,16 @@ type cachedMesh struct {
 	usedAt int
 }
 
-func (c *meshCache) of(shape value.Value) *Mesh {
-	c.scratch = shape.AppendExact(c.scratch[:0])
-	key := xxh3.Hash128(c.scratch)
-	if c.built == nil {
-		c.built = map[xxh3.Uint128]*cachedMesh{}
+func (c *meshCache) of(m drawing.Model) *Mesh {
+	if m.Mesh.Build == nil {
+		return nil
 	}
+	if c.built == nil {
+		c.built = map[any]*cachedMesh{}
+	}
+	key := m.Mesh.Key
 	if c.built[key] == nil {
-		c.built[key] = &cachedMesh{mesh: colliderMesh(shape)}
+		c.built[key] = &cachedMesh{mesh: buildMesh(m)}
 	}
 	c.built[key].usedAt = c.sets
 	return c.built[key].mesh
@@ -79,29 +74,29 @@ func (c *meshCache) of(shape value.Value) *Mesh {
 
 func (c *meshCache) sweep() {
 	c.sets++
-	maps.DeleteFunc(c.built, func(_ xxh3.Uint128, m *cachedMesh) bool { return c.sets-m.usedAt > keptSets })
+	maps.DeleteFunc(c.built, func(_ any, m *cachedMesh) bool { return c.sets-m.usedAt > keptSets })
 }
 
-func colliderMesh(shape value.Value) *Mesh {
-	if shape.Get("type").Text() == "convexHull" {
-		points := pointsOf(shape.Get("points"))
-		return newMesh(points, hull(points), nil)
+// buildMesh leaves out the triangles that name no point. It returns nil if there is nothing to draw.
+func buildMesh(model drawing.Model) *Mesh {
+	positions, listed, colors := model.Mesh.Build()
+	if slices.ContainsFunc(positions, func(p dmath.Vec3) bool { return !near(p) }) {
+		return nil
 	}
-	points, list := pointsOf(shape.Get("vertices")), shape.Get("indices")
+	if model.Shape == drawing.Hull {
+		listed = hull(positions)
+	}
+	if len(colors) != len(positions) {
+		colors = nil
+	}
 	var indices []int
-	for i := 0; i+2 < list.Len(); i += 3 {
-		a, b, c := number(list.At(i), -1), number(list.At(i+1), -1), number(list.At(i+2), -1)
-		if last := len(points) - 1; min(a, b, c) >= 0 && max(a, b, c) <= float64(last) {
-			indices = append(indices, dmath.ClampInt(a, 0, last), dmath.ClampInt(b, 0, last), dmath.ClampInt(c, 0, last))
+	for triangle := range slices.Chunk(listed, 3) {
+		if len(triangle) == 3 && slices.Min(triangle) >= 0 && slices.Max(triangle) < len(positions) {
+			indices = append(indices, triangle...)
 		}
 	}
-	return newMesh(points, indices, nil)
-}
-
-func pointsOf(list value.Value) []dmath.Vec3 {
-	points := make([]dmath.Vec3, list.Len()/3)
-	for i := range points {
-		points[i] = dmath.Vec3{number(list.At(3*i), 0), number(list.At(3*i+1), 0), number(list.At(3*i+2), 0)}
+	if len(indices) == 0 {
+		return nil
 	}
-	return points
+	return newMesh(positions, indices, colors)
 }

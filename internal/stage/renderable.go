@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -20,32 +21,33 @@ func hidden(look value.Value) bool {
 	return visible.Kind() == value.KindBool && !visible.Bool() || number(opacity, 1) <= 0
 }
 
-// hasShape reports whether a renderable has a form of its own, and so does not take its collider's.
+// hasShape reports whether a renderable has a form of its own, and so does not take a plugin's.
 func hasShape(look value.Value) bool {
-	_, named := shapeOf(look)
-	return named || look.Get("size").Defined()
+	shape := drawing.Shape(look.Get("shape").Text())
+	return knownShape(shape) == shape || look.Get("size").Defined()
 }
 
-func shapeOf(look value.Value) (Shape, bool) {
-	switch shape := Shape(look.Get("shape").Text()); shape {
-	case Box, Sphere, Cylinder, Capsule, Cone:
-		return shape, true
+// knownShape returns a shape that needs no mesh, or else a box.
+func knownShape(shape drawing.Shape) drawing.Shape {
+	switch shape {
+	case drawing.Sphere, drawing.Cylinder, drawing.Capsule, drawing.Cone:
+		return shape
 	default:
-		return Box, false
+		return drawing.Box
 	}
 }
 
 // primitive returns the shape of a renderable, or of one of its parts.
 func primitive(look value.Value, at kernel.Transform) Prop {
-	shape, _ := shapeOf(look)
-	p := Prop{Shape: shape, Size: vector(look.Get("size"), one), Color: plainGrey}
-	return posed(p, at, look.Get("offset"), look.Get("rot"))
+	p := Prop{Shape: knownShape(drawing.Shape(look.Get("shape").Text())), Size: vector(look.Get("size"), one), Color: plainGrey}
+	rot := look.Get("rot")
+	return posed(p, at, vector(look.Get("offset"), dmath.Vec3{}), dmath.Quat{rot.At(0).Float(), rot.At(1).Float(), rot.At(2).Float(), rot.At(3).Float()})
 }
 
 // posed puts a prop in an entity's frame.
-func posed(p Prop, at kernel.Transform, offset, rot value.Value) Prop {
-	turn := unit(dmath.Quat{rot.At(0).Float(), rot.At(1).Float(), rot.At(2).Float(), rot.At(3).Float()})
-	p.Pos, p.Rot = at.ToWorld(vector(offset, dmath.Vec3{})), at.Rotation().Mul(turn)
+func posed(p Prop, at kernel.Transform, offset dmath.Vec3, rot dmath.Quat) Prop {
+	turn := unit(rot)
+	p.Pos, p.Rot = at.ToWorld(offset), at.Rotation().Mul(turn)
 	if scale, ok := at.Scale.Get(); ok {
 		for i := range p.Size { // each of the prop's axes stretches as the entity does along it
 			var axis dmath.Vec3

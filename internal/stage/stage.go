@@ -1,43 +1,32 @@
 // Package stage turns a world into what is drawn: props and a camera. It alone
-// knows renderables, colliders, terrain and camera modes, so that a picture, the
-// viewer and an exported site agree. It changes no state and never fails: what is
-// malformed falls back to a default.
+// knows renderables and camera modes, and asks the plugins' drawers for the rest, so
+// that a picture, the viewer and an exported site agree. It changes no state and never
+// fails: what is malformed falls back to a default.
 //
 //   - stage.go: the walk over a world
-//   - renderable.go, collider.go: an entity's props
-//   - mesh.go, hull.go, terrain.go: shapes made of triangles
+//   - renderable.go: an entity's props
+//   - mesh.go, hull.go: shapes made of triangles
 //   - camera.go: the camera modes
 //   - json.go: a set as a page takes it
 package stage
 
 import (
+	"slices"
+
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
 // reach bounds every coordinate and size, so that no product of them overflows.
 const reach = 1e9
 
-// A Shape names the form of a prop.
-type Shape string
-
-// The shapes. Cylinders, capsules and cones stand along Y.
-const (
-	Box       Shape = "box"
-	Sphere    Shape = "sphere"
-	Cylinder  Shape = "cylinder"
-	Capsule   Shape = "capsule"
-	Cone      Shape = "cone"
-	Triangles Shape = "mesh"
-)
-
 // A Prop is one shape in the world.
 type Prop struct {
-	ID       string // its entity, which may have several
-	Shape    Shape
-	Size     dmath.Vec3 // whole extents, or the scale of Mesh; none is negative
+	ID       string        // its entity, which may have several
+	Shape    drawing.Shape // never Hull
+	Size     dmath.Vec3    // whole extents, or the scale of Mesh; none is negative
 	Pos      dmath.Vec3
 	Rot      dmath.Quat
 	Color    [3]uint8
@@ -52,7 +41,7 @@ type Set struct {
 	Props  []Prop
 	Bounds Bounds // of Props
 
-	sideOn bool // the game is played in the XY plane
+	sideView bool // the game is played in the XY plane
 }
 
 // Bounds is a box along the world's axes.
@@ -61,10 +50,8 @@ type Bounds struct{ Min, Max dmath.Vec3 }
 // A Stage makes sets, and keeps meshes from one to the next. It is for one
 // goroutine at a time, and any number of worlds.
 type Stage struct {
-	camera  value.Value
-	meshes  meshCache
-	terrain *physics.Terrain
-	ground  *Mesh // of terrain
+	camera value.Value
+	meshes meshCache
 }
 
 // New takes a scene's camera block. If that is undefined, the view frames everything.
@@ -72,16 +59,17 @@ func New(camera value.Value) *Stage { return &Stage{camera: camera} }
 
 // Set returns what there is to see in w. It depends on no earlier call.
 func (s *Stage) Set(w *kernel.World) *Set {
-	set := &Set{}
-	if terrain, ok := kernel.Lookup[*physics.Terrain](w); ok {
-		if terrain != s.terrain {
-			s.terrain, s.ground = terrain, terrainMesh(terrain)
+	set, drawers := &Set{}, drawing.Of(w)
+	for _, d := range drawers {
+		if d.Scenery != nil {
+			p := s.prop(*d.Scenery, kernel.Transform{})
+			p.ID = "$" + d.SceneryName // no entity of a scene may be called so
+			set.add(p)
 		}
-		set.add(Prop{ID: terrainID, Shape: Triangles, Mesh: s.ground, Size: one, Rot: dmath.Identity(), Color: [3]uint8{255, 255, 255}})
 	}
 	for id := range w.Entities() {
 		if at, ok := kernel.Transforms.Get(w, id); ok {
-			s.dress(set, w, id, at)
+			s.addEntity(set, w, drawers, id, at)
 		}
 	}
 	s.meshes.sweep()
@@ -90,13 +78,14 @@ func (s *Stage) Set(w *kernel.World) *Set {
 	return set
 }
 
-// dress adds an entity's props.
-func (s *Stage) dress(set *Set, w *kernel.World, id kernel.ID, at kernel.Transform) {
+func (s *Stage) addEntity(set *Set, w *kernel.World, drawers []drawing.Drawer, id kernel.ID, at kernel.Transform) {
 	look := w.Get(id, "renderable")
 	if hidden(look) {
 		return
 	}
-	set.sideOn = set.sideOn || w.Has(id, "platformBody") || w.Has(id, "platformSolid")
+	for _, d := range drawers {
+		set.sideView = set.sideView || d.SideView != nil && d.SideView(id)
+	}
 	at.Rot = kernel.Some(unit(at.Rotation()))
 	place := func(p Prop) {
 		p.ID, p.Teleport = w.Name(id), at.Teleport.Or(false)
@@ -104,7 +93,7 @@ func (s *Stage) dress(set *Set, w *kernel.World, id kernel.ID, at kernel.Transfo
 	}
 	parts := look.Get("parts")
 	if hasShape(look) || parts.Len() == 0 {
-		if p, ok := s.body(w, id, at, look); ok {
+		if p, ok := s.body(drawers, id, at, look); ok {
 			place(p)
 		}
 	}
@@ -115,14 +104,31 @@ func (s *Stage) dress(set *Set, w *kernel.World, id kernel.ID, at kernel.Transfo
 	}
 }
 
-// body returns the prop that a renderable describes, or else the entity's collider.
-func (s *Stage) body(w *kernel.World, id kernel.ID, at kernel.Transform, look value.Value) (Prop, bool) {
+// body returns the prop that a renderable describes, or else a plugin's model.
+func (s *Stage) body(drawers []drawing.Drawer, id kernel.ID, at kernel.Transform, look value.Value) (Prop, bool) {
 	if !hasShape(look) {
-		if p, ok := s.collider(w, id, at); ok {
-			return paint(p, look), true
+		for _, d := range slices.Backward(drawers) {
+			if d.Entity == nil {
+				continue
+			}
+			if m, ok := d.Entity(id); ok {
+				return paint(s.prop(m, at), look), true
+			}
 		}
 	}
 	return paint(primitive(look, at), look), look.Defined()
+}
+
+// prop places a plugin's model.
+func (s *Stage) prop(m drawing.Model, at kernel.Transform) Prop {
+	p := Prop{Shape: knownShape(m.Shape), Size: m.Size, Color: m.Color, Faint: m.Faint}
+	if m.Shape == drawing.Triangles || m.Shape == drawing.Hull {
+		p.Shape, p.Mesh = drawing.Triangles, s.meshes.of(m)
+	}
+	if m.Upright {
+		at = kernel.Transform{Pos: at.Pos}
+	}
+	return posed(p, at, m.Offset, m.Rot)
 }
 
 // add leaves out a prop that is beyond reach.
@@ -130,7 +136,7 @@ func (s *Set) add(p Prop) {
 	for i, size := range p.Size {
 		p.Size[i] = dmath.Abs(size)
 	}
-	if near(p.Pos) && near(p.Size) && (p.Shape != Triangles || p.Mesh != nil) {
+	if near(p.Pos) && near(p.Size) && (p.Shape != drawing.Triangles || p.Mesh != nil) {
 		s.Props = append(s.Props, p)
 	}
 }

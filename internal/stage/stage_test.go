@@ -3,20 +3,23 @@ package stage
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/value"
 )
 
 // worldOf spawns an entity "it", at [1, 2, 3] unless the members say otherwise.
 func worldOf(members string, plugins ...kernel.Plugin) *kernel.World {
-	w := must.Get(kernel.New(kernel.Config{}, plugins...))
+	w := must.Get(kernel.New(kernel.Config{}, append([]kernel.Plugin{physics.Plugin(), rigid.Components()}, plugins...)...))
 	must.Get(w.SpawnJSON(w.ID("it"), value.Merge(value.MustParse(`{"transform": {"pos": [1, 2, 3]}}`), value.MustParse("{"+members+"}"))))
 	return w
 }
@@ -50,12 +53,12 @@ func TestProps(t *testing.T) {
 			`"renderable": {"color": "#111", "parts": [{"shape": "cone"}, {"offset": [0, 1, 0], "color": "#222"}, {"visible": false}]}`,
 			"cone [1 1 1] at [1 2 3] 111111; box [1 1 1] at [1 3 3] 222222",
 		},
-		{`"collider": {"shape": "circle", "radius": 2}, "kinematicBody": {}`, "cylinder [4 1 4] at [1 2 3] f2a641"},
-		{`"collider": {"shape": "aabb", "halfExtents": [1, 2]}, "transform": {"scale": [9, 9, 9]}`, "box [2 1 4] at [1 2 3] 7d8694"},
+		{`"collider": {"shape": "circle", "radius": 2, "layer": 1, "mask": 1}, "kinematicBody": {"vel": [0, 0, 0], "slide": true}`, "cylinder [4 1 4] at [1 2 3] f2a641"},
+		{`"collider": {"shape": "aabb", "halfExtents": [1, 2], "layer": 1, "mask": 1}, "transform": {"scale": [9, 9, 9]}`, "box [2 1 4] at [1 2 3] 7d8694"},
 		{`"platformSolid": {"halfExtents": [3, 2]}`, "box [6 4 2] at [1 2 3] 7d8694"},
 		{`"collider3d": {"shape": {"type": "capsule", "radius": 1, "halfHeight": 2}, "sensor": true}`, "capsule [2 6 2] at [1 2 3] 5ce1e6 faint"},
 		{`"collider3d": {"shape": {"type": "cuboid", "hx": 1, "hy": 2, "hz": 3}, "offset": [0, 1, 0]}, "rigidbody": {"body": "dynamic"}`, "box [2 4 6] at [1 3 3] f2a641"},
-		{`"collider3d": {"shape": {"type": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 1, 0], "indices": [0, 1, 3]}}`, ""},
+		{`"collider3d": {"shape": {"type": "trimesh", "vertices": [0, 0, 0, 1, 0, 0, 0, 1, 0], "indices": [0, 1, 2]}}`, "mesh [1 1 1] at [1 2 3] 7d8694"},
 	} {
 		w := worldOf(c[0])
 		before := w.Hash()
@@ -65,6 +68,31 @@ func TestProps(t *testing.T) {
 		}
 		if text := set.AppendJSON(nil, nil); !json.Valid(text) || w.Hash() != before {
 			t.Errorf("%s changed the world, or gave %s", c[0], text)
+		}
+	}
+}
+
+func TestAMalformedModelFallsBack(t *testing.T) {
+	mesh := func(indices ...int) drawing.Model {
+		return drawing.Model{Shape: drawing.Triangles, Size: one, Mesh: drawing.Mesh{Build: func() ([]dmath.Vec3, []int, []dmath.Vec3) {
+			return []dmath.Vec3{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, indices, []dmath.Vec3{{1, 1, 1}}
+		}}}
+	}
+	for i, c := range []struct {
+		model drawing.Model
+		want  string
+	}{
+		{mesh(0, 1, 3), ""},
+		{mesh(0, 1, -1, 0, 1, 2, 0), "mesh [1 1 1] at [1 2 3] 000000"},
+		{drawing.Model{Shape: drawing.Hull}, ""},
+		{drawing.Model{Shape: "torus", Size: one}, "box [1 1 1] at [1 2 3] 000000"},
+		{drawing.Model{Size: dmath.Vec3{math.NaN()}}, ""},
+	} {
+		w := worldOf(`"platformSolid": {"halfExtents": [3, 2]}`) // the later drawer wins
+		drawing.Add(w, drawing.Drawer{Entity: func(kernel.ID) (drawing.Model, bool) { return c.model, true }})
+		set := New(value.Value{}).Set(w)
+		if got := describe(set); got != c.want || !json.Valid(set.AppendJSON(nil, nil)) {
+			t.Errorf("model %d: got %q, want %q", i, got, c.want)
 		}
 	}
 }

@@ -1,17 +1,82 @@
-// Package stock lists the plugins of molen's own that a scene may name in "uses".
+// Package stock is the one list of molen's own plugins. A line here reaches every program
+// that loads scenes, the scene's schema, the typings and the self-test.
 package stock
 
 import (
+	"fmt"
+	"sync"
+
+	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/character"
+	"github.com/molen-sim/molen/physics/kinematics"
 	"github.com/molen-sim/molen/physics/navigation"
+	"github.com/molen-sim/molen/physics/platformer"
+	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/physics/vehicle"
+	"github.com/molen-sim/molen/value"
 )
 
-// Plugins returns them. A line here reaches every program that loads scenes,
-// the typings and the self-test.
+// BuiltIn returns the plugins that every scene configures, in the order of setting up.
+// One that has no name is left out unless its Configure, led by the scene's settings,
+// replaces it with one that has.
+func BuiltIn() []kernel.Plugin {
+	return []kernel.Plugin{
+		gameplay.Plugin(),
+		physics.ForScenes(),
+		rigid.ForScenes(),
+		kinematics.ForScenes(),
+		platformer.ForScenes(),
+		character.ForScenes(),
+		physics.TerrainForScenes(),
+		vehicle.ForScenes(),
+	}
+}
+
+// Plugins returns those that a scene may name in "uses".
 func Plugins() []kernel.Plugin {
 	return []kernel.Plugin{
 		vehicle.Plugin(),
 		navigation.Plugin(),
 	}
 }
+
+// Settings returns the keys that molen's plugins, and then a game's, add to a scene.
+func Settings(game ...kernel.Plugin) ([]document.Field, error) {
+	settings, err := ownSettings()
+	for _, p := range game {
+		if p.Settings == "" || err != nil {
+			continue
+		}
+		var properties value.Value
+		if properties, err = value.Parse(p.Settings); err == nil {
+			settings, err = document.AddSettings(settings, properties)
+		}
+		if err != nil {
+			err = fmt.Errorf("the settings of plugin %q: %w", p.Name, err)
+		}
+	}
+	return settings, err
+}
+
+// Schema returns the JSON Schema of a kind of document, in a program with a game's plugins.
+func Schema(kind string, game ...kernel.Plugin) (value.Value, error) {
+	settings, err := Settings(game...)
+	if err != nil {
+		return value.Value{}, err
+	}
+	return document.Schema(kind, settings...)
+}
+
+// ownSettings merges the declarations, since the physics plugins share one key.
+var ownSettings = sync.OnceValues(func() ([]document.Field, error) {
+	properties := value.Object()
+	for _, p := range append(BuiltIn(), Plugins()...) {
+		if p.Settings != "" {
+			properties = value.Merge(properties, value.MustParse(p.Settings))
+		}
+	}
+	return document.AddSettings(nil, properties)
+})

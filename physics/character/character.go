@@ -11,6 +11,7 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/value"
 )
 
 // Plugin adds the systems "character" and "character-ground", which run before
@@ -32,6 +33,28 @@ func Plugin() kernel.Plugin {
 			Digest: "sha256:aff3f1fd990512cb40cd90351177800cce46b2c6f1decd45103d8a3cb4c85d08",
 		},
 	}
+}
+
+// ForScenes becomes [Plugin] in a scene whose physics.character is true.
+func ForScenes() kernel.Plugin {
+	return kernel.Plugin{Settings: `{"physics": {"properties": {"character": {"type": "boolean"}}}}`, Configure: configure}
+}
+
+func configure(s kernel.Scene, p *kernel.Plugin) error {
+	chosen := s.Get("physics").Get("character").Bool()
+	roll.WarnOfBody(s, physics.Characters.Name(), chosen || roll.HasRigidEngine(s), `"physics": {"character": true}`)
+	if !chosen { // a moveIntent is then often a script's own input
+		return nil
+	}
+	*p = Plugin()
+	s.WarnIdle(kernel.IdleRule{Component: "moveIntent", Lacks: "character"})
+	if roll.Engine(s) == "platformer" {
+		s.Reject(&value.Error{
+			Message: "the character systems do not work with the platformer engine",
+			Hint:    "give the entity a platformBody and a platformIntent",
+		}, "physics", "character")
+	}
+	return nil
 }
 
 // Neither system emits, and a flush precedes each, so no removal can be queued

@@ -1,7 +1,7 @@
 // Package kinematics moves circles through the XZ plane, pushing each out of
 // the colliders that it meets. The components are in package physics.
 //
-//   - plugin.go: the plugin and its probe.
+//   - plugin.go: the plugin, its probe and its scene settings.
 //   - system.go: the step.
 //   - skipped.go: the memory of which bodies have been reported as unmovable.
 package kinematics
@@ -12,6 +12,7 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/value"
 )
 
 // Ground says what stops a body from sinking.
@@ -53,4 +54,38 @@ func Plugin(ground Ground) kernel.Plugin {
 			Digest: "sha256:dc4094e329a21e51a15fe67266b5371fd74bcb28eb2abd393c790a6085ca85fa",
 		},
 	}
+}
+
+// ForScenes becomes [Plugin] in a scene whose physics.engine is "kinematics", and reads physics.ground.
+func ForScenes() kernel.Plugin {
+	return kernel.Plugin{
+		Settings:  `{"physics": {"properties": {"ground": {"type": "string", "enum": ["flat", "terrain"]}}}}`,
+		Configure: configure,
+	}
+}
+
+func configure(s kernel.Scene, p *kernel.Plugin) error {
+	ground := map[string]Ground{"flat": Flat, "terrain": Terrain}[s.Get("physics").Get("ground").Text()]
+	chosen := roll.Engine(s) == "kinematics"
+	if ground != NoGround && !chosen {
+		s.Warn("physics.ground has no effect: only the kinematics engine reads it")
+	}
+	if ground == Terrain && !s.Get("terrain").Defined() {
+		s.Warn(`physics.ground is "terrain" and the scene has none, so the ground is flat`)
+	}
+	body := physics.KinematicBodies.Name()
+	roll.WarnOfBody(s, body, chosen, `"physics": {"engine": "kinematics"}`)
+	if !chosen {
+		return nil
+	}
+	*p = Plugin(ground)
+	s.WarnIdle(
+		kernel.IdleRule{Component: body, Lacks: "collider", Message: noCircle},
+		kernel.IdleRule{Component: body, Message: noCircle, When: func(c value.Value) bool {
+			return c.Get("collider").Get("shape").Text() == "aabb"
+		}},
+		kernel.IdleRule{Component: body, Message: staticCollider, When: func(c value.Value) bool {
+			return c.Get("collider").Get("shape").Text() == "circle" && c.Get("collider").Get("isStatic").Bool()
+		}})
+	return nil
 }

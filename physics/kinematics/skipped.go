@@ -17,6 +17,12 @@ type Skip struct {
 	Code   string    `json:"code"` // "no-circle-collider" or "static-body"
 }
 
+// A load and a step warn in the same words, so that a run says each once.
+const (
+	noCircle       = "never moves, since it has no circle collider"
+	staticCollider = "never moves, since its collider is static"
+)
+
 // skipped remembers who has been reported. Listeners can turn a report into
 // state, so it is saved; Molen JS does not hash it, so neither do we.
 type skipped struct {
@@ -39,11 +45,11 @@ func (s *skipped) report(id kernel.ID, code string) error {
 	s.ids[id], s.names = true, append(s.names, value.String(s.world.Name(id)))
 	if !slices.Contains(s.warned, code) { // a game may spawn such bodies by the thousand
 		s.warned = append(s.warned, code)
-		reason := "it has no circle collider"
+		reason := noCircle
 		if code == "static-body" {
-			reason = "its collider is static"
+			reason = staticCollider
 		}
-		s.world.Warn(fmt.Sprintf("entity %q: its kinematicBody never moves, since %s", s.world.Name(id), reason))
+		s.world.Warn(fmt.Sprintf("entity %q: its kinematicBody %s", s.world.Name(id), reason))
 	}
 	return Skips.Emit(s.world, Skip{id, code})
 }

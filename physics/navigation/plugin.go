@@ -23,6 +23,10 @@ func Plugin() kernel.Plugin {
 			kernel.Provide(w, newIndex(w))
 			return w.AddSystemAt(kernel.PhasePhysics, 0, "navigation", newSystem(w, s).step)
 		},
+		Configure: func(s kernel.Scene, _ *kernel.Plugin) error {
+			s.WarnIdle(kernel.IdleRule{Component: Agents.Name(), Lacks: "transform"}, kernel.IdleRule{Component: Obstacles.Name(), Lacks: "transform"})
+			return nil
+		},
 		Probe: kernel.Probe{Start: probe, Ticks: 24, Digest: "sha256:f9e60797c1a009521a37965c825464bcf93ceb4e4b58b68910328828a6d8c340"},
 	}
 }

@@ -31,3 +31,16 @@ func Plugin() kernel.Plugin {
 		},
 	}
 }
+
+// ForScenes becomes [Plugin] in a scene whose physics.engine is "platformer".
+func ForScenes() kernel.Plugin {
+	return kernel.Plugin{Configure: func(s kernel.Scene, p *kernel.Plugin) error {
+		chosen := roll.Engine(s) == "platformer"
+		roll.WarnOfBody(s, physics.PlatformBodies.Name(), chosen, `"physics": {"engine": "platformer"}`)
+		if chosen {
+			*p = Plugin()
+			s.WarnIdle(kernel.IdleRule{Component: "platformSolid", Lacks: "transform"}, kernel.IdleRule{Component: "platformIntent", Lacks: "platformBody"})
+		}
+		return nil
+	}}
+}

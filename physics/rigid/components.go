@@ -16,13 +16,14 @@ var (
 	Velocities    = kernel.Define[Velocity]("velocity")
 )
 
-// Components declares the components alone: they are checked and hashed, and
+// Components declares the components alone: they are checked, hashed and drawn, and
 // nothing moves. [Plugin] includes it.
 func Components() kernel.Plugin {
 	return kernel.Plugin{
 		Name:       "rigid components",
 		Components: []kernel.Component{Colliders, Bodies, Joints, Forces, Impulses, SetVelocities, Velocities},
 		Rules:      []kernel.EntityRule{{If: Colliders, Check: checkColliderScale}},
+		Setup:      addDrawer,
 	}
 }
 

@@ -35,7 +35,7 @@ func setup(w *kernel.World, opts Options) error {
 	e := newEngine(w, space.New(gravity, !opts.NoSleep))
 	kernel.Provide(w, e)
 	w.OnRestore(func() { e.placed = false })
-	return errors.Join(w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
+	return errors.Join(addDrawer(w), w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
 }
 
 // Gravity returns the gravity of a world's bodies, and false if it has no rigid engine.

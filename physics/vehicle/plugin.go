@@ -21,6 +21,13 @@ func Plugin() kernel.Plugin {
 		Components: slices.Concat([]kernel.Component{Cars, CarInputs, CarStates, CarContacts, Surfaces}, planeComponents),
 		Verbs:      slices.Concat(verbs, planeVerbs),
 		Setup:      func(w *kernel.World) error { return errors.Join(setupCars(w), setupPlanes(w)) },
+		Configure: func(s kernel.Scene, _ *kernel.Plugin) error {
+			s.Check(Check, Cars, Planes)
+			s.WarnIdle(
+				kernel.IdleRule{Component: "car", Lacks: "transform"}, kernel.IdleRule{Component: "carInput", Lacks: "car"},
+				kernel.IdleRule{Component: "plane", Lacks: "transform"}, kernel.IdleRule{Component: "planeInput", Lacks: "plane"})
+			return nil
+		},
 		Probe: kernel.Probe{
 			With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{})},
 			Start:  roll.Spawner("[" + probeCars + "," + probePlane + "]"),
@@ -28,6 +35,20 @@ func Plugin() kernel.Plugin {
 			Digest: "sha256:f1e0d0f05d650076d47052b27d0967b9dff993a2eb78a0d732f5e6f7ae5ba761",
 		},
 	}
+}
+
+// ForScenes adds no system to a scene, which asks for [Plugin] with "uses". It keeps the
+// components of Molen JS's vehicles as data, with a warning that points to ours.
+func ForScenes() kernel.Plugin {
+	return kernel.Plugin{Configure: func(s kernel.Scene, _ *kernel.Plugin) error {
+		for _, pair := range [][2]string{{"vehicle", "car"}, {"aircraft", "plane"}} {
+			theirs, ours := pair[0], pair[1]
+			data := []kernel.Component{kernel.DefineJSON(theirs, nil), kernel.DefineJSON(theirs+"Input", nil), kernel.DefineJSON(theirs+"State", nil)}
+			s.Reserve(kernel.Plugin{Components: data},
+				fmt.Sprintf(`and moves nothing; for that, add "uses": ["vehicle"] and give the entity a %q and a %q`, ours, ours+"Input"))
+		}
+		return nil
+	}}
 }
 
 // Check returns what would stop a vehicle in the first step of a world that has just

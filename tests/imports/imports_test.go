@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"physics/vehicle", "physics/navigation"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid", "physics/navigation"},
 	{"physics", "gameplay", "input"},
+	{"drawing"},
 	{"kernel"},
 	{"dmath/fixed", "dmath", "value"},
 }

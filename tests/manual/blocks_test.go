@@ -53,12 +53,12 @@ func TestAWrongBlockFails(t *testing.T) {
 		"```go\nw.NoSuchMethod()\n```":                     "no Go file",
 		"```go\n// only a comment\n```":                    "no Go file",
 
-		"```\nanything\n```":                                    "nothing tests",
-		"- a list\n\n  ~~~python\n  pass\n  ~~~":                "nothing tests",
-		"<!-- untested: -->\n```text\nx\n```":                   "unknown mark",
-		"<!-- quoted from go.mod -->\n```text\nmodule x\n```":   "does not hold",
-		"<!-- tested by tests/imports/imports_test.go -->\n```text\nx\n```":   "does not hold",
-		"<!-- tested by gone/gone_test.go -->\n```text\nx\n```": "gone_test.go",
+		"```\nanything\n```":                                                "nothing tests",
+		"- a list\n\n  ~~~python\n  pass\n  ~~~":                            "nothing tests",
+		"<!-- untested: -->\n```text\nx\n```":                               "unknown mark",
+		"<!-- quoted from go.mod -->\n```text\nmodule x\n```":               "does not hold",
+		"<!-- tested by tests/imports/imports_test.go -->\n```text\nx\n```": "does not hold",
+		"<!-- tested by gone/gone_test.go -->\n```text\nx\n```":             "gone_test.go",
 	} {
 		wantError(t, text, checkBlocks(t, parsePage("docs/planted.md", text)), want)
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing/fstest"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -45,7 +46,7 @@ func checkJSON(body string) error {
 		return fmt.Errorf("it is not JSON: %w", err)
 	}
 	if kind := document.KindOf(doc); kind != "" {
-		return document.Check(kind, doc)
+		return document.Check(kind, doc, must.Get(stock.Settings())...)
 	}
 	for _, name := range builtInComponents() {
 		if doc.Get(name).Defined() {
@@ -54,7 +55,7 @@ func checkJSON(body string) error {
 			return err
 		}
 	}
-	return document.Check("scene", value.Merge(emptyScene, doc))
+	return document.Check("scene", value.Merge(emptyScene, doc), must.Get(stock.Settings())...)
 }
 
 var handledCommand = regexp.MustCompile(`onCommand\(['"](\w+)`)

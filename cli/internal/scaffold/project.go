@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/samples"
@@ -118,7 +119,7 @@ func (t Template) additionsTo(game []file, name string) (files []file, err error
 // schemaFiles returns what molen schema --out gen writes.
 func schemaFiles() (files []file, err error) {
 	for _, kind := range document.Kinds() {
-		schema, err := document.Schema(kind)
+		schema, err := stock.Schema(kind)
 		if err != nil {
 			return nil, err
 		}

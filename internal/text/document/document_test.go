@@ -32,7 +32,7 @@ var smallest = map[string]string{
 func TestSmallestDocumentOfEachKind(t *testing.T) {
 	for _, kind := range document.Kinds() {
 		doc := value.MustParse(smallest[kind]).With(value.M("$schema", value.String("s.json")))
-		if err := document.Check(kind, doc); err != nil {
+		if err := document.Check(kind, doc, settings...); err != nil {
 			t.Error(err)
 		}
 		if got := document.KindOf(doc); got != kind && kind != "prefab" {
@@ -90,7 +90,7 @@ func TestOneMistakeIsOneIssue(t *testing.T) {
 		{"scen", `{}`, "/", `did you mean "scene"`},
 	} {
 		base, _ := value.Parse(smallest[c.kind])
-		err := document.Check(c.kind, value.Merge(base, value.MustParse(c.change)))
+		err := document.Check(c.kind, value.Merge(base, value.MustParse(c.change)), settings...)
 		report, ok := errors.AsType[*document.Report](err)
 		if !ok || len(report.Issues) != 1 || report.Issues[0].Pointer() != c.pointer || !strings.Contains(report.Issues[0].Error(), c.text) {
 			t.Errorf("%s: want only %s with %q, got\n%v", c.change, c.pointer, c.text, err)
@@ -107,7 +107,7 @@ func TestConformanceDocumentsAreValid(t *testing.T) {
 		doc, _, err := textfile.JSON(fsys, name)
 		if kind := document.KindOf(doc); kind != "" && kind != "commands" {
 			checked++
-			if err := document.Check(kind, doc); err != nil {
+			if err := document.Check(kind, doc, settings...); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}

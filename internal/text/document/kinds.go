@@ -44,11 +44,18 @@ func describe(kind, format string, s *Shape) description {
 	return description{kind, format, &top}
 }
 
-func find(kind string) (description, bool) {
+// find returns the description of a kind. Settings count only for a scene.
+func find(kind string, settings ...Field) (description, bool) {
 	for _, d := range descriptions {
-		if d.kind == kind {
-			return d, true
+		if d.kind != kind {
+			continue
 		}
+		if kind == "scene" {
+			whole := *d.shape
+			whole.fields = slices.Insert(slices.Clone(whole.fields), slices.Index(whole.keys(), "camera"), settings...)
+			d.shape = &whole
+		}
+		return d, true
 	}
 	return description{}, false
 }
@@ -83,9 +90,9 @@ func KindOf(doc value.Value) string {
 }
 
 // Check returns nil if doc has the structure of its kind, and otherwise a
-// [*Report].
-func Check(kind string, doc value.Value) error {
-	d, ok := find(kind)
+// [*Report]. Settings are the keys that plugins add to a scene.
+func Check(kind string, doc value.Value, settings ...Field) error {
+	d, ok := find(kind, settings...)
 	if !ok {
 		issue := &value.Error{Message: fmt.Sprintf("unknown kind of document %q", kind), Hint: spell.Hint(kind, Kinds())}
 		return NewReport("document", doc, []*value.Error{issue})

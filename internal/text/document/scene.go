@@ -62,13 +62,7 @@ var entity = Object(
 	Optional("components", componentMap),
 )
 
-var physics = Object(
-	Required("engine", Enum("none", "kinematics", "platformer", "rigid", "rapier")),
-	Optional("gravity", Vector(3)),
-	Optional("ground", Enum("flat", "terrain")),
-	Optional("character", Bool),
-)
-
+// scene lacks the keys that plugins declare: see [AddSettings].
 var scene = Object(
 	Required("name", Str),
 	Optional("extends", filePath), // gone once the scene is merged over its base
@@ -83,8 +77,6 @@ var scene = Object(
 	defaulted("scripts", List(script, 0), `[]`),
 	defaulted("commands", mapOf(Str, Object(Optional("doc", Text), Optional("payload", schema))), `{}`),
 	defaulted("components", declarations, `{}`),
-	Optional("physics", physics),
-	Optional("terrain", Object(Required("descriptor", filePath), Optional("heightmap", filePath))),
 	Optional("camera", camera),
 	Optional("input", input),
 	Optional("ambient", AnyObject),

@@ -14,8 +14,8 @@ const draft = "http://json-schema.org/draft-07/schema#"
 
 // Schema returns the JSON Schema of a kind of document. It accepts all that
 // [Check] does, but cannot compare one member's value with another's.
-func Schema(kind string) (value.Value, error) {
-	d, ok := find(kind)
+func Schema(kind string, settings ...Field) (value.Value, error) {
+	d, ok := find(kind, settings...)
 	if !ok {
 		return value.Value{}, fmt.Errorf("unknown kind of document %q%s", kind, spell.Suffix(kind, Kinds()))
 	}

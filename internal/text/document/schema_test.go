@@ -10,9 +10,13 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"
 )
+
+var settings = must.Get(stock.Settings())
 
 // judges compiles the schema of each kind, which also checks it against its draft.
 func judges(t *testing.T) map[string]func(value.Value) error {
@@ -26,7 +30,7 @@ func judges(t *testing.T) map[string]func(value.Value) error {
 	}
 	all := map[string]func(value.Value) error{}
 	for _, kind := range document.Kinds() {
-		text, err := document.Schema(kind)
+		text, err := stock.Schema(kind)
 		compiler := jsonschema.NewCompiler()
 		if err != nil || compiler.AddResource("urn:"+kind, decode(text)) != nil {
 			t.Fatalf("%s has no schema: %v", kind, err)
@@ -42,7 +46,7 @@ func TestSchemasAcceptTheRepositorysDocuments(t *testing.T) {
 	try := func(file string, text []byte) {
 		doc, _, err := value.ParseDocument(string(text))
 		kind := document.KindOf(doc)
-		if path.Ext(file) != ".json" || err != nil || document.Check(kind, doc) != nil {
+		if path.Ext(file) != ".json" || err != nil || document.Check(kind, doc, settings...) != nil {
 			return
 		}
 		accepted++
@@ -116,9 +120,21 @@ func TestSchemasRefuseWhatCheckDoes(t *testing.T) {
 		}
 		for _, change := range changes {
 			bad := value.Merge(doc, value.MustParse(change))
-			if ours, its := document.Check(kind, bad), judge[kind](bad); ours == nil || its == nil {
+			if ours, its := document.Check(kind, bad, settings...), judge[kind](bad); ours == nil || its == nil {
 				t.Errorf("%v: Check says %v, and the schema %v", bad, ours, its)
 			}
 		}
+	}
+}
+
+func TestSettingsKeepTheirSchema(t *testing.T) {
+	properties := value.MustParse(`{"wind": {"type": "object", "properties": {
+		"on": {"type": "boolean"}, "name": {"type": "string", "minLength": 1}, "note": {"type": "string"},
+		"speed": {"type": "number", "minimum": 0, "maximum": 9.5}, "gusts": {"type": "integer", "minimum": 1, "maximum": 4},
+		"from": {"type": "array", "items": {"type": "string", "enum": ["north", "south"]}, "minItems": 1, "maxItems": 2}
+	}, "required": ["on"]}}`)
+	got := document.Object(must.Get(document.AddSettings(nil, properties))...).Schema().Get("properties")
+	if want := value.Merge(properties, value.MustParse(`{"wind": {"additionalProperties": false}}`)); !value.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
