@@ -28,7 +28,7 @@ func TestCancellingMatchesAScan(t *testing.T) {
 		case turn%50 == 0:
 			g.steps(1)
 		default:
-			if deskOf(g.World).knowsSorted(host) {
+			if timerEditorOf(g.World).knowsSorted(host) {
 				bisections++
 			}
 			id := want[i]

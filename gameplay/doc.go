@@ -10,4 +10,5 @@
 //   - Destroy an entity later: [Lifetimes], [Expiries].
 //
 // All of their state is in components, so saves and snapshots need nothing more.
+// They use only the public API, so a game's plugin can do whatever they do.
 package gameplay

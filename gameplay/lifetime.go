@@ -19,9 +19,9 @@ var Lifetimes = kernel.Define[Lifetime]("lifetime")
 var Expiries = kernel.DefineEvent[Expiry]("lifetime-expired")
 
 func newLifetimeSystem(w *kernel.World) func(*kernel.Tick) error {
-	mortals := kernel.Query1(w, Lifetimes.Write())
+	lifetimes := kernel.Query1(w, Lifetimes.Write())
 	return func(*kernel.Tick) error {
-		for row := range mortals.All() {
+		for row := range lifetimes.All() {
 			if left := row.A.TicksLeft - 1; left > 0 {
 				row.A.TicksLeft = left
 				Lifetimes.Keep(w, row.ID)

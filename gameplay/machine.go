@@ -56,7 +56,7 @@ func newMachineListener(w *kernel.World) *machineListener {
 	return &machineListener{world: w, machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
 }
 
-func (l *machineListener) hear(e *kernel.Event) error {
+func (l *machineListener) onEvent(e *kernel.Event) error {
 	w := l.world
 	if l.depth >= maxCascade {
 		if e.Type == MachineFailures.Name() {

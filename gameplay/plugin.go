@@ -20,7 +20,7 @@ func Plugin() kernel.Plugin {
 }
 
 func setup(w *kernel.World) error {
-	w.On("*", newMachineListener(w).hear)
+	w.On("*", newMachineListener(w).onEvent)
 	return errors.Join(
 		w.AddSystem("timers", newTimerSystem(w).run),
 		w.AddSystem("tweens", newTweenSystem(w).run),

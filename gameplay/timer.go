@@ -28,7 +28,7 @@ type TimerSequence struct {
 	Next float64 `json:"next"`
 }
 
-// TimerFired is the payload of a timer's event. To hear it as a Go value, use
+// TimerFired is the payload of a timer's event. To receive it as a Go value, use
 // kernel.DefineEvent[TimerFired] with the event's name.
 type TimerFired struct {
 	Entity  kernel.ID   `json:"entity"`
@@ -69,14 +69,14 @@ func schedule(w *kernel.World, t Timer) (string, error) {
 	if err := TimerSequences.Set(w, host, TimerSequence{sequence.Next + 1}); err != nil {
 		return "", err
 	}
-	if err := t.sound(); err != nil {
+	if err := t.checkStorable(); err != nil {
 		return "", fmt.Errorf("timer for %q: %w", t.Event, err)
 	}
-	return t.ID, deskOf(w).add(host, t)
+	return t.ID, timerEditorOf(w).add(host, t)
 }
 
-// sound refuses at once what state cannot hold, since nothing checks an amendment.
-func (t *Timer) sound() error {
+// checkStorable refuses at once what state cannot hold, since nothing checks an Amender.
+func (t *Timer) checkStorable() error {
 	if err := value.Number(t.RepeatEvery.Or(t.TicksLeft)).CheckFinite(); err != nil {
 		return value.Within(err, "ticks")
 	}
@@ -89,24 +89,24 @@ func CancelTimer(w *kernel.World, timerID string) { CancelTimerOn(w, w.Find(time
 
 // CancelTimerOn is [CancelTimer] for the timers of any entity.
 func CancelTimerOn(w *kernel.World, id kernel.ID, timerID string) {
-	deskOf(w).cancel(id, kernel.Some(timerID))
+	timerEditorOf(w).cancel(id, kernel.Some(timerID))
 }
 
 type timerSystem struct {
-	lists  *kernel.Rows1[TimerList]
-	desk   *timerDesk
-	due    []Timer
-	notice notice
+	lists        *kernel.Rows1[TimerList]
+	editor       *timerEditor
+	due          []Timer
+	eventPayload eventPayload
 }
 
 func newTimerSystem(w *kernel.World) *timerSystem {
-	return &timerSystem{lists: kernel.Query1(w, Timers.Read()), desk: deskOf(w)}
+	return &timerSystem{lists: kernel.Query1(w, Timers.Read()), editor: timerEditorOf(w)}
 }
 
 func (s *timerSystem) run(t *kernel.Tick) error {
 	w := t.World
 	for row := range s.lists.All() {
-		s.countDown(s.desk.Amend(row.ID))
+		s.countDown(s.editor.Amend(row.ID))
 		for i := range s.due {
 			if err := s.fire(w, row.ID, &s.due[i]); err != nil {
 				return err
@@ -142,9 +142,9 @@ func (s *timerSystem) countDown(list *TimerList) {
 }
 
 func (s *timerSystem) fire(w *kernel.World, id kernel.ID, t *Timer) error {
-	s.notice = notice{world: w, entity: id, timerID: kernel.Some(t.ID)}
+	s.eventPayload = eventPayload{world: w, entity: id, timerID: kernel.Some(t.ID)}
 	if t.Payload.Kind() != value.KindNull {
-		s.notice.payload = t.Payload
+		s.eventPayload.payload = t.Payload
 	}
-	return w.EmitPayload(t.Event, &s.notice)
+	return w.EmitPayload(t.Event, &s.eventPayload)
 }

@@ -76,7 +76,7 @@ func checkEnd(end value.Value) error {
 // StartTween adds a tween after the entity's others. It checks types, and not
 // ranges or names: an unknown easing faults the world when the tween runs.
 func StartTween(w *kernel.World, id kernel.ID, t Tween) error {
-	if err := t.sound(); err != nil {
+	if err := t.checkStorable(); err != nil {
 		return fmt.Errorf("tween for entity %q: %w", w.Name(id), err)
 	}
 	list := Tweens.Edit(w, id)
@@ -88,8 +88,8 @@ func StartTween(w *kernel.World, id kernel.ID, t Tween) error {
 	return nil
 }
 
-// sound refuses at once what would fault the world if it went in through Edit.
-func (t *Tween) sound() error {
+// checkStorable refuses at once what would fault the world if it went in through Edit.
+func (t *Tween) checkStorable() error {
 	if err := value.Number(t.Ticks).CheckFinite(); err != nil {
 		return value.Within(err, "ticks")
 	}
@@ -112,7 +112,8 @@ func CancelTweens(w *kernel.World, id kernel.ID) {
 func dropTweens(w *kernel.World, id kernel.ID, drop func(Tween) bool) {
 	if list := Tweens.Edit(w, id); list != nil {
 		list.Tweens = slices.DeleteFunc(list.Tweens, drop)
-		if Tweens.Keep(w, id); len(list.Tweens) == 0 {
+		Tweens.Keep(w, id)
+		if len(list.Tweens) == 0 {
 			Tweens.Remove(w, id)
 		}
 	}

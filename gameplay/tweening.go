@@ -14,13 +14,13 @@ type ending struct {
 }
 
 type tweenSystem struct {
-	world   *kernel.World
-	lists   *kernel.Rows1[TweenList]
-	target  target
-	kept    []Tween
-	endings []ending
-	numbers []float64
-	notice  notice
+	world        *kernel.World
+	lists        *kernel.Rows1[TweenList]
+	target       target
+	kept         []Tween
+	endings      []ending
+	numbers      []float64
+	eventPayload eventPayload
 }
 
 func newTweenSystem(w *kernel.World) *tweenSystem {
@@ -132,8 +132,8 @@ func (s *tweenSystem) announce(id kernel.ID, end *ending) error {
 	}
 	err := TweenCompletions.Emit(w, TweenCompletion{id, end.tween.ID})
 	if event, ok := end.tween.EmitOnComplete.Get(); ok && err == nil {
-		s.notice = notice{world: w, entity: id}
-		return w.EmitPayload(event, &s.notice)
+		s.eventPayload = eventPayload{world: w, entity: id}
+		return w.EmitPayload(event, &s.eventPayload)
 	}
 	return err
 }

@@ -39,7 +39,7 @@ func cancelTimerVerb(w *kernel.World, timerID value.Value, entity kernel.Opt[ker
 			return err
 		}
 	}
-	deskOf(w).cancel(owner, name)
+	timerEditorOf(w).cancel(owner, name)
 	return nil
 }
 

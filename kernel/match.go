@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -60,30 +60,19 @@ func (m Match) JSON() value.Value {
 	return value.Object(value.M("seed", m.Seed), value.M("seats", seats), value.M("game", game), value.M("rejectFaults", reject))
 }
 
+var matchShape = document.Object(
+	document.Optional("game", document.Any), document.Optional("rejectFaults", document.Bool),
+	document.Optional("seats", document.List(document.Text, 0)), document.Optional("seed", document.Any),
+)
+
 // MatchFromJSON checks and reads what [Match.JSON] gives. An undefined document
 // is the zero Match.
 func MatchFromJSON(doc value.Value) (Match, error) {
-	if doc.Defined() && doc.Kind() != value.KindObject {
-		return Match{}, value.Mismatch("an object", doc)
+	if err := matchShape.Check(doc); doc.Defined() && err != nil {
+		return Match{}, err
 	}
-	known := []string{"game", "rejectFaults", "seats", "seed"}
-	for key := range doc.Members() {
-		if !slices.Contains(known, key) {
-			return Match{}, value.Within(fmt.Errorf("a match has no member %q%s", key, spell.Suffix(key, known)), key)
-		}
-	}
-	seats, reject := doc.Get("seats"), doc.Get("rejectFaults")
-	if seats.Defined() && seats.Kind() != value.KindArray {
-		return Match{}, value.Within(value.Mismatch("an array of names", seats), "seats")
-	}
-	if reject.Defined() && reject.Kind() != value.KindBool {
-		return Match{}, value.Within(value.Mismatch("true or false", reject), "rejectFaults")
-	}
-	m := Match{Seed: doc.Get("seed"), Game: doc.Get("game"), RejectFaults: reject.Bool()}
-	for i, seat := range seats.Elements() {
-		if seat.Kind() != value.KindString {
-			return Match{}, inSeat(value.Mismatch("a name", seat), i)
-		}
+	m := Match{Seed: doc.Get("seed"), Game: doc.Get("game"), RejectFaults: doc.Get("rejectFaults").Bool()}
+	for _, seat := range doc.Get("seats").Elements() {
 		m.Seats = append(m.Seats, seat.Text())
 	}
 	if err := m.check(); err != nil {
@@ -102,15 +91,11 @@ func (m Match) check() error {
 	taken := map[string]bool{"": true}
 	for i, seat := range m.Seats {
 		if taken[seat] {
-			return inSeat(fmt.Errorf("a seat needs a name of its own, and %q is not one", seat), i)
+			return value.Within(fmt.Errorf("a seat needs a name of its own, and %q is not one", seat), "seats", strconv.Itoa(i))
 		}
 		taken[seat] = true
 	}
 	return nil
-}
-
-func inSeat(err error, i int) error {
-	return value.Within(value.Within(err, strconv.Itoa(i)), "seats")
 }
 
 func validSeed(seed value.Value) bool {

@@ -6,14 +6,14 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
 // A colliderCache is the list that a world's queries share. Between two queries
 // mostly few colliders change, and then only those are read again.
 type colliderCache struct {
-	roll.List
-	fill    roll.Colliders
+	engines.List
+	fill    engines.Colliders
 	watches [2]*kernel.Watch // of transform and collider
 	listed  bool
 
@@ -28,7 +28,7 @@ type colliderCache struct {
 	found   []int
 }
 
-func newColliderCache(w *kernel.World, fill roll.Colliders) *colliderCache {
+func newColliderCache(w *kernel.World, fill engines.Colliders) *colliderCache {
 	return &colliderCache{
 		fill: fill, places: map[kernel.ID]int{},
 		watches: [2]*kernel.Watch{kernel.Transforms.Watch(w), Colliders.Watch(w)},
@@ -38,7 +38,7 @@ func newColliderCache(w *kernel.World, fill roll.Colliders) *colliderCache {
 func currentColliders(w *kernel.World) (*colliderCache, error) {
 	c, ok := kernel.Lookup[*colliderCache](w)
 	if !ok {
-		return nil, roll.ErrNoPhysics
+		return nil, engines.ErrNoPhysics
 	}
 	if !c.catchUp(w) {
 		err := c.fill(&c.List)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/planar"
 	"github.com/molen-sim/molen/physics/internal/rig"
-	"github.com/molen-sim/molen/physics/internal/roll"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -26,7 +26,7 @@ func TestPatchesBetweenQueriesNeedNoNewList(t *testing.T) {
 	}
 	cache, _ := kernel.Lookup[*colliderCache](w.World)
 	fill, lists := cache.fill, 0
-	cache.fill = func(list *roll.List) error { lists++; return fill(list) }
+	cache.fill = func(list *engines.List) error { lists++; return fill(list) }
 
 	for turn := range 3000 {
 		switch i := r.IntN(len(ids)); {
@@ -38,7 +38,7 @@ func TestPatchesBetweenQueriesNeedNoNewList(t *testing.T) {
 		default:
 			w.Must(kernel.Transforms.Set(w.World, ids[i], kernel.Transform{Pos: anywhere()}))
 		}
-		var fresh roll.List
+		var fresh engines.List
 		w.Must(fill(&fresh))
 		at := anywhere()
 		hit, ok, err := Raycast(w.World, at, dmath.Vec3{1, 0, 0}, 30, 2)

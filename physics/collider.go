@@ -5,8 +5,8 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/planar"
-	"github.com/molen-sim/molen/physics/internal/roll"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -51,9 +51,9 @@ func (c Collider) Validate() error {
 	return nil
 }
 
-func colliderLister(w *kernel.World) roll.Colliders {
+func colliderLister(w *kernel.World) engines.Colliders {
 	colliders := kernel.Query2(w, kernel.Transforms.Read(), Colliders.Read())
-	return func(list *roll.List) error {
+	return func(list *engines.List) error {
 		n := colliders.Count()
 		shapes, ids, static := list.Edit(n), slices.Grow(list.IDs[:0], n)[:n], slices.Grow(list.Static[:0], n)[:n]
 		list.IDs, list.Static = ids, static
@@ -66,9 +66,9 @@ func colliderLister(w *kernel.World) roll.Colliders {
 				continue
 			}
 			if c.Shape == Circle {
-				return roll.NotPositive(w, row.ID, "collider.radius", s.Radius)
+				return engines.NotPositive(w, row.ID, "collider.radius", s.Radius)
 			}
-			return roll.NotPositive(w, row.ID, "collider.halfExtents", s.Half)
+			return engines.NotPositive(w, row.ID, "collider.halfExtents", s.Half)
 		}
 		return nil
 	}

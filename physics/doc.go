@@ -8,6 +8,7 @@
 //   - terrain.go, heightmap.go: [Terrain], and reading it from a PNG.
 //   - noise.go: [GenerateHeightmap].
 //   - plugin.go: the plugins, their verbs and their probes.
+//   - scene.go, drawing.go: their settings in a scene, and how they are drawn.
 //
 // docs/systems/physics.md describes the behaviour.
 package physics

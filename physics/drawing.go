@@ -4,7 +4,7 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
 // colliderDrawer draws the planar shapes, which ignore rotation and scale, and have no third extent.
@@ -17,13 +17,13 @@ func colliderDrawer(w *kernel.World) drawing.Drawer {
 				diameter := float64(2 * c.Radius.Or(defaultSize))
 				m.Shape, width = drawing.Cylinder, dmath.Vec2{diameter, diameter}
 			}
-			m.Size, m.Color = dmath.Vec3{width[0], 1, width[1]}, roll.Color(KinematicBodies.Has(w, id))
+			m.Size, m.Color = dmath.Vec3{width[0], 1, width[1]}, engines.Color(KinematicBodies.Has(w, id))
 		} else if body := PlatformBodies.View(w, id); body != nil {
 			width := body.HalfExtents.Scale(2)
-			m.Size, m.Color = dmath.Vec3{width[0], width[1], 1}, roll.Color(true)
+			m.Size, m.Color = dmath.Vec3{width[0], width[1], 1}, engines.Color(true)
 		} else if solid := PlatformSolids.View(w, id); solid != nil {
 			width := solid.HalfExtents.Scale(2)
-			m.Size, m.Color = dmath.Vec3{width[0], width[1], 2}, roll.Color(false)
+			m.Size, m.Color = dmath.Vec3{width[0], width[1], 2}, engines.Color(false)
 		} else {
 			return m, false
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -86,7 +86,7 @@ func (t *Terrain) setup(w *kernel.World) error {
 }
 
 func probeQueries(w *kernel.World) error {
-	spawn := roll.Spawner(`[
+	spawn := engines.Spawner(`[
 		{"transform": {"pos": [3.1, 0, 0.7]}, "collider": {"shape": "circle", "radius": 0.9, "layer": 1, "mask": 0}},
 		{"transform": {"pos": [6.3, 0, 1.1]}, "collider": {"shape": "aabb", "layer": 2, "mask": 0}}
 	]`)

@@ -12,8 +12,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A cast is a scene's prefabs and entities, with their layers merged.
-type cast struct {
+// An entitySet is a scene's prefabs and entities, with their layers merged.
+type entitySet struct {
 	types    *registry
 	names    []string // of the prefabs
 	prefabs  map[string]blueprint
@@ -35,20 +35,20 @@ type entity struct {
 // errReported stands for a fault that is already an issue of the scene.
 var errReported = errors.New("it rests on an invalid prefab or type")
 
-// readCast gives up, having flagged why, at a limit.
-func readCast(doc *source, types *registry, v *vocabulary) (c *cast, whole bool) {
+// readEntities gives up, having flagged why, at a limit.
+func readEntities(doc *source, types *registry, v *vocabulary) (c *entitySet, whole bool) {
 	prefabs := doc.Get("prefabs")
-	c = &cast{types: types, names: keys(prefabs), prefabs: map[string]blueprint{}}
+	c = &entitySet{types: types, names: keys(prefabs), prefabs: map[string]blueprint{}}
 	for _, name := range c.names {
 		c.prefabs[name] = blueprint{err: errReported}
 	}
 	broken := func(name string, err error) { doc.flag(err, "prefabs", name, "extends") }
 	order := parentsFirst("prefab", prefabs, broken)
-	if !weighCast(doc, order, types.weighed()) {
+	if !weighEntities(doc, order, types.weighed()) {
 		return nil, false
 	}
 	for _, name := range order {
-		if doc.hopeless() || c.exhausted() {
+		if doc.hasTooManyIssues() || c.exhausted() {
 			return nil, false
 		}
 		c.prefabs[name] = c.merge(doc, v, prefabs.Get(name), "extends", "prefabs", name)
@@ -56,7 +56,7 @@ func readCast(doc *source, types *registry, v *vocabulary) (c *cast, whole bool)
 	first := map[string]int{}
 	c.entities = make([]entity, 0, doc.Get("entities").Len())
 	for i, definition := range doc.Get("entities").Elements() {
-		if doc.hopeless() || c.exhausted() {
+		if doc.hasTooManyIssues() || c.exhausted() {
 			return nil, false
 		}
 		id, index := definition.Get("id").Text(), strconv.Itoa(i)
@@ -80,7 +80,7 @@ var reservedID = regexp.MustCompile(`^(e?[0-9]+$|\$)`)
 
 // merge resolves and checks the prefab or entity at /section/key, which names
 // its prefab under prefabKey.
-func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabKey, section, key string) blueprint {
+func (c *entitySet) merge(doc *source, v *vocabulary, definition value.Value, prefabKey, section, key string) blueprint {
 	var ofType, ofPrefab blueprint
 	if id := definition.Get("type"); id.Defined() {
 		if ofType.components, ofType.err = c.types.components(id.Text()); !errors.Is(ofType.err, errNoProject) {
@@ -100,7 +100,7 @@ func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabK
 	if section == "entities" {
 		o.name = definition.Get("id").Text()
 	}
-	components := c.layered(doc.disinherit(o, c.layered(ofType.components, ofPrefab.components)), definition.Get("components"))
+	components := c.layered(doc.lessRemoved(o, c.layered(ofType.components, ofPrefab.components)), definition.Get("components"))
 	if c.exhausted() {
 		doc.flag(errCopiesTooMuch, section, key)
 		return blueprint{err: errReported}
@@ -112,7 +112,7 @@ func (c *cast) merge(doc *source, v *vocabulary, definition value.Value, prefabK
 }
 
 // prefab returns the resolved components of a prefab.
-func (c *cast) prefab(name string) (value.Value, error) {
+func (c *entitySet) prefab(name string) (value.Value, error) {
 	if b, ok := c.prefabs[name]; ok {
 		return b.components, b.err
 	}
@@ -120,14 +120,14 @@ func (c *cast) prefab(name string) (value.Value, error) {
 }
 
 // mentions reports whether an entity or a prefab has a component.
-func (c *cast) mentions(component string) bool {
+func (c *entitySet) mentions(component string) bool {
 	in := func(b blueprint) bool { return b.components.Get(component).Defined() }
 	return slices.ContainsFunc(c.entities, func(e entity) bool { return in(e.blueprint) }) ||
 		slices.ContainsFunc(c.names, func(name string) bool { return in(c.prefabs[name]) })
 }
 
 // spawn puts the entities into a new world.
-func (c *cast) spawn(w *kernel.World) error {
+func (c *entitySet) spawn(w *kernel.World) error {
 	for i, e := range c.entities {
 		var id kernel.ID
 		if e.id != "" {
@@ -142,4 +142,36 @@ func (c *cast) spawn(w *kernel.World) error {
 		}
 	}
 	return nil
+}
+
+// runChecks flags what would fail in the first step, or in the step after a prefab is
+// spawned. It tries the entities and the prefabs in worlds that never run.
+func (c *entitySet) runChecks(doc *source, v *vocabulary) {
+	for _, wc := range v.checks {
+		try := func(fill func(w *kernel.World) error, place ...string) {
+			config := kernel.Config{Limits: v.config.Limits}
+			w, err := kernel.New(config, slices.Concat(v.builtIn, v.installed[len(v.builtIn):], []kernel.Plugin{v.plugin()})...)
+			if err != nil {
+				doc.flag(err)
+			} else if fill(w) == nil { // otherwise building the scene says why
+				doc.flag(wc.check(w), place...)
+			}
+		}
+		try(c.spawn, "entities")
+		if len(doc.issues) > 0 {
+			return // one mistake in a prefab is one issue
+		}
+		for _, name := range c.names {
+			components := c.prefabs[name].components
+			place := value.Object(value.M("pos", value.Numbers(0, 0, 0)), value.M("scale", components.Get("transform").Get("scale")))
+			for _, checked := range wc.components {
+				if component := components.Get(checked.Name()); component.Defined() {
+					try(func(w *kernel.World) error {
+						_, err := w.SpawnJSON(w.ID(name), value.Object(value.M("transform", place), value.M(checked.Name(), component)))
+						return err
+					}, "prefabs", name)
+				}
+			}
+		}
+	}
 }

@@ -114,16 +114,16 @@ func (l *loader) checked(kind, file string, doc value.Value) (*source, error) {
 
 // flag records err, unless it is nil, as an issue of the place under path.
 func (s *source) flag(err error, path ...string) {
-	if err != nil && !s.hopeless() {
+	if err != nil && !s.hasTooManyIssues() {
 		s.issues = append(s.issues, document.IssueAt(err, path...))
 	}
 }
 
-// hopeless reports whether there are too many issues to look for more.
-func (s *source) hopeless() bool { return len(s.issues) >= document.MaxIssues }
+// hasTooManyIssues reports whether there are too many issues to look for more.
+func (s *source) hasTooManyIssues() bool { return len(s.issues) >= document.MaxIssues }
 
-// verdict returns the report of a document's issues, or nil.
-func (l *loader) verdict(s *source) error {
+// report returns the report of a document's issues, or nil.
+func (l *loader) report(s *source) error {
 	if len(s.layers) > 0 && len(s.issues) > 0 {
 		return l.blame(s)
 	}

@@ -14,7 +14,7 @@ type part struct {
 	details      func() value.Value // may be nil
 }
 
-func (l *loader) identity(doc *source, types *registry, disinherited []value.Value) []part {
+func (l *loader) identity(doc *source, types *registry, removedInherited []value.Value) []part {
 	ids := scriptIDs(doc.Get("scripts"))
 	scene := doc.With(value.M("scripts", ids), value.M("$schema", value.Value{}))
 	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene), sync.OnceValue(func() value.Value { return sceneDetails(scene) })}}
@@ -24,8 +24,8 @@ func (l *loader) identity(doc *source, types *registry, disinherited []value.Val
 			parts = append(parts, part{name, exactDigest(value.Array(components, types.summary())), sync.OnceValue(func() value.Value { return projectDetails(components, types) })})
 		}
 	}
-	if len(disinherited) > 0 {
-		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(disinherited...)), nil})
+	if len(removedInherited) > 0 {
+		parts = append(parts, part{"the removal of inherited components", exactDigest(value.Array(removedInherited...)), nil})
 	}
 	return parts
 }

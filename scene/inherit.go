@@ -10,38 +10,38 @@ import (
 )
 
 // parentsFirst orders the members of definitions, prefabs or types, so that
-// each follows the one it "extends". It leaves out those whose line of parents
-// is broken, and tells broken once where each line breaks, until that is too often.
+// each follows the one it "extends". It leaves out those whose chain of parents
+// is broken, and tells broken once where each chain breaks, until that is too often.
 func parentsFirst(what string, definitions value.Value, broken func(name string, err error)) (order []string) {
-	const open, sound, unsound = 1, 2, 3
+	const open, valid, invalid = 1, 2, 3
 	state := map[string]int{}
 	breaks := 0
 	for name := range definitions.Members() {
 		if breaks == document.MaxIssues {
 			break
 		}
-		var line []string
-		verdict := 0
-		for verdict == 0 {
+		var chain []string
+		result := 0
+		for result == 0 {
 			switch definition := definitions.Get(name); {
 			case !definition.Defined():
-				broken(line[len(line)-1], unknown(what, name, keys(definitions)))
-				verdict, breaks = unsound, breaks+1
+				broken(chain[len(chain)-1], unknown(what, name, keys(definitions)))
+				result, breaks = invalid, breaks+1
 			case state[name] == open:
-				cycle := slices.Concat(line[slices.Index(line, name):], []string{name})
+				cycle := slices.Concat(chain[slices.Index(chain, name):], []string{name})
 				broken(name, errors.New("the "+what+" extends itself: "+strings.Join(cycle, " → ")))
-				verdict = unsound
+				result = invalid
 			case state[name] != 0:
-				verdict = state[name]
+				result = state[name]
 			default:
-				state[name], line = open, append(line, name)
+				state[name], chain = open, append(chain, name)
 				if name = definition.Get("extends").Text(); name == "" {
-					verdict = sound
+					result = valid
 				}
 			}
 		}
-		for _, descendant := range slices.Backward(line) {
-			if state[descendant] = verdict; verdict == sound {
+		for _, descendant := range slices.Backward(chain) {
+			if state[descendant] = result; result == valid {
 				order = append(order, descendant)
 			}
 		}

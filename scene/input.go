@@ -37,7 +37,7 @@ func checkInput(doc *source, v *vocabulary) {
 		}
 		// An undeclared component is allowed, so only the name's spelling can be wrong.
 		if with := rule.Get("with"); with.Defined() && !v.isBuiltIn(with.Text()) && !has(v.custom, with.Text()) {
-			doc.flag(v.judge.CheckComponent(with.Text(), value.Object()), "input", "emit", strconv.Itoa(i), "with")
+			doc.flag(v.checker.CheckComponent(with.Text(), value.Object()), "input", "emit", strconv.Itoa(i), "with")
 		}
 		for _, key := range []string{"action", "negative", "xNeg", "xPos", "yNeg", "yPos"} {
 			if name := rule.Get(key); name.Defined() && !slices.Contains(actions, name.Text()) {

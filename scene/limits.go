@@ -49,10 +49,11 @@ func (w weights) of(heir value.Value, key string) int64 {
 	return 0
 }
 
-// weighCast flags prefabs or entities that inherit too much, and reports whether none do.
-func weighCast(doc *source, order []string, types weights) bool {
+// weighEntities flags prefabs or entities that inherit too much, and reports whether none do.
+func weighEntities(doc *source, order []string, types weights) bool {
 	prefabs, culprit, err := weigh(doc.Get("prefabs"), order, types)
-	if doc.flag(err, "prefabs", culprit); err != nil {
+	if err != nil {
+		doc.flag(err, "prefabs", culprit)
 		return false
 	}
 	var total int64

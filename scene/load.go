@@ -66,30 +66,30 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	if err != nil {
 		return nil, err
 	}
-	cast, whole := readCast(doc, types, v)
+	entities, whole := readEntities(doc, types, v)
 	if !whole {
-		return nil, l.verdict(doc)
+		return nil, l.report(doc)
 	}
-	disinherited, err := doc.finishRemovals()
+	removedInherited, err := doc.finishRemovals()
 	if err != nil {
 		return nil, err
 	}
-	l.warnOfReserved(doc, cast, v)
+	l.warnOfReserved(doc, entities, v)
 	checkInput(doc, v)
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
-	if err := l.verdict(doc); err != nil {
+	if err := l.report(doc); err != nil {
 		return nil, err
 	}
-	cast.runChecks(doc, v)
-	if err := l.verdict(doc); err != nil {
+	entities.runChecks(doc, v)
+	if err := l.report(doc); err != nil {
 		return nil, err
 	}
 	own := v.plugin()
 	own.Version = l.project.Version()
-	if own.Migrations, err = l.migrations(v.used, scripting.Options{Prefab: cast.prefab, Type: types.components}); err != nil {
+	if own.Migrations, err = l.migrations(v.used, scripting.Options{Prefab: entities.prefab, Type: types.components}); err != nil {
 		return nil, err
 	}
-	parts := l.identity(doc, types, disinherited)
+	parts := l.identity(doc, types, removedInherited)
 	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
 		if err := v.setup(w); err != nil {
@@ -102,12 +102,12 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 			}
 		}
 		kernel.Provide(w, sources)
-		return cast.spawn(w)
+		return entities.spawn(w)
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)
 	if len(scripts) > 0 {
 		program, err := scripting.Compile(scripts, scripting.Options{
-			TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: cast.prefab, Type: types.components, Import: l.importFile,
+			TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: entities.prefab, Type: types.components, Import: l.importFile,
 		})
 		if err != nil {
 			return nil, l.naming(doc.file, err)
@@ -116,7 +116,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		plugins = append(plugins, program.Plugin(l.Console))
 	}
 	sources = l.sources(doc, types, scripts, v)
-	l.warnOfIdle(cast, v, config.Warn)
+	l.warnOfIdle(entities, v, config.Warn)
 	return plugins, nil
 }
 

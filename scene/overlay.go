@@ -112,7 +112,7 @@ func (l *loader) checkMerged(doc *source, merged value.Value) error {
 	if report, ok := errors.AsType[*document.Report](document.Check("scene", merged, l.settings...)); ok {
 		doc.issues = report.Issues
 	}
-	return l.verdict(doc)
+	return l.report(doc)
 }
 
 func (l *loader) mergeOverlay(base value.Value, over layer, sceneFile string) (value.Value, error) {

@@ -83,7 +83,7 @@ func (l *loader) configure(doc *source) (*pluginSet, error) {
 			}
 		}
 	}
-	return &c.set, l.verdict(doc) // without its plugins, its components mean nothing
+	return &c.set, l.report(doc) // without its plugins, its components mean nothing
 }
 
 // checkPluginNames checks all that a scene may use, since "uses" would take the
@@ -189,40 +189,8 @@ func (c *configurer) withFile(path []string, read func(file string) error) error
 	if file == "" && len(c.doc.issues) == 0 {
 		c.doc.flag(value.Mismatch(`a setting with "format": "path"`, value.Value{}), path...)
 	}
-	if c.readErr = c.loader.verdict(c.doc); c.readErr == nil {
+	if c.readErr = c.loader.report(c.doc); c.readErr == nil {
 		c.readErr = read(file)
 	}
 	return c.readErr
-}
-
-// runChecks flags what would fail in the first step, or in the step after a prefab is
-// spawned. It tries the entities and the prefabs in worlds that never run.
-func (c *cast) runChecks(doc *source, v *vocabulary) {
-	for _, wc := range v.checks {
-		try := func(fill func(w *kernel.World) error, place ...string) {
-			config := kernel.Config{Limits: v.config.Limits}
-			w, err := kernel.New(config, slices.Concat(v.builtIn, v.installed[len(v.builtIn):], []kernel.Plugin{v.plugin()})...)
-			if err != nil {
-				doc.flag(err)
-			} else if fill(w) == nil { // otherwise building the scene says why
-				doc.flag(wc.check(w), place...)
-			}
-		}
-		try(c.spawn, "entities")
-		if len(doc.issues) > 0 {
-			return // one mistake in a prefab is one issue
-		}
-		for _, name := range c.names {
-			components := c.prefabs[name].components
-			place := value.Object(value.M("pos", value.Numbers(0, 0, 0)), value.M("scale", components.Get("transform").Get("scale")))
-			for _, checked := range wc.components {
-				if component := components.Get(checked.Name()); component.Defined() {
-					try(func(w *kernel.World) error {
-						_, err := w.SpawnJSON(w.ID(name), value.Object(value.M("transform", place), value.M(checked.Name(), component)))
-						return err
-					}, "prefabs", name)
-				}
-			}
-		}
-	}
 }

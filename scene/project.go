@@ -113,7 +113,7 @@ func (l *loader) adoptProject(doc *source) (err error) {
 	if doc.Get("packs").Len() > 0 {
 		doc.flag(&value.Error{Message: "packs are not supported", Hint: `list their type documents under "types"`}, "packs")
 	}
-	return l.verdict(doc)
+	return l.report(doc)
 }
 
 func checkReservations(project *source) {

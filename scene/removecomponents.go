@@ -73,8 +73,8 @@ func (s *source) strip(o owner, definition value.Value, r *removal) value.Value 
 	return definition.With(value.M("components", own.With(value.M(r.component, value.Value{}))))
 }
 
-// disinherit returns what an owner inherits, less what overlays removed from it.
-func (s *source) disinherit(o owner, components value.Value) value.Value {
+// lessRemoved returns what an owner inherits, less what overlays removed from it.
+func (s *source) lessRemoved(o owner, components value.Value) value.Value {
 	for _, r := range s.removals[o] {
 		if r.inherited = components.Get(r.component).Defined(); r.inherited {
 			components = components.With(value.M(r.component, value.Value{}))

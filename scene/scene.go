@@ -28,7 +28,7 @@ type Options struct {
 	// Threads is [kernel.Config].Threads, for the plugins that the scene uses.
 	Threads int
 
-	// Warn hears of what is valid but probably a mistake, in the documents or in
+	// Warn is told of what is valid but probably a mistake, in the documents or in
 	// a world built from them. It is called by one goroutine at a time.
 	Warn func(message string)
 	// Audit is [kernel.Config].Audit, for every world of the scene.
@@ -39,7 +39,7 @@ type Options struct {
 	Console io.Writer
 	// Display turns a path in the file system into the one that messages show.
 	Display func(path string) string
-	// OnFile hears of each file that the scene depends on, before it is read and
+	// OnFile is told of each file that the scene depends on, before it is read and
 	// whether or not it exists, so that even a failed load tells what to watch.
 	OnFile func(path string)
 }

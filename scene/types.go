@@ -70,7 +70,8 @@ func (l *loader) readTypes(v *vocabulary, further []*source) (*registry, error) 
 	var definitions []value.Member
 	for i, relative := range project.Get("types").Elements() {
 		file, err := l.resolve(project.file, relative.Text())
-		if project.flag(err, "types", strconv.Itoa(i)); err != nil {
+		project.flag(err, "types", strconv.Itoa(i))
+		if err != nil {
 			continue
 		}
 		doc, err := l.read("types", file)
@@ -86,7 +87,7 @@ func (l *loader) readTypes(v *vocabulary, further []*source) (*registry, error) 
 	}
 	r.inherit(value.Object(definitions...))
 	for _, doc := range docs {
-		if err := l.verdict(doc); err != nil {
+		if err := l.report(doc); err != nil {
 			return nil, err
 		}
 	}

@@ -48,8 +48,8 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	if err != nil {
 		return err
 	}
-	cast, _ := readCast(doc, types, v)
-	if err := l.verdict(doc); err != nil {
+	entities, _ := readEntities(doc, types, v)
+	if err := l.report(doc); err != nil {
 		return err
 	}
 	declared := doc.Get("components")
@@ -63,7 +63,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 		}
 	}
 	for _, p := range slices.Concat(v.installed, []kernel.Plugin{{Components: v.inert}}) {
-		describePlugin(game, tooling.Of(v.judge), p)
+		describePlugin(game, tooling.Of(v.checker), p)
 	}
 	game.Component(kernel.Transforms.Name(), "", kernel.Transforms.Schema())
 	for name, declaration := range declared.Members() {
@@ -75,7 +75,7 @@ func (l *loader) describe(game *typings.Game, doc *source) error {
 	for _, script := range doc.Get("scripts").Elements() {
 		game.Config(script.Get("config"))
 	}
-	cast.describe(game, func(name string) bool { return v.isBuiltIn(name) || declared.Get(name).Defined() })
+	entities.describe(game, func(name string) bool { return v.isBuiltIn(name) || declared.Get(name).Defined() })
 	return nil
 }
 
@@ -92,7 +92,7 @@ func describePlugin(game *typings.Game, tools tooling.World, p kernel.Plugin) {
 }
 
 // describe adds the prefabs and types, and the undeclared components in use.
-func (c *cast) describe(game *typings.Game, declared func(component string) bool) {
+func (c *entitySet) describe(game *typings.Game, declared func(component string) bool) {
 	noting := func(components value.Value) value.Value {
 		for name := range components.Members() {
 			if !declared(name) {

@@ -166,10 +166,10 @@ func (l *loader) loneTypes(doc *source, v *vocabulary) (*registry, error) {
 		}
 	}
 	r.inherit(value.Object(definitions...))
-	return r, l.verdict(doc)
+	return r, l.report(doc)
 }
 
-// validatePrefab judges the components only if every layer under them is known.
+// validatePrefab checks the components only if every layer under them is known.
 func (l *loader) validatePrefab(doc *source) error {
 	v, types, err := l.withoutScene()
 	if err != nil {
@@ -184,7 +184,7 @@ func (l *loader) validatePrefab(doc *source) error {
 	if err == nil && !doc.Get("extends").Defined() {
 		v.check(doc, layered(ofType, doc.Get("components")), "components")
 	}
-	return l.verdict(doc)
+	return l.report(doc)
 }
 
 func (l *loader) validateFixture(doc *source) error {
@@ -205,7 +205,7 @@ func (l *loader) validateFixture(doc *source) error {
 	if f.Scene == "" {
 		l.vocabulary, _, err = l.withoutScene()
 	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok || len(doc.issues) > 0 {
-		err = l.verdict(doc)
+		err = l.report(doc)
 	} else if err = l.findProject(path.Dir(file)); err == nil {
 		err = l.validateSceneIn(file)
 	}
@@ -213,10 +213,10 @@ func (l *loader) validateFixture(doc *source) error {
 		return err
 	}
 	if f.Scene != "" { // a run would refuse to start
-		doc.flag(l.vocabulary.judge.SubmitLog(f.Commands), "commands")
+		doc.flag(l.vocabulary.checker.SubmitLog(f.Commands), "commands")
 	}
 	l.vocabulary.checkSaved(doc, doc.Get("initialKeyframe").Get("entities"), "initialKeyframe", "entities")
-	return l.verdict(doc)
+	return l.report(doc)
 }
 
 // validateState checks the entities in some sections of a keyframe or a delta.
@@ -228,16 +228,16 @@ func (l *loader) validateState(doc *source, sections ...string) error {
 	for _, section := range sections {
 		v.checkSaved(doc, doc.Get(section), section)
 	}
-	return l.verdict(doc)
+	return l.report(doc)
 }
 
 // checkSaved flags what is wrong with the entities that a run has left.
 func (v *vocabulary) checkSaved(doc *source, entities value.Value, place ...string) {
 	for id, components := range entities.Members() {
-		if doc.hopeless() {
+		if doc.hasTooManyIssues() {
 			return
 		}
-		for _, issue := range v.judge.CheckEntity(components) {
+		for _, issue := range v.checker.CheckEntity(components) {
 			if !v.onlyOutOfRange(components, issue.Path) {
 				doc.flag(issue, append(slices.Clip(place), id)...)
 			}
@@ -256,5 +256,5 @@ func (v *vocabulary) onlyOutOfRange(components value.Value, place []string) bool
 		return false
 	}
 	alone := kernel.Entity{ID: "alone", Components: value.Object(value.M(place[0], components.Get(place[0])))}
-	return v.judge.Load(&kernel.State{Entities: []kernel.Entity{alone}}) == nil
+	return v.checker.Load(&kernel.State{Entities: []kernel.Entity{alone}}) == nil
 }

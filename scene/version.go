@@ -57,7 +57,7 @@ func (l *loader) migrations(used []kernel.Plugin, opts scripting.Options) (list 
 		}
 	}
 	checkRoutes(doc, list, used)
-	if err := l.verdict(doc); err != nil {
+	if err := l.report(doc); err != nil {
 		return nil, err
 	}
 	opts.TypeScript, opts.Limits, opts.Import = l.TypeScript, l.Limits.Scripts, l.importFile
@@ -72,7 +72,7 @@ func (l *loader) migrations(used []kernel.Plugin, opts scripting.Options) (list 
 }
 
 // checkRoutes flags the first migration whose saves would never reach the game's
-// version, so that the studio hears of it before a player does.
+// version, so that the studio learns of it before a player does.
 func checkRoutes(project *source, own []kernel.Migration, used []kernel.Plugin) {
 	version, next := project.Get("version").Text(), map[string]string{}
 	for _, p := range append([]kernel.Plugin{{Migrations: own}}, used...) {

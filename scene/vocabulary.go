@@ -21,7 +21,7 @@ type vocabulary struct {
 	custom     []kernel.Component
 	checkSteps map[string]func(value.Value) int64 // of the custom components that have a schema
 	commands   []kernel.CommandType               // the scene's own
-	judge      *kernel.World                      // knows the components declared so far, and never runs
+	checker    *kernel.World                      // knows the components declared so far, and never runs
 }
 
 func newVocabulary(config kernel.Config, plugins *pluginSet) *vocabulary {
@@ -91,7 +91,7 @@ func (v *vocabulary) declareComponents(doc *source) (err error) {
 		}
 		v.custom = append(v.custom, kernel.DefineJSON(name, check))
 	}
-	v.judge, err = kernel.New(v.config, append(slices.Clip(v.installed), v.plugin())...)
+	v.checker, err = kernel.New(v.config, append(slices.Clip(v.installed), v.plugin())...)
 	return err
 }
 
@@ -144,7 +144,7 @@ func compileSchema(doc *source, text value.Value, path ...string) *schema.Schema
 // check flags what is wrong with the components at path, and reports whether
 // they are valid.
 func (v *vocabulary) check(doc *source, components value.Value, path ...string) bool {
-	issues := v.judge.CheckEntity(components)
+	issues := v.checker.CheckEntity(components)
 	for _, issue := range issues {
 		doc.flag(issue, path...)
 	}

@@ -25,7 +25,7 @@ func (l *loader) warnOfSettings(doc *source, plugins *pluginSet) {
 }
 
 // warnOfReserved gives each reservation's warning, for the first of its components in use.
-func (l *loader) warnOfReserved(doc *source, c *cast, v *vocabulary) {
+func (l *loader) warnOfReserved(doc *source, c *entitySet, v *vocabulary) {
 	for _, r := range v.reserved {
 		at := slices.IndexFunc(r.Components, func(d kernel.Component) bool { return has(v.inert, d.Name()) && c.mentions(d.Name()) })
 		if at >= 0 && r.warning != "" {
@@ -41,7 +41,7 @@ type idleRule struct {
 
 // warnOfIdle names the first entity, or else prefab, that each rule matches. It is silent
 // where the game's code may supply what is missing.
-func (l *loader) warnOfIdle(c *cast, v *vocabulary, warn func(string)) {
+func (l *loader) warnOfIdle(c *entitySet, v *vocabulary, warn func(string)) {
 	for _, rule := range v.idle {
 		if v.hasGameCode && !rule.fromGame && (rule.Lacks != "" || rule.When == nil) {
 			continue
@@ -53,7 +53,7 @@ func (l *loader) warnOfIdle(c *cast, v *vocabulary, warn func(string)) {
 }
 
 // firstWith names the first entity or prefab that a rule matches, or returns "".
-func (c *cast) firstWith(rule idleRule) string {
+func (c *entitySet) firstWith(rule idleRule) string {
 	found := func(components value.Value) bool {
 		has := func(name string) bool { return components.Get(name).Defined() }
 		supplied := rule.Lacks != "" && has(rule.Lacks) || rule.Lacks == "transform" && has("parent")

@@ -99,9 +99,9 @@ func saveJSON(s *kernel.State) value.Value {
 		value.M("entities", value.ArrayOf(len(s.Entities), func(i int) value.Value {
 			return value.Object(value.M("id", value.String(s.Entities[i].ID)), value.M("components", s.Entities[i].Components))
 		})),
-		value.M("states", value.Merge(value.Object(), s.Providers.Get("$scripts").Get("states"))),
+		value.M("states", value.Merge(value.Object(), s.Providers.Get(kernel.ScriptsProvider).Get("states"))),
 		value.M("commands", value.ArrayOf(len(s.Pending), func(i int) value.Value { return s.Pending[i].JSON() })),
-		value.M("plugins", value.Object().With(membersBut("$scripts", s.Providers)...)),
+		value.M("plugins", value.Object().With(membersBut(kernel.ScriptsProvider, s.Providers)...)),
 	)
 }
 
@@ -138,7 +138,7 @@ func readSave(s *kernel.State, save value.Value) error {
 		s.Pending = append(s.Pending, c)
 	}
 	// Always named, or the scripts of a running world would keep the state they have.
-	scripts := s.Providers.Get("$scripts").With(value.M("states", save.Get("states")))
-	s.Providers = save.Get("plugins").With(value.M("$scripts", scripts))
+	scripts := s.Providers.Get(kernel.ScriptsProvider).With(value.M("states", save.Get("states")))
+	s.Providers = save.Get("plugins").With(value.M(kernel.ScriptsProvider, scripts))
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -22,7 +22,7 @@ func Plugin() kernel.Plugin {
 		Setup: setup,
 		Probe: kernel.Probe{
 			With: []kernel.Plugin{physics.Plugin()},
-			Start: roll.Spawner(`[
+			Start: engines.Spawner(`[
 				{"transform": {"pos": [0.1, 0, 0.3]}, "moveIntent": {"dir": [1.3, -0.7], "jump": true},
 				 "character": {"speed": 4.1, "jumpSpeed": 2.3, "gravity": 27.7, "vy": 0, "grounded": true}},
 				{"transform": {"pos": [0, -0.1, 0]}, "moveIntent": {"dir": [0.3, 0.1], "jump": false},
@@ -42,13 +42,13 @@ func ForScenes() kernel.Plugin {
 
 func configure(s kernel.Scene, p *kernel.Plugin) error {
 	chosen := s.Get("physics").Get("character").Bool()
-	roll.WarnOfBody(s, physics.Characters.Name(), chosen || roll.HasRigidEngine(s), `"physics": {"character": true}`)
+	engines.WarnOfBody(s, physics.Characters.Name(), chosen || engines.IsRigid(s), `"physics": {"character": true}`)
 	if !chosen { // a moveIntent is then often a script's own input
 		return nil
 	}
 	*p = Plugin()
 	s.WarnIdle(kernel.IdleRule{Component: "moveIntent", Lacks: "character"})
-	if roll.Engine(s) == "platformer" {
+	if engines.Chosen(s) == "platformer" {
 		s.Reject(&value.Error{
 			Message: "the character systems do not work with the platformer engine",
 			Hint:    "give the entity a platformBody and a platformIntent",
@@ -60,7 +60,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 // Neither system emits, and a flush precedes each, so no removal can be queued
 // and a write through a pointer is the same as a patch.
 func setup(w *kernel.World) error {
-	if _, err := roll.CollidersOf(w); err != nil {
+	if _, err := engines.CollidersOf(w); err != nil {
 		return err
 	}
 	transforms, characters, bodies := kernel.Transforms.Write(), physics.Characters.Write(), physics.KinematicBodies.Write()
@@ -69,15 +69,15 @@ func setup(w *kernel.World) error {
 
 	move := func(t *kernel.Tick) error {
 		terrain, _ := kernel.Lookup[*physics.Terrain](w)
-		claimed, _ := kernel.Lookup[roll.Claim](w)
+		walkedElsewhere, _ := kernel.Lookup[engines.Walks](w)
 		for row := range walkers.All() {
-			if claimed != nil && claimed(row.ID) {
+			if walkedElsewhere != nil && walkedElsewhere(row.ID) {
 				continue
 			}
 			walk(&row.A.Pos, row.B, physics.MoveIntents.View(w, row.ID), terrain, t.Dt)
 		}
 		for row := range driven.All() {
-			if claimed != nil && claimed(row.ID) {
+			if walkedElsewhere != nil && walkedElsewhere(row.ID) {
 				continue
 			}
 			dx, vy, dz := intend(row.B, physics.MoveIntents.View(w, row.ID), t.Dt)
@@ -88,9 +88,9 @@ func setup(w *kernel.World) error {
 	}
 	settle := func(*kernel.Tick) error {
 		terrain, _ := kernel.Lookup[*physics.Terrain](w)
-		claimed, _ := kernel.Lookup[roll.Claim](w)
+		walkedElsewhere, _ := kernel.Lookup[engines.Walks](w)
 		for row := range driven.All() {
-			if claimed != nil && claimed(row.ID) {
+			if walkedElsewhere != nil && walkedElsewhere(row.ID) {
 				continue
 			}
 			c, vy := row.B, &row.C.Vel[1]

@@ -11,7 +11,7 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -42,7 +42,7 @@ func Plugin(ground Ground) kernel.Plugin {
 		// Nothing in the probe sinks, so that its digest holds for every ground.
 		Probe: kernel.Probe{
 			With: []kernel.Plugin{physics.Plugin()},
-			Start: roll.Spawner(`[
+			Start: engines.Spawner(`[
 				{"transform": {"pos": [2, 0, 0]}, "collider": {"shape": "aabb", "halfExtents": [0.3, 1.1], "layer": 1, "mask": 0}},
 				{"transform": {"pos": [0.3, 1, 0.1]}, "collider": {"shape": "circle", "layer": 1, "mask": 1},
 				 "kinematicBody": {"vel": [13.7, 0.3, 4.1], "slide": true}},
@@ -66,7 +66,7 @@ func ForScenes() kernel.Plugin {
 
 func configure(s kernel.Scene, p *kernel.Plugin) error {
 	ground := map[string]Ground{"flat": Flat, "terrain": Terrain}[s.Get("physics").Get("ground").Text()]
-	chosen := roll.Engine(s) == "kinematics"
+	chosen := engines.Chosen(s) == "kinematics"
 	if ground != NoGround && !chosen {
 		s.Warn("physics.ground has no effect: only the kinematics engine reads it")
 	}
@@ -74,7 +74,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 		s.Warn(`physics.ground is "terrain" and the scene has none, so the ground is flat`)
 	}
 	body := physics.KinematicBodies.Name()
-	roll.WarnOfBody(s, body, chosen, `"physics": {"engine": "kinematics"}`)
+	engines.WarnOfBody(s, body, chosen, `"physics": {"engine": "kinematics"}`)
 	if !chosen {
 		return nil
 	}

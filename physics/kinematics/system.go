@@ -7,8 +7,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/planar"
-	"github.com/molen-sim/molen/physics/internal/roll"
 )
 
 const maxSubsteps = 256
@@ -21,18 +21,18 @@ type system struct {
 	// Amending, where a writable query would do, lets a listener's raycast find
 	// out which bodies have moved.
 	transforms *kernel.Amender[kernel.Transform]
-	fill       roll.Colliders
+	fill       engines.Colliders
 	skipped    skipped
 
 	// The rest lasts for one step, and is kept for its memory.
 	terrain   *physics.Terrain
-	colliders roll.List
+	colliders engines.List
 	listed    []kernel.ID // collided, as the step began
 	metBy     []int32     // by collider: 1 + the place of the last body to meet it
 }
 
 func newSystem(w *kernel.World, ground Ground) (*system, error) {
-	fill, err := roll.CollidersOf(w)
+	fill, err := engines.CollidersOf(w)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 
 	speed := math.Sqrt(float64(vx*vx) + float64(vz*vz))
 	if !dmath.IsFinite(speed) {
-		return roll.Overflow(s.world, id, "speed")
+		return engines.Overflow(s.world, id, "speed")
 	}
 	// A substep covers at most half the radius.
 	substeps, interval := 1, dt
@@ -130,7 +130,7 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 
 	y, rise := s.land(x, y, z, vy)
 	if !dmath.IsFinite(x) || !dmath.IsFinite(y) || !dmath.IsFinite(z) {
-		return roll.Overflow(s.world, id, "position")
+		return engines.Overflow(s.world, id, "position")
 	}
 	pos := &s.transforms.Amend(id).Pos
 	pos[0], pos[1], pos[2] = x, y, z

@@ -13,19 +13,19 @@ import (
 const (
 	clearedPerStep  = 512 // cells whose memory is cleared or compared
 	scannedPerStep  = 64  // cells that are only looked at
-	builtPerStep    = 4   // cells of a new board or of a flow field; obstacles; cells that one covers
+	builtPerStep    = 4   // cells of a new cost grid or of a flow field; obstacles; cells that one covers
 	measuredPerStep = 16  // distances to neighbours; cells along a line
 )
 
 // stepsPerField is for reading a field that a filter names.
 const stepsPerField = 2
 
-// A surveyBill charges scripts for a survey's work, as if its board and its flow
+// gridCharges charges scripts for a grid cache's work, as if its cost grid and its flow
 // fields were all made within the tick. The real ones may be older or newer.
-type surveyBill struct {
-	// These follow from what the board was made from, whenever that was.
-	ground, blots uint64 // digests
-	covered       int64  // cells that the blots cover
+type gridCharges struct {
+	// These follow from what the cost grid was made from, whenever that was.
+	ground, footprints uint64 // digests
+	covered            int64  // cells that the footprints cover
 
 	rebuild kernel.RebuildCharge[[2]uint64]
 
@@ -40,15 +40,15 @@ func digestOfGround(g *Grid, bare []uint8, side float64) uint64 {
 	return xxh3.HashSeed(bare, xxh3.Hash(header))
 }
 
-func digestOfBlots(blots []blot) (digest uint64) {
+func digestOfFootprints(footprints []footprint) (digest uint64) {
 	var room [6 * 8]byte
-	for _, b := range blots {
+	for _, b := range footprints {
 		digest = xxh3.HashSeed(appendFloats(room[:0], b.centre[0], b.centre[1], b.half[0], b.half[1], b.radius, float64(b.cost)), digest)
 	}
 	return digest
 }
 
-// appendFloats drops the sign of a zero, as the survey's own comparisons do.
+// appendFloats drops the sign of a zero, as the grid cache's own comparisons do.
 func appendFloats(to []byte, numbers ...float64) []byte {
 	for _, n := range numbers {
 		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(n+0))
@@ -56,12 +56,12 @@ func appendFloats(to []byte, numbers ...float64) []byte {
 	return to
 }
 
-// chargeUpdate pays for comparing the board with the world, and for a new board if
+// chargeUpdate pays for comparing the cost grid with the world, and for a new cost grid if
 // they have come apart since the script last asked.
-func (s *survey) chargeUpdate() error {
-	b := &s.bill
+func (s *gridCache) chargeUpdate() error {
+	b := &s.charges
 	steps := int64(s.listed/builtPerStep + int(s.height)/scannedPerStep)
-	if b.rebuild.Due(s.world, [2]uint64{b.ground, b.blots}) {
+	if b.rebuild.Due(s.world, [2]uint64{b.ground, b.footprints}) {
 		steps += (int64(len(s.costs)) + b.covered) / builtPerStep
 		clear(b.fields)
 	}
@@ -69,8 +69,8 @@ func (s *survey) chargeUpdate() error {
 }
 
 // chargeField pays for spreading a flow field as far as a sum of moves.
-func (s *survey) chargeField(f *field, sum uint32) error {
-	b := &s.bill
+func (s *gridCache) chargeField(f *field, sum uint32) error {
+	b := &s.charges
 	period, running := s.world.Charging()
 	if !running {
 		return nil
@@ -92,7 +92,7 @@ func (s *survey) chargeField(f *field, sum uint32) error {
 
 // searchSteps is the cost of starting a search: clearing its memory and, for a goal
 // that is out of reach, finding the nearest cell that is not.
-func (b *board) searchSteps(outOfReach bool) int64 {
+func (b *costGrid) searchSteps(outOfReach bool) int64 {
 	steps := len(b.costs) / clearedPerStep
 	if outOfReach {
 		steps += len(b.costs) / scannedPerStep
@@ -100,14 +100,14 @@ func (b *board) searchSteps(outOfReach bool) int64 {
 	return int64(steps)
 }
 
-// steps is what applying the sieve to one entity may cost.
-func (s *sieve) steps() int64 {
+// steps is what applying the matcher to one entity may cost.
+func (s *matcher) steps() int64 {
 	return int64((len(s.with)+len(s.without)+3)/4 + stepsPerField*(len(s.fixed)+len(s.relative)))
 }
 
 // chargeSearch pays for the distances and the tests since it was last called.
 func (x *index) chargeSearch() error {
-	steps := int64((x.measured-x.paid)/measuredPerStep) + x.tested*x.sieve.steps()
+	steps := int64((x.measured-x.paid)/measuredPerStep) + x.tested*x.matcher.steps()
 	x.paid, x.tested = x.measured, 0
 	return x.world.Charge(1 + steps)
 }

@@ -26,14 +26,14 @@ type fieldTest struct {
 	equal bool
 }
 
-// A sieve is a filter made ready.
-type sieve struct {
+// A matcher is a filter made ready.
+type matcher struct {
 	with, without []string
 	fixed         []fieldTest
 	relative      []fieldTest // want is the seeker's
 }
 
-func (f *Filter) sieve(w *kernel.World) (s sieve, err error) {
+func (f *Filter) matcher(w *kernel.World) (s matcher, err error) {
 	s.with, s.without = f.With.Or(nil), f.Without.Or(nil)
 	add := func(tests *[]fieldTest, key, field string, want value.Value, equal bool) {
 		path := strings.Split(field, ".")
@@ -91,7 +91,7 @@ func (t *fieldTest) accepts(v value.Value) bool {
 }
 
 // admits applies the tests that do not depend on who seeks.
-func (s *sieve) admits(w *kernel.World, id kernel.ID) bool {
+func (s *matcher) admits(w *kernel.World, id kernel.ID) bool {
 	for _, name := range s.with {
 		if !w.Has(id, name) {
 			return false

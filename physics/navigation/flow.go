@@ -36,12 +36,12 @@ func Flow(w *kernel.World, points []dmath.Vec2, to dmath.Vec2) ([]Bearing, error
 		if cell == 0 {
 			continue
 		}
-		f := s.fields.get(&s.board, goal, s.regions[cell])
+		f := s.fields.get(&s.costGrid, goal, s.regions[cell])
 		if f == nil {
 			return nil, fmt.Errorf("%w: the points lie in more than %d regions that walls keep apart", kernel.ErrLimit, s.fields.limit)
 		}
 		if cell != f.end {
-			h := headings[f.heading(&s.board, cell)]
+			h := headings[f.heading(&s.costGrid, cell)]
 			dir := dmath.Vec2{float64(h[0]), float64(h[1])}
 			bearings[i].Dir = dir.Scale(float64(1 / dir.Norm()))
 		}
@@ -67,7 +67,7 @@ type field struct {
 
 type fieldKey struct{ goal, region int32 }
 
-func (f *field) restart(b *board, key fieldKey) {
+func (f *field) restart(b *costGrid, key fieldKey) {
 	f.key, f.end, f.sums, f.settled = key, b.closest(key.goal, key.region), zeroed(f.sums, len(b.costs)), 1
 	f.ways = zeroed(f.ways, len(b.costs))
 	for i := range f.ring {
@@ -77,7 +77,7 @@ func (f *field) restart(b *board, key fieldKey) {
 }
 
 // spread expands the cells whose sum is f.settled.
-func (f *field) spread(b *board) {
+func (f *field) spread(b *costGrid) {
 	sum, sums, due := f.settled, f.sums, &f.ring[f.settled%ringSize]
 	for _, cell := range *due {
 		if sums[cell] != sum {
@@ -98,7 +98,7 @@ func (f *field) spread(b *board) {
 
 // heading returns the first move of a cheapest way from a cell of the field's
 // region, other than its end.
-func (f *field) heading(b *board, cell int32) (i int) {
+func (f *field) heading(b *costGrid, cell int32) (i int) {
 	if way := f.ways[cell]; way != 0 {
 		return int(way - 1)
 	}
@@ -125,7 +125,7 @@ type fieldCache struct {
 	used, limit int
 }
 
-// forget discards every field, for a board that now has so many cells.
+// forget discards every field, for a cost grid that now has so many cells.
 func (c *fieldCache) forget(cells int) {
 	if len(c.all) > 0 && len(c.all[0].sums) != cells {
 		c.all = nil
@@ -139,7 +139,7 @@ func (c *fieldCache) forget(cells int) {
 func (c *fieldCache) beginRound() { c.round, c.used, c.latest = max(c.round, staleRounds)+1, 0, nil }
 
 // get returns nil if the round has used all the fields that it may.
-func (c *fieldCache) get(b *board, goal, region int32) *field {
+func (c *fieldCache) get(b *costGrid, goal, region int32) *field {
 	key := fieldKey{goal, region}
 	if c.latest != nil && c.latest.key == key {
 		return c.latest

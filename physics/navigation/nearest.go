@@ -47,7 +47,7 @@ func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, 
 		return nil, err
 	case count < 1 || count > maxCount:
 		return nil, fmt.Errorf("count is %d; expected 1 to %d", count, maxCount)
-	case seeker.IsZero() && len(x.sieve.relative) > 0:
+	case seeker.IsZero() && len(x.matcher.relative) > 0:
 		return nil, errors.New("same and differ compare with the entity that seeks, and from is a point; expected an id")
 	}
 	found := x.search(from, seeker, o.Range.Or(math.MaxFloat64), count)
@@ -63,7 +63,7 @@ func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, 
 
 // Scan returns, in creation order, each seeker that has a target in range.
 func Scan(w *kernel.World, seekers, targets Filter, o ScanOptions) (sightings []Sighting, err error) {
-	who, err := seekers.sieve(w)
+	who, err := seekers.matcher(w)
 	if err != nil {
 		return nil, fmt.Errorf("seekers: %w", err)
 	}
@@ -119,13 +119,13 @@ type index struct {
 	rebuild kernel.RebuildCharge[uint64]
 
 	// The rest belongs to one query.
-	sieve    sieve
-	query    uint64
-	verdicts []verdict // by place
-	found    []find
-	measured int   // distances
-	paid     int   // those of them that have been charged for
-	tested   int64 // entities put through the sieve since then
+	matcher       matcher
+	query         uint64
+	filterResults []filterResult // by place
+	found         []find
+	measured      int   // distances
+	paid          int   // those of them that have been charged for
+	tested        int64 // entities put through the matcher since then
 }
 
 type spot struct {
@@ -133,8 +133,8 @@ type spot struct {
 	place int
 }
 
-// A verdict spares a query from reading an entity twice.
-type verdict struct {
+// A filterResult spares a query from reading an entity twice.
+type filterResult struct {
 	query    uint64
 	admitted bool
 	fields   [2]value.Value // of the relative tests
@@ -162,7 +162,7 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 			x.ids = append(x.ids, row.ID)
 		}
 		slices.SortFunc(x.spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.at[0], b.at[0]), a.place-b.place) })
-		x.verdicts = slices.Grow(x.verdicts[:0], len(x.ids))[:len(x.ids)]
+		x.filterResults = slices.Grow(x.filterResults[:0], len(x.ids))[:len(x.ids)]
 	}
 	writes, _ := kernel.Transforms.ScriptWrites(w)
 	if x.rebuild.Due(w, writes) {
@@ -171,14 +171,14 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 		}
 	}
 	x.query, x.measured, x.paid, x.tested = x.query+1, 0, 0, 0
-	x.sieve, err = filter.sieve(x.world)
+	x.matcher, err = filter.matcher(x.world)
 	return x, err
 }
 
 func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count int) []find {
 	x.found = x.found[:0]
-	for i := range x.sieve.relative {
-		t := &x.sieve.relative[i]
+	for i := range x.matcher.relative {
+		t := &x.matcher.relative[i]
 		if t.want = t.read(x.world, seeker); !t.want.Defined() {
 			return nil
 		}
@@ -210,16 +210,16 @@ func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count i
 }
 
 func (x *index) matches(place int) bool {
-	v, id := &x.verdicts[place], x.ids[place]
+	v, id := &x.filterResults[place], x.ids[place]
 	if v.query != x.query {
 		x.tested++
-		v.query, v.admitted = x.query, x.sieve.admits(x.world, id)
-		for i := 0; v.admitted && i < len(x.sieve.relative); i++ {
-			v.fields[i] = x.sieve.relative[i].read(x.world, id)
+		v.query, v.admitted = x.query, x.matcher.admits(x.world, id)
+		for i := 0; v.admitted && i < len(x.matcher.relative); i++ {
+			v.fields[i] = x.matcher.relative[i].read(x.world, id)
 		}
 	}
-	for i := range x.sieve.relative {
-		if !v.admitted || !x.sieve.relative[i].accepts(v.fields[i]) {
+	for i := range x.matcher.relative {
+		if !v.admitted || !x.matcher.relative[i].accepts(v.fields[i]) {
 			return false
 		}
 	}

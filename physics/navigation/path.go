@@ -27,7 +27,7 @@ func Path(w *kernel.World, from, to dmath.Vec2) (Route, error) {
 		return Route{}, nil
 	}
 	end := s.closest(goal, s.regions[start])
-	visited := s.search.run(&s.board, start, end)
+	visited := s.search.run(&s.costGrid, start, end)
 	if err := w.Charge(s.searchSteps(end != goal) + visited); err != nil {
 		return Route{}, err
 	}
@@ -47,7 +47,7 @@ type search struct {
 	open openCells
 }
 
-// cellBits holds any cell, and any estimate, of the largest board.
+// cellBits holds any cell, and any estimate, of the largest cost grid.
 const cellBits = 19
 
 // openCells is a heap. An entry packs the estimate of the whole route, that of
@@ -64,7 +64,7 @@ func (o *openCells) Pop() any { *o = (*o)[:len(*o)-1]; return nil }
 
 // run expands each cell at most once, since its estimate never overshoots. It
 // returns how many entries it took from the heap.
-func (s *search) run(b *board, start, end int32) (visited int64) {
+func (s *search) run(b *costGrid, start, end int32) (visited int64) {
 	s.sums, s.came, s.open = zeroed(s.sums, len(b.costs)), zeroed(s.came, len(b.costs)), s.open[:0]
 	reach := func(cell int32, sum uint32) {
 		dx, dz := cell%b.width-end%b.width, cell/b.width-end/b.width

@@ -7,7 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,7 +18,7 @@ func Plugin() kernel.Plugin {
 		Components: []kernel.Component{Grids, Obstacles, Agents},
 		Verbs:      verbs,
 		Setup: func(w *kernel.World) error {
-			s := newSurvey(w)
+			s := newGridCache(w)
 			kernel.Provide(w, s)
 			kernel.Provide(w, newIndex(w))
 			return w.AddSystemAt(kernel.PhasePhysics, 0, "navigation", newSystem(w, s).step)
@@ -113,7 +113,7 @@ func pointOf(w *kernel.World, v value.Value, parameter string, err *error) dmath
 
 // probe has agents that jostle, round a wall, leave one, follow and arrive.
 func probe(w *kernel.World) error {
-	err := roll.Spawner(`[
+	err := engines.Spawner(`[
 		{"navGrid": {"size": [6, 4], "cellSize": 0.9, "origin": [-0.1, 0.2], "rows": ["..#...", "..#.3.", "......", ".2...."]}},
 		{"transform": {"pos": [4.1, 0, 3.3]}, "navObstacle": {"radius": 0.3}},
 		{"transform": {"pos": [0.3, 0, 0.7]}, "navAgent": {"speed": 11, "radius": 0.3, "goal": [4.7, 0.6]}},

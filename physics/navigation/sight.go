@@ -28,7 +28,7 @@ func CostAt(w *kernel.World, point dmath.Vec2) (int, error) {
 }
 
 // isClear reports whether every cell on a line is open, and costs at most dearest.
-func (b *board) isClear(from, to dmath.Vec2, dearest uint8) bool {
+func (b *costGrid) isClear(from, to dmath.Vec2, dearest uint8) bool {
 	passes := func(cell int32) bool { return b.costs[cell]-1 < dearest } // a wall wraps to 255
 	if to[0] < from[0] {
 		from, to = to, from // so that rounding is the same both ways
@@ -64,7 +64,7 @@ func (b *board) isClear(from, to dmath.Vec2, dearest uint8) bool {
 
 // isPlain reports whether every cell of a rectangle costs 1. Its corners must be
 // inside the border.
-func (b *board) isPlain(column0, row0, column1, row1 int32) bool {
+func (b *costGrid) isPlain(column0, row0, column1, row1 int32) bool {
 	left, right := min(column0, column1)-1, max(column0, column1)
 	near, far := (min(row0, row1)-1)*b.width, max(row0, row1)*b.width
 	return b.rough[far+right]-b.rough[far+left] == b.rough[near+right]-b.rough[near+left]

@@ -13,7 +13,7 @@ const (
 
 // steer returns the point that an agent walks toward in this tick.
 func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, status Status) {
-	a, g := &k.agent, s.board
+	a, g := &k.agent, s.costGrid
 	var cell, column, row int32
 	stay := b.at
 	if g != nil {
@@ -43,7 +43,7 @@ func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, sta
 	if g.costs[goal] != 0 && (cell == goal || g.isPlain(column, row, aimColumn, aimRow) || isClose && g.isClear(b.at, k.aim, 1)) {
 		return k.aim, Moving
 	}
-	f := s.survey.fields.get(g, goal, g.regions[cell])
+	f := s.gridCache.fields.get(g, goal, g.regions[cell])
 	switch {
 	case f == nil:
 		return stay, Waiting
@@ -71,7 +71,7 @@ func (s *system) nearEnough(a *Agent, b *body, touches bool) float64 {
 // slide moves along one axis and then the other, as far as walls allow. One who
 // is inside a wall moves freely, to get out.
 func (s *system) slide(from *dmath.Vec2, x, z float64) (float64, float64) {
-	g := s.board
+	g := s.costGrid
 	if g == nil {
 		return x, z
 	}

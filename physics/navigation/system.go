@@ -6,18 +6,18 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
 type system struct {
 	world      *kernel.World
-	survey     *survey
+	gridCache  *gridCache
 	rows       *kernel.Rows2[kernel.Transform, Agent]
 	transforms *kernel.Amender[kernel.Transform]
 	agents     *kernel.Amender[Agent]
 
 	// The rest lasts for one step, and is kept for its memory.
-	board    *board // nil if there is no grid
+	costGrid *costGrid // nil if there is no grid
 	walkers  []walker
 	crowd    crowd
 	gathered map[dmath.Vec2]int32 // how many agents have ended a walk to each goal
@@ -37,9 +37,9 @@ type ending struct {
 	event *kernel.EventOf[Ending]
 }
 
-func newSystem(w *kernel.World, s *survey) *system {
+func newSystem(w *kernel.World, s *gridCache) *system {
 	return &system{
-		world: w, survey: s, rows: kernel.Query2(w, kernel.Transforms.Read(), Agents.Read()),
+		world: w, gridCache: s, rows: kernel.Query2(w, kernel.Transforms.Read(), Agents.Read()),
 		transforms: kernel.Transforms.Amender(w), agents: Agents.Amender(w), gathered: map[dmath.Vec2]int32{},
 	}
 }
@@ -47,13 +47,13 @@ func newSystem(w *kernel.World, s *survey) *system {
 // step moves every agent by where the others stood when it began. Listeners run
 // last, so nothing changes under it.
 func (s *system) step(t *kernel.Tick) error {
-	found, err := s.survey.update()
+	found, err := s.gridCache.update()
 	if err != nil {
 		return err
 	}
-	if s.board = nil; found {
-		s.board = &s.survey.board
-		s.survey.fields.beginRound()
+	if s.costGrid = nil; found {
+		s.costGrid = &s.gridCache.costGrid
+		s.gridCache.fields.beginRound()
 	}
 	if err := s.muster(); err != nil {
 		return err
@@ -80,7 +80,7 @@ func (s *system) muster() error {
 	for row := range s.rows.All() {
 		radius := row.B.Radius.Or(defaultRadius)
 		if radius <= 0 {
-			return roll.NotPositive(s.world, row.ID, "navAgent.radius", radius)
+			return engines.NotPositive(s.world, row.ID, "navAgent.radius", radius)
 		}
 		if row.B.Speed < 0 {
 			return fmt.Errorf("entity %q: navAgent.speed is %v; expected 0 or above", s.world.Name(row.ID), row.B.Speed)
@@ -108,8 +108,8 @@ func (s *system) muster() error {
 
 func (s *system) move(k *walker, b *body, dt float64, terrain *physics.Terrain) error {
 	stride := float64(k.agent.Speed * dt)
-	if s.board != nil {
-		stride = min(stride, s.board.side)
+	if s.costGrid != nil {
+		stride = min(stride, s.costGrid.side)
 	}
 	push, touches := s.crowd.push(b)
 	toward, status := s.steer(k, b, touches)
@@ -132,7 +132,7 @@ func (s *system) move(k *walker, b *body, dt float64, terrain *physics.Terrain) 
 	x, z = s.slide(&b.at, b.at[0]+x, b.at[1]+z)
 	length := dmath.Sqrt(square(walkX, walkZ))
 	if !dmath.IsFinite(x) || !dmath.IsFinite(z) || !dmath.IsFinite(length) {
-		return roll.Overflow(s.world, k.id, "position")
+		return engines.Overflow(s.world, k.id, "position")
 	}
 	at := s.transforms.Amend(k.id)
 	if at.Pos[0], at.Pos[2] = x, z; terrain != nil {

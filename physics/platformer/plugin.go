@@ -9,7 +9,7 @@ package platformer
 import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
 // Plugin adds the system "platformer". It goes after [physics.Plugin].
@@ -19,7 +19,7 @@ func Plugin() kernel.Plugin {
 		Setup: setup,
 		Probe: kernel.Probe{
 			With: []kernel.Plugin{physics.Plugin()},
-			Start: roll.Spawner(`[
+			Start: engines.Spawner(`[
 				{"transform": {"pos": [0, -0.3, 0]}, "platformSolid": {"halfExtents": [9, 0.3], "oneWay": true}},
 				{"transform": {"pos": [1.3, 0, 0]}, "platformSolid": {"halfExtents": [0.3, 9]}},
 				{"transform": {"pos": [0, 2.1, 0]}, "platformSolid": {"halfExtents": [9, 0.3]}},
@@ -35,8 +35,8 @@ func Plugin() kernel.Plugin {
 // ForScenes becomes [Plugin] in a scene whose physics.engine is "platformer".
 func ForScenes() kernel.Plugin {
 	return kernel.Plugin{Configure: func(s kernel.Scene, p *kernel.Plugin) error {
-		chosen := roll.Engine(s) == "platformer"
-		roll.WarnOfBody(s, physics.PlatformBodies.Name(), chosen, `"physics": {"engine": "platformer"}`)
+		chosen := engines.Chosen(s) == "platformer"
+		engines.WarnOfBody(s, physics.PlatformBodies.Name(), chosen, `"physics": {"engine": "platformer"}`)
 		if chosen {
 			*p = Plugin()
 			s.WarnIdle(kernel.IdleRule{Component: "platformSolid", Lacks: "transform"}, kernel.IdleRule{Component: "platformIntent", Lacks: "platformBody"})

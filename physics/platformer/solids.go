@@ -4,8 +4,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/planar"
-	"github.com/molen-sim/molen/physics/internal/roll"
 )
 
 // The layers of the list.
@@ -23,7 +23,7 @@ const (
 
 // solids holds the solids where they stood when the step began.
 type solids struct {
-	roll.List
+	engines.List
 	query *kernel.Rows2[kernel.Transform, physics.PlatformSolid]
 }
 
@@ -40,7 +40,7 @@ func (s *solids) list(w *kernel.World) error {
 		shape := &shapes[len(s.IDs)]
 		shape.Centre[0], shape.Centre[1], shape.Half, shape.Layer = row.A.Pos[0], row.A.Pos[1], row.B.HalfExtents, blocking
 		if min(shape.Half[0], shape.Half[1]) <= 0 {
-			return roll.NotPositive(w, row.ID, "platformSolid.halfExtents", shape.Half)
+			return engines.NotPositive(w, row.ID, "platformSolid.halfExtents", shape.Half)
 		}
 		if row.B.OneWay.Or(false) {
 			shape.Layer = oneWay

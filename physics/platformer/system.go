@@ -4,8 +4,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/planar"
-	"github.com/molen-sim/molen/physics/internal/roll"
 )
 
 // What a platformBody acts as where it is silent.
@@ -19,7 +19,7 @@ const (
 )
 
 func setup(w *kernel.World) error {
-	if _, err := roll.CollidersOf(w); err != nil {
+	if _, err := engines.CollidersOf(w); err != nil {
 		return err
 	}
 	level := &solids{query: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformSolids.Read())}
@@ -51,7 +51,7 @@ func move(t *kernel.Tick, level *solids, id kernel.ID, pos *dmath.Vec3, body *ph
 	b.x += dx
 	dy, floor := level.sweepY(&b, float64(vy*t.Dt))
 	if b.y += dy; !dmath.IsFinite(b.x) || !dmath.IsFinite(b.y) {
-		return roll.Overflow(w, id, "position")
+		return engines.Overflow(w, id, "position")
 	}
 
 	vel := dmath.Vec2{vx, vy}
@@ -88,15 +88,15 @@ func against(velocity float64) float64 {
 func check(w *kernel.World, id kernel.ID, body *physics.PlatformBody) error {
 	switch {
 	case min(body.HalfExtents[0], body.HalfExtents[1]) <= 0:
-		return roll.NotPositive(w, id, "platformBody.halfExtents", body.HalfExtents)
+		return engines.NotPositive(w, id, "platformBody.halfExtents", body.HalfExtents)
 	case body.Speed.Or(defaultSpeed) <= 0:
-		return roll.NotPositive(w, id, "platformBody.speed", body.Speed.Or(0))
+		return engines.NotPositive(w, id, "platformBody.speed", body.Speed.Or(0))
 	case body.Acceleration.Or(defaultAcceleration) <= 0:
-		return roll.NotPositive(w, id, "platformBody.acceleration", body.Acceleration.Or(0))
+		return engines.NotPositive(w, id, "platformBody.acceleration", body.Acceleration.Or(0))
 	case body.Gravity.Or(defaultGravity) <= 0:
-		return roll.NotPositive(w, id, "platformBody.gravity", body.Gravity.Or(0))
+		return engines.NotPositive(w, id, "platformBody.gravity", body.Gravity.Or(0))
 	case body.JumpSpeed.Or(defaultJumpSpeed) <= 0:
-		return roll.NotPositive(w, id, "platformBody.jumpSpeed", body.JumpSpeed.Or(0))
+		return engines.NotPositive(w, id, "platformBody.jumpSpeed", body.JumpSpeed.Or(0))
 	}
 	return nil
 }

@@ -4,8 +4,8 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/internal/geom"
-	"github.com/molen-sim/molen/physics/internal/roll"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )
@@ -35,7 +35,7 @@ type walkers struct {
 }
 
 func newWalkers(w *kernel.World) *walkers {
-	kernel.Provide(w, roll.Claim(func(id kernel.ID) bool { return walks(w, id) }))
+	kernel.Provide(w, engines.Walks(func(id kernel.ID) bool { return walks(w, id) }))
 	return &walkers{
 		rows:         kernel.Query1(w, physics.Characters.Read(), kernel.With(kernel.Transforms), kernel.With(Bodies), kernel.With(Colliders)),
 		newTransform: kernel.Transforms.Amender(w), newCharacter: physics.Characters.Amender(w),

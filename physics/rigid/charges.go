@@ -18,14 +18,14 @@ const (
 	entitiesPerStep  = 4  // that are passed on the way
 )
 
-// A rosterBill charges a script whose query makes the engine list all bodies again,
+// rosterCharges charges a script whose query makes the engine list all bodies again,
 // because of what the script has written since its last one.
-type rosterBill struct {
+type rosterCharges struct {
 	scales  uint64 // a digest of the bodies' scales, which are part of the roster too
 	rebuild kernel.RebuildCharge[[2]uint64]
 }
 
-func (b *rosterBill) noteScale(scale float64) {
+func (b *rosterCharges) noteScale(scale float64) {
 	const multiplier = 0x9E3779B97F4A7C15
 	b.scales = bits.RotateLeft64(b.scales^math.Float64bits(scale), 31) * multiplier
 }
@@ -43,7 +43,7 @@ func (e *engine) chargeRefresh(failed bool) error {
 		writes, _ := count(w)
 		changes += writes
 	}
-	due := e.bill.rebuild.Due(w, [2]uint64{changes, e.bill.scales})
+	due := e.charges.rebuild.Due(w, [2]uint64{changes, e.charges.scales})
 	if !due && !failed {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -24,7 +24,7 @@ func addDrawer(w *kernel.World) error {
 		}
 		shape, body := c.Shape.JSON, w.Get(id, Bodies.Name()) // by name, as a game may define it where nothing moves
 		m := drawing.Model{Offset: c.Offset.Or(dmath.Vec3{}), Rot: c.RotOffset.Or(dmath.Quat{})}
-		m.Color = roll.Color(body.Defined() && body.Get("body").Text() != "fixed")
+		m.Color = engines.Color(body.Defined() && body.Get("body").Text() != "fixed")
 		if c.Sensor.Or(false) {
 			m.Color, m.Faint = sensorColor, true
 		}

@@ -36,7 +36,7 @@ type engine struct {
 	shapes         shapeCache
 	defined, spare map[kernel.ID]definedCollider
 	ids            []kernel.ID
-	bill           rosterBill
+	charges        rosterCharges
 }
 
 // A rosterStamp is the same only while no body, collider or joint has changed.
@@ -174,7 +174,7 @@ func scaleOf(t *kernel.Transform) (float64, error) {
 // list tells the space of every body, collider and joint.
 func (e *engine) list() error {
 	e.space.BeginRoster()
-	e.bill.scales = 0
+	e.charges.scales = 0
 	for id := range e.world.Entities() {
 		if err := e.listBody(id); err != nil {
 			return e.blame(id, err)
@@ -234,7 +234,7 @@ func (e *engine) listBody(id kernel.ID) (err error) {
 		return nil
 	}
 	if def.Scale, err = scaleOf(t); err == nil {
-		e.bill.noteScale(def.Scale)
+		e.charges.noteScale(def.Scale)
 		e.space.PutBody(id, e.name, def)
 	}
 	return err

@@ -4,7 +4,7 @@ import (
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
 // probe drops a heap of every convex shape, two of them hinged, on a mesh. It has
@@ -13,7 +13,7 @@ func probe() kernel.Probe {
 	return kernel.Probe{
 		With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin()},
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
-		Start:  roll.Spawner(probeHeap),
+		Start:  engines.Spawner(probeHeap),
 		Ticks:  20,
 		Digest: "sha256:1bcb86559cb28fb95f3689bf7c562b952eb5b88dcbf23189dc7cc7faab27e744",
 	}

@@ -3,7 +3,7 @@ package rigid
 import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -17,8 +17,8 @@ func ForScenes() kernel.Plugin {
 }
 
 func configure(s kernel.Scene, p *kernel.Plugin) error {
-	gravity, chosen := s.Get("physics").Get("gravity"), roll.HasRigidEngine(s)
-	roll.WarnOfBody(s, Bodies.Name(), chosen, `"physics": {"engine": "rigid"}`)
+	gravity, chosen := s.Get("physics").Get("gravity"), engines.IsRigid(s)
+	engines.WarnOfBody(s, Bodies.Name(), chosen, `"physics": {"engine": "rigid"}`)
 	if !chosen {
 		if gravity.Defined() {
 			s.Warn("physics.gravity has no effect: only rigid bodies read it")
@@ -26,7 +26,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 		s.Reserve(Components(), "")
 		return nil
 	}
-	if roll.Engine(s) == "rapier" {
+	if engines.Chosen(s) == "rapier" {
 		s.Warn(`the engine "rapier" is run by "rigid", so hashes will not match those of Molen JS`)
 	}
 	var opts Options

@@ -74,7 +74,8 @@ func (s *carSystem) weighed(c *listedCar) (rigid.BodyState, error) {
 			body, _, err = rigid.BodyOf(w, c.id)
 		}
 	}
-	if try(float64(density * float64(c.Mass/mass))); err == nil && !right() && body.Mass != mass {
+	try(float64(density * float64(c.Mass/mass)))
+	if err == nil && !right() && body.Mass != mass {
 		try(density + float64((collider.Density.Or(1)-density)*float64((c.Mass-mass)/(body.Mass-mass))))
 	}
 	if err == nil && !right() {

@@ -9,7 +9,7 @@ import (
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
-	"github.com/molen-sim/molen/physics/internal/roll"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/physics/rigid"
 )
 
@@ -30,7 +30,7 @@ func Plugin() kernel.Plugin {
 		},
 		Probe: kernel.Probe{
 			With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{})},
-			Start:  roll.Spawner("[" + probeCars + "," + probePlane + "]"),
+			Start:  engines.Spawner("[" + probeCars + "," + probePlane + "]"),
 			Ticks:  20,
 			Digest: "sha256:f1e0d0f05d650076d47052b27d0967b9dff993a2eb78a0d732f5e6f7ae5ba761",
 		},

@@ -168,7 +168,7 @@ func (s *Shape) scalar() error {
 		s.Kind, s.signed = Integer, true
 	case reflect.Uint8, reflect.Uint16, reflect.Uint32:
 		s.Kind = Integer
-		if enum, ok := reflect.Zero(s.Type).Interface().(interface{ Names() []string }); ok && s.Size == 1 {
+		if enum, ok := reflect.Zero(s.Type).Interface().(enumeration); ok && s.Size == 1 {
 			s.Kind, s.Names = Enum, slices.Clone(enum.Names())
 		}
 	case reflect.Int64, reflect.Uint64:
@@ -266,3 +266,6 @@ func (s *Shape) fieldKeys() []string {
 	}
 	return keys
 }
+
+// An enumeration is a one-byte type whose values JSON spells as names, as kernel.Define describes.
+type enumeration interface{ Names() []string }

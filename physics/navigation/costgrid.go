@@ -18,9 +18,9 @@ var (
 	lengths  = [8]uint32{straight, straight, straight, straight, diagonal, diagonal, diagonal, diagonal}
 )
 
-// A board is a grid's cells, row by row, inside a border of wall that saves
+// A costGrid is a grid's cells, row by row, inside a border of wall that saves
 // every search a test of bounds. Cell 0 is in the border, so it stands for none.
-type board struct {
+type costGrid struct {
 	origin        dmath.Vec2
 	side, perUnit float64
 	width, height int32    // with the border
@@ -34,7 +34,7 @@ type board struct {
 	queue   []int32
 }
 
-func (b *board) resize(g *Grid) {
+func (b *costGrid) resize(g *Grid) {
 	b.origin, b.side = g.Origin.Or(dmath.Vec2{}), g.CellSize.Or(1)
 	b.perUnit = float64(1 / b.side)
 	b.width, b.height = g.Size[0]+2, g.Size[1]+2
@@ -52,35 +52,37 @@ func zeroed[T any](s []T, n int) []T {
 }
 
 // local returns a point in units of cells, from the border's corner.
-func (b *board) local(p dmath.Vec2) (x, z float64) {
+func (b *costGrid) local(p dmath.Vec2) (x, z float64) {
 	return float64((p[0]-b.origin[0])*b.perUnit) + 1, float64((p[1]-b.origin[1])*b.perUnit) + 1
 }
 
 // locate returns a point's column and row, which are in the border if it is outside.
-func (b *board) locate(p dmath.Vec2) (column, row int32) { return b.locateAt(p[0], p[1]) }
+func (b *costGrid) locate(p dmath.Vec2) (column, row int32) { return b.locateAt(p[0], p[1]) }
 
-func (b *board) locateAt(x, z float64) (column, row int32) {
+func (b *costGrid) locateAt(x, z float64) (column, row int32) {
 	return b.within(x-b.origin[0], b.width), b.within(z-b.origin[1], b.height)
 }
 
-func (b *board) within(offset float64, count int32) int32 {
+func (b *costGrid) within(offset float64, count int32) int32 {
 	return int32(dmath.ClampInt(float64(offset*b.perUnit)+1, 0, int(count-1)))
 }
 
-func (b *board) cellAt(p dmath.Vec2) int32 {
+func (b *costGrid) cellAt(p dmath.Vec2) int32 {
 	column, row := b.locate(p)
 	return row*b.width + column
 }
 
-func (b *board) centre(cell int32) dmath.Vec2 {
+func (b *costGrid) centre(cell int32) dmath.Vec2 {
 	return b.origin.Add(dmath.Vec2{float64(cell%b.width) - 0.5, float64(cell/b.width) - 0.5}.Scale(b.side))
 }
 
 // distance turns a sum of moves into units of the world.
-func (b *board) distance(sum uint32) float64 { return float64(float64(float64(sum)/straight) * b.side) }
+func (b *costGrid) distance(sum uint32) float64 {
+	return float64(float64(float64(sum)/straight) * b.side)
+}
 
 // adopt takes new costs, and works out all that follows from them.
-func (b *board) adopt(costs []uint8) {
+func (b *costGrid) adopt(costs []uint8) {
 	n := len(costs)
 	b.costs = append(b.costs[:0], costs...)
 	b.moves, b.rough = zeroed(b.moves, n), zeroed(b.rough, n)
@@ -102,7 +104,7 @@ func (b *board) adopt(costs []uint8) {
 	b.findExits()
 }
 
-func (b *board) openMoves(cell int32) (moves uint8) {
+func (b *costGrid) openMoves(cell int32) (moves uint8) {
 	for i, offset := range b.offsets {
 		if b.costs[cell+offset] != 0 {
 			moves |= 1 << i
@@ -113,7 +115,7 @@ func (b *board) openMoves(cell int32) (moves uint8) {
 	return sides | moves&((sides&(sides>>1|sides<<3))<<4)
 }
 
-func (b *board) findRegions() {
+func (b *costGrid) findRegions() {
 	b.regions = zeroed(b.regions, len(b.costs))
 	for first, cost := range b.costs {
 		if cost == 0 || b.regions[first] != 0 {
@@ -132,7 +134,7 @@ func (b *board) findRegions() {
 
 // findExits spreads from the open cells into the walls, so nearness is counted
 // in straight moves.
-func (b *board) findExits() {
+func (b *costGrid) findExits() {
 	b.exits, b.queue = zeroed(b.exits, len(b.costs)), b.queue[:0]
 	for cell, cost := range b.costs {
 		if cost == 0 {
@@ -154,7 +156,7 @@ func (b *board) findExits() {
 }
 
 // closest returns the cell of a region that is nearest to goal, the first of equals.
-func (b *board) closest(goal, region int32) (best int32) {
+func (b *costGrid) closest(goal, region int32) (best int32) {
 	if b.regions[goal] == region {
 		return goal
 	}

@@ -12,34 +12,34 @@ import (
 
 var errNoPlugin = errors.New("this needs navigation.Plugin")
 
-// A survey keeps a board true to a world. It compares what the board was made
+// A gridCache keeps a cost grid true to a world. It compares what the cost grid was made
 // from with what is there now, so it needs no word of rollbacks or loads.
-type survey struct {
-	board
-	fields fieldCache
-	search search
-	bill   surveyBill
+type gridCache struct {
+	costGrid
+	fields  fieldCache
+	search  search
+	charges gridCharges
 
 	world     *kernel.World
 	grids     *kernel.Rows1[Grid]
 	obstacles *kernel.Rows2[kernel.Transform, Obstacle]
 	colliders *kernel.Rows2[kernel.Transform, physics.Collider] // nil without physics.Plugin
 
-	grid          Grid // what bare was made from
-	bare, painted []uint8
-	blots, fresh  []blot
-	listed        int // the obstacles and colliders that fresh was chosen from
+	grid              Grid // what bare was made from
+	bare, painted     []uint8
+	footprints, fresh []footprint
+	listed            int // the obstacles and colliders that fresh was chosen from
 }
 
-// A blot is a box with rounded corners that raises the cost of cells.
-type blot struct {
+// A footprint is a box with rounded corners that raises the cost of cells.
+type footprint struct {
 	centre, half dmath.Vec2
 	radius       float64
 	cost         uint8 // 0 for a wall
 }
 
-func newSurvey(w *kernel.World) *survey {
-	s := &survey{
+func newGridCache(w *kernel.World) *gridCache {
+	s := &gridCache{
 		world: w, grids: kernel.Query1(w, Grids.Read()),
 		obstacles: kernel.Query2(w, kernel.Transforms.Read(), Obstacles.Read()),
 	}
@@ -49,9 +49,9 @@ func newSurvey(w *kernel.World) *survey {
 	return s
 }
 
-// surveyed returns the world's survey, up to date.
-func surveyed(w *kernel.World) (*survey, error) {
-	s, ok := kernel.Lookup[*survey](w)
+// surveyed returns the world's grid cache, up to date.
+func surveyed(w *kernel.World) (*gridCache, error) {
+	s, ok := kernel.Lookup[*gridCache](w)
 	if !ok {
 		return nil, errNoPlugin
 	}
@@ -66,7 +66,7 @@ func surveyed(w *kernel.World) (*survey, error) {
 }
 
 // update reports whether there is a grid.
-func (s *survey) update() (bool, error) {
+func (s *gridCache) update() (bool, error) {
 	var owner kernel.ID
 	var grid *Grid
 	for row := range s.grids.All() {
@@ -83,14 +83,14 @@ func (s *survey) update() (bool, error) {
 			return false, fmt.Errorf("entity %q: navGrid: %w", s.world.Name(owner), err)
 		}
 	}
-	s.listBlots(grid)
-	if len(s.costs) > 0 && slices.Equal(s.blots, s.fresh) {
+	s.listFootprints(grid)
+	if len(s.costs) > 0 && slices.Equal(s.footprints, s.fresh) {
 		return true, nil
 	}
-	s.blots, s.fresh = s.fresh, s.blots
+	s.footprints, s.fresh = s.fresh, s.footprints
 	s.painted = append(s.painted[:0], s.bare...)
-	s.bill.blots, s.bill.covered = digestOfBlots(s.blots), 0
-	for _, b := range s.blots {
+	s.charges.footprints, s.charges.covered = digestOfFootprints(s.footprints), 0
+	for _, b := range s.footprints {
 		s.paint(b)
 	}
 	if !slices.Equal(s.painted, s.costs) {
@@ -106,7 +106,7 @@ func sameGround(a, b *Grid) bool {
 }
 
 // layGround works out the costs from the rows and the terrain.
-func (s *survey) layGround(g *Grid) error {
+func (s *gridCache) layGround(g *Grid) error {
 	if err := g.Validate(); err != nil { // a load, or Go, can write what a document cannot
 		return err
 	}
@@ -136,16 +136,16 @@ func (s *survey) layGround(g *Grid) error {
 			}
 		}
 	}
-	s.bill.ground = digestOfGround(g, s.bare, s.side)
+	s.charges.ground = digestOfGround(g, s.bare, s.side)
 	return nil
 }
 
-func (s *survey) listBlots(g *Grid) {
+func (s *gridCache) listFootprints(g *Grid) {
 	s.fresh = s.fresh[:0]
 	clearance, mask := g.Clearance.Or(0), g.Colliders.Or(0)
 	for row := range s.obstacles.All() {
 		o := row.B
-		s.fresh = append(s.fresh, blot{ground(row.A), o.HalfExtents.Or(dmath.Vec2{}), o.Radius.Or(0) + clearance, min(o.Cost.Or(0), maxCost)})
+		s.fresh = append(s.fresh, footprint{ground(row.A), o.HalfExtents.Or(dmath.Vec2{}), o.Radius.Or(0) + clearance, min(o.Cost.Or(0), maxCost)})
 	}
 	s.listed = len(s.fresh)
 	if mask == 0 || s.colliders == nil {
@@ -153,7 +153,7 @@ func (s *survey) listBlots(g *Grid) {
 	}
 	for row := range s.colliders.All() {
 		s.listed++
-		c, b := row.B, blot{centre: ground(row.A), radius: clearance}
+		c, b := row.B, footprint{centre: ground(row.A), radius: clearance}
 		if !c.IsStatic.Or(false) || dmath.Uint32(c.Layer)&mask == 0 {
 			continue
 		}
@@ -166,12 +166,12 @@ func (s *survey) listBlots(g *Grid) {
 	}
 }
 
-// paint marks the cells that a blot overlaps. To touch one is not enough.
-func (s *survey) paint(b blot) {
+// paint marks the cells that a footprint overlaps. To touch one is not enough.
+func (s *gridCache) paint(b footprint) {
 	reach, halfCell := b.half.Add(dmath.Vec2{b.radius, b.radius}), float64(s.side/2)
 	left, near := s.locate(b.centre.Sub(reach))
 	right, far := s.locate(b.centre.Add(reach))
-	s.bill.covered += int64(max(far-near+1, 0)) * int64(max(right-left+1, 0))
+	s.charges.covered += int64(max(far-near+1, 0)) * int64(max(right-left+1, 0))
 	for row := near; row <= far; row++ {
 		for cell := row*s.width + left; cell <= row*s.width+right; cell++ {
 			apart := s.centre(cell).Sub(b.centre)

@@ -1,6 +1,6 @@
-// Package roll is what the physics systems share and no game needs: lists of
-// entities with their shapes, as they stood at one moment.
-package roll
+// Package engines is what the physics engines share and no game needs: lists of entities
+// with their shapes, common errors, and the reading of a scene's "physics".
+package engines
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/planar"
+	"github.com/molen-sim/molen/value"
 )
 
 // A List holds entities in creation order, and their shapes at the same places.
@@ -41,4 +42,20 @@ func NotPositive(w *kernel.World, id kernel.ID, field string, found any) error {
 // Overflow is the error for motion that has left the finite numbers.
 func Overflow(w *kernel.World, id kernel.ID, what string) error {
 	return fmt.Errorf("entity %q: its %s is too large to be a finite number", w.Name(id), what)
+}
+
+// A Walks reports whether a physics engine walks a character, so that package
+// character must not. The engine offers it with kernel.Provide.
+type Walks func(kernel.ID) bool
+
+// Spawner returns the start of a probe, which spawns a JSON array of entities.
+func Spawner(entities string) func(*kernel.World) error {
+	return func(w *kernel.World) error {
+		for _, components := range value.MustParse(entities).Elements() {
+			if _, err := w.SpawnJSON(kernel.ID{}, components); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }

@@ -11,19 +11,19 @@ import (
 // shortTimerList is the length up to which a list is simply scanned.
 const shortTimerList = 16
 
-// A timerDesk makes all the changes to one world's timers, and remembers a list
+// A timerEditor makes all the changes to one world's timers, and remembers a list
 // whose ids ascend, so that a timer in it can be found by bisection.
-type timerDesk struct {
+type timerEditor struct {
 	*kernel.Amender[TimerList]
 	world    *kernel.World
 	sorted   kernel.ID
 	revision uint64 // of that entity's list, when it was known to ascend
 }
 
-func deskOf(w *kernel.World) *timerDesk {
-	d, ok := kernel.Lookup[*timerDesk](w)
+func timerEditorOf(w *kernel.World) *timerEditor {
+	d, ok := kernel.Lookup[*timerEditor](w)
 	if !ok {
-		d = &timerDesk{Amender: Timers.Amender(w), world: w}
+		d = &timerEditor{Amender: Timers.Amender(w), world: w}
 		kernel.Provide(w, d)
 	}
 	return d
@@ -43,7 +43,7 @@ func ascends(timers []Timer) bool {
 	return true
 }
 
-func (d *timerDesk) knowsSorted(id kernel.ID) bool {
+func (d *timerEditor) knowsSorted(id kernel.ID) bool {
 	if id != d.sorted {
 		return false
 	}
@@ -51,13 +51,13 @@ func (d *timerDesk) knowsSorted(id kernel.ID) bool {
 	return revision != 0 && revision == d.revision
 }
 
-func (d *timerDesk) noteSorted(id kernel.ID) {
+func (d *timerEditor) noteSorted(id kernel.ID) {
 	d.sorted = id
 	d.revision, _ = d.world.Revision(id, Timers.Name())
 }
 
 // add appends in place, so the cost of a timer does not grow with their number.
-func (d *timerDesk) add(id kernel.ID, t Timer) error {
+func (d *timerEditor) add(id kernel.ID, t Timer) error {
 	sorted := d.knowsSorted(id)
 	list := d.Amend(id)
 	if list == nil {
@@ -72,7 +72,7 @@ func (d *timerDesk) add(id kernel.ID, t Timer) error {
 
 // cancel drops the timers with this id, or none if there is no id. Either way it
 // counts as a write of the list.
-func (d *timerDesk) cancel(id kernel.ID, timerID kernel.Opt[string]) {
+func (d *timerEditor) cancel(id kernel.ID, timerID kernel.Opt[string]) {
 	sorted := d.knowsSorted(id)
 	list := d.Amend(id)
 	if list == nil {

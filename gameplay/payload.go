@@ -5,16 +5,16 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A notice is the payload of an event whose name is data, as a timer's is. Each
+// An eventPayload is the payload of an event whose name is data, as a timer's is. Each
 // system reuses one, and it becomes JSON only if a listener asks.
-type notice struct {
+type eventPayload struct {
 	world   *kernel.World
 	entity  kernel.ID
 	timerID kernel.Opt[string]
 	payload value.Value
 }
 
-func (n *notice) JSON() (value.Value, error) {
+func (n *eventPayload) JSON() (value.Value, error) {
 	var timerID value.Value
 	if id, ok := n.timerID.Get(); ok {
 		timerID = value.String(id)
@@ -26,9 +26,9 @@ func (n *notice) JSON() (value.Value, error) {
 	), nil
 }
 
-// entityOf is [kernel.Event.Entity], without converting a notice.
+// entityOf is [kernel.Event.Entity], without converting an eventPayload.
 func entityOf(e *kernel.Event) (id kernel.ID, named bool, err error) {
-	if n, ok := e.Payload.(*notice); ok {
+	if n, ok := e.Payload.(*eventPayload); ok {
 		return n.entity, true, nil
 	}
 	return e.Entity()

@@ -1,12 +1,12 @@
-package roll
+package engines
 
 import "github.com/molen-sim/molen/kernel"
 
-// Engine returns a scene's physics.engine, or "".
-func Engine(s kernel.Scene) string { return s.Get("physics").Get("engine").Text() }
+// Chosen returns a scene's physics.engine, or "".
+func Chosen(s kernel.Scene) string { return s.Get("physics").Get("engine").Text() }
 
-// HasRigidEngine reports whether a scene has rigid bodies.
-func HasRigidEngine(s kernel.Scene) bool { return Engine(s) == "rigid" || Engine(s) == "rapier" }
+// IsRigid reports whether a scene has rigid bodies.
+func IsRigid(s kernel.Scene) bool { return Chosen(s) == "rigid" || Chosen(s) == "rapier" }
 
 // WarnOfBody warns of a component whose system the scene lacks a setting for, or else
 // of an entity that has it and no transform.
