@@ -1,6 +1,11 @@
 package kernel
 
-import "github.com/molen-sim/molen/kernel/internal/storage"
+import (
+	"unsafe"
+
+	"github.com/molen-sim/molen/kernel/internal/storage"
+)
+
 
 // An Amender changes one component in place, for a system that checks what
 // it writes itself. Unlike [ComponentOf.Edit] it leaves no pointer out, so revisions stay good
@@ -37,6 +42,7 @@ func (c *Watch) Skip() { c.watch.Skip() }
 // restore, if the component came or went, or if a writable pointer was out.
 // It panics in a column pass, whose threads must not share a cache.
 func (c *Watch) AppendChanged(ids []ID, limit int) (_ []ID, complete bool) {
-	complete = c.watch.EachChanged(limit, func(id uint64) { ids = append(ids, ID{id}) })
+	bits := (*[]uint64)(unsafe.Pointer(&ids)) // an ID is laid out as its bits
+	*bits, complete = c.watch.AppendChanged(*bits, limit)
 	return ids, complete
 }

@@ -174,16 +174,16 @@ func (c *Watch) Skip() {
 	}
 }
 
-// EachChanged visits the entities written to since the last look, and reports whether those were all.
-func (c *Watch) EachChanged(limit int, visit func(id uint64)) (complete bool) {
+// AppendChanged appends the entities written to since the last look, and reports whether those were all.
+func (c *Watch) AppendChanged(ids []uint64, limit int) (_ []uint64, complete bool) {
 	s, since := c.Store, c.since
 	s.storage.MustBeOutsidePass()
 	c.Skip()
 	if since == 0 || s.anyBorrowed || !s.Flat || max(s.whole, s.members) > since {
-		return false
+		return ids, false
 	}
 	if s.latest <= since {
-		return true
+		return ids, true
 	}
 	// Each write takes a stamp, so the search is over once all are accounted for.
 	// It begins where the last one ended, as writers mostly go in creation order.
@@ -195,18 +195,17 @@ func (c *Watch) EachChanged(limit int, visit func(id uint64)) (complete bool) {
 				continue
 			}
 			slot := span[0] + i
-			visit(s.storage.IDs[slot])
-			c.next = slot + 1
+			ids, c.next = append(ids, s.storage.IDs[slot]), slot+1
 			found++
 			if found > limit || uint64(found) == stamps {
-				return found <= limit
+				return ids, found <= limit
 			}
 		}
 	}
 	for _, stamp := range s.words {
 		if stamp > since {
-			return false
+			return ids, false
 		}
 	}
-	return true
+	return ids, true
 }
