@@ -6,7 +6,6 @@ import (
 	"github.com/molen-sim/molen/kernel/internal/storage"
 )
 
-
 // An Amender changes one component in place, for a system that checks what
 // it writes itself. Unlike [ComponentOf.Edit] it leaves no pointer out, so revisions stay good
 // and a [Watch] can name the entity. Unlike [ComponentOf.Set] it copies nothing.

@@ -116,7 +116,7 @@ func (w *World) Select(with, without []string) []ID {
 
 // CheckStorable returns an error if state cannot hold v: if it has a NaN or an
 // infinity, or is nested too deep. Call it on JSON that goes in through an [Amender].
-func CheckStorable(v value.Value) error { return shape.SoundJSON(v) }
+func CheckStorable(v value.Value) error { return shape.CheckStorableJSON(v) }
 
 // Suggest returns the end of a message about a name that is not among the known ones:
 // `; did you mean "x"?`, or a list of them if they are few, or "".

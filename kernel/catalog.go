@@ -25,7 +25,7 @@ type EntityRule struct {
 func (w *World) CheckComponent(name string, data value.Value) error {
 	s, err := w.catalog.decodeChecked(name, data, storage.AnyName{NameTable: &w.storage.Names})
 	if err == nil {
-		err = s.Shape.Sound(s.Scratch)
+		err = s.Shape.CheckStorable(s.Scratch)
 	}
 	return value.Within(err)
 }

@@ -53,7 +53,7 @@ func (e *envelope) check() error {
 	if err := envelopeShape.Check(unsafe.Pointer(e)); err != nil {
 		return err
 	}
-	return envelopeShape.Sound(unsafe.Pointer(e))
+	return envelopeShape.CheckStorable(unsafe.Pointer(e))
 }
 
 // JSON returns the command as files hold it.

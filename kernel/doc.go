@@ -17,12 +17,19 @@
 //   - Stop a tick that runs long: [Config].Interrupt.
 //   - Patch a game: [Plugin].Version, [Migration], [World.LoadVersion].
 //   - Compare runs: [World.Hash], [World.Checksum], [World.Identity], [Observer].
-//   - Find names that lead nowhere: [Audit].
+//   - Find misspelt names: [Audit].
 //   - Go back: [World.Snapshot] in memory, [World.Save] for files.
 //
 // Inside a step, writes take effect at once, while spawns, removals and
 // destructions wait for the flush that follows each system. Between steps
 // nothing waits.
+//
+// A [World] is made of parts, which world.go lists. Entities and components
+// are in package internal/storage, which explains slots, the flush and stamps. A
+// write reaches it through the catalog, which checks and meters it. step.go runs
+// the commands and systems. digest.go, state.go and snapshot.go each cover the same
+// state: the counters, the generator, the storage, the providers and, but for the
+// checksum, the command queue.
 //
 // A world belongs to one goroutine at a time. Definitions never change, so any
 // number of worlds may share them.

@@ -135,7 +135,7 @@ func (w *World) spawnScratch(id ID, stores []*storage.Store) (ID, error) {
 		return ID{}, fmt.Errorf("entity %q already exists", w.Name(id))
 	}
 	for _, s := range stores { // after the id is taken, as in Molen JS
-		if err := s.Shape.Sound(s.Scratch); err != nil {
+		if err := s.Shape.CheckStorable(s.Scratch); err != nil {
 			return ID{}, w.storage.BadData(id.bits, s.Name, err)
 		}
 		w.catalog.countWrite(s, true)

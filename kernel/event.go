@@ -65,6 +65,8 @@ type listenerList struct {
 	removed   int
 }
 
+// The dispatcher delivers events. It reuses one Event, and one typed payload of each
+// type, for each depth of nesting, so an emit allocates nothing.
 type dispatcher struct {
 	byType   map[string]*listenerList
 	wildcard listenerList
@@ -81,7 +83,8 @@ func (w *World) On(eventType string, handle func(e *Event) error) (stop func()) 
 	d := &w.events
 	list := d.byType[eventType]
 	if list == nil {
-		if list = &d.wildcard; eventType != "*" {
+		list = &d.wildcard
+		if eventType != "*" {
 			list = &listenerList{}
 		}
 		d.byType[eventType] = list

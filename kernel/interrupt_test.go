@@ -42,7 +42,7 @@ func TestAnInterruptEndsAStepUntilARestore(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedRehearsalRejectsNothing(t *testing.T) {
+func TestAnInterruptedDryRunRejectsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	config := kernel.Config{Interrupt: ctx.Err, Match: kernel.Match{RejectFaults: true}}

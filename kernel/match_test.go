@@ -97,3 +97,16 @@ func TestAFloodOfFaultsCostsBoundedWorkAndSparesOtherSources(t *testing.T) {
 	same(t, runs, 65+2) // b's is rehearsed, and then run
 	same(t, w.Exists(w.Find("e0")), true)
 }
+
+func TestADryRunDoesNotUseUpAWarning(t *testing.T) {
+	var warnings diary
+	paint := kernel.DefineCommand[string]("paint")
+	config := kernel.Config{Warn: warnings.add, Match: kernel.Match{RejectFaults: true}}
+	w := must.Get(kernel.New(config, kernel.Plugin{Name: "paint", Commands: []kernel.CommandType{paint}}))
+	id := must.Get(w.Spawn())
+	must.Get(paint.On(w, func(_ *kernel.Tick, _ kernel.Command, name *string) error { return w.Set(id, *name, parse(`{}`)) }))
+	command := must.Get(kernel.CommandFromJSON(parse(`{"kind":"command","tick":0,"source":"a","seq":0,"type":"paint","payload":"trnsfrm"}`)))
+	must.Do(w.SubmitLog([]kernel.Command{command}))
+	must.Do(w.Step())
+	same(t, warnings.take(), `component "trnsfrm" is not declared, and resembles "transform"; declare it if you mean it`)
+}

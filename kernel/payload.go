@@ -47,7 +47,7 @@ func (b *box[T]) JSON() (value.Value, error) {
 
 func (b *box[T]) appendForDigest(to []byte) ([]byte, bool) {
 	p := unsafe.Pointer(&b.data)
-	if b.shape.Optional() || b.shape.Sound(p) != nil {
+	if b.shape.Optional() || b.shape.CheckStorable(p) != nil {
 		return nil, false
 	}
 	if b.coded == nil {

@@ -102,6 +102,7 @@ func checkPluginNames(plugins []Plugin) error {
 	return nil
 }
 
+// pluginSet is the world's plugins, and what they offer to scripts and to each other.
 type pluginSet struct {
 	list    []Plugin
 	verbs   []*Verb

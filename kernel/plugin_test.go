@@ -163,3 +163,10 @@ func TestLookupFindsAnObjectByType(t *testing.T) {
 	found, _ := kernel.Lookup[*diary](w)
 	same(t, found, log)
 }
+
+func TestEachPluginNeedsANameOfItsOwn(t *testing.T) {
+	_, err := kernel.New(kernel.Config{}, basics, kernel.Plugin{})
+	fails(t, err, "plugin 2 of 2 has no name")
+	_, err = kernel.New(kernel.Config{}, basics, kernel.Plugin{Name: "other"}, kernel.Plugin{Name: "basics"})
+	fails(t, err, `two plugins are named "basics"`)
+}

@@ -44,6 +44,7 @@ type provider struct {
 	digest   uint64
 }
 
+// providerSet is the state that plugins keep outside components.
 type providerSet struct {
 	list      []*provider // by name
 	carried   value.Value // the loaded state of providers that the world lacks, by name

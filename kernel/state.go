@@ -132,7 +132,7 @@ func (s *State) check(w *World) error {
 		for name, data := range e.Components.Members() {
 			store, err := w.catalog.decode(name, data, &w.storage.Names)
 			if err == nil {
-				err = store.Shape.Sound(store.Scratch)
+				err = store.Shape.CheckStorable(store.Scratch)
 			}
 			if err != nil {
 				return w.storage.BadData(bits, name, err)

@@ -58,7 +58,8 @@ func (v *Verb) describe(t reflect.Type) (err error) {
 	}
 	if t.NumOut() == 2 {
 		result := t.Out(0)
-		if v.nullable = result.Kind() == reflect.Pointer; v.nullable {
+		v.nullable = result.Kind() == reflect.Pointer
+		if v.nullable {
 			result = result.Elem()
 		}
 		v.result, err = describe(result)

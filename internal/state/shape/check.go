@@ -39,10 +39,10 @@ func (s *Shape) Check(p unsafe.Pointer) error {
 	return err
 }
 
-// Sound refuses what no file could give back: NaN, an infinity, an enum without
+// CheckStorable refuses what no file could give back: NaN, an infinity, an enum without
 // a name, or nesting past MaxDepth.
-func (s *Shape) Sound(p unsafe.Pointer) error {
-	if s.leaves != nil && s.AllSound(p, 1) {
+func (s *Shape) CheckStorable(p unsafe.Pointer) error {
+	if s.leaves != nil && s.AllStorable(p, 1) {
 		return nil
 	}
 	switch s.Kind {
@@ -53,21 +53,21 @@ func (s *Shape) Sound(p unsafe.Pointer) error {
 			return notOneOf(s.Names, value.Int(n))
 		}
 	case JSON:
-		return SoundJSON(*(*value.Value)(p))
+		return CheckStorableJSON(*(*value.Value)(p))
 	}
-	return s.eachPart(p, (*Shape).Sound)
+	return s.eachPart(p, (*Shape).CheckStorable)
 }
 
-// SoundJSON is Sound for a JSON value.
-func SoundJSON(v value.Value) error {
+// CheckStorableJSON is CheckStorable for a JSON value.
+func CheckStorableJSON(v value.Value) error {
 	if v.Depth() > MaxDepth {
 		return &value.Error{Message: fmt.Sprintf("nested more than %d deep", MaxDepth)}
 	}
 	return v.CheckFinite()
 }
 
-// AllSound reports whether n adjacent values of a flat root are Sound.
-func (s *Shape) AllSound(first unsafe.Pointer, n int) bool {
+// AllStorable reports whether n adjacent values of a flat root can be stored.
+func (s *Shape) AllStorable(first unsafe.Pointer, n int) bool {
 	// Testing every word as a float is quickest. An integer can look like a NaN, so a
 	// failure is confirmed field by field.
 	suspect := len(s.floats) > 0 && (!s.inWords || !finite(first, uintptr(n)*s.Size))

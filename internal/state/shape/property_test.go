@@ -149,7 +149,7 @@ func encodingsAgree[T any](t *rapid.T) {
 	if err := s.Decode(other, value.MustParse(encoded.String()), names); err != nil || !compare() {
 		t.Fatalf("%v came back as %v, %v", encoded, s.Encode(other, names), err)
 	}
-	if err := s.Sound(p); err != nil {
+	if err := s.CheckStorable(p); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -178,20 +178,20 @@ func TestSoundFindsWhatNoFileCanHold(t *testing.T) {
 		for i := range 3 * len(rows) {
 			r := &rows[i/3]
 			good := *r
-			if !s.AllSound(first, len(rows)) {
+			if !s.AllStorable(first, len(rows)) {
 				t.Fatal("sound rows were refused")
 			}
 			r.Pos.Value[i%3] = []float64{math.NaN(), math.Inf(-1)}[i%2]
-			if fails(t, s.Sound(unsafe.Pointer(r)), "Pos["); s.AllSound(first, len(rows)) {
+			if fails(t, s.CheckStorable(unsafe.Pointer(r)), "Pos["); s.AllStorable(first, len(rows)) {
 				t.Errorf("missed float %d", i)
 			}
 			*r = good
 		}
 	}
-	fails(t, s.Sound(unsafe.Pointer(&row{Mood: 2})), "Mood")
+	fails(t, s.CheckStorable(unsafe.Pointer(&row{Mood: 2})), "Mood")
 	deep := value.Null()
 	for range MaxDepth + 1 {
 		deep = value.Array(deep)
 	}
-	fails(t, SoundJSON(deep), "nested more than")
+	fails(t, CheckStorableJSON(deep), "nested more than")
 }

@@ -20,7 +20,8 @@ type Jobs interface{ Do(job int) }
 // Every job runs even if some panic, and then Run panics as the lowest of those
 // did. With one thread the panic also has that job's stack.
 func Run(threads, n int, jobs Jobs) {
-	if threads = min(threads, n); threads <= 1 {
+	threads = min(threads, n)
+	if threads <= 1 {
 		runAlone(n, jobs)
 		return
 	}

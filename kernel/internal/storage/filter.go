@@ -88,6 +88,7 @@ func (f *Filter) Open() Cursor {
 	return c
 }
 
+// largeEntities is how many entities make a walk Large.
 const largeEntities = 1 << 15
 
 // Prefetch starts to fetch the rows of the word after i, if they are scattered. The

@@ -13,8 +13,8 @@ const (
 	// batchBytes is how much a column pass hands out at a time: so little that
 	// the finiteness check finds it in the first-level cache.
 	batchBytes = 16 << 10
-	// A pass takes a thread for each batchesPerThread, since fewer are done before
-	// the thread is awake.
+	// A pass uses one thread for each batchesPerThread batches, since fewer take less
+	// time than starting a thread.
 	batchesPerThread = 16
 
 	maxTerms = 4
@@ -127,7 +127,7 @@ func (p *columnPass) Do(job int) {
 	}
 	p.VisitBatch(b)
 	for i, writable := range p.writable {
-		if writable && !p.With[i].Shape.AllSound(b.first[i], b.rows) {
+		if writable && !p.With[i].Shape.AllStorable(b.first[i], b.rows) {
 			p.notFinite.Store(true)
 		}
 	}

@@ -19,6 +19,7 @@ type Snapshot struct {
 	stores             []storeCopy
 }
 
+// A storeCopy is the part of a snapshot that is of one store.
 type storeCopy struct {
 	latest, members uint64
 	present         Bitset
@@ -71,7 +72,8 @@ func (st *Storage) Restore(s *Snapshot) error {
 			return err
 		}
 	}
-	_ = st.EndBorrows()                          // whatever was written is about to be overwritten
+	_ = st.EndBorrows() // whatever was written is about to be overwritten
+
 	s.stores = grownTo(s.stores, len(st.Stores)) // stores and tables made since were empty then
 	s.tables = grownTo(s.tables, len(st.tables))
 	moved := s.layout != st.Layout
@@ -108,6 +110,7 @@ func (s *Store) restoreFrom(c *storeCopy) {
 		c.pool.def = s.Definition
 		s.pool.copyFrom(&c.pool)
 	}
+	// A store is also copied back when only its rows have moved. It then keeps its stamps.
 	if members := s.members; c.latest != s.latest {
 		s.stampAll()
 		if c.members == members {

@@ -137,12 +137,12 @@ func (s *Store) mostlyBorrowed() bool {
 // allFinite scans a flat store's columns, and the values that wait to join them.
 func (s *Store) allFinite() bool {
 	for i, first := range s.Columns {
-		if first != nil && !s.Shape.AllSound(first, len(s.storage.tables[i].slots)) {
+		if first != nil && !s.Shape.AllStorable(first, len(s.storage.tables[i].slots)) {
 			return false
 		}
 	}
 	for cell := int32(0); cell < s.pool.used; cell += chunkCells {
-		if !s.Shape.AllSound(s.pool.value(cell), int(min(chunkCells, s.pool.used-cell))) {
+		if !s.Shape.AllStorable(s.pool.value(cell), int(min(chunkCells, s.pool.used-cell))) {
 			return false
 		}
 	}

@@ -15,7 +15,7 @@
 //
 // While [Storage].Deferring is set no row moves, so pointers to values stay good.
 // Spawns, removals and destructions are queued, and [Storage.Flush] makes them in
-// that order of request. A new flat component is staged in its store's pool until
+// the order of request. A new flat component is staged in its store's pool until
 // then. A spawned entity goes straight into its table if there is room, as a pending
 // row that queries do not see. When Deferring is not set, each change flushes itself.
 //

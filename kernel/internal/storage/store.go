@@ -110,7 +110,7 @@ func (s *Store) CheckValue(p unsafe.Pointer) error {
 	if s.Shape.Kind == shape.JSON && (*value.Value)(p).Kind() != value.KindObject {
 		return value.Mismatch("an object", *(*value.Value)(p))
 	}
-	return s.Shape.Sound(p)
+	return s.Shape.CheckStorable(p)
 }
 
 // Set stores the scratch value, and cancels a queued removal.

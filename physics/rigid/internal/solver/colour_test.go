@@ -15,10 +15,10 @@ func TestTheOverflowFillsItsBatchesAndKeepsItsOrder(t *testing.T) {
 			s.Contacts = append(s.Contacts, Contact{A: a, B: b, Count: 1, Normal: F3{Y: 1}})
 		}
 	}
-	var crew workers.Crew
-	crew.Start(1)
-	defer crew.Stop()
-	if s.Step(1.0/60, &crew); len(s.batches) > len(s.Contacts)/(width-2) {
+	var pool workers.Pool
+	pool.Start(1)
+	defer pool.Stop()
+	if s.Step(1.0/60, &pool); len(s.batches) > len(s.Contacts)/(width-2) {
 		t.Errorf("%d contacts take %d batches", len(s.Contacts), len(s.batches))
 	}
 	var last [1 + bodies]struct{ batch, contact int32 }

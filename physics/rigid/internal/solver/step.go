@@ -28,35 +28,35 @@ const (
 )
 
 // Step advances the bodies by dt.
-func (s *Solver) Step(dt float64, crew *workers.Crew) {
+func (s *Solver) Step(dt float64, pool *workers.Pool) {
 	if s.kernels == nil {
 		s.kernels = fastestKernels()
 	}
 	subSteps := dmath.ClampInt(math.Ceil(float64(dt*subStepRate)-1e-6), minSubSteps, maxSubSteps)
 	s.subStep = float64(dt / float64(subSteps))
 	s.begin()
-	crew.Run(jobsFor(len(s.groups), groupsPerJob), (*loadingGroups)(s))
+	pool.Run(jobsFor(len(s.groups), groupsPerJob), (*loadingGroups)(s))
 	s.colour()
-	crew.Run(jobsFor(len(s.batches), batchesPerJob), (*loadingBatches)(s))
+	pool.Run(jobsFor(len(s.batches), batchesPerJob), (*loadingBatches)(s))
 	s.prepareJoints(s.subStep)
 	for range subSteps {
-		s.eachGroup(crew, s.kernels.accelerate)
+		s.eachGroup(pool, s.kernels.accelerate)
 		s.warmJoints()
-		s.byColour(crew, s.kernels.warm)
+		s.byColour(pool, s.kernels.warm)
 		s.solveJoints(true)
-		s.byColour(crew, s.kernels.push)
-		s.eachGroup(crew, s.kernels.advance)
+		s.byColour(pool, s.kernels.push)
+		s.eachGroup(pool, s.kernels.advance)
 		s.solveJoints(false)
-		s.byColour(crew, s.kernels.relax)
+		s.byColour(pool, s.kernels.relax)
 	}
 	if s.bounces() {
 		for range bouncePasses {
-			s.byColour(crew, s.kernels.bounce)
+			s.byColour(pool, s.kernels.bounce)
 		}
 	}
 	s.storeJoints()
-	crew.Run(jobsFor(len(s.batches), batchesPerJob), (*storingBatches)(s))
-	crew.Run(jobsFor(len(s.groups), groupsPerJob), (*storingGroups)(s))
+	pool.Run(jobsFor(len(s.batches), batchesPerJob), (*storingBatches)(s))
+	pool.Run(jobsFor(len(s.groups), groupsPerJob), (*storingGroups)(s))
 }
 
 // begin sizes the buffers, and works out the settings.
@@ -105,13 +105,13 @@ func (p *pass[T]) Do(job, _ int) {
 	}
 }
 
-func (s *Solver) eachGroup(crew *workers.Crew, kernel func(*group, *shared)) {
+func (s *Solver) eachGroup(pool *workers.Pool, kernel func(*group, *shared)) {
 	s.groupPass = pass[group]{kernel, s.groups, &s.shared, groupsPerJob}
-	crew.Run(jobsFor(len(s.groups), groupsPerJob), &s.groupPass)
+	pool.Run(jobsFor(len(s.groups), groupsPerJob), &s.groupPass)
 }
 
 // byColour finishes each colour before it starts the next. The overflow is one job.
-func (s *Solver) byColour(crew *workers.Crew, kernel func(*batch, *shared)) {
+func (s *Solver) byColour(pool *workers.Pool, kernel func(*batch, *shared)) {
 	for colour, batches := range &s.colours {
 		if len(batches) == 0 {
 			continue
@@ -120,7 +120,7 @@ func (s *Solver) byColour(crew *workers.Crew, kernel func(*batch, *shared)) {
 		if colour == overflow {
 			s.batchPass.perJob = len(batches)
 		}
-		crew.Run(jobsFor(len(batches), s.batchPass.perJob), &s.batchPass)
+		pool.Run(jobsFor(len(batches), s.batchPass.perJob), &s.batchPass)
 	}
 }
 

@@ -38,14 +38,14 @@ func jumble(seed uint64, k *kernels) *Solver {
 }
 
 func TestFastKernelsAndThreadsGiveThePlainBits(t *testing.T) {
-	var crew workers.Crew
+	var pool workers.Pool
 	overflows := 0
 	for seed := range uint64(40) {
 		plain, fast := jumble(seed, &plainKernels), jumble(seed, fastestKernels())
 		for threads, s := range []*Solver{plain, fast} {
-			crew.Start(1 + 3*threads)
-			s.Step(1.0/60, &crew)
-			crew.Stop()
+			pool.Start(1 + 3*threads)
+			s.Step(1.0/60, &pool)
+			pool.Stop()
 		}
 		if !reflect.DeepEqual(plain.Bodies, fast.Bodies) || !reflect.DeepEqual(plain.Contacts, fast.Contacts) {
 			t.Fatalf("seed %d: the results differ", seed)

@@ -49,7 +49,7 @@ type Space struct {
 	// Within a step.
 	dt      float64
 	solver  solver.Solver
-	crew    workers.Crew
+	pool    workers.Pool
 	scratch []scratch // by thread
 	live    []livePair
 	joined  []int32 // the joints in the solver

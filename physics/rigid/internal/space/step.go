@@ -43,8 +43,8 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	for len(s.scratch) < threads {
 		s.scratch = append(s.scratch, scratch{})
 	}
-	s.crew.Start(threads)
-	defer s.crew.Stop()
+	s.pool.Start(threads)
+	defer s.pool.Stop()
 	// What is woken by a touch joins this step. What it touches in turn waits for the next.
 	err := s.gather()
 	if err == nil && len(s.waking) > 0 {
@@ -55,15 +55,15 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.solver.Step(dt, &s.crew)
-	s.crew.Run(jobsFor(len(s.live)), (*remembering)(s))
+	s.solver.Step(dt, &s.pool)
+	s.pool.Run(jobsFor(len(s.live)), (*remembering)(s))
 	s.rememberJoints()
 	for _, live := range s.live {
 		if live.watched {
 			s.watch(live)
 		}
 	}
-	s.crew.Run(jobsFor(len(s.awake)), (*moving)(s))
+	s.pool.Run(jobsFor(len(s.awake)), (*moving)(s))
 	s.follow()
 	s.doze()
 	return s.events, nil
@@ -99,13 +99,13 @@ func (s *Space) gather() error {
 			s.moveTo(b, b.memory.Last)
 		}
 	}
-	s.crew.Run(jobsFor(len(s.awake)), (*starting)(s))
+	s.pool.Run(jobsFor(len(s.awake)), (*starting)(s))
 	if err := s.findPairs(); err != nil {
 		return err
 	}
 	places := int(s.gatherLive())
 	s.solver.Contacts = slices.Grow(s.solver.Contacts[:0], places)[:places]
-	s.crew.Run(jobsFor(len(s.live)), (*touching)(s))
+	s.pool.Run(jobsFor(len(s.live)), (*touching)(s))
 	for _, live := range s.live {
 		if p := &s.pairs.at[live.pair]; live.stirs && s.contacts.at[p.contact].Manifolds > 0 {
 			s.stirSleeper(s.colliders.at[p.ends[0]].body)

@@ -7,18 +7,18 @@ import (
 	"github.com/molen-sim/molen/internal/state/fpenv"
 )
 
-// CrewJobs are Jobs that are told which thread runs them, from 0, to find scratch
+// PoolJobs are Jobs that are told which thread runs them, from 0, to find scratch
 // space by.
-type CrewJobs interface{ Do(job, thread int) }
+type PoolJobs interface{ Do(job, thread int) }
 
-// A Crew is for many short runs in a row, where Run would spend its time starting
-// threads. Its helpers live from Start to Stop, and spin between runs. The zero Crew
-// has one thread, and a Crew that has been used before allocates nothing.
-type Crew struct {
+// A Pool is for many short runs in a row, where Run would spend its time starting
+// threads. Its helpers live from Start to Stop, and spin between runs. The zero Pool
+// has one thread, and a Pool that has been used before allocates nothing.
+type Pool struct {
 	threads int
 	help    func() // made once, as a go statement with arguments allocates
 	queues  []queue
-	jobs    CrewJobs // read only by a thread that holds a job
+	jobs    PoolJobs // read only by a thread that holds a job
 	failure firstFailure
 
 	_        cacheLine
@@ -43,54 +43,54 @@ type queue struct {
 // spinsBeforeYield is some microseconds of waiting.
 const spinsBeforeYield = 1 << 13
 
-// Start brings the crew to that many threads, of which the caller's is one.
-func (c *Crew) Start(threads int) {
-	c.Stop()
-	c.threads = threads
+// Start brings the pool to that many threads, of which the caller's is one.
+func (p *Pool) Start(threads int) {
+	p.Stop()
+	p.threads = threads
 	if threads <= 1 {
 		return
 	}
-	if len(c.queues) != threads {
-		c.queues, c.help = make([]queue, threads), c.serve
+	if len(p.queues) != threads {
+		p.queues, p.help = make([]queue, threads), p.serve
 	}
-	c.stopping.Store(false)
-	c.joined.Store(0)
-	c.alive.Store(int32(threads - 1))
+	p.stopping.Store(false)
+	p.joined.Store(0)
+	p.alive.Store(int32(threads - 1))
 	for range threads - 1 {
-		go c.help() //dmath:allow jobs are independent, and the lowest failure wins
+		go p.help() //dmath:allow jobs are independent, and the lowest failure wins
 	}
 }
 
 // Stop ends the helpers, and waits for them.
-func (c *Crew) Stop() {
-	if c.threads > 1 {
-		c.stopping.Store(true)
-		c.runs.Add(1)
-		awaitZero(&c.alive)
-		c.jobs, c.failure.value = nil, nil
+func (p *Pool) Stop() {
+	if p.threads > 1 {
+		p.stopping.Store(true)
+		p.runs.Add(1)
+		awaitZero(&p.alive)
+		p.jobs, p.failure.value = nil, nil
 	}
-	c.threads = 0
+	p.threads = 0
 }
 
 // Run does the jobs from 0 up to n. If some panic, Run panics as the lowest of those
 // did, and the jobs after it may or may not have run.
-func (c *Crew) Run(n int, jobs CrewJobs) {
-	if c.threads <= 1 || n <= 1 {
+func (p *Pool) Run(n int, jobs PoolJobs) {
+	if p.threads <= 1 || n <= 1 {
 		for job := range n {
 			jobs.Do(job, 0)
 		}
 		return
 	}
-	c.jobs = jobs
-	c.left.Store(int32(n))
-	for i := range c.queues {
-		c.queues[i].span.Store(uint64(i*n/c.threads)<<32 | uint64((i+1)*n/c.threads))
+	p.jobs = jobs
+	p.left.Store(int32(n))
+	for i := range p.queues {
+		p.queues[i].span.Store(uint64(i*n/p.threads)<<32 | uint64((i+1)*n/p.threads))
 	}
-	c.runs.Add(1)
-	c.work(0)
-	awaitZero(&c.left)
-	if failure := c.failure.value; failure != nil {
-		c.failure.value = nil
+	p.runs.Add(1)
+	p.work(0)
+	awaitZero(&p.left)
+	if failure := p.failure.value; failure != nil {
+		p.failure.value = nil
 		panic(failure)
 	}
 }
@@ -103,18 +103,18 @@ func awaitZero(count *atomic.Int32) {
 	}
 }
 
-func (c *Crew) serve() {
-	defer c.alive.Add(-1)
-	thread := int(c.joined.Add(1))
+func (p *Pool) serve() {
+	defer p.alive.Add(-1)
+	thread := int(p.joined.Add(1))
 	// A thread that would round differently leaves its jobs to the others.
 	for fpenv.Check() == nil {
 		for yielded := false; !yielded; {
-			seen := c.runs.Load()
-			if c.stopping.Load() {
+			seen := p.runs.Load()
+			if p.stopping.Load() {
 				return
 			}
-			c.work(thread)
-			for spins := 0; c.runs.Load() == seen; spins++ {
+			p.work(thread)
+			for spins := 0; p.runs.Load() == seen; spins++ {
 				if spins >= spinsBeforeYield {
 					runtime.Gosched()
 					yielded = true // and so may be on another thread
@@ -124,18 +124,18 @@ func (c *Crew) serve() {
 	}
 }
 
-func (c *Crew) work(thread int) {
+func (p *Pool) work(thread int) {
 	taken := int32(0)
 	defer func() { // also if a job ends this goroutine
 		if taken > 0 {
-			c.left.Add(-taken)
+			p.left.Add(-taken)
 		}
 	}()
-	for i := range c.queues {
-		q := &c.queues[(thread+i)%len(c.queues)]
+	for i := range p.queues {
+		q := &p.queues[(thread+i)%len(p.queues)]
 		for job, ok := q.take(i == 0); ok; job, ok = q.take(i == 0) {
 			taken++
-			c.failure.try(job, func() { c.jobs.Do(job, thread) })
+			p.failure.try(job, func() { p.jobs.Do(job, thread) })
 		}
 	}
 }
