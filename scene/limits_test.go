@@ -60,8 +60,10 @@ func TestSmallFilesThatMultiplyAreRefused(t *testing.T) {
 		{typesOf(400, `"scripts": [{"id": "s%[1]d", "code": "1"}]`), "limit of 65536 scripts"},
 		{sceneOf(`"prefabs": {"p": {"components": {"c": {` + listOf(10_000, `"key%[1]d": 1`) + `}}}},
 			"entities": [` + listOf(10_000, `{"prefab": "p"}`) + `]`), "limit of 512 MiB"},
-		{sceneOf(`"commands": {"c": {"payload": {"properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": {` +
-			listOf(40, `"%[1]d": {"allOf": [{"$ref": "#/$defs/%[2]d"}, {"$ref": "#/$defs/%[2]d"}]}`) + `, "40": {}}}}}`), "limit of 10000 schemas"},
+		{sceneOf(`"entities": [{"components": {"c": {"a": 1}}}],
+			"components": {"c": {"description": "c", "examples": [{}], "schema": {"properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": {` +
+			listOf(40, `"%[1]d": {"allOf": [{"$ref": "#/$defs/%[2]d"}, {"$ref": "#/$defs/%[2]d"}]}`) + `, "40": {}}}}}`), "limit of 100200 checks"},
+		{sceneOf(`"commands": {"c": {"payload": {"properties": {` + listOf(40_000, `"%[1]d": true`) + `}}}}`), "more than the limit of 10000"},
 		{sceneOf(`"prefabs": {"p": {"components": {"c": {` + listOf(5000, `"key%[1]d": 1`) + `}}}},
 			"entities": [` + listOf(500, `{"prefab": "p", "components": {"c": {"key0": 2}}}`) + `]`), "limit of 2000000 inherited members"},
 		{bases, "limit of 64 bases"},

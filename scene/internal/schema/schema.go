@@ -3,11 +3,12 @@
 //
 // Scripts can read an error's text, so one value always draws one text:
 // issue.go orders what the library reports. pattern.go compiles the patterns,
-// expansion.go bounds the references, and work.go the checking of one value.
+// subschemas.go bounds a schema's size, and work.go the checking of one value.
 package schema
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ type Schema struct {
 // Compile reads a JSON Schema, of draft 2020-12 unless it names another. An
 // error is a *value.Error.
 func Compile(source value.Value) (*Schema, error) {
+	if n := possibleSubschemas(source); n > maxSubschemas {
+		return nil, &value.Error{Message: fmt.Sprintf("the schema has %d objects and booleans, more than the limit of %d", n, maxSubschemas)}
+	}
 	s := Schema{source: source}
 	c := jsonschema.NewCompiler()
 	c.DefaultDraft(jsonschema.Draft2020)
@@ -43,7 +47,7 @@ func Compile(source value.Value) (*Schema, error) {
 		s.compiled, err = c.Compile(location)
 	}
 	if err == nil {
-		s.subschemas, s.refers, err = checkExpansion(s.compiled)
+		s.subschemas, s.refers = reachable(s.compiled)
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		err = firstIssue(invalid.Err, source, value.Value{})

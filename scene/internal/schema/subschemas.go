@@ -1,42 +1,41 @@
 package schema
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/molen-sim/molen/value"
 )
 
-// maxApplied bounds the subschemas that one value meets. Each $ref may double
-// them, so that forty lines could ask for 2⁴⁰ checks.
-const maxApplied = 10_000
+// maxSubschemas bounds one schema. The library takes time to compile it that grows with
+// the square of their number.
+const maxSubschemas = 10_000
 
-// checkExpansion looks at every subschema that root can reach. It returns how many
-// there are, and whether any has a reference.
-func checkExpansion(root *jsonschema.Schema) (subschemas int, refers bool, err error) {
-	applied := map[*jsonschema.Schema]int{}
-	pending := []*jsonschema.Schema{root}
-	var count func(*jsonschema.Schema) int
-	count = func(s *jsonschema.Schema) int {
-		if s == nil || applied[s] > 0 {
-			return applied[s]
-		}
-		applied[s] = 1 // for a circle, which the library stops
-		refers = refers || s.Ref != nil || s.RecursiveRef != nil || s.DynamicRef != nil
-		total := 1
-		for _, other := range appendInPlace([]*jsonschema.Schema{s.Then, s.Else}, s) {
-			total = min(total+count(other), maxApplied+1)
-		}
-		applied[s], pending = total, append(pending, below(s)...)
-		return total
+// possibleSubschemas counts the objects and booleans in v, since a $ref can make a
+// subschema of any of them.
+func possibleSubschemas(v value.Value) (n int) {
+	if v.Kind() == value.KindObject || v.Kind() == value.KindBool {
+		n = 1
 	}
-	for i := 0; i < len(pending); i++ {
-		if count(pending[i]) > maxApplied {
-			return 0, false, fmt.Errorf("with its references followed, it applies more than the limit of %d schemas to one value", maxApplied)
+	for i := range v.Len() {
+		n += possibleSubschemas(v.At(i))
+	}
+	return n
+}
+
+// reachable returns how many subschemas root can reach, and whether any has a reference.
+func reachable(root *jsonschema.Schema) (subschemas int, refers bool) {
+	seen := map[*jsonschema.Schema]bool{}
+	for pending := []*jsonschema.Schema{root}; len(pending) > 0; pending = pending[1:] {
+		if s := pending[0]; s != nil && !seen[s] {
+			seen[s] = true
+			refers = refers || s.Ref != nil || s.RecursiveRef != nil || s.DynamicRef != nil
+			pending = append(appendInPlace(append(pending, s.Then, s.Else), s), below(s)...)
 		}
 	}
-	return len(applied), refers, nil
+	return len(seen), refers
 }
 
 // appendInPlace appends what s applies to the value that it is given, but for
