@@ -38,10 +38,10 @@ func (r row) String() string {
 
 // race times some functions in turn, round after round, and returns for each the
 // lower quartile of its times. A busy machine only ever adds time, and adds it to
-// all alike; the quartile, unlike the minimum, is no luckiest tick.
-func race(rounds int, contestants ...func()) []time.Duration {
+// all alike; the quartile, unlike the minimum, does not depend on one lucky run.
+func race(rounds int, candidates ...func()) []time.Duration {
 	var turns []turn
-	for _, run := range contestants {
+	for _, run := range candidates {
 		turns = append(turns, timed(1, run))
 	}
 	return takeTurns(rounds, turns...)
@@ -61,7 +61,7 @@ func timed(runs int, run func()) turn {
 	}
 }
 
-// takeTurns is race for contestants that keep their own time, as a peer does.
+// takeTurns is race for candidates that keep their own time, as a peer does.
 func takeTurns(rounds int, turns ...turn) []time.Duration {
 	times := make([][]time.Duration, len(turns))
 	for range rounds {

@@ -59,7 +59,7 @@ func flowField() []row {
 			panic(fmt.Sprintf("the way costs %v, and %v in the script", value.Number(ours), theirs))
 		}
 	})
-	return []row{{"A flow field of 128 × 128", ratio(t[0], t[1]), "× the speed of the same in a script", atLeast(50), brief(t[1]) + " against " + brief(t[0])}}
+	return []row{{"A flow field of 128 × 128", ratio(t[0], t[1]), "× the speed of the same in a script", atLeast(50), against(t[1], t[0])}}
 }
 
 // manyAgents has them as dense as the bodies of crowd, on their way across a map to 16 goals.

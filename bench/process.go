@@ -16,8 +16,7 @@ func wholeProcess() []row {
 	root := strings.TrimSpace(string(must.Get(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
 	dir := must.Get(os.MkdirTemp("", "molen-bench"))
 	defer func() { must.Do(os.RemoveAll(dir)) }()
-	molen := filepath.Join(dir, "molen.exe") // Windows needs the suffix, and others do not mind it
-	must.Get(exec.Command("go", "build", "-o", molen, filepath.Join(root, "cmd", "molen")).Output())
+	molen := buildCommand(dir, "cmd/molen")
 	node, noNode := exec.LookPath("node")
 
 	var rows []row
@@ -29,9 +28,15 @@ func wholeProcess() []row {
 			continue
 		}
 		t := race(30, ours, process(node, "-e", "0"))
-		rows = append(rows, row{work, ratio(t[0], t[1]), "× `node -e 0`", atMost(1), brief(t[0]) + " against " + brief(t[1])})
+		rows = append(rows, row{work, ratio(t[0], t[1]), "× `node -e 0`", atMost(1), against(t[0], t[1])})
 	}
 	return rows
+}
+
+func buildCommand(dir, pkg string) string {
+	program := filepath.Join(dir, filepath.Base(pkg)+".exe") // Windows needs the suffix, and others do not mind it
+	must.Get(exec.Command("go", "build", "-o", program, "github.com/molen-sim/molen/"+pkg).Output())
+	return program
 }
 
 // process runs a program without Node's settings: NODE_EXTRA_CA_CERTS alone can

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -45,12 +44,6 @@ func relayLoad() []row {
 		_ = relay.command.Wait()
 	}()
 	return append(relay.traffic(), relay.manyRooms(dir)...)
-}
-
-func buildCommand(dir, pkg string) string {
-	program := filepath.Join(dir, filepath.Base(pkg)+".exe")
-	must.Get(exec.Command("go", "build", "-o", program, "github.com/molen-sim/molen/"+pkg).Output())
-	return program
 }
 
 func startRelay(dir string) relayProcess {

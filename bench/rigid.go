@@ -107,9 +107,9 @@ func rigidSnapshot() []row {
 		step, timed(1, func() { must.Do(w.Snapshot(&s)) }), step, timed(1, func() { must.Do(w.Restore(&s)) }),
 		rapier.steps(1), rapier.timed("snapshot"), rapier.steps(1), rapier.timed("restore"))
 	return []row{
-		{taking, ratio(t[5], t[1]), "× Rapier's speed, as deterministic wasm", atLeast(10), brief(t[1]) + " against " + brief(t[5])},
-		{restoring, ratio(t[7], t[3]), "× Rapier's speed, as deterministic wasm", atLeast(10), brief(t[3]) + " against " + brief(t[7])},
-		{"The step after a restore", ratio(t[0], t[2]), "× another step", goal{}, brief(t[0]) + " against " + brief(t[2])},
+		{taking, ratio(t[5], t[1]), "× Rapier's speed, as deterministic wasm", atLeast(10), against(t[1], t[5])},
+		{restoring, ratio(t[7], t[3]), "× Rapier's speed, as deterministic wasm", atLeast(10), against(t[3], t[7])},
+		{"The step after a restore", ratio(t[0], t[2]), "× another step", goal{}, against(t[0], t[2])},
 	}
 }
 
@@ -137,5 +137,5 @@ func rigidSleep() []row {
 		turns = append(turns, turn)
 	}
 	t := race(40, turns...)
-	return []row{{"A step of 200 bodies awake and 20,000 asleep", ratio(t[0], t[1]), "× the 200 alone", atMost(2), brief(t[0]/stepsPerTurn) + " against " + brief(t[1]/stepsPerTurn)}}
+	return []row{{"A step of 200 bodies awake and 20,000 asleep", ratio(t[0], t[1]), "× the 200 alone", atMost(2), against(t[0]/stepsPerTurn, t[1]/stepsPerTurn)}}
 }

@@ -36,17 +36,15 @@ type shape func(n int) (work func() (pieces int))
 
 // perPiece prepares anew for each round, since most work uses its world up.
 func perPiece(title, piece string, n, rounds int, prepare shape) row {
-	var times [2][]time.Duration
-	for range rounds {
-		for i, size := range []int{n / 10, n} {
+	turnAt := func(size int) turn {
+		return func() time.Duration {
 			work, pieces := prepare(size), 0
-			took := race(1, func() { pieces = work() })[0]
-			times[i] = append(times[i], 1000*took/time.Duration(pieces))
+			took := timed(1, func() { pieces = work() })()
+			return 1000 * took / time.Duration(pieces)
 		}
 	}
-	slices.Sort(times[0])
-	slices.Sort(times[1])
-	small, large := times[0][rounds/4], times[1][rounds/4]
+	t := takeTurns(rounds, turnAt(n/10), turnAt(n))
+	small, large := t[0], t[1]
 	return row{
 		fmt.Sprintf("%s, from %d to %d", title, n/10, n), ratio(large, small), "× the time a " + piece, atMost(2),
 		brief(small/1000) + ", then " + brief(large/1000),

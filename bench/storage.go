@@ -146,11 +146,11 @@ func (a *archeMovers) move() {
 	}
 }
 
-// raceWarm is race with each contestant's own data in the caches.
-func raceWarm(rounds int, contestants ...func()) (times []time.Duration) {
+// raceWarm is race with each candidate's own data in the caches.
+func raceWarm(rounds int, candidates ...func()) (times []time.Duration) {
 	const runs = 5 // of which the last counts
 	var all []func()
-	for _, run := range contestants {
+	for _, run := range candidates {
 		all = append(all, slices.Repeat([]func(){run}, runs)...)
 	}
 	for t := range slices.Chunk(race(rounds, all...), runs) {

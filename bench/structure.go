@@ -33,15 +33,8 @@ func picker() func() []int {
 // againstArche races runs of steps so long that each includes a compaction.
 func againstArche(work string, ours, arche func()) []row {
 	const steps = 22
-	many := func(step func()) func() {
-		return func() {
-			for range steps {
-				step()
-			}
-		}
-	}
-	t := race(40, many(ours), many(arche))
-	detail := fmt.Sprintf("%s a pair; arche: %s", brief(t[0]/(steps*turnover)), brief(t[1]/(steps*turnover)))
+	t := takeTurns(40, timed(steps, ours), timed(steps, arche))
+	detail := fmt.Sprintf("%s a pair; arche: %s", brief(t[0]/turnover), brief(t[1]/turnover))
 	return []row{{work, ratio(t[0], t[1]), "× arche", atMost(2), detail}}
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
@@ -48,26 +47,22 @@ func wasmSpeed() []row {
 	must.Do(node.Start())
 	_, build := load("crowd")
 	w := must.Get(build(kernel.Match{}))
-	var native, inNode []time.Duration
 	var answer struct {
 		Nanoseconds time.Duration
 		Hash        string
 	}
-	for range rounds {
+	t := takeTurns(rounds, func() time.Duration {
 		must.Get(fmt.Fprintln(orders, ticks))
 		must.Do(answers.Decode(&answer))
-		native, inNode = append(native, timed(ticks, stepper(w))()), append(inNode, answer.Nanoseconds/ticks)
-	}
+		return answer.Nanoseconds / ticks
+	}, timed(ticks, stepper(w)))
 	must.Do(orders.Close())
 	must.Do(answers.Decode(&answer))
 	must.Do(node.Wait())
 	if answer.Hash != w.Hash() {
 		panic(fmt.Sprintf("crowd ends at %s in Node, and at %s here", answer.Hash, w.Hash()))
 	}
-	slices.Sort(native)
-	slices.Sort(inNode)
-	ours, theirs := native[rounds/4], inNode[rounds/4]
-	return []row{{work, ratio(theirs, ours), "× native", atMost(4), brief(theirs) + " against " + brief(ours)}}
+	return []row{{work, ratio(t[0], t[1]), "× native", atMost(4), against(t[0], t[1])}}
 }
 
 func wasmSize() []row {
