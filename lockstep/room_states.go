@@ -168,16 +168,12 @@ func (m *Member) deliver(data []byte) {
 }
 
 func (m *Member) sendState(need *stateNeed, data []byte) {
-	state := wire.State{Purpose: need.purpose, Tick: need.tick, Sum: need.donor.sum, Epoch: m.epoch, More: true}
+	state := wire.State{Purpose: need.purpose, Tick: need.tick, Sum: need.donor.sum, Epoch: m.epoch, Data: data}
 	if need.donor.member != nil {
 		state.From = need.donor.member.name
 	} else {
 		state.From, state.Sum = need.differing[0].member.name, need.differing[0].sum
 	}
-	for state.More {
-		n := min(len(data), wire.MaxPiece)
-		state.Data, data = data[:n], data[n:]
-		state.More = len(data) > 0
-		m.send(state)
-	}
+	m.out.AddState(state)
+	m.unsent = true
 }

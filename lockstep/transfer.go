@@ -56,12 +56,7 @@ func (s *Session) giveState(tick int64) {
 	if errors.Is(err, errUnrepeatable) && s.opts.OnReport != nil {
 		s.opts.OnReport(Report{Kind: Unrepeatable, Tick: tick - 1})
 	}
-	for data, more := encodeState(state), true; more; {
-		n := min(len(data), wire.MaxPiece)
-		more = n < len(data)
-		s.out.Add(wire.State{Purpose: wire.Answer, Tick: tick, More: more, Data: data[:n]})
-		data = data[n:]
-	}
+	s.out.AddState(wire.State{Purpose: wire.Answer, Tick: tick, Data: encodeState(state)})
 }
 
 // takeState takes a piece of another peer's state, and with the last one joins,

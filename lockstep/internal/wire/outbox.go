@@ -64,3 +64,14 @@ func (o *Outbox) sendFirst(n int) {
 	o.packet, o.expanded = append(o.packet[:0], o.packet[n:]...), 0
 	o.Send(packet)
 }
+
+// AddState adds a state in as many pieces as its data takes, and at least one.
+func (o *Outbox) AddState(state State) {
+	data := state.Data
+	for state.More = true; state.More; {
+		n := min(len(data), MaxPiece)
+		state.Data, data = data[:n], data[n:]
+		state.More = len(data) > 0
+		o.Add(state)
+	}
+}
