@@ -52,7 +52,7 @@ func Chromium(t testing.TB) context.Context {
 	ctx, stopClock := context.WithTimeout(context.Background(), patience)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	var found complaints
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(found.hear))
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(found.collect))
 	t.Cleanup(func() {
 		closeTab()
 		stopBrowser()
@@ -74,7 +74,7 @@ type complaints struct {
 	texts []string
 }
 
-func (c *complaints) hear(event any) {
+func (c *complaints) collect(event any) {
 	c.Lock()
 	defer c.Unlock()
 	switch e := event.(type) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/bridge/selftest"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -73,8 +74,7 @@ func (b *bridge) own(method, argument string) ([]byte, error) {
 	case "join":
 		return create(b, argument, newMatch)
 	case "selftest":
-		report := selftest.Run(nil)
-		return verdict(report.Agrees(), report.String()), nil
+		return json.Marshal(runSelftest())
 	case "replay":
 		return b.replay(argument)
 	}
@@ -111,15 +111,30 @@ func (b *bridge) replay(argument string) ([]byte, error) {
 	if err := decode(argument, &request); err != nil {
 		return nil, err
 	}
-	report, err := request.Files.bundle().Replay(request.Fixture, b.plugins...)
+	r, err := runReplay(request.Files.bundle(), request.Fixture, b.plugins)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", request.Fixture, err)
+		return nil, err
 	}
-	return verdict(report.Verdict == replay.Matched, report.String()), nil
+	return json.Marshal(r)
 }
 
-func verdict(ok bool, text string) []byte {
-	return value.Object(value.M("ok", value.Bool(ok)), value.M("text", value.String(text))).AppendJSON(nil)
+// A result is whether a command passed, and what the command line would print.
+type result struct {
+	OK   bool   `json:"ok"`
+	Text string `json:"text"`
+}
+
+func runSelftest() result {
+	report := selftest.Run(nil)
+	return result{report.Agrees(), report.String()}
+}
+
+func runReplay(files Bundle, fixture string, plugins []kernel.Plugin) (result, error) {
+	report, err := files.Replay(fixture, plugins...)
+	if err != nil {
+		return result{}, fmt.Errorf("%s: %w", document.Escape(fixture), err)
+	}
+	return result{report.Verdict == replay.Matched, report.String()}, nil
 }
 
 // decode refuses unknown members, which are most likely misspelt options.

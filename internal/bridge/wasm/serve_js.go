@@ -6,11 +6,8 @@ import (
 	"os"
 	"syscall/js"
 
-	"github.com/molen-sim/molen/internal/bridge/selftest"
-	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/replay"
 )
 
 // Serve never returns. It hands a bridge to molen.js, whose function for that is
@@ -27,8 +24,8 @@ func Serve(plugins ...kernel.Plugin) {
 	} else {
 		js.Global().Set("molen", map[string]any{
 			"version":  version.Number,
-			"selftest": export(runSelftest),
-			"replay":   export(func(args []js.Value) (bool, string, error) { return runReplay(args, plugins) }),
+			"selftest": export(func([]js.Value) (result, error) { return runSelftest(), nil }),
+			"replay":   export(func(args []js.Value) (result, error) { return replayArguments(args, plugins) }),
 		})
 	}
 	select {}
@@ -49,47 +46,31 @@ func connect(plugins []kernel.Plugin) js.Func {
 	})
 }
 
-func export(body func(args []js.Value) (ok bool, text string, err error)) js.Func {
+func export(body func(args []js.Value) (result, error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
-		ok, text, err := body(args)
+		r, err := body(args)
 		if err != nil {
-			text = fmt.Sprintln("✖", err)
+			r.Text = fmt.Sprintln("✖", err)
 		}
-		return map[string]any{"ok": ok, "text": text}
+		return map[string]any{"ok": r.OK, "text": r.Text}
 	})
 }
 
-func runSelftest([]js.Value) (bool, string, error) {
-	report := selftest.Run(nil)
-	return report.Agrees(), report.String(), nil
-}
-
-func runReplay(args []js.Value, plugins []kernel.Plugin) (bool, string, error) {
+func replayArguments(args []js.Value, plugins []kernel.Plugin) (result, error) {
 	if len(args) != 2 || args[0].Type() != js.TypeObject || args[1].Type() != js.TypeString {
-		return false, "", errors.New("molen.replay takes an object of files, and a fixture's path in it")
+		return result{}, errors.New("molen.replay takes an object of files, and a fixture's path in it")
 	}
-	bundle, err := bundleOf(args[0])
-	if err != nil {
-		return false, "", err
-	}
-	report, err := bundle.Replay(args[1].String(), plugins...)
-	if err != nil {
-		return false, "", fmt.Errorf("%s: %w", document.Escape(args[1].String()), err)
-	}
-	return report.Verdict == replay.Matched, report.String(), nil
-}
-
-func bundleOf(files js.Value) (Bundle, error) {
+	files := args[0]
 	bundle := Bundle{}
 	names := js.Global().Get("Object").Call("keys", files)
 	for i := range names.Length() {
 		name := names.Index(i).String()
 		data := files.Get(name)
 		if !data.InstanceOf(js.Global().Get("Uint8Array")) {
-			return nil, fmt.Errorf("the file %q is not a Uint8Array", name)
+			return result{}, fmt.Errorf("the file %q is not a Uint8Array", name)
 		}
 		bundle[name] = make([]byte, data.Length())
 		js.CopyBytesToGo(bundle[name], data)
 	}
-	return bundle, nil
+	return runReplay(bundle, args[1].String(), plugins)
 }

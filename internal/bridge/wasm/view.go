@@ -7,6 +7,7 @@ import (
 	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/internal/bridge/mouse"
 	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/scene"
@@ -15,6 +16,8 @@ import (
 
 // maxEvents bounds the events that wait to be read.
 const maxEvents = 100_000
+
+var keyShape = document.Object(document.Required("code", document.Text), document.Required("down", document.Bool))
 
 // A view is what a solo world and a match have in common: keys in, state out.
 type view struct {
@@ -42,11 +45,10 @@ func (v *view) call(w *kernel.World, method string, argument value.Value) ([]byt
 			value.M("pointerRules", mouse.Rules(v.scene.Input())),
 		).AppendJSON(nil), nil
 	case "key":
-		code, down := argument.Get("code"), argument.Get("down")
-		if code.Kind() != value.KindString || down.Kind() != value.KindBool {
-			return nil, errors.New(`key takes a code such as "KeyW", and true or false`)
+		if err := keyShape.Check(argument); err != nil {
+			return nil, fmt.Errorf(`key takes a code such as "KeyW", and true or false: %w`, err)
 		}
-		v.keys.Key(code.Text(), down.Bool())
+		v.keys.Key(argument.Get("code").Text(), argument.Get("down").Bool())
 		return nil, nil
 	case "point":
 		return nil, v.point(w, argument)
