@@ -38,7 +38,7 @@ const hour = 60 * 60 * 60
 
 func anHour() []row {
 	ctx, build := context.Background(), endlessPlatformer()
-	file := playForAnHour(build)
+	file := recordingOf(build, scrambledWin(hour))
 	open := func() *replay.Recording { return must.Get(replay.Open(bytes.NewReader(file), int64(len(file)))) }
 	var heap []float64
 	watch := replay.Options{Progress: func(done, _ int64) {
@@ -58,21 +58,27 @@ func anHour() []row {
 	}
 }
 
-// playForAnHour gives the commands of the recorded win, in a scrambled order.
-func playForAnHour(build replay.Build) []byte {
+// scrambledWin returns a function that plays the commands of the recorded win, in a scrambled order.
+func scrambledWin(ticks int64) func(*kernel.World) {
+	moves := must.Get(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
+	return func(w *kernel.World) {
+		for tick := range ticks {
+			if n := tick / 15; tick%15 == 0 {
+				c := moves[n*(n+1)/2%int64(len(moves))]
+				c.Seq, c.Tick = n, tick
+				must.Do(w.Step(c))
+			} else {
+				must.Do(w.Step())
+			}
+		}
+	}
+}
+
+func recordingOf(build replay.Build, play func(*kernel.World)) []byte {
 	var file bytes.Buffer
 	w := must.Get(build(kernel.Match{}))
 	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
-	moves := must.Get(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
-	for tick := range int64(hour) {
-		var handed []kernel.Command
-		if n := tick / 15; tick%15 == 0 {
-			c := moves[n*(n+1)/2%int64(len(moves))]
-			c.Seq, c.Tick = n, tick
-			handed = append(handed, c)
-		}
-		must.Do(w.Step(handed...))
-	}
+	play(w)
 	must.Do(recorder.Close())
 	return file.Bytes()
 }

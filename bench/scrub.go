@@ -8,33 +8,16 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/replay"
 )
 
 // scrubbing seeks all over a recording, from far away, to each distance from a snapshot.
 func scrubbing() []row {
 	const tenMinutes, distances, rounds = hour / 6, 64, 20
-	ctx, build := context.Background(), endlessPlatformer()
-	var file bytes.Buffer
-	w := must.Get(build(kernel.Match{}))
-	recorder := must.Get(replay.NewRecorder(&file, w, replay.RecordOptions{}))
-	moves := must.Get(replay.FixtureFromJSON(sampleJSON("win.replay.json"))).Commands
-	play := func(w *kernel.World) {
-		for tick := range int64(tenMinutes) {
-			if n := tick / 15; tick%15 == 0 {
-				c := moves[n*(n+1)/2%int64(len(moves))]
-				c.Seq, c.Tick = n, tick
-				must.Do(w.Step(c))
-			} else {
-				must.Do(w.Step())
-			}
-		}
-	}
-	play(w)
-	must.Do(recorder.Close())
+	ctx, build, play := context.Background(), endlessPlatformer(), scrambledWin(tenMinutes)
+	file := recordingOf(build, play)
 	step := race(4, func() { play(must.Get(build(kernel.Match{}))) })[0] / tenMinutes
 
-	recording := must.Get(playback.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	recording := must.Get(playback.Open(bytes.NewReader(file), int64(len(file))))
 	heap, began := liveHeap(), time.Now()
 	timeline := playback.NewSimulation(must.Get(recording.Inputs(ctx, build)))
 	must.Do(timeline.Index(ctx, nil))

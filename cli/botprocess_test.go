@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"os/exec"
@@ -10,6 +11,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/replay"
 )
 
 var platforms = flag.Bool("platforms", false, "also play a match between amd64, 386 and arm64 bots; needs linux/amd64 and qemu-aarch64")
@@ -145,6 +149,16 @@ func (r *relayProcess) bot(flags string) *process {
 	return startProcess(r.t, append([]string{"molen", "bot", duelScene, "--with", r.quick, "--relay", r.url, "--room", "duel"}, strings.Fields(flags)...)...)
 }
 
+func (r *relayProcess) hasRecordedATick() bool {
+	files, _ := filepath.Glob(filepath.Join(r.records, "*.mrec"))
+	if len(files) == 0 {
+		return false
+	}
+	data := must.Get(os.ReadFile(files[0]))
+	recording, err := replay.Open(bytes.NewReader(data), int64(len(data))) // fails until the header is written
+	return err == nil && recording.Summary().EndTick > 0
+}
+
 // replay replays the one recording.
 func (r *relayProcess) replay(flags ...string) *process {
 	r.t.Helper()
@@ -188,7 +202,7 @@ func TestAKilledBotRejoins(t *testing.T) {
 	r := startRelay(t)
 	survivor, victim := r.bot("--ticks 600 --seat p1"), r.bot("--ticks 600 --seat p2 --seed 2")
 	victim.prints("playing in room")
-	time.Sleep(200 * time.Millisecond)
+	r.await("a tick to be recorded", r.hasRecordedATick)
 	victim.kill()
 	again := r.bot("--ticks 600 --seat p2 --seed 3")
 	again.prints(`as p2 at tick [1-9]`)

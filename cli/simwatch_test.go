@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/cli"
+	"github.com/molen-sim/molen/internal/must"
 )
 
 // A watched is a running sim watch, and the folder of its game.
@@ -60,16 +61,9 @@ func watchBank(t *testing.T, assertions string) watched {
 
 func (w watched) path(name string) string { return filepath.Join(w.dir, name) }
 
-func (w watched) must(err error) {
-	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
-}
-
 func (w watched) save(name, text string) {
-	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
-	w.must(os.WriteFile(w.path(name), []byte(text), 0o644))
+	must.Do(os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
+	must.Do(os.WriteFile(w.path(name), []byte(text), 0o644))
 }
 
 // prints waits for output with all the parts, and returns what came until then.
@@ -106,7 +100,7 @@ func TestWatchRerunsForEachOfThreeSavesByRename(t *testing.T) {
 	w := watchBank(t, "")
 	for gold := 2; gold <= 4; gold++ {
 		w.save("mint.js.tmp", mint(gold))
-		w.must(os.Rename(w.path("mint.js.tmp"), w.path("mint.js")))
+		must.Do(os.Rename(w.path("mint.js.tmp"), w.path("mint.js")))
 		want := fmt.Sprintf(`✓ — tick 10, 0 events  [hash: CHANGED]
   first departs from the previous run at tick 4
   cause: tick 4, script "mint"
@@ -120,17 +114,17 @@ func TestWatchRerunsForEachOfThreeSavesByRename(t *testing.T) {
 	w.staysQuiet()
 }
 
-func TestWatchRerunsOnceForASaveThatTruncatesWaitsAndWrites(t *testing.T) {
+// Package watch shows, on a fake clock, that changes within the quiet time count as one.
+func TestWatchGivesAnEditorTimeToFinishASave(t *testing.T) {
 	w := watchBank(t, "")
+	w.save("scene.json.tmp", bank("mint.js"))
 	began := time.Now()
-	w.save("scene.json", "")
-	time.Sleep(20 * time.Millisecond)
-	w.save("scene.json", bank("mint.js"))
-	if time.Since(began) > 90*time.Millisecond {
-		t.Skip("the machine stalled, which made two saves of it")
-	}
+	must.Do(os.Rename(w.path("scene.json.tmp"), w.path("scene.json")))
 	if got := w.prints("]\n"); got != "✓ — tick 10, 0 events  [hash: unchanged]\n" {
 		t.Errorf("got:\n%s", got)
+	}
+	if waited := time.Since(began); waited < 90*time.Millisecond { // a slow machine only waits longer
+		t.Errorf("it ran again after only %v", waited)
 	}
 	w.staysQuiet()
 }
@@ -144,7 +138,7 @@ func TestWatchWaitsForAMissingFileAndForgetsAnOldOne(t *testing.T) {
 	w.save("mint.js", mint(6))
 	w.save("notes.txt", "")
 	w.staysQuiet()
-	w.must(os.RemoveAll(w.path("new")))
+	must.Do(os.RemoveAll(w.path("new")))
 	w.prints("/scripts/0/path")
 	w.save("new/deep/mint.js", mint(5))
 	w.prints("the hash is that of the last run that finished")

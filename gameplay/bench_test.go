@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -28,7 +29,7 @@ func crowd(b *testing.B, n int, components string) *game {
 	g, parsed := newGame(b, `{}`), value.MustParse(components)
 	for range n {
 		_, err := g.SpawnJSON(kernel.ID{}, parsed)
-		g.must(err)
+		must.Do(err)
 	}
 	return g
 }
@@ -37,12 +38,12 @@ func scheduled(b testing.TB, n int) *game {
 	g := newGame(b, `{}`)
 	for range n {
 		_, err := After(g.World, 1e9, "never", value.Value{})
-		g.must(err)
+		must.Do(err)
 	}
 	return g
 }
 
-func (g *game) step() { g.must(g.Step()) }
+func (g *game) step() { must.Do(g.Step()) }
 
 func BenchmarkAfter(b *testing.B) {
 	scaling(b, func(b *testing.B, n int) func() { return func() { scheduled(b, n) } })
@@ -75,7 +76,7 @@ func BenchmarkMachines(b *testing.B) {
 		ids := g.Select([]string{"fsm"}, nil)
 		return func() {
 			for _, id := range ids {
-				g.must(Expiries.Emit(g.World, Expiry{id}))
+				must.Do(Expiries.Emit(g.World, Expiry{id}))
 			}
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -18,13 +19,13 @@ func TestCancellingMatchesAScan(t *testing.T) {
 		switch i := r.IntN(max(len(want), 1)); {
 		case len(want) < 2*shortTimerList || r.IntN(2) == 0:
 			id, err := After(g.World, 1e6, "never", value.Value{})
-			g.must(err)
+			must.Do(err)
 			want = append(want, id)
 		case turn%500 < 2: // a repeated id, which spoils the order
 			Timers.Edit(g.World, host).Timers[i].ID, want[i] = want[0], want[0]
 			g.steps(turn % 2)
 		case turn%500 < 4: // an id that is made twice
-			g.must(TimerSequences.Set(g.World, host, TimerSequence{}))
+			must.Do(TimerSequences.Set(g.World, host, TimerSequence{}))
 		case turn%50 == 0:
 			g.steps(1)
 		default:
@@ -47,7 +48,7 @@ func TestCancellingMatchesAScan(t *testing.T) {
 func TestCancellingLeavesSnapshotsAlone(t *testing.T) {
 	g := scheduled(t, 50)
 	var saved kernel.Snapshot
-	g.must(g.Snapshot(&saved))
+	must.Do(g.Snapshot(&saved))
 	hash := g.Hash()
 	for range 2 {
 		CancelTimer(g.World, "t3_0")
@@ -55,7 +56,7 @@ func TestCancellingLeavesSnapshotsAlone(t *testing.T) {
 		if n := len(Timers.View(g.World, g.ID(timerHost)).Timers); n != 48 || g.Hash() == hash {
 			t.Errorf("%d timers are left", n)
 		}
-		if g.must(g.Restore(&saved)); g.Hash() != hash {
+		if must.Do(g.Restore(&saved)); g.Hash() != hash {
 			t.Error("the snapshot has changed")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -20,10 +21,10 @@ type game struct {
 func newGame(t testing.TB, entities string) *game {
 	w, err := kernel.New(kernel.Config{}, Plugin())
 	g := &game{World: w, t: t}
-	g.must(err)
+	must.Do(err)
 	for name, components := range value.MustParse(entities).Members() {
 		_, err := w.SpawnJSON(w.ID(name), components)
-		g.must(err)
+		must.Do(err)
 	}
 	return g
 }
@@ -39,17 +40,10 @@ func loggedGame(t testing.TB, entities string) *game {
 	return g
 }
 
-func (g *game) must(err error) {
-	if err != nil {
-		g.t.Helper()
-		g.t.Fatal(err)
-	}
-}
-
 func (g *game) steps(n int) {
 	g.t.Helper()
 	for range n {
-		g.must(g.Step())
+		must.Do(g.Step())
 	}
 }
 
@@ -73,7 +67,7 @@ func (g *game) call(verb, arguments string) (value.Value, error) {
 func (g *game) do(verb, arguments string) value.Value {
 	g.t.Helper()
 	result, err := g.call(verb, arguments)
-	g.must(err)
+	must.Do(err)
 	return result
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -52,7 +53,7 @@ func chain(t testing.TB, depth int) *game {
 			parent = g.ID("root")
 		}
 		_, err := g.SpawnAs(g.ID(fmt.Sprint("n", i)), Parents.With(Parent{ID: parent}), LocalTransforms.With(kernel.Transform{Pos: dmath.Vec3{1}}))
-		g.must(err)
+		must.Do(err)
 	}
 	return g
 }
@@ -118,14 +119,14 @@ func (g *game) changeAtRandom(r *rand.Rand) {
 	switch choice := r.IntN(10); {
 	case !g.Exists(id):
 		_, err := g.SpawnAs(id)
-		g.must(err)
+		must.Do(err)
 	case choice == 0:
 		g.Destroy(id)
 	case choice < 3:
-		g.must(kernel.Transforms.Set(g.World, id, pose))
+		must.Do(kernel.Transforms.Set(g.World, id, pose))
 	case choice < 5:
-		g.must(LocalTransforms.Set(g.World, id, pose))
+		must.Do(LocalTransforms.Set(g.World, id, pose))
 	default:
-		g.must(Parents.Set(g.World, id, Parent{pick(), kernel.Some(OrphanPolicy(r.IntN(2)))}))
+		must.Do(Parents.Set(g.World, id, Parent{pick(), kernel.Some(OrphanPolicy(r.IntN(2)))}))
 	}
 }

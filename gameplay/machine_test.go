@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -21,7 +22,7 @@ func TestEventReachesItsAddressee(t *testing.T) {
 		var got []string
 		StateChanges.On(g.World, func(c *StateChange) error { got = append(got, g.Name(c.Entity)); return nil })
 		for range 2 { // the second push fits a transition that leads nowhere new
-			g.must(g.Emit("push", value.MustParse(payload)))
+			must.Do(g.Emit("push", value.MustParse(payload)))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s moved %v, want %v", payload, got, want)
@@ -39,11 +40,11 @@ func TestMachinesAreReadLate(t *testing.T) {
 		return g.Patch(g.ID("b"), "fsm", value.M("state", value.String("stuck")))
 	})
 	defer stop()
-	g.must(g.AddSystem("push", func(*kernel.Tick) error {
+	must.Do(g.AddSystem("push", func(*kernel.Tick) error {
 		if _, err := g.SpawnJSON(g.ID("new"), value.MustParse(door)); err != nil {
 			return err
 		}
-		g.must(g.Emit("push", value.MustParse(`{"entity": "new"}`))) // not published yet
+		must.Do(g.Emit("push", value.MustParse(`{"entity": "new"}`))) // not published yet
 		return g.Emit("push", value.Value{})
 	}))
 	g.steps(1)
@@ -59,7 +60,7 @@ func TestCascadeLimit(t *testing.T) {
 		{"from": "x", "event": "fsm-transition", "to": "y"}, {"from": "y", "event": "fsm-transition", "to": "x"}]}}}`)
 	for range 2 {
 		g.log = nil
-		g.must(g.Emit("fsm-transition", value.Value{}))
+		must.Do(g.Emit("fsm-transition", value.Value{}))
 		if len(g.log) != 1+16+1 || g.log[0] != `0 fsm-error {"code":"cascade-limit","event":"fsm-transition"}` {
 			t.Errorf("got %q", g.log)
 		}
@@ -73,7 +74,7 @@ func TestIdleEventWakesAfterAnyChange(t *testing.T) {
 	push := func(want int) {
 		t.Helper()
 		for range 2 {
-			g.must(g.Emit("push", value.Value{}))
+			must.Do(g.Emit("push", value.Value{}))
 			g.steps(1)
 		}
 		if moves != want {
@@ -81,13 +82,13 @@ func TestIdleEventWakesAfterAnyChange(t *testing.T) {
 		}
 	}
 	var shut kernel.Snapshot
-	g.must(g.Snapshot(&shut))
+	must.Do(g.Snapshot(&shut))
 	push(1)
-	g.must(g.Restore(&shut))
+	must.Do(g.Restore(&shut))
 	push(2)
 	Machines.Edit(g.World, g.ID("a")).State = "shut"
 	push(3)
 	_, err := g.SpawnJSON(g.ID("b"), value.MustParse(door))
-	g.must(err)
+	must.Do(err)
 	push(4)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -23,16 +24,16 @@ func TestSystemOrder(t *testing.T) {
 
 func TestRollbackRepeatsEveryTick(t *testing.T) {
 	g := newGame(t, `{}`)
-	g.must(startProbe(g.World))
+	must.Do(startProbe(g.World))
 	snapshots, hashes := make([]kernel.Snapshot, probeTicks), make([]string, probeTicks)
 	for tick := range probeTicks {
-		g.must(g.Snapshot(&snapshots[tick]))
+		must.Do(g.Snapshot(&snapshots[tick]))
 		g.steps(1)
 		hashes[tick] = g.Hash()
 	}
 	g.want("ring", "parent", "undefined") // the arm expired, and took the hand with it
 	for _, from := range []int{3, 3, 11, 0, 9} {
-		g.must(g.Restore(&snapshots[from]))
+		must.Do(g.Restore(&snapshots[from]))
 		for tick := from; tick < probeTicks; tick++ {
 			if g.steps(1); g.Hash() != hashes[tick] {
 				t.Fatalf("after a restore to tick %d, tick %d differs", from, tick)
@@ -50,7 +51,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 			"timer": {"timers": [{"id": "t", "ticksLeft": 1, "event": "flip", "repeatEvery": 1, "payload": {}}]},
 			"fsm": {"state": "x", "transitions": [{"from": "x", "event": "flip", "to": "y"}, {"from": "y", "event": "flip", "to": "x"}]}},
 		"c": {"parent": {"id": "c"}}}`)
-	g.must(g.AddSystem("broadcast", func(*kernel.Tick) error { return g.Emit("flip", value.Value{}) }))
+	must.Do(g.AddSystem("broadcast", func(*kernel.Tick) error { return g.Emit("flip", value.Value{}) }))
 	g.steps(10_000) // Go fills its caches of type assertions at random, and that allocates
 	if n := testing.AllocsPerRun(1, func() { g.steps(20) }); n != 0 {
 		t.Errorf("20 steps allocate %v times", n)
@@ -61,7 +62,7 @@ func TestLifetime(t *testing.T) {
 	g := loggedGame(t, `{"a": {"lifetime": {"ticksLeft": -1}}, "b": {"lifetime": {"ticksLeft": 1}}, "c": {"lifetime": {"ticksLeft": 1.5}}}`)
 	g.when(Expiries.Name(), func() {
 		if g.Tick() == 0 {
-			g.must(Lifetimes.Set(g.World, g.ID("b"), Lifetime{9}))
+			must.Do(Lifetimes.Set(g.World, g.ID("b"), Lifetime{9}))
 			Lifetimes.Remove(g.World, g.ID("c")) // which the system's write cancels
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -68,12 +69,12 @@ func TestSchedulingDoesNotCopyTheList(t *testing.T) {
 	g := newGame(t, `{}`)
 	g.do("after", `5, "x"`)
 	var saved kernel.Snapshot
-	g.must(g.Snapshot(&saved))
+	must.Do(g.Snapshot(&saved))
 	moves := 0
 	for range 100_000 {
 		before := &Timers.View(g.World, g.ID(timerHost)).Timers[0]
 		_, err := After(g.World, 2, "x", value.Value{})
-		if g.must(err); before != &Timers.View(g.World, g.ID(timerHost)).Timers[0] {
+		if must.Do(err); before != &Timers.View(g.World, g.ID(timerHost)).Timers[0] {
 			moves++
 		}
 	}
@@ -82,6 +83,6 @@ func TestSchedulingDoesNotCopyTheList(t *testing.T) {
 	if g.steps(2); moves > 50 || fired != 100_000 {
 		t.Errorf("the list moved %d times, and %d timers fired", moves, fired)
 	}
-	g.must(g.Restore(&saved))
+	must.Do(g.Restore(&saved))
 	g.want("$timers", "timer", `{"timers":[{"id":"t0_0","ticksLeft":5,"event":"x"}]}`)
 }

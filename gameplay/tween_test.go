@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -53,7 +54,7 @@ func TestTweenPaths(t *testing.T) {
 				g.wantLog(`0 tween-error {"entity":"a","component":"data","code":"` + c.code + `"}`)
 				g.want("a", "tween", "undefined")
 			default:
-				g.must(err)
+				must.Do(err)
 				g.want("a", "data", c.data)
 			}
 		})
@@ -119,7 +120,7 @@ func TestPoseWritesMatchJSONWrites(t *testing.T) {
 func TestTweenCancelsRemovalOfItsTarget(t *testing.T) {
 	g := newGame(t, `{"a": {"transform": {}}, "b": {"transform": {}}}`)
 	for i, name := range []string{"a", "b"} {
-		g.must(StartTween(g.World, g.ID(name), Tween{Component: "transform", Path: "pos[0]", To: value.Number(2), Ticks: float64(i + 1)}))
+		must.Do(StartTween(g.World, g.ID(name), Tween{Component: "transform", Path: "pos[0]", To: value.Number(2), Ticks: float64(i + 1)}))
 	}
 	g.when(TweenCompletions.Name(), func() {
 		kernel.Transforms.Remove(g.World, g.ID("b"))

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -118,7 +119,7 @@ func TestAScriptWithNoCheckpointIsJoinedLateAndHealed(t *testing.T) {
 	s.reach(70)
 	w := odd.Session.World()
 	tick := w.Tick()
-	s.must(w.Patch(w.Find("p1"), "member", value.M("number", value.Int(9))))
+	must.Do(w.Patch(w.Find("p1"), "member", value.M("number", value.Int(9))))
 	s.reach(100)
 	s.enter("p4", nearPath, nil)
 	s.wantAlike()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -58,9 +59,9 @@ func (s *scenario) wantRight(peers ...*netsim.Peer) {
 	s.Helper()
 	s.until(s.net.Finished)
 	recording, err := s.net.Close()
-	s.must(err)
+	must.Do(err)
 	straight, err := netsim.RunStraight(recording, s.Build)
-	s.must(err)
+	must.Do(err)
 	for i, p := range peers {
 		if p.Err != nil || p.Session.Stats().Heals > 0 || p.Session.World().Hash() != straight.Hashes[s.End] {
 			s.Errorf("peer %d did not keep the state of the commands: error %v, %+v", i, p.Err, p.Session.Stats())

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -129,7 +130,7 @@ func TestNetworkIgnoresRaysCastBetweenTicks(t *testing.T) {
 	mouse.Between = func() {
 		if w := mouse.Session.World(); w != nil {
 			_, hit, err := physics.Raycast(w, dmath.Vec3{}, dmath.Vec3{1, 0, 0}, 10, physics.AllLayers)
-			s.must(err)
+			must.Do(err)
 			if hit && len(w.Select([]string{"body"}, []string{"collider"})) > 0 {
 				hits++
 			}

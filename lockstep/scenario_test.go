@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -46,7 +47,7 @@ func (s *scenario) enter(seat string, path netsim.Path, plan orders, changes ...
 	opts.Seat, opts.Spectator = seat, seat == ""
 	opts.OnInput = func(tick int64) {
 		for _, commandType := range plan[tick] {
-			s.must(p.Submit(commandType, value.Null()))
+			must.Do(p.Submit(commandType, value.Null()))
 		}
 	}
 	for _, change := range changes {
@@ -58,13 +59,6 @@ func (s *scenario) enter(seat string, path netsim.Path, plan orders, changes ...
 
 func building(build replay.Build) func(*lockstep.Options) {
 	return func(o *lockstep.Options) { o.Build = build }
-}
-
-func (s *scenario) must(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
 }
 
 func (s *scenario) until(done func() bool) {
@@ -84,7 +78,7 @@ func (s *scenario) verify() *netsim.Straight {
 	s.Helper()
 	s.until(s.net.Finished)
 	straight, err := s.net.Verify(s.Build)
-	s.must(err)
+	must.Do(err)
 	return straight
 }
 
@@ -93,11 +87,11 @@ func (s *scenario) wantAlike() {
 	s.Helper()
 	s.until(s.net.Finished)
 	recording, err := s.net.Close()
-	s.must(err)
+	must.Do(err)
 	straight, err := netsim.RunStraight(recording, s.Build)
-	s.must(err)
+	must.Do(err)
 	for i, p := range s.net.Peers {
-		s.must(p.Err)
+		must.Do(p.Err)
 		if p.Session.World().Hash() != straight.Hashes[s.End] {
 			s.Errorf("peer %d does not end on the straight run's hash", i)
 		}
@@ -125,7 +119,7 @@ func replayReport(ctx context.Context, r lockstep.Report, build replay.Build) (*
 func (s *scenario) wantBlame(p *netsim.Peer, kind lockstep.ReportKind, tick int64, field, wrong string) {
 	s.Helper()
 	report, err := s.judge(p, kind, tick)
-	s.must(err)
+	must.Do(err)
 	if report.Tick.Or(-1) != tick || !slices.Equal(report.Wrong, []string{wrong}) || report.Cause == nil || len(report.Cause.Fields) != 1 {
 		s.Fatalf("want tick %d, one field, and %s blamed; got\n%s", tick, wrong, report)
 	}
@@ -168,6 +162,6 @@ func (s *scenario) scripted(script string) replay.Build {
 		"scene.json": {Data: []byte(`{"format":"molen/scene@3","name":"club","scripts":[{"id":"tally","path":"tally.js"}]}`)},
 		"tally.js":   {Data: []byte(script)},
 	}, "scene.json", scene.Options{})
-	s.must(err)
+	must.Do(err)
 	return loaded.Build
 }

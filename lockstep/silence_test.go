@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
@@ -23,7 +24,7 @@ func (s *scenario) recorded() *replay.Recording {
 	s.Helper()
 	file := s.net.Recorded()
 	recording, err := replay.Open(bytes.NewReader(file), int64(len(file)))
-	s.must(err)
+	must.Do(err)
 	return recording
 }
 
@@ -58,11 +59,11 @@ func TestTheRecordingNamesADisputeThatCameToLightLate(t *testing.T) {
 	paused.Stall(8 * time.Second)
 	s.until(s.net.Finished)
 	data, err := s.net.Close()
-	s.must(err)
+	must.Do(err)
 	file, err := replay.Open(bytes.NewReader(data), int64(len(data)))
-	s.must(err)
+	must.Do(err)
 	report, err := file.Verify(t.Context(), s.Build, replay.Options{})
-	s.must(err)
+	must.Do(err)
 	if report.Verdict != replay.Disputed || report.Tick.Or(0) != 100 {
 		t.Errorf("want a dispute at tick 100, got %v", report)
 	}
@@ -193,9 +194,9 @@ func TestPlayersAreToldAtOnceIfTheMatchCannotBeReplayed(t *testing.T) {
 func (s *scenario) replayed() *replay.Report {
 	s.Helper()
 	_, err := s.net.Close()
-	s.must(err)
+	must.Do(err)
 	report, err := s.recorded().Verify(s.Context(), s.Build, replay.Options{})
-	s.must(err)
+	must.Do(err)
 	return report
 }
 
@@ -267,7 +268,7 @@ func TestARefereeJudgesATickInWhichAPlayerWasSilent(t *testing.T) {
 	paused.Stall(5 * time.Second)
 	straight := s.verify()
 	ruling, err := s.recorded().Referee(t.Context(), s.Build, replay.RefereeOptions{End: 120})
-	s.must(err)
+	must.Do(err)
 	if ruling.Checked != 120 || ruling.World.Hash() != straight.Hashes[120] {
 		t.Errorf("want the checked state of tick 120, got that of %d, checked to %d", ruling.World.Tick(), ruling.Checked)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/physics/vehicle"
@@ -37,13 +38,13 @@ func TestCheckFindsWhatWouldFaultAStep(t *testing.T) {
 		_, err = bare.SpawnJSON(kernel.ID{}, value.MustParse(`{"transform": {"pos": [0, 0, 0]}, "car": {"preset": "kart"}}`))
 	}
 	fixed, light := newGarage(t, 60, "kart", "fourWheel", ""), newGarage(t, 60, "kart", "fourWheel", "")
-	fixed.must(err)
-	fixed.must(vehicle.Check(fixed.World))
-	fixed.must(rigid.Bodies.Set(fixed.World, fixed.id, rigid.Body{Kind: rigid.Fixed}))
+	must.Do(err)
+	must.Do(vehicle.Check(fixed.World))
+	must.Do(rigid.Bodies.Set(fixed.World, fixed.id, rigid.Body{Kind: rigid.Fixed}))
 	light.run(0.1)
-	light.must(vehicle.Cars.Patch(light.World, light.id, func(c *vehicle.Car) { c.Mass = kernel.Some(0.0) }))
+	must.Do(vehicle.Cars.Patch(light.World, light.id, func(c *vehicle.Car) { c.Mass = kernel.Some(0.0) }))
 	both, heavy := newGarage(t, 60, "kart", "singleTrack", ""), newGarage(t, 60, "kart", "singleTrack", "")
-	both.must(both.Set(both.id, "plane", value.MustParse(`{"preset": "trainer"}`)))
+	must.Do(both.Set(both.id, "plane", value.MustParse(`{"preset": "trainer"}`)))
 	heavy.add("plane", `{"transform": {"pos": [0, 9, 0]}, "plane": {"preset": "trainer"}, "rigidbody": {"body": "dynamic"}}`)
 	for want, w := range map[string]*kernel.World{
 		"physics.engine": bare, "rigidbody.body": fixed.World, "mass": light.World,
@@ -78,7 +79,7 @@ func TestCheckRefusesAVehicleThatCouldNeverMove(t *testing.T) {
 		} {
 			g := newGarage(t, 60, "kart", "fourWheel", "")
 			g.add("hosted", `{"car": {"preset": "kart", "hosted": true}}`)
-			g.must(vehicle.Check(g.World))
+			must.Do(vehicle.Check(g.World))
 			g.add("stuck", "{"+kind+more+"}")
 			if err := vehicle.Check(g.World); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s%s gives %v, want %q", kind, more, err, want)
@@ -89,10 +90,10 @@ func TestCheckRefusesAVehicleThatCouldNeverMove(t *testing.T) {
 
 func TestACarsOwnColliderGetsItsMass(t *testing.T) {
 	g := newGarage(t, 30, "hatchback", "fourWheel", "")
-	g.must(g.Set(g.id, "collider3d", value.MustParse(`{"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.2, "hz": 1}, "offset": [0, 0.6, 0.2]}`)))
+	must.Do(g.Set(g.id, "collider3d", value.MustParse(`{"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.2, "hz": 1}, "offset": [0, 0.6, 0.2]}`)))
 	g.run(4)
 	body, _, err := rigid.BodyOf(g.World, g.id)
-	g.must(err)
+	must.Do(err)
 	if g.near("the mass", body.Mass, 1200, 1e-6); body.Linear.Dot(body.Linear) > 1e-6 {
 		t.Errorf("it does not settle: %+v", body.Velocity)
 	}
@@ -107,7 +108,7 @@ func TestARemovedCarStopsPushingItsBody(t *testing.T) {
 	if motion, _ := rigid.Motions.Get(g.World, g.id); motion.Linear.Dot(motion.Linear) > 0.01 {
 		t.Errorf("the wreck still moves at %v", motion.Linear)
 	}
-	g.must(g.Set(g.id, "force", value.MustParse(`{"linear": [1, 0, 0]}`)))
+	must.Do(g.Set(g.id, "force", value.MustParse(`{"linear": [1, 0, 0]}`)))
 	if g.tick(); !rigid.Forces.Has(g.World, g.id) {
 		t.Error("the game's own force was removed")
 	}
@@ -130,7 +131,7 @@ func TestCarVerbs(t *testing.T) {
 		for _, verb := range g.Verbs() {
 			if verb.Name() == "vehicle."+name {
 				result, err := verb.Call(g.World, values)
-				g.must(err)
+				must.Do(err)
 				return result
 			}
 		}

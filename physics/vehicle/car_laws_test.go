@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/vehicle"
@@ -61,7 +62,7 @@ func TestSurfacesScaleTheGrip(t *testing.T) {
 		g.near("the distance on the newest patch", g.brakingDistance(0), 900/carGravity, 0.02)
 	}
 	g := newGarage(t, 60, "hatchback", "fourWheel", locked)
-	g.must(vehicle.Surfaces.Set(g.World, g.ID("floor"), vehicle.Surface{Grip: kernel.Some(0.5)}))
+	must.Do(vehicle.Surfaces.Set(g.World, g.ID("floor"), vehicle.Surface{Grip: kernel.Some(0.5)}))
 	g.near("the distance on a collider", g.brakingDistance(0), 900/carGravity, 0.02)
 }
 
@@ -156,7 +157,7 @@ func TestAParkedCarStaysOnASlope(t *testing.T) {
 	park := func(t *testing.T, rate int, preset, model string, yaw, seconds float64, input string) {
 		g := newGarage(t, rate, preset, model, "", terrain.Plugin())
 		g.add("hill", `{"transform": {"pos": [0, 0, 0]}, "collider3d": {"shape": {"type": "heightfield", "ref": "scene"}}}`)
-		g.must(vehicle.Reset(g.World, g.id, vehicle.Place{Pos: dmath.Vec3{50, 5.1, 30}, Yaw: kernel.Some(yaw)}))
+		must.Do(vehicle.Reset(g.World, g.id, vehicle.Place{Pos: dmath.Vec3{50, 5.1, 30}, Yaw: kernel.Some(yaw)}))
 		g.input("%s", input)
 		g.run(3) // it lands, and leans on its springs
 		from := g.pos()

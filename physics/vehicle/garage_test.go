@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -33,11 +34,11 @@ func newGarage(t testing.TB, rate int, preset, model, more string, plugins ...ke
 	plugins = append([]kernel.Plugin{gameplay.Plugin(), physics.Plugin(), rigid.Plugin(rigid.Options{}), vehicle.Plugin()}, plugins...)
 	w, err := kernel.New(kernel.Config{TickRate: rate}, plugins...)
 	g := &garage{World: w, t: t}
-	g.must(err)
+	must.Do(err)
 	g.add("floor", `{"transform": {"pos": [0, -1, 0]}, "collider3d": {"shape": {"type": "cuboid", "hx": 50000, "hy": 1, "hz": 50000}}}`)
 	g.id = g.add("car", fmt.Sprintf(`{"transform": {"pos": [0, 0, 0]}, "car": {"preset": %q, "model": %q %s}}`, preset, model, more))
 	g.def, err = vehicle.Cars.View(w, g.id).Complete()
-	g.must(err)
+	must.Do(err)
 	if g.def.Hosted.Or(false) {
 		g.host = g.moveChassis
 	}
@@ -52,27 +53,20 @@ func eachCar(t *testing.T, test func(t *testing.T, preset, model string)) {
 	}
 }
 
-func (g *garage) must(err error) {
-	g.t.Helper()
-	if err != nil {
-		g.t.Fatal(err)
-	}
-}
-
 func (g *garage) add(name, components string) kernel.ID {
 	g.t.Helper()
 	id, err := g.SpawnJSON(g.ID(name), value.MustParse(components))
-	g.must(err)
+	must.Do(err)
 	return id
 }
 
 func (g *garage) input(format string, args ...any) {
 	g.t.Helper()
-	g.must(g.Set(g.id, "carInput", value.MustParse("{"+fmt.Sprintf(format, args...)+"}")))
+	must.Do(g.Set(g.id, "carInput", value.MustParse("{"+fmt.Sprintf(format, args...)+"}")))
 }
 
 func (g *garage) start(speed float64) {
-	g.must(vehicle.Reset(g.World, g.id, vehicle.Place{Speed: kernel.Some(speed)}))
+	must.Do(vehicle.Reset(g.World, g.id, vehicle.Place{Speed: kernel.Some(speed)}))
 	if g.host != nil {
 		g.touch(g.state().Linear, dmath.Vec3{})
 	}
@@ -134,18 +128,18 @@ func (g *garage) moveChassis() {
 	center := at.Pos.Add(rot.Rotate(up)).Add(linear.Add(was.Linear).Scale(dt / 2))
 	half := angular.Add(was.Angular).Scale(dt / 4)
 	rot = dmath.Quat{half[0], half[1], half[2], 1}.Mul(rot).Unit()
-	g.must(kernel.Transforms.Set(g.World, g.id, kernel.Transform{Pos: center.Sub(rot.Rotate(up)), Rot: kernel.Some(rot)}))
+	must.Do(kernel.Transforms.Set(g.World, g.id, kernel.Transform{Pos: center.Sub(rot.Rotate(up)), Rot: kernel.Some(rot)}))
 	g.touch(linear, angular)
 }
 
 func (g *garage) touch(linear, angular dmath.Vec3) {
 	rays, err := vehicle.WheelRays(g.World, g.id, nil)
-	g.must(err)
+	must.Do(err)
 	contacts := vehicle.Contacts{Linear: linear, Angular: angular}
 	for i, ray := range rays {
 		if distance := -ray.Origin[1] / ray.Dir[1]; distance >= 0 && distance <= ray.MaxDist {
 			contacts.Wheels[i].Distance = kernel.Some(distance)
 		}
 	}
-	g.must(vehicle.CarContacts.Set(g.World, g.id, contacts))
+	must.Do(vehicle.CarContacts.Set(g.World, g.id, contacts))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -16,7 +17,7 @@ func underGravity(t *testing.T, y float64, components string) *garage {
 	engine := rigid.Plugin(rigid.Options{Gravity: kernel.Some(dmath.Vec3{0, y, 0})})
 	w, err := kernel.New(kernel.Config{TickRate: 60}, gameplay.Plugin(), physics.Plugin(), engine, vehicle.Plugin())
 	g := &garage{World: w, t: t}
-	g.must(err)
+	must.Do(err)
 	g.add("floor", `{"transform": {"pos": [0, -1, 0]}, "collider3d": {"shape": {"type": "cuboid", "hx": 50, "hy": 1, "hz": 50}}}`)
 	g.id = g.add("it", components)
 	return g

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/vehicle"
 	"github.com/molen-sim/molen/value"
@@ -35,7 +36,7 @@ func TestPlaneErrorsNameTheField(t *testing.T) {
 
 func TestPlaneRefusesADynamicBody(t *testing.T) {
 	s := newSortie(t, 30, trainerPlane, 100, 40, levelRunway)
-	s.must(s.w.Set(s.id, "rigidbody", value.MustParse(`{"body": "dynamic"}`)))
+	must.Do(s.w.Set(s.id, "rigidbody", value.MustParse(`{"body": "dynamic"}`)))
 	if err := s.w.Step(); err == nil || !strings.Contains(err.Error(), "kinematicPosition") {
 		t.Errorf("got %v", err)
 	}
@@ -61,7 +62,7 @@ func TestPlaneOfAnyValidShapeIsStable(t *testing.T) {
 		tried++
 		parked, flying := newSortie(t, 30, trainerPlane, gear, 0), newSortie(t, 30, trainerPlane, 5000, 60)
 		for _, s := range []*sortie{parked, flying} {
-			s.must(vehicle.Planes.Set(s.w, s.id, plane))
+			must.Do(vehicle.Planes.Set(s.w, s.id, plane))
 		}
 		parked.hold(`{"brake": 1}`, 8)
 		if parked.speed() > 1e-3 || parked.state().Wheels != 3 {
@@ -69,7 +70,7 @@ func TestPlaneOfAnyValidShapeIsStable(t *testing.T) {
 		}
 		for range 8 {
 			stick := func() kernel.Opt[float64] { return kernel.Some(2*r.Float64() - 1) }
-			flying.must(vehicle.PlaneInputs.Set(flying.w, flying.id, vehicle.PlaneInput{Pitch: stick(), Roll: stick(), Yaw: stick()}))
+			must.Do(vehicle.PlaneInputs.Set(flying.w, flying.id, vehicle.PlaneInput{Pitch: stick(), Roll: stick(), Yaw: stick()}))
 			flying.hold("", 1)
 			if head := flying.pos()[1] + flying.speed()*flying.speed()/(2*9.81); !dmath.IsFinite(head) || head > 5000+60*60/(2*9.81) {
 				t.Fatalf("%+v gains energy: %+v", plane, flying.state())

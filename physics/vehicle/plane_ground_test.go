@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -109,10 +110,10 @@ func TestPlaneMeetsTerrain(t *testing.T) {
 	ramp.SetGray16(1, 1, color.White)
 	var file bytes.Buffer
 	parked, flying := newSortie(t, 30, trainerPlane, 51.2, 0), newSortie(t, 30, assistedPlane, 70, 100)
-	parked.must(png.Encode(&file, ramp))
+	must.Do(png.Encode(&file, ramp))
 	layout := physics.TerrainLayout{Origin: [2]float64{-500, -500}, ChunkSize: 1000, GridSize: [2]float64{1, 1}, MaxHeight: 100}
 	terrain, err := physics.NewTerrain(layout, file.Bytes())
-	parked.must(err)
+	must.Do(err)
 	// The one in level flight hits with its nose wheel, under which the slope is 0.2 higher.
 	for s, height := range map[*sortie]float64{parked: 1.15, flying: 1.4} {
 		kernel.Provide(s.w, terrain)
@@ -127,8 +128,8 @@ func TestPlaneMeetsTerrain(t *testing.T) {
 func TestPlaneWithAKinematicBodyTripsSensors(t *testing.T) {
 	const gate = `{"transform": {"pos": [0, 50, 60]}, "collider3d": {"sensor": true, "shape": {"type": "ball", "radius": 8}}}`
 	s := newSortie(t, 60, assistedPlane, 50, 40, gate)
-	s.must(s.w.Set(s.id, "rigidbody", value.MustParse(`{"body": "kinematicPosition"}`)))
-	s.must(s.w.Set(s.id, "collider3d", value.MustParse(`{"shape": {"type": "ball", "radius": 1}}`)))
+	must.Do(s.w.Set(s.id, "rigidbody", value.MustParse(`{"body": "kinematicPosition"}`)))
+	must.Do(s.w.Set(s.id, "collider3d", value.MustParse(`{"shape": {"type": "ball", "radius": 1}}`)))
 	trips := 0
 	rigid.Collisions.On(s.w, func(*rigid.Collision) error { trips++; return nil })
 	s.hold("", 3)

@@ -3,6 +3,7 @@ package vehicle_test
 import (
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/vehicle"
 )
@@ -29,7 +30,7 @@ func TestPlaneContinuesExactlyAfterARestore(t *testing.T) {
 			}
 			reach := func(wind string) *sortie {
 				s := build(wind)
-				for s.hold(m.input, 0); !m.reached(s.state()); s.must(s.w.Step()) {
+				for s.hold(m.input, 0); !m.reached(s.state()); must.Do(s.w.Step()) {
 					if s.w.Tick() > 600 {
 						t.Fatal("the moment never came")
 					}
@@ -50,14 +51,14 @@ func TestPlaneContinuesExactlyAfterARestore(t *testing.T) {
 
 func checkSortieWorldRestores(t *testing.T, s, fresh *sortie) {
 	var snapshot kernel.Snapshot
-	s.must(s.w.Snapshot(&snapshot))
+	must.Do(s.w.Snapshot(&snapshot))
 	saved, err := s.w.Save()
-	s.must(err)
+	must.Do(err)
 	s.hold("", 4)
 	want := s.w.Hash()
 
-	s.must(s.w.Restore(&snapshot))
-	s.must(fresh.w.Load(saved))
+	must.Do(s.w.Restore(&snapshot))
+	must.Do(fresh.w.Load(saved))
 	for how, again := range map[string]*sortie{"a restore": s, "a load": fresh} {
 		if again.hold("", 4); again.w.Hash() != want {
 			t.Errorf("after %s the hash is %s, want %s", how, again.w.Hash(), want)
@@ -67,9 +68,9 @@ func checkSortieWorldRestores(t *testing.T, s, fresh *sortie) {
 
 func checkSortieVehicleRestores(t *testing.T, s, other *sortie) {
 	data, err := vehicle.Snapshot(s.w, s.id)
-	s.must(err)
+	must.Do(err)
 	other.hold(`{"throttle": 1, "roll": -1}`, 0.5)
-	s.must(vehicle.Restore(other.w, other.id, data))
+	must.Do(vehicle.Restore(other.w, other.id, data))
 	from := s.pos()
 	s.hold("", 4)
 	other.hold("", 4)

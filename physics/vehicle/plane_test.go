@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
@@ -31,26 +32,19 @@ func newSortie(t *testing.T, rate int, plane string, height, speed float64, coll
 	}
 	w, err := kernel.New(kernel.Config{TickRate: rate}, append(plugins, vehicle.Plugin())...)
 	s := &sortie{T: t, w: w}
-	s.must(err)
+	must.Do(err)
 	s.id = s.spawn(`{"transform": {"pos": [0, 0, 0]}, "plane": ` + plane + `}`)
-	s.must(vehicle.Reset(w, s.id, vehicle.Place{Pos: dmath.Vec3{0, height, 0}, Speed: kernel.Some(speed)}))
+	must.Do(vehicle.Reset(w, s.id, vehicle.Place{Pos: dmath.Vec3{0, height, 0}, Speed: kernel.Some(speed)}))
 	for _, c := range colliders {
 		s.spawn(c)
 	}
 	return s
 }
 
-func (s *sortie) must(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-}
-
 func (s *sortie) spawn(components string) kernel.ID {
 	s.Helper()
 	id, err := s.w.SpawnJSON(kernel.ID{}, value.MustParse(components))
-	s.must(err)
+	must.Do(err)
 	return id
 }
 
@@ -58,10 +52,10 @@ func (s *sortie) spawn(components string) kernel.ID {
 func (s *sortie) hold(input string, seconds float64) {
 	s.Helper()
 	if input != "" {
-		s.must(s.w.Set(s.id, "planeInput", value.MustParse(input)))
+		must.Do(s.w.Set(s.id, "planeInput", value.MustParse(input)))
 	}
 	for range int(math.Round(seconds * float64(s.w.TickRate()))) {
-		s.must(s.w.Step())
+		must.Do(s.w.Step())
 	}
 }
 
@@ -96,8 +90,8 @@ func TestPlaneStallSpeed(t *testing.T) {
 			want := math.Sqrt(2 * c.mass * 9.81 / (1.225 * c.area * c.maxLift))
 			s := newSortie(t, rate, c.plane, 3000, 1.2*want)
 			for pitch := 0.2; pitch < 1 && s.state().Stall == 0; pitch += 0.004 / float64(rate) {
-				s.must(vehicle.PlaneInputs.Set(s.w, s.id, vehicle.PlaneInput{Pitch: kernel.Some(pitch), Flaps: kernel.Some(c.flaps)}))
-				s.must(s.w.Step())
+				must.Do(vehicle.PlaneInputs.Set(s.w, s.id, vehicle.PlaneInput{Pitch: kernel.Some(pitch), Flaps: kernel.Some(c.flaps)}))
+				must.Do(s.w.Step())
 			}
 			s.near("the stall speed", s.state().Airspeed, want, 0.015*want)
 			if s.state().Stall == 0 {
@@ -119,7 +113,7 @@ func TestPlaneBestGlideRatio(t *testing.T) {
 		} {
 			s := newSortie(t, rate, trainerPlane, 3000, c.speed)
 			trim := (math.Sqrt(math.Pi*c.e*c.aspect*c.drag) - c.cl0) / c.dl
-			s.must(vehicle.Planes.Set(s.w, s.id, vehicle.Plane{Preset: c.preset, Trim: kernel.Some(trim)}))
+			must.Do(vehicle.Planes.Set(s.w, s.id, vehicle.Plane{Preset: c.preset, Trim: kernel.Some(trim)}))
 			s.hold(`{"gear": false}`, 120)
 			from := s.pos()
 			s.hold("", 60)

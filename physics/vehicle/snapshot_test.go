@@ -10,19 +10,20 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/vehicle"
 )
 
 func (g *garage) hash() string {
 	hash, err := vehicle.Hash(g.World, g.id)
-	g.must(err)
+	must.Do(err)
 	return hash
 }
 
 func (g *garage) snapshot() []byte {
 	data, err := vehicle.Snapshot(g.World, g.id)
-	g.must(err)
+	must.Do(err)
 	return data
 }
 
@@ -64,25 +65,25 @@ func continuesExactly(t *testing.T, build func() *garage, reach func(*garage)) {
 	g.start(18)
 	reach(g)
 	var memory kernel.Snapshot
-	g.must(g.Snapshot(&memory))
+	must.Do(g.Snapshot(&memory))
 	saved, err := g.Save()
-	g.must(err)
+	must.Do(err)
 	alone := g.snapshot()
 	chassis, hosted := vehicle.CarContacts.Get(g.World, g.id)
 	wantCar, wantWorld := g.onward()
 
-	g.must(g.Restore(&memory))
+	must.Do(g.Restore(&memory))
 	loaded := build()
-	g.must(loaded.Load(saved))
+	must.Do(loaded.Load(saved))
 	for how, again := range map[string]*garage{"a rollback": g, "a load": loaded} {
 		if _, world := again.onward(); world != wantWorld {
 			t.Errorf("after %s the world differs", how)
 		}
 	}
 	for how, again := range map[string]*garage{"its own world": g, "a new world": build()} {
-		g.must(vehicle.Restore(again.World, again.id, alone))
+		must.Do(vehicle.Restore(again.World, again.id, alone))
 		if hosted { // a host restores its own physics
-			g.must(vehicle.CarContacts.Set(again.World, again.id, chassis))
+			must.Do(vehicle.CarContacts.Set(again.World, again.id, chassis))
 		}
 		if car, _ := again.onward(); car != wantCar {
 			t.Errorf("restored alone in %s, the car differs", how)
@@ -97,7 +98,7 @@ func TestASnapshotLeavesTheRestAlone(t *testing.T) {
 	g.input(`"throttle": 1`)
 	g.run(1)
 	moved, fallen := g.hash(), g.Components(ball).String()
-	g.must(vehicle.Restore(g.World, g.id, fresh))
+	must.Do(vehicle.Restore(g.World, g.id, fresh))
 	if moved == before || g.hash() != before || g.Components(ball).String() != fallen || g.Tick() != 60 {
 		t.Errorf("the hash went from %s to %s and back to %s; the ball is %v", before, moved, g.hash(), g.Components(ball))
 	}
@@ -136,13 +137,13 @@ func TestAnAircraftResetsAndRestores(t *testing.T) {
 	g := newGarage(t, 60, "kart", "singleTrack", "")
 	car := g.snapshot()
 	g.id = g.add("plane", `{"transform": {"pos": [0, 0, 0]}, "plane": {"preset": "trainer"}}`)
-	g.must(vehicle.Reset(g.World, g.id, vehicle.Place{Pos: dmath.Vec3{0, 200, 0}, Speed: kernel.Some(40.0)}))
-	g.must(vehicle.PlaneInputs.Set(g.World, g.id, vehicle.PlaneInput{Roll: kernel.Some(0.5), Throttle: kernel.Some(1.0)}))
+	must.Do(vehicle.Reset(g.World, g.id, vehicle.Place{Pos: dmath.Vec3{0, 200, 0}, Speed: kernel.Some(40.0)}))
+	must.Do(vehicle.PlaneInputs.Set(g.World, g.id, vehicle.PlaneInput{Roll: kernel.Some(0.5), Throttle: kernel.Some(1.0)}))
 	g.run(0.2)
 	data := g.snapshot()
 	g.run(1)
 	want := g.hash()
-	g.must(vehicle.Restore(g.World, g.id, data))
+	must.Do(vehicle.Restore(g.World, g.id, data))
 	if g.run(1); g.hash() != want || g.pos()[2] < 40 || vehicle.Restore(g.World, g.id, car) == nil {
 		t.Errorf("the aircraft is at %v, and differs or took a car's snapshot", g.pos())
 	}
@@ -154,8 +155,8 @@ func TestResetForgetsThePast(t *testing.T) {
 		used.start(18)
 		carMoments["mid-slide"](used)
 		for _, place := range []vehicle.Place{{Yaw: kernel.Some(math.Pi / 2)}, {Dir: kernel.Some(dmath.Vec3{3, 0, 0})}} {
-			used.must(vehicle.Reset(used.World, used.id, place))
-			used.must(vehicle.Reset(fresh.World, fresh.id, place))
+			must.Do(vehicle.Reset(used.World, used.id, place))
+			must.Do(vehicle.Reset(fresh.World, fresh.id, place))
 			used.near("the nose along X", used.axis(dmath.Vec3{0, 0, 1})[0], 1, 1e-12)
 			got, _ := used.onward()
 			if want, _ := fresh.onward(); got != want {

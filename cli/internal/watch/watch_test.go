@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -99,4 +100,24 @@ func TestLostEventsCountAsAChange(t *testing.T) {
 	if err := wait(t, s, 10*time.Second); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestChangesWithinTheQuietTimeCountAsOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const quiet, pause, changes = 100 * time.Millisecond, 60 * time.Millisecond, 3
+		s := &Set{changed: make(chan struct{}, 1), pollEvery: time.Second}
+		go func() {
+			for range changes {
+				time.Sleep(pause)
+				s.changed <- struct{}{}
+			}
+		}()
+		began := time.Now()
+		if err := s.Wait(t.Context(), quiet); err != nil || time.Since(began) != changes*pause+quiet {
+			t.Errorf("got %v after %v", err, time.Since(began))
+		}
+		if err := wait(t, s, time.Minute); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("a second wait gave %v", err)
+		}
+	})
 }
