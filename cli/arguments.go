@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -102,4 +103,17 @@ func require(c *cobra.Command, rule cobra.PositionalArgs) {
 		rule = cobra.MatchAll(c.Args, rule)
 	}
 	c.Args = rule
+}
+
+// optional returns a command's optional argument, or "".
+func optional(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+func isMissing(file string) bool {
+	_, err := os.Stat(file)
+	return err != nil
 }

@@ -7,19 +7,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/internal/atomicfile"
-	"github.com/molen-sim/molen/scene"
-	"github.com/molen-sim/molen/value"
 )
 
-func (s *session) bundle() *cobra.Command {
+func bundleCommand(s *session) *cobra.Command {
 	var out string
 	c := &cobra.Command{
 		Use:   "bundle SCENE --out DIR",
@@ -29,7 +25,7 @@ func (s *session) bundle() *cobra.Command {
 			"the one that a recording was made with.",
 		Example: `  molen bundle scene.json --out releases
   molen replay run.mrec --bundles releases`,
-		RunE: work(func(_ context.Context, args []string) error { return s.writeBundle(args[0], out) }),
+		RunE: work(func(_ context.Context, args []string) error { return writeBundle(s, args[0], out) }),
 	}
 	takes(c, 1, 1, sceneExtensions...)
 	outDirFlag(c, &out)
@@ -38,12 +34,12 @@ func (s *session) bundle() *cobra.Command {
 	return c
 }
 
-func (s *session) writeBundle(argument, folder string) error {
-	v, file, opts, err := s.openScene(argument)
+func writeBundle(s *session, argument, folder string) error {
+	source, err := s.opener.Source(argument)
 	if err != nil {
 		return err
 	}
-	b, err := bundle.Pack(v, projectFolder(v, file, opts), file, opts)
+	b, err := bundle.Pack(source.Volume, source.Root(), source.File, source.Options)
 	if err != nil {
 		return err
 	}
@@ -51,7 +47,7 @@ func (s *session) writeBundle(argument, folder string) error {
 	if err != nil {
 		return err
 	}
-	file = filepath.Join(folder, b.FileName())
+	file := filepath.Join(folder, b.FileName())
 	if err := checkUnreleased(file, data); err != nil {
 		return err
 	}
@@ -74,44 +70,4 @@ func checkUnreleased(file string, data []byte) error {
 	}
 	return fmt.Errorf("%s is already there with other contents, and was kept: the two differ only in what an identity leaves out, such as a migration\n"+
 		`  → raise the project's "version", or delete that file if it never shipped`, file)
-}
-
-func isBundle(file string) bool { return strings.EqualFold(path.Ext(file), bundle.Extension) }
-
-// namesBundle reports whether a file is a fixture whose scene is a bundle.
-func namesBundle(file string) bool {
-	if isBundle(file) || isFolder(file) {
-		return false
-	}
-	text, _ := readText(file)
-	doc, _, _ := value.ParseDocument(text)
-	return isBundle(doc.Get("scene").Text())
-}
-
-// openScene is findScene for a command that reads the scene's files itself.
-func (s *session) openScene(argument string) (volume, string, scene.Options, error) {
-	v, file, opts, err := s.findScene(argument)
-	if err != nil {
-		return v, file, opts, err
-	}
-	return s.unbundle(v, file, opts)
-}
-
-// unbundle returns the scene inside a bundle, and any other as it is.
-func (s *session) unbundle(v volume, file string, opts scene.Options) (volume, string, scene.Options, error) {
-	if !isBundle(file) {
-		return v, file, opts, nil
-	}
-	if s.project != "" {
-		return v, file, opts, misuse{errors.New("--project does not go with a bundle, which holds its own")}
-	}
-	if opts.OnFile != nil {
-		opts.OnFile(file)
-	}
-	b, err := bundle.Read(v, file)
-	if err != nil {
-		return v, file, opts, inFile(v.display(file), err)
-	}
-	v.FS, file, opts = b.Mount(v.FS, file, opts)
-	return v, file, opts, nil
 }

@@ -5,26 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/fixturefile"
+	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/cli/internal/open"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
-type checkFlags struct {
-	runFlags
-	scene, out  string
-	json, force bool
-}
-
-// A checkSubject is a run to check, and its game.
-type checkSubject struct {
-	game
-	check checkFunc
-	base  *replay.Fixture // how a run of made-up commands starts, and its length
+// A checker makes one run in several ways.
+type checker struct {
+	*session
+	ticks  int64
+	json   bool
+	writer fixturefile.Writer // of made-up commands
 }
 
 type checkFunc func(context.Context, replay.Build, replay.Options) (*replay.Report, error)
@@ -38,8 +38,8 @@ type checkResult struct {
 
 func (r checkResult) passed() bool { return r.err == nil && r.report.Passed() }
 
-func (s *session) check() *cobra.Command {
-	var flags checkFlags
+func checkCommand(s *session) *cobra.Command {
+	k := &checker{session: s}
 	c := &cobra.Command{
 		Use:   "check {FIXTURE | RECORDING | [SCENE] --ticks N}",
 		Short: "Find state that a save or a rollback would lose",
@@ -50,148 +50,189 @@ func (s *session) check() *cobra.Command {
   molen check scene.json --ticks 300
   molen check scene.json --ticks 100 --commands win.replay.json
   molen check run.mrec --scene scene.json`,
-		RunE: work(func(ctx context.Context, args []string) error {
-			s.console = io.Discard // each tick runs many times
-			if len(args) > 0 && isRecording(args[0]) {
-				return s.checkRecording(ctx, args[0], flags)
-			}
-			subject, err := s.runToCheck(args, flags)
-			if err != nil {
-				return err
-			}
-			return s.checkAndPrint(ctx, subject, flags)
-		}),
+		RunE: work(k.run),
 	}
 	takes(c, 0, 1, playableExtensions...)
-	ticksFlag(c, &flags.ticks, "; for a scene, since a fixture has its own")
-	startFlags(c, &flags.runFlags)
-	outFileFlag(c, &flags.out, "; a fixture of the commands, if they are made up", "json")
-	forceFlag(c, &flags.force)
-	jsonFlag(c, &flags.json)
+	ticksFlag(c, &k.ticks, "; for a scene, since a fixture has its own")
+	s.startFlags(c)
+	outFileFlag(c, &k.writer.Out, "; a fixture of the commands, if they are made up", "json")
+	forceFlag(c, &k.writer.Force)
+	jsonFlag(c, &k.json)
 	s.sceneFlags(c)
-	s.recordingFlags(c, &flags.scene)
+	s.recordingFlags(c)
 	return c
 }
 
-func (f checkFlags) startsAScene() bool { return f.ticks > 0 || f.commands != "" || f.from != "" }
-
-func (s *session) checkRecording(ctx context.Context, file string, flags checkFlags) error {
-	switch {
-	case flags.startsAScene():
-		return misuse{errors.New("a recording has its own ticks and commands; --ticks, --commands and --from go with a SCENE")}
-	case flags.scene == "" && s.bundles == "" && len(s.Plugins) == 0:
-		return misuse{fmt.Errorf("%s is a recording, which needs --scene SCENE or --bundles DIR", file)}
+func (k *checker) run(ctx context.Context, args []string) error {
+	k.opener.Console = io.Discard // each tick runs many times
+	if err := k.opener.CheckGameNamed(optional(args)); err != nil {
+		return err
 	}
-	recording, closer, err := s.openRecording(file)
+	run, err := k.opener.Open(optional(args), open.Scene, open.Fixture, open.Recording)
 	if err != nil {
 		return err
 	}
-	defer closer.Close()
-	g, err := s.recordedGame(flags.scene, recording)
+	defer run.Close()
+	check, base, err := k.prepare(run)
 	if err != nil {
 		return err
 	}
-	summary := recording.Summary()
-	return s.checkAndPrint(ctx, checkSubject{g, recording.Check, &replay.Fixture{Match: summary.Match, Ticks: summary.Steps}}, flags)
-}
-
-func (s *session) runToCheck(args []string, flags checkFlags) (none checkSubject, _ error) {
-	var format string
-	if len(args) > 0 {
-		text, _ := readText(args[0]) // whoever opens it says what is wrong
-		doc, _ := value.Parse(text)
-		format = doc.Get("format").Text()
-	}
-	switch isFixture := strings.HasPrefix(format, "molen/replay@"); {
-	case flags.scene != "" || s.bundles != "":
-		return none, misuse{errors.New("--scene and --bundles are for a recording, and none is named")}
-	case isFixture && flags.startsAScene():
-		return none, misuse{errors.New("a fixture has its own ticks and commands; --ticks, --commands and --from go with a SCENE")}
-	case flags.ticks > 0:
-		return s.sceneToCheck(args, flags.runFlags)
-	case len(args) == 0:
-		return none, misuse{errors.New("a FIXTURE or a RECORDING is needed, or a SCENE and --ticks")}
-	case format == "" && !strings.HasSuffix(args[0], ".json"), strings.HasPrefix(format, "molen/scene@"), flags.commands != "":
-		return none, misuse{fmt.Errorf("%s is not a fixture, and a SCENE needs --ticks", args[0])}
-	}
-	f, err := s.openFixture(args[0])
-	if err != nil {
-		return none, err
-	}
-	if f.Expected != nil && len(s.overlays) == 0 && !s.seed.seed.Defined() { // which ask for another run than the recorded one
-		return checkSubject{f.game, s.warningOfDrift(f), f.Fixture}, nil
-	}
-	return checkSubject{f.game, f.Check, f.Fixture}, nil
-}
-
-// warningOfDrift returns a fixture's check, which then says if the fixture would fail
-// a replay. That is no failure here: a game is checked while it is being changed.
-func (s *session) warningOfDrift(f *fixtureFile) checkFunc {
-	return func(ctx context.Context, build replay.Build, opts replay.Options) (*replay.Report, error) {
-		report, err := f.Check(ctx, build, opts)
-		if err != nil || !report.Passed() {
-			return report, err
-		}
-		replayed, err := replayer{session: s}.verifyOpened(ctx, f, opts)
-		if err != nil || !replayed.Passed() {
-			s.warn(f.file + " was checked as this build runs it, which is not as it was recorded; molen replay says why")
-		}
-		return report, ctx.Err()
-	}
-}
-
-func (s *session) sceneToCheck(args []string, flags runFlags) (none checkSubject, _ error) {
-	g, err := s.gameFor(args)
-	if err != nil {
-		return none, err
-	}
-	f, err := s.fixtureOf(flags)
-	if err == nil && (flags.commands != "" || flags.from != "") {
-		_, err = start(f, g, flags) // for an error that names the file
-	}
-	return checkSubject{g, f.Check, f}, err
-}
-
-func (s *session) checkAndPrint(ctx context.Context, subject checkSubject, flags checkFlags) (err error) {
-	var keep *exhibit
-	if flags.out != "" {
-		keep, err = s.newExhibit(subject.game, fuzzFlags{out: flags.out, force: flags.force})
-		if err != nil {
+	if k.writer.Out != "" {
+		k.writer.Opener, k.writer.Game, k.writer.Program = k.opener, run.Game, k.programName()
+		if err := k.writer.Check(); err != nil {
 			return err
 		}
 	}
-	result := s.checkOnce(ctx, "checking", subject.build, subject.check)
+	result := k.checkOnce(ctx, "checking", run.Game.Build, check)
+	if result.passed() && run.Kind == open.Fixture {
+		k.warnIfChanged(ctx, run)
+		result.err = ctx.Err()
+	}
 	if result.passed() && result.report.Coverage.Commands == 0 {
-		result = s.checkMadeUp(ctx, subject, keep, result)
+		result = k.checkMadeUp(ctx, run.Game, base, result)
 	}
-	if keep != nil && result.madeUp == nil && result.err == nil {
-		s.warn("no commands were made up, so " + flags.out + " was not written")
+	if k.writer.Out != "" && result.madeUp == nil && result.err == nil {
+		k.warn("no commands were made up, so " + k.writer.Out + " was not written")
 	}
-	return s.printCheck(result, flags.json)
+	return k.printCheck(result)
 }
 
-func (s *session) checkOnce(ctx context.Context, label string, build replay.Build, check checkFunc) checkResult {
-	progress, finish := s.screen.Progress(label)
+// prepare returns a run's check, and the start and length for a run of made-up commands.
+func (k *checker) prepare(run *open.Run) (_ checkFunc, base *replay.Fixture, err error) {
+	switch {
+	case run.Kind == open.Scene && k.ticks == 0:
+		return nil, nil, misusef("no fixture or recording is named, and a SCENE needs --ticks")
+	case run.Kind != open.Scene && k.ticks > 0:
+		return nil, nil, misusef("%s has its own ticks and commands; --ticks goes with a SCENE", run.File)
+	case run.Kind == open.Recording:
+		summary := run.Recording.Summary()
+		return run.Recording.Check, &replay.Fixture{Match: summary.Match, Ticks: summary.Steps}, run.LoadGame()
+	case run.Kind == open.Scene:
+		run.Fixture.Ticks = k.ticks
+		if k.opener.Commands != "" || k.opener.From != "" {
+			_, err = run.Start() // for an error that names the file
+		}
+	}
+	return run.Fixture.Check, run.Fixture, err
+}
+
+// warnIfChanged says if a fixture would fail a replay. That is no failure here: a game
+// is checked while it is being changed.
+func (k *checker) warnIfChanged(ctx context.Context, run *open.Run) {
+	if run.Fixture.Expected == nil || len(k.opener.Overlays) > 0 || k.opener.Seed.Defined() { // which ask for another run than the recorded one
+		return
+	}
+	replayed := k.checkOnce(ctx, "replaying", run.Game.Build, func(ctx context.Context, _ replay.Build, opts replay.Options) (*replay.Report, error) {
+		return verifyFixture(ctx, k.session, run, opts)
+	})
+	if !replayed.passed() && ctx.Err() == nil {
+		k.warn(run.File + " was checked as this build runs it, which is not as it was recorded; molen replay says why")
+	}
+}
+
+func (k *checker) checkOnce(ctx context.Context, label string, build replay.Build, check checkFunc) checkResult {
+	progress, finish := k.screen.Progress(label)
 	defer finish()
 	report, err := check(ctx, build, replay.Options{Progress: progress})
 	return checkResult{report: report, err: err}
 }
 
-func (s *session) printCheck(r checkResult, asJSON bool) (err error) {
+func (k *checker) printCheck(r checkResult) (err error) {
 	madeUpText := r.madeUp.text(r.passed())
 	switch {
-	case asJSON && errors.Is(r.err, kernel.ErrUnsaved):
-		err = s.printJSON(value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
+	case k.json && errors.Is(r.err, kernel.ErrUnsaved):
+		err = k.printJSON(value.Object(value.M("verdict", value.String("no-checkpoint")), value.M("passed", value.Bool(false)),
 			value.M("tick", value.Null()), value.M("message", value.String(r.err.Error()))))
 	case r.err != nil && r.madeUp != nil:
 		return fmt.Errorf("%w\n%s", r.err, strings.TrimSuffix(madeUpText, "\n"))
 	case r.err != nil:
 		return r.err
 	default:
-		err = s.printEither(asJSON, r.report.JSON().With(value.M("madeUp", r.madeUp.json())), r.report.String()+madeUpText)
+		err = k.printEither(k.json, r.report.JSON().With(value.M("madeUp", r.madeUp.json())), r.report.String()+madeUpText)
 	}
 	if err != nil || r.passed() {
 		return err
 	}
 	return errReported
+}
+
+// madeUp is the commands that check played because it was given none.
+type madeUp struct {
+	commands int
+	players  []string
+	file     string // where --out put them; "" if nowhere
+	again    string // the command line that checks that file
+}
+
+// checkMadeUp checks a run again with made-up commands, after it has passed with
+// none. If the game takes no commands, the result stays as it is.
+func (k *checker) checkMadeUp(ctx context.Context, g open.Game, base *replay.Fixture, idle checkResult) checkResult {
+	play, err := fuzz.MakeUp(ctx, g.Build, base, g.Input)
+	if err != nil {
+		return checkResult{err: err}
+	}
+	if play == nil {
+		return idle
+	}
+	f, unsent := play.Fixture, play.Unsent
+	warnOfUnsent(k.session, unsent)
+	if play.Fault != nil {
+		k.warn(fmt.Sprintf("made-up commands reach a fault, which was left out of the check; molen fuzz looks into those: %v", play.Fault))
+	}
+	result := k.checkOnce(ctx, "checking made-up commands", g.Build, f.Check)
+	if ctx.Err() != nil {
+		return result
+	}
+	result.madeUp = &madeUp{commands: len(f.Commands)}
+	for _, c := range f.Commands {
+		result.madeUp.players = append(result.madeUp.players, c.Source)
+	}
+	slices.Sort(result.madeUp.players)
+	result.madeUp.players = slices.Compact(result.madeUp.players)
+	if result.passed() {
+		coverage := result.report.Coverage
+		coverage.Add(idle.report.Coverage)
+		if coverage.Commands == 0 && len(unsent) > 0 {
+			result.report.Verdict = replay.Unverified
+		}
+	}
+	if k.writer.Out == "" {
+		return result
+	}
+	file, err := k.writer.Write(*f)
+	if err != nil {
+		return checkResult{err: err}
+	}
+	result.madeUp.file, result.madeUp.again = file, k.writer.CommandLine("check", file)
+	return result
+}
+
+func (m *madeUp) json() value.Value {
+	if m == nil {
+		return value.Value{}
+	}
+	var file value.Value
+	if m.file != "" {
+		file = value.String(m.file)
+	}
+	players := value.ArrayOf(len(m.players), func(i int) value.Value { return value.String(m.players[i]) })
+	return value.Object(value.M("commands", value.Int(m.commands)), value.M("players", players), value.M("file", file))
+}
+
+// text returns the lines that follow a report.
+func (m *madeUp) text(passed bool) string {
+	if m == nil {
+		return ""
+	}
+	if m.commands == 0 {
+		return "  the run had no commands, and none could be made up\n  → give some with --commands\n"
+	}
+	text := document.Escape("  the run had no commands, so they were made up, for "+strings.Join(m.players, ", ")) + "\n"
+	switch {
+	case m.file != "":
+		text += document.Escape("  → wrote them to "+m.file+"; check them again with: "+m.again) + "\n"
+	case !passed:
+		text += "  → they are the same each time; --out FILE keeps them as a fixture, to check, replay or view\n"
+	}
+	return text
 }

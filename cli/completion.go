@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +32,7 @@ func completionCommand() *cobra.Command {
 		case "powershell":
 			return root.GenPowerShellCompletionWithDesc(out)
 		}
-		return misuse{fmt.Errorf("unknown shell %q; expected one of %s", args[0], strings.Join(shells, ", "))}
+		return misusef("unknown shell %q; expected one of %s", args[0], strings.Join(shells, ", "))
 	})
 	takes(c, 1, 1)
 	c.ValidArgs, c.ValidArgsFunction = shells, nil

@@ -23,7 +23,7 @@ type exportFlags struct {
 	room      site.Room
 }
 
-func (s *session) export() *cobra.Command {
+func exportCommand(s *session) *cobra.Command {
 	var flags exportFlags
 	c := &cobra.Command{
 		Use:   "export SCENE --out DIR",
@@ -35,9 +35,9 @@ func (s *session) export() *cobra.Command {
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
 		if err := flags.check(); err != nil {
-			return misuse{err}
+			return misuse(err)
 		}
-		return s.exportSite(ctx, args[0], flags)
+		return exportSite(ctx, s, args[0], flags)
 	})
 	takes(c, 1, 1, sceneExtensions...)
 	outDirFlag(c, &flags.out)
@@ -63,12 +63,12 @@ func (f exportFlags) check() error {
 	return nil
 }
 
-func (s *session) exportSite(ctx context.Context, argument string, flags exportFlags) error {
-	game, err := s.packScene(argument, flags.room)
+func exportSite(ctx context.Context, s *session, argument string, flags exportFlags) error {
+	game, err := packScene(s, argument, flags.room)
 	if err != nil {
 		return err
 	}
-	runtime, err := s.wasmRuntime(ctx, game, flags.wasm)
+	runtime, err := wasmRuntime(ctx, s, game, flags.wasm)
 	if err != nil {
 		return err
 	}
@@ -84,17 +84,17 @@ func (s *session) exportSite(ctx context.Context, argument string, flags exportF
 }
 
 // packScene also builds a world, so that a script's mistake shows here and not in a player's browser.
-func (s *session) packScene(argument string, room site.Room) (*wasm.Game, error) {
-	v, file, opts, err := s.openScene(argument)
+func packScene(s *session, argument string, room site.Room) (*wasm.Game, error) {
+	source, err := s.opener.Source(argument)
 	if err != nil {
 		return nil, err
 	}
-	opts.Audit = s.strict.audit(v.display(file) + ": ")
-	game, loaded, err := wasm.Pack(v, file, opts)
+	source.Options.Audit = s.opener.Audit(source.Name())
+	game, loaded, err := wasm.Pack(source.Volume, source.File, source.Options)
 	if err != nil {
 		return nil, err
 	}
-	game.Seed = s.seed.seed
+	game.Seed = s.opener.Seed
 	match := kernel.Match{Seed: game.Seed}
 	if room.Relay != "" {
 		match.Seats = lockstep.Seats(room.Players)
@@ -104,10 +104,10 @@ func (s *session) packScene(argument string, room site.Room) (*wasm.Game, error)
 }
 
 // wasmRuntime reads or builds the wasm file, or says how to get one.
-func (s *session) wasmRuntime(ctx context.Context, game *wasm.Game, file string) (r site.Runtime, err error) {
+func wasmRuntime(ctx context.Context, s *session, game *wasm.Game, file string) (r site.Runtime, err error) {
 	where, program := "In the source of molen "+version.Number+", or a Go module that requires it, run", site.Program
 	_, withoutPlugins := game.Load(scene.Options{})
-	if withoutPlugins != nil && len(s.Plugins) > 0 {
+	if withoutPlugins != nil && len(s.opener.Plugins) > 0 {
 		where, program = "Write a main package ./web that calls Main of github.com/molen-sim/molen/browser with the game's plugins, and run", "./web"
 	}
 	switch {

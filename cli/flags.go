@@ -2,15 +2,15 @@ package cli
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"math"
 	"os"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/lockstep/client"
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -44,12 +44,13 @@ func choiceFlag(c *cobra.Command, to *string, name, usage string, choices ...str
 	_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// projectFlags are for a command that reads a scene.
+// projectFlags are for a command that reads a scene, and already has its body.
 func (s *session) projectFlags(c *cobra.Command) {
-	fileFlag(c, &s.project, "project", "use the project in `FILE` (default: the nearest project.json above the scene)", "json")
-	c.Flags().Var(&s.overlays, "with", "merge the partial scene in `FILE` over the scene; may be repeated")
+	fileFlag(c, &s.opener.Project, "project", "use the project in `FILE` (default: the nearest project.json above the scene)", "json")
+	c.Flags().Var((*fileNames)(&s.opener.Overlays), "with", "merge the partial scene in `FILE` over the scene; may be repeated")
 	_ = c.MarkFlagFilename("with", "json")
-	s.strictFlag(c)
+	c.Flags().BoolVar(&s.opener.Strict, "strict", false, "fail on warnings, on components that nothing sets and on commands that nothing handles")
+	c.PostRunE = work(func(context.Context, []string) error { return s.checkStrict() })
 }
 
 // sceneFlags are for a command that runs a scene.
@@ -59,7 +60,7 @@ func (s *session) sceneFlags(c *cobra.Command) {
 	if c.Flags().Lookup(name) != nil { // see commandSeedFlag
 		name = "world-seed"
 	}
-	c.Flags().Var(&s.seed, name, "replace the world's `SEED`, with a number or text")
+	c.Flags().Var((*seedFlag)(&s.opener.Seed), name, "replace the world's `SEED`, with a number or text")
 }
 
 // commandSeedFlag is for a command that makes up its players' input. It comes before sceneFlags.
@@ -70,21 +71,28 @@ func commandSeedFlag(c *cobra.Command, to *int64) {
 
 // setupFlag is for the commands that have it in Molen JS. It exists only to explain itself.
 func (s *session) setupFlag(c *cobra.Command) {
-	c.Flags().StringVar(&s.setup, "setup", "", "Molen JS's setup `MODULE`")
+	c.Flags().StringVar(&s.opener.Setup, "setup", "", "Molen JS's setup `MODULE`")
 	_ = c.Flags().MarkHidden("setup")
 }
 
 // recordingFlags are for a command that plays recordings.
-func (s *session) recordingFlags(c *cobra.Command, scene *string) {
-	fileFlag(c, scene, "scene", "play a recording on this `SCENE`", sceneExtensions...)
-	dirFlag(c, &s.bundles, "bundles", "play a recording on the bundle in `DIR` that it was made with")
+func (s *session) recordingFlags(c *cobra.Command) {
+	fileFlag(c, &s.opener.Scene, "scene", "play a recording on this `SCENE`", sceneExtensions...)
+	dirFlag(c, &s.opener.Bundles, "bundles", "play a recording on the bundle in `DIR` that it was made with")
 	apart(c, "bundles", "scene", "with", "project")
+	require(c, func(_ *cobra.Command, args []string) error {
+		// Of a file that is missing, it is more use to say that.
+		if s.opener.Scene+s.opener.Bundles == "" || slices.ContainsFunc(args, open.IsRecording) || slices.ContainsFunc(args, isMissing) {
+			return nil
+		}
+		return s.opener.NoRecording()
+	})
 }
 
 // startFlags say how a scene's run begins.
-func startFlags(c *cobra.Command, f *runFlags) {
-	commandsFlag(c, &f.commands)
-	fileFlag(c, &f.from, "from", "start from the keyframe in `FILE`", "json")
+func (s *session) startFlags(c *cobra.Command) {
+	commandsFlag(c, &s.opener.Commands)
+	fileFlag(c, &s.opener.From, "from", "start from the keyframe in `FILE`", "json")
 }
 
 func commandsFlag(c *cobra.Command, to *string) {
@@ -127,6 +135,10 @@ func outFileFlag(c *cobra.Command, to *string, note string, extensions ...string
 	fileFlag(c, to, "out", "write to `FILE`"+note, extensions...)
 }
 
+func forceFlag(c *cobra.Command, to *bool) {
+	c.Flags().BoolVar(to, "force", false, "let --out replace a file")
+}
+
 func outDirFlag(c *cobra.Command, to *string) {
 	dirFlag(c, to, "out", "write into `DIR`, which is made if it is missing")
 }
@@ -166,28 +178,4 @@ func roleFlags(c *cobra.Command, seat *string, spectator, authority *bool) {
 	c.Flags().BoolVar(spectator, "spectator", false, "take no seat, and only watch")
 	c.Flags().BoolVar(authority, "authority", false, "be the peer whose state is right in a desync")
 	apart(c, "spectator", "seat")
-}
-
-// connectionFlags say how a command reaches its room.
-type connectionFlags struct {
-	client          client.Options
-	wait, reconnect time.Duration
-}
-
-func (f *connectionFlags) add(c *cobra.Command) {
-	relayFlag(c, &f.client.Relay, "ws://"+defaultRelayAddress)
-	roomFlag(c, &f.client.Room, "")
-	tokenFlag(c, &f.client.Credential, "; a ticket will do")
-	c.Flags().DurationVar(&f.wait, "wait", time.Minute, "give up if the match has not started after `DURATION`")
-	c.Flags().DurationVar(&f.reconnect, "reconnect", 10*time.Second, "try for `DURATION` to get a lost connection back")
-}
-
-// settle completes the client's options, once the flags are parsed.
-func (f *connectionFlags) settle() error {
-	if f.wait <= 0 || f.reconnect < 0 {
-		return errors.New("--wait must be above 0, and --reconnect not below it")
-	}
-	f.client.Credential = token(f.client.Credential)
-	f.client.Reconnect = cmp.Or(f.reconnect, -1)
-	return nil
 }

@@ -65,6 +65,26 @@ func (f *fileNames) Set(text string) error {
 // GetSlice tells cobra to offer the flag again.
 func (f *fileNames) GetSlice() []string { return *f }
 
+// A seedFlag is a number or a quoted string as JSON has them, or else the text.
+type seedFlag value.Value
+
+func (f *seedFlag) String() string { return value.Value(*f).Text() }
+func (f *seedFlag) Type() string   { return "SEED" }
+
+func (f *seedFlag) Set(text string) error {
+	parsed, err := value.Parse(text)
+	switch {
+	case text == "":
+		return errors.New("expected a number or some text")
+	case err != nil || parsed.Kind() != value.KindNumber && parsed.Kind() != value.KindString:
+		parsed = value.String(text)
+	case max(parsed.Float(), -parsed.Float()) > value.MaxInteger:
+		return fmt.Errorf(`a number this large would be rounded; give it as text, in quotes: '"%s"'`, text)
+	}
+	*f = seedFlag(parsed)
+	return nil
+}
+
 // A seedRange is the flag FIRST..LAST, or one whole number.
 type seedRange struct{ first, count int64 }
 

@@ -34,9 +34,9 @@ func FuzzFlagValues(f *testing.F) {
 		if span.Set(text) == nil && (span.first < 0 || span.first > span.last || span.last > value.MaxInteger) {
 			t.Errorf("%q gives the ticks %d to %d", text, span.first, span.last)
 		}
-		var seed seedFlag
-		if seed.Set(text) == nil && seed.seed.Kind() != value.KindString && !(math.Abs(seed.seed.Float()) <= value.MaxInteger) {
-			t.Errorf("%q gives the seed %v", text, seed.seed)
+		var seed value.Value
+		if (*seedFlag)(&seed).Set(text) == nil && seed.Kind() != value.KindString && !(math.Abs(seed.Float()) <= value.MaxInteger) {
+			t.Errorf("%q gives the seed %v", text, seed)
 		}
 	})
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/fixturefile"
 	"github.com/molen-sim/molen/cli/internal/fuzz"
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/text/document"
 )
@@ -20,11 +22,10 @@ const shownCommands = 10
 
 type fuzzFlags struct {
 	seed, runs, ticks int64
-	assert, out       string
-	force             bool
+	writer            fixturefile.Writer
 }
 
-func (s *session) fuzz() *cobra.Command {
+func fuzzCommand(s *session) *cobra.Command {
 	flags := fuzzFlags{runs: 50, ticks: 300}
 	c := &cobra.Command{
 		Use:   "fuzz [SCENE]",
@@ -34,48 +35,46 @@ func (s *session) fuzz() *cobra.Command {
 		Example: `  molen fuzz scene.json
   molen fuzz scene.json --seed 7 --runs 1000 --ticks 600 --out found.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
-			s.console = io.Discard // each tick runs many times
-			g, err := s.gameFor(args)
+			s.opener.Console = io.Discard // each tick runs many times
+			scene, err := s.opener.Open(optional(args), open.Scene)
 			if err != nil {
 				return err
 			}
-			return s.fuzzGame(ctx, g, flags)
+			return fuzzGame(ctx, s, scene.Game, flags)
 		}),
 	}
 	takes(c, 0, 1, sceneExtensions...)
 	commandSeedFlag(c, &flags.seed)
 	numberFlag(c, &flags.runs, "runs", 1, "play `N` runs")
 	ticksFlag(c, &flags.ticks, "")
-	assertFlag(c, &flags.assert)
-	outFileFlag(c, &flags.out, " (default: a new fuzz.replay.json beside the scene)", "json")
-	forceFlag(c, &flags.force)
+	assertFlag(c, &flags.writer.Assert)
+	outFileFlag(c, &flags.writer.Out, " (default: a new fuzz.replay.json beside the scene)", "json")
+	forceFlag(c, &flags.writer.Force)
 	s.sceneFlags(c)
 	return c
 }
 
-func forceFlag(c *cobra.Command, to *bool) {
-	c.Flags().BoolVar(to, "force", false, "let --out replace a file")
-}
-
-func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err error) {
-	search := &fuzz.Search{Build: g.build, Seed: uint64(flags.seed), Runs: int(min(flags.runs, math.MaxInt32)), Ticks: flags.ticks, Input: g.input()}
-	if flags.assert != "" {
-		if search.Assertions, err = readDocument(s, flags.assert, assertion.Parse); err != nil {
+func fuzzGame(ctx context.Context, s *session, g open.Game, flags fuzzFlags) (err error) {
+	search := &fuzz.Search{Build: g.Build, Seed: uint64(flags.seed), Runs: int(min(flags.runs, math.MaxInt32)), Ticks: flags.ticks, Input: g.Input}
+	if flags.writer.Assert != "" {
+		if search.Assertions, err = open.Document(s.opener, flags.writer.Assert, assertion.Parse); err != nil {
 			return err
 		}
 	}
-	exhibit, err := s.newExhibit(g, flags)
-	if err != nil {
+	writer := &flags.writer
+	writer.Opener, writer.Game, writer.Program = s.opener, g, s.programName()
+	if err := writer.Check(); err != nil {
 		return err
 	}
 	var finish func()
 	search.Progress, finish = s.screen.Progress("fuzzing")
 	result, err := search.Run(ctx)
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	if result.Finding == nil {
-		return s.printNothingFound(search, result)
+		return printNothingFound(s, search, result)
 	}
 	search.Progress, finish = s.screen.Progress("shrinking")
 	found := search.Shrink(ctx, result.Finding)
@@ -83,22 +82,24 @@ func (s *session) fuzzGame(ctx context.Context, g game, flags fuzzFlags) (err er
 
 	// Ctrl-C ends the shrinking, and what was found is still kept.
 	uninterrupted := s.uninterrupted(ctx)
-	ghosts, err := search.Ghosts(uninterrupted, found)
+	stale, err := search.StaleIDs(uninterrupted, found)
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(s.stdout, describeFinding(search, result, found, ghosts))
-	if err := exhibit.write(uninterrupted, found); err != nil {
+	fmt.Fprint(s.stdout, describeFinding(search, result, found, stale))
+	written, err := writer.WriteFinding(uninterrupted, found)
+	if err != nil {
 		return err
 	}
+	fmt.Fprint(s.stdout, written)
 	return errors.Join(ctx.Err(), errReported)
 }
 
-func (s *session) printNothingFound(search *fuzz.Search, r *fuzz.Result) error {
+func printNothingFound(s *session, search *fuzz.Search, r *fuzz.Result) error {
 	if r.Unchecked != nil {
 		s.warn("hidden state was not looked for: " + r.Unchecked.Error())
 	}
-	s.warnOfUnsent(r.Unsent)
+	warnOfUnsent(s, r.Unsent)
 	if r.Commands == 0 && r.Unsent != nil {
 		return fmt.Errorf("no command was played in %s of %s, so nothing was tried", counted(r.Runs, "run"), counted(search.Ticks, "tick"))
 	}
@@ -117,7 +118,7 @@ func (s *session) printNothingFound(search *fuzz.Search, r *fuzz.Result) error {
 	return err
 }
 
-func describeFinding(search *fuzz.Search, r *fuzz.Result, found *fuzz.Finding, ghosts [][]fuzz.Ghost) string {
+func describeFinding(search *fuzz.Search, r *fuzz.Result, found *fuzz.Finding, stale [][]fuzz.StaleID) string {
 	var b strings.Builder
 	line := func(format string, args ...any) { b.WriteString(document.Escape(fmt.Sprintf(format, args...)) + "\n") }
 	var what, detail string
@@ -147,10 +148,16 @@ func describeFinding(search *fuzz.Search, r *fuzz.Result, found *fuzz.Finding, g
 	}
 	for i := first; i < len(log); i++ {
 		c, notes := log[i], ""
-		for _, ghost := range ghosts[i] {
-			notes += fmt.Sprintf("  ← %q was destroyed in tick %d", ghost.ID, ghost.Destroyed)
+		for _, id := range stale[i] {
+			notes += fmt.Sprintf("  ← %q was destroyed in tick %d", id.ID, id.Destroyed)
 		}
 		line("  tick %*d  %s  %s %s%s", len(fmt.Sprint(log[len(log)-1].Tick)), c.Tick, c.Source, c.Type, c.Payload.Brief(), notes)
 	}
 	return b.String()
+}
+
+func warnOfUnsent(s *session, types []string) {
+	if len(types) > 0 {
+		s.warn(fmt.Sprintf(`no valid command was made of the types %q; "examples" in a payload's schema are played as given`, types))
+	}
 }

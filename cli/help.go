@@ -50,8 +50,8 @@ func helpText(c *cobra.Command) string {
 	return text
 }
 
-// reminder follows the message of a misuse, and is short enough to leave that in sight.
-func reminder(c *cobra.Command) string {
+// shortUsage follows the message of a misuse, and is short enough to leave that in sight.
+func shortUsage(c *cobra.Command) string {
 	return fmt.Sprintf("%s%s\nRun \"%s --help\" for more.\n", usage(c), commandList(c), c.CommandPath())
 }
 

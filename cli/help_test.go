@@ -18,7 +18,7 @@ import (
 
 // everyCommand lists a program's commands, the root first. They are fresh, as flags keep their values.
 func everyCommand(p Program) []*cobra.Command {
-	all := []*cobra.Command{newSession(p, io.Discard, io.Discard).root()}
+	all := []*cobra.Command{rootCommand(newSession(p, io.Discard, io.Discard))}
 	for i := 0; i < len(all); i++ {
 		all = append(all, all[i].Commands()...)
 	}

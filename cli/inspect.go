@@ -1,43 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/inspect"
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/assertion"
-	"github.com/molen-sim/molen/internal/text/document"
-	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/keyframe"
-	"github.com/molen-sim/molen/replay"
-	"github.com/molen-sim/molen/value"
 )
 
 type inspectFlags struct {
-	scene, selector, history string
-	tick                     int64
-	json                     bool
-	given                    func(flag string) bool
+	selector, history string
+	tick              int64
+	json              bool
+	given             func(flag string) bool
 }
 
-// A subject is a file that can be inspected.
-type subject interface {
-	summary() inspect.Summary
-	// span returns the ticks at which the run starts and ends.
-	span() (first, last int64)
-	// straight reports whether the world was never moved to another tick.
-	straight() bool
-	entitiesAt(ctx context.Context, tick int64) ([]kernel.Entity, error)
-	// history visits every write. It may visit some, and then fail.
-	history(ctx context.Context, visit func(replay.Write) error) error
-}
-
-func (s *session) inspect() *cobra.Command {
+func inspectCommand(s *session) *cobra.Command {
 	var flags inspectFlags
 	c := &cobra.Command{
 		Use:   "inspect FILE",
@@ -48,8 +32,8 @@ func (s *session) inspect() *cobra.Command {
   molen inspect win.replay.json --tick 120 --select '#player .transform.pos'
   molen inspect run.mrec --scene scene.json --history player.transform.pos`,
 		RunE: work(func(ctx context.Context, args []string) error {
-			s.console = io.Discard // it seeks through a run that has been made
-			return s.inspectFile(ctx, args[0], flags)
+			s.opener.Console = io.Discard // it seeks through a run that has been made
+			return inspectFile(ctx, s, args[0], flags)
 		}),
 	}
 	flags.given = c.Flags().Changed
@@ -59,83 +43,59 @@ func (s *session) inspect() *cobra.Command {
 	c.Flags().StringVar(&flags.history, "history", "", "print each change of `ID.COMPONENT[.FIELD]`, with its tick and writer")
 	jsonFlag(c, &flags.json)
 	s.sceneFlags(c)
-	s.recordingFlags(c, &flags.scene)
+	s.recordingFlags(c)
 	return c
 }
 
-func (s *session) inspectFile(ctx context.Context, file string, flags inspectFlags) error {
+func inspectFile(ctx context.Context, s *session, file string, flags inspectFlags) error {
 	wantsState := flags.given("tick") || flags.given("select")
 	selector, err := assertion.ParseSelector(flags.selector)
 	switch {
 	case err != nil:
-		return misuse{fmt.Errorf("--select: %w", err)}
+		return misusef("--select: %w", err)
 	case flags.given("history") && wantsState:
-		return misuse{errors.New("--history covers the whole run, so it goes with neither --tick nor --select")}
+		return misusef("--history covers the whole run, so it goes with neither --tick nor --select")
 	case flags.given("history") && !strings.Contains(flags.history, "."):
-		return misuse{fmt.Errorf("--history takes ID.COMPONENT[.FIELD], such as player.transform.pos[1], not %q", flags.history)}
+		return misusef("--history takes ID.COMPONENT[.FIELD], such as player.transform.pos[1], not %q", flags.history)
 	}
-	sub, release, err := s.openSubject(file, flags.scene)
+	run, err := s.opener.Open(file, open.Fixture, open.Recording, open.Keyframe)
 	if err != nil {
 		return err
 	}
-	defer release()
-	switch first, last := sub.span(); {
+	defer run.Close()
+	progress, finish := s.screen.Progress("playing")
+	defer finish()
+	switch {
 	case flags.given("history"):
-		return inFile(file, s.printHistory(ctx, sub, flags))
+		h := inspect.NewHistory(flags.history)
+		err := run.History(ctx, h.Visit, progress)
+		if !h.Found() {
+			return cmp.Or(err, open.InFile(file, h.Missing()))
+		}
+		return errors.Join(s.printEither(flags.json, h.JSON(), h.String()), err)
 	case !wantsState:
-		summary := sub.summary()
+		summary := summarise(run)
 		return s.printEither(flags.json, summary.JSON(), summary.String())
 	case !flags.given("tick"):
-		flags.tick = last
-	case !sub.straight(): // only a seek can tell which ticks it has
-	case flags.tick != first && first == last:
-		return fmt.Errorf("%s has no tick %d: it holds only tick %d", file, flags.tick, first)
-	case flags.tick < first || flags.tick > last:
-		return fmt.Errorf("%s has no tick %d: it runs from %d to %d", file, flags.tick, first, last)
+		_, flags.tick = run.Span()
 	}
-	entities, err := sub.entitiesAt(ctx, flags.tick)
+	state, err := run.StateAt(ctx, flags.tick, progress)
 	if err != nil {
-		return inFile(file, err)
-	}
-	state := inspect.Select(flags.tick, entities, selector)
-	s.warnAll(state.Warnings)
-	return s.printEither(flags.json, state.JSON, state.Text)
-}
-
-func (s *session) printHistory(ctx context.Context, sub subject, flags inspectFlags) error {
-	h := inspect.NewHistory(flags.history)
-	err := sub.history(ctx, h.Visit)
-	switch {
-	case h.Found():
-		return errors.Join(s.printEither(flags.json, h.JSON(), h.String()), err)
-	case err != nil:
 		return err
 	}
-	return h.Missing()
+	selected := inspect.Select(flags.tick, state.Entities, selector)
+	s.warnAll(selected.Warnings)
+	return s.printEither(flags.json, selected.JSON, selected.Text)
 }
 
-func (s *session) openSubject(file, scene string) (sub subject, release func(), err error) {
-	if isRecording(file) {
-		recording, closer, err := s.openRecording(file)
-		if err != nil {
-			return nil, nil, err
-		}
-		return recordingSubject{s, recording, scene}, func() { _ = closer.Close() }, nil
+func summarise(run *open.Run) inspect.Summary {
+	switch run.Kind {
+	case open.Recording:
+		return inspect.Recording(run.Recording.Summary())
+	case open.Keyframe:
+		return inspect.Keyframe(run.Keyframe)
+	default:
+		first, _ := run.Span()
+		return inspect.Fixture(run.Fixture, run.Doc, first)
 	}
-	doc, err := readDocument(s, file, func(doc value.Value) (value.Value, error) { return doc, nil })
-	switch kind := document.KindOf(doc); {
-	case err != nil:
-		return nil, nil, err
-	case kind != "keyframe" && kind != "replay":
-		return nil, nil, fmt.Errorf("%s: expected a fixture, a recording or a keyframe, but its kind is %q", file, kind)
-	case scene != "":
-		return nil, nil, misuse{errors.New("--scene is for recordings; a fixture names its own scene, and a keyframe needs none")}
-	case s.bundles != "":
-		return nil, nil, misuse{errors.New("--bundles is for recordings; a fixture names its own scene, and a keyframe needs none")}
-	case kind == "keyframe":
-		k, err := keyframe.FromJSON(doc)
-		return keyframeSubject{k}, func() {}, inFile(file, err)
-	}
-	f, err := s.openFixture(file)
-	return fixtureSubject{s, f}, func() {}, err
 }

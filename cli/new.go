@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -12,7 +11,7 @@ import (
 	"github.com/molen-sim/molen/internal/text/document"
 )
 
-func (s *session) newProject() *cobra.Command {
+func newCommand(s *session) *cobra.Command {
 	var template, checkout string
 	c := &cobra.Command{
 		Use:   "new DIR",
@@ -20,7 +19,7 @@ func (s *session) newProject() *cobra.Command {
 		Long: "The project is a small game with typings, editor settings, a fixture and a CI workflow.\n" +
 			"DIR may exist. If any file would be replaced, none is written.\n\nTemplates:",
 		Example: "  molen new mygame\n  molen new mygame --template arena\n  molen new mygame --template go --molen ../molen",
-		RunE:    work(func(_ context.Context, args []string) error { return s.startProject(args[0], template, checkout) }),
+		RunE:    work(func(_ context.Context, args []string) error { return startProject(s, args[0], template, checkout) }),
 	}
 	takes(c, 1, 1)
 	c.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
@@ -37,17 +36,15 @@ func (s *session) newProject() *cobra.Command {
 	return c
 }
 
-func (s *session) startProject(dir, template, checkout string) error {
+func startProject(s *session, dir, template, checkout string) error {
 	t, err := scaffold.Find(template)
 	switch {
 	case err != nil:
-		return misuse{err}
-	case dir == "":
-		return misuse{errors.New("an empty argument names no folder")}
+		return misuse(err)
 	case t.InGo() && checkout == "":
-		return misuse{errors.New("--template go needs --molen CHECKOUT, the folder of molen's source")}
+		return misusef("--template go needs --molen CHECKOUT, the folder of molen's source")
 	case !t.InGo() && checkout != "":
-		return misuse{errors.New("--molen goes with --template go; the other games need no checkout")}
+		return misusef("--molen goes with --template go; the other games need no checkout")
 	}
 	files, err := t.Create(dir, checkout)
 	if err != nil {

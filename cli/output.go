@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/atomicfile"
@@ -17,7 +18,7 @@ import (
 // A result that --strict is about to fail is not printed as passed.
 func (s *session) printJSON(data value.Value) error {
 	if data.Get("passed").Bool() {
-		if err := s.judgeStrictly(); err != nil {
+		if err := s.checkStrict(); err != nil {
 			data = data.With(value.M("passed", value.Bool(false)), value.M("error", value.String(err.Error())))
 		}
 	}
@@ -51,7 +52,7 @@ func (s *session) printError(err error) {
 	for line := range strings.Lines(text) {
 		fmt.Fprintln(s.stderr, document.Escape(strings.TrimSuffix(line, "\n")))
 	}
-	if panicked, ok := errors.AsType[*kernel.Panic](err); ok && len(s.Plugins) > 0 {
+	if panicked, ok := errors.AsType[*kernel.Panic](err); ok && len(s.opener.Plugins) > 0 {
 		fmt.Fprintf(s.stderr, "\n%s", panicked.Stack) // the reader wrote that Go code
 	}
 }
@@ -86,4 +87,23 @@ func (s *session) writeGenerated(file string, data []byte) error {
 	}
 	_, err := fmt.Fprintf(s.stdout, "wrote %s\n", document.Escape(file))
 	return err
+}
+
+// warnings returns those that have been printed, in string order.
+func (s *session) warnings() (messages []string) {
+	for message := range s.warned.Range {
+		messages = append(messages, message.(string))
+	}
+	slices.Sort(messages)
+	return messages
+}
+
+// checkStrict warns of what the audits found, and under --strict fails if anything has
+// warned. It is called when no world is running.
+func (s *session) checkStrict() error {
+	s.opener.WarnOfAudits()
+	if warnings := len(s.warnings()); s.opener.Strict && warnings > 0 {
+		return fmt.Errorf("--strict: %s", counted(warnings, "warning"))
+	}
+	return nil
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/screen"
-	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -37,31 +37,22 @@ func (p Program) Main() {
 	os.Exit(p.Run(untilSignalled(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// A session is one run of the program.
+// A session is what the commands of one run of the program share: the output, the
+// warnings so far, and the opener, which the common flags set.
 type session struct {
-	Program
 	stdout, stderr io.Writer
-	console        io.Writer // takes what scripts log
 	screen         *screen.Screen
-	scenes         *corpus.Cache[game] // nil unless fixtures share their scenes
-	project        string              // the --project flag
-	bundles        string              // the --bundles flag
-	setup          string
-	overlays       fileNames // the --with flags
-	seed           seedFlag
-	strict         strictness
+	opener         *open.Opener
 
-	onInput func(file string) // hears of a scene's files; may be nil
-
-	interrupt func() error // stops the tick that any of the session's worlds is in
-	finishing atomic.Bool  // what is left must be done even after Ctrl-C
-
-	warned sync.Map // worlds are built more than once, and warn alike
+	finishing atomic.Bool // what is left must be done even after Ctrl-C
+	warned    sync.Map    // worlds are built more than once, and warn alike
 }
 
 func newSession(p Program, stdout, stderr io.Writer) *session {
 	sc := screen.New(stdout, stderr)
-	return &session{Program: p, screen: sc, stdout: sc.Out, stderr: sc.Err, console: sc.Err}
+	s := &session{screen: sc, stdout: sc.Out, stderr: sc.Err}
+	s.opener = &open.Opener{Plugins: p.Plugins, Config: p.Config, Warn: s.warn, Console: sc.Err}
+	return s
 }
 
 // uninterrupted lets worlds step again after Ctrl-C, for a command that must still
@@ -77,8 +68,12 @@ type failure struct{ err error }
 
 func (f failure) Error() string { return fmt.Sprint(f.err) }
 
-// A misuse is an error in the arguments that only a command's own code can see.
-type misuse struct{ error }
+// misusef reports an error in the arguments that only a command's own code can see.
+var misusef = open.Misusef
+
+func misuse(err error) error { return misusef("%w", err) }
+
+func isMisuse(err error) bool { return errors.As(err, new(open.Misuse)) }
 
 var errReported = errors.New("reported")
 
@@ -86,13 +81,13 @@ var errReported = errors.New("reported")
 // code: 0 for success, 1 for a failure, 2 for a misuse, and 130 if ctx ended the work.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	s := newSession(p, stdout, stderr)
-	s.interrupt = func() error {
+	s.opener.Interrupt = func() error {
 		if s.finishing.Load() {
 			return nil
 		}
 		return ctx.Err()
 	}
-	root := s.root()
+	root := rootCommand(s)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	command, err := root.ExecuteContextC(ctx)
 	if lost := s.screen.Unwritten(); lost != nil && (err == nil || errors.Is(err, lost)) {
@@ -104,7 +99,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 		return 0
 	case !isFailure:
 		s.printError(err)
-		fmt.Fprint(stderr, "\n", reminder(command))
+		fmt.Fprint(stderr, "\n", shortUsage(command))
 		return exitMisuse
 	case errors.Is(failed.err, context.Canceled):
 		fmt.Fprintln(stderr, "interrupted")
@@ -119,7 +114,7 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 func work(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
 		err := body(c.Context(), args)
-		if _, wrong := errors.AsType[misuse](err); wrong || err == nil {
+		if err == nil || isMisuse(err) {
 			return err
 		}
 		return failure{err}

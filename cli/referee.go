@@ -6,27 +6,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
+	"github.com/molen-sim/molen/cli/internal/pick"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
-type refereeFlags struct {
-	selects []string
-	ticks   int64
-
-	scene     string
-	unchecked bool
-
+// A referee works out the outcome of a recording, or of the match in a room.
+type referee struct {
+	*session
 	connectionFlags
-	terms string
+	selects   []string
+	ticks     int64
+	unchecked bool
+	termsFile string
+
+	// In a room:
+	terms            value.Value // the only ones accepted; undefined for any
+	match            *lockstep.Session
+	began            time.Time
+	offered, entered bool
+	defect           error // why the match can have no outcome
 }
 
-func (s *session) referee() *cobra.Command {
-	var flags refereeFlags
+func refereeCommand(s *session) *cobra.Command {
+	r := &referee{session: s}
 	c := &cobra.Command{
 		Use:   "referee {RECORDING | [SCENE] --room NAME}",
 		Short: "Work out a match's outcome from its commands alone",
@@ -37,35 +47,41 @@ func (s *session) referee() *cobra.Command {
   molen referee scene.json --room first --select 'where=#player .transform.pos'`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
-		questions, err := parseQuestions(flags.selects)
-		if err := cmp.Or(err, flags.check(args, c.Flags().Changed)); err != nil {
-			return misuse{err}
+		selectors, err := pick.ParseNamed(r.selects)
+		if err := cmp.Or(err, r.checkFlags(args, c.Flags().Changed)); err != nil {
+			return misuse(err)
 		}
-		s.console = io.Discard
-		judge := s.refereeRecording
-		if flags.client.Room != "" {
-			judge = s.refereeRoom
+		s.opener.Console, s.opener.Untrusted = io.Discard, true
+		kind, judge := open.Recording, r.judgeRecording
+		if r.client.Room != "" {
+			kind, judge = open.Scene, r.judgeRoom
 		}
-		result, err := judge(ctx, args, flags)
+		run, err := s.opener.Open(optional(args), kind)
 		if err != nil {
 			return err
 		}
-		return s.printOutcome(result, questions)
+		defer run.Close()
+		result, err := judge(ctx, run)
+		if err != nil {
+			return err
+		}
+		// A live match cannot be followed again, so its outcome is printed even if a selector is wrong.
+		return cmp.Or(s.printJSON(result.json(selectors.Object(result.world, s.warn))), selectors.Mistakes(result.world))
 	})
 	takes(c, 0, 1, playableExtensions...)
-	selectFlag(c, &flags.selects, "; NAME=SELECTOR names it in the outcome; may be repeated")
-	ticksFlag(c, &flags.ticks, " (default: until the match ends)")
-	c.Flags().BoolVar(&flags.unchecked, "unchecked", false, "accept a recording whose last ticks have no checksum")
-	flags.add(c)
-	termsFlag(c, &flags.terms)
+	selectFlag(c, &r.selects, "; NAME=SELECTOR names it in the outcome; may be repeated")
+	ticksFlag(c, &r.ticks, " (default: until the match ends)")
+	c.Flags().BoolVar(&r.unchecked, "unchecked", false, "accept a recording whose last ticks have no checksum")
+	r.add(c)
+	termsFlag(c, &r.termsFile)
 	s.sceneFlags(c)
-	s.recordingFlags(c, &flags.scene)
+	s.recordingFlags(c)
 	return c
 }
 
-func (f *refereeFlags) check(args []string, given func(flag string) bool) error {
+func (r *referee) checkFlags(args []string, given func(flag string) bool) error {
 	foreign, why := []string{"relay", "token", "terms", "wait", "reconnect"}, "goes with --room"
-	if f.client.Room != "" {
+	if r.client.Room != "" {
 		foreign, why = []string{"scene", "bundles", "unchecked"}, "is for a recording, and does not go with --room"
 	}
 	for _, flag := range foreign {
@@ -74,54 +90,28 @@ func (f *refereeFlags) check(args []string, given func(flag string) bool) error 
 		}
 	}
 	switch {
-	case f.client.Room == "" && len(args) == 0:
+	case r.client.Room == "" && len(args) == 0:
 		return errors.New("a RECORDING is needed, or --room")
-	case f.client.Room != "" && given("seed"):
+	case r.client.Room != "" && given("seed"):
 		return errors.New("a room's seed is in its terms; give --terms, and not --seed")
 	}
-	return f.settle()
+	return r.settle()
 }
 
-func (s *session) refereeRecording(ctx context.Context, args []string, flags refereeFlags) (outcome, error) {
-	file := args[0]
-	recording, closer, err := s.openRecording(file)
-	if err != nil {
+func (r *referee) judgeRecording(ctx context.Context, run *open.Run) (outcome, error) {
+	if err := cmp.Or(r.opener.CheckGameNamed(run.File), run.LoadGame()); err != nil {
 		return outcome{}, err
 	}
-	defer closer.Close()
-	g, err := s.refereedGame(flags.scene, recording)
-	if err != nil {
-		return outcome{}, err
-	}
-	progress, finish := s.screen.Progress("verifying")
-	ruling, err := recording.Referee(ctx, g.build, replay.RefereeOptions{End: flags.ticks, Progress: progress})
+	progress, finish := r.screen.Progress("verifying")
+	ruling, err := run.Recording.Referee(ctx, run.Game.Build, replay.RefereeOptions{End: r.ticks, Progress: progress})
 	finish()
-	if err == nil && !flags.unchecked {
+	if err == nil && !r.unchecked {
 		err = refuseUnchecked(ruling)
 	}
 	if err != nil {
-		return outcome{}, inFile(file, err)
+		return outcome{}, run.NameFile(err)
 	}
-	return outcome{ruling.World, ruling.World.Tick() - ruling.Checked, recording.Summary().Disputed}, nil
-}
-
-// refereedGame passes over the overlays that a recording names: they would let it
-// choose the rules that it is judged by.
-func (s *session) refereedGame(scene string, recording *replay.Recording) (game, error) {
-	summary := recording.Summary()
-	if err := s.seed.against(summary.Seed, "the recording"); err != nil {
-		return game{}, err
-	}
-	scene, err := s.sceneFor(scene, summary.Identity)
-	switch {
-	case err != nil:
-		return game{}, err
-	case scene != "":
-		return s.namedScene(scene)
-	case len(s.Plugins) == 0:
-		return game{}, misuse{errors.New("a recording needs --scene SCENE or --bundles DIR")}
-	}
-	return s.ownGame()
+	return outcome{ruling.World, ruling.World.Tick() - ruling.Checked, run.Recording.Summary().Disputed}, nil
 }
 
 func refuseUnchecked(ruling replay.Ruling) error {
@@ -142,16 +132,9 @@ type outcome struct {
 	disputed  bool
 }
 
-func (s *session) printOutcome(o outcome, q questions) error {
-	var answers []value.Member
-	for i, picked := range q.pickValues(o.world) {
-		if !picked.Defined() {
-			s.warn(fmt.Sprintf("the selector %q matches no entity", q.texts[i]))
-		}
-		answers = append(answers, value.M(q.names[i], value.Merge(value.Null(), picked)))
-	}
-	doc := value.Object(
-		value.M("outcome", value.Object(answers...)),
+func (o outcome) json(selected value.Value) value.Value {
+	return value.Object(
+		value.M("outcome", selected),
 		value.M("tick", value.Int(o.world.Tick())),
 		value.M("hash", value.String(o.world.Hash())),
 		value.M("version", o.world.Identity().JSON().Get("version")),
@@ -159,6 +142,70 @@ func (s *session) printOutcome(o outcome, q questions) error {
 		value.M("unchecked", value.Int(o.unchecked)),
 		value.M("disputed", value.Bool(o.disputed)),
 	)
-	// A live match cannot be followed again, so the rest of its outcome is printed all the same.
-	return cmp.Or(s.printJSON(doc), q.mistakes(o.world))
+}
+
+func (r *referee) judgeRoom(ctx context.Context, scene *open.Run) (_ outcome, err error) {
+	opts := lockstep.Options{Build: scene.Game.Build, Spectator: true, Authority: true, CommandsOnly: true, End: r.ticks, OnReport: r.report}
+	if r.termsFile != "" {
+		if opts.Terms, err = open.Document(r.opener, r.termsFile, lockstep.TermsFromJSON); err != nil {
+			return outcome{}, err
+		}
+		r.terms = opts.Terms.JSON()
+	}
+	if r.match, err = lockstep.NewSession(opts); err != nil {
+		return outcome{}, err
+	}
+	r.began = time.Now()
+	return r.conclude(r.follow(ctx, r.session, r.match, r.watch))
+}
+
+// watch says how far things are, and gives up on a match that does not start.
+func (r *referee) watch() error {
+	if !r.offered && r.match.World() != nil {
+		if err := r.checkTerms(); err != nil {
+			return err
+		}
+		r.offered = true
+		r.say("joining room %q as its referee", r.client.Room)
+	}
+	if !r.entered && r.match.Playing() {
+		r.entered = true
+		r.say("following the match of %d seats", len(r.match.Terms().Match.Seats))
+	}
+	if !r.entered && time.Since(r.began) >= r.wait {
+		return fmt.Errorf("the match did not start within %v (--wait)", r.wait)
+	}
+	return nil
+}
+
+// report only notes a rerun that went wrong. The referee stays to the end, since the
+// players still need their authority.
+func (r *referee) report(report lockstep.Report) {
+	if report.Kind == lockstep.Unrepeatable && r.defect == nil {
+		r.defect = unrepeatable(report)
+		r.say("a rerun of tick %d missed its checksum, so there will be no outcome", report.Tick)
+	}
+}
+
+func (r *referee) checkTerms() error {
+	if rooms := r.match.Terms().JSON(); r.terms.Defined() && !value.Equal(rooms, r.terms) {
+		return fmt.Errorf("the room's terms are not those of %s; they are %s", r.termsFile, rooms)
+	}
+	return nil
+}
+
+// conclude gives an outcome only for a match that reached --ticks, or without that
+// flag was ended by its players: a relay that shuts down has decided nothing.
+func (r *referee) conclude(err error) (outcome, error) {
+	w, end := r.match.World(), r.ticks
+	if dismissed, ok := errors.AsType[*lockstep.Dismissed](err); err != nil && (!ok || !dismissed.Over() || w == nil || w.Tick() == 0) {
+		return outcome{}, errors.Join(err, r.defect)
+	}
+	if r.defect != nil {
+		return outcome{}, r.defect
+	}
+	if w.Tick() < end {
+		return outcome{}, fmt.Errorf("--ticks is %d, but the match ended at tick %d", end, w.Tick())
+	}
+	return outcome{world: w, disputed: r.match.Disputed()}, r.checkTerms()
 }

@@ -24,7 +24,7 @@ type relayFlags struct {
 	jsonLogs                  bool
 }
 
-func (s *session) relay() *cobra.Command {
+func relayCommand(s *session) *cobra.Command {
 	var f relayFlags
 	c := &cobra.Command{
 		Use:   "relay",
@@ -33,7 +33,7 @@ func (s *session) relay() *cobra.Command {
 			"never runs the game. An address that is not loopback needs a token.",
 		Example: `  molen relay --record matches
   molen relay --addr :7777 --token SECRET --tls-cert cert.pem --tls-key key.pem`,
-		RunE: work(func(ctx context.Context, _ []string) error { return s.runRelay(ctx, f) }),
+		RunE: work(func(ctx context.Context, _ []string) error { return runRelay(ctx, s, f) }),
 	}
 	f.Limits = relay.DefaultLimits()
 	takes(c, 0, 0)
@@ -55,10 +55,10 @@ func (s *session) relay() *cobra.Command {
 	return c
 }
 
-func (s *session) runRelay(ctx context.Context, f relayFlags) error {
+func runRelay(ctx context.Context, s *session, f relayFlags) error {
 	f.Token = token(f.Token)
 	if _, set := os.LookupEnv("MOLEN_TOKEN"); set && f.Token == "" {
-		return misuse{errors.New("MOLEN_TOKEN is set, but empty; give it the secret, or unset it to admit anyone on this machine")}
+		return misusef("MOLEN_TOKEN is set, but empty; give it the secret, or unset it to admit anyone on this machine")
 	}
 	f.Logger = slog.New(slog.NewTextHandler(s.stderr, nil))
 	if f.jsonLogs {
@@ -87,18 +87,18 @@ func (s *session) runRelay(ctx context.Context, f relayFlags) error {
 	case <-ctx.Done():
 	}
 	f.Logger.Info("shutting down")
-	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), relayShutdownTimeout)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), relayShutdownTimeout)
 	defer cancel()
-	return errors.Join(err, rooms.Shutdown(patience))
+	return errors.Join(err, rooms.Shutdown(grace))
 }
 
 func (f relayFlags) listen() (_ net.Listener, scheme string, err error) {
 	address, err := net.ResolveTCPAddr("tcp", f.address)
 	if err != nil {
-		return nil, "", misuse{fmt.Errorf("--addr: %w", err)}
+		return nil, "", misusef("--addr: %w", err)
 	}
 	if (f.certificate == "") != (f.key == "") {
-		return nil, "", misuse{errors.New("--tls-cert and --tls-key go together")}
+		return nil, "", misusef("--tls-cert and --tls-key go together")
 	}
 	if f.Token == "" && !address.IP.IsLoopback() {
 		return nil, "", fmt.Errorf("%q is not a loopback address, so it needs a token: give --token, or set MOLEN_TOKEN", f.address)

@@ -4,24 +4,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/fixturefile"
+	"github.com/molen-sim/molen/cli/internal/ignored"
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/suite"
+	"github.com/molen-sim/molen/cli/internal/sweep"
+	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
 )
 
-type replayFlags struct {
+// A replayer does to each input what the flags ask. Goroutines may share it.
+type replayer struct {
+	*session
 	record, trace, json bool
-	scene, junit        string
+	junit               string
 	ignore              []string
 	shard               shard
 }
 
-func (s *session) replay() *cobra.Command {
-	var flags replayFlags
+func replayCommand(s *session) *cobra.Command {
+	p := &replayer{session: s}
 	c := &cobra.Command{
 		Use:   "replay FIXTURE|DIR|RECORDING...",
 		Short: "Run fixtures or recordings again, and say where a result differs",
@@ -34,76 +46,203 @@ func (s *session) replay() *cobra.Command {
   molen replay run.mrec --scene scene.json
   molen replay . --junit report.xml --shard 1/4`,
 		RunE: work(func(ctx context.Context, args []string) error {
-			if err := errors.Join(flags.check(args), s.checkRecordings(flags, args)); err != nil {
-				return misuse{err}
+			if err := p.checkFlags(args); err != nil {
+				return misuse(err)
 			}
-			if len(args) > 1 || isFolder(args[0]) || flags.shard.count > 0 {
-				return s.replaySuite(ctx, args, flags)
+			if len(args) > 1 || open.IsFolder(args[0]) || p.shard.count > 0 {
+				return p.replaySuite(ctx, args)
 			}
-			return s.replayAlone(ctx, args[0], flags)
+			return p.replayAlone(ctx, args[0])
 		}),
 	}
-	c.Flags().BoolVar(&flags.record, "record", false, "run the fixture, and write the result into it")
+	c.Flags().BoolVar(&p.record, "record", false, "run the fixture, and write the result into it")
 	takes(c, 1, unlimited, runExtensions...)
-	traceFlag(c, &flags.trace)
-	ignoreFlag(c, &flags.ignore)
-	jsonFlag(c, &flags.json)
-	fileFlag(c, &flags.junit, "junit", "also write the results to `FILE` as JUnit XML", "xml")
-	shardFlag(c, &flags.shard)
+	traceFlag(c, &p.trace)
+	ignoreFlag(c, &p.ignore)
+	jsonFlag(c, &p.json)
+	fileFlag(c, &p.junit, "junit", "also write the results to `FILE` as JUnit XML", "xml")
+	shardFlag(c, &p.shard)
 	s.setupFlag(c)
 	s.sceneFlags(c)
-	s.recordingFlags(c, &flags.scene)
+	s.recordingFlags(c)
 	return c
 }
 
-func (f replayFlags) check(args []string) error {
-	switch {
-	case f.trace && !f.record:
+func (p *replayer) checkFlags(args []string) error {
+	switch i := slices.IndexFunc(args, open.IsRecording); {
+	case p.trace && !p.record:
 		return errors.New("--trace goes with --record; a replay finds the trace beside its fixture by itself")
-	case f.record && len(f.ignore) > 0:
+	case p.record && len(p.ignore) > 0:
 		return errors.New("--ignore does not go with --record, which keeps everything")
-	case slices.Contains([]string{".json", recordingExtension}, filepath.Ext(f.junit)): // as from --junit *.replay.json
-		return fmt.Errorf("--junit would write XML over %s; give it a name such as report.xml", f.junit)
-	case slices.Contains(args, ""):
-		return errors.New("an empty argument names no fixture")
-	}
-	return nil
-}
-
-func (s *session) checkRecordings(f replayFlags, args []string) error {
-	i := slices.IndexFunc(args, isRecording)
-	switch {
-	case i < 0 && f.scene != "" && !slices.ContainsFunc(args, isMissing):
-		return errors.New(`--scene is for recordings, and none is named; a fixture has its own "scene"`)
-	case i < 0 && s.bundles != "" && !slices.ContainsFunc(args, isMissing):
-		return errors.New(`--bundles is for recordings, and none is named; a fixture has its own "scene", which may be a bundle`)
-	case i >= 0 && f.record:
+	case slices.Contains([]string{".json", open.RecordingExtension}, filepath.Ext(p.junit)): // as from --junit *.replay.json
+		return fmt.Errorf("--junit would write XML over %s; give it a name such as report.xml", p.junit)
+	case p.record && i >= 0:
 		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])
-	case f.scene == "" && s.bundles == "" && len(s.Plugins) == 0:
-		if i := slices.IndexFunc(args, needsScene); i >= 0 {
-			return fmt.Errorf("%s is a recording, which needs --scene SCENE or --bundles DIR", args[i])
+	}
+	for _, file := range args {
+		if err := p.opener.CheckGameNamed(file); err != nil && !open.IsDesyncReport(file) {
+			return err
 		}
 	}
 	return nil
 }
 
-func isFolder(file string) bool {
-	info, err := os.Stat(file)
-	return err == nil && info.IsDir()
-}
-
-func isMissing(file string) bool {
-	_, err := os.Stat(file)
-	return err != nil
-}
-
-func (s *session) replayAlone(ctx context.Context, file string, flags replayFlags) error {
-	progress, finish := s.screen.Progress("replaying")
-	result := replayer{s, flags}.play(ctx, file, progress)
+func (p *replayer) replayAlone(ctx context.Context, file string) error {
+	progress, finish := p.screen.Progress("replaying")
+	result := p.play(ctx, file, progress)
 	finish()
-	err := s.printEither(flags.json, result.JSON(), result.Text)
-	if err := errors.Join(result.Err, err, s.writeJUnit(flags.junit, []suite.Result{result})); err != nil || result.Passed {
+	err := p.printEither(p.json, result.JSON(), result.Text)
+	if err := errors.Join(result.Err, err, p.writeJUnit([]suite.Result{result})); err != nil || result.Passed {
 		return err
 	}
 	return errReported
+}
+
+func (p *replayer) replaySuite(ctx context.Context, args []string) error {
+	files, err := suite.Files(args)
+	if err != nil {
+		return err
+	}
+	for _, folder := range slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !open.IsFolder(arg) }) {
+		unused, err := corpus.Unused(folder)
+		if err != nil {
+			return err
+		}
+		p.warnAll(unused)
+	}
+	p.opener.Cache = &corpus.Cache[open.Game]{}
+	var results []suite.Result
+	p.playAll(ctx, p.shard.of(files), func(r suite.Result) {
+		results = append(results, r)
+		p.printInSuite(r)
+	})
+	err = p.printEither(p.json, suite.JSON(results), suite.Summary(results, p.shard.String()))
+	if err := errors.Join(err, p.writeJUnit(results)); err != nil {
+		return err
+	}
+	switch {
+	case slices.ContainsFunc(results, func(r suite.Result) bool { return r.Verdict == suite.Interrupted }):
+		return ctx.Err()
+	case slices.ContainsFunc(results, func(r suite.Result) bool { return !r.Passed }):
+		return errReported
+	}
+	return nil
+}
+
+// playAll plays files on all cores, and hands over the results in the files' order.
+func (p *replayer) playAll(ctx context.Context, files []string, each func(suite.Result)) {
+	const parts = 100 // of one file, on the bar
+	progress, finish := p.screen.Progress(fmt.Sprintf("replaying %d files", len(files)))
+	defer finish()
+	var done atomic.Int64
+	play := func(_ context.Context, i int64) suite.Result {
+		var counted int64
+		advance := func(n, total int64) {
+			gained := max(0, n*parts/max(1, total)-counted)
+			counted += gained
+			progress(done.Add(gained), int64(len(files))*parts)
+		}
+		defer advance(1, 1)
+		return p.play(ctx, files[i], advance)
+	}
+	// After an interrupt, each remaining file still gets a result, which says so.
+	for result := range sweep.InOrder(context.WithoutCancel(ctx), int64(len(files)), play) {
+		each(result)
+	}
+}
+
+// printInSuite prints what the file would print alone, with its name first.
+func (p *replayer) printInSuite(r suite.Result) {
+	switch {
+	case r.Verdict == suite.Error && strings.HasPrefix(r.Err.Error(), r.File+":"):
+		p.printError(r.Err)
+	case r.Verdict == suite.Error:
+		p.printError(fmt.Errorf("%s: %w", r.File, r.Err))
+	case p.json || r.Verdict == suite.Interrupted:
+	case r.Verdict == suite.Recorded:
+		fmt.Fprint(p.stdout, r.Text)
+	default:
+		fmt.Fprint(p.stdout, r.Named())
+	}
+}
+
+// writeJUnit does nothing without --junit. A failure of --strict is one more case.
+func (p *replayer) writeJUnit(results []suite.Result) error {
+	if p.junit == "" {
+		return nil
+	}
+	if err := p.checkStrict(); err != nil {
+		results = append(results, suite.Result{File: "--strict", Verdict: suite.Error, Err: fmt.Errorf("%w\n%s", err, strings.Join(p.warnings(), "\n"))})
+	}
+	data, err := suite.JUnit(results)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(p.junit, data)
+}
+
+func (p *replayer) play(ctx context.Context, file string, progress func(done, total int64)) (r suite.Result) {
+	began := time.Now()
+	opts := replay.Options{Filter: keyframe.Filter{Ignore: p.ignore}, Progress: progress}
+	var report *replay.Report
+	switch {
+	case ctx.Err() != nil:
+		r.Err = ctx.Err()
+	case p.record:
+		r.Text, r.Err = fixturefile.Record(ctx, p.opener, file, p.trace, opts)
+	default:
+		report, r.Err = p.verify(ctx, file, opts)
+	}
+	switch {
+	case errors.Is(r.Err, context.Canceled):
+		r.Verdict = suite.Interrupted
+	case r.Err != nil:
+		r.Verdict = suite.Error
+	case p.record:
+		r.Verdict, r.Passed = suite.Recorded, true
+	default:
+		r.Verdict, r.Passed, r.Text, r.Data = report.Verdict, report.Passed(), report.String(), report.JSON()
+	}
+	r.File, r.Took = file, time.Since(began)
+	return r
+}
+
+func (p *replayer) verify(ctx context.Context, file string, opts replay.Options) (*replay.Report, error) {
+	run, err := p.opener.Open(file, open.Fixture, open.Recording)
+	if err != nil {
+		return nil, err
+	}
+	defer run.Close()
+	if run.Kind == open.Fixture {
+		return verifyFixture(ctx, p.session, run, opts)
+	}
+	if len(p.ignore) > 0 && !run.Recording.Summary().Trace {
+		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
+	}
+	if p.opener.NamesGame() { // or else it is a desync report
+		if err := run.LoadGame(); err != nil {
+			return nil, err
+		}
+	}
+	report, err := run.Recording.Verify(ctx, run.Game.LoggingOnce(), opts)
+	if err == nil && !report.Passed() {
+		p.warnAll(ignored.IdleInTraces(ctx, p.ignore, file, run.Recording))
+	}
+	return report, run.NameFile(err)
+}
+
+// verifyFixture holds a fixture to its result, and to the checksums and trace beside it.
+func verifyFixture(ctx context.Context, s *session, run *open.Run, opts replay.Options) (_ *replay.Report, err error) {
+	if opts.Trace, err = run.ReadCompanions(""); err != nil {
+		return nil, err
+	}
+	traceFile, _ := corpus.Trace(run.File)
+	if opts.Trace == nil && len(opts.Filter.Ignore) > 0 {
+		return nil, fmt.Errorf("%s: --ignore needs the trace %s; make it with --record --trace on a build that matches", run.File, traceFile)
+	}
+	report, err := run.Fixture.Verify(ctx, run.Game.LoggingOnce(), opts)
+	if err == nil && !report.Passed() {
+		s.warnAll(ignored.IdleInTraces(ctx, opts.Filter.Ignore, traceFile, opts.Trace))
+	}
+	return report, run.NameFile(err)
 }

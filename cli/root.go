@@ -12,7 +12,7 @@ import (
 	"github.com/molen-sim/molen/internal/version"
 )
 
-func (s *session) root() *cobra.Command {
+func rootCommand(s *session) *cobra.Command {
 	root := group(&cobra.Command{
 		Use:   s.programName(),
 		Short: "Run deterministic game simulations, and replay them",
@@ -23,13 +23,6 @@ func (s *session) root() *cobra.Command {
   molen view game`,
 		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
 	})
-	sim := group(&cobra.Command{
-		Use:     "sim",
-		Short:   "Run a scene without a window: once, on every save, or with many seeds",
-		Long:    "These commands run as fast as they can, and take their players' input from a command log.",
-		Example: "  molen sim run scene.json --ticks 150 --hash",
-	})
-	sim.AddCommand(s.simRun(), s.simWatch(), s.simSweep())
 	help := helpCommand()
 	task := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -39,19 +32,19 @@ func (s *session) root() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	task("Make a game", s.newProject(), s.view(), sim, s.validate())
-	task("Test it", s.replay(), s.check(), s.fuzz())
-	task("Look into a run", s.inspect(), s.diff(), s.shot())
-	task("Play together", s.relay(), s.ticket(), s.bot(), s.referee())
-	task("Ship it", s.bundle(), s.export())
-	task("Set up your tools", s.types(), s.schema(), completionCommand(), s.selftest(), help)
+	task("Make a game", newCommand(s), viewCommand(s), simCommand(s), validateCommand(s))
+	task("Test it", replayCommand(s), checkCommand(s), fuzzCommand(s))
+	task("Look into a run", inspectCommand(s), diffCommand(s), shotCommand(s))
+	task("Play together", relayCommand(s), ticketCommand(s), botCommand(s), refereeCommand(s))
+	task("Ship it", bundleCommand(s), exportCommand(s))
+	task("Set up your tools", typesCommand(s), schemaCommand(s), completionCommand(), selftestCommand(s), help)
 	root.SetHelpCommand(help)
 	root.SetHelpFunc(func(c *cobra.Command, _ []string) { fmt.Fprint(s.stdout, helpText(c)) })
 	root.SetVersionTemplate("molen {{.Version}}\n")
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetOut(s.stdout)
 	root.SetErr(s.stderr)
-	if len(s.Plugins) > 0 {
+	if len(s.opener.Plugins) > 0 {
 		describeOwnGame(root)
 	}
 	return root
@@ -59,7 +52,7 @@ func (s *session) root() *cobra.Command {
 
 // programName is what the user types: only a game's own program has its systems.
 func (s *session) programName() string {
-	if len(s.Plugins) == 0 {
+	if len(s.opener.Plugins) == 0 {
 		return "molen"
 	}
 	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/molen-sim/molen/internal/text/document"
 )
 
-func (s *session) schema() *cobra.Command {
+func schemaCommand(s *session) *cobra.Command {
 	var out string
 	c := &cobra.Command{
 		Use:   "schema [KIND...]",
@@ -20,7 +19,7 @@ func (s *session) schema() *cobra.Command {
 			"named. The kinds are " + strings.Join(document.Kinds(), ", ") + ".",
 		Example: `  molen schema scene
   molen schema --out gen`,
-		RunE: work(func(_ context.Context, kinds []string) error { return s.writeSchemas(kinds, out) }),
+		RunE: work(func(_ context.Context, kinds []string) error { return writeSchemas(s, kinds, out) }),
 	}
 	takes(c, 0, unlimited)
 	c.ValidArgsFunction = cobra.FixedCompletions(document.Kinds(), cobra.ShellCompDirectiveNoFileComp)
@@ -28,9 +27,9 @@ func (s *session) schema() *cobra.Command {
 	return c
 }
 
-func (s *session) writeSchemas(kinds []string, folder string) error {
+func writeSchemas(s *session, kinds []string, folder string) error {
 	if folder == "" && len(kinds) != 1 {
-		return misuse{errors.New("name one KIND to print, or give --out DIR")}
+		return misusef("name one KIND to print, or give --out DIR")
 	}
 	if len(kinds) == 0 {
 		kinds = document.Kinds()
@@ -39,7 +38,7 @@ func (s *session) writeSchemas(kinds []string, folder string) error {
 	for i, kind := range kinds {
 		schema, err := document.Schema(kind)
 		if err != nil {
-			return misuse{err}
+			return misuse(err)
 		}
 		texts[i] = append(schema.AppendIndented(nil), '\n')
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/molen-sim/molen/internal/bridge/selftest"
 )
 
-func (s *session) selftest() *cobra.Command {
+func selftestCommand(s *session) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "selftest",
 		Short: "Check that this machine computes what every other does",
@@ -17,7 +17,7 @@ func (s *session) selftest() *cobra.Command {
 			"and runs the probe of every plugin in the program.",
 		Example: `  molen selftest`,
 		RunE: work(func(context.Context, []string) error {
-			report := selftest.Run(s.Plugins)
+			report := selftest.Run(s.opener.Plugins)
 			if _, err := fmt.Fprint(s.stdout, report); err != nil || report.Agrees() {
 				return err
 			}

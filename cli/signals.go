@@ -27,21 +27,21 @@ const (
 // untilSignalled returns a context that Ctrl-C, SIGTERM or a closed terminal ends, so
 // that every command finishes its files. A second signal ends even a stuck system.
 func untilSignalled() context.Context {
-	heard := make(chan os.Signal, 1)
-	signal.Notify(heard, os.Interrupt, syscall.SIGTERM)
+	received := make(chan os.Signal, 1)
+	signal.Notify(received, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(hangUp) { // nohup ignores it
-		signal.Notify(heard, hangUp)
+		signal.Notify(received, hangUp)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		first := <-heard
+		first := <-received
 		signal.Ignore(brokenPipe) // the signal may also have ended whoever reads the output
 		cancel()
 		if first == os.Interrupt {
-			signal.Stop(heard)
+			signal.Stop(received)
 			return
 		}
-		time.AfterFunc(repeatWindow, func() { signal.Stop(heard) })
+		time.AfterFunc(repeatWindow, func() { signal.Stop(received) })
 		time.AfterFunc(stopDeadline, func() {
 			fmt.Fprintf(os.Stderr, "the command did not stop within %v of the signal\n", stopDeadline)
 			os.Exit(exitInterrupted)

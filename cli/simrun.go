@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/profile"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/assertion"
@@ -21,21 +24,15 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// addRunFlags is for sim run and sim watch, which take the same run.
-func (s *session) addRunFlags(c *cobra.Command, f *runFlags) {
-	takes(c, 0, 1, sceneExtensions...)
-	ticksFlag(c, &f.ticks, "")
-	needs(c, "ticks")
-	startFlags(c, f)
-	assertFlag(c, &f.assert)
-	s.sceneFlags(c)
-	s.setupFlag(c)
+// A simRunner is sim run: a simulation, and the files that it writes.
+type simRunner struct {
+	simulation
+	save, record, events string
+	trace, json, profile bool
 }
 
-func (s *session) simRun() *cobra.Command {
-	var flags runFlags
-	var hash, asJSON, profiled bool
-	var save string
+func simRunCommand(s *session) *cobra.Command {
+	r := &simRunner{simulation: simulation{session: s}}
 	c := &cobra.Command{
 		Use:   "run [SCENE] --ticks N",
 		Short: "Run a scene for some ticks",
@@ -45,80 +42,129 @@ func (s *session) simRun() *cobra.Command {
   molen sim run scene.json --ticks 150 --commands win.replay.json --record run.mrec
   molen sim run scene.json --ticks 100 --save save.json
   molen sim run scene.json --ticks 50 --from save.json --profile`,
-		RunE: work(func(ctx context.Context, args []string) error {
-			if flags.trace && flags.record == "" {
-				return misuse{errors.New("--trace goes with --record FILE")}
-			}
-			if save != "" && filepath.Clean(save) == filepath.Clean(flags.record) {
-				return misuse{errors.New("--save and --record name the same file")}
-			}
-			if err := flags.checkEvents(save); err != nil {
-				return misuse{err}
-			}
-			if atomicfile.Occupied(save) && !isKeyframe(save) {
-				return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", save)
-			}
-			g, err := s.gameFor(args)
-			if err != nil {
-				return err
-			}
-			if profiled {
-				p := profile.New()
-				flags.onStart = p.Watch
-				defer p.Print(s.stderr)
-			}
-			run, results, err := s.runHeadless(ctx, g, flags)
-			if err == nil && save != "" {
-				err = s.saveKeyframe(save, run.World)
-			}
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				err = s.printJSON(runJSON(run, results))
-			} else {
-				_, err = fmt.Fprint(s.stdout, describeRun(g, run, results, hash))
-			}
-			if err == nil && assertion.Failed(results) > 0 {
-				return errReported
-			}
-			return err
-		}),
+		RunE: work(r.runOnce),
 	}
-	s.addRunFlags(c, &flags)
-	hashFlag(c, &hash)
-	jsonFlag(c, &asJSON)
-	fileFlag(c, &save, "save", "write a keyframe to `FILE` after the last tick", "json")
-	fileFlag(c, &flags.record, "record", "write a recording to `FILE` as the run goes", "mrec")
-	fileFlag(c, &flags.events, "events", "write every event to `FILE`, as JSON Lines", "jsonl", "ndjson", "log")
-	traceFlag(c, &flags.trace)
-	c.Flags().BoolVar(&profiled, "profile", false, "print time and allocations by system and by script, to standard error")
+	r.addFlags(c)
+	jsonFlag(c, &r.json)
+	fileFlag(c, &r.save, "save", "write a keyframe to `FILE` after the last tick", "json")
+	fileFlag(c, &r.record, "record", "write a recording to `FILE` as the run goes", "mrec")
+	fileFlag(c, &r.events, "events", "write every event to `FILE`, as JSON Lines", "jsonl", "ndjson", "log")
+	traceFlag(c, &r.trace)
+	c.Flags().BoolVar(&r.profile, "profile", false, "print time and allocations by system and by script, to standard error")
 	return c
 }
 
-func isKeyframe(file string) bool {
-	text, _ := readText(file)
-	doc, _ := value.Parse(text)
-	return document.KindOf(doc) == "keyframe"
+func (r *simRunner) runOnce(ctx context.Context, args []string) error {
+	if err := r.checkOutputs(); err != nil {
+		return err
+	}
+	result, err := r.run(ctx, optional(args), r.observe)
+	if err == nil && r.save != "" {
+		err = r.saveKeyframe(result.World)
+	}
+	if err != nil {
+		return err
+	}
+	if r.json {
+		err = r.printJSON(result.json())
+	} else {
+		_, err = fmt.Fprint(r.stdout, result.text(r.hash))
+	}
+	if err == nil && assertion.Failed(result.assertions) > 0 {
+		return errReported
+	}
+	return err
 }
 
-func (s *session) saveKeyframe(file string, w *kernel.World) error {
+// checkOutputs keeps an output from replacing a document, a script or another output.
+func (r *simRunner) checkOutputs() error {
+	same := func(a, b string) bool { return a != "" && filepath.Clean(a) == filepath.Clean(b) }
+	saved, _ := open.Sniff(r.save)
+	switch {
+	case r.trace && r.record == "":
+		return misusef("--trace goes with --record FILE")
+	case same(r.save, r.record):
+		return misusef("--save and --record name the same file")
+	case same(r.events, r.save) || same(r.events, r.record):
+		return misusef("--events names the same file as --save or --record")
+	case !isMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, filepath.Ext(r.events)):
+		return misusef("--events would write JSON Lines over %s; give it a name such as events.jsonl", r.events)
+	case atomicfile.Occupied(r.save) && saved != open.Keyframe:
+		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", r.save)
+	case atomicfile.Occupied(r.record) && !open.IsRecording(r.record):
+		return fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", r.record, open.RecordingExtension)
+	}
+	return nil
+}
+
+// observe profiles, records and logs a run, as far as the flags ask. A recording goes
+// straight into its file, so that a run that is killed leaves what it had.
+func (r *simRunner) observe(g open.Game, w *kernel.World, steps func() error) error {
+	if r.profile {
+		p := profile.New()
+		defer p.Print(r.stderr)
+		if err := p.Watch(w); err != nil {
+			return err
+		}
+	}
+	if r.record == "" {
+		return logEvents(r.events, w, steps)
+	}
+	out, finish, err := atomicfile.Live(r.record)
+	if err != nil {
+		return err
+	}
+	recorder, err := replay.NewRecorder(out, w, replay.RecordOptions{Trace: r.trace, FromKeyframe: r.opener.From != "", Notes: g.Notes})
+	if err != nil {
+		return finish(err)
+	}
+	err = logEvents(r.events, w, steps)
+	return errors.Join(err, finish(recorder.Close()))
+}
+
+// logEvents writes to a file, as JSON Lines, what w emits while run runs. The
+// file is kept if run fails, since it shows what led there.
+func logEvents(file string, w *kernel.World, run func() error) error {
+	if file == "" {
+		return run()
+	}
+	var ran error
+	err := atomicfile.Stream(file, func(draft *atomicfile.Draft) error {
+		out := bufio.NewWriter(draft) // keeps its first error for Flush
+		var unreadable error
+		w.On("*", func(e *kernel.Event) error {
+			if w.Rehearsing() {
+				return nil
+			}
+			payload, err := e.JSON()
+			unreadable = cmp.Or(unreadable, err) // not a fault, which the run would lack without the flag
+			line := value.Object(value.M("tick", value.Int(w.Tick())), value.M("type", value.String(e.Type)), value.M("payload", payload))
+			_, _ = out.Write(append(line.AppendJSON(out.AvailableBuffer()), '\n'))
+			return nil
+		})
+		ran = run()
+		return atomicfile.CannotWrite(file, cmp.Or(unreadable, out.Flush()))
+	})
+	return errors.Join(ran, err)
+}
+
+func (r *simRunner) saveKeyframe(w *kernel.World) error {
 	k, err := keyframe.Take(w)
 	if err != nil {
 		return err
 	}
 	if k.NeedsReplay() {
-		s.warn(file + ` can be compared but not loaded: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
+		r.warn(r.save + ` can be compared but not loaded: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 	}
-	return atomicfile.Write(file, k.Bytes())
+	return atomicfile.Write(r.save, k.Bytes())
 }
 
-func describeRun(g game, run *replay.Run, results []assertion.Result, hash bool) string {
+func (r *simResult) text(hash bool) string {
 	var b strings.Builder
-	fmt.Fprintln(&b, "tick:", run.World.Tick())
+	fmt.Fprintln(&b, "tick:", r.World.Tick())
 	if hash {
-		fmt.Fprintln(&b, "hash:", run.World.Hash())
-		content := keyframe.ContentOf(run.World)
+		fmt.Fprintln(&b, "hash:", r.World.Hash())
+		content := keyframe.ContentOf(r.World)
 		for _, name := range slices.Sorted(maps.Keys(content)) {
 			line := "content: " + name + " " + content[name].Hash
 			if packs := content[name].Packs; len(packs) > 0 {
@@ -127,26 +173,26 @@ func describeRun(g game, run *replay.Run, results []assertion.Result, hash bool)
 			fmt.Fprintln(&b, document.Escape(line))
 		}
 	}
-	fmt.Fprintln(&b, "events:", run.Events)
-	if g.scene != nil && g.scene.PhysicsEngine() != "none" {
-		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", g.scene.PhysicsEngine())
+	fmt.Fprintln(&b, "events:", r.Events)
+	if loaded := r.game.Scene; loaded != nil && loaded.PhysicsEngine() != "none" {
+		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", loaded.PhysicsEngine())
 	}
-	if results != nil {
-		b.WriteString(assertion.Format(results))
+	if r.assertions != nil {
+		b.WriteString(assertion.Format(r.assertions))
 	}
 	return b.String()
 }
 
-func runJSON(run *replay.Run, results []assertion.Result) value.Value {
+func (r *simResult) json() value.Value {
 	return value.Object(
-		value.M("passed", value.Bool(assertion.Failed(results) == 0)),
-		value.M("tick", value.Int(run.World.Tick())),
-		value.M("hash", value.String(run.World.Hash())),
-		value.M("events", value.Int(run.Events)),
-		value.M("assertions", value.ArrayOf(len(results), func(i int) value.Value {
-			r := results[i]
-			return value.Object(value.M("passed", value.Bool(r.Passed)), value.M("op", value.String(r.Op)),
-				value.M("target", value.String(r.Target)), value.M("message", value.String(r.Message)))
+		value.M("passed", value.Bool(assertion.Failed(r.assertions) == 0)),
+		value.M("tick", value.Int(r.World.Tick())),
+		value.M("hash", value.String(r.World.Hash())),
+		value.M("events", value.Int(r.Events)),
+		value.M("assertions", value.ArrayOf(len(r.assertions), func(i int) value.Value {
+			a := r.assertions[i]
+			return value.Object(value.M("passed", value.Bool(a.Passed)), value.M("op", value.String(a.Op)),
+				value.M("target", value.String(a.Target)), value.M("message", value.String(a.Message)))
 		})),
 	)
 }

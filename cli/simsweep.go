@@ -11,29 +11,29 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
+	"github.com/molen-sim/molen/cli/internal/pick"
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/format/assertion"
-	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
 // A sweeper makes one run with many seeds.
 type sweeper struct {
 	*session
-	flags   runFlags
+	ticks   int64
 	seeds   seedRange
 	shard   shard
 	selects []string
 	format  string
 
-	game      game
-	fixture   *replay.Fixture
+	scene     *open.Run
 	selectors []assertion.Selector
 	matched   []atomic.Bool // whether each selector has found anything
 	unknown   []string      // for each, a name that the game lacks, as the earliest seed's run tells
 }
 
-func (s *session) simSweep() *cobra.Command {
+func simSweepCommand(s *session) *cobra.Command {
 	w := &sweeper{session: s, format: "csv"}
 	c := &cobra.Command{
 		Use:   "sweep [SCENE] --seeds FIRST..LAST --ticks N",
@@ -50,9 +50,9 @@ func (s *session) simSweep() *cobra.Command {
 	}
 	takes(c, 0, 1, sceneExtensions...)
 	c.Flags().Var(&w.seeds, "seeds", "the seeds to run, both ends included")
-	ticksFlag(c, &w.flags.ticks, "")
+	ticksFlag(c, &w.ticks, "")
 	needs(c, "ticks")
-	commandsFlag(c, &w.flags.commands)
+	commandsFlag(c, &s.opener.Commands)
 	selectFlag(c, &w.selects, "; each is a column; may be repeated")
 	choiceFlag(c, &w.format, "format", "print the rows in this `FORMAT`", "csv", "jsonl")
 	shardFlag(c, &w.shard)
@@ -62,38 +62,35 @@ func (s *session) simSweep() *cobra.Command {
 }
 
 func (w *sweeper) prepare(args []string) (err error) {
-	if w.seeds.count == 0 && !w.seed.seed.Defined() {
-		return misuse{errors.New("--seeds is needed")}
+	if w.seeds.count == 0 && !w.opener.Seed.Defined() {
+		return misusef("--seeds is needed")
 	}
 	if w.format != "csv" && w.format != "jsonl" {
-		return misuse{fmt.Errorf("--format is %q; expected csv or jsonl", w.format)}
+		return misusef("--format is %q; expected csv or jsonl", w.format)
 	}
 	for _, text := range w.selects {
 		selector, err := assertion.ParseSelector(text)
 		if err != nil {
-			return misuse{fmt.Errorf("--select: %w", err)}
+			return misusef("--select: %w", err)
 		}
 		w.selectors = append(w.selectors, selector)
 	}
 	w.matched = make([]atomic.Bool, len(w.selectors))
 	w.unknown = make([]string, len(w.selectors))
-	w.console = io.Discard // the lines of many runs would mingle
-	if w.game, err = w.gameFor(args); err != nil {
-		return err
-	}
-	w.fixture, err = w.fixtureOf(w.flags)
+	w.opener.Console = io.Discard // the lines of many runs would mingle
+	w.scene, err = w.opener.Open(optional(args), open.Scene)
 	return err
 }
 
-// mine returns how many seeds the shard has, and each by its index. They are
+// seedsOfShard returns how many seeds the shard has, and each by its index. They are
 // dealt out in turn.
-func (w *sweeper) mine() (count int64, seed func(i int64) value.Value) {
+func (w *sweeper) seedsOfShard() (count int64, seed func(i int64) value.Value) {
 	skip, stride := int64(max(w.shard.index-1, 0)), int64(max(w.shard.count, 1))
 	if all := max(w.seeds.count, 1); skip < all {
 		count = (all-skip-1)/stride + 1
 	}
 	return count, func(i int64) value.Value {
-		return value.Merge(value.Int(w.seeds.first+skip+i*stride), w.seed.seed)
+		return value.Merge(value.Int(w.seeds.first+skip+i*stride), w.opener.Seed)
 	}
 }
 
@@ -104,7 +101,7 @@ func (w *sweeper) print(ctx context.Context) error {
 	}
 	progress, finish := w.screen.Progress("sweeping")
 	defer finish()
-	count, seed := w.mine()
+	count, seed := w.seedsOfShard()
 	var done, failed int64
 	for row := range sweep.InOrder(ctx, count, func(ctx context.Context, i int64) sweep.Row { return w.run(ctx, seed(i)) }) {
 		if errors.Is(row.Err, context.Canceled) {
@@ -116,7 +113,8 @@ func (w *sweeper) print(ctx context.Context) error {
 		for i, reason := range row.Unknown {
 			w.unknown[i] = cmp.Or(w.unknown[i], reason)
 		}
-		if done++; row.Err != nil {
+		done++
+		if row.Err != nil {
 			failed++
 		}
 		progress(done, count)
@@ -139,19 +137,21 @@ func (w *sweeper) print(ctx context.Context) error {
 }
 
 func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
-	row, f := sweep.Row{Seed: seed}, *w.fixture
-	f.Seed = seed
-	run, err := start(&f, w.game, w.flags)
-	if row.Err = err; err != nil {
+	scene, f := *w.scene, *w.scene.Fixture
+	scene.Fixture, f.Seed, f.Ticks = &f, seed, w.ticks
+	run, err := scene.Start()
+	row := sweep.Row{Seed: seed, Err: err}
+	if err != nil {
 		return row
 	}
 	names := assertion.WatchNames(run.World, w.selectors)
 	for i := int64(0); i < f.Ticks && row.Err == nil; i++ {
 		row.Err = run.Step(ctx)
 	}
-	if row.Tick, row.Events = run.World.Tick(), run.Events; row.Err == nil {
+	row.Tick, row.Events = run.World.Tick(), run.Events
+	if row.Err == nil {
 		row.Hash = run.World.Hash()
-		row.Values, row.Unknown = pickValues(names, w.selectors)
+		row.Values, row.Unknown = pick.Values(names, w.selectors)
 		w.noteMatches(row)
 	}
 	return row

@@ -8,11 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/watch"
+	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
@@ -22,10 +26,8 @@ const watchQuiet = 100 * time.Millisecond
 
 // A watcher makes one run again and again.
 type watcher struct {
-	*session
-	args  []string
-	flags runFlags
-	hash  bool
+	simulation
+	argument string
 
 	inputs   []string    // of the latest run
 	previous *watchedRun // nil before the first; empty after an error
@@ -33,8 +35,8 @@ type watcher struct {
 	waiting  bool        // for a file to change
 }
 
-func (s *session) simWatch() *cobra.Command {
-	w := &watcher{session: s}
+func simWatchCommand(s *session) *cobra.Command {
+	w := &watcher{simulation: simulation{session: s}}
 	c := &cobra.Command{
 		Use:   "watch [SCENE] --ticks N",
 		Short: "Run a scene whenever one of its files is saved",
@@ -42,8 +44,8 @@ func (s *session) simWatch() *cobra.Command {
 			"left the one before. An error does not end it; Ctrl-C does.",
 		Example: `  molen sim watch scene.json --ticks 300 --commands win.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
-			w.args = args
-			err := s.refuseSetup() // no edit would mend it
+			w.argument = optional(args)
+			err := s.opener.RefuseSetup() // no edit would mend it
 			for err == nil {
 				err = w.round(ctx)
 			}
@@ -53,9 +55,8 @@ func (s *session) simWatch() *cobra.Command {
 			return err
 		}),
 	}
-	s.addRunFlags(c, &w.flags)
+	w.addFlags(c)
 	c.PostRunE = nil // each round is judged by itself
-	hashFlag(c, &w.hash)
 	return c
 }
 
@@ -69,12 +70,12 @@ func (w *watcher) round(ctx context.Context) error {
 	w.waiting = false
 	w.collectInputs(files)
 	w.warned.Clear()
-	clear(w.strict.audits)
-	now, err := w.run(ctx)
+	w.opener.ForgetAudits()
+	now, err := w.runTraced(ctx)
 	if err == nil {
-		err = w.judgeStrictly()
+		err = w.checkStrict()
 	}
-	if _, wrong := errors.AsType[misuse](err); wrong || ctx.Err() != nil {
+	if isMisuse(err) || ctx.Err() != nil {
 		return errors.Join(ctx.Err(), err)
 	}
 	var text string
@@ -106,41 +107,117 @@ func (w *watcher) collectInputs(files *watch.Set) {
 		return err == nil
 	})
 	w.inputs = nil
-	w.onInput = func(file string) {
+	w.opener.OnInput = func(file string) {
 		if file != "" && !slices.Contains(w.inputs, file) {
 			w.inputs = append(w.inputs, file)
 			files.Add(file)
 		}
 	}
-	named = append(named, w.flags.commands, w.flags.assert, w.flags.from, w.project)
-	if len(w.args) > 0 && filepath.Ext(w.args[0]) != ".json" {
-		named = append(named, w.args[0], filepath.Join(w.args[0], "scene.json"))
+	named = append(named, w.opener.Commands, w.assert, w.opener.From, w.opener.Project)
+	if w.argument != "" && filepath.Ext(w.argument) != ".json" {
+		named = append(named, w.argument, filepath.Join(w.argument, "scene.json"))
 	}
 	for _, file := range named {
-		w.onInput(file)
+		w.opener.OnInput(file)
 	}
 }
 
-func (w *watcher) run(ctx context.Context) (*watchedRun, error) {
-	g, err := w.gameFor(w.args)
-	if err != nil {
-		return nil, err
-	}
+func (w *watcher) runTraced(ctx context.Context) (*watchedRun, error) {
 	var trace bytes.Buffer
-	var recorder *replay.Recorder
-	flags := w.flags
-	flags.onStart = func(world *kernel.World) (err error) {
-		recorder, err = replay.NewRecorder(&trace, world, replay.RecordOptions{Trace: true, FromKeyframe: flags.from != ""})
-		return err
-	}
-	run, results, err := w.runHeadless(ctx, g, flags)
-	if recorder != nil {
-		err = errors.Join(err, recorder.Close())
-	}
+	result, err := w.run(ctx, w.argument, func(_ open.Game, world *kernel.World, steps func() error) error {
+		recorder, err := replay.NewRecorder(&trace, world, replay.RecordOptions{Trace: true, FromKeyframe: w.opener.From != ""})
+		if err != nil {
+			return err
+		}
+		return errors.Join(steps(), recorder.Close())
+	})
 	if err != nil {
 		return nil, err
 	}
-	now := &watchedRun{tick: run.World.Tick(), events: run.Events, hash: run.World.Hash(), results: results}
+	now := &watchedRun{tick: result.World.Tick(), events: result.Events, hash: result.World.Hash(), results: result.assertions}
 	now.trace, err = replay.Open(bytes.NewReader(trace.Bytes()), int64(trace.Len()))
 	return now, err
+}
+
+// A watchedRun is what sim watch keeps of a run, to compare the next one with.
+type watchedRun struct {
+	tick, events int64
+	hash         string
+	results      []assertion.Result
+	trace        *replay.Recording // in memory, compressed
+}
+
+// describe returns all that is printed for a run that finished.
+func (w *watcher) describe(ctx context.Context, now *watchedRun) string {
+	mark := "✓"
+	if assertion.Failed(now.results) > 0 {
+		mark = "✖"
+	}
+	text := fmt.Sprintf("%s — tick %d, %d events  [%s]\n", mark, now.tick, now.events, now.changesSince(w.previous))
+	if now.results != nil {
+		text += assertion.Format(now.results)
+	}
+	if w.hash {
+		text += "  state " + now.hash + "\n"
+	}
+	if w.finished == nil {
+		return text
+	}
+	if w.finished.hash == now.hash && w.finished != w.previous {
+		text += "  the hash is that of the last run that finished\n"
+	}
+	return text + w.departure(ctx, now)
+}
+
+func (r *watchedRun) changesSince(before *watchedRun) string {
+	if before == nil {
+		return "first run"
+	}
+	parts := []string{"hash: unchanged"}
+	if r.hash != before.hash {
+		parts[0] = "hash: CHANGED"
+	}
+	if r.events != before.events {
+		parts = append(parts, fmt.Sprintf("events: %d -> %d", before.events, r.events))
+	}
+	word := map[bool]string{true: "pass", false: "FAIL"}
+	for i := range min(len(before.results), len(r.results)) {
+		if was, is := before.results[i].Passed, r.results[i].Passed; was != is {
+			parts = append(parts, fmt.Sprintf("assertion %d: %s -> %s", i+1, word[was], word[is]))
+		}
+	}
+	return strings.Join(parts, "  ·  ")
+}
+
+// departure says where a run first left the last one that finished, and why. Runs
+// that end in one hash may still differ in their events, or on the way.
+func (w *watcher) departure(ctx context.Context, now *watchedRun) string {
+	progress, finish := w.screen.Progress("comparing")
+	report, err := replay.Compare(ctx, w.finished.trace, now.trace, replay.Options{Progress: progress})
+	finish()
+	if err != nil {
+		return "  the runs cannot be compared: " + document.Escape(err.Error()) + "\n"
+	}
+	if report.Cause == nil && w.finished.hash == now.hash {
+		return ""
+	}
+	var b strings.Builder
+	line := func(text string) { b.WriteString("  " + document.Escape(text) + "\n") }
+	other := "the previous run"
+	if w.finished != w.previous {
+		other = "the last run that finished"
+	}
+	if report.Cause != nil {
+		line(fmt.Sprintf("first departs from %s at tick %d", other, report.Cause.Tick))
+		for text := range strings.Lines(report.Cause.String()) {
+			line(strings.TrimSuffix(text, "\n"))
+		}
+	}
+	if len(report.Changes) > 0 {
+		line("identity: " + strings.Join(report.Changes, "; "))
+	}
+	for _, note := range report.Notes {
+		line("note: " + note)
+	}
+	return b.String()
 }

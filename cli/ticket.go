@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/relay"
 )
@@ -21,7 +21,7 @@ type ticketFlags struct {
 	life         time.Duration
 }
 
-func (s *session) ticket() *cobra.Command {
+func ticketCommand(s *session) *cobra.Command {
 	var f ticketFlags
 	c := &cobra.Command{
 		Use:   "ticket --room NAME {--seat SEAT | --spectator}",
@@ -29,7 +29,7 @@ func (s *session) ticket() *cobra.Command {
 		Long: "Prints a ticket, which a player gives in place of the relay's token and so never holds the secret.\n" +
 			"The flags say what its bearer may do.",
 		Example: `  molen ticket --token SECRET --room final --seat p1 --expires 2h`,
-		RunE:    work(func(context.Context, []string) error { return s.signTicket(f) }),
+		RunE:    work(func(context.Context, []string) error { return signTicket(s, f) }),
 	}
 	takes(c, 0, 0)
 	tokenFlag(c, &f.token, "")
@@ -41,17 +41,17 @@ func (s *session) ticket() *cobra.Command {
 	return c
 }
 
-func (s *session) signTicket(f ticketFlags) error {
+func signTicket(s *session, f ticketFlags) error {
 	switch f.token = token(f.token); {
 	case f.token == "":
-		return misuse{errors.New("give the relay's --token, or set MOLEN_TOKEN")}
+		return misusef("give the relay's --token, or set MOLEN_TOKEN")
 	case !f.Grant.Spectator && f.Grant.Seat == "":
-		return misuse{errors.New("--seat or --spectator is needed")}
+		return misusef("--seat or --spectator is needed")
 	case f.life < time.Second:
-		return misuse{fmt.Errorf("--expires is %v, and must be at least 1s", f.life)}
+		return misusef("--expires is %v, and must be at least 1s", f.life)
 	}
 	if f.terms != "" {
-		terms, err := readDocument(s, f.terms, lockstep.TermsFromJSON)
+		terms, err := open.Document(s.opener, f.terms, lockstep.TermsFromJSON)
 		if err != nil {
 			return err
 		}

@@ -3,17 +3,17 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 )
 
-func (s *session) validate() *cobra.Command {
+func validateCommand(s *session) *cobra.Command {
 	var kind string
 	c := &cobra.Command{
 		Use:   "validate FILE",
@@ -23,22 +23,7 @@ func (s *session) validate() *cobra.Command {
 		Example: `  molen validate scene.json
   molen validate win.replay.json --strict`,
 		RunE: work(func(_ context.Context, args []string) error {
-			if filepath.Ext(args[0]) == recordingExtension {
-				return fmt.Errorf("%s is a recording, not a document; `inspect` summarises it, and `replay --scene SCENE` verifies it", args[0])
-			}
-			v, file, opts, err := s.openScene(args[0])
-			if err != nil {
-				return err
-			}
-			if kind == "" && namesBundle(args[0]) { // package scene reads no zip
-				kind = "replay"
-				_, err = s.openFixture(args[0])
-			} else {
-				kind, err = scene.Validate(v, file, kind, opts)
-			}
-			if err == nil && kind == "replay" {
-				err = s.validateAssertionsOf(args[0])
-			}
+			kind, err := validate(s.opener, args[0], kind)
 			if err != nil {
 				return err
 			}
@@ -55,12 +40,22 @@ func (s *session) validate() *cobra.Command {
 	return c
 }
 
-// validateAssertionsOf checks the assertions beside a fixture, which replay would read.
-func (s *session) validateAssertionsOf(fixture string) error {
-	file, there := corpus.Assertions(fixture)
-	if !there {
-		return nil
+// validate returns the kind of a valid file. It is given that of --kind.
+func validate(o *open.Opener, file, kind string) (string, error) {
+	found, doc := open.Sniff(file)
+	switch {
+	case found == open.Recording:
+		return "", fmt.Errorf("%s is a recording, not a document; `inspect` summarises it, and `replay --scene SCENE` verifies it", file)
+	case found == open.Fixture && kind == "" && open.IsBundle(doc.Get("scene").Text()): // package scene reads no zip
+		_, err := o.Open(file, open.Fixture)
+		return string(found), err
 	}
-	_, err := readDocument(s, file, assertion.Parse)
-	return err
+	source, err := o.Source(file)
+	if err == nil {
+		kind, err = scene.Validate(source.Volume, source.File, kind, source.Options)
+	}
+	if assertions, there := corpus.Assertions(file); there && err == nil && open.Kind(kind) == open.Fixture { // replay would read them
+		_, err = open.Document(o, assertions, assertion.Parse)
+	}
+	return kind, err
 }

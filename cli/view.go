@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,26 +17,27 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
 	"github.com/molen-sim/molen/internal/text/document"
 )
 
-// A viewing is one run of molen view.
-type viewing struct {
+// A viewServer is one run of molen view.
+type viewServer struct {
 	*session
-	sceneFlag, trace, addr string
-	noOpen, discard        bool
-	options                viewer.Options
+	trace, addr     string
+	noOpen, discard bool
+	options         viewer.Options
 
-	speaking atomic.Bool          // scripts may log
-	files    *watch.Set           // the first run's inputs
-	reload   func() (game, error) // loads the first run's scene; nil without one
-	open     []io.Closer
+	logging atomic.Bool // scripts may log
+	runs    []*open.Run // the first is the one whose scene is watched, and beside which play is saved
+	inputs  []string    // the files that its scene has read
+	files   *watch.Set
 }
 
-func (s *session) view() *cobra.Command {
-	v := &viewing{session: s}
+func viewCommand(s *session) *cobra.Command {
+	v := &viewServer{session: s}
 	c := &cobra.Command{
 		Use:   "view [SCENE|FIXTURE|RECORDING] [SECOND]",
 		Short: "Play a scene, scrub a run or compare two, in a web page",
@@ -51,40 +55,105 @@ func (s *session) view() *cobra.Command {
 	c.Flags().BoolVar(&v.noOpen, "no-open", false, "print the address, and start no browser")
 	c.Flags().BoolVar(&v.discard, "discard", false, "on Ctrl-C, do not keep play that was not saved")
 	s.sceneFlags(c)
-	s.recordingFlags(c, &v.sceneFlag)
+	s.recordingFlags(c)
 	return c
 }
 
-func (v *viewing) run(ctx context.Context, args []string) (err error) {
+func (v *viewServer) run(ctx context.Context, args []string) (err error) {
 	if !viewer.IsLoopback(v.addr) {
-		return misuse{fmt.Errorf("--addr is %q; the viewer serves only this computer, so expected a loopback address and a port, such as 127.0.0.1:7070", v.addr)}
+		return misusef("--addr is %q; the viewer serves only this computer, so expected a loopback address and a port, such as 127.0.0.1:7070", v.addr)
 	}
 	if v.files, err = watch.NewSet(); err != nil {
 		return err
 	}
 	defer func() {
-		for _, closer := range append(v.open, v.files) {
-			_ = closer.Close()
+		_ = v.files.Close()
+		for _, run := range v.runs {
+			run.Close()
 		}
 	}()
-	v.console = gate{v.console, &v.speaking}
-	sources, err := v.sources(args)
+	v.opener.Console, v.opener.Confined, v.opener.Nearest = switchedWriter{v.stderr, &v.logging}, true, true
+	sources, err := v.openAll(args)
 	if err != nil {
 		return err
 	}
 	progress, finish := v.screen.Progress("indexing")
 	v.options.Progress = progress
 	shown, err := viewer.Open(ctx, v.options, sources...)
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	err = v.serve(ctx, shown, sources[0].Name)
-	shown.Wait() // for a request that is in a tick to hear the interrupt
-	return errors.Join(err, v.rescue(v.uninterrupted(ctx), shown))
+	shown.Wait() // for a request that is in a tick to notice the interrupt
+	return errors.Join(err, v.keepUnsaved(v.uninterrupted(ctx), shown))
+}
+
+// openAll opens what the arguments name.
+func (v *viewServer) openAll(args []string) (sources []viewer.Source, err error) {
+	v.opener.OnInput = func(file string) {
+		if !slices.Contains(v.inputs, file) {
+			v.inputs = append(v.inputs, file)
+		}
+		v.files.Add(file)
+	}
+	if len(args) == 0 {
+		args = []string{""}
+	}
+	for _, argument := range args {
+		if kind, _ := open.Sniff(argument); len(args) > 1 && kind != open.Fixture && kind != open.Recording {
+			return nil, misusef("%s is neither a fixture nor a recording, so there is no run to compare; a recording's scene goes after --scene", argument)
+		}
+		source, err := v.openOne(argument)
+		if err != nil {
+			return nil, err
+		}
+		sources, v.opener.OnInput = append(sources, source), nil
+	}
+	if v.trace != "" && (len(sources) > 1 || sources[0].Fixture == nil) {
+		return nil, misusef("--trace-file goes with one fixture")
+	}
+	v.options.Root, v.options.Folder = v.runs[0].Game.Root()
+	if first := v.runs[0]; first.Kind == open.Fixture {
+		sources[0].Trace, err = first.ReadCompanions(v.trace)
+	}
+	return sources, err
+}
+
+func (v *viewServer) openOne(argument string) (viewer.Source, error) {
+	run, err := v.opener.Open(argument, open.Scene, open.Fixture, open.Recording)
+	if err != nil {
+		return viewer.Source{}, err
+	}
+	v.runs = append(v.runs, run)
+	if err := run.LoadGame(); err != nil {
+		return viewer.Source{}, err
+	}
+	source := viewer.Source{Name: argument, Game: viewed(run.Game), Recording: run.Recording, Speak: v.logging.Store}
+	if run.Kind == open.Scene {
+		source.Name, source.Match.Seed = cmp.Or(run.Game.SceneFile, "the game"), v.opener.Seed
+	} else {
+		source.Fixture = run.Fixture
+	}
+	return source, nil
+}
+
+func viewed(g open.Game) viewer.Game {
+	shown := viewer.Game{Build: g.Build, Camera: g.Camera, Input: g.Input, Notes: g.Notes}
+	if g.Scene == nil {
+		return shown
+	}
+	shown.Reload = g.Scene.Reload
+	shown.Scene, _ = filepath.Abs(g.SceneFile)
+	for _, overlay := range g.Overlays {
+		overlay, _ = filepath.Abs(overlay)
+		shown.Overlays = append(shown.Overlays, overlay)
+	}
+	return shown
 }
 
 // serve returns nil once ctx is done.
-func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) error {
+func (v *viewServer) serve(ctx context.Context, shown *viewer.Viewer, name string) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", v.addr)
 	if err != nil {
 		return err
@@ -97,7 +166,7 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	url := "http://" + listener.Addr().String() + "/"
 	fmt.Fprintf(v.stdout, "%s shows %s (ctrl-c to stop)\n", url, document.Escape(name))
-	if v.reload != nil {
+	if v.runs[0].Game.Scene != nil {
 		watching.Go(func() { v.watch(ctx, shown) })
 	}
 	if !v.noOpen {
@@ -114,7 +183,7 @@ func (v *viewing) serve(ctx context.Context, shown *viewer.Viewer, name string) 
 }
 
 // watch loads the scene again whenever one of its files is saved.
-func (v *viewing) watch(ctx context.Context, shown *viewer.Viewer) {
+func (v *viewServer) watch(ctx context.Context, shown *viewer.Viewer) {
 	for {
 		var next *watch.Set
 		err := v.files.Wait(ctx, watchQuiet)
@@ -129,7 +198,10 @@ func (v *viewing) watch(ctx context.Context, shown *viewer.Viewer) {
 		}
 		_ = v.files.Close()
 		v.files = next
-		if g, err := v.reload(); err != nil {
+		for _, file := range v.inputs { // a load that fails early names only some
+			v.files.Add(file)
+		}
+		if g, err := v.opener.Load(v.runs[0].Game.Source); err != nil {
 			v.printError(err)
 			shown.Notify("Not reloaded: " + err.Error())
 		} else {
@@ -138,7 +210,7 @@ func (v *viewing) watch(ctx context.Context, shown *viewer.Viewer) {
 	}
 }
 
-func (v *viewing) rescue(ctx context.Context, shown *viewer.Viewer) error {
+func (v *viewServer) keepUnsaved(ctx context.Context, shown *viewer.Viewer) error {
 	if v.discard {
 		return nil
 	}
@@ -152,15 +224,15 @@ func (v *viewing) rescue(ctx context.Context, shown *viewer.Viewer) error {
 	return nil
 }
 
-// A gate drops what is written while it is shut.
-type gate struct {
-	out  io.Writer
-	open *atomic.Bool
+// A switchedWriter drops what is written while it is off.
+type switchedWriter struct {
+	out io.Writer
+	on  *atomic.Bool
 }
 
-func (g gate) Write(data []byte) (int, error) {
-	if !g.open.Load() {
+func (w switchedWriter) Write(data []byte) (int, error) {
+	if !w.on.Load() {
 		return len(data), nil
 	}
-	return g.out.Write(data)
+	return w.out.Write(data)
 }

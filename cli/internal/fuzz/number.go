@@ -6,7 +6,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// ordinary is how far tame numbers stray, where a schema leaves them room.
+// ordinary is how large tame numbers get, where a schema leaves them room.
 const ordinary = 100
 
 // bounds returns the least and the greatest number that a schema allows.

@@ -16,11 +16,11 @@ const (
 	maxLength = 4096 // of a string or an array
 )
 
-// A maker makes values that are likely to fit a schema. The world is the judge.
+// A maker makes values that are likely to fit a schema. The world has the last word on whether they do.
 type maker struct {
-	rand *rand.Rand
-	wild float64
-	roll roll
+	rand     *rand.Rand
+	wild     float64
+	entities entityList
 
 	root  value.Value // the schema that references point into
 	parts int

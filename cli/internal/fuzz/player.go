@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// attempts is how many payloads a player offers a type before it passes.
+	// attempts is how many payloads a player offers a type before it gives up.
 	attempts = 20
 	// ordinaryRate is commands a tick, in runs that stand for usual play.
 	ordinaryRate = 0.5
@@ -62,7 +62,7 @@ func (p *Player) Commands(w *kernel.World) (commands []kernel.Command) {
 	if len(p.style.Types) == 0 {
 		return commands
 	}
-	p.roll.call(w)
+	p.entities.update(w)
 	for p.chance(float64(p.style.Rate / (1 + p.style.Rate))) { // geometric, so bursts happen
 		if c, ok := p.command(w, pick(p.rand, p.present...), pick(p.rand, p.style.Types...)); ok {
 			commands = append(commands, c)
@@ -82,13 +82,13 @@ func (p *Player) oneOfEach(w *kernel.World, types []string) (commands []kernel.C
 }
 
 // schema chooses between a type's own schema and those of its bindings. If the
-// type has none of its own, only a wild player strays from the bindings.
+// type has none of its own, only a wild player departs from the bindings.
 func (p *Player) schema(commandType string) value.Value {
-	own, bound, strays := p.schemas[commandType], p.bound[commandType], 0.5
+	own, bound, unbound := p.schemas[commandType], p.bound[commandType], 0.5
 	if own.Len() == 0 {
-		strays = p.wild
+		unbound = p.wild
 	}
-	if len(bound) == 0 || p.chance(strays) {
+	if len(bound) == 0 || p.chance(unbound) {
 		return own
 	}
 	return pick(p.rand, bound...)

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func TestPayloadsFitTheirSchemaAndReachItsLimits(t *testing.T) {
 	} {
 		w := worldOf(schema)
 		p := NewPlayer(w, 1, Style{Wild: 0.4})
-		p.roll.call(w)
+		p.entities.update(w)
 		const made = 1000
 		seen, valid := map[string]bool{}, 0
 		for range made {
@@ -107,7 +108,7 @@ func TestSchemaOfAGoTypeAgreesWithItsCheck(t *testing.T) {
 	typed := must.Get(army(kernel.Match{}))
 	described := worldOf(typed.CommandTypes()[0].Schema().String())
 	p := NewPlayer(typed, 1, Style{Wild: 0.3})
-	p.roll.call(typed)
+	p.entities.update(typed)
 	spoilers := []value.Value{{}, value.Null(), value.Int(0), value.Int(10), value.Int(-129), value.String(""), value.Numbers(2, 0)}
 	accepted := 0
 	for i := range 2000 {
@@ -131,7 +132,8 @@ func TestSchemaOfAGoTypeAgreesWithItsCheck(t *testing.T) {
 func TestOrderToAUnitThatDiedTenTicksBefore(t *testing.T) {
 	var first []kernel.Command
 	for _, workers := range []int{1, 2, 9} {
-		s := &Search{Build: army, Seed: 1, Runs: 50, Ticks: 300, Workers: workers}
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(workers))
+		s := &Search{Build: army, Seed: 1, Runs: 50, Ticks: 300}
 		r := must.Get(s.Run(t.Context()))
 		if r.Finding == nil {
 			t.Fatal("found nothing")
@@ -140,8 +142,8 @@ func TestOrderToAUnitThatDiedTenTicksBefore(t *testing.T) {
 		if f := found.Fixture; f.Ticks != 51 || len(f.Commands) != 1 || f.Commands[0].Payload.Get("speed").Defined() {
 			t.Errorf("shrunk only to %v", f.JSON())
 		}
-		if ghosts := must.Get(s.Ghosts(t.Context(), found)); ghosts[0][0] != (Ghost{"scout", 40}) {
-			t.Errorf("ghosts are %v", ghosts)
+		if stale := must.Get(s.StaleIDs(t.Context(), found)); stale[0][0] != (StaleID{"scout", 40}) {
+			t.Errorf("the stale ids are %v", stale)
 		}
 		if log := r.Finding.Fixture.Commands; first == nil {
 			first = log

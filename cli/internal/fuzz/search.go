@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
+	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -27,7 +25,6 @@ type Search struct {
 	Ticks      int64
 	Assertions *assertion.Set // must hold at the end of any run; may be nil
 	Input      value.Value    // the scene's input block, if it has one
-	Workers    int            // 0 means one a core; the result does not depend on it
 
 	Progress func(done, total int64) // may be nil
 }
@@ -45,7 +42,6 @@ type Result struct {
 
 // outcome is a Result for one run.
 type outcome struct {
-	run       int
 	sent      map[string]int
 	coverage  *replay.Coverage
 	checked   bool
@@ -54,7 +50,8 @@ type outcome struct {
 	err       error
 }
 
-// Run plays until a run fails. An error means that the game could not be run.
+// Run plays until a run fails. It uses all cores, and the result does not depend on their
+// number. An error means that the game could not be run.
 func (s *Search) Run(ctx context.Context) (*Result, error) {
 	w, err := s.Build(kernel.Match{})
 	if err != nil {
@@ -66,8 +63,8 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 	}
 	r, sent := &Result{}, map[string]int{}
 	multiplayer := isMultiplayer(s.Build, kernel.Match{}, s.Input)
-	play := func(ctx context.Context, run int) outcome { return s.play(ctx, run, multiplayer && run%3 != 2) }
-	s.inOrder(ctx, runs, play, func(o outcome) bool {
+	play := func(ctx context.Context, run int64) outcome { return s.play(ctx, int(run), multiplayer && run%3 != 2) }
+	for o := range sweep.InOrder(ctx, int64(runs), play) {
 		r.Runs, r.Finding, r.Unchecked, err = r.Runs+1, o.finding, cmp.Or(r.Unchecked, o.unchecked), o.err
 		if o.checked {
 			r.Checked++
@@ -82,8 +79,10 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 		if s.Progress != nil {
 			s.Progress(int64(r.Runs), int64(runs))
 		}
-		return err == nil && r.Finding == nil
-	})
+		if err != nil || r.Finding != nil {
+			break
+		}
+	}
 	for _, t := range w.CommandTypes() {
 		if sent[t.Name()] == 0 {
 			r.Unsent = append(r.Unsent, t.Name())
@@ -92,35 +91,8 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 	return r, cmp.Or(ctx.Err(), err)
 }
 
-// inOrder plays runs at once, and hands them to take by number until it says no.
-func (s *Search) inOrder(ctx context.Context, runs int, play func(context.Context, int) outcome, take func(outcome) bool) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	var workers sync.WaitGroup
-	var started atomic.Int64
-	var mu sync.Mutex
-	early, next := map[int]outcome{}, 0
-	for range min(runs, cmp.Or(s.Workers, runtime.GOMAXPROCS(0))) {
-		workers.Go(func() {
-			for run := started.Add(1) - 1; run < int64(runs) && ctx.Err() == nil; run = started.Add(1) - 1 {
-				o := play(ctx, int(run))
-				mu.Lock()
-				early[o.run] = o
-				for o, ok := early[next]; ok && ctx.Err() == nil; o, ok = early[next] {
-					delete(early, next)
-					if next++; !take(o) {
-						stop()
-					}
-				}
-				mu.Unlock()
-			}
-		})
-	}
-	workers.Wait()
-}
-
 func (s *Search) play(ctx context.Context, run int, inMatch bool) outcome {
-	o := outcome{run: run, sent: map[string]int{}}
+	o := outcome{sent: map[string]int{}}
 	f := &replay.Fixture{Ticks: s.Ticks}
 	if inMatch {
 		f.Match = withSeats(f.Match)

@@ -28,7 +28,7 @@ type shrinker struct {
 // Shrink returns a run with fewer ticks, fewer commands and plainer payloads
 // that fails in the same way. If ctx ends, it returns the least so far.
 func (s *Search) Shrink(ctx context.Context, found *Finding) *Finding {
-	k := &shrinker{Search: s, ctx: ctx, sign: found.signs[0], best: found}
+	k := &shrinker{Search: s, ctx: ctx, sign: found.symptoms[0], best: found}
 	k.cutTicks()
 	for before := (*Finding)(nil); before != k.best; {
 		before = k.best
@@ -56,9 +56,9 @@ func (k *shrinker) fails(f *replay.Fixture) (found *Finding) {
 		k.trials += checkCosts - 1
 		found, _ = k.check(k.ctx, f)
 	} else {
-		found, _ = k.try(k.ctx, f, nothing)
+		found, _ = k.try(k.ctx, f, noCommands)
 	}
-	if found == nil || !slices.Contains(found.signs, k.sign) {
+	if found == nil || !slices.Contains(found.symptoms, k.sign) {
 		return nil
 	}
 	return found

@@ -48,7 +48,7 @@ func goEscapes(pattern string) string {
 }
 
 func (m *maker) entity() (string, bool) {
-	live, gone := m.roll.live, m.roll.gone
+	live, gone := m.entities.live, m.entities.gone
 	switch {
 	case len(gone) > 0 && (len(live) == 0 || m.chance(0.3)):
 		return pick(m.rand, gone[m.rand.IntN(len(gone)):]...), true // the later, the likelier

@@ -25,16 +25,15 @@ func Keyframe(k *keyframe.Keyframe) Summary {
 	}, identityFacts(k.Identity())...)
 }
 
-// Fixture summarises a fixture, and the document that it was read from.
-func Fixture(f *replay.Fixture, doc value.Value) Summary {
-	first, last := Span(f)
+// Fixture summarises a fixture, which was read from doc and starts at the tick first.
+func Fixture(f *replay.Fixture, doc value.Value, first int64) Summary {
 	summary := Summary{
 		textFact("kind", "fixture"),
 		textFact("engine", f.Engine),
 		textFact("scene", f.Scene),
 		dataFact("overlays", doc.Get("overlays")),
 		dataFact("seed", f.Seed),
-		{"ticks", value.Int(f.Ticks), fmt.Sprintf("%d, from %d to %d", f.Ticks, first, last)},
+		{"ticks", value.Int(f.Ticks), fmt.Sprintf("%d, from %d to %d", f.Ticks, first, first+f.Ticks)},
 		{"firstTick", value.Int(first), ""},
 		flagFact("keyframe", f.Keyframe != nil, "it starts from one", ""),
 		commandsFact(f.Commands),
@@ -74,12 +73,4 @@ func Recording(s replay.Summary) Summary {
 		summary = append(summary, textFact("origin", s.Origin), dataFact("match", s.Match.JSON()), flagFact("disputed", s.Disputed, "yes", "no"))
 	}
 	return append(summary, identityFacts(s.Identity)...)
-}
-
-// Span returns the ticks at which a fixture's run starts and ends.
-func Span(f *replay.Fixture) (first, last int64) {
-	if f.Keyframe != nil {
-		first = f.Keyframe.Tick()
-	}
-	return first, first + f.Ticks
 }

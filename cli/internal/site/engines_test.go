@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/molen-sim/molen/cli"
+	"github.com/molen-sim/molen/cli/internal/site"
 	"github.com/molen-sim/molen/internal/bridge/browsertest"
 	"github.com/molen-sim/molen/internal/bridge/wasm"
-	"github.com/molen-sim/molen/cli/internal/site"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/samples/particles"

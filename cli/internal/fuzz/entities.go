@@ -9,15 +9,15 @@ import (
 // remembered is how many of the entities that have gone a player may still name.
 const remembered = 64
 
-// A roll is the entities that are live, and those that were lately.
-type roll struct {
+// An entityList is the entities that are live, and those that were lately.
+type entityList struct {
 	ids  []kernel.ID
 	live []string // the names of ids, which a world forgets once they are gone
 	gone []string // oldest first
 }
 
-// call brings the roll up to date, and returns those gone since the last call.
-func (r *roll) call(w *kernel.World) (left []string) {
+// update brings the list up to date, and returns those gone since the last call.
+func (r *entityList) update(w *kernel.World) (left []string) {
 	ids := slices.Collect(w.Entities())
 	if slices.Equal(ids, r.ids) {
 		return nil

@@ -1,4 +1,4 @@
-package cli
+package fixturefile
 
 import (
 	"bytes"

@@ -1,4 +1,6 @@
-package cli
+// Package fixturefile writes fixtures: it records a new result into one that exists,
+// keeping its comments and layout, and keeps a run that fuzz or check made up as a new one.
+package fixturefile
 
 import (
 	"cmp"
@@ -9,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -16,26 +19,28 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// recordFixture runs a fixture, and replaces it and its companions together. It
-// refreshes a trace that is there, which would else go stale.
-func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Options) (string, error) {
+// Record runs the fixture in a file, replaces it and its companions together, and says
+// what it wrote. It refreshes a trace that is there even if none is asked for, since
+// that would go stale.
+func Record(ctx context.Context, o *open.Opener, file string, traced bool, opts replay.Options) (string, error) {
 	unlock := lockFixture(file)
 	defer unlock()
 	if err := errors.Join(corpus.Recover(file), corpus.Abandon(file)); err != nil {
 		return "", atomicfile.CannotWrite(file, err)
 	}
-	f, err := p.openFixture(file)
+	run, err := o.Open(file, open.Fixture)
 	if err != nil {
 		return "", err
 	}
-	if len(p.overlays) > 0 {
-		if f.Overlays, err = p.overlaysFrom(file, f.game); err != nil {
+	f := run.Fixture
+	if len(o.Overlays) > 0 {
+		if _, f.Overlays, err = o.Paths(file, run.Game); err != nil {
 			return "", err
 		}
 	}
 	checksumsFile, _ := corpus.Checksums(file)
 	files := []string{file, checksumsFile}
-	if traceFile, there := corpus.Trace(file); there || p.flags.trace {
+	if traceFile, there := corpus.Trace(file); there || traced {
 		files = append(files, traceFile)
 	}
 	drafts := make([]*atomicfile.Draft, len(files))
@@ -50,12 +55,12 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	if len(drafts) > 2 {
 		trace = drafts[2]
 	}
-	if err := f.Record(ctx, f.build, trace, opts); err != nil {
-		return "", inFile(file, err)
+	if err := f.Record(ctx, run.Game.Build, trace, opts); err != nil {
+		return "", open.InFile(file, err)
 	}
-	text, err := f.recordedText()
+	text, err := recordedText(run)
 	if err != nil {
-		return "", inFile(file, err)
+		return "", open.InFile(file, err)
 	}
 	if err := cmp.Or(drafts[0].Fill(text), drafts[1].Fill(f.Expected.Checksums.Bytes())); err != nil {
 		return "", err
@@ -63,7 +68,7 @@ func (p replayer) recordFixture(ctx context.Context, file string, opts replay.Op
 	if err := commitFixture(file, drafts); err != nil {
 		return "", err
 	}
-	return describeRecorded(f.Fixture, files), nil
+	return describeRecorded(f, files), nil
 }
 
 // fixtureLocks holds a *sync.Mutex for the real path of each fixture that is recorded.
@@ -81,18 +86,18 @@ func lockFixture(file string) (unlock func()) {
 }
 
 // recordedText returns the fixture's file with the new result in it.
-func (f *fixtureFile) recordedText() ([]byte, error) {
-	result := *f.Fixture
+func recordedText(run *open.Run) ([]byte, error) {
+	result := *run.Fixture
 	result.Commands, result.Keyframe = nil, nil // the file has these, and they may be large
 	fresh := result.JSON()
 	var members []value.Member
 	for _, key := range []string{"overlays", "seed"} { // which flags may have changed
-		if now := fresh.Get(key); now.Defined() && !value.Equal(now, f.doc.Get(key)) {
+		if now := fresh.Get(key); now.Defined() && !value.Equal(now, run.Doc.Get(key)) {
 			members = append(members, value.M(key, now))
 		}
 	}
 	members = append(members, value.M("expected", fresh.Get("expected")), value.M("content", fresh.Get("content")))
-	return rewritten(f.text, f.doc, members...)
+	return rewritten(run.Text, run.Doc, members...)
 }
 
 // commitFixture puts in place the draft of a fixture, and after it those of its companions.

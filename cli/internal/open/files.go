@@ -1,0 +1,121 @@
+package open
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A Volume is the whole file system, or on Windows one drive, as an fs.FS.
+type Volume struct {
+	fs.FS
+	root string
+}
+
+// locate returns a file's volume, and its name there.
+func locate(file string) (Volume, string, error) {
+	absolute, err := filepath.Abs(file)
+	root := filepath.VolumeName(absolute) + string(filepath.Separator)
+	name := filepath.ToSlash(strings.TrimPrefix(absolute, root))
+	if name == "" {
+		name = "."
+	}
+	return Volume{os.DirFS(root), root}, name, err
+}
+
+// name returns the name that a file has on the volume of its scene.
+func (v Volume) name(what, file string) (string, error) {
+	other, name, err := locate(file)
+	if err == nil && other.root != v.root {
+		err = fmt.Errorf("the %s %s is on another drive than its scene", what, file)
+	}
+	return name, err
+}
+
+func (v Volume) absolute(name string) string { return filepath.Join(v.root, filepath.FromSlash(name)) }
+
+// Display returns a name of the volume as the user would type it.
+func (v Volume) Display(name string) string {
+	absolute := v.absolute(name)
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, absolute); err == nil && len(relative) < len(absolute) {
+		return relative
+	}
+	return absolute
+}
+
+// InFile says which file an error is about. It returns nil for nil.
+func InFile(file string, err error) error {
+	if report, ok := err.(*document.Report); ok { //nolint:errorlint // a wrapped one names its own file
+		return fmt.Errorf("%s:\n%w", file, report)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
+}
+
+// ReadText returns the text of a file. Its error names the file.
+func ReadText(file string) (string, error) {
+	v, name, err := locate(file)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Read(v, name)
+	return text, InFile(file, err)
+}
+
+// JSON returns the text of a file, and the document in it.
+func (o *Opener) JSON(file string) (string, value.Value, error) {
+	text, err := ReadText(file)
+	if err != nil {
+		return "", value.Value{}, err
+	}
+	if IsBundle(file) {
+		return "", value.Value{}, fmt.Errorf("%s is a bundle, which stands only for a scene; expected a JSON document", file)
+	}
+	doc, warnings, err := value.ParseDocument(text)
+	for _, warning := range warnings {
+		o.Warn(file + ": " + warning)
+	}
+	return text, doc, InFile(file, err)
+}
+
+// Document reads a JSON file, and returns what parse makes of it.
+func Document[T any](o *Opener, file string, parse func(value.Value) (T, error)) (result T, err error) {
+	_, doc, err := o.JSON(file)
+	if err != nil {
+		return result, err
+	}
+	result, err = parse(doc)
+	return result, InFile(file, err)
+}
+
+func readRecording(file string) (*replay.Recording, io.Closer, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, errors.New("expected a recording in a plain file, not a folder or a pipe")
+	}
+	in, err := os.Open(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	recording, err := replay.Open(in, info.Size())
+	if err != nil {
+		_ = in.Close()
+		return nil, nil, err
+	}
+	return recording, in, nil
+}
