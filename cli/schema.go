@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 )
 
@@ -36,7 +37,7 @@ func writeSchemas(s *session, kinds []string, folder string) error {
 	}
 	texts := make([][]byte, len(kinds))
 	for i, kind := range kinds {
-		schema, err := document.Schema(kind)
+		schema, err := stock.Schema(kind, s.opener.Plugins...)
 		if err != nil {
 			return misuse(err)
 		}
