@@ -44,7 +44,7 @@ var layers = [][]string{
 }
 
 var sideways = map[string][]string{
-	"scripting/typescript": {"scripting/internal/source"},
+	"scripting/typescript": {"scripting/internal/source", "scripting/internal/scopes"},
 	"dmath/fixed":          {"dmath"},
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -14,7 +15,9 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/scripting/internal/scopes"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -36,6 +39,8 @@ type File struct {
 	js        string              // as parsed
 	positions *sourcemap.Consumer // from js to Written; nil if they are the same
 	tree      *ast.Program        // nil once compiled
+	lines     *file.File          // of js
+	syntax    func() (*ast.Program, *scopes.Info)
 
 	module   bool // it imports or exports
 	requests []*request
@@ -49,6 +54,7 @@ func (s *File) Files() []*File { return append([]*File{s}, s.Modules...) }
 func parseFile(name, tag, text string, transpile Transpiler) (*File, error) {
 	text = textfile.Plain(text)
 	s := &File{name: cmp.Or(name, "<inline>"), Tag: tag, Written: text, js: text}
+	s.syntax = sync.OnceValues(s.parseAgain)
 	err := checkLimits(s.name, text)
 	if err != nil {
 		return nil, err
@@ -70,10 +76,10 @@ func parseFile(name, tag, text string, transpile Transpiler) (*File, error) {
 		return nil, s.syntaxError(err)
 	}
 	if declared := idleSetup(s.tree); declared != nil {
-		s.IdleSetup = s.Locate(s.position(declared.Idx0()))
+		s.IdleSetup = s.Place(declared.Idx0())
 	}
 	if async := firstAsync(s.tree); async != nil {
-		return nil, fmt.Errorf("%s: SyntaxError: a script cannot have async functions; use molen.after, or a generator", s.Locate(s.position(async.Idx0())))
+		return nil, fmt.Errorf("%s: SyntaxError: a script cannot have async functions; use molen.after, or a generator", s.Place(async.Idx0()))
 	}
 	return s, nil
 }
@@ -90,13 +96,35 @@ func (s *File) transpile(transpile Transpiler) error {
 
 func (s *File) parse() (err error) {
 	// With source maps on, the parser would open any file that a comment names.
-	s.tree, err = goja.Parse(s.Tag, s.js, parser.WithDisableSourceMaps)
+	if s.tree, err = goja.Parse(s.Tag, s.js, parser.WithDisableSourceMaps); err == nil {
+		s.lines = s.tree.File
+	}
 	return err
 }
 
 func (s *File) position(at file.Idx) file.Position {
-	return s.tree.File.Position(int(at) - s.tree.File.Base())
+	return s.lines.Position(int(at) - s.lines.Base())
 }
+
+// Place returns file:line:column, in the text as written, for a position in the file's tree.
+func (s *File) Place(at file.Idx) string { return s.Locate(s.position(at)) }
+
+// Syntax returns the tree of a file that has code, as it is before any rewriting, and
+// what its names mean. Neither may be changed. Call it only once the file has compiled.
+func (s *File) Syntax() (*ast.Program, *scopes.Info) { return s.syntax() }
+
+// parseAgain makes a second tree, since [File.Compile] rewrites the first.
+func (s *File) parseAgain() (*ast.Program, *scopes.Info) {
+	again := File{name: s.name, Tag: s.Tag, Written: s.Written, js: s.js, positions: s.positions}
+	must.Do(again.parse())
+	if s.module {
+		again.findImports(again.tree)
+	}
+	return again.tree, scopes.Resolve(again.tree)
+}
+
+// IsModule reports whether the file imports or exports. Its tree then uses the name [Links].
+func (s *File) IsModule() bool { return s.module }
 
 // Compile rewrites and compiles a script and its modules, unless that has been done.
 func (s *File) Compile(used Features) error {

@@ -10,9 +10,9 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// hiddenLinks is a list of what a module's requests gave. Its member exports
+// Links names a list of what a module's requests gave. Its member exports
 // takes what the module gives.
-const hiddenLinks = "%links"
+const Links = "%links"
 
 // A request is one import, or export from another file.
 type request struct {
@@ -32,7 +32,7 @@ type export struct {
 }
 
 // findImports notes the requests and exports in the CommonJS that a
-// [Transpiler] made of a module, and points that code at hiddenLinks.
+// [Transpiler] made of a module, and points that code at Links.
 func (s *File) findImports(tree *ast.Program) {
 	bound := map[unistring.String]*request{} // by the variable that holds the result
 	var getters []ast.Property
@@ -67,7 +67,7 @@ func (s *File) findImports(tree *ast.Program) {
 func (s *File) findExports(statement ast.Expression) (getters []ast.Property) {
 	link := func(moduleExports ast.Expression) {
 		if dot, ok := moduleExports.(*ast.DotExpression); ok {
-			dot.Left, s.module = identifier(hiddenLinks, dot.Idx0()), true
+			dot.Left, s.module = identifier(Links, dot.Idx0()), true
 		}
 	}
 	if a, ok := statement.(*ast.AssignExpression); ok && argumentsOf(a.Right, "__toCommonJS") != nil {
@@ -114,7 +114,7 @@ func (s *File) request(required *ast.Expression) *request {
 	r := &request{specifier: specifier.Value.String(), at: specifier.Idx}
 	r.typesOnly = strings.HasSuffix(s.name, ".ts") && strings.HasSuffix(before, "from") // until a use is found
 	*required = &ast.BracketExpression{
-		Left: identifier(hiddenLinks, r.at), LeftBracket: r.at, RightBracket: r.at,
+		Left: identifier(Links, r.at), LeftBracket: r.at, RightBracket: r.at,
 		Member: &ast.NumberLiteral{Idx: r.at, Value: int64(len(s.requests))},
 	}
 	s.requests, s.module = append(s.requests, r), true

@@ -51,7 +51,7 @@ func (l *linker) link(s *File) error {
 		}
 		for _, use := range r.uses {
 			if name := use.Name.String(); !r.target.gives(name) {
-				return fmt.Errorf("%s: %s does not export %q%s", s.Locate(s.position(use.Idx)), r.target.name, name, spell.Suffix(name, r.target.names))
+				return fmt.Errorf("%s: %s does not export %q%s", s.Place(use.Idx), r.target.name, name, spell.Suffix(name, r.target.names))
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (l *linker) link(s *File) error {
 
 func (l *linker) follow(s *File, r *request) error {
 	refuse := func(err error) error {
-		return fmt.Errorf("%s: cannot import %q: %w", s.Locate(s.position(r.at)), r.specifier, err)
+		return fmt.Errorf("%s: cannot import %q: %w", s.Place(r.at), r.specifier, err)
 	}
 	if first, _, _ := strings.Cut(r.specifier, "/"); first != "." && first != ".." {
 		return refuse(errors.New(`expected a path that starts with "./" or "../"; a script imports files of its project, not packages`))

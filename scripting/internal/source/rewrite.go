@@ -67,7 +67,7 @@ func rewrite(tree *ast.Program, used Features, module bool) {
 		names = append(names, pinned(global))
 	}
 	if module {
-		names = append(names, hiddenLinks)
+		names = append(names, Links)
 	}
 	for _, name := range append(names, hiddenTemp, hiddenSum) {
 		parameters.List = append(parameters.List, &ast.Binding{Target: identifier(name, start)})
