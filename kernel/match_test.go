@@ -21,7 +21,7 @@ func TestAMatchSurvivesJSONAndMovesNoHash(t *testing.T) {
 	same(t, len(w.CommandTypes()), 0)
 
 	for doc, want := range map[string]string{
-		`[]`: "an object", `{"seat":[]}`: `"seats"`, `{"seats":"a"}`: "an array", `{"seats":[1]}`: "a name",
+		`[]`: "an object", `{"seat":[]}`: `"seats"`, `{"seats":"a"}`: "an array", `{"seats":[1]}`: "seats[0]: invalid value; expected a string",
 		`{"seats":["a","a"]}`: "of its own", `{"seed":true}`: "a string", `{"rejectFaults":1}`: "true or false",
 	} {
 		_, err := kernel.MatchFromJSON(value.MustParse(doc))

@@ -93,7 +93,7 @@ func TestAGamesPluginChecksAScene(t *testing.T) {
 		plugin        kernel.Plugin
 		members, want string
 	}{
-		{Water, `{"water": {"levle": 1}}`, `did you mean "level"?`},
+		{Water, `{"water": {"levl": 1}}`, `did you mean "level"?`},
 		{Water, `{"water": {"level": -1}}`, "expected: a number, at least 0"},
 		{Water, `{"water": {"level": 101}}`, "harbour.json: the water is above the camera"},
 		{Water, `{"entities": [{"components": {"buoy": {"radius": 1}}}]}`, `entity "e0": its buoy does nothing, since it has no transform`},

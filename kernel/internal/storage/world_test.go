@@ -38,8 +38,8 @@ var (
 	basics = kernel.Plugin{Name: "basics", Components: []kernel.Component{bodies, marks, bags, notes}}
 )
 
-func newWorld(plugins ...kernel.Plugin) *kernel.World {
-	return must.Get(kernel.New(kernel.Config{}, append([]kernel.Plugin{basics}, plugins...)...))
+func newWorld() *kernel.World {
+	return must.Get(kernel.New(kernel.Config{}, basics))
 }
 
 // stepWith runs one step of a world that has no other use for systems.
