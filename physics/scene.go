@@ -2,7 +2,9 @@ package physics
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -45,6 +47,10 @@ func configureTerrain(s kernel.Scene, p *kernel.Plugin) error {
 		return nil
 	}
 	descriptor, err := s.ReadDocument("terrain", "terrain", "descriptor")
+	if !hasHeights && errors.Is(err, fs.ErrNotExist) { // no run would miss the file, so say which key names it
+		s.Reject(err, "terrain", "descriptor")
+		return nil
+	}
 	if err != nil || !hasHeights {
 		return err
 	}
