@@ -72,7 +72,8 @@ func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts
 	}
 	w, finish := run.World, func() error { return nil }
 	if trace != nil {
-		recorder, err := NewRecorder(trace, w, RecordOptions{Trace: true, FromKeyframe: f.Keyframe != nil})
+		notes, _ := kernel.Lookup[playback.SceneNotes](w)
+		recorder, err := NewRecorder(trace, w, RecordOptions{Trace: true, FromKeyframe: f.Keyframe != nil, Notes: notes.JSON})
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
 )
@@ -75,5 +76,9 @@ func (s *Scene) Files() []string { return slices.Clone(s.files) }
 func (s *Scene) Build(match kernel.Match) (*kernel.World, error) {
 	config := s.config
 	config.Match = match
-	return s.build(config)
+	w, err := s.build(config)
+	if err == nil {
+		kernel.Provide(w, playback.SceneNotes{JSON: s.Notes()})
+	}
+	return w, err
 }

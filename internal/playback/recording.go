@@ -20,6 +20,10 @@ type Recording struct {
 	summary Summary
 }
 
+// SceneNotes are what a scene provides to its worlds for the header of a fixture's trace,
+// so that the trace remembers its overlays as any other recording does.
+type SceneNotes struct{ JSON value.Value }
+
 // A Summary is what a recording says of itself.
 type Summary struct {
 	Engine, Platform string
