@@ -45,4 +45,20 @@ func TestASavedRecordingOpensOnTheLevelThatItNames(t *testing.T) {
 	if opened := view(t, file)("frame", game).Get("entity").Get("components"); !value.Equal(opened, played) {
 		t.Errorf("%s opens with\n%v\nand was played with\n%v", file, opened, played)
 	}
+
+	// The name finds a level that has changed since, and the content tells two of one name apart.
+	canyon, meadow := read("levels/canyon.scene.json"), read("levels/meadow.scene.json")
+	for _, edit := range [][2]string{
+		{strings.Replace(canyon, `"flint"`, `"chalk"`, 1), meadow},
+		{canyon, strings.Replace(meadow, `"name": "meadow"`, `"name": "canyon"`, 1)},
+	} {
+		if edit == [2]string{canyon, meadow} {
+			t.Fatal("the edit changed nothing")
+		}
+		write("levels/canyon.scene.json", edit[0])
+		write("levels/meadow.scene.json", edit[1])
+		if road := view(t, file)("frame", game).Get("entity").Get("components").Get("road"); !value.Equal(road, played.Get("road")) {
+			t.Errorf("%s opens with the road %v, and was played with %v", file, road, played.Get("road"))
+		}
+	}
 }

@@ -12,7 +12,8 @@
 //   - With no argument, the default scene of the project around the working folder.
 //   - The program's own plugins.
 //
-// The viewer alone sets [Opener.Nearest], which changes the last two.
+// The viewer alone sets [Opener.Nearest], which changes the last two. It also gives a
+// recording with no --scene the project's scene that it was made with.
 //
 // Every scene is found as a [Source], and loaded by [Opener.Load]. That is where
 // bundles are mounted, and where the seed, the audit of --strict and the interrupt

@@ -107,6 +107,8 @@ func (o *Opener) gameOf(r *Run) (Game, error) {
 		switch found := err == nil && strings.HasSuffix(s.File, ".json"); {
 		case !found && o.Nearest:
 			err = Misusef("a SCENE is needed; for a recording, name it with --scene")
+		case r.Kind == Recording:
+			s = o.recordedScene(s, r.Recording.Summary())
 		case err != nil, o.Nearest, found && s.Options.Project != "":
 		case len(o.Plugins) > 0:
 			return o.ownGame()

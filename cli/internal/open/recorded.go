@@ -3,6 +3,7 @@ package open
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -65,6 +66,54 @@ func missingBundle(folder string, id kernel.Identity, versions []string) error {
 	}
 	return fmt.Errorf("the recording needs %s, with the identity %s, and %s has no such bundle: %s\n"+
 		"  → check out that version, and run \"molen bundle\" with the recording's overlays", needed, bundle.Digest(id), folder, found)
+}
+
+// recordedScene returns the scene of nearest's project that has the name in a recording's
+// identity, or else nearest. Of several with that name, it prefers one that is unchanged.
+func (o *Opener) recordedScene(nearest Source, summary replay.Summary) Source {
+	project, err := scene.FindProject(nearest.Volume, path.Dir(nearest.File), nearest.Options)
+	if err != nil || len(project.Scenes()) == 0 {
+		return nearest
+	}
+	files := []string{nearest.File}
+	for _, name := range project.Scenes() {
+		if file, _ := project.Scene(name); file != nearest.File {
+			files = append(files, file)
+		}
+	}
+	var changed []Source
+	for _, file := range files {
+		s := nearest
+		s.File = file
+		switch named, unchanged := o.compareWithRecorded(s, summary); {
+		case unchanged:
+			return s
+		case named:
+			changed = append(changed, s)
+		}
+	}
+	return append(changed, nearest)[0]
+}
+
+// compareWithRecorded reports whether a scene has the name that a recording's had, and whether it
+// also has the same content. It prints nothing, and a scene that does not load has neither.
+func (o *Opener) compareWithRecorded(s Source, summary replay.Summary) (named, unchanged bool) {
+	silent := &Opener{Overlays: o.Overlays, Confined: o.Confined, Untrusted: o.Untrusted}
+	s.Options.Warn, s.Options.Console, s.Options.OnFile = func(string) {}, io.Discard, nil
+	if overlaid, err := silent.withRecordedOverlays(s, summary); err == nil { // else opening it says why
+		s = overlaid
+	}
+	g, err := silent.Load(s)
+	if err != nil {
+		return false, false
+	}
+	part := fmt.Sprintf("scene %q", g.Scene.Name())
+	digest, named := summary.Identity.Parts[part]
+	if !named {
+		return false, false
+	}
+	w, err := g.Build(summary.Match)
+	return true, err == nil && w.Identity().Parts[part] == digest
 }
 
 // withRecordedOverlays adds the overlays that a recording names, unless --with names
