@@ -49,6 +49,7 @@ type Limits struct {
 	StringLength int // in UTF-16 units: 16,777,216
 	ArrayLength  int // also the bytes of a buffer, and the parts of a verb's argument: 4,194,304
 	BigIntBits   int // 65,536
+	Memory       int // bytes that a world's scripts hold, at 64 an object, 16 a value and 1 a byte of text: 268,435,456
 }
 
 // resolve fills in the defaults. The ceilings keep Go's stack and int from
@@ -65,6 +66,7 @@ func (l Limits) resolve() (Limits, error) {
 		{"StringLength", &l.StringLength, 1 << 24, 1 << 27},
 		{"ArrayLength", &l.ArrayLength, 1 << 22, 1 << 26},
 		{"BigIntBits", &l.BigIntBits, 1 << 16, 1 << 24},
+		{"Memory", &l.Memory, 1 << 28, 2_000_000_000},
 	} {
 		if *limit.value < 0 || *limit.value > limit.ceiling {
 			return l, fmt.Errorf("script limit %s: expected 1 to %d, or 0 for the default, got %d", limit.name, limit.ceiling, *limit.value)

@@ -16,10 +16,14 @@ const (
 	StepsPerCatch = 64
 	// StepsPerPoll is how often a script looks for an interrupt: every few milliseconds.
 	StepsPerPoll = 1 << 14
+
+	// What counts towards Limits.Memory, beside the bytes of strings.
+	BytesPerValue  = 16 // an element, or the value of a member or a variable
+	BytesPerObject = 64
 )
 
 // Limits are scripting.Limits, with the defaults filled in.
-type Limits struct{ Steps, CallDepth, Nesting, StringLength, ArrayLength, BigIntBits int }
+type Limits struct{ Steps, CallDepth, Nesting, StringLength, ArrayLength, BigIntBits, Memory int }
 
 // A Budget holds all the scripts of one world to their limits. A method that finds one
 // passed halts the running script, and so does not return.
@@ -109,6 +113,11 @@ func (b *Budget) Exceed(format string, limit int) { b.Halt(limitError(format, li
 // CallDepthError returns the cause of a halt for too many nested calls, which the engine counts.
 func (b *Budget) CallDepthError() error {
 	return limitError("calls nest more than %d deep", b.Limits.CallDepth)
+}
+
+// MemoryError returns the cause of a halt for holding too much, which the engine counts.
+func (b *Budget) MemoryError() error {
+	return limitError("scripts hold more than %d bytes in their variables", b.Limits.Memory)
 }
 
 // CheckNesting bounds the depth of what, a plural such as "proxies".
