@@ -50,8 +50,15 @@ func (t *tracker) AppendWrites(writes []tooldata.Write) []tooldata.Write {
 }
 
 func (t *tracker) AppendQueued(writes []tooldata.Write) []tooldata.Write {
+	writes = t.appendDeletions(writes, t.queued)
+	t.queued = len(t.world.storage.Changes)
+	return writes
+}
+
+// appendDeletions appends those among the world's changes, from one of them on.
+func (t *tracker) appendDeletions(writes []tooldata.Write, from int) []tooldata.Write {
 	w := t.world
-	for _, c := range w.storage.Changes[min(t.queued, len(w.storage.Changes)):] {
+	for _, c := range w.storage.Changes[min(from, len(w.storage.Changes)):] {
 		switch c.Kind {
 		case storage.Destruction:
 			writes = append(writes, tooldata.Write{Entity: w.storage.Names.Name(c.ID)})
@@ -59,7 +66,6 @@ func (t *tracker) AppendQueued(writes []tooldata.Write) []tooldata.Write {
 			writes = append(writes, tooldata.Write{Entity: w.storage.Names.Name(c.ID), Component: c.Store.Name})
 		}
 	}
-	t.queued = len(w.storage.Changes)
 	return writes
 }
 

@@ -40,6 +40,7 @@ type subscriptions struct {
 
 func (v *verbs[V]) on(args engine.Args[V]) V {
 	eventType, call, owner := v.stringArgument("on", args.At(0), "an event type"), v.handlerArgument("on", args.At(1)), v.running
+	call = v.watchable(tooldata.Handler{Script: owner.ID, Event: eventType}, call)
 	return v.register("on", func() (func(), error) {
 		if eventType == "tick" {
 			return v.onTick(&tickHandler{owner, func() { call(v.js.View(value.Null()), v.tickContext()) }}), nil
@@ -71,6 +72,7 @@ func (h *host) runTickHandlers(*kernel.Tick) error {
 
 func (v *verbs[V]) onCommand(args engine.Args[V]) V {
 	commandType, call, owner := v.stringArgument("onCommand", args.At(0), "a command type"), v.handlerArgument("onCommand", args.At(1)), v.running
+	call = v.watchable(tooldata.Handler{Script: owner.ID, Command: commandType}, call)
 	return v.register("onCommand", func() (func(), error) {
 		var markRun func()
 		stop, err := v.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
@@ -166,12 +168,12 @@ func (v *verbs[V]) tickContext() V {
 func (v *verbs[V]) newRNG() V {
 	rand := v.world.Rand()
 	return v.js.Object(
-		v.method("next", v.draw),
-		v.method("int", func(args engine.Args[V]) V {
+		v.drawing("next", v.draw),
+		v.drawing("int", func(args engine.Args[V]) V {
 			n := v.js.Number(args.At(0)) // first, since its conversion may draw too
 			return v.number(dmath.Floor(float64(rand.Next() * n)))
 		}),
-		v.method("range", func(args engine.Args[V]) V {
+		v.drawing("range", func(args engine.Args[V]) V {
 			return v.number(rand.Range(v.js.Number(args.At(0)), v.js.Number(args.At(1))))
 		}),
 		v.method("save", func(engine.Args[V]) V { return v.js.Copy(v.tools.RandJSON()) }),

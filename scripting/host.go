@@ -28,6 +28,7 @@ type host struct {
 	subscriptions
 	history history
 	states  states
+	watch   watchers
 
 	// What belongs to one tick; see beginTick.
 	tick          int64
@@ -91,6 +92,7 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 		return err
 	}
 	kernel.Provide(w, h)
+	kernel.Provide[tooling.Scripts](w, h)
 	for _, s := range h.scripts {
 		if err := h.loadScript(s); err != nil {
 			return err

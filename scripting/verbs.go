@@ -96,6 +96,9 @@ func (v *verbs[V]) method(name string, f engine.Func[V]) engine.Member[V] {
 func (v *verbs[V]) action(name string, f engine.Func[V]) engine.Member[V] {
 	return v.method(name, func(args engine.Args[V]) V {
 		v.acted = true
+		if len(v.watch.calls) > 0 {
+			return v.callWatched(name, f, args)
+		}
 		return f(args)
 	})
 }

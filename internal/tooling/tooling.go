@@ -70,3 +70,19 @@ type World interface {
 // A Rebuilder builds a world again as it was before some hot reloads, which are among
 // the messages. A scene with scripts provides one, and playback looks it up.
 type Rebuilder func(messages []kernel.Message) (*kernel.World, error)
+
+// Scripts tells tools what a world's scripts do. A world that has scripts provides it.
+// The scripts pay no steps for what the tools do meanwhile.
+type Scripts interface {
+	// WatchCalls calls begin before each verb that may change something, and end after
+	// it, even if it fails. Calls nest.
+	WatchCalls(begin func(tooldata.Call), end func()) (stop func())
+	// WatchHandlers does the same for each run of a handler, from now on.
+	WatchHandlers(begin func(tooldata.Registration), end func())
+	// ScriptState returns the provider [kernel.ScriptsProvider] as it would be saved now.
+	ScriptState() value.Value
+}
+
+// ScriptPaths has the path of each file of code from the scene's folder, by the name that
+// messages show, which depends on the working folder. A scene with scripts provides it.
+type ScriptPaths map[string]string

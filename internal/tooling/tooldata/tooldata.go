@@ -35,6 +35,47 @@ type Tracker interface {
 	// call, which AppendWrites will find only after the flush. It must be called
 	// after each flush too.
 	AppendQueued(writes []Write) []Write
+
+	// Mark notes where the world stands. With values, it notes enough to find the
+	// components and providers that are written, which takes longer.
+	Mark(values bool) Mark
+	// AppendSince appends the entities spawned and the deletions asked for since a mark,
+	// and if it has values, what may have been written. No flush may come between. It
+	// does not affect what the other methods find.
+	AppendSince(writes []Write, mark Mark) []Write
+}
+
+// A Mark is a moment of a world, from [Tracker.Mark].
+type Mark struct {
+	Slots, Queued int
+	Values        bool
+	Revision      uint64        // the latest of any store
+	Providers     []value.Value // in the world's order
+}
+
+// A Call is a script's call of a verb that may change something.
+type Call struct {
+	At     string // file:line
+	Effect Effect
+	// Entity and Component are what a call with the effect [OneComponent] writes.
+	Entity, Component string
+}
+
+// An Effect says what a verb can change, apart from the RNG.
+type Effect uint8
+
+// The effects.
+const (
+	Anything Effect = iota
+	OnlyDraws
+	OneComponent // of an entity or of the world
+	Structure    // it spawns, destroys or removes
+)
+
+// A Registration is a script's handler, with the file:line that registered it.
+type Registration struct {
+	Handler
+	At string
 }
 
 // A Handler names the handlers that one script or plugin has for one type of

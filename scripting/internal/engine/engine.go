@@ -81,6 +81,9 @@ type Scope interface {
 	// RunTopLevel, called inside Enter, runs the script's modules, each after its imports,
 	// and then the script. They share its globals, and nothing with another script's copies.
 	RunTopLevel()
+	// Place, called from a [Func] that this script has called, returns the file:line:column
+	// of the innermost call in the script's own files, or "" if there is none.
+	Place() string
 }
 
 // A Func is a Go function that scripts can call.

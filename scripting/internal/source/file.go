@@ -41,6 +41,7 @@ type File struct {
 	tree      *ast.Program        // nil once compiled
 	lines     *file.File          // of js
 	syntax    func() (*ast.Program, *scopes.Info)
+	located   sync.Map // what Locate has returned, by file.Position; a trace asks at every write
 
 	module   bool // it imports or exports
 	requests []*request
@@ -174,8 +175,13 @@ func (s *File) syntaxError(err error) error {
 
 // Locate returns file:line:column in the text as written.
 func (s *File) Locate(at file.Position) string {
+	if place, known := s.located.Load(at); known {
+		return place.(string)
+	}
 	line, before := s.trace(at)
-	return fmt.Sprintf("%s:%d:%d", s.name, line, utf8.RuneCountInString(before)+1)
+	place := fmt.Sprintf("%s:%d:%d", s.name, line, utf8.RuneCountInString(before)+1)
+	s.located.Store(at, place)
+	return place
 }
 
 // writtenBefore returns the text as written, up to a place in the code.
