@@ -29,7 +29,16 @@ func (v *verbs[V]) newConsole(id string) V {
 		_, _ = io.WriteString(v.console, document.EscapeControls(line)+"\n") // a run must not depend on whether that worked
 		return v.undefined
 	}
-	return v.js.Object(v.method("log", write), v.method("warn", write))
+	return consoleObject(v.js, write)
+}
+
+// consoleObject returns the global console. All its methods write alike.
+func consoleObject[V any](js engine.Engine[V], write engine.Func[V]) V {
+	var methods []engine.Member[V]
+	for _, name := range []string{"log", "warn", "error", "info", "debug"} {
+		methods = append(methods, member(name, js.Function(name, write)))
+	}
+	return js.Object(methods...)
 }
 
 func logLine[V any](js engine.Engine[V], id string, args engine.Args[V]) string {

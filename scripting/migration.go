@@ -49,7 +49,7 @@ func (p *Program) edit(s *compiledScript, save value.Value, console io.Writer) (
 			return nil
 		}
 	}
-	log := js.Function("log", func(a args) sandbox.Value {
+	log := consoleObject(js, func(a args) sandbox.Value {
 		_, _ = io.WriteString(console, document.EscapeControls(logLine(js, s.ID, a))+"\n")
 		return nil
 	})
@@ -62,7 +62,7 @@ func (p *Program) edit(s *compiledScript, save value.Value, console io.Writer) (
 		return copied
 	}
 	scope := js.NewScope(s.ID, s.code, member("molen", molen), member("config", js.FrozenCopy(s.Config)),
-		member("console", js.Object(member("log", log), member("warn", log))),
+		member("console", log),
 		engine.Member[sandbox.Value]{Name: "save", Get: read, Set: throwing("save cannot be replaced; change its members, such as save.entities")})
 	budget.Fill()
 	var unfit error

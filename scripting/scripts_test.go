@@ -193,7 +193,16 @@ func TestObserversSeeEachHandler(t *testing.T) {
 func TestConsole(t *testing.T) {
 	g := start(t, lettered(`const loop = []; loop.push(loop);
 		console.warn('\x1b[2J', { s: 'x', n: NaN, u: undefined, f() {} }, new Map(), new TypeError('no'), Symbol('s'), loop)`))
-	equal(t, g.console.String(), `[molen script "a"] \u001b[2J {s: "x", n: NaN, u: undefined, f: [Function]} [Map] TypeError: no Symbol(s) [[[[[Array]]]]]`+"\n")
+	equal(t, g.console.String(), `[molen script "a"] \u001b[2J {s: "x", n: NaN, u: undefined, f: [Function]} Map(0) {} TypeError: no Symbol(s) [[[[[Array]]]]]`+"\n")
+}
+
+func TestConsoleShowsWhatAMapOrASetHolds(t *testing.T) {
+	g := start(t, lettered(`const loop = new Set(); loop.add(loop);
+		console.error(new Map([['a', { hp: 1 }], [2, new Set(['x', 3])]]));
+		console.info(loop);
+		console.debug(new Set(Array(40).keys()))`))
+	equal(t, g.logged(), `Map(2) {"a" => {hp: 1}, 2 => Set(2) {"x", 3}}; Set(1) {Set(1) {Set(1) {Set(1) {[Set]}}}}; Set(40) {`+
+		`0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, …}`)
 }
 
 func TestConsoleIsQuietWhileTicksRunAgain(t *testing.T) {

@@ -465,7 +465,23 @@ declare global {
   interface Console {
     log(...data: any[]): void;
     warn(...data: any[]): void;
+    error(...data: any[]): void;
+    info(...data: any[]): void;
+    debug(...data: any[]): void;
   }
+
+  namespace Molen {
+    /** What structuredClone gives: the same shape, with nothing read-only. */
+    type Cloned<T> = 0 extends 1 & T ? any
+      : T extends string | number | boolean | bigint | null | undefined | RegExp | Error | ArrayBuffer | ArrayBufferView ? T
+      : T extends ReadonlyMap<infer K, infer V> ? Map<Cloned<K>, Cloned<V>>
+      : T extends ReadonlySet<infer V> ? Set<Cloned<V>>
+      : T extends object ? { -readonly [K in keyof T]: Cloned<T[K]> }
+      : T;
+  }
+
+  /** Returns a deep copy that may be changed, also of a component, the config or the state. */
+  function structuredClone<T>(value: T): Molen.Cloned<T>;
 
   var console: Console;
   const molen: Molen.Verbs;

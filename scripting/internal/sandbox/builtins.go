@@ -52,7 +52,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		r.globals = append(r.globals, member{name, r.vm.Get(name)})
 	}
 	maths := r.newMath()
-	r.globals = append(r.globals, member{"Math", maths})
+	r.globals = append(r.globals, member{"Math", maths}, r.structuredClone())
 	for _, name := range []string{"Date", "Intl", "Promise"} {
 		r.globals = append(r.globals, member{name, goja.Undefined()})
 	}

@@ -44,7 +44,7 @@ func (r *realm) inspect(v goja.Value, depth int) string {
 }
 
 func (r *realm) inspectObject(o *goja.Object, depth int) string {
-	class := className(o)
+	class, kind := className(o), r.collectionOf(o)
 	switch {
 	case depth >= inspectDepth:
 		return "[" + class + "]"
@@ -56,6 +56,14 @@ func (r *realm) inspectObject(o *goja.Object, depth int) string {
 			return r.inspect(o.Get(key), depth+1)
 		}
 		return strings.TrimSuffix(part("name")+": "+part("message"), ": ")
+	case kind != nil:
+		pairs := r.contents(kind, o)
+		return kind.name + "(" + strconv.Itoa(len(pairs)) + ") {" + list(len(pairs), func(i int) string {
+			if kind == r.sets {
+				return r.inspect(pairs[i][0], depth+1)
+			}
+			return r.inspect(pairs[i][0], depth+1) + " => " + r.inspect(pairs[i][1], depth+1)
+		}) + "}"
 	case class == "Array":
 		n := dmath.ClampInt(lengthOf(o), 0, inspectWidth+1)
 		return "[" + list(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"

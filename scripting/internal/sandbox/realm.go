@@ -34,6 +34,7 @@ type realm struct {
 	describe, concat                                      native
 	objectPrototype, errorType                            *goja.Object
 	typeErrorPrototype, rangeErrorPrototype               *goja.Object
+	maps, sets                                            *collection
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
@@ -73,6 +74,7 @@ func New(budget *engine.Budget) (engine.Engine[Value], error) {
 	r.errorType = r.lookUp("Error")
 	r.typeErrorPrototype = r.lookUp("TypeError", "prototype")
 	r.rangeErrorPrototype = r.lookUp("RangeError", "prototype")
+	r.maps, r.sets = r.newCollection("Map", "set"), r.newCollection("Set", "add")
 	r.trampoline, _ = goja.AssertFunction(r.function("", func(goja.FunctionCall) goja.Value {
 		r.task()
 		return goja.Undefined()

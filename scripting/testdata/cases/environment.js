@@ -1,6 +1,6 @@
 same([typeof Date, typeof Intl, typeof Promise, typeof setTimeout, typeof eval], Array(5).fill('undefined'));
 same([typeof Float32Array, typeof Float64Array, typeof Int8Array], ['undefined', 'undefined', 'function']);
-same(Object.keys(console), ['log', 'warn']);
+same(Object.keys(console), ['log', 'warn', 'error', 'info', 'debug']);
 throws(() => api, /the verbs are in molen/);
 throws(() => { undeclared = 1; }, /ReferenceError/);
 same((function () { return this; })(), undefined);
