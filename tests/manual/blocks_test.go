@@ -110,7 +110,7 @@ func checkAlone(t *testing.T, b block) error {
 	case "go":
 		return checkGo(b.body)
 	}
-	return errors.New("nothing tests this block: see docs/page_test.go")
+	return errors.New("nothing tests this block: see tests/manual/page_test.go")
 }
 
 func checkMark(pageName string, b block) error {
