@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
@@ -111,9 +110,4 @@ func optional(args []string) string {
 		return ""
 	}
 	return args[0]
-}
-
-func isMissing(file string) bool {
-	_, err := os.Stat(file)
-	return err != nil
 }

@@ -65,10 +65,7 @@ func checkCommand(s *session) *cobra.Command {
 
 func (k *checker) run(ctx context.Context, args []string) error {
 	k.opener.Console = io.Discard // each tick runs many times
-	if err := k.opener.CheckGameNamed(optional(args)); err != nil {
-		return err
-	}
-	run, err := k.opener.Open(optional(args), open.Scene, open.Fixture, open.Recording)
+	run, err := k.open(args)
 	if err != nil {
 		return err
 	}
@@ -97,17 +94,36 @@ func (k *checker) run(ctx context.Context, args []string) error {
 	return k.printCheck(result)
 }
 
+// open takes the argument for a scene if there is --ticks, and else for a fixture or a recording.
+func (k *checker) open(args []string) (*open.Run, error) {
+	if err := k.opener.CheckRecordingNamed(args); err != nil {
+		return nil, err
+	}
+	file := optional(args)
+	kind, _ := open.Sniff(file)
+	switch hasTicks := kind == open.Fixture && !open.IsMissing(file) || kind == open.Recording; {
+	case k.ticks > 0 && hasTicks:
+		return nil, misusef("%s has its own ticks and commands; --ticks goes with a SCENE", file)
+	case k.ticks > 0:
+		return k.opener.Open(file, open.Scene)
+	case file == "":
+		return nil, misusef("a FIXTURE or a RECORDING is needed, or a SCENE and --ticks")
+	case !hasTicks && (kind == open.Scene || !strings.HasSuffix(file, ".json") || k.opener.Commands+k.opener.From != ""):
+		return nil, misusef("%s is not a fixture, and a SCENE needs --ticks", file)
+	}
+	if err := k.opener.CheckGameNamed(file); err != nil {
+		return nil, err
+	}
+	return k.opener.Open(file, open.Fixture, open.Recording)
+}
+
 // prepare returns a run's check, and the start and length for a run of made-up commands.
 func (k *checker) prepare(run *open.Run) (_ checkFunc, base *replay.Fixture, err error) {
-	switch {
-	case run.Kind == open.Scene && k.ticks == 0:
-		return nil, nil, misusef("no fixture or recording is named, and a SCENE needs --ticks")
-	case run.Kind != open.Scene && k.ticks > 0:
-		return nil, nil, misusef("%s has its own ticks and commands; --ticks goes with a SCENE", run.File)
-	case run.Kind == open.Recording:
+	if run.Kind == open.Recording {
 		summary := run.Recording.Summary()
 		return run.Recording.Check, &replay.Fixture{Match: summary.Match, Ticks: summary.Steps}, run.LoadGame()
-	case run.Kind == open.Scene:
+	}
+	if run.Kind == open.Scene {
 		run.Fixture.Ticks = k.ticks
 		if k.opener.Commands != "" || k.opener.From != "" {
 			_, err = run.Start() // for an error that names the file

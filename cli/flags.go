@@ -5,12 +5,10 @@ import (
 	"context"
 	"math"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -80,13 +78,6 @@ func (s *session) recordingFlags(c *cobra.Command) {
 	fileFlag(c, &s.opener.Scene, "scene", "play a recording on this `SCENE`", sceneExtensions...)
 	dirFlag(c, &s.opener.Bundles, "bundles", "play a recording on the bundle in `DIR` that it was made with")
 	apart(c, "bundles", "scene", "with", "project")
-	require(c, func(_ *cobra.Command, args []string) error {
-		// Of a file that is missing, it is more use to say that.
-		if s.opener.Scene+s.opener.Bundles == "" || slices.ContainsFunc(args, open.IsRecording) || slices.ContainsFunc(args, isMissing) {
-			return nil
-		}
-		return s.opener.NoRecording()
-	})
 }
 
 // startFlags say how a scene's run begins.

@@ -58,6 +58,9 @@ func inspectFile(ctx context.Context, s *session, file string, flags inspectFlag
 	case flags.given("history") && !strings.Contains(flags.history, "."):
 		return misusef("--history takes ID.COMPONENT[.FIELD], such as player.transform.pos[1], not %q", flags.history)
 	}
+	if err := s.opener.CheckRecordingNamed([]string{file}); err != nil {
+		return err
+	}
 	run, err := s.opener.Open(file, open.Fixture, open.Recording, open.Keyframe)
 	if err != nil {
 		return err

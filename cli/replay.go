@@ -84,7 +84,7 @@ func (p *replayer) checkFlags(args []string) error {
 			return err
 		}
 	}
-	return nil
+	return p.opener.CheckRecordingNamed(args)
 }
 
 func (p *replayer) replayAlone(ctx context.Context, file string) error {

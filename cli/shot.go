@@ -50,6 +50,9 @@ func shotCommand(s *session) *cobra.Command {
 			case flags.span.ranged || flags.every > 0:
 				return misusef("a PNG shows one tick; a range and --every need --out FILE.gif")
 			}
+			if err := s.opener.CheckRecordingNamed(args); err != nil {
+				return err
+			}
 			run, err := s.opener.Open(optional(args), open.Scene, open.Fixture, open.Recording)
 			if err != nil {
 				return err

@@ -87,7 +87,7 @@ func (r *simRunner) checkOutputs() error {
 		return misusef("--save and --record name the same file")
 	case same(r.events, r.save) || same(r.events, r.record):
 		return misusef("--events names the same file as --save or --record")
-	case !isMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, filepath.Ext(r.events)):
+	case !open.IsMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, filepath.Ext(r.events)):
 		return misusef("--events would write JSON Lines over %s; give it a name such as events.jsonl", r.events)
 	case atomicfile.Occupied(r.save) && saved != open.Keyframe:
 		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", r.save)

@@ -98,7 +98,10 @@ func (v *viewServer) openAll(args []string) (sources []viewer.Source, err error)
 		v.files.Add(file)
 	}
 	if len(args) == 0 {
-		args = []string{""}
+		args, v.opener.Scene = []string{v.opener.Scene}, "" // with no argument, --scene names the one to play
+	}
+	if err := v.opener.CheckRecordingNamed(args); err != nil {
+		return nil, err
 	}
 	for _, argument := range args {
 		if kind, _ := open.Sniff(argument); len(args) > 1 && kind != open.Fixture && kind != open.Recording {

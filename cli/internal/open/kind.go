@@ -61,6 +61,12 @@ func IsFolder(file string) bool {
 	return err == nil && info.IsDir()
 }
 
+// IsMissing reports whether a file cannot be found.
+func IsMissing(file string) bool {
+	_, err := os.Stat(file)
+	return err != nil
+}
+
 // IsBundle goes by the name alone.
 func IsBundle(file string) bool { return strings.EqualFold(filepath.Ext(file), bundle.Extension) }
 

@@ -47,17 +47,16 @@ func (o *Opener) Open(argument string, kinds ...Kind) (*Run, error) {
 		return kind == Fixture
 	}
 	var err error
-	switch {
-	case takes(Recording) && (len(kinds) == 1 || IsRecording(argument)):
+	switch isRecording := takes(Recording) && (len(kinds) == 1 || IsRecording(argument)); {
+	case !isRecording && takes(Scene) && !(takes(Fixture) && isFixture()):
+		err = r.readScene()
+	case o.Commands != "" || o.From != "":
+		err = Misusef("%s has its own ticks and commands; --commands and --from go with a SCENE", argument)
+	case isRecording:
 		r.Kind = Recording
 		r.Recording, err = r.openRecording(argument)
-	case takes(Scene) && !(takes(Fixture) && isFixture()):
-		err = r.readScene()
 	default:
 		err = r.readDocument(takes(Fixture), takes(Keyframe))
-	}
-	if err == nil && r.Kind != Scene && (o.Commands != "" || o.From != "") {
-		err = Misusef("%s has its own ticks and commands; --commands and --from go with a SCENE", argument)
 	}
 	if err != nil {
 		r.Close()
@@ -176,14 +175,14 @@ func (r *Run) ReadCompanions(traceFile string) (*replay.Recording, error) {
 // readScene also reads the files of --commands and --from.
 func (r *Run) readScene() (err error) {
 	o := r.opener
-	switch {
-	case IsRecording(r.File):
-		return fmt.Errorf("%s is a recording; expected a scene", r.File)
-	case o.Scene != "" || o.Bundles != "":
-		return o.NoRecording()
+	if o.Scene != "" || o.Bundles != "" {
+		return o.noRecording()
 	}
 	r.Kind, r.Fixture = Scene, &replay.Fixture{}
 	if r.Game, err = o.gameOf(r); err != nil {
+		if IsRecording(r.File) && !IsMissing(r.File) { // asked last, as a scene's name in the project comes before a file's
+			return fmt.Errorf("%s is a recording; expected a scene", r.File)
+		}
 		return err
 	}
 	if o.Commands != "" {
@@ -197,8 +196,16 @@ func (r *Run) readScene() (err error) {
 	return o.startFromKeyframe(r.Fixture)
 }
 
-// NoRecording is the error for --scene or --bundles on a command line with no recording.
-func (o *Opener) NoRecording() error {
+// CheckRecordingNamed refuses --scene and --bundles if no argument is a recording. It is
+// for a command that also takes other files. Of one that is missing, it is more use to say that.
+func (o *Opener) CheckRecordingNamed(arguments []string) error {
+	if o.Scene+o.Bundles == "" || slices.ContainsFunc(arguments, IsRecording) || slices.ContainsFunc(arguments, IsMissing) {
+		return nil
+	}
+	return o.noRecording()
+}
+
+func (o *Opener) noRecording() error {
 	flag := "--scene"
 	if o.Bundles != "" {
 		flag = "--bundles"
