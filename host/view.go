@@ -63,7 +63,7 @@ func (l lens) through(pixel dmath.Vec2) ray {
 // pixelOf returns the pixel that shows a point, unless that is behind the camera.
 func (l lens) pixelOf(point dmath.Vec3) (pixel dmath.Vec2, ahead bool) {
 	p := l.Project(point)
-	shown := p.Div(2 * l.W(p[2]))
+	shown := p.Div(float64(2 * l.W(p[2])))
 	return dmath.Vec2{float64((0.5 + shown[0]) * l.width), float64((0.5 - shown[1]) * l.height)}, p[2] > 0
 }
 

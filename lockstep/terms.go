@@ -81,7 +81,10 @@ func TermsFromJSON(doc value.Value) (t Terms, err error) {
 	if err != nil {
 		return Terms{}, value.Within(err, "match")
 	}
-	number := func(key string) int { return int(doc.Get(key).Float()) }
+	number := func(key string) int {
+		n, _ := doc.Get(key).Int()
+		return int(n)
+	}
 	t.Delay, t.Window = number("delay"), number("window")
 	t.CheckEvery, t.Quorum = cmp.Or(number("checkEvery"), 1), cmp.Or(number("quorum"), len(t.Match.Seats))
 	return t, value.Within(document.Integer(1, int64(len(t.Match.Seats))).Check(value.Int(t.Quorum)), "quorum")

@@ -122,7 +122,7 @@ func Live(file string) (out io.Writer, finish func(error) error, err error) {
 		if target, mode, err = destination(file); err != nil {
 			return nil, nil, CannotWrite(file, err)
 		}
-		old := target + ".old-" + rand.Text()[:6]
+		old := target + ".old-" + rand.Text()[:6] //dmath:allow it names a temporary file
 		if err := os.Rename(target, old); err != nil {
 			return nil, nil, CannotWrite(file, err)
 		}

@@ -48,7 +48,7 @@ func fromSchema(schema value.Value) (*Shape, error) {
 	case "boolean":
 		return Bool, nil
 	case "integer":
-		return Integer(int64(numberOr(schema, "minimum", -value.MaxInteger)), int64(numberOr(schema, "maximum", value.MaxInteger))), nil
+		return Integer(integerOr(schema, "minimum", -value.MaxInteger), integerOr(schema, "maximum", value.MaxInteger)), nil
 	case "number":
 		expected := "a number"
 		if low.Defined() {
@@ -97,12 +97,13 @@ func listFromSchema(schema value.Value) (*Shape, error) {
 	if err != nil {
 		return nil, value.Within(err, "items")
 	}
-	s := List(item, int(numberOr(schema, "minItems", 0)))
+	least := int(integerOr(schema, "minItems", 0))
+	s := List(item, least)
 	if most := schema.Get("maxItems"); most.Defined() {
-		s.high, s.expected = most.Float(), fmt.Sprintf("an array of %d to %s elements", int(s.low), most)
+		s.high, s.expected = most.Float(), fmt.Sprintf("an array of %d to %s elements", least, most)
 	}
 	if s.low == s.high && item.kind == value.KindNumber {
-		return tuple(int(s.low), item), nil
+		return tuple(least, item), nil
 	}
 	return s, nil
 }
@@ -143,4 +144,11 @@ func (s *Shape) mapPaths(v value.Value, place []string, replace func(string, []s
 func (s *Shape) holdsPaths() bool {
 	return s == filePath || s.kind == value.KindArray && s.item.holdsPaths() ||
 		slices.ContainsFunc(s.fields, func(f Field) bool { return f.shape.holdsPaths() })
+}
+
+func integerOr(schema value.Value, key string, fallback int64) int64 {
+	if n, ok := schema.Get(key).Int(); ok {
+		return n
+	}
+	return fallback
 }
