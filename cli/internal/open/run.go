@@ -48,7 +48,7 @@ func (o *Opener) Open(argument string, kinds ...Kind) (*Run, error) {
 	}
 	var err error
 	switch isRecording := takes(Recording) && (len(kinds) == 1 || IsRecording(argument)); {
-	case !isRecording && takes(Scene) && !(takes(Fixture) && isFixture()):
+	case !isRecording && takes(Scene) && (!takes(Fixture) || !isFixture()):
 		err = r.readScene()
 	case o.Commands != "" || o.From != "":
 		err = Misusef("%s has its own ticks and commands; --commands and --from go with a SCENE", argument)
