@@ -43,6 +43,7 @@ type Layout struct {
 	names    field[[]unistring.String]         // of an ordinary object
 	members  field[memberMap]                  // likewise
 	elements field[[]goja.Value]               // of an array
+	count    field[int]                        // likewise: how many are no holes
 	advance  field[func(*goja.Object) Advance] // of an iterator's next
 	value    field[goja.Value]                 // of a property
 	accessor field[bool]                       // likewise
@@ -125,6 +126,7 @@ func find(rename func(name string) string) (*Layout, error) {
 	locate(f, &l.names, l.base, "propNames")
 	locate(f, &l.members, l.base, "values")
 	locate(f, &l.elements, f.named(typeOf(array), "arrayObject"), "values")
+	locate(f, &l.count, typeOf(array), "objCount")
 	locate(f, &l.advance, typeOf(next), "getNextResult")
 	for _, kind := range [][2]string{
 		{"parseInt", "nativeFuncObject"}, {"Object", "templatedFuncObject"},

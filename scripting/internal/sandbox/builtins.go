@@ -69,10 +69,13 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		Store:  r.function("", r.storeTarget()),
 		Rows:   r.function("", r.reusingRows),
 		Key:    r.function("", r.bracketKey),
+		Method: r.function("", r.withThis),
 	}
 	r.queryPrototype = r.newQueryPrototype()
 
 	f := r.newFreezer()
+	r.guardEquality()
+	r.guardHoles()
 	r.guardViews()
 	r.guardKeys()
 	r.guardNumbers()

@@ -4,8 +4,6 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
-
-	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
 // A collection has the built-ins of Map or of Set, without their guards.
@@ -37,7 +35,7 @@ func (r *realm) collectionOf(o *goja.Object) *collection {
 
 // contents returns the keys and values that o has now. A Set's values are its keys.
 func (r *realm) contents(kind *collection, o *goja.Object) (pairs [][2]goja.Value) {
-	r.Charge(kind.size(goja.FunctionCall{This: o}).ToInteger() / engine.ItemsPerStep)
+	pairs = make([][2]goja.Value, 0, kind.size(goja.FunctionCall{This: o}).ToInteger())
 	kind.forEach(goja.FunctionCall{This: o, Arguments: []goja.Value{r.vm.ToValue(func(c goja.FunctionCall) goja.Value {
 		pairs = append(pairs, [2]goja.Value{c.Argument(1), c.Argument(0)})
 		return goja.Undefined()

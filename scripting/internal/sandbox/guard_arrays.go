@@ -37,6 +37,7 @@ func (r *realm) guardArrays() {
 	prototype := r.lookUp("Array", "prototype")
 	r.protect(prototype, "shift", r.quickShift(prototype))
 	r.protect(prototype, "map", r.quickMap(prototype))
+	r.protect(prototype, "sort", r.sortingACopy)
 	r.protect(prototype, "flat", func(c goja.FunctionCall, next native) goja.Value {
 		levels := int64(1)
 		if !goja.IsUndefined(c.Argument(0)) {
@@ -118,6 +119,7 @@ func (r *realm) guardListMethods(prototype *goja.Object) {
 		r.Charge(scanned / engine.ItemsPerStep)
 		return found
 	})
+	r.protect(prototype, "sort toSorted", r.keepingTies)
 	r.protect(prototype, "sort toSorted", before(func(c goja.FunctionCall) {
 		r.Require(r.CheckSort) // a comparator, and even a toString, can see the order
 		r.Charge(r.listLength(c.This))

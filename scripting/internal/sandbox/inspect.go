@@ -58,6 +58,7 @@ func (r *realm) inspectObject(o *goja.Object, depth int) string {
 		return strings.TrimSuffix(part("name")+": "+part("message"), ": ")
 	case kind != nil:
 		pairs := r.contents(kind, o)
+		r.Charge(int64(len(pairs) / engine.ItemsPerStep))
 		return kind.name + "(" + strconv.Itoa(len(pairs)) + ") {" + list(len(pairs), func(i int) string {
 			if kind == r.sets {
 				return r.inspect(pairs[i][0], depth+1)

@@ -86,6 +86,31 @@ func (r *realm) filtered(f goja.Value, filter func(goja.Value) goja.Value) goja.
 	})
 }
 
+// callable returns a way to call f that throws what f throws, and adds no level of calls.
+func callable(f goja.Value) (native, bool) {
+	call, ok := goja.AssertFunction(f)
+	if !ok {
+		return nil, false
+	}
+	if direct, ok := f.Export().(native); ok {
+		return direct, true
+	}
+	return func(c goja.FunctionCall) goja.Value { return must.Get(call(c.This, c.Arguments...)) }, true
+}
+
+// withThis is what rewritten code calls with an object and its member. What cannot be
+// called stays, for goja to refuse.
+func (r *realm) withThis(c goja.FunctionCall) goja.Value {
+	this := c.Argument(0)
+	method, ok := callable(c.Argument(1))
+	if !ok {
+		return c.Argument(1)
+	}
+	return r.vm.ToValue(func(c goja.FunctionCall) goja.Value {
+		return method(goja.FunctionCall{This: this, Arguments: c.Arguments})
+	})
+}
+
 // accessor returns the "get" or "set" function of a built-in property.
 func (r *realm) accessor(owner *goja.Object, name, part string) *goja.Object {
 	return invoke(r.describe, owner, r.vm.ToValue(name)).(*goja.Object).Get(part).(*goja.Object)

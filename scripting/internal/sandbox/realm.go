@@ -85,9 +85,10 @@ func New(budget *engine.Budget) (engine.Engine[Value], error) {
 }
 
 // try runs task and returns what it throws.
-func (r *realm) try(task func()) error {
+func (r *realm) try(task func()) (err error) {
+	defer r.haltOnPanic(&err)
 	r.task = task
-	_, err := r.trampoline(nil)
+	_, err = r.trampoline(nil)
 	return err
 }
 

@@ -96,11 +96,19 @@ func (s *File) transpile(transpile Transpiler) error {
 }
 
 func (s *File) parse() (err error) {
+	defer s.survive(&err)
 	// With source maps on, the parser would open any file that a comment names.
 	if s.tree, err = goja.Parse(s.Tag, s.js, parser.WithDisableSourceMaps); err == nil {
 		s.lines = s.tree.File
 	}
 	return err
+}
+
+// survive, when deferred, turns a Go panic in goja's parser or compiler into an error.
+func (s *File) survive(err *error) {
+	if recover() != nil {
+		*err = fmt.Errorf("%s: the JavaScript engine cannot compile this file; please report it as a bug in molen", s.name)
+	}
 }
 
 func (s *File) position(at file.Idx) file.Position {
@@ -141,6 +149,7 @@ func (s *File) compile(used Features) (err error) {
 	if s.tree == nil {
 		return nil
 	}
+	defer s.survive(&err)
 	rewrite(s.tree, used, s.module)
 	s.Code, err = goja.CompileAST(s.tree, true)
 	s.tree = nil

@@ -19,6 +19,7 @@ const (
 	hiddenStore  = "%store"
 	hiddenRows   = "%rows"
 	hiddenKey    = "%key"
+	hiddenMethod = "%method"
 	hiddenTemp   = "%temp"
 	hiddenSum    = "%sum"
 )
@@ -35,12 +36,13 @@ type Helpers struct {
 	Store  goja.Value // on o in o[key] = v
 	Rows   goja.Value // on what a loop such as for (const [a, b] of …) runs over
 	Key    goja.Value // on a computed key, after its target if that is known
+	Method goja.Value // on a member that is called apart from its object, after that object
 }
 
 // Arguments returns what to call a file's compiled function with. Links is an array of
 // the exports of each of [File.Requested]; the file sets its member "exports".
 func (h *Helpers) Arguments(s *File, global, links *goja.Object) []goja.Value {
-	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Key}
+	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Key, h.Method}
 	for _, name := range pinnedGlobals {
 		arguments = append(arguments, global.Get(string(name)))
 	}
@@ -55,6 +57,7 @@ func (h *Helpers) Arguments(s *File, global, links *goja.Object) []goja.Value {
 // declarations local. Working on the tree keeps every position as it was.
 func rewrite(tree *ast.Program, used Features, module bool) {
 	pinGlobals(tree)
+	correct(tree)
 	walk(tree, used.watch)
 	walk(tree, rewriteNode)
 	if narrowInt {
@@ -62,7 +65,7 @@ func rewrite(tree *ast.Program, used Features, module bool) {
 	}
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey}
+	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey, hiddenMethod}
 	for _, global := range pinnedGlobals {
 		names = append(names, pinned(global))
 	}

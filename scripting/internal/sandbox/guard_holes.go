@@ -1,0 +1,22 @@
+package sandbox
+
+import "github.com/dop251/goja"
+
+// guardHoles comes before the built-ins that would take a hole for an element, in an array
+// that has shrunk and then grown past its end.
+func (r *realm) guardHoles() {
+	prototype := r.lookUp("Array", "prototype")
+	at := func(i int) guard { return before(func(c goja.FunctionCall) { r.fields.Recount(c.Argument(i)) }) }
+	r.protect(prototype, "toReversed toSorted toSpliced with", before(func(c goja.FunctionCall) { r.fields.Recount(c.This) }))
+	r.protect(prototype, "includes", before(func(c goja.FunctionCall) {
+		if goja.IsUndefined(c.Argument(0)) {
+			r.fields.Recount(c.This)
+		}
+	}))
+	r.protect(prototype, "shift", func(c goja.FunctionCall, next native) goja.Value { return orUndefined(next(c)) })
+	r.protect(r.vm.GlobalObject(), "Set WeakSet", at(0))
+	r.protect(r.lookUp("Array"), "from", at(0))
+	r.protect(r.lookUp("Function", "prototype"), "apply", at(1))
+	r.protect(r.lookUp("Reflect"), "construct", at(1))
+	r.protect(r.lookUp("Reflect"), "apply", at(2))
+}

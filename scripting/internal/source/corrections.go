@@ -1,0 +1,47 @@
+package source
+
+import (
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
+	"github.com/dop251/goja/unistring"
+)
+
+// correct replaces what goja's compiler gets wrong with code of the same meaning that it
+// gets right (chains.go, constants.go). None of the new code counts a step.
+func correct(tree *ast.Program) {
+	chains, fixed := chainUses{}, constants{map[unistring.String]bool{}, map[ast.Expression]bool{}}
+	walk(tree, func(node ast.Node) ast.Node {
+		chains.note(node)
+		fixed.note(node)
+		return node
+	})
+	walk(tree, func(node ast.Node) ast.Node {
+		switch n := node.(type) {
+		case *ast.OptionalChain:
+			return chains.correct(n)
+		case *ast.AssignExpression:
+			return fixed.correctAssignment(n)
+		case *ast.ForInStatement:
+			fixed.correctLoop(n.Into, &n.Source)
+		case *ast.ForOfStatement:
+			fixed.correctLoop(n.Into, &n.Source)
+		case *ast.UnaryExpression:
+			if n.Operator == token.DELETE {
+				return correctDelete(n, chains)
+			}
+		}
+		return node
+	})
+}
+
+// correctDelete makes delete evaluate an operand that is no member, which goja skips.
+func correctDelete(n *ast.UnaryExpression, chains chainUses) ast.Expression {
+	switch n.Operand.(type) {
+	case *ast.Identifier, *ast.DotExpression, *ast.PrivateDotExpression, *ast.BracketExpression, *ast.OptionalChain:
+		return n
+	}
+	if chains[n.Operand] == deleted { // it was a chain, and now does the deleting
+		return n.Operand
+	}
+	return &ast.SequenceExpression{Sequence: []ast.Expression{n.Operand, &ast.BooleanLiteral{Idx: n.Idx, Value: true}}}
+}
