@@ -7,7 +7,7 @@ import (
 )
 
 // correct replaces what goja's compiler gets wrong with code of the same meaning that it
-// gets right (chains.go, constants.go). None of the new code counts a step.
+// gets right (chains.go, constants.go, parameters.go). None of the new code counts a step.
 func correct(tree *ast.Program) {
 	chains, fixed := chainUses{}, constants{map[unistring.String]bool{}, map[ast.Expression]bool{}}
 	walk(tree, func(node ast.Node) ast.Node {
@@ -21,6 +21,8 @@ func correct(tree *ast.Program) {
 			return chains.correct(n)
 		case *ast.AssignExpression:
 			return fixed.correctAssignment(n)
+		case *ast.ParameterList:
+			correctParameters(n)
 		case *ast.ForInStatement:
 			fixed.correctLoop(n.Into, &n.Source)
 		case *ast.ForOfStatement:
