@@ -50,7 +50,7 @@ func simRunCommand(s *session) *cobra.Command {
 	fileFlag(c, &r.record, "record", "write a recording to `FILE` as the run goes", "mrec")
 	fileFlag(c, &r.events, "events", "write every event to `FILE`, as JSON Lines", "jsonl", "ndjson", "log")
 	traceFlag(c, &r.trace)
-	c.Flags().BoolVar(&r.profile, "profile", false, "print time and allocations by system and by script, to standard error")
+	c.Flags().BoolVar(&r.profile, "profile", false, "print time and allocations by system, script and handler, to standard error")
 	return c
 }
 

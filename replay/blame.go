@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,6 +36,7 @@ func (c *comparison) blame(frames [2]*playback.Frame, before [2]playback.Mirror,
 		}
 	}
 	cause.Fields = c.fields()
+	cause.findLines([2][]mrec.Act{frames[0].Acts, frames[1].Acts}, before)
 	return cause
 }
 
@@ -92,7 +94,8 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]pl
 			states[side] = maps.Clone(states[1-side])
 		}
 	}
-	alike := map[Writer]int64{} // the draws that both runs have made
+	alike := map[Writer]int64{}   // the draws that both runs have made
+	var before [2]playback.Mirror // the entities that a turn writes, as they were
 	for len(acts[0]) > 0 || len(acts[1]) > 0 {
 		// A turn that only one run has splits another's in two there, so pass
 		// over common acts one by one.
@@ -112,17 +115,68 @@ func (c *comparison) blameInStage(cause *Cause, acts [2][]mrec.Act, states [2]pl
 				n++
 			}
 			turns[side], acts[side] = acts[side][:n], acts[side][n:]
+			before[side] = playback.Mirror{}
+			for _, p := range touched(turns[side]) {
+				before[side][p.Entity] = states[side][p.Entity]
+			}
 			states[side].ApplyActs(turns[side])
 		}
 		fields := c.fieldsWritten(turns, states)
 		drawn := [2]int64{alike[writer] + draws(turns[0]), alike[writer] + draws(turns[1])}
 		if len(fields) > 0 || drawn[0] != drawn[1] || c.firstEventDifference(turns[0], turns[1], 0) != nil {
 			cause.Writer, cause.Fields, cause.Draws = writer, fields, drawn
+			cause.findLines(turns, before)
 			return true
 		}
 		alike[writer] = drawn[0]
 	}
 	return false
+}
+
+// findLines finds the lines of the cause's fields and draws in each run's acts.
+func (c *Cause) findLines(acts [2][]mrec.Act, before [2]playback.Mirror) {
+	for side := range acts {
+		writes := map[string][]mrec.Act{} // by entity, so that many fields take no longer each
+		for _, act := range acts[side] {
+			if act.Kind == mrec.Drew && c.Draws[0] != c.Draws[1] {
+				c.drawnAt[side] = appendLines(c.drawnAt[side], act)
+			}
+			entity := cmp.Or(act.Entity, keyframe.WorldEntity)
+			writes[entity] = append(writes[entity], act)
+		}
+		for i, f := range c.Fields {
+			_, at := playback.LastChange(writes[f.Entity], before[side], f)
+			c.setLine(i, side, at)
+		}
+	}
+}
+
+func (c *Cause) setLine(field, side int, at string) {
+	if at == "" {
+		return
+	}
+	if c.At == nil {
+		c.At = make([][2]string, len(c.Fields))
+	}
+	c.At[field][side] = at
+}
+
+// linesOf returns the lines of one of the fields.
+func (c *Cause) linesOf(field int) (at [2]string) {
+	if field < len(c.At) {
+		return c.At[field]
+	}
+	return at
+}
+
+// appendLines appends those of an act's lines that the list lacks.
+func appendLines(list []string, act mrec.Act) []string {
+	for _, line := range act.Lines {
+		if !slices.Contains(list, line.At) {
+			list = append(list, line.At)
+		}
+	}
+	return list
 }
 
 func sameAct(a, b mrec.Act) bool {
@@ -185,17 +239,17 @@ func (c *comparison) firstEventDifference(a, b []mrec.Act, tick int64) *EventDif
 		case len(a) == 0 && len(b) == 0:
 			return nil
 		case len(a) == 0:
-			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), At: b[0].Lines.At(nil), After: eventJSON(b[0])}
 		case len(b) == 0:
-			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), Before: eventJSON(a[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), At: a[0].Lines.At(nil), Before: eventJSON(a[0])}
 		case c.sameEvent(a[0], b[0]):
 			a, b = a[1:], b[1:]
 		case c.followsAtOnce(a, b):
-			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), At: b[0].Lines.At(nil), After: eventJSON(b[0])}
 		case c.followsAtOnce(b, a):
-			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), Before: eventJSON(a[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(a[0]), At: a[0].Lines.At(nil), Before: eventJSON(a[0])}
 		default:
-			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), Before: eventJSON(a[0]), After: eventJSON(b[0])}
+			return &EventDifference{Tick: tick, Writer: playback.WriterOf(b[0]), At: b[0].Lines.At(nil), Before: eventJSON(a[0]), After: eventJSON(b[0])}
 		}
 	}
 }

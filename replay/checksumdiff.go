@@ -84,7 +84,8 @@ func (c *checksumWalk) differing() []string {
 type partDifference struct {
 	tick    int64
 	name    string
-	writers []Writer // of that tick in the new run, in the order they ran
+	writers []Writer            // of that tick in the new run, in the order they ran
+	lines   map[Writer][]string // the file:line of each one's writes
 }
 
 // explain runs the fixture once more, to find who wrote and emitted what differs.
@@ -136,11 +137,16 @@ func (c *checksumWalk) partDifferences(acts []mrec.Act) []partDifference {
 			d.writers = []Writer{{System: playback.StageBuild}}
 			continue
 		}
-		firstWrite[name] = len(acts)
+		firstWrite[name], d.lines = len(acts), map[Writer][]string{}
 		for at, act := range acts {
-			if partWritten(act) == name && !slices.Contains(d.writers, playback.WriterOf(act)) {
-				d.writers, firstWrite[name] = append(d.writers, playback.WriterOf(act)), min(firstWrite[name], at)
+			if partWritten(act) != name {
+				continue
 			}
+			writer := playback.WriterOf(act)
+			if !slices.Contains(d.writers, writer) {
+				d.writers, firstWrite[name] = append(d.writers, writer), min(firstWrite[name], at)
+			}
+			d.lines[writer] = appendLines(d.lines[writer], act)
 		}
 	}
 	slices.SortStableFunc(differences, func(a, b partDifference) int { return cmp.Compare(firstWrite[a.name], firstWrite[b.name]) })
@@ -170,7 +176,7 @@ func (c *checksumWalk) eventDifference(acts []mrec.Act) *EventDifference {
 	if len(now) > 0 {
 		d.After = typeJSON(now[0])
 		if i := slices.IndexFunc(acts, func(act mrec.Act) bool { return act.Kind == mrec.Emitted && act.Component == now[0].Name }); i >= 0 {
-			d.Writer = playback.WriterOf(acts[i])
+			d.Writer, d.At = playback.WriterOf(acts[i]), acts[i].Lines.At(nil)
 			if now[0].Count == 1 {
 				d.After = eventJSON(acts[i])
 			}
@@ -212,7 +218,7 @@ func describeParts(p *printer, parts []partDifference) {
 	for _, d := range parts[:min(len(parts), shownParts)] {
 		var writers []string
 		for _, w := range d.writers {
-			writers = append(writers, w.String())
+			writers = append(writers, playback.Describe(w, someLines(d.lines[w])))
 		}
 		switch {
 		case len(writers) == 0:
@@ -233,7 +239,7 @@ func (e *EventDifference) describeByType(p *printer) {
 	if e.Writer == (Writer{}) {
 		p.line("  first differing event: tick %d", e.Tick)
 	} else {
-		p.line("  first differing event: tick %d, from %v", e.Tick, e.Writer)
+		p.line("  first differing event: tick %d, from %s", e.Tick, playback.Describe(e.Writer, e.At))
 	}
 	if !e.Before.Defined() && !e.After.Defined() {
 		p.line("      the same events come in another order")

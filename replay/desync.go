@@ -32,7 +32,14 @@ type rerun struct {
 	checksum uint64
 	state    *kernel.State
 	identity kernel.Identity
-	writes   map[playback.Place]Write // the last to each
+	first    playback.Mirror // the state that it began with
+	writes   map[playback.Place]*placeWrites
+}
+
+// placeWrites are the acts that wrote one component, with the tick of each.
+type placeWrites struct {
+	acts  []mrec.Act
+	ticks []int64
 }
 
 // explainDesync reads a desync report.
@@ -106,23 +113,33 @@ func (r *Recording) rerun(ctx context.Context, build Build) (*rerun, error) {
 	if err != nil {
 		return nil, err
 	}
-	writes := map[playback.Place]Write{}
+	var first playback.Mirror
+	writes := map[playback.Place]*placeWrites{}
 	for range r.Summary().Steps {
 		f, err := now.Next(ctx)
 		if err != nil {
 			return nil, err
 		}
+		if first == nil && f.State != nil {
+			first = playback.NewMirror(f.State)
+		}
 		for _, act := range f.Acts {
-			if act.Kind == mrec.Wrote {
-				writes[playback.Place{Entity: act.Entity, Component: act.Component}] = Write{Tick: f.Number, Writer: playback.WriterOf(act)}
+			if act.Kind != mrec.Wrote {
+				continue
 			}
+			place := playback.Place{Entity: act.Entity, Component: act.Component}
+			if writes[place] == nil {
+				writes[place] = &placeWrites{}
+			}
+			w := writes[place]
+			w.acts, w.ticks = append(w.acts, act), append(w.ticks, f.Number)
 		}
 	}
 	if err := now.World.Fault(); err != nil {
 		return nil, err
 	}
 	state, err := now.World.Save()
-	return &rerun{now.World.Checksum(), state, now.World.Identity(), writes}, err
+	return &rerun{now.World.Checksum(), state, now.World.Identity(), first, writes}, err
 }
 
 // explain gives the report's cause its fields, and the writer of the first.
@@ -149,15 +166,19 @@ func (d *desyncAnalysis) explain(report *Report) {
 	if d.rerun == nil {
 		return
 	}
-	at := playback.Place{Entity: fields[0].Entity}
-	if at.Entity == keyframe.WorldEntity {
-		at.Entity = ""
-	}
-	if len(fields[0].Path) > 0 {
-		at.Component = fields[0].Path[0]
-	}
-	if write, wrote := d.rerun.writes[at]; wrote {
-		cause.Writer, d.written = write.Writer, kernel.Some(write.Tick)
+	for i, f := range cause.Fields {
+		writes := d.rerun.writes[playback.PlaceOf(f)]
+		if writes == nil {
+			continue
+		}
+		last, at := playback.LastChange(writes.acts, d.rerun.first, f)
+		if last < 0 { // only the rest of the component changes
+			last = len(writes.acts) - 1
+		}
+		cause.setLine(i, 1, at)
+		if i == 0 {
+			cause.Writer, d.written = playback.WriterOf(writes.acts[last]), kernel.Some(writes.ticks[last])
+		}
 	}
 }
 
@@ -241,12 +262,13 @@ func (r *Report) describeDesync(p *printer) {
 	}
 	p.labels = d.labels
 	for i, f := range cause.Fields[:min(len(cause.Fields), shownDifferences)] {
-		if describeField(p, "  ", f); i > 0 {
-			continue
-		}
-		if tick, wrote := d.written.Get(); wrote {
-			p.line("    in the rerun, last written at tick %d by %v", tick, cause.Writer)
-		} else if d.rerun != nil && f.Name() != "$world.rng" && f.Name() != "$world.entityOrder" { // which no trace follows
+		describeField(p, "  ", f)
+		at := cause.linesOf(i)[1]
+		if tick, wrote := d.written.Get(); i == 0 && wrote {
+			p.line("    in the rerun, last written at tick %d by %s", tick, playback.Describe(cause.Writer, at))
+		} else if at != "" {
+			p.line("    in the rerun, last written at %s", at)
+		} else if i == 0 && d.rerun != nil && f.Name() != "$world.rng" && f.Name() != "$world.entityOrder" { // which no trace follows
 			p.line("    in the rerun, nothing changes it")
 		}
 	}

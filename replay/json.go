@@ -83,7 +83,9 @@ func writerJSON(w Writer, tick int64) value.Value {
 }
 
 func (d partDifference) json() value.Value {
-	writer := func(w Writer) value.Value { return writerJSON(w, d.tick) }
+	writer := func(w Writer) value.Value {
+		return writerJSON(w, d.tick).With(value.M("lines", list(d.lines[w], value.String)))
+	}
 	return value.Object(value.M("name", value.String(d.name)), value.M("tick", value.Int(d.tick)), value.M("writers", list(d.writers, writer)))
 }
 
@@ -97,13 +99,21 @@ func (c *Cause) json() value.Value {
 	}
 	var draws, faults value.Value
 	if c.Draws[0] != c.Draws[1] {
-		draws = value.Object(pairJSON(value.Int(c.Draws[0]), value.Int(c.Draws[1]))...)
+		draws = value.Object(pairJSON(value.Int(c.Draws[0]), value.Int(c.Draws[1]))...).With(
+			value.M("lines", list(c.drawnAt[1], value.String)), value.M("linesBefore", list(c.drawnAt[0], value.String)))
 	}
 	if c.Faults[0] != c.Faults[1] {
 		faults = value.Object(pairJSON(optionalText(c.Faults[0]), optionalText(c.Faults[1]))...)
 	}
+	var fields value.Value
+	if len(c.Fields) > 0 {
+		fields = value.ArrayOf(len(c.Fields), func(i int) value.Value {
+			at := c.linesOf(i)
+			return fieldJSON(c.Fields[i]).With(value.M("at", optionalText(at[1])), value.M("atBefore", optionalText(at[0])))
+		})
+	}
 	return writerJSON(c.Writer, c.Tick).With(
-		value.M("fields", list(c.Fields, fieldJSON)), value.M("draws", draws), value.M("fault", faults), value.M("note", optionalText(c.Note)))
+		value.M("fields", fields), value.M("draws", draws), value.M("fault", faults), value.M("note", optionalText(c.Note)))
 }
 
 func fieldJSON(f keyframe.Field) value.Value {
@@ -119,7 +129,7 @@ func (e *EventDifference) json() value.Value {
 	if e == nil {
 		return value.Value{}
 	}
-	return writerJSON(e.Writer, e.Tick).With(pairJSON(e.Before, e.After)...)
+	return writerJSON(e.Writer, e.Tick).With(value.M("at", optionalText(e.At))).With(pairJSON(e.Before, e.After)...)
 }
 
 func differenceJSON(d keyframe.Difference) value.Value {

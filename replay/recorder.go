@@ -67,6 +67,7 @@ func NewRecorder(out io.Writer, w *kernel.World, opts RecordOptions) (*Recorder,
 	}
 	r := &Recorder{file: file, senders: map[string]int64{}}
 	r.tracer = playback.NewTracer(w, opts.Trace, r.writeTick)
+	r.tracer.NameFilesFromScene()
 	r.tracer.Before, r.tracer.AfterMessage = r.noticeChange, r.afterMessage
 	if opts.FromKeyframe || w.Tick() > 0 {
 		r.writeKeyframe(mrec.Reset)

@@ -129,6 +129,13 @@ type Cause struct {
 	Draws  [2]int64         // random numbers that it took
 	Faults [2]string        // that ended the tick
 	Note   string
+
+	// At has, for each of the Fields, the file:line at which a script changed it in each
+	// run. That is "" if none did, or the trace does not say. At is nil if no line is known.
+	// In the report of a [Desync], the second is where the rerun last changed the field.
+	At [][2]string
+
+	drawnAt [2][]string // the lines that drew, if the Draws differ
 }
 
 // An EventDifference is an event, as {type, payload}, that two runs disagree on.
@@ -137,6 +144,7 @@ type Cause struct {
 type EventDifference struct {
 	Tick          int64
 	Writer        Writer
+	At            string      // the file:line at which the Writer emitted it; "" if that is not known
 	Before, After value.Value // undefined for the run that lacks it
 
 	byType bool // it was found by checksums

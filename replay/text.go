@@ -41,6 +41,24 @@ func (p *printer) pair(indent, first, second, remark string) {
 	p.line("%s%-*s %s", indent, width, p.labels[1]+":", second)
 }
 
+// places says where in a script the second run did something, or else where the first did.
+func (p *printer) places(indent, done string, at [2]string) {
+	if at[1] != "" {
+		p.line("%s%s at %s", indent, done, at[1])
+	} else if at[0] != "" {
+		p.line("%s%s at %s (%s only)", indent, done, at[0], p.labels[0])
+	}
+}
+
+// someLines joins the first few of a list of file:line.
+func someLines(lines []string) string {
+	const most = 4
+	if len(lines) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(lines[:most], ", "), len(lines)-most)
+	}
+	return strings.Join(lines, ", ")
+}
+
 func shown(v value.Value) string {
 	if !v.Defined() {
 		return "(absent)"
@@ -192,6 +210,9 @@ func (r *Report) differences(p *printer) {
 		if event != nil && event.Tick == r.Cause.Tick && event.Writer == r.Cause.Writer {
 			p.line("    event")
 			event.describe(p, "      ")
+			if event.At != "" {
+				p.line("      emitted at %s", event.At)
+			}
 			event = nil
 		}
 	}
@@ -199,7 +220,7 @@ func (r *Report) differences(p *printer) {
 	case event != nil && event.byType:
 		event.describeByType(p)
 	case event != nil:
-		p.line("  first differing event: tick %d, from %v", event.Tick, event.Writer)
+		p.line("  first differing event: tick %d, from %s", event.Tick, playback.Describe(event.Writer, event.At))
 		event.describe(p, "      ")
 	case r.Event != nil || r.Verdict != BehaviorDrift:
 	case len(r.parts) > 0 || r.traced && r.Cause != nil && r.Cause.Faults == [2]string{}:
@@ -232,9 +253,11 @@ func (c *Cause) describe(p *printer, indent string) {
 	if c.Draws[0] != c.Draws[1] {
 		p.line("%srandom numbers drawn from the RNG", indent)
 		p.pair(indent+"  ", fmt.Sprint(c.Draws[0]), fmt.Sprint(c.Draws[1]), "")
+		p.places(indent+"  ", "drawn", [2]string{someLines(c.drawnAt[0]), someLines(c.drawnAt[1])})
 	}
-	for _, f := range c.Fields[:min(len(c.Fields), shownFields)] {
+	for i, f := range c.Fields[:min(len(c.Fields), shownFields)] {
 		describeField(p, indent, f)
+		p.places(indent+"  ", "written", c.linesOf(i))
 	}
 	if more := len(c.Fields) - shownFields; more > 0 {
 		p.line("%s…and %d more", indent, more)

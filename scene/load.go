@@ -90,6 +90,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return nil, err
 	}
 	parts := l.identity(doc, types, removedInherited)
+	paths := tooling.ScriptPaths{}
 	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
 		if err := v.setup(w); err != nil {
@@ -102,6 +103,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 			}
 		}
 		kernel.Provide(w, sources)
+		kernel.Provide(w, paths)
 		return entities.spawn(w)
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)
@@ -116,6 +118,9 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		plugins = append(plugins, program.Plugin(l.Console))
 	}
 	sources = l.sources(doc, types, scripts, v)
+	for _, file := range l.files {
+		paths[l.display(file)] = relativeTo(doc.file, file)
+	}
 	l.warnOfIdle(entities, v, config.Warn)
 	return plugins, nil
 }

@@ -24,7 +24,13 @@ type Write struct {
 	// Component is "" when the entity itself came, with the value {}, or went.
 	Component string
 	Value     value.Value // undefined for what is gone
+
+	lines mrec.Lines
 }
+
+// At returns the file:line of the script that last changed a field in this write, given
+// the path to it inside the component. It is "" if no script did, or the trace does not say.
+func (w Write) At(path ...string) string { return w.lines.At(path) }
 
 // A history turns states and acts into writes, and keeps the state that those add up to.
 type history struct {
@@ -40,7 +46,7 @@ func (h *history) load(s *kernel.State, outside bool) {
 		writer.System = StageOutside
 	}
 	for _, w := range h.state.writesToBecome(s) {
-		h.write(Write{s.Tick, writer, w.Entity, w.Component, w.Value})
+		h.write(Write{s.Tick, writer, w.Entity, w.Component, w.Value, nil})
 	}
 	h.state = NewMirror(s)
 }
@@ -49,7 +55,7 @@ func (h *history) load(s *kernel.State, outside bool) {
 func (h *history) step(t *mrec.Tick) {
 	for _, act := range t.Acts {
 		if act.Kind == mrec.Wrote {
-			h.write(Write{t.Number, WriterOf(act), act.Entity, act.Component, act.Value})
+			h.write(Write{t.Number, WriterOf(act), act.Entity, act.Component, act.Value, act.Lines})
 			h.state.Apply(act.Write)
 		}
 	}
@@ -174,6 +180,14 @@ func (w Writer) String() string {
 		return fmt.Sprintf("script %q, handling a command", w.Script)
 	}
 	return fmt.Sprintf("script %q, called from %s", w.Script, where)
+}
+
+// Describe names a writer and the file:line of what it did, which may be "".
+func Describe(w Writer, at string) string {
+	if at == "" {
+		return w.String()
+	}
+	return w.String() + ", at " + at
 }
 
 // running returns who acts inside the open scopes.

@@ -40,11 +40,11 @@ func expectWriters(t *testing.T, s *Simulation, id string, position int64) {
 	t.Helper()
 	s.Pick(id)
 	must.Do(s.Show(t.Context(), position))
-	want := map[string]LastWrite{"transform.pos[2]": {Writer{System: StageBuild}, 0}}
+	want := map[string]LastWrite{"transform.pos[2]": {Writer: Writer{System: StageBuild}, Tick: 0}}
 	if id == "raft" {
-		want["transform.pos[0]"] = LastWrite{Writer{System: "drift"}, position - 1}
+		want["transform.pos[0]"] = LastWrite{Writer: Writer{System: "drift"}, Tick: position - 1}
 	} else {
-		want["transform.pos[1]"] = LastWrite{Writer{System: "settle"}, (position - 1) / 10 * 10}
+		want["transform.pos[1]"] = LastWrite{Writer: Writer{System: "settle"}, Tick: (position - 1) / 10 * 10}
 	}
 	_, _, writes := s.Picked()
 	for path, write := range want {

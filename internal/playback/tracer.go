@@ -38,18 +38,46 @@ type Tracer struct {
 	draws      uint32
 	writes     []tooldata.Write
 	delivering []tooldata.Write // the events being delivered, as last noted
-	deleter    map[Place]string // the script that asked for what the flush deletes
+	deleter    map[Place]deleter
+	lines      lineLog
 }
+
+// A deleter is the script, and the line in it, that asked for what the flush deletes.
+type deleter struct{ script, at string }
 
 // NewTracer calls done with each tick, whose slices it then reuses.
 func NewTracer(w *kernel.World, trace bool, done func(*mrec.Tick)) *Tracer {
 	t := &Tracer{World: w, tools: tooling.Of(w), done: done, eventsHash: xxh3.New()}
-	if trace {
-		t.tracker, t.deleter = t.tools.Track(), map[Place]string{}
-	}
 	t.Stop = w.Observe(kernel.Observer{Enter: t.enter, Leave: t.leave, Message: t.message, Command: t.command, Event: t.event})
+	if trace {
+		t.tracker, t.deleter = t.tools.Track(), map[Place]deleter{}
+		t.watchLines()
+	}
 	return t
 }
+
+func (t *Tracer) watchLines() {
+	scripts, ok := kernel.Lookup[tooling.Scripts](t.World)
+	if !ok {
+		return
+	}
+	t.lines = lineLog{world: t.World, scripts: scripts, tracker: t.tracker, written: map[Place][]lineValue{}, deleted: map[Place]string{}}
+	stopObserving := t.Stop
+	stopWatching := scripts.WatchCalls(func(call tooldata.Call) {
+		if t.Paused || len(t.scopes) == 0 { // it belongs to no tick
+			call = tooldata.Call{Effect: tooldata.OnlyDraws}
+		}
+		t.lines.begin(call, len(t.scopes))
+	}, func() { t.lines.end(len(t.scopes)) })
+	t.Stop = func() {
+		stopObserving()
+		stopWatching()
+	}
+}
+
+// NameFilesFromScene makes the trace name each script's file by its path from the scene, so
+// that a stored trace does not depend on the working folder.
+func (t *Tracer) NameFilesFromScene() { t.lines.paths, _ = kernel.Lookup[tooling.ScriptPaths](t.World) }
 
 // Forget drops what has been seen of the coming tick, but for the messages that
 // changed a plugin, which no keyframe holds.
@@ -101,6 +129,7 @@ func (t *Tracer) leave(scope kernel.Scope) {
 		t.attribute()
 	}
 	t.scopes = t.scopes[:len(t.scopes)-1]
+	t.lines.resume(len(t.scopes))
 	if scope.Kind == kernel.ScopeStep {
 		t.finish()
 	} else if len(t.scopes) == 0 && t.AfterMessage != nil {
@@ -140,6 +169,8 @@ func (t *Tracer) event(e *kernel.Event) {
 		t.events = t.events[:0]
 	}
 	if t.tracker != nil {
+		t.lines.settle(len(t.scopes))
+		t.lines.resume(len(t.scopes))
 		t.noteDraws()
 		t.noteEvents()
 		t.delivering = t.delivering[:len(t.delivering)-1]
@@ -157,7 +188,7 @@ func (t *Tracer) noteEvents() {
 		now := tooldata.Write{Component: emitting[i].Type, Value: asStored(payload)}
 		if i == len(t.delivering) || t.delivering[i].Component != now.Component || !value.Identical(t.delivering[i].Value, now.Value) {
 			t.delivering = append(t.delivering[:i], now)
-			t.note(mrec.Act{Kind: mrec.Emitted, Write: now})
+			t.note(mrec.Act{Kind: mrec.Emitted, Write: now, Lines: t.lines.runningLine(len(t.scopes))})
 		}
 	}
 }
@@ -176,13 +207,16 @@ func (t *Tracer) attribute() {
 	if t.tracker == nil {
 		return
 	}
+	t.lines.settle(len(t.scopes))
 	t.noteDraws()
 	t.writes = t.tracker.AppendWrites(t.writes[:0])
 	for _, write := range t.writes {
 		act := mrec.Act{Kind: mrec.Wrote, Write: write}
 		act.Value = asStored(write.Value)
-		if !act.Value.Defined() {
-			act.Script = t.deleter[Place{write.Entity, write.Component}]
+		if place := (Place{write.Entity, write.Component}); act.Value.Defined() {
+			act.Lines = t.lines.of(place)
+		} else {
+			act.Script, act.Lines = t.deleter[place].script, linesOf(t.deleter[place].at)
 		}
 		t.note(act)
 	}
@@ -191,15 +225,18 @@ func (t *Tracer) attribute() {
 	}
 	t.writes = t.tracker.AppendQueued(t.writes[:0])
 	for _, write := range t.writes {
-		t.deleter[Place{write.Entity, write.Component}] = running(t.scopes).Script
+		place := Place{write.Entity, write.Component}
+		t.deleter[place] = deleter{running(t.scopes).Script, t.lines.deleted[place]}
 	}
+	clear(t.lines.written)
+	clear(t.lines.deleted)
 	t.noteEvents()
 }
 
 func (t *Tracer) noteDraws() {
-	if counter := t.World.Rand().State()[3]; counter != t.draws {
-		t.note(mrec.Act{Kind: mrec.Drew, Draws: int64(counter - t.draws)})
-		t.draws = counter
+	if counter := drawCounter(t.World); counter != t.draws {
+		t.note(mrec.Act{Kind: mrec.Drew, Draws: int64(counter - t.draws), Lines: t.lines.drew})
+		t.draws, t.lines.drew = counter, nil
 	}
 }
 

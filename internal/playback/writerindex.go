@@ -36,12 +36,14 @@ type streak struct {
 	first, last int64 // the positions at which they show
 	firstTick   int64
 	writer      Writer
+	at          string
 }
 
 // A LastWrite says who last changed a field, and in which of the world's ticks.
 type LastWrite struct {
 	Writer Writer
 	Tick   int64
+	At     string // the file:line, if a script did
 }
 
 // Pick names the entity that Picked describes after the next Show; "" is none.
@@ -107,15 +109,16 @@ func (x *writerIndex) add(w Write, picked string) {
 	if x.entities[w.Entity] == nil {
 		x.entities[w.Entity] = &fieldWrites{}
 	}
-	x.addField(x.entities[w.Entity], w.Component, x.state.At(Place{w.Entity, w.Component}), w.Value, &w)
+	x.addField(x.entities[w.Entity], []string{w.Component}, x.state.At(Place{w.Entity, w.Component}), w.Value, &w)
 }
 
 // addField notes a write for a field and all inside it, where it changed them. That a field is
 // gone needs no note, since nobody can ask about it until it is written again.
-func (x *writerIndex) addField(parent *fieldWrites, key string, before, now value.Value, w *Write) {
+func (x *writerIndex) addField(parent *fieldWrites, path []string, before, now value.Value, w *Write) {
 	if !now.Defined() || value.Identical(before, now) {
 		return
 	}
+	key := path[len(path)-1]
 	field := parent.inside[key]
 	if field == nil {
 		if parent.inside == nil {
@@ -126,14 +129,14 @@ func (x *writerIndex) addField(parent *fieldWrites, key string, before, now valu
 		x.size++
 	}
 	x.size -= len(field.streaks)
-	field.append(x.end, w)
+	field.append(x.end, w, w.At(path[1:]...))
 	x.size += len(field.streaks)
 	for key, inner := range fieldsOf(now) {
-		x.addField(field, key, fieldOf(before, key), inner, w)
+		x.addField(field, append(path, key), fieldOf(before, key), inner, w)
 	}
 }
 
-func (f *fieldWrites) append(position int64, w *Write) {
+func (f *fieldWrites) append(position int64, w *Write, at string) {
 	if n := len(f.streaks) - 1; n >= 0 && f.streaks[n].last == position { // only a step's last write counts
 		f.streaks[n].last--
 		if f.streaks[n].first == position {
@@ -141,12 +144,12 @@ func (f *fieldWrites) append(position int64, w *Write) {
 		}
 	}
 	if n := len(f.streaks) - 1; n >= 0 {
-		if s := &f.streaks[n]; s.writer == w.Writer && s.last == position-1 && w.Tick-s.firstTick == position-s.first {
+		if s := &f.streaks[n]; s.writer == w.Writer && s.at == at && s.last == position-1 && w.Tick-s.firstTick == position-s.first {
 			s.last = position
 			return
 		}
 	}
-	f.streaks = append(f.streaks, streak{position, position, w.Tick, w.Writer})
+	f.streaks = append(f.streaks, streak{position, position, w.Tick, w.Writer, at})
 }
 
 // collect finds the last write up to a position for all that is inside v, which path leads to.
@@ -161,7 +164,7 @@ func (f *fieldWrites) collect(v value.Value, path []string, position int64, into
 		}
 		if n := sort.Search(len(field.streaks), func(i int) bool { return field.streaks[i].first > position }); n > 0 {
 			s := field.streaks[n-1]
-			into[value.FormatPath(path)] = LastWrite{s.writer, s.firstTick + min(position, s.last) - s.first}
+			into[value.FormatPath(path)] = LastWrite{s.writer, s.firstTick + min(position, s.last) - s.first, s.at}
 		}
 		field.collect(inner, path, position, into)
 	}

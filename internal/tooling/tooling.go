@@ -84,5 +84,5 @@ type Scripts interface {
 }
 
 // ScriptPaths has the path of each file of code from the scene's folder, by the name that
-// messages show, which depends on the working folder. A scene with scripts provides it.
+// messages show, which depends on the working folder. A scene provides it.
 type ScriptPaths map[string]string

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/keyframe"
@@ -20,12 +21,18 @@ import (
 // matches by text, since an id and a component's name may themselves hold dots.
 type History struct {
 	target  string
-	changes []replay.Write // each with the field's value, not the component's
-	holder  replay.Write   // the latest write in which the field was there
+	changes []change
+	holder  replay.Write // the latest write in which the field was there
 
 	// How far the target leads in this run, and the names that could follow.
 	reached string
 	next    map[string]bool
+}
+
+// A change is a write with the field's value, not the component's.
+type change struct {
+	replay.Write
+	at string // the file:line of a script's write
 }
 
 // NewHistory follows ID.COMPONENT[.FIELD].
@@ -42,25 +49,27 @@ func (h *History) Visit(w replay.Write) error {
 	switch {
 	case !ours:
 	case w.Component == "" && w.Entity == h.holder.Entity: // it went, or came anew
-		h.note(w, value.Value{})
+		h.note(w, value.Value{}, nil)
 	case w.Component != "":
 		h.offer(id, w.Component)
 		if path, ours := strings.CutPrefix(rest, w.Component); ours && (path == "" || path[0] == '.' || path[0] == '[') {
-			v := h.follow(id+"."+w.Component, w.Value, path)
+			keys := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+			v, keys := h.follow(id+"."+w.Component, w.Value, keys)
 			if v.Defined() {
 				h.holder = w
 			}
 			if w.Entity == h.holder.Entity && w.Component == h.holder.Component {
-				h.note(w, v)
+				h.note(w, v, keys)
 			}
 		}
 	}
 	return nil
 }
 
-// follow returns what a path such as ".pos[1]" leads to in v, which is named at.
-func (h *History) follow(at string, v value.Value, path string) value.Value {
-	for _, key := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+// follow returns what a path such as pos, 1 leads to in v, which is named at. It also
+// returns the path of what a write must change for that: the array, if it is a length.
+func (h *History) follow(at string, v value.Value, path []string) (_ value.Value, written []string) {
+	for _, key := range path {
 		isArray := v.Kind() == value.KindArray
 		for i := 0; len(h.changes) == 0 && i < v.Len(); i++ {
 			if isArray {
@@ -70,15 +79,15 @@ func (h *History) follow(at string, v value.Value, path string) value.Value {
 			}
 		}
 		if index, err := strconv.Atoi(key); isArray && err == nil {
-			v = v.At(index)
+			v, written = v.At(index), append(written, key)
 		} else if isArray && key == "length" {
 			v = value.Int(v.Len())
 		} else {
-			v = v.Get(key)
+			v, written = v.Get(key), append(written, key)
 		}
 		at += "." + key
 	}
-	return v
+	return v, written
 }
 
 // offer remembers a name for the error, until the field is found.
@@ -92,13 +101,13 @@ func (h *History) offer(at, name string) {
 	h.next[name] = true
 }
 
-func (h *History) note(w replay.Write, v value.Value) {
+func (h *History) note(w replay.Write, v value.Value, path []string) {
 	var last value.Value
 	if n := len(h.changes); n > 0 {
 		last = h.changes[n-1].Value
 	}
 	if w.Value = v; !value.Identical(last, v) {
-		h.changes = append(h.changes, w)
+		h.changes = append(h.changes, change{w, w.At(path...)})
 	}
 }
 
@@ -124,7 +133,7 @@ func (h *History) String() string {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "tick\twriter\t%s\n", document.Escape(h.target))
 	for _, w := range h.changes {
-		fmt.Fprintf(table, "%d\t%s\t%s\n", w.Tick, document.Escape(w.Writer.String()), document.Escape(orAbsent(w.Value)))
+		fmt.Fprintf(table, "%d\t%s\t%s\n", w.Tick, document.Escape(playback.Describe(w.Writer, w.at)), document.Escape(orAbsent(w.Value)))
 	}
 	_ = table.Flush() // a builder cannot fail
 	return text.String()
@@ -135,6 +144,6 @@ func (h *History) JSON() value.Value {
 	return value.Object(value.M("field", value.String(h.target)), value.M("changes", value.ArrayOf(len(h.changes), func(i int) value.Value {
 		w := h.changes[i]
 		return value.Object(value.M("tick", value.Int(w.Tick)), value.M("system", textFact("system", w.Writer.System).data),
-			value.M("script", textFact("script", w.Writer.Script).data), value.M("value", w.Value))
+			value.M("script", textFact("script", w.Writer.Script).data), value.M("at", textFact("at", w.at).data), value.M("value", w.Value))
 	})))
 }

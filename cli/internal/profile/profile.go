@@ -1,4 +1,4 @@
-// Package profile measures time and allocations by system and by script, for sim run --profile.
+// Package profile measures time and allocations by system, script and handler, for sim run --profile.
 package profile
 
 import (
@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -27,11 +29,17 @@ func (c *cost) add(from, to cost) {
 	c.bytes += to.bytes - from.bytes
 }
 
-// An account holds what a scope has spent itself, without the scopes inside it.
+// An account holds what a part has spent itself, without the parts inside it.
 type account struct {
 	cost
-	scope kernel.Scope
+	part
 	calls int64
+}
+
+// A part is a scope, or one handler in a script's scope.
+type part struct {
+	scope   kernel.Scope
+	handler tooldata.Registration // zero for the scope itself
 }
 
 // A Profile charges every moment of a step to the innermost scope.
@@ -40,7 +48,7 @@ type Profile struct {
 	allocations func() (objects, bytes uint64)
 
 	accounts []*account // in the order they first ran
-	byScope  map[kernel.Scope]*account
+	byPart   map[part]*account
 	open     []*account
 	last     cost
 }
@@ -55,22 +63,30 @@ func New() *Profile {
 			runtime.ReadMemStats(stats)
 			return stats.Mallocs, stats.TotalAlloc
 		},
-		byScope: map[kernel.Scope]*account{},
+		byPart: map[part]*account{},
 	}
 }
 
 // Watch charges the steps of a world from now on.
 func (p *Profile) Watch(w *kernel.World) error {
-	w.Observe(kernel.Observer{Enter: p.enter, Leave: p.leave})
+	w.Observe(kernel.Observer{
+		Enter: func(scope kernel.Scope) { p.enter(part{scope: scope}) },
+		Leave: func(kernel.Scope) { p.leave() },
+	})
+	if scripts, ok := kernel.Lookup[tooling.Scripts](w); ok {
+		scripts.WatchHandlers(func(handler tooldata.Registration) {
+			p.enter(part{kernel.Scope{Kind: kernel.ScopeScript, Name: handler.Script}, handler})
+		}, p.leave)
+	}
 	return nil
 }
 
-func (p *Profile) enter(scope kernel.Scope) {
+func (p *Profile) enter(entered part) {
 	p.charge()
-	a, grew := p.byScope[scope], len(p.open) == cap(p.open)
+	a, grew := p.byPart[entered], len(p.open) == cap(p.open)
 	if a == nil {
-		a, grew = &account{scope: scope}, true
-		p.byScope[scope], p.accounts = a, append(p.accounts, a)
+		a, grew = &account{part: entered}, true
+		p.byPart[entered], p.accounts = a, append(p.accounts, a)
 	}
 	a.calls++
 	if p.open = append(p.open, a); grew {
@@ -79,7 +95,7 @@ func (p *Profile) enter(scope kernel.Scope) {
 	p.last.time = p.clock()
 }
 
-func (p *Profile) leave(kernel.Scope) {
+func (p *Profile) leave() {
 	p.charge()
 	p.open = p.open[:len(p.open)-1]
 	p.last.time = p.clock()
@@ -98,7 +114,7 @@ func (p *Profile) charge() {
 
 // Print writes the table, the slowest first, or nothing if no step has begun.
 func (p *Profile) Print(out io.Writer) {
-	steps := p.byScope[kernel.Scope{Kind: kernel.ScopeStep}]
+	steps := p.byPart[part{scope: kernel.Scope{Kind: kernel.ScopeStep}}]
 	if steps == nil {
 		return
 	}
@@ -115,12 +131,49 @@ func (p *Profile) Print(out io.Writer) {
 			1e3*c.time.Seconds()/ticks, 100*float64(c.time)/float64(max(total.time, 1)),
 			float64(calls)/ticks, float64(c.objects)/ticks, float64(c.bytes)/ticks, name)
 	}
-	slices.SortStableFunc(p.accounts, func(a, b *account) int { return cmp.Compare(b.time, a.time) })
-	for _, a := range p.accounts {
+	scopes, handlers := p.rows()
+	for _, a := range scopes {
 		line(a.cost, a.calls, scopeLabel(a.scope))
+		for _, h := range handlers[a.scope] {
+			line(h.cost, h.calls, "  "+handlerLabel(h.handler))
+		}
 	}
 	line(total, steps.calls, "total")
 	_, _ = io.WriteString(out, b.String())
+}
+
+// rows returns the scopes, with the cost of a script's handlers added to its own, and those
+// handlers. Each list has the slowest first.
+func (p *Profile) rows() (scopes []account, handlers map[kernel.Scope][]account) {
+	handlers = map[kernel.Scope][]account{}
+	for _, a := range p.accounts {
+		if a.handler == (tooldata.Registration{}) {
+			scopes = append(scopes, *a)
+		} else {
+			handlers[a.scope] = append(handlers[a.scope], *a)
+		}
+	}
+	slowestFirst := func(a, b account) int { return cmp.Compare(b.time, a.time) }
+	for i := range scopes {
+		own := handlers[scopes[i].scope]
+		slices.SortStableFunc(own, slowestFirst)
+		for _, h := range own {
+			scopes[i].add(cost{}, h.cost)
+		}
+	}
+	slices.SortStableFunc(scopes, slowestFirst)
+	return scopes, handlers
+}
+
+func handlerLabel(h tooldata.Registration) string {
+	label := fmt.Sprintf("on %q", h.Event)
+	if h.Command != "" {
+		label = fmt.Sprintf("onCommand %q", h.Command)
+	}
+	if h.At != "" {
+		label += ", at " + h.At
+	}
+	return document.Escape(label)
 }
 
 func scopeLabel(scope kernel.Scope) string {

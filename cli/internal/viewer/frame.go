@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/bridge/mouse"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
@@ -123,7 +124,7 @@ func (r *run) entity(id string) *entityView {
 	}
 	view := &entityView{id, now, []string{}, map[string]lastWrite{}}
 	for path, w := range writes {
-		view.Writers[path] = lastWrite{w.Writer.String(), w.Tick}
+		view.Writers[path] = lastWrite{playback.Describe(w.Writer, w.At), w.Tick}
 	}
 	if !before.Defined() {
 		before = value.Object()

@@ -2,6 +2,7 @@
 //
 //   - chunk.go: the checked, compressed chunks that a file is made of
 //   - tick.go: what a chunk of ticks holds
+//   - lines.go: the lines of scripts in a trace
 //   - writer.go, reader.go: files
 package mrec
 

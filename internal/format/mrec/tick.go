@@ -32,7 +32,8 @@ type Act struct {
 	Kind           ActKind
 	Stage, Script  string // a system, "$commands" or "$messages"; "" outside a script
 	Draws          int64
-	tooldata.Write // of an event: its type is the Component, its payload the Value
+	tooldata.Write       // of an event: its type is the Component, its payload the Value
+	Lines          Lines // nil outside a script, and in the traces of 0.1.0
 }
 
 // ActKind says what an Act is.
@@ -103,13 +104,29 @@ func (t *Tick) appendTo(b []byte) []byte {
 		b = appendText(b, t.Fault)
 	}
 	if flags&hasActs != 0 {
-		b = appendCount(b, len(t.Acts))
-		for _, a := range t.Acts {
-			b = binary.AppendVarint(appendText(appendText(append(b, byte(a.Kind)), a.Stage), a.Script), a.Draws)
-			b = appendValue(appendText(appendText(b, a.Entity), a.Component), a.Value)
+		b = appendActs(b, t.Acts)
+	}
+	return b
+}
+
+func appendActs(b []byte, acts []Act) []byte {
+	count := len(acts)
+	for i := range acts {
+		count += len(acts[i].Lines)
+	}
+	b = appendCount(b, count)
+	for i := range acts {
+		b = acts[i].appendTo(b)
+		for _, line := range acts[i].Lines {
+			b = line.asAct(&acts[i]).appendTo(b)
 		}
 	}
 	return b
+}
+
+func (a *Act) appendTo(b []byte) []byte {
+	b = binary.AppendVarint(appendText(appendText(append(b, byte(a.Kind)), a.Stage), a.Script), a.Draws)
+	return appendValue(appendText(appendText(b, a.Entity), a.Component), a.Value)
 }
 
 // A Cursor reads the ticks of one chunk in turn.
@@ -150,10 +167,15 @@ func (c *Cursor) Next() (*Tick, error) {
 		t.Fault = c.text()
 	}
 	for n := c.count(flags & hasActs); n > 0 && c.err == nil; n-- {
-		t.Acts = append(t.Acts, Act{
+		act := Act{
 			Kind: ActKind(c.take(1)[0]), Stage: c.text(), Script: c.text(), Draws: c.signed(),
 			Write: tooldata.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
-		})
+		}
+		if last := len(t.Acts) - 1; act.Kind == lineOfLastAct && last >= 0 {
+			t.Acts[last].Lines = append(t.Acts[last].Lines, act.asLine())
+		} else {
+			t.Acts = append(t.Acts, act)
+		}
 	}
 	if c.err != nil || flags > allFlags || !c.More() && c.data != "" {
 		return nil, c.chunk.damaged("does not hold the ticks that it should")
