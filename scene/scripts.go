@@ -29,6 +29,18 @@ func (s *Scene) Quiet() *Scene {
 	return &quiet
 }
 
+// WatchLine returns the same scene, with its scripts as [scripting.Program.WatchLine] makes them.
+func (s *Scene) WatchLine(file string, line int, visit func(scripting.Visit)) (*Scene, error) {
+	program, err := cmp.Or(s.scripts.program, &scripting.Program{}).WatchLine(file, line, visit)
+	if err != nil {
+		return nil, err
+	}
+	watching := *s
+	watching.scripts.program, watching.plugins = program, slices.Clone(s.plugins)
+	watching.plugins[len(s.plugins)-1] = program.Plugin(s.scripts.console)
+	return &watching, nil
+}
+
 // readScripts returns the scripts of a scene or a type, which doc lists at path.
 func (l *loader) readScripts(doc *source, list value.Value, path ...string) []scripting.Script {
 	scripts := make([]scripting.Script, list.Len())

@@ -80,6 +80,7 @@ func (l Limits) resolve() (Limits, error) {
 type Program struct {
 	scripts []compiledScript
 	options Options
+	watch   *lineWatch // nil unless it comes from WatchLine
 }
 
 type compiledScript struct {

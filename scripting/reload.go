@@ -106,7 +106,7 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 	}
 	version := s.Script
 	version.File, version.Source, version.Config = text.Get("file").Text(), text.Get("source").Text(), text.Get("config")
-	parsed, err := source.Parse(s.ID, version.File, version.Source, opts)
+	parsed, err := p.watch.addTo(s.ID, func() (*source.File, error) { return source.Parse(s.ID, version.File, version.Source, opts) })
 	if err != nil {
 		return nil, fmt.Errorf("script %q: %w", s.ID, err)
 	}

@@ -72,7 +72,8 @@ func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
 // evaluate runs the top level of s, and then its setup function if it set one.
 func (v *verbs[V]) evaluate(s *script) error {
 	config := v.js.FrozenCopy(s.Config)
-	s.scope = v.js.NewScope(s.ID, s.code, member("molen", v.molen), member("config", config), member("console", v.newConsole(s.ID)))
+	globals := []engine.Member[V]{member("molen", v.molen), member("config", config), member("console", v.newConsole(s.ID))}
+	s.scope = v.js.NewScope(s.ID, s.code, append(globals, v.probeGlobals(s)...)...)
 	return v.enter(s, func() {
 		s.scope.RunTopLevel()
 		if setup, ok := v.js.Callback(v.js.Global("setup")); ok {

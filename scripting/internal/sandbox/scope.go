@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/must"
@@ -18,7 +20,11 @@ type scope struct {
 }
 
 func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[Value]) engine.Scope {
-	global := r.extensible(globals)
+	isProbe := func(m engine.Member[Value]) bool { return m.Name == source.Probe }
+	global := r.extensible(slices.DeleteFunc(slices.Clone(globals), isProbe))
+	if i := slices.IndexFunc(globals, isProbe); i >= 0 { // it is not enumerable
+		must.Do(global.DefineDataProperty(source.Probe, globals[i].Value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
 	for _, m := range r.globals {
 		must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}

@@ -34,6 +34,7 @@ type File struct {
 	// Only a script's own file has these: all that it imports, directly or not.
 	Modules []*File  // in the order they run
 	Imports []Import // in the order they were asked for
+	Sites   []Site   // see [File.Watch]
 
 	name      string              // in messages
 	js        string              // as parsed
@@ -42,6 +43,8 @@ type File struct {
 	lines     *file.File          // of js
 	syntax    func() (*ast.Program, *scopes.Info)
 	located   sync.Map // what Locate has returned, by file.Position; a trace asks at every write
+
+	watched int // the line that calls [Probe]; 0 if none does
 
 	module   bool // it imports or exports
 	requests []*request
@@ -128,6 +131,9 @@ func (s *File) parseAgain() (*ast.Program, *scopes.Info) {
 	must.Do(again.parse())
 	if s.module {
 		again.findImports(again.tree)
+	}
+	if s.watched > 0 {
+		s.insertProbes(again.tree)
 	}
 	return again.tree, scopes.Resolve(again.tree)
 }
