@@ -107,7 +107,7 @@ func TestWatchRerunsForEachOfThreeSavesByRename(t *testing.T) {
     vault.account.gold
       before: %d
       now:    %d`, gold-1, gold)
-		if got := w.prints(`identity: script "mint" changed`); !strings.HasPrefix(got, want) {
+		if got := w.prints(`identity: script "mint" changed`); !strings.HasPrefix(got, want) || !strings.Contains(got, "mint.js:1\n") {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}

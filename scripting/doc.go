@@ -10,6 +10,9 @@
 // world runs (reload.go). A migration is a script that runs on a save, with no world
 // (migration.go). All scripts of a world draw on one budget of steps, filled in each tick.
 //
+// Tools follow the calls of verbs and handlers (watch.go), and can have a line report its
+// variables (watchline.go, peek.go).
+//
 // The verbs (verbs.go, entities.go, query.go, events.go, console.go) check their arguments,
 // charge steps and call the world. They are generic over the type of a script's values, and
 // know nothing of how code is run. The packages under internal have the rest:

@@ -20,6 +20,6 @@
 //   - input.go: the step order, and a run's inputs in memory
 //   - fixture.go, recording.go, seek.go: the two kinds of [Run]
 //   - player.go: playing forward
-//   - tracer.go, mirror.go, history.go: who wrote what
+//   - tracer.go, lines.go, mirror.go, history.go: who wrote what, and at which line
 //   - timeline.go, simulation.go, traceengine.go, writerindex.go: going to any step
 package playback

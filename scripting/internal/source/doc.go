@@ -13,4 +13,6 @@
 // calls [Helpers], under names that no script can spell. Since the tree is rewritten and
 // not the text, positions stay as they were, and [File.Locate] takes one back through the
 // source map to the line that the author wrote.
+//
+// For a debugger, [File.Watch] makes one line pass its variables to a function (probe.go).
 package source
