@@ -196,7 +196,11 @@ func (b tab) save(dir, name, format string) string {
 	b.click("input[value=" + format + "]")
 	b.click("#save [type=submit]")
 	b.until(`text("#notices").includes(%q)`, name)
-	found, _ := filepath.Glob(filepath.Join(dir, name+"*"))
+	extension := ".replay.json" // and not the checksums beside it
+	if format == "recording" {
+		extension = ".mrec"
+	}
+	found, _ := filepath.Glob(filepath.Join(dir, name+"*"+extension))
 	if len(found) == 0 {
 		b.Fatalf("no file in %s, though the page says %q", dir, b.text("#notices"))
 	}
