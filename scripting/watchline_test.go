@@ -72,6 +72,13 @@ func TestWatchLineShowsTheVariablesThatHaveValues(t *testing.T) {
 			for (const k of [5, 6]) n += k; // here`, `n=0; n=0 k=5; n=5 k=6`},
 		{`const a = 1; if (!a) console.log(0);
 			else console.log(a); // here`, `a=1`},
+		{`const a = 1; if (!a) console.log(0);
+			else if (a > 1) console.log(a); // here`, `a=1`},
+		{`let n = 0; do
+			n++; // here
+			while (n < 2);`, `n=0; n=1`},
+		{`const a = 1;
+			({ a }).a; // here`, `a=1`},
 		{`const x = 1; {
 			console.log(0); // here
 			const x = 2; }`, ``},

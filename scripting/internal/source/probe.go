@@ -76,7 +76,7 @@ func (s *File) insertProbes(tree *ast.Program) (sites []Site) {
 			return nil
 		}
 		probed[unit] = true
-		at := node.Idx0()
+		at := s.startOf(node)
 		sites = append(sites, Site{s.Place(at), s.variablesAt(info, path, at)})
 		return probeCalls(len(sites)-1, sites[len(sites)-1], at)
 	})
@@ -188,7 +188,7 @@ func (s *File) linesOf(node ast.Node) (lines []int) {
 	if labelled, ok := node.(*ast.LabelledStatement); ok {
 		lines = s.linesOf(labelled.Statement)
 	}
-	at := s.position(node.Idx0())
+	at := s.position(s.startOf(node))
 	if s.positions == nil {
 		return append(lines, at.Line)
 	}
@@ -198,6 +198,15 @@ func (s *File) linesOf(node ast.Node) (lines []int) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// startOf returns where a node begins. A source map has no entry for the if of an else if,
+// so that begins with its test.
+func (s *File) startOf(node ast.Node) file.Idx {
+	if n, ok := node.(*ast.IfStatement); ok && s.positions != nil && strings.HasSuffix(s.js[:int(n.If)-s.lines.Base()], "else ") {
+		return n.Test.Idx0()
+	}
+	return node.Idx0()
 }
 
 func blockOf(at file.Idx, statements ...ast.Statement) *ast.BlockStatement {
