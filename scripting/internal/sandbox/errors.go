@@ -127,6 +127,9 @@ func (r *realm) caught(c goja.FunctionCall) goja.Value {
 	return r.reword(c.Argument(0))
 }
 
+// unprintable matches what package fmt writes, with addresses, for an object that has no text.
+var unprintable = regexp.MustCompile(`(?s)%!\w\(PANIC=.*\)`)
+
 // reword replaces the messages of those of goja's errors that differ between machines, since a script
 // could catch one and write it into state.
 func (r *realm) reword(thrown goja.Value) goja.Value {
@@ -139,6 +142,8 @@ func (r *realm) reword(thrown goja.Value) goja.Value {
 	switch {
 	case strings.HasPrefix(message, "Could not convert &{"): // it goes on with Go addresses
 		must.Do(o.Set("message", "Cannot convert object to primitive value"))
+	case strings.Contains(message, "(PANIC="):
+		must.Do(o.Set("message", unprintable.ReplaceAllLiteralString(message, "[object Object]")))
 	case ofView && isFarIndex(key): // with a 32-bit int
 		must.Do(o.Set("message", fmt.Sprintf(engine.FrozenMessage, key)))
 	case message == "Integer value overflows 32-bit int": // only the length of a view is left to cause it

@@ -46,6 +46,7 @@ func (r *realm) wrapped(v goja.Value) goja.Value {
 func (r *realm) guardBuffers() {
 	global, typed := r.vm.GlobalObject(), r.lookUp("Int8Array").Prototype()
 	prototype := typed.Get("prototype").(*goja.Object)
+	r.guardElementDescriptors()
 	r.guardNarrowStores(typed, prototype)
 	r.guardByteOrder(prototype)
 	r.guardEncodings()
@@ -79,6 +80,41 @@ func (r *realm) guardBuffers() {
 			r.protect(view, name, first)
 		}
 	}
+}
+
+// guardElementDescriptors gives an element's value to a descriptor that has none. goja
+// would panic.
+func (r *realm) guardElementDescriptors() {
+	completed := func(array, key, descriptor goja.Value) goja.Value {
+		given, ok := descriptor.(*goja.Object)
+		i, err := strconv.ParseInt(key.String(), 10, 32)
+		if _, symbol := key.(*goja.Symbol); !ok || symbol || err != nil || given.Get("value") != nil {
+			return descriptor
+		}
+		full := r.vm.CreateObject(given)
+		r.Put(full, "value", orUndefined(array.(*goja.Object).GetIdx(i)))
+		return full
+	}
+	for _, owner := range []string{"Object", "Reflect"} {
+		r.protect(r.lookUp(owner), "defineProperty", func(c goja.FunctionCall, next native) goja.Value {
+			if isTypedArray(c.Argument(0)) {
+				key := c.Argument(1).ToString()
+				c = with(with(c, 1, key), 2, completed(c.Argument(0), key, c.Argument(2)))
+			}
+			return next(c)
+		})
+	}
+	assign := r.builtin("Object", "assign")
+	r.protect(r.lookUp("Object"), "defineProperties", func(c goja.FunctionCall, next native) goja.Value {
+		if isTypedArray(c.Argument(0)) && !nullish(c.Argument(1)) {
+			all := invoke(assign, r.vm.CreateObject(nil), c.Argument(1)).(*goja.Object)
+			for _, key := range all.Keys() {
+				r.Put(all, key, completed(c.Argument(0), r.String(key), all.Get(key)))
+			}
+			c = with(c, 1, all)
+		}
+		return next(c)
+	})
 }
 
 // guardEncodings counts the work of hex and base64.
