@@ -84,6 +84,8 @@ func TestSandboxBuiltinsCannotOverflowTheStack(t *testing.T) {
 		"const a = [Reflect.apply, null]; a.push(a); Reflect.apply(...a)",
 		"let i = [1].values(); for (let n = 0; n < 999; n++) i = i.drop(0); i.next()",
 		"JSON.parse('['.repeat(9999))",
+		"let a = []; for (let i = 0; i < 999; i++) a = [a]; structuredClone(a)",
+		"const o = { get x() { return structuredClone(o) } }; o.x",
 		"JSON.parse('[1, 2]', function () { this[1] = this })",
 		"({ get x() { return this.x } }).x",
 	)
@@ -128,6 +130,7 @@ func TestSandboxCountsTheWorkOfBuiltins(t *testing.T) {
 		"const a = Array(9999); for (let i = 0; i < 999; i++) [...a]",
 		"for (let i = 0; i < 5000; i++) try { null.x } catch {}",
 		"const a = Array(9999); for (let i = 0; i < 999; i++) a.slice()",
+		"const a = Array(9999).fill(0); for (let i = 0; i < 99; i++) structuredClone(a)",
 		"const a = Array(9999); for (let i = 0; i < 999; i++) a.indexOf(1)",
 		"let s = 'x'.repeat(6e4); for (let i = 0; i < 999; i++) s = `${s}x`",
 		"const s = new Set(Array(999).keys()); for (let i = 0; i < 999; i++) s.isSubsetOf(s)",

@@ -1,6 +1,11 @@
 package gojafields
 
-import "github.com/dop251/goja"
+import (
+	"reflect"
+	"slices"
+
+	"github.com/dop251/goja"
+)
 
 // goja takes an array to have no holes if its count of elements equals its length.
 
@@ -22,6 +27,13 @@ func (l *Layout) Uncount(v goja.Value) {
 	if count := l.countOf(v); count != nil {
 		*count = 0
 	}
+}
+
+// IsDenseWithout reports whether v is a dense array of plain values, none of which is unwanted.
+func (l *Layout) IsDenseWithout(v goja.Value, unwanted func(goja.Value) bool) bool {
+	return l.countOf(v) != nil && !slices.ContainsFunc(l.Elements(v.(*goja.Object)), func(element goja.Value) bool {
+		return reflect.TypeOf(element) == l.property || unwanted(element)
+	})
 }
 
 func (l *Layout) countOf(v goja.Value) *int {

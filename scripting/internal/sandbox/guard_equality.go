@@ -91,10 +91,11 @@ func (r *realm) newSet() guard {
 	empty := r.builtin("Set", "prototype", "clear")
 	return func(c goja.FunctionCall, next native) goja.Value {
 		made := next(c).(*goja.Object)
-		if nullish(c.Argument(0)) {
+		if nullish(c.Argument(0)) || r.fields.IsDenseWithout(c.Argument(0), r.isStrayFloat) {
 			return made
 		}
-		if pairs := r.contents(r.sets, made); slices.ContainsFunc(pairs, func(pair [2]goja.Value) bool { return r.isStrayFloat(pair[0]) }) {
+		pairs := r.contents(r.sets, made)
+		if slices.ContainsFunc(pairs, func(pair [2]goja.Value) bool { return r.isStrayFloat(pair[0]) }) {
 			empty(goja.FunctionCall{This: made})
 			for _, pair := range pairs {
 				r.sets.add(goja.FunctionCall{This: made, Arguments: []goja.Value{r.canonical(pair[0])}})

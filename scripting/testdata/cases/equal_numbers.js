@@ -14,6 +14,7 @@ for (const [plain, computed] of ways) {
     same([set.has(b), set.add(b).size, set.delete(b), set.size], [true, 1, true, 0]);
     same([...new Map([[a, 1], ['other', 2], [b, 3], [a, 4]]).values()], [4, 2]);
     same([...new Set([a, 'other', b])], [plain, 'other']);
+    same([new Set(Object.freeze([a, b])).size, new Set([a, b].values()).size], [1, 1]);
     same([Map.groupBy([a, b], (x) => x).size, new Set([a]).union(new Set([b])).size], [1, 1]);
     same([Object.is(a, b), [a].includes(b), [a].indexOf(b), a === b], [true, true, a === a ? 0 : -1, a === a]);
     same(Number.isSafeInteger(a), Number.isSafeInteger(b));
