@@ -21,8 +21,9 @@ type subscribe func() (stop func(), err error)
 
 // A subscription is a handler's place among the world's.
 type subscription struct {
-	attach subscribe // nil once cancelled
-	stop   func()    // nil unless attached
+	attach  subscribe // nil once cancelled
+	stop    func()    // nil unless attached
+	handler any       // the engine's function
 }
 
 func (s *subscription) cancel() {
@@ -41,7 +42,7 @@ type subscriptions struct {
 func (v *verbs[V]) on(args engine.Args[V]) V {
 	eventType, call, owner := v.stringArgument("on", args.At(0), "an event type"), v.handlerArgument("on", args.At(1)), v.running
 	call = v.watchable(tooldata.Handler{Script: owner.ID, Event: eventType}, call)
-	return v.register("on", func() (func(), error) {
+	return v.register("on", args.At(1), func() (func(), error) {
 		if eventType == "tick" {
 			return v.onTick(&tickHandler{owner, func() { call(v.js.View(value.Null()), v.tickContext()) }}), nil
 		}
@@ -73,7 +74,7 @@ func (h *host) runTickHandlers(*kernel.Tick) error {
 func (v *verbs[V]) onCommand(args engine.Args[V]) V {
 	commandType, call, owner := v.stringArgument("onCommand", args.At(0), "a command type"), v.handlerArgument("onCommand", args.At(1)), v.running
 	call = v.watchable(tooldata.Handler{Script: owner.ID, Command: commandType}, call)
-	return v.register("onCommand", func() (func(), error) {
+	return v.register("onCommand", args.At(1), func() (func(), error) {
 		var markRun func()
 		stop, err := v.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
 			markRun()
@@ -102,13 +103,13 @@ func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
 
 // register subscribes, now or when loading ends, and returns the function that
 // the script unsubscribes with.
-func (v *verbs[V]) register(verb string, attach subscribe) V {
+func (v *verbs[V]) register(verb string, handler V, attach subscribe) V {
 	v.Charge(stepsPerHandler)
 	stop, err := attach()
 	v.js.Check(verb, err)
 	owner, whileLoading := v.running, !v.live
 	owner.handlers++
-	sub := &subscription{attach: attach, stop: stop}
+	sub := &subscription{attach: attach, stop: stop, handler: handler}
 	place := owner.subscriptions.PushBack(sub)
 	if whileLoading {
 		stop() // it was only to see that it can be done

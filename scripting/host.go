@@ -9,20 +9,20 @@ import (
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/internal/engine"
-	"github.com/molen-sim/molen/scripting/internal/sandbox"
 )
 
 // A host runs a program's scripts in one world. It has all that does not depend on the engine.
 type host struct {
 	*engine.Budget
-	world   *kernel.World
-	tools   tooling.World
-	program *Program // that the world was built with
-	verbs   binding
-	console io.Writer
+	world    *kernel.World
+	tools    tooling.World
+	program  *Program // that the world was built with
+	bindings bindings
+	console  io.Writer
 
 	scripts []*script
 	running *script // whose top level or handler is innermost; nil if none
+	loading *script // whose top level is running; nil if none
 	acted   bool    // the script that is loading has called a verb that may change something
 
 	subscriptions
@@ -34,13 +34,6 @@ type host struct {
 	tick          int64
 	plays         int // calls of audio.play
 	playsAtLaunch int // those made while loading, which count as tick 0's
-}
-
-// A binding is the verbs, bound to one engine.
-type binding interface {
-	// evaluate gives s its scope, and runs its top level.
-	evaluate(s *script) error
-	beginTick()
 }
 
 // A script is a compiled script as loaded into one world.
@@ -75,13 +68,7 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 	for i := range p.scripts {
 		h.scripts = append(h.scripts, &script{compiledScript: &p.scripts[i], state: &scriptState{}})
 	}
-	realm, err := sandbox.New(h.Budget)
-	if err != nil {
-		return err
-	}
-	if h.verbs, err = bind(h, realm); err != nil {
-		return err
-	}
+	h.EachHolding = h.eachHolding
 	h.beginTick()
 	w.OnRestore(h.beginTick)
 	w.OnRestore(func() { h.history.repeated = h.history.reached })
@@ -104,8 +91,13 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 }
 
 func (h *host) loadScript(s *script) error {
-	h.acted = false
-	if err := h.verbs.evaluate(s); err != nil {
+	verbs, err := h.bindingFor(s)
+	if err != nil {
+		return err
+	}
+	h.loading, h.acted = s, false
+	defer func() { h.loading = nil }()
+	if err := verbs.evaluate(s); err != nil {
 		return err
 	}
 	if s.code.IdleSetup != "" {
@@ -135,5 +127,7 @@ func (h *host) beginTick() {
 	if h.tick == 0 {
 		h.plays = h.playsAtLaunch
 	}
-	h.verbs.beginTick()
+	for _, b := range h.bindings.all {
+		b.beginTick()
+	}
 }

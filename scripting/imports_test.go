@@ -16,8 +16,8 @@ import (
 // The verbs must serve any engine, and goja's private fields must have one reader.
 func TestOnlyTheEnginesPackagesImportGoja(t *testing.T) {
 	allowed := map[string][]string{
-		"github.com/dop251/goja": {"internal/gojafields", "internal/sandbox", "internal/source"},
-		"unsafe":                 {"internal/gojafields"},
+		"github.com/dop251/goja": {"internal/compiled", "internal/gojafields", "internal/sandbox", "internal/scopes", "internal/source", "internal/variables"},
+		"unsafe":                 {"internal/compiled", "internal/gojafields"},
 	}
 	importers, folder := map[string][]string{}, os.DirFS(".")
 	must.Do(fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {

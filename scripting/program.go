@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/molen-sim/molen/scripting/internal/compiled"
 	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/value"
 )
@@ -29,6 +31,10 @@ type Transpiler func(file, source string) (js string, sourceMap []byte, err erro
 type Options struct {
 	TypeScript Transpiler
 	Limits     Limits
+
+	// Interpret runs every script on goja, the reference, and compiles none. Results are the
+	// same, except that a script may run out of steps sooner.
+	Interpret bool
 
 	// Import returns the file that another means by a path starting with ./ or
 	// ../. A file must have one name however it is reached: that is the from of its
@@ -87,6 +93,12 @@ type compiledScript struct {
 	Script
 	code   *source.File
 	digest string
+	// lacking returns what keeps it from being compiled, or nil.
+	lacking func() *compiled.Unsupported
+}
+
+func newCompiledScript(s Script, code *source.File) compiledScript {
+	return compiledScript{s, code, digestOf(s, code), sync.OnceValue(func() *compiled.Unsupported { return compiled.Check(code) })}
 }
 
 // Compile checks the scripts' syntax and prepares them to be loaded in order.
@@ -113,7 +125,7 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 		if !s.Config.Defined() {
 			s.Config = value.Object()
 		}
-		p.scripts = append(p.scripts, compiledScript{s, sources[key], digestOf(s, sources[key])})
+		p.scripts = append(p.scripts, newCompiledScript(s, sources[key]))
 	}
 	used := source.FeaturesOf(p.files())
 	for _, s := range p.scripts {

@@ -113,7 +113,7 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 	if err := parsed.Compile(source.FeaturesOf(append(parsed.Files(), p.files()...))); err != nil {
 		return nil, fmt.Errorf("script %q: %w", s.ID, err)
 	}
-	return &compiledScript{version, parsed, digestOf(version, parsed)}, nil
+	return new(newCompiledScript(version, parsed)), nil
 }
 
 func receive(w *kernel.World, data value.Value) error {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/scripting/internal/sandbox"
+	"github.com/molen-sim/molen/scripting/internal/compiled"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -170,7 +170,7 @@ func TestViewsOfDestroyedEntitiesAreForgotten(t *testing.T) {
 	succeed(t, err)
 	h, _ := kernel.Lookup[*host](w)
 	(&game{World: w}).run(t, 100)
-	if n := len(h.verbs.(*verbs[sandbox.Value]).components.byName["spark"]); n == 0 || n > 500 {
+	if n := len(h.bindings.compiled.(*verbs[compiled.Value]).components.byName["spark"]); n == 0 || n > 500 {
 		t.Errorf("%d views are kept for 50 entities", n)
 	}
 }

@@ -31,15 +31,59 @@ type Budget struct {
 	Limits Limits
 	Meter  *work.Meter // the world's; in a migration, one that nothing reads
 
-	// Halt unwinds every script on the stack, past all catch and finally blocks. An engine
-	// sets it, and Meter.Pay, when it enters a script.
-	Halt func(cause error)
+	// Halted is the limit that is unwinding the stack, if one is.
+	Halted *Failure
+	// EachHolding calls visit for each script that is loaded, with nil, and again with each
+	// function that is one of its handlers.
+	EachHolding func(visit func(s Scope, handler any))
+
+	hooks *Hooks // of the engine whose script is innermost; nil if none is running
 
 	CheckUnicode, CheckSort func() error // those of package toolchain, except in tests
 
 	steps     int64 // left in this tick
 	pollBelow int64 // when steps falls below this, it is time to look for an interrupt; at least 0
 }
+
+// Hooks are what a budget asks of the engine that is running.
+type Hooks struct {
+	Halt func(cause error)       // see [Budget.Halt]
+	Pay  func(steps int64) error // becomes Meter.Pay
+	// These may be nil.
+	Poll      func() error // is called at each look for an interrupt, and gives a reason to halt
+	Unwinding func() bool  // see [Budget.Unwinding]
+}
+
+// An Entry is what [Budget.End] puts back.
+type Entry struct{ hooks *Hooks }
+
+// Begin is called when an engine enters a script, perhaps from a verb that another has called.
+func (b *Budget) Begin(hooks *Hooks) Entry {
+	entry := Entry{b.hooks}
+	b.use(hooks)
+	return entry
+}
+
+// End is called when that script has returned or failed.
+func (b *Budget) End(entry Entry) {
+	b.use(entry.hooks)
+	if entry.hooks == nil {
+		b.Halted, b.Meter.Pay = nil, nil
+	}
+}
+
+func (b *Budget) use(hooks *Hooks) {
+	if hooks != nil && (b.hooks == nil || b.Meter.Running()) { // an observer may have suspended the meter
+		b.Meter.Pay = hooks.Pay
+	}
+	b.hooks = hooks
+}
+
+// Halt unwinds every script on the stack, past all catch and finally blocks.
+func (b *Budget) Halt(cause error) { b.hooks.Halt(cause) }
+
+// Unwinding reports whether the panic in progress is an exception or a halt of the running engine.
+func (b *Budget) Unwinding() bool { return b.hooks.Unwinding != nil && b.hooks.Unwinding() }
 
 // NewBudget returns a budget that has no limit on steps until it is first filled.
 func NewBudget(limits Limits, meter *work.Meter) *Budget {
@@ -83,6 +127,16 @@ func (b *Budget) poll() error {
 		return limitError("scripts took more than %d steps (loop turns, calls and the work of built-ins) in one tick", b.Limits.Steps)
 	}
 	b.setSteps(b.steps)
+	if b.hooks != nil && b.hooks.Poll != nil {
+		if err := b.hooks.Poll(); err != nil {
+			return err
+		}
+	}
+	return b.Interrupted()
+}
+
+// Interrupted returns an error if the host wants the running tick stopped.
+func (b *Budget) Interrupted() error {
 	if b.Meter.Interrupted == nil {
 		return nil
 	}

@@ -3,11 +3,15 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/internal/text/toolchain"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -17,7 +21,90 @@ type Failure struct {
 	Places []string // file:line:column, innermost first; empty if no script code ran
 	Entity string   // that the script had last touched; "" if none
 	Cause  error
-	Thrown any // the engine's own value; nil for a limit
+
+	thrown any // the engine's own value; nil for a limit
+	// copyThrown returns that as data, for another engine. Of an Error it gives the name and the message.
+	copyThrown func() (data value.Value, isError bool)
+}
+
+const (
+	maxPlaces = 10
+	// MaxFrames is how much of a call stack is searched for the places of a failure.
+	MaxFrames = 8 * maxPlaces
+)
+
+// AddPlace adds the place of a caller. A recursion is shown once.
+func (f *Failure) AddPlace(place string) {
+	if len(f.Places) < maxPlaces && !slices.Contains(f.Places, place) {
+		f.Places = append(f.Places, place)
+	}
+}
+
+// ErrorClasses are the constructors of errors that every engine has.
+var ErrorClasses = []string{"Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"}
+
+// SetThrown notes the value that a script threw. Member reads one of its members, if it is an Error.
+func SetThrown[V any](f *Failure, in Scope, e Engine[V], thrown V, isError bool, member func(key string) V) {
+	f.thrown = thrown
+	f.copyThrown = func() (data value.Value, _ bool) {
+		_ = in.Enter(func() { // what cannot be copied becomes undefined
+			if !isError {
+				data, _ = e.Data(thrown, CopyRules{})
+				return
+			}
+			name, _ := e.Text(member("name"))
+			message, _ := e.Text(member("message"))
+			data = value.Object(value.M("name", value.String(name)), value.M("message", value.String(message)))
+		})
+		return data, isError
+	}
+}
+
+// ThrownIn returns the value behind a failure for a script in e: itself if it is from that
+// engine, and otherwise a copy.
+func ThrownIn[V any](e Engine[V], f *Failure, newError func(class string) V) V {
+	if thrown, ok := f.thrown.(V); ok {
+		return thrown
+	} else if f.copyThrown == nil {
+		return e.View(value.Value{})
+	}
+	data, isError := f.copyThrown()
+	if !isError {
+		return e.Copy(data)
+	}
+	class := data.Get("name").Text()
+	if !slices.Contains(ErrorClasses, class) {
+		class = "Error"
+	}
+	copied := newError(class)
+	for key, v := range data.Members() {
+		e.Put(copied, key, e.Copy(v))
+	}
+	return copied
+}
+
+var missingName = regexp.MustCompile(`^(?:TypeError: Object has no member '(\w+)'|ReferenceError: (\w+) is not defined)$`)
+
+// Advice returns what to use in place of a name that an exception found missing.
+func Advice(message string, code *source.File, verbs []string) string {
+	match := missingName.FindStringSubmatch(message)
+	if match == nil {
+		return ""
+	}
+	mentions := func(text string) bool {
+		return slices.ContainsFunc(code.Files(), func(file *source.File) bool { return strings.Contains(file.Written, text) })
+	}
+	switch name := match[1] + match[2]; {
+	case name == "random" && mentions("Math.random"):
+		return "; use molen.rng(), which the seed decides"
+	case name == "require":
+		return "; use import"
+	case name == "setTimeout" || name == "setInterval":
+		return "; use molen.after or molen.every, which count ticks"
+	case mentions("molen." + name + "("):
+		return spell.Suffix(name, verbs)
+	}
+	return ""
 }
 
 func (f *Failure) Unwrap() error { return f.Cause }

@@ -51,7 +51,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 	for name := range strings.FieldsSeq(exposed) {
 		r.globals = append(r.globals, member{name, r.vm.Get(name)})
 	}
-	maths := r.newMath()
+	maths := r.newMath(true)
 	r.globals = append(r.globals, member{"Math", maths}, r.structuredClone())
 	for _, name := range []string{"Date", "Intl", "Promise"} {
 		r.globals = append(r.globals, member{name, goja.Undefined()})

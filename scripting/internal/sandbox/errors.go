@@ -4,37 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/internal/text/document"
-	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/source"
 )
 
-// maxPlaces is how much of the call stack a message shows.
-const maxPlaces = 10
-
+// failure keeps the frames of the running script. Another script that emitted adds its own
+// place as the error passes it.
 func (r *realm) failure(cause error, stack []goja.StackFrame) *engine.Failure {
 	entity, _ := r.Text(r.subject)
-	return &engine.Failure{Script: r.running.id, Places: r.places(stack), Entity: entity, Cause: cause}
-}
-
-// places keeps the frames of the running script, and shows a recursion once.
-// Another script that emitted adds its own place as the error passes it.
-func (r *realm) places(stack []goja.StackFrame) (places []string) {
-	for i := range stack[:min(len(stack), 8*maxPlaces)] {
-		if file := r.running.fileOf(&stack[i]); file != nil && len(places) < maxPlaces {
-			if place := file.Locate(stack[i].Position()); !slices.Contains(places, place) {
-				places = append(places, place)
-			}
+	f := &engine.Failure{Script: r.running.id, Entity: entity, Cause: cause}
+	for i := range stack[:min(len(stack), engine.MaxFrames)] {
+		if file := r.running.fileOf(&stack[i]); file != nil {
+			f.AddPlace(file.Locate(stack[i].Position()))
 		}
 	}
-	return places
+	return f
 }
 
 // fileOf returns the file of s that a frame is in, or nil.
@@ -45,11 +35,6 @@ func (s *scope) fileOf(frame *goja.StackFrame) *source.File {
 		}
 	}
 	return nil
-}
-
-// mentions reports whether any file of s holds the text.
-func (s *scope) mentions(text string) bool {
-	return slices.ContainsFunc(s.code.Files(), func(file *source.File) bool { return strings.Contains(file.Written, text) })
 }
 
 // A refusal is an Error that a verb threw, with the Go error behind it.
@@ -63,13 +48,13 @@ func (r *realm) Check(verb string, err error) {
 		return
 	}
 	err = r.VerbError(verb, err)
-	if r.halted != nil {
+	if r.Halted != nil {
 		r.halt(err)
 	}
 	thrown, failed := r.vm.New(r.errorType, r.String(err.Error()))
 	must.Do(failed)
 	if inner := (*engine.Failure)(nil); errors.As(err, &inner) {
-		thrownBy, _ := inner.Thrown.(goja.Value)
+		thrownBy := engine.ThrownIn(r, inner, func(class string) goja.Value { return must.Get(r.vm.New(r.running.global.Get(class))) })
 		must.Do(thrown.DefineDataProperty("cause", thrownBy, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	r.refused = refusal{thrown, err}
@@ -89,10 +74,10 @@ func (r *realm) halt(cause error) {
 // markHalted keeps the first cause. The interrupt stops the code that goja would
 // still run on the way out, and a script whose emit was not told of the failure.
 func (r *realm) markHalted(cause error, stack []goja.StackFrame) {
-	if r.halted == nil {
-		r.halted = r.failure(cause, stack)
-		r.vm.Interrupt(nil)
+	if r.Halted == nil {
+		r.Halted = r.failure(cause, stack)
 	}
+	r.vm.Interrupt(nil)
 }
 
 // explain turns what goja returned into a failure of the running script.
@@ -100,8 +85,8 @@ func (r *realm) explain(err error) *engine.Failure {
 	if overflow := (*goja.StackOverflowError)(nil); errors.As(err, &overflow) {
 		r.markHalted(r.CallDepthError(), overflow.Stack())
 	}
-	if r.halted != nil {
-		return r.halted
+	if r.Halted != nil {
+		return r.Halted
 	}
 	var exception *goja.Exception
 	if !errors.As(err, &exception) {
@@ -111,13 +96,14 @@ func (r *realm) explain(err error) *engine.Failure {
 	if thrown != goja.Value(r.refused.thrown) {
 		text := "threw a value that cannot be shown"
 		_ = r.try(func() { text = r.describeThrown(r.reword(thrown)) }) // its getters may throw in turn
-		if r.halted != nil {
-			return r.halted
+		if r.Halted != nil {
+			return r.Halted
 		}
-		cause = errors.New(text + r.advise(text))
+		cause = errors.New(text + engine.Advice(text, r.running.code, r.running.global.Get("molen").(*goja.Object).Keys()))
 	}
 	f := r.failure(cause, exception.Stack())
-	f.Thrown = thrown
+	o, isObject := thrown.(*goja.Object)
+	engine.SetThrown(f, r.running, r, thrown, isObject && o.ClassName() == "Error", func(key string) goja.Value { return o.Get(key) })
 	return f
 }
 
@@ -158,25 +144,4 @@ func (r *realm) describeThrown(thrown goja.Value) string {
 		return document.EscapeControls(r.inspect(o, 0))
 	}
 	return "threw " + document.EscapeControls(r.inspect(thrown, 1))
-}
-
-var missingName = regexp.MustCompile(`^(?:TypeError: Object has no member '(\w+)'|ReferenceError: (\w+) is not defined)$`)
-
-// advise returns what to use in place of a name that an exception found missing.
-func (r *realm) advise(message string) string {
-	match := missingName.FindStringSubmatch(message)
-	if match == nil {
-		return ""
-	}
-	switch name := match[1] + match[2]; {
-	case name == "random" && r.running.mentions("Math.random"):
-		return "; use molen.rng(), which the seed decides"
-	case name == "require":
-		return "; use import"
-	case name == "setTimeout" || name == "setInterval":
-		return "; use molen.after or molen.every, which count ticks"
-	case r.running.mentions("molen." + name + "("):
-		return spell.Suffix(name, r.running.global.Get("molen").(*goja.Object).Keys())
-	}
-	return ""
 }

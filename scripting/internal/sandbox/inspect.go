@@ -10,15 +10,9 @@ import (
 	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
-// How much of a value inspect shows.
-const (
-	inspectDepth = 4
-	inspectWidth = 32
-)
-
 func (r *realm) Inspect(v goja.Value, brief bool) string {
 	if brief {
-		return r.inspect(v, inspectDepth-1)
+		return r.inspect(v, engine.InspectDepth-1)
 	}
 	return r.inspect(v, 0)
 }
@@ -46,7 +40,7 @@ func (r *realm) inspect(v goja.Value, depth int) string {
 func (r *realm) inspectObject(o *goja.Object, depth int) string {
 	class, kind := className(o), r.collectionOf(o)
 	switch {
-	case depth >= inspectDepth:
+	case depth >= engine.InspectDepth:
 		return "[" + class + "]"
 	case class == "Error":
 		part := func(key string) string {
@@ -59,31 +53,20 @@ func (r *realm) inspectObject(o *goja.Object, depth int) string {
 	case kind != nil:
 		pairs := r.contents(kind, o)
 		r.Charge(int64(len(pairs) / engine.ItemsPerStep))
-		return kind.name + "(" + strconv.Itoa(len(pairs)) + ") {" + list(len(pairs), func(i int) string {
+		return kind.name + "(" + strconv.Itoa(len(pairs)) + ") {" + engine.InspectList(len(pairs), func(i int) string {
 			if kind == r.sets {
 				return r.inspect(pairs[i][0], depth+1)
 			}
 			return r.inspect(pairs[i][0], depth+1) + " => " + r.inspect(pairs[i][1], depth+1)
 		}) + "}"
 	case class == "Array":
-		n := dmath.ClampInt(lengthOf(o), 0, inspectWidth+1)
-		return "[" + list(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"
+		n := dmath.ClampInt(lengthOf(o), 0, farIndex)
+		return "[" + engine.InspectList(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"
 	case class == "Object":
 		keys := o.Keys()
-		return "{" + list(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(o.Get(keys[i]), depth+1) }) + "}"
+		return "{" + engine.InspectList(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(o.Get(keys[i]), depth+1) }) + "}"
 	}
 	return "[" + class + "]"
-}
-
-func list(n int, item func(i int) string) string {
-	var items []string
-	for i := range min(n, inspectWidth) {
-		items = append(items, item(i))
-	}
-	if n > inspectWidth {
-		items = append(items, "…")
-	}
-	return strings.Join(items, ", ")
 }
 
 // className tells a Map and its like from an object, which goja does not.

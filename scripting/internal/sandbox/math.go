@@ -1,65 +1,44 @@
 package sandbox
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
-// sharedMath returns the members that Math and molen.math both have.
-func (r *realm) sharedMath() []member {
-	return []member{
-		{"PI", r.number(dmath.Pi)}, {"TAU", r.number(dmath.Tau)},
-		r.unary("abs", dmath.Abs), r.unary("ceil", dmath.Ceil), r.unary("floor", dmath.Floor),
-		r.unary("sign", dmath.Sign), r.unary("sqrt", dmath.Sqrt), r.unary("round", dmath.Round),
-		r.unary("frac", dmath.Frac), r.unary("smoothstep", dmath.Smoothstep), r.unary("wrapAngle", dmath.WrapAngle),
-		r.unary("sin", dmath.Sin), r.unary("cos", dmath.Cos), r.unary("tan", dmath.Tan),
-		r.unary("asin", dmath.Asin), r.unary("acos", dmath.Acos), r.unary("atan", dmath.Atan),
-		r.unary("exp", dmath.Exp), r.unary("cbrt", dmath.Cbrt),
-		r.unary("log", dmath.Log), r.unary("log2", dmath.Log2), r.unary("log10", dmath.Log10),
-		r.binary("atan2", dmath.Atan2), r.binary("pow", dmath.Pow),
-		r.ternary("clamp", dmath.Clamp), r.ternary("lerp", dmath.Lerp),
-		r.method("hypot", func(c goja.FunctionCall) goja.Value {
-			x, y, z := float(c, 0), float(c, 1), 0.0
-			if !goja.IsUndefined(c.Argument(2)) {
-				z = float(c, 2)
+// newMath returns the global Math, or else molen.math.
+func (r *realm) newMath(global bool) *goja.Object {
+	var members []member
+	for _, m := range engine.MathMembers(global) {
+		switch f := m.Value.(type) {
+		case float64:
+			members = append(members, member{m.Name, r.number(f)})
+		case func(x float64) float64:
+			members = append(members, r.unary(m.Name, f))
+		case func(x, y float64) float64:
+			members = append(members, r.binary(m.Name, f))
+		case func(x, y, z float64) float64:
+			members = append(members, r.ternary(m.Name, f))
+		default:
+			if m.Name == "hypot" {
+				members = append(members, r.method(m.Name, r.hypot))
+			} else {
+				members = append(members, member{m.Name, r.lookUp("Math", m.Name)})
 			}
-			return r.number(dmath.Hypot(x, y, z))
-		}),
+		}
 	}
+	return r.object(members...)
 }
 
-func (r *realm) newMath() *goja.Object {
-	return r.object(append(r.sharedMath(),
-		member{"min", r.lookUp("Math", "min")}, member{"max", r.lookUp("Math", "max")},
-		r.unary("trunc", dmath.Trunc), r.unary("fround", dmath.Fround),
-		r.binary("imul", func(x, y float64) float64 { return float64(dmath.Int32(x) * dmath.Int32(y)) }),
-		r.unary("clz32", func(x float64) float64 { return float64(bits.LeadingZeros32(dmath.Uint32(x))) }),
-		member{"E", r.number(math.E)}, member{"LN2", r.number(math.Ln2)}, member{"LN10", r.number(math.Ln10)},
-		member{"LOG2E", r.number(math.Log2E)}, member{"LOG10E", r.number(math.Log10E)},
-		member{"SQRT2", r.number(math.Sqrt2)}, member{"SQRT1_2", r.number(math.Sqrt2 / 2)},
-	)...)
-}
+func (r *realm) Math() goja.Value { return r.frozen(r.newMath(false)) }
 
-// Math returns molen.math, which differs from the global Math in min and max, which are plain comparisons.
-func (r *realm) Math() goja.Value {
-	return r.frozen(r.object(append(r.sharedMath(),
-		r.binary("min", func(x, y float64) float64 {
-			if x < y {
-				return x
-			}
-			return y
-		}),
-		r.binary("max", func(x, y float64) float64 {
-			if x > y {
-				return x
-			}
-			return y
-		}),
-	)...))
+func (r *realm) hypot(c goja.FunctionCall) goja.Value {
+	x, y, z := float(c, 0), float(c, 1), 0.0
+	if !goja.IsUndefined(c.Argument(2)) {
+		z = float(c, 2)
+	}
+	return r.number(dmath.Hypot(x, y, z))
 }
 
 // powOperator returns what ** becomes. Only BigInts are left to goja.

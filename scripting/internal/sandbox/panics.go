@@ -21,7 +21,7 @@ func (r *realm) haltOnPanic(err *error) {
 		panic(cause)
 	}
 	r.markHalted(errBroken, nil)
-	*err = r.halted
+	*err = r.Halted
 }
 
 // enginePanicked reports whether the first of the panics in progress began in this package

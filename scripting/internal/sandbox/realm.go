@@ -38,15 +38,12 @@ type realm struct {
 
 	trampoline goja.Callable // runs task where JavaScript exceptions are caught
 	task       func()
-	running    *scope          // whose top level or handler is innermost; nil if none
-	subject    goja.Value      // the id that it last named or was given by a query; nil if none
-	nesting    int             // built-ins that are running
-	halted     *engine.Failure // the limit that is unwinding the stack, if one is
-	refused    refusal         // the latest
+	running    *scope     // whose top level or handler is innermost; nil if none
+	subject    goja.Value // the id that it last named or was given by a query; nil if none
+	nesting    int        // built-ins that are running
+	refused    refusal    // the latest
 
-	// r.spend and r.halt, kept so that entering a script allocates nothing.
-	spendFunc func(steps int64) error
-	haltFunc  func(cause error)
+	hooks engine.Hooks // kept, so that entering a script allocates nothing
 }
 
 type member struct {
@@ -55,13 +52,15 @@ type member struct {
 }
 
 // New returns an engine whose scripts take their steps from the budget.
-func New(budget *engine.Budget) (engine.Engine[Value], error) {
+func New(budget *engine.Budget) (engine.Engine[Value], error) { return newRealm(budget) }
+
+func newRealm(budget *engine.Budget) (*realm, error) {
 	fields, err := gojafields.Load()
 	if err != nil {
 		return nil, err
 	}
 	r := &realm{Budget: budget, vm: goja.New(), fields: fields, shapes: map[shapeKey]shape{}}
-	r.spendFunc, r.haltFunc = r.spend, r.halt
+	r.hooks = engine.Hooks{Halt: r.halt, Pay: r.spend}
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.freeze = r.builtin("Object", "freeze")
 	r.entries = r.builtin("Object", "entries")

@@ -40,30 +40,24 @@ func (r *realm) Global(name string) Value { return r.running.global.Get(name) }
 
 func (s *scope) Enter(task func()) error {
 	r := s.realm
-	if r.halted != nil {
-		return r.halted
+	if r.Halted != nil {
+		return r.Halted
 	}
-	defer r.leave(r.running, r.subject)
-	if r.running == nil {
-		r.Meter.Pay, r.Halt = r.spendFunc, r.haltFunc
-	}
+	defer r.leave(r.running, r.subject, r.Begin(&r.hooks))
 	r.running, r.subject = s, nil
 	r.vm.SetGlobalObject(s.global)
-	if err := r.try(task); err != nil || r.halted != nil {
+	if err := r.try(task); err != nil || r.Halted != nil {
 		return r.explain(err)
 	}
 	return nil
 }
 
-func (r *realm) leave(outer *scope, subject goja.Value) {
+func (r *realm) leave(outer *scope, subject goja.Value, entry engine.Entry) {
 	r.running, r.subject = outer, subject
+	r.End(entry)
 	if outer != nil {
 		r.vm.SetGlobalObject(outer.global)
-		return
-	}
-	r.Meter.Pay = nil
-	if r.halted != nil {
-		r.halted = nil
+	} else {
 		r.vm.ClearInterrupt()
 	}
 }

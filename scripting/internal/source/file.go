@@ -138,8 +138,14 @@ func (s *File) parseAgain() (*ast.Program, *scopes.Info) {
 	return again.tree, scopes.Resolve(again.tree)
 }
 
-// IsModule reports whether the file imports or exports. Its tree then uses the name [Links].
-func (s *File) IsModule() bool { return s.module }
+// IsGenerated reports whether a position is in the lines that esbuild puts before a module's own.
+func (s *File) IsGenerated(at file.Idx) bool {
+	if !s.module {
+		return false
+	}
+	line := lineOf(s.js, s.position(at).Line)
+	return strings.HasPrefix(line, "var __") && !strings.Contains(s.Written, strings.TrimSpace(line))
+}
 
 // Compile rewrites and compiles a script and its modules, unless that has been done.
 func (s *File) Compile(used Features) error {

@@ -93,7 +93,7 @@ func (f Features) redirect(target ast.Expression) {
 
 func (f Features) watchOperator(whole ast.Expression, operator token.Token, left ast.Expression, right *ast.Expression) ast.Expression {
 	switch {
-	case operator == token.PLUS && !numeric(left) && !numeric(*right), operator == token.MULTIPLY && f.bigInts:
+	case operator == token.PLUS && MayJoinStrings(left, *right), operator == token.MULTIPLY && f.bigInts:
 		return sized(whole)
 	case (operator == token.SHIFT_LEFT || operator == token.SHIFT_RIGHT) && f.bigInts:
 		*right = call(hiddenShift, whole.Idx0(), *right)
@@ -101,6 +101,9 @@ func (f Features) watchOperator(whole ast.Expression, operator token.Token, left
 	}
 	return whole
 }
+
+// MayJoinStrings reports whether a sum of these may be of two strings, and so has its length checked.
+func MayJoinStrings(left, right ast.Expression) bool { return !numeric(left) && !numeric(right) }
 
 // numeric reports whether e cannot be a string, so that adding it doubles nothing.
 func numeric(e ast.Expression) bool {

@@ -92,7 +92,7 @@ func rewriteNode(node ast.Node) ast.Node {
 		n.Body = counted(n.Body, n.For)
 	case *ast.ForOfStatement:
 		n.Body = counted(n.Body, n.For)
-		if unpacks(n) {
+		if Unpacks(n) {
 			n.Source = call(hiddenRows, n.Source.Idx0(), n.Source)
 		}
 	case *ast.WhileStatement:
@@ -225,9 +225,9 @@ func pinGlobals(tree *ast.Program) {
 // since a node's end is worked out from its name.
 func pinned(global unistring.String) unistring.String { return "%" + global[1:] }
 
-// unpacks reports whether a loop takes each element apart, as in const [a, b],
+// Unpacks reports whether a loop takes each element apart, as in const [a, b],
 // and so never holds the element itself.
-func unpacks(loop *ast.ForOfStatement) bool {
+func Unpacks(loop *ast.ForOfStatement) bool {
 	declared, ok := loop.Into.(*ast.ForDeclaration)
 	if ok {
 		_, ok = declared.Target.(*ast.ArrayPattern)

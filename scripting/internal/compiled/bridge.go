@@ -1,0 +1,260 @@
+package compiled
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/scripting/internal/sandbox"
+)
+
+// The bridge lets a script call the built-ins of a goja realm in which no script runs.
+//
+// A primitive is converted each way. An object goes to goja as a stand-in, which passes every
+// read and write back here, and a function as one that calls back. What goja makes is copied
+// if it has a class here, and is otherwise held as a foreign object. A halt, or an exception
+// from a callback, is a Go panic that passes straight through goja.
+type bridge struct {
+	*sandbox.Library
+	m        *machine
+	original *goja.Symbol // the member through which a copy, a twin or a wrapper leads back to its Value
+
+	// These last until the outermost call ends.
+	depth    int
+	standIns map[Value]*goja.Object
+	regExps  []*regExp // whose twins may have another lastIndex
+
+	patterns map[[2]string]goja.Value // a compiled regular expression for each source and flags
+}
+
+const maxPatterns = 256
+
+func (m *machine) bridge() *bridge {
+	if m.toGoja == nil {
+		library, err := sandbox.NewLibrary(m.Budget)
+		if err != nil {
+			m.halt(err)
+		}
+		m.toGoja = &bridge{Library: library, m: m, original: goja.NewSymbol(""), standIns: map[Value]*goja.Object{}}
+	}
+	return m.toGoja
+}
+
+// do runs task on goja, and returns its result or throws what it throws.
+func (b *bridge) do(task func() goja.Value) Value {
+	b.depth++
+	defer b.finish()
+	var result goja.Value
+	if thrown := b.Try(func() { result = task() }); thrown != nil {
+		b.m.throw(b.fromGoja(thrown))
+	}
+	return b.fromGoja(result)
+}
+
+func (b *bridge) finish() {
+	b.takeLastIndexes()
+	b.depth--
+	if b.depth == 0 {
+		clear(b.standIns)
+		clear(b.regExps)
+		b.regExps = b.regExps[:0]
+	}
+}
+
+func (b *bridge) takeLastIndexes() {
+	for _, re := range b.regExps {
+		if last := b.fromGoja(re.twin.Get("lastIndex")); last != re.values[0] {
+			b.m.barrier(&re.object, last)
+			re.values[0] = last
+		}
+	}
+}
+
+func (b *bridge) twinOf(n *native) *goja.Object {
+	if n.twin == nil {
+		n.twin = b.Evaluate(n.path).(*goja.Object)
+	}
+	return n.twin
+}
+
+func (b *bridge) call(n *native, this Value, args []Value) Value {
+	return b.do(func() goja.Value {
+		f, _ := goja.AssertFunction(b.twinOf(n))
+		receiver := b.toGoja(this)
+		if isArray(this) && strings.HasPrefix(n.path, "Array.prototype.") {
+			receiver = b.standIn(this, nil) // as an object with a length, since goja's dynamic arrays have no holes
+		}
+		return must.Get(f(receiver, b.allToGoja(args)...))
+	})
+}
+
+func (b *bridge) construct(n *native, args []Value) Value {
+	return b.do(func() goja.Value { return must.Get(b.VM.New(b.twinOf(n), b.allToGoja(args)...)) })
+}
+
+func (b *bridge) get(o *goja.Object, key string) (member Value, found bool) {
+	member = b.do(func() goja.Value {
+		v := o.Get(key)
+		found = v != nil
+		return v
+	})
+	return member, found
+}
+
+func (b *bridge) set(o *goja.Object, key string, v Value) {
+	b.do(func() goja.Value {
+		must.Do(o.Set(key, b.toGoja(v)))
+		return nil
+	})
+}
+
+func (b *bridge) remove(o *goja.Object, key string) {
+	b.do(func() goja.Value {
+		must.Do(o.Delete(key))
+		return nil
+	})
+}
+
+// iterator returns what o[Symbol.iterator]() does, or undefined if it has no such method.
+func (b *bridge) iterator(o *goja.Object) Value {
+	return b.do(func() goja.Value {
+		if f, ok := goja.AssertFunction(o.GetSymbol(goja.SymIterator)); ok {
+			return must.Get(f(o))
+		}
+		return nil
+	})
+}
+
+func (b *bridge) allToGoja(values []Value) []goja.Value {
+	converted := make([]goja.Value, len(values))
+	for i, v := range values {
+		converted[i] = b.toGoja(v)
+	}
+	return converted
+}
+
+func (b *bridge) toGoja(v Value) goja.Value {
+	switch {
+	case v.isEmpty():
+		return nil
+	case v.isNumber():
+		return b.VM.ToValue(v.float())
+	case v.isString() && byteLength(v) > shortString:
+		known := b.m.long(v.text())
+		if known.twin == nil {
+			known.twin = b.String(v.text())
+		}
+		return known.twin
+	case v.isString():
+		return b.String(v.text())
+	case v.isBoolean():
+		return b.VM.ToValue(v.truthy())
+	case v.isUndefined():
+		return goja.Undefined()
+	case v == null:
+		return goja.Null()
+	case v.is(classForeign):
+		if v.object().proto == b.m.iteratorProto { // goja may advance it
+			b.m.barrier(v.object(), undefined)
+		}
+		return v.object().foreign().twin
+	case v.is(classRegExp):
+		return b.regExpTwin(v.object().regExp())
+	}
+	if b.standIns[v] == nil {
+		b.standIns[v] = b.objectToGoja(v)
+	}
+	return b.standIns[v]
+}
+
+func (b *bridge) objectToGoja(v Value) *goja.Object {
+	switch {
+	case isArray(v):
+		return b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
+	case v.is(classIterator):
+		return b.standIn(v, b.IteratorPrototype)
+	case v.is(classQuery):
+		return b.standIn(b.m.newIterator(b.m.arrayIteratorProto, b.m.iterate(v)), b.IteratorPrototype)
+	case v.is(classMap), v.is(classSet):
+		var pairs [][2]goja.Value
+		for _, e := range v.object().collection().packed().entries {
+			pairs = append(pairs, [2]goja.Value{b.toGoja(e.key), b.toGoja(e.value)})
+		}
+		return b.leadingBack(b.NewCollection(v.is(classMap), pairs), v)
+	case v.isFunction():
+		return b.leadingBack(b.VM.ToValue(b.callingBack(v)).(*goja.Object), v)
+	}
+	return b.standIn(v, nil)
+}
+
+func (b *bridge) callingBack(f Value) func(goja.FunctionCall) goja.Value {
+	return func(c goja.FunctionCall) goja.Value {
+		args := make([]Value, len(c.Arguments))
+		for i, argument := range c.Arguments {
+			args[i] = b.fromGoja(argument)
+		}
+		b.takeLastIndexes()
+		return b.toGoja(b.m.apply(f, b.fromGoja(c.This), args))
+	}
+}
+
+func (b *bridge) leadingBack(o *goja.Object, v Value) *goja.Object {
+	must.Do(o.DefineDataPropertySymbol(b.original, b.standIn(v, nil), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return o
+}
+
+func (b *bridge) regExpTwin(re *regExp) *goja.Object {
+	if re.twin == nil {
+		key := [2]string{re.source, re.flags}
+		if b.patterns == nil || len(b.patterns) == maxPatterns {
+			b.patterns = map[[2]string]goja.Value{}
+		}
+		if b.patterns[key] == nil {
+			b.patterns[key] = b.NewRegExp(b.String(re.source), b.String(re.flags))
+		}
+		re.twin = b.leadingBack(b.NewRegExp(b.patterns[key]), re.value())
+	}
+	must.Do(re.twin.Set("lastIndex", b.toGoja(re.values[0])))
+	if b.standIns[re.value()] == nil {
+		b.standIns[re.value()], b.regExps = re.twin, append(b.regExps, re)
+	}
+	return re.twin
+}
+
+// A standIn shows one of this engine's objects to goja.
+type standIn struct {
+	b *bridge
+	v Value
+}
+
+type listStandIn struct{ standIn }
+
+func (b *bridge) standIn(v Value, proto *goja.Object) *goja.Object {
+	o := b.VM.NewDynamicObject(standIn{b, v})
+	must.Do(o.SetPrototype(proto))
+	return o
+}
+
+func (s standIn) Get(key string) goja.Value { return s.b.toGoja(s.b.m.lookUp(s.v, key, s.v)) }
+func (s standIn) Has(key string) bool       { return s.b.m.hasOwn(s.v, key) }
+func (s standIn) Keys() []string            { return s.b.m.ownKeys(s.v, hidden) }
+
+func (s standIn) Set(key string, v goja.Value) bool {
+	s.b.m.set(s.v, key, s.b.fromGoja(v))
+	return true
+}
+
+func (s standIn) Delete(key string) bool {
+	s.b.m.remove(s.v, key)
+	return true
+}
+
+func (s listStandIn) Len() int             { return s.b.m.iteratedLength(s.v) }
+func (s listStandIn) SetLen(n int) bool    { return s.standIn.Set("length", s.b.VM.ToValue(n)) }
+func (s listStandIn) Get(i int) goja.Value { return s.b.toGoja(s.b.m.lookUpComputed(s.v, integer(i))) }
+
+func (s listStandIn) Set(i int, v goja.Value) bool {
+	s.b.m.setComputed(s.v, integer(i), s.b.fromGoja(v))
+	return true
+}
