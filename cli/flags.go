@@ -59,6 +59,7 @@ func (s *session) sceneFlags(c *cobra.Command) {
 		name = "world-seed"
 	}
 	c.Flags().Var((*seedFlag)(&s.opener.Seed), name, "replace the world's `SEED`, with a number or text")
+	c.Flags().BoolVar(&s.opener.Interpret, "interpret", false, "interpret every script, and compile none; slower, with the same results")
 }
 
 // commandSeedFlag is for a command that makes up its players' input. It comes before sceneFlags.

@@ -58,6 +58,10 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 	if err := r.checkOutputs(); err != nil {
 		return err
 	}
+	if r.profile {
+		printNotes := r.noteFallbacks()
+		defer printNotes()
+	}
 	result, err := r.run(ctx, optional(args), r.observe)
 	if err == nil && r.save != "" {
 		err = r.saveKeyframe(result.World)

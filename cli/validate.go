@@ -19,14 +19,17 @@ func validateCommand(s *session) *cobra.Command {
 		Use:   "validate FILE",
 		Short: "Check a document and the files it names, without running anything",
 		Long: "Lists each mistake with its place, and the nearest valid name. Scripts are compiled, and the\n" +
-			"nearest project supplies types and custom components.",
+			"nearest project supplies types and custom components. A note names each script that has to be\n" +
+			"interpreted, which is slower.",
 		Example: `  molen validate scene.json
   molen validate win.replay.json --strict`,
 		RunE: work(func(_ context.Context, args []string) error {
+			printNotes := s.noteFallbacks()
 			kind, err := validate(s.opener, args[0], kind)
 			if err != nil {
 				return err
 			}
+			printNotes()
 			if kind == "commands" {
 				kind = "commands file"
 			}

@@ -108,9 +108,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)
 	if len(scripts) > 0 {
-		program, err := scripting.Compile(scripts, scripting.Options{
-			TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Prefab: entities.prefab, Type: types.components, Import: l.importFile,
-		})
+		program, err := l.compile(scripts, scripting.Options{Prefab: entities.prefab, Type: types.components})
 		if err != nil {
 			return nil, l.naming(doc.file, err)
 		}

@@ -21,6 +21,8 @@ type Options struct {
 	Plugins []kernel.Plugin
 	// TypeScript is needed for scripts that end in .ts.
 	TypeScript scripting.Transpiler
+	// Interpret is [scripting.Options].Interpret. It is no part of a world's identity.
+	Interpret bool
 	// Bare selects the hashes of Molen JS's library over those of its command
 	// line, which fixtures hold.
 	Bare bool
@@ -43,6 +45,8 @@ type Options struct {
 	// OnFile is told of each file that the scene depends on, before it is read and
 	// whether or not it exists, so that even a failed load tells what to watch.
 	OnFile func(path string)
+	// OnFallback is told of each script that cannot be compiled, and so is interpreted.
+	OnFallback func(scripting.Fallback)
 }
 
 // Limits bound a runaway world by counting. Zero means the default.

@@ -41,6 +41,23 @@ func (s *Scene) WatchLine(file string, line int, visit func(scripting.Visit)) (*
 	return &watching, nil
 }
 
+// completed adds to the options of some scripts those that the whole load has.
+func (l *loader) completed(opts scripting.Options) scripting.Options {
+	opts.TypeScript, opts.Limits, opts.Interpret, opts.Import = l.TypeScript, l.Limits.Scripts, l.Interpret, l.importFile
+	return opts
+}
+
+// compile compiles the scripts of a scene or of types, and reports their fallbacks.
+func (l *loader) compile(scripts []scripting.Script, opts scripting.Options) (*scripting.Program, error) {
+	program, err := scripting.Compile(scripts, l.completed(opts))
+	if err == nil && l.OnFallback != nil {
+		for _, fallback := range program.Fallbacks() {
+			l.OnFallback(fallback)
+		}
+	}
+	return program, err
+}
+
 // readScripts returns the scripts of a scene or a type, which doc lists at path.
 func (l *loader) readScripts(doc *source, list value.Value, path ...string) []scripting.Script {
 	scripts := make([]scripting.Script, list.Len())

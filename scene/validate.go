@@ -151,7 +151,7 @@ func (l *loader) validateTypes(doc *source) error {
 	if err != nil {
 		return err
 	}
-	_, err = scripting.Compile(types.scripts(), scripting.Options{TypeScript: l.TypeScript, Limits: l.Limits.Scripts, Import: l.importFile})
+	_, err = l.compile(types.scripts(), scripting.Options{})
 	return l.naming(doc.file, err)
 }
 

@@ -60,8 +60,7 @@ func (l *loader) migrations(used []kernel.Plugin, opts scripting.Options) (list 
 	if err := l.report(doc); err != nil {
 		return nil, err
 	}
-	opts.TypeScript, opts.Limits, opts.Import = l.TypeScript, l.Limits.Scripts, l.importFile
-	program, err := scripting.Compile(scripts, opts)
+	program, err := scripting.Compile(scripts, l.completed(opts))
 	if err != nil {
 		return nil, l.naming(doc.file, err)
 	}

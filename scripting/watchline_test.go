@@ -129,7 +129,7 @@ func TestWatchLineShowsTheVariablesThatHaveValues(t *testing.T) {
 	}
 }
 
-func bothEngines() []Options { return []Options{{}} }
+func bothEngines() []Options { return []Options{{}, {Interpret: true}} }
 
 func TestWatchLineFollowsImportsAndTypes(t *testing.T) {
 	const lib = `import { base } from './base.js';

@@ -10,6 +10,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/corpus"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -26,11 +27,12 @@ type Opener struct {
 	Project, Scene, Bundles, Commands, From, Setup string
 	Overlays                                       []string
 	Seed                                           value.Value
-	Strict                                         bool
+	Strict, Interpret                              bool
 
-	OnInput  func(file string)   // is told of each file that a scene reads; may be nil
-	Cache    *corpus.Cache[Game] // nil unless fixtures share their scenes
-	Confined bool                // no file is read through a link that leaves the project
+	OnInput    func(file string)        // is told of each file that a scene reads; may be nil
+	OnFallback func(scripting.Fallback) // is told of each script that cannot be compiled; may be nil
+	Cache      *corpus.Cache[Game]      // nil unless fixtures share their scenes
+	Confined   bool                     // no file is read through a link that leaves the project
 
 	Untrusted bool // a recording may not choose its own overlays
 	// Nearest gives a run that names no game, even a recording, the program's plugins, or

@@ -49,7 +49,7 @@ func (o *Opener) sourceAt(file string) (Source, error) {
 	}
 	opts := scene.Options{
 		Plugins: o.Plugins, Threads: o.Config.Threads, TypeScript: typescript.Transpile, Warn: o.Warn, Console: o.Console, Display: v.Display,
-		Interrupt: o.Interrupt,
+		Interrupt: o.Interrupt, Interpret: o.Interpret, OnFallback: o.OnFallback,
 	}
 	if onInput := o.OnInput; onInput != nil {
 		opts.OnFile = func(name string) { onInput(v.Display(name)) }

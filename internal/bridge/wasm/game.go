@@ -16,11 +16,12 @@ import (
 
 // A Game is a scene with all its files: game.json, and what molen.js loads.
 type Game struct {
-	Scene    string      `json:"scene"`
-	Project  string      `json:"project,omitempty"`
-	Overlays []string    `json:"overlays,omitempty"`
-	Seed     value.Value `json:"seed,omitzero"`
-	Files    Files       `json:"files"`
+	Scene     string      `json:"scene"`
+	Project   string      `json:"project,omitempty"`
+	Overlays  []string    `json:"overlays,omitempty"`
+	Seed      value.Value `json:"seed,omitzero"`
+	Interpret bool        `json:"interpret,omitempty"`
+	Files     Files       `json:"files"`
 }
 
 // Files are a [Bundle] in JSON: each is its text, or else {"base64": ...}.
@@ -110,7 +111,7 @@ func withoutFolders(sourceMap []byte) ([]byte, error) {
 	return doc.With(value.M("sources", names)).AppendJSON(nil), err
 }
 
-// Load loads the game's scene. Of opts, it sets the project, overlays and transpiler.
+// Load loads the game's scene. Of opts, it sets the project, overlays, transpiler and Interpret.
 func (g *Game) Load(opts scene.Options) (*scene.Scene, error) {
 	if g.Scene == "" {
 		return nil, errors.New(`a game is {scene, files}, where scene is the path of one of the files`)
@@ -120,5 +121,6 @@ func (g *Game) Load(opts scene.Options) (*scene.Scene, error) {
 	}
 	b := g.Files.bundle()
 	opts.Project, opts.Overlays, opts.TypeScript = g.Project, g.Overlays, b.transpiled
+	opts.Interpret = g.Interpret
 	return scene.Load(b.FS(), g.Scene, opts)
 }

@@ -27,6 +27,8 @@ export interface Game {
   project?: string;
   overlays?: string[];
   seed?: string | number;
+  /** Interpret every script, and compile none: slower, with the same results. */
+  interpret?: boolean;
 }
 
 export interface LoadOptions {
