@@ -21,12 +21,11 @@ const (
 // or what JSON cannot hold, makes the data that it returns undefined.
 type peek[V any] struct {
 	js    engine.Engine[V]
-	eye   engine.Peeker[V]
 	parts int
 }
 
 func (p *peek[V]) show(v V, depth int) (text string, data value.Value) {
-	seen := p.eye.Peek(v, peekWidth)
+	seen := p.js.Peek(v, peekWidth)
 	if seen.Form == engine.FormData && seen.Data.Kind() >= value.KindArray {
 		seen = p.partsOf(seen.Data)
 	}

@@ -167,13 +167,12 @@ func (v *verbs[V]) probeGlobals(s *script) []engine.Member[V] {
 }
 
 func (v *verbs[V]) showVariables(site *source.Site, values map[int]V) (shown []Variable) {
-	eye := v.js.(engine.Peeker[V])
 	for i, variable := range site.Variables {
 		held, ok := values[i]
-		if !ok || variable.Outer && eye.Peek(held, 0).Form == engine.FormFunction {
+		if !ok || variable.Outer && v.js.Peek(held, 0).Form == engine.FormFunction {
 			continue
 		}
-		text, data := (&peek[V]{js: v.js, eye: eye}).show(held, 0)
+		text, data := (&peek[V]{js: v.js}).show(held, 0)
 		shown = append(shown, Variable{variable.Name, variable.Outer, text, data})
 	}
 	return shown

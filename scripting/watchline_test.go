@@ -42,6 +42,7 @@ func visitsOf(t *testing.T, program *Program, file string, line int) string {
 		visits = append(visits, strings.Join(shown, " "))
 	})
 	succeed(t, err)
+	equal(t, fmt.Sprint(watching.Fallbacks()), fmt.Sprint(program.Fallbacks()))
 	var outcomes [2]string
 	for i, p := range []*Program{program, watching} {
 		g := &game{}

@@ -39,7 +39,15 @@ func TestAFieldsLineIsTheLastThatChangedIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 200 {
 		lines := []string{"molen.on('ping', () => {}); molen.on('tick', () => {"}
-		values, want := map[string]int{}, map[string]string{}
+		values, changedAt := map[string]int{}, map[string]string{}
+		traced, want := map[string]int{}, map[string]string{}
+		trace := func() { // what is undone before another handler begins, or this one ends, is no change
+			for field, n := range values {
+				if traced[field] != n {
+					traced[field], want[field] = n, changedAt[field]
+				}
+			}
+		}
 		for range 12 {
 			id, key, n := []string{"left", "right"}[random.IntN(2)], "xyz"[random.IntN(3):][:1], random.IntN(3)
 			forms := []string{
@@ -50,9 +58,13 @@ func TestAFieldsLineIsTheLastThatChangedIt(t *testing.T) {
 			}
 			lines = append(lines, fmt.Sprintf(forms[random.IntN(len(forms))], id, key, n))
 			if field := id + " box." + key; values[field] != n {
-				values[field], want[field] = n, fmt.Sprintf("a.js:%d", len(lines))
+				values[field], changedAt[field] = n, fmt.Sprintf("a.js:%d", len(lines))
+			}
+			if strings.Contains(lines[len(lines)-1], "emit") {
+				trace()
 			}
 		}
+		trace()
 		source := strings.Join(lines, "\n") + "\n});"
 		s := NewSimulation(must.Get((&Fixture{Ticks: 1}).Inputs(t.Context(), scripted(source, round%2 == 0))))
 		must.Do(s.Index(t.Context(), nil))
@@ -61,7 +73,7 @@ func TestAFieldsLineIsTheLastThatChangedIt(t *testing.T) {
 			must.Do(s.Show(t.Context(), 1))
 			_, _, writes := s.Picked()
 			for _, path := range []string{"box.x", "box.y", "box.z"} {
-				if field := id + " " + path; values[field] != 0 && writes[path].At != want[field] {
+				if field := id + " " + path; writes[path].At != want[field] {
 					t.Fatalf("%s was written at %q, want %s in\n%s", field, writes[path].At, want[field], source)
 				}
 			}

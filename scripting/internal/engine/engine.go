@@ -54,6 +54,10 @@ type Engine[V any] interface {
 	// Callback returns v if it is a function. Calling it throws what the function throws.
 	Callback(v V) (call func(arguments ...V), ok bool)
 
+	// Peek describes v for a debugger, with at most limit of its parts. It runs no getter or
+	// other code of a script, and changes nothing but the steps, which the caller puts back.
+	Peek(v V, limit int) Peeked[V]
+
 	// The next four may run a script's getters and conversions, and so may throw.
 
 	// Number converts v as the language does.

@@ -2,13 +2,6 @@ package engine
 
 import "github.com/molen-sim/molen/value"
 
-// A Peeker shows a debugger what a value holds. It runs no getter, trap or other code of a
-// script, and changes nothing but the steps, which the caller puts back.
-type Peeker[V any] interface {
-	// Peek describes v, with at most limit of its parts.
-	Peek(v V, limit int) Peeked[V]
-}
-
 // A Peeked is one level of a value.
 type Peeked[V any] struct {
 	Form Form
