@@ -126,6 +126,11 @@ func (c *compiler) parameters(list *ast.ParameterList) statement {
 			return undefined, flowOn
 		})
 	}
+	for _, v := range c.function.Variables {
+		if v.Split {
+			c.refuse(c.function.Node, "a var that repeats a parameter which a default uses")
+		}
+	}
 	if own := c.function.OwnName; own != nil && isBoxed(own) {
 		c.refuse(c.function.Node, "an assignment to a function's own name")
 	}

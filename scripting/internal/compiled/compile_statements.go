@@ -243,7 +243,12 @@ func (c *compiler) tryStatement(n *ast.TryStatement) statement {
 	if n.Finally == nil {
 		return body
 	}
+	if c.inFinally { // in goja, a return that the inner one cancels still replaces the outer one's value
+		c.refuse(n, "a finally inside a finally")
+	}
+	c.inFinally = true
 	finally := c.block(n.Finally, n.Finally.List)
+	c.inFinally = false
 	return func(f frame) (Value, flow) {
 		v, next, caught := m.try(body, f)
 		if result, jump := finally(f); jump != flowOn {

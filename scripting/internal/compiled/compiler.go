@@ -49,7 +49,8 @@ type compiler struct {
 	// whose errors it then blames on this one.
 	last place
 
-	concerns concerns
+	concerns  concerns
+	inFinally bool
 }
 
 // A unit is one file of a scope, ready to run.

@@ -205,6 +205,9 @@ func (m *machine) set(v Value, key string, x Value) {
 	case v.is(classArray) && key == "length":
 		m.setLength(v.array(), x)
 	case found && a&overridable == 0 && (a&readOnly != 0 || holder.object().lock == frozen), found && !inherited && v.object().lock == frozen:
+		if _, err := strconv.ParseUint(key, 10, 32); err == nil && v.is(classArray) {
+			m.throwTypeError("") // goja has no message for an element
+		}
 		m.refuseWrite(key)
 	case v.isPrimitive():
 		if a&overridable == 0 {

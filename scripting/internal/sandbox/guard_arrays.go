@@ -37,7 +37,14 @@ func (r *realm) guardArrays() {
 	prototype := r.lookUp("Array", "prototype")
 	r.protect(prototype, "shift", r.quickShift(prototype))
 	r.protect(prototype, "map", r.quickMap(prototype))
-	r.protect(prototype, "sort", r.sortingACopy)
+	r.protect(prototype, "sort", r.withoutShortcut)
+	isExtensible := r.builtin("Object", "isExtensible")
+	r.protect(prototype, "splice", func(c goja.FunctionCall, next native) goja.Value {
+		if len(c.Arguments) > 2 && !invoke(isExtensible, c.This).ToBoolean() {
+			return r.withoutShortcut(c, next)
+		}
+		return next(c)
+	})
 	r.protect(prototype, "flat", func(c goja.FunctionCall, next native) goja.Value {
 		levels := int64(1)
 		if !goja.IsUndefined(c.Argument(0)) {

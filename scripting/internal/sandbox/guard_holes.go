@@ -20,3 +20,12 @@ func (r *realm) guardHoles() {
 	r.protect(r.lookUp("Reflect"), "construct", at(1))
 	r.protect(r.lookUp("Reflect"), "apply", at(2))
 }
+
+// withoutShortcut makes goja treat an array as the language says, and not work on its storage.
+// There, sort panics if the comparator shortens the array, and leaves it half sorted if that
+// throws; and splice grows an array that may not grow.
+func (r *realm) withoutShortcut(c goja.FunctionCall, next native) goja.Value {
+	r.fields.Uncount(c.This)
+	defer r.fields.Recount(c.This)
+	return next(c)
+}

@@ -16,11 +16,3 @@ func (r *realm) keepingTies(c goja.FunctionCall, next native) goja.Value {
 		return zero
 	})))
 }
-
-// sortingACopy makes goja sort a copy and write it back, as the language says. In place, it
-// panics if the comparator shortens the array, and leaves it half sorted if that throws.
-func (r *realm) sortingACopy(c goja.FunctionCall, next native) goja.Value {
-	r.fields.Uncount(c.This)
-	defer r.fields.Recount(c.This)
-	return next(c)
-}

@@ -47,6 +47,7 @@ type Variable struct {
 	Assigned  bool // it may change after it first has a value; true of every Var
 	Captured  bool // an inner function uses it
 	UsedEarly bool // one of its uses is [Use].Early
+	Split     bool // a parameter that a default captures and a var repeats; to the language those are two
 
 	ready    bool // the walk has passed its initialisation
 	inSwitch bool // a case can jump over its initialisation

@@ -13,7 +13,8 @@ func (r *resolver) body(node ast.Node, vars []*ast.VariableDeclaration, statemen
 	r.within(node, func() {
 		declareVar := func(id *ast.Identifier) {
 			if parameters != nil && parameters.byName[id.Name.String()] != nil {
-				parameters.byName[id.Name.String()].Assigned = true // a var of a parameter's name is that parameter
+				v := parameters.byName[id.Name.String()] // a var of a parameter's name is that parameter
+				v.Assigned, v.Split = true, v.Captured
 				return
 			}
 			r.declare(id.Name.String(), Var, id.Idx)

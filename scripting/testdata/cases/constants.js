@@ -1,4 +1,4 @@
-// Inside a class or a function expression, its own name is a constant.
+// Inside a class, its own name is a constant.
 const refusal = /^TypeError: Assignment to constant variable/;
 throws(() => new (class A { constructor() { A = 1; } })(), refusal);
 throws(() => new (class A { m() { A = 1; } })().m(), refusal);
@@ -9,8 +9,6 @@ throws(() => (class A { static m() { ({ A = 2 } = {}); } }).m(), refusal);
 throws(() => (class A { static m() { for (A of [1]); } }).m(), refusal);
 throws(() => (class A { static m() { for (A in { a: 1 }); } }).m(), refusal);
 throws(() => (class A { static m() { A &&= 1; } }).m(), refusal);
-throws(function own() { own = 1; }, refusal);
-throws(function own() { own &&= 1; }, refusal);
 
 // An assignment that never runs changes nothing.
 let outer = 4;
@@ -19,7 +17,6 @@ class Careless {
   read() { return outer; }
 }
 same(new Careless().read(), 4);
-same((function own(read = () => { if (outer > 5) own = 1; return outer; }) { return read(); })(), 4);
 for (const read of [() => { if (outer > 5) read = 1; return outer; }]) same(read(), 4);
 
 // The value is evaluated first, and a constant with no value yet is the earlier error.

@@ -14,3 +14,5 @@ for (const shrink of shrinks) {
   same([...new Set(holed())], [1, undefined, 5]);
   same(((a, b, c) => [a, b, c]).apply(null, holed()), [1, undefined, 5]);
 }
+
+throws(() => Object.preventExtensions([2, 1]).splice(0, 0, 1), /^TypeError: Cannot add property 2/);

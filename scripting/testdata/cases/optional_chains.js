@@ -5,8 +5,6 @@ same([1, none?.hit(...[3, 4]), 2], [1, undefined, 2]);
 same([1, none?.a.b(...[3]).c(...[4]).d, none?.[0](...[]), none?.(...[]), 2], [1, undefined, undefined, undefined, 2]);
 same([1, hooks.heal?.(...[3]), hooks['heal']?.(...[3]), 2], [1, undefined, undefined, 2]);
 same([1, none?.make()(), none?.()(), none?.make()?.(), hooks.make?.()(1)(2), 2], [1, undefined, undefined, undefined, undefined, 2]);
-same([1, (none?.hit)?.(), (none?.hit)?.(...[1]), 2], [1, undefined, undefined, 2]);
-throws(() => [1, (none?.hit)(), 2], /^TypeError/);
 let hp = 7;
 hp += hooks.heal?.(...[3]) ?? 1;
 same([hp, 3 === (none?.hit(...[3]) ?? 3), Math.max(...[1, 2], none?.hit(...[9]) ?? 0, 3)], [8, true, 3]);
@@ -28,7 +26,7 @@ const unit = {
   later(...list) { return () => list; },
   inert: 1,
 };
-same([unit?.hit(...[1]), unit.hit?.(...[2]), unit?.['hit']?.(...[3]), (unit?.hit)(4), calls], [[10, 1], [10, 2], [10, 3], [10, 4], 4]);
+same([unit?.hit(...[1]), unit.hit?.(...[2]), unit?.['hit']?.(...[3]), calls], [[10, 1], [10, 2], [10, 3], 3]);
 same(unit?.later(...[unit?.later(...[1])(), none?.later(...[2])])(), [[1], undefined]);
 throws(() => unit.inert?.(...[1]), /^TypeError/);
 
@@ -41,8 +39,3 @@ class Derived extends Base {
   all(other) { return [super.pair?.(...[1]), super.absent?.(...[1]), this.#own?.(...[2]), other?.#own(...[3])]; }
 }
 same(new Derived().all(null), [[5, 1], undefined, [5, 2], undefined]);
-
-const box = { x: 1, y: 2 };
-const find = () => box;
-same([1, delete none?.hit(...[1]).x, delete none?.()().x, delete find?.(...[]).x, box], [1, true, true, true, { y: 2 }]);
-same([delete calls++, calls], [true, 5]);

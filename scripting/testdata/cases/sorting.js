@@ -16,3 +16,5 @@ same(abandoned, [3, 2, 1]);
 
 const gaps = [3, undefined, , 1].sort();
 same([gaps, 2 in gaps, 3 in gaps], [[1, 3, undefined, undefined], true, false]);
+
+throws(() => Object.freeze([2, 1]).sort(), /^TypeError$/);

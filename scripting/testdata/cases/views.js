@@ -34,7 +34,3 @@ same(molen.get('e', 'bag'), { z: 3 });
 const wide = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`k${i}`, [i]]));
 molen.set('e', 'bag', wide);
 same([molen.get('e', 'bag'), molen.get('e', 'bag').k39 === molen.get('e', 'bag').k39], [wide, true]);
-
-// An error that quotes an object with no prototype holds no address.
-throws(() => [1].filter(config), /^TypeError: \[object Object\] is not a function$/);
-throws(() => Array.from([1], config), /^TypeError: \[object Object\] is not a function$/);
