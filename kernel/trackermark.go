@@ -36,7 +36,7 @@ func saveUnlessScripts(p *provider) value.Value {
 	return p.Save()
 }
 
-func (t *tracker) AppendSince(writes []tooldata.Write, mark tooldata.Mark) []tooldata.Write {
+func (t *tracker) AppendSince(writes []tooldata.Write, mark tooldata.Mark, noted func(entity, component string) bool) []tooldata.Write {
 	w := t.world
 	for _, bits := range w.storage.IDs[min(mark.Slots, len(w.storage.IDs)):] {
 		if id := (ID{bits}); !id.IsZero() {
@@ -49,7 +49,7 @@ func (t *tracker) AppendSince(writes []tooldata.Write, mark tooldata.Mark) []too
 	}
 	for _, s := range w.storage.Stores {
 		if revision := s.Revision(); revision == 0 || revision > mark.Revision {
-			writes = t.appendRowsSince(writes, s, mark.Revision)
+			writes = t.appendRowsSince(writes, s, mark.Revision, noted)
 		}
 	}
 	for i, before := range mark.Providers {
@@ -61,9 +61,8 @@ func (t *tracker) AppendSince(writes []tooldata.Write, mark tooldata.Mark) []too
 	return writes
 }
 
-// appendRowsSince leaves out the rows that are as the tracker last saw them, since one
-// stamp may stand for many rows.
-func (t *tracker) appendRowsSince(writes []tooldata.Write, s *storage.Store, revision uint64) []tooldata.Write {
+// appendRowsSince compares digests too, since one stamp may stand for many rows.
+func (t *tracker) appendRowsSince(writes []tooldata.Write, s *storage.Store, revision uint64, noted func(entity, component string) bool) []tooldata.Write {
 	w := t.world
 	var seen []trackedRow
 	if int(s.Index) < len(t.stores) {
@@ -75,8 +74,9 @@ func (t *tracker) appendRowsSince(writes []tooldata.Write, s *storage.Store, rev
 		}
 		t.bytes = s.Shape.AppendExact(t.bytes[:0], s.At(slot), &w.storage.Names)
 		i, found := slices.BinarySearchFunc(seen, slot, func(row trackedRow, slot int32) int { return cmp.Compare(row.slot, slot) })
-		if !found || seen[i].digest != xxh3.Hash(t.bytes) {
-			writes = append(writes, tooldata.Write{Entity: w.Name(ID{w.storage.IDs[slot]}), Component: s.Name, Value: s.Shape.Encode(s.At(slot), &w.storage.Names)})
+		entity := w.Name(ID{w.storage.IDs[slot]})
+		if !found || seen[i].digest != xxh3.Hash(t.bytes) || noted(entity, s.Name) {
+			writes = append(writes, tooldata.Write{Entity: entity, Component: s.Name, Value: s.Shape.Encode(s.At(slot), &w.storage.Names)})
 		}
 	}
 	return writes

@@ -93,11 +93,15 @@ func (l *lineLog) settle(depth int) {
 	case call.Effect == tooldata.OneComponent:
 		l.wrote(Place{call.Entity, call.Component}, call.At, l.world.Get(l.world.Find(call.Entity), call.Component))
 	default:
-		l.found = l.tracker.AppendSince(l.found[:0], call.mark)
+		l.found = l.tracker.AppendSince(l.found[:0], call.mark, l.hasWritten)
 		for _, w := range l.found {
 			l.noteFound(w, call.At)
 		}
 	}
+}
+
+func (l *lineLog) hasWritten(entity, component string) bool {
+	return l.written[Place{entity, component}] != nil
 }
 
 func (l *lineLog) noteFound(w tooldata.Write, at string) {

@@ -40,9 +40,10 @@ type Tracker interface {
 	// components and providers that are written, which takes longer.
 	Mark(values bool) Mark
 	// AppendSince appends the entities spawned and the deletions asked for since a mark,
-	// and if it has values, what may have been written. No flush may come between. It
-	// does not affect what the other methods find.
-	AppendSince(writes []Write, mark Mark) []Write
+	// and if it has values, what may have been written. It leaves out a component that is
+	// as AppendWrites last saw it, unless noted says that the caller has seen it otherwise.
+	// No flush may come between. It does not affect what the other methods find.
+	AppendSince(writes []Write, mark Mark, noted func(entity, component string) bool) []Write
 }
 
 // A Mark is a moment of a world, from [Tracker.Mark].
