@@ -11,7 +11,7 @@ import (
 func TestCorrectedResultsHoldOnBothEngines(t *testing.T) {
 	assertions, err := os.ReadFile("testdata/assert.js")
 	succeed(t, err)
-	for _, name := range []string{"clone", "constants", "equal_numbers", "holes", "optional_chains", "parameters", "quoting", "sorting"} {
+	for _, name := range []string{"clone", "constants", "dead_code", "equal_numbers", "holes", "optional_chains", "parameters", "quoting", "sorting"} {
 		source, err := os.ReadFile("testdata/cases/" + name + ".js")
 		succeed(t, err)
 		for _, interpret := range []bool{false, true} {

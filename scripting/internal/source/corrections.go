@@ -21,6 +21,12 @@ func correct(tree *ast.Program) {
 			return chains.correct(n)
 		case *ast.AssignExpression:
 			return fixed.correctAssignment(n)
+		case *ast.IfStatement:
+			n.Test = unfolded(n.Test)
+		case *ast.WhileStatement:
+			n.Test = unfolded(n.Test)
+		case *ast.ForStatement:
+			n.Test = unfolded(n.Test)
 		case *ast.ParameterList:
 			correctParameters(n)
 		case *ast.ForInStatement:
@@ -46,4 +52,13 @@ func correctDelete(n *ast.UnaryExpression, chains chainUses) ast.Expression {
 		return n.Operand
 	}
 	return &ast.SequenceExpression{Sequence: []ast.Expression{n.Operand, &ast.BooleanLiteral{Idx: n.Idx, Value: true}}}
+}
+
+// unfolded hides from goja that a test may be constant. It would compile the
+// branch that never runs apart, and then write that branch's jumps over the real code.
+func unfolded(test ast.Expression) ast.Expression {
+	if test == nil {
+		return nil
+	}
+	return &ast.SequenceExpression{Sequence: []ast.Expression{test}}
 }
