@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -46,8 +47,9 @@ type provider struct {
 
 // providerSet is the state that plugins keep outside components.
 type providerSet struct {
-	list      []*provider // by name
-	carried   value.Value // the loaded state of providers that the world lacks, by name
+	list      []*provider        // by name
+	carried   value.Value        // the loaded state of providers that the world lacks, by name
+	variables tooldata.Variables // nil without scripts
 	onRestore []func()
 }
 
@@ -67,7 +69,7 @@ func (w *World) AddProvider(p Provider) error {
 }
 
 func (ps *providerSet) has(name string) bool {
-	return slices.ContainsFunc(ps.list, func(p *provider) bool { return p.Name == name })
+	return ps.variables != nil && name == tooldata.VariablesKey || slices.ContainsFunc(ps.list, func(p *provider) bool { return p.Name == name })
 }
 
 func (ps *providerSet) names() []string {

@@ -19,19 +19,28 @@ type Snapshot struct {
 	providers  map[*provider]value.Value
 	copies     map[*provider]any // of the providers that make their own
 	carried    value.Value
+	variables  any // nil without scripts
 	storage    storage.Snapshot
 }
 
 // Tick returns the number of the tick that would run next.
 func (s *Snapshot) Tick() int64 { return s.tick }
 
-// Snapshot copies the state into s. It fails inside a step, and after a fault.
+// Snapshot copies the state into s. It fails inside a step, after a fault, and if a
+// script holds what cannot be copied. In the last case s is left empty.
 func (w *World) Snapshot(s *Snapshot) error {
 	if err := w.checkSavable(); err != nil {
 		return err
 	}
 	if s.world != w {
 		*s = Snapshot{world: w, providers: map[*provider]value.Value{}, copies: map[*provider]any{}}
+	}
+	if variables := w.providers.variables; variables != nil {
+		var err error
+		if s.variables, err = variables.Copy(s.variables); err != nil {
+			*s = Snapshot{}
+			return err
+		}
 	}
 	s.tick, s.nextEntity, s.rand = w.tick, w.nextEntity, w.rand.state
 	s.carried = w.providers.carried
@@ -90,13 +99,17 @@ func (w *World) Restore(s *Snapshot) error {
 			p.Restore(copied)
 		}
 	}
+	if s.variables != nil {
+		w.providers.variables.Restore(s.variables)
+	}
 	w.finishRestore()
 	return nil
 }
 
 // Save returns what [World.Save] gave when the snapshot was taken, without
-// restoring the world. Only a [Provider] with a Copy takes part: it is handed its
-// old copy to save, and then its present one again. Save fails inside a step.
+// restoring the world. Only the scripts' variables and a [Provider] with a Copy take
+// part: each is handed its old copy to save, and then its present one again.
+// Save fails inside a step.
 func (s *Snapshot) Save() (*State, error) {
 	w := s.world
 	if w == nil {
@@ -124,6 +137,9 @@ func (s *Snapshot) Save() (*State, error) {
 		}
 		providers = append(providers, value.M(p.Name, saved))
 	}
+	if providers, err = w.providers.appendCopiedVariables(providers, s.variables); err != nil {
+		return nil, err
+	}
 	state.Providers = w.providers.withCarried(providers, s.carried)
 	return state, nil
 }
@@ -141,6 +157,9 @@ func (s *Snapshot) Size() int64 {
 			size += storage.MemoryPerEncodedByte * int64(len(saved.AppendExact(nil)))
 		}
 		size += storage.SizeOf(s.copies[p])
+	}
+	if s.variables != nil {
+		size += s.world.providers.variables.Size(s.variables)
 	}
 	return size
 }

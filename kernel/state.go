@@ -29,7 +29,8 @@ type Entity struct {
 	Components value.Value // an object, by name
 }
 
-// Save returns the state. It fails inside a step, and after a fault.
+// Save returns the state. It fails inside a step, after a fault, and if a script
+// holds what cannot be saved.
 func (w *World) Save() (*State, error) {
 	if err := w.checkSavable(); err != nil {
 		return nil, err
@@ -45,6 +46,10 @@ func (w *World) Save() (*State, error) {
 	for _, p := range w.providers.list {
 		providers = append(providers, value.M(p.Name, p.Save()))
 	}
+	providers, err := w.providers.appendVariables(providers)
+	if err != nil {
+		return nil, err
+	}
 	s.Providers = w.providers.withCarried(providers, w.providers.carried)
 	return s, nil
 }
@@ -52,7 +57,8 @@ func (w *World) Save() (*State, error) {
 // Load replaces the state, and clears a fault. It checks the whole of s first,
 // and after an error the world is as it was. Components are held to their types
 // and not to their rules, so whatever Save gave loads. A provider that s does
-// not name keeps its state. What s has for a provider that the world lacks is
+// not name keeps its state, but scripts' variables become what they were after
+// loading if s has none. What s has for a provider that the world lacks is
 // carried into later saves and snapshots, outside the hash and the checksum.
 func (w *World) Load(s *State) error {
 	if err := w.checkNotStepping(); err != nil {
@@ -66,6 +72,10 @@ func (w *World) Load(s *State) error {
 		return err
 	}
 	commits, err := w.providers.prepareLoad(func(p *provider) value.Value { return s.Providers.Get(p.Name) })
+	if err != nil {
+		return err
+	}
+	commitVariables, err := w.providers.prepareVariables(s.Providers)
 	if err != nil {
 		return err
 	}
@@ -88,6 +98,7 @@ func (w *World) Load(s *State) error {
 	for _, commit := range commits {
 		commit()
 	}
+	commitVariables()
 	w.finishRestore()
 	return nil
 }

@@ -124,7 +124,7 @@ func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, err
 		}
 		if names := last.World.Unsaved(); len(names) > 0 {
 			return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
-				`keep what matters in molen.state or components, and add "checkpoint": "state"`, strings.Join(names, ", "), kernel.ErrUnsaved)
+				`add "checkpoint": "state", which saves a script's variables`, strings.Join(names, ", "), kernel.ErrUnsaved)
 		}
 		last.keepDigests = true
 		return last.Live, nil

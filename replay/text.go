@@ -319,7 +319,7 @@ func (r *Report) advice(p *printer) {
 	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.System == playback.StageRestore:
 		p.line("  → a provider's Load does not put back all that its Save gave")
 	case r.Verdict == HiddenState && r.Cause != nil && r.Cause.Writer.Script != "":
-		p.line("  → that script keeps something in a variable; move it into molen.state or a component")
+		p.line("  → that script's variables are saved, so look for a Go variable behind a verb it calls; move that into a component or a kernel.Provider")
 	case r.Verdict == HiddenState:
 		p.line("  → that code keeps something in a Go variable; move it into a component or a kernel.Provider")
 	case r.form == formCompare && r.Verdict == NonDeterministic:

@@ -9,10 +9,7 @@ import (
 )
 
 // componentViews keeps the view of each component that scripts have read.
-type componentViews[V any] struct {
-	byName      map[string]viewsByEntity[V]
-	count, kept int // now, and after the last sweep
-}
+type componentViews[V any] struct{ byName map[string]viewsByEntity[V] }
 
 type viewsByEntity[V any] map[kernel.ID]*componentView[V]
 
@@ -40,7 +37,6 @@ func (v *verbs[V]) read(id kernel.ID, component string) *componentView[V] {
 	if c == nil {
 		c = &componentView[V]{}
 		views[id] = c
-		v.components.count++
 	}
 	if revision == 0 || revision != c.revision {
 		// A revision can move with the data unchanged, depending on storage.
@@ -67,15 +63,44 @@ func (h *host) rereadSteps(component string, data value.Value) int64 {
 	return work.Size(data) / 4
 }
 
-// sweep forgets the components that are gone, once they may be half.
-func (c *componentViews[V]) sweep(w *kernel.World) {
-	if c.count < 2*c.kept+256 {
-		return
+// ticksPerSweep is how often the views of components that are gone are forgotten. A script
+// can see that, by === on a component that comes back as it was, so it happens at the same
+// ticks in every world, whenever that joined.
+const ticksPerSweep = 8
+
+func (v *verbs[V]) sweepViews() {
+	for component, views := range v.components.byName { //dmath:allow each cache is pruned on its own, and the world is only read
+		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView[V]) bool { return !v.world.Has(id, component) })
 	}
-	c.count = 0
-	for component, views := range c.byName { //dmath:allow each cache is pruned on its own, and the world is only read
-		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView[V]) bool { return !w.Has(id, component) })
-		c.count += len(views)
+}
+
+// A cachedView is an entry of the cache, as saves and snapshots keep it.
+type cachedView[V any] struct {
+	id        kernel.ID
+	component string
+	of        value.Value
+	view      V
+}
+
+// appendAll appends the entries, in any order.
+func (c *componentViews[V]) appendAll(all []cachedView[V]) []cachedView[V] {
+	for component, views := range c.byName { //dmath:allow callers use the list as a set
+		for id, entry := range views { //dmath:allow likewise
+			all = append(all, cachedView[V]{id, component, entry.of, entry.view})
+		}
 	}
-	c.kept = c.count
+	return all
+}
+
+// replaceAll makes these the only entries. The next read of each compares its data with the world's.
+func (c *componentViews[V]) replaceAll(all []cachedView[V]) {
+	clear(c.byName)
+	entries := make([]componentView[V], len(all))
+	for i, saved := range all {
+		if c.byName[saved.component] == nil {
+			c.byName[saved.component] = viewsByEntity[V]{}
+		}
+		entries[i] = componentView[V]{of: saved.of, view: saved.view}
+		c.byName[saved.component][saved.id] = &entries[i]
+	}
 }

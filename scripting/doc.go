@@ -10,6 +10,10 @@
 // world runs (reload.go). A migration is a script that runs on a save, with no world
 // (migration.go). All scripts of a world draw on one budget of steps, filled in each tick.
 //
+// The variables of a script with a checkpoint are state too. Snapshots copy them in the engine
+// (variables.go), and saves hold them as JSON (variables_save.go, variables_load.go), with the
+// handlers registered since loading (subscriptions.go) and the views held (variables_views.go).
+//
 // Tools follow the calls of verbs and handlers (watch.go), and can have a line report its
 // variables (watchline.go, peek.go).
 //
@@ -20,5 +24,6 @@
 //   - engine: the interface between the verbs and an engine, the budget and the limits.
 //   - source: parsing, imports, rewriting, and the limits on source.
 //   - sandbox: the engine that runs scripts on goja, and its guards.
+//   - variables: the saved form of variables, which is the same for every engine.
 //   - gojafields: the private fields of goja that the sandbox needs.
 package scripting

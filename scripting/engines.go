@@ -72,7 +72,7 @@ func (h *host) eachHolding(visit func(s engine.Scope, handler any)) {
 	for _, s := range all {
 		visit(s.scope, nil)
 		for place := s.subscriptions.Front(); place != nil; place = place.Next() {
-			visit(s.scope, place.Value.(*subscription).handler)
+			visit(s.scope, place.Value.(*subscription).function)
 		}
 	}
 }

@@ -75,13 +75,13 @@ func TestLimitsCannotBeCaught(t *testing.T) {
 		{"molen.emit('echo')", `event "echo" is nested`},
 	} {
 		t.Run(c[0], func(t *testing.T) {
-			g := start(t, lettered(`let armed = true; molen.on('tick', () => {
+			g := start(t, withoutCheckpoint(lettered(`let armed = true; molen.on('tick', () => {
 					if (!armed) return console.log('recovered', [...(function* () { yield 1 })()]);
 					armed = false;
 					try { `+c[0]+` } catch { console.log('caught') } finally { console.log('finally') }
 				})`, `molen.on('spin', () => { for (;;); });
 				molen.on('dive', function f() { f() });
-				molen.on('echo', () => { try { molen.emit('echo') } catch {} })`))
+				molen.on('echo', () => { try { molen.emit('echo') } catch {} })`)))
 			var snapshot kernel.Snapshot
 			succeed(t, g.Snapshot(&snapshot))
 			err := g.Step()
@@ -106,7 +106,7 @@ func TestALimitHoldsThoughGoIgnoresIt(t *testing.T) {
 
 func TestAPanicInAVerbFaultsOnlyTheWorld(t *testing.T) {
 	broken := kernel.Plugin{Name: "broken", Verbs: []*kernel.Verb{kernel.DefineVerb("crash()", "", func(*kernel.World) error { panic("bug") })}}
-	g := start(t, lettered("let n = 0; molen.on('tick', () => { try { if (!n++) molen.crash() } catch {} console.log(n) })"), broken)
+	g := start(t, withoutCheckpoint(lettered("let n = 0; molen.on('tick', () => { try { if (!n++) molen.crash() } catch {} console.log(n) })")), broken)
 	var snapshot kernel.Snapshot
 	succeed(t, g.Snapshot(&snapshot))
 	equal(t, errors.As(g.Step(), new(*kernel.Panic)), true)

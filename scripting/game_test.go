@@ -49,6 +49,14 @@ func lettered(sources ...string) (scripts []Script) {
 	return scripts
 }
 
+// withoutCheckpoint lets the scripts' variables outlast a restore.
+func withoutCheckpoint(scripts []Script) []Script {
+	for i := range scripts {
+		scripts[i].Checkpoint = false
+	}
+	return scripts
+}
+
 func start(t *testing.T, scripts []Script, plugins ...kernel.Plugin) *game {
 	t.Helper()
 	g, err := build(scripts, plugins...)

@@ -16,33 +16,24 @@ type tickHandler struct {
 	call  func()
 }
 
-// A subscribe attaches a handler, and returns what detaches it.
-type subscribe func() (stop func(), err error)
-
-// A subscription is a handler's place among the world's.
-type subscription struct {
-	attach  subscribe // nil once cancelled
-	stop    func()    // nil unless attached
-	handler any       // the engine's function
-}
-
-func (s *subscription) cancel() {
-	if s.stop != nil {
-		s.stop()
-	}
-	*s = subscription{}
-}
-
-type subscriptions struct {
-	live    bool            // no script is loading
-	waiting []*subscription // registered while loading, and attached when that ends
-	ticking []*tickHandler  // only appended to or replaced, so that a step can keep its list
-}
-
 func (v *verbs[V]) on(args engine.Args[V]) V {
-	eventType, call, owner := v.stringArgument("on", args.At(0), "an event type"), v.handlerArgument("on", args.At(1)), v.running
+	return v.register("on", v.stringArgument("on", args.At(0), "an event type"), args.At(1))
+}
+
+func (v *verbs[V]) onCommand(args engine.Args[V]) V {
+	return v.register("onCommand", v.stringArgument("onCommand", args.At(0), "a command type"), args.At(1))
+}
+
+func (v *verbs[V]) attacher(sub *subscription, call func(...V)) subscribe {
+	if sub.verb == "onCommand" {
+		return v.commandAttacher(sub.owner, sub.eventType, call)
+	}
+	return v.eventAttacher(sub.owner, sub.eventType, call)
+}
+
+func (v *verbs[V]) eventAttacher(owner *script, eventType string, call func(...V)) subscribe {
 	call = v.watchable(tooldata.Handler{Script: owner.ID, Event: eventType}, call)
-	return v.register("on", args.At(1), func() (func(), error) {
+	return func() (func(), error) {
 		if eventType == "tick" {
 			return v.onTick(&tickHandler{owner, func() { call(v.js.View(value.Null()), v.tickContext()) }}), nil
 		}
@@ -51,7 +42,7 @@ func (v *verbs[V]) on(args engine.Args[V]) V {
 			markRun()
 			return v.run(owner, func() { call(v.share("on", &event.Payload), v.tickContext()) })
 		}), nil
-	})
+	}
 }
 
 func (h *host) onTick(handler *tickHandler) (stop func()) {
@@ -63,6 +54,11 @@ func (h *host) onTick(handler *tickHandler) (stop func()) {
 
 func (h *host) runTickHandlers(*kernel.Tick) error {
 	h.history.reached = max(h.history.reached, h.world.Tick()+1)
+	if h.world.Tick()%ticksPerSweep == 0 {
+		for _, k := range h.keepers {
+			k.sweepViews()
+		}
+	}
 	for _, handler := range h.ticking {
 		if err := h.run(handler.owner, handler.call); err != nil {
 			return err
@@ -71,10 +67,9 @@ func (h *host) runTickHandlers(*kernel.Tick) error {
 	return nil
 }
 
-func (v *verbs[V]) onCommand(args engine.Args[V]) V {
-	commandType, call, owner := v.stringArgument("onCommand", args.At(0), "a command type"), v.handlerArgument("onCommand", args.At(1)), v.running
+func (v *verbs[V]) commandAttacher(owner *script, commandType string, call func(...V)) subscribe {
 	call = v.watchable(tooldata.Handler{Script: owner.ID, Command: commandType}, call)
-	return v.register("onCommand", args.At(1), func() (func(), error) {
+	return func() (func(), error) {
 		var markRun func()
 		stop, err := v.tools.OnCommand(commandType, func(_ *kernel.Tick, d *kernel.Delivery) error {
 			markRun()
@@ -90,7 +85,7 @@ func (v *verbs[V]) onCommand(args engine.Args[V]) V {
 			markRun = v.tools.CoverHandler(tooldata.Handler{Script: owner.ID, Command: commandType})
 		}
 		return stop, err
-	})
+	}
 }
 
 func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
@@ -99,52 +94,6 @@ func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
 		v.refuseArgument(verb, "a function as the handler", argument)
 	}
 	return call
-}
-
-// register subscribes, now or when loading ends, and returns the function that
-// the script unsubscribes with.
-func (v *verbs[V]) register(verb string, handler V, attach subscribe) V {
-	v.Charge(stepsPerHandler)
-	stop, err := attach()
-	v.js.Check(verb, err)
-	owner, whileLoading := v.running, !v.live
-	owner.handlers++
-	sub := &subscription{attach: attach, stop: stop, handler: handler}
-	place := owner.subscriptions.PushBack(sub)
-	if whileLoading {
-		stop() // it was only to see that it can be done
-		sub.stop, v.waiting = nil, append(v.waiting, sub)
-	}
-	return v.js.Function("unsubscribe", func(engine.Args[V]) V {
-		if whileLoading && sub.stop != nil {
-			v.warn(owner, "a handler registered while loading cannot be unsubscribed afterwards; register it from another handler")
-			return v.undefined
-		}
-		v.Charge(int64(len(v.ticking) / engine.ItemsPerStep))
-		sub.cancel()
-		owner.subscriptions.Remove(place)
-		return v.undefined
-	})
-}
-
-func (h *host) goLive() (err error) {
-	waiting := h.waiting
-	h.live, h.waiting = true, nil
-	for _, sub := range waiting {
-		if sub.attach == nil {
-			continue
-		}
-		if sub.stop, err = sub.attach(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *script) dropHandlers() {
-	for place := s.subscriptions.Front(); place != nil; place = place.Next() {
-		place.Value.(*subscription).cancel()
-	}
 }
 
 // run is the one way from the world into a handler.

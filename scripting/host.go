@@ -25,6 +25,9 @@ type host struct {
 	loading *script // whose top level is running; nil if none
 	acted   bool    // the script that is loading has called a verb that may change something
 
+	keepers   []keeper // one for each engine
+	reloading bool
+
 	subscriptions
 	history history
 	states  states
@@ -44,6 +47,9 @@ type script struct {
 
 	handlers      int       // registered so far
 	subscriptions list.List // of *subscription
+	laterCount    int       // of those, how many are in the host's later
+
+	variables *keptVariables // nil without a checkpoint, and until it has loaded
 }
 
 // Plugin returns the plugin that loads the scripts into a world and runs their
@@ -75,6 +81,7 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 	if err := w.AddProvider(kernel.Provider{Name: kernel.ScriptsProvider, Unsaved: p.unsaved(), Save: h.saveStates, Load: h.loadStates}); err != nil {
 		return err
 	}
+	h.tools.KeepVariables(hostVariables{h})
 	if err := w.AddSystem("scripts", h.runTickHandlers); err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func (s *compiledScript) details() value.Value {
 	return value.Object(members...)
 }
 
-// unsaved names the scripts that may keep state in variables.
+// unsaved names the scripts whose variables are not saved.
 func (p *Program) unsaved() (parts []string) {
 	for _, s := range p.scripts {
 		if !s.Checkpoint {

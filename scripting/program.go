@@ -18,8 +18,8 @@ type Script struct {
 	Source string
 	Config value.Value // the global config; undefined means {}
 
-	// Checkpoint promises that the script keeps all that matters in
-	// molen.state and components, and nothing in variables.
+	// Checkpoint puts the script's variables in saves and snapshots. A world
+	// can be rolled back, or loaded past tick 0, only if all its scripts have it.
 	Checkpoint bool
 }
 

@@ -13,7 +13,7 @@ import (
 // Reload gives a running world each script of p that differs from its own, in
 // its source, its imports or its config. The new source is evaluated; then the
 // script's old handlers go, and the new ones come after all others. Its state
-// stays. If it fails to load, the old one runs on and the world's state is as it
+// stays, and its variables start afresh. If it fails to load, the old one runs on and the world's state is as it
 // was, and the other scripts are still tried.
 //
 // Each reload is a [kernel.Message] of the old and the new text, so recordings
@@ -134,7 +134,7 @@ func receive(w *kernel.World, data value.Value) error {
 	if err := h.loadReplacement(next); err != nil {
 		return err
 	}
-	old.dropHandlers()
+	h.dropHandlers(old)
 	h.scripts[at] = next
 	next.identify(w)
 	return h.goLive()
@@ -144,7 +144,10 @@ func receive(w *kernel.World, data value.Value) error {
 // undoes what the top level wrote: that was set-up, and the game is past it.
 func (h *host) loadReplacement(s *script) (err error) {
 	var before kernel.Snapshot
-	if err := h.world.Snapshot(&before); err != nil {
+	h.reloading = true // a variable that cannot be copied is no reason to refuse
+	err = h.world.Snapshot(&before)
+	h.reloading = false
+	if err != nil {
 		return err
 	}
 	loaded := false

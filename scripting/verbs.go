@@ -42,6 +42,7 @@ type verbs[V any] struct {
 func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
 	v := &verbs[V]{host: h, js: js, emptyState: js.Object()}
 	v.components.byName = map[string]viewsByEntity[V]{}
+	h.keepers = append(h.keepers, v)
 	v.rng = v.newRNG()
 	getters := []engine.Member[V]{
 		{Name: "tick", Get: func(engine.Args[V]) V { return v.number(float64(v.world.Tick())) }},
@@ -71,21 +72,22 @@ func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
 
 // evaluate runs the top level of s, and then its setup function if it set one.
 func (v *verbs[V]) evaluate(s *script) error {
-	config := v.js.FrozenCopy(s.Config)
-	globals := []engine.Member[V]{member("molen", v.molen), member("config", config), member("console", v.newConsole(s.ID))}
+	config, console := v.js.FrozenCopy(s.Config), v.newConsole(s.ID)
+	globals := []engine.Member[V]{member("molen", v.molen), member("config", config), member("console", console)}
 	s.scope = v.js.NewScope(s.ID, s.code, append(globals, v.probeGlobals(s)...)...)
-	return v.enter(s, func() {
+	err := v.enter(s, func() {
 		s.scope.RunTopLevel()
 		if setup, ok := v.js.Callback(v.js.Global("setup")); ok {
 			setup(v.molen, config)
 		}
 	})
+	if err == nil {
+		v.keepVariables(s, config, console)
+	}
+	return err
 }
 
-func (v *verbs[V]) beginTick() {
-	v.context = nil
-	v.components.sweep(v.world)
-}
+func (v *verbs[V]) beginTick() { v.context = nil }
 
 func member[V any](name string, v V) engine.Member[V] { return engine.Member[V]{Name: name, Value: v} }
 

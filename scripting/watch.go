@@ -96,7 +96,7 @@ func (v *verbs[V]) drawing(name string, f engine.Func[V]) engine.Member[V] {
 // after loading, so the line of a handler that is registered by then is always noted.
 func (v *verbs[V]) watchable(handler tooldata.Handler, call func(...V)) func(...V) {
 	registration := tooldata.Registration{Handler: handler}
-	if !v.live || len(v.watch.handlers) > 0 {
+	if v.running != nil && (!v.live || len(v.watch.handlers) > 0) {
 		registration.At = v.line()
 	}
 	return func(arguments ...V) {

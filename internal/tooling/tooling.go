@@ -46,6 +46,8 @@ type World interface {
 	// save does not take longer for them.
 	WithoutPending(look func())
 
+	// KeepVariables adds the scripts' variables to saves and snapshots.
+	KeepVariables(v tooldata.Variables)
 	// Providers returns the names of the providers, in string order.
 	Providers() []string
 	// RandJSON returns the generator as keyframes hold it.

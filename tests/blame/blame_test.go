@@ -68,8 +68,8 @@ func (y yard) files() fstest.MapFS {
 		"terrain.json": text(`{"format": "molen/terrain@2", "name": "flat", "chunkSize": 8, "height": {"min": 0, "max": 4}, "tiles": {"heightUrl": "height.png"}}`),
 		"clock.js": text(`molen.on('tick', () => molen.setState({now: molen.tick, luck: molen.rng()}));`,
 			`molen.on('hit', (hit) => { hit.damage *= `+y.when("listener", "3", "1")+` });`),
-		"rules.js": text(`let ticks = 0; molen.on('tick', () => {`,
-			`if (`+y.when("closure", "ticks++", "molen.tick")+` === 5) molen.emit('hit', {damage: `+y.when("payload", "2", "1")+`});`,
+		"rules.js": text(`molen.on('tick', () => {`,
+			`if (`+y.when("verb", "molen.countCalls()", "molen.tick")+` === 5) molen.emit('hit', {damage: `+y.when("payload", "2", "1")+`});`,
 			`if (molen.tick === 7) {`, y.when("spawn", `molen.spawn({health: {hp: 1}});`, ""), y.when("destroy", `molen.destroy('post');`, ""),
 			y.when("remove", `molen.remove('kite', 'renderable');`, ""), y.when("script's draw", `molen.rng();`, ""), `}`,
 			`if (molen.tick === 11) molen.emit('game-over', {winner: '`+y.when("winner", "blue", "red")+`'}); });`),
@@ -119,7 +119,17 @@ func (y yard) wind(w *kernel.World, kite kernel.ID) func(*kernel.Tick) error {
 	}
 }
 
+// A callCount is state of a world that no save holds.
+type callCount int
+
+var countCalls = kernel.DefineVerb("countCalls()", "", func(w *kernel.World) (int32, error) {
+	calls, _ := kernel.Lookup[*callCount](w)
+	*calls++
+	return int32(*calls) - 1, nil
+})
+
 func (y yard) weather(w *kernel.World) error {
+	kernel.Provide(w, new(callCount))
 	kite, drag := w.ID("kite"), 0.5
 	if y == "constant" {
 		drag = math.Nextafter(drag, 1)
@@ -132,7 +142,7 @@ func (y yard) weather(w *kernel.World) error {
 }
 
 func (y yard) build() replay.Build {
-	return must.Get(scene.Load(y.files(), "scene.json", scene.Options{Plugins: []kernel.Plugin{{Name: "weather", Setup: y.weather}}})).Build
+	return must.Get(scene.Load(y.files(), "scene.json", scene.Options{Plugins: []kernel.Plugin{{Name: "weather", Setup: y.weather, Verbs: []*kernel.Verb{countCalls}}}})).Build
 }
 
 func openRecording(file *bytes.Buffer) *replay.Recording {
@@ -193,7 +203,7 @@ func TestPlantedFaultsAreLocatedAndBlamed(t *testing.T) {
 		{"draw", drift, 6, "wind", "", []string{"drawn from the RNG recorded: 1 now: 2"}},
 		{"reversed sum", drift, 6, "wind", "", []string{"recorded: 0.6000000000000001 now: 0.6 (1 ULP apart)"}},
 		{"constant", drift, 6, "drag", "", []string{"kite.transform.pos[0]", "(1 ULP apart)", "look at Go code"}},
-		{"closure", hidden, 5, "scripts", "rules", []string{`straight: hit {"damage":1} restored: (no such event)`, "molen.state"}},
+		{"verb", hidden, 5, "scripts", "rules", []string{`straight: hit {"damage":1} restored: (no such event)`, "behind a verb"}},
 		{"Go variable", hidden, 6, "wind", "", []string{"kite.transform.pos[0]", "kernel.Provider"}},
 		{"swap", drift, 6, "drag", "", []string{`changed places with system "wind"`, "the systems were"}},
 		{"payload", drift, 5, "scripts", "rules", []string{`recorded: hit {"damage":1} now: hit {"damage":2}`, `script "rules" changed`}},

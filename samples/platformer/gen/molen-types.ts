@@ -383,7 +383,7 @@ declare global {
         handler: (payload: Commands[C], context: Context, command: Command<C>) => void,
       ): () => void;
 
-      /** What this script keeps between ticks. Keyframes save it, and never a variable. */
+      /** What this script keeps between ticks. Unlike a variable, it is hashed, and outlasts an edit. */
       readonly state: Data;
       setState(state: Data): void;
       patchState(part: Data): void;

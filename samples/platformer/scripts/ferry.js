@@ -1,6 +1,6 @@
 // A tween moves each ferry. The physics does not carry riders, so this script does.
 
-// What must outlast a tick goes in molen.state, never in a variable: keyframes save only the former.
+// Unlike a variable, molen.state is in the state hash, and outlasts an edit of this script.
 molen.setState({ floor: null });
 
 // A body at rest collides with its floor on every tick.

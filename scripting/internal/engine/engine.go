@@ -16,11 +16,14 @@ package engine
 
 import (
 	"github.com/molen-sim/molen/scripting/internal/source"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 	"github.com/molen-sim/molen/value"
 )
 
 // An Engine runs the scripts of one world. It is not for concurrent use.
 type Engine[V any] interface {
+	variables.Engine[V]
+
 	// NewScope gives a script a global object of its own, with the built-ins and globals.
 	NewScope(id string, code *source.File, globals ...Member[V]) Scope
 	// Global returns a global of the running script.

@@ -86,6 +86,8 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 	r.guardJSON(prelude)
 	r.guardObjects(prelude.Get("generatorFunction").(*goja.Object))
 	r.guardBuffers()
+	r.guardWeakCollections()
+	r.builtins = f.seen
 	f.allowOverrides()
 	f.freezeUngated(maths)
 	for _, v := range f.behindGetters {

@@ -8,9 +8,9 @@ import (
 
 // A collection has the built-ins of Map or of Set, without their guards.
 type collection struct {
-	name               string
-	constructor        *goja.Object
-	size, forEach, add native // add takes a key and, in a Map, a value
+	name                      string
+	constructor               *goja.Object
+	size, forEach, clear, add native // add takes a key and, in a Map, a value
 }
 
 func (r *realm) newCollection(name, add string) *collection {
@@ -18,6 +18,7 @@ func (r *realm) newCollection(name, add string) *collection {
 		name: name, constructor: r.lookUp(name),
 		size:    r.accessor(r.lookUp(name, "prototype"), "size", "get").Export().(native),
 		forEach: r.builtin(name, "prototype", "forEach"),
+		clear:   r.builtin(name, "prototype", "clear"),
 		add:     r.builtin(name, "prototype", add),
 	}
 }

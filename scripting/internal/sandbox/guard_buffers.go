@@ -132,14 +132,13 @@ func (r *realm) guardEncodings() {
 
 // guardByteOrder keeps the buffer of a wide array out of scripts' hands.
 func (r *realm) guardByteOrder(prototype *goja.Object) {
-	var sharing bool // subarray is making its result
 	r.protect(prototype, "subarray", func(c goja.FunctionCall, next native) goja.Value {
-		sharing = true
-		defer func() { sharing = false }()
+		r.sharingBuffer = true
+		defer func() { r.sharingBuffer = false }()
 		return next(c)
 	})
 	r.protect(r.vm.GlobalObject(), wideArrays, before(func(c goja.FunctionCall) {
-		if isBuffer(c.Argument(0)) && !sharing {
+		if isBuffer(c.Argument(0)) && !r.sharingBuffer {
 			panic(r.vm.NewTypeError(byteOrderMessage))
 		}
 	}))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/scripting/internal/engine"
+	"github.com/molen-sim/molen/scripting/internal/gojafields"
 )
 
 // guardObjects bounds the chains that goja follows by recursion: bound
@@ -19,6 +20,7 @@ func (r *realm) guardObjects(generatorFunction *goja.Object) {
 		bound := next(c).(*goja.Object)
 		r.Charge(int64(r.toString(bound.Get("name")).Length() / engine.ItemsPerStep))
 		r.fields.Intercept(bound, r.gate)
+		gojafields.Attach(bound, c.Arguments...)
 		return bound
 	})
 

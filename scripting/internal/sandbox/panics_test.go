@@ -18,7 +18,7 @@ func runUnrewritten(s *scope, code string) error {
 }
 
 func newTestScope(globals func(r *realm) []engine.Member[Value]) *scope {
-	r := must.Get(New(engine.NewBudget(engine.Limits{CallDepth: 500, Nesting: 400, StringLength: 100, ArrayLength: 100}, &work.Meter{}))).(*realm)
+	r := must.Get(New(engine.NewBudget(engine.Limits{CallDepth: 500, Nesting: 400, StringLength: 100, ArrayLength: 100, Memory: 1 << 28}, &work.Meter{}))).(*realm)
 	return r.NewScope("a", nil, globals(r)...).(*scope)
 }
 

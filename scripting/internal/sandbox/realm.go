@@ -8,6 +8,7 @@ import (
 	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/gojafields"
 	"github.com/molen-sim/molen/scripting/internal/source"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 )
 
 // A native is a function that scripts can call. It throws by panicking.
@@ -26,6 +27,9 @@ type realm struct {
 	helpers source.Helpers
 	shapes  map[shapeKey]shape
 
+	savedState
+	memory memoryWatch
+
 	queryPrototype *goja.Object
 	row            []goja.Value // a buffer for the row that a query is reading
 
@@ -36,12 +40,13 @@ type realm struct {
 	typeErrorPrototype, rangeErrorPrototype               *goja.Object
 	maps, sets                                            *collection
 
-	trampoline goja.Callable // runs task where JavaScript exceptions are caught
-	task       func()
-	running    *scope     // whose top level or handler is innermost; nil if none
-	subject    goja.Value // the id that it last named or was given by a query; nil if none
-	nesting    int        // built-ins that are running
-	refused    refusal    // the latest
+	trampoline    goja.Callable // runs task where JavaScript exceptions are caught
+	task          func()
+	running       *scope     // whose top level or handler is innermost; nil if none
+	subject       goja.Value // the id that it last named or was given by a query; nil if none
+	nesting       int        // built-ins that are running
+	refused       refusal    // the latest
+	sharingBuffer bool       // subarray, or a load, is making a wide array over a buffer
 
 	hooks engine.Hooks // kept, so that entering a script allocates nothing
 }
@@ -60,7 +65,11 @@ func newRealm(budget *engine.Budget) (*realm, error) {
 		return nil, err
 	}
 	r := &realm{Budget: budget, vm: goja.New(), fields: fields, shapes: map[shapeKey]shape{}}
-	r.hooks = engine.Hooks{Halt: r.halt, Pay: r.spend}
+	r.hooks = engine.Hooks{Halt: r.halt, Pay: r.spend, Poll: r.checkMemory}
+	if r.raw, err = gojafields.LoadHeap(); err != nil {
+		return nil, err
+	}
+	r.frozenCopies, r.usualPrototypes = map[*goja.Object]variables.Contents{}, map[string]*goja.Object{}
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.freeze = r.builtin("Object", "freeze")
 	r.entries = r.builtin("Object", "entries")

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/scripting/internal/engine"
@@ -17,6 +18,7 @@ type scope struct {
 	id     string
 	code   *source.File
 	global *goja.Object
+	savedScope
 }
 
 func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[Value]) engine.Scope {
@@ -33,12 +35,31 @@ func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[
 		panic(r.vm.NewTypeError("there is no api object; the verbs are in molen"))
 	})
 	must.Do(global.DefineAccessorProperty("api", api, nil, goja.FLAG_FALSE, goja.FLAG_FALSE))
-	return &scope{r, id, code, global}
+	s := &scope{realm: r, id: id, code: code, global: global, savedScope: savedScope{
+		loading:      true,
+		givenGlobals: map[unistring.String]bool{},
+	}}
+	for _, name := range global.GetOwnPropertyNames() {
+		s.givenGlobals[unistring.String(name)] = true
+	}
+	return s
 }
 
 func (r *realm) Global(name string) Value { return r.running.global.Get(name) }
 
 func (s *scope) Enter(task func()) error {
+	r := s.realm
+	if r.memory.period != r.Meter.Period && r.running == nil {
+		if err := r.checkMemory(); err != nil {
+			return &engine.Failure{Script: s.id, Cause: err}
+		}
+	}
+	err := s.enterUnwatched(task)
+	s.loading = s.loading && r.running != nil
+	return err
+}
+
+func (s *scope) enterUnwatched(task func()) error {
 	r := s.realm
 	if r.Halted != nil {
 		return r.Halted
@@ -72,19 +93,22 @@ func (r *realm) spend(steps int64) error {
 }
 
 func (s *scope) RunTopLevel() {
+	files := len(s.code.Files())
+	s.tops, s.documents = make([]*goja.Object, files), make([]goja.Value, files)
 	exports := map[*source.File]goja.Value{}
-	for _, m := range s.code.Modules {
+	for i, m := range s.code.Modules {
 		if m.Data.Defined() {
 			exports[m] = s.realm.dataExports(m.Data)
+			s.documents[i+1] = exports[m].(*goja.Object).Get("default")
 		} else {
-			exports[m] = s.run(m, exports)
+			exports[m] = s.run(i+1, m, exports)
 		}
 	}
-	s.run(s.code, exports)
+	s.run(0, s.code, exports)
 }
 
 // run runs the top level of one file, and returns what it exports.
-func (s *scope) run(file *source.File, exports map[*source.File]goja.Value) goja.Value {
+func (s *scope) run(index int, file *source.File, exports map[*source.File]goja.Value) goja.Value {
 	r := s.realm
 	body, _ := goja.AssertFunction(must.Get(r.vm.RunProgram(file.Code)))
 	var imported []any
@@ -93,7 +117,7 @@ func (s *scope) run(file *source.File, exports map[*source.File]goja.Value) goja
 	}
 	links := r.vm.NewArray(imported...)
 	r.Put(links, "exports", r.noExports())
-	r.call(body, r.helpers.Arguments(file, s.global, links)...)
+	s.tops[index] = r.call(body, r.helpers.Arguments(file, s.global, links)...).(*goja.Object)
 	return links.Get("exports")
 }
 

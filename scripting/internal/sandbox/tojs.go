@@ -32,7 +32,15 @@ func (r *realm) Copy(v value.Value) goja.Value {
 }
 
 func (r *realm) FrozenCopy(v value.Value) goja.Value {
-	return invoke(r.freeze, r.build(v, nil, func(i int) goja.Value { return r.FrozenCopy(v.At(i)) }))
+	copied := r.frozenCopy(v)
+	if o, ok := copied.(*goja.Object); ok {
+		r.unindexedCopies = append(r.unindexedCopies, frozenCopy{o, v})
+	}
+	return copied
+}
+
+func (r *realm) frozenCopy(v value.Value) goja.Value {
+	return invoke(r.freeze, r.build(v, nil, func(i int) goja.Value { return r.frozenCopy(v.At(i)) }))
 }
 
 // build converts the top level of v, and asks part for what it holds.

@@ -16,6 +16,8 @@ import (
 type view struct {
 	realm      *realm
 	of         value.Value
+	object     *goja.Object  // that shows it
+	parent     *view         // nil unless it is a part
 	parts      []goja.Value  // those read so far, so that a.pos === a.pos and a number is boxed once
 	few        [3]goja.Value // room for the parts of a small value
 	frozenCopy goja.Value    // made for reflection; see guardViews
@@ -34,19 +36,24 @@ var (
 	arrayViewType  = reflect.TypeFor[*arrayView]()
 )
 
-func (r *realm) View(v value.Value) goja.Value {
+func (r *realm) View(v value.Value) goja.Value { return r.viewIn(nil, v) }
+
+func (r *realm) viewIn(parent *view, v value.Value) goja.Value {
 	switch v.Kind() {
 	case value.KindArray:
-		return r.vm.NewDynamicArray(&arrayView{view{realm: r, of: v}})
+		shown := &arrayView{view{realm: r, of: v, parent: parent}}
+		shown.object = r.vm.NewDynamicArray(shown)
+		return shown.object
 	case value.KindObject:
 		for i := range v.Len() {
 			if mayHoldSurrogate(v.Key(i)) {
-				return r.FrozenCopy(v) // goja passes a view its keys as UTF-8
+				return r.frozenCopy(v) // goja passes a view its keys as UTF-8
 			}
 		}
-		o := r.vm.NewDynamicObject(&objectView{view: view{realm: r, of: v}})
-		must.Do(o.SetPrototype(nil))
-		return o
+		shown := &objectView{view: view{realm: r, of: v, parent: parent}}
+		shown.object = r.vm.NewDynamicObject(shown)
+		must.Do(shown.object.SetPrototype(nil))
+		return shown.object
 	}
 	return r.primitive(v)
 }
@@ -69,7 +76,7 @@ func (v *view) part(i int) goja.Value {
 		}
 	}
 	if v.parts[i] == nil {
-		v.parts[i] = v.realm.View(v.of.At(i))
+		v.parts[i] = v.realm.viewIn(v, v.of.At(i))
 	}
 	return v.parts[i]
 }
@@ -103,7 +110,7 @@ func (v *objectView) getFromLarge(key string) goja.Value {
 		v.byKey = map[string]goja.Value{}
 	}
 	if v.byKey[key] == nil {
-		v.byKey[key] = v.realm.View(part)
+		v.byKey[key] = v.realm.viewIn(&v.view, part)
 	}
 	return v.byKey[key]
 }

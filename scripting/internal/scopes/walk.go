@@ -298,6 +298,7 @@ func (r *resolver) statement(node ast.Node) {
 		if n.Finally != nil {
 			r.walk(n.Finally)
 		}
+	case *ast.WithStatement: // which goja goes on to refuse
 	default:
 		panic(fmt.Sprintf("scopes: no rule for a %T", node))
 	}

@@ -43,6 +43,7 @@ type File struct {
 	lines     *file.File          // of js
 	syntax    func() (*ast.Program, *scopes.Info)
 	located   sync.Map // what Locate has returned, by file.Position; a trace asks at every write
+	closures  closures
 
 	watched int // the line that calls [Probe]; 0 if none does
 
@@ -162,6 +163,7 @@ func (s *File) compile(used Features) (err error) {
 		return nil
 	}
 	defer s.survive(&err)
+	s.closures = keepNames(s.tree)
 	rewrite(s.tree, used, s.module)
 	s.Code, err = goja.CompileAST(s.tree, true)
 	s.tree = nil

@@ -63,6 +63,7 @@ func rewrite(tree *ast.Program, used Features, module bool) {
 	if narrowInt {
 		convertKeys(tree)
 	}
+	returnClosure(tree)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
 	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey, hiddenMethod}

@@ -45,7 +45,7 @@ const (
 	// Only goja has these.
 	BigInt     // Label is its digits
 	Symbol     // Label is its description
-	Buffer     // Data is its bytes, in base 64
+	Buffer     // Label is its length and the width of its elements. Data is its bytes, little-endian, in base 64
 	TypedArray // Label is its type, offset and length; Captured has its buffer
 
 	// Opaque is anything else, such as an iterator. Label says what, as in "an iterator".
@@ -160,7 +160,8 @@ type Heap interface {
 type Snapshots interface {
 	// Snapshot copies what every script that was [Heap.Loaded] holds, with the functions that
 	// were given to Engine.Callback and are listed in handlers. Reuse is nil, or an earlier
-	// result that is no longer needed. The error is an *[Unsaveable].
+	// result that is no longer needed. The error is an *[Unsaveable], or several joined. If it
+	// comes with a snapshot of all else, it is ignored unless a variable leads to the node.
 	Snapshot(reuse any, handlers []Node) (any, error)
 	// Restore puts a snapshot back in place, so that every node keeps its identity. Snapshots
 	// are restored in any order, and any number of times. A script that was loaded after the
