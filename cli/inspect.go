@@ -33,7 +33,7 @@ func inspectCommand(s *session) *cobra.Command {
 		Example: `  molen inspect run.mrec
   molen inspect win.replay.json --tick 120 --select '#player .transform.pos'
   molen inspect run.mrec --scene scene.json --history player.transform.pos
-  molen inspect win.replay.json --tick 120 --at scripts/player.ts:14`,
+  molen inspect win.replay.json --tick 120 --at scripts/ferry.js:18`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			s.opener.Console = io.Discard // it seeks through a run that has been made
 			return inspectFile(ctx, s, args[0], flags)

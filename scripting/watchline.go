@@ -117,11 +117,16 @@ func (p *Program) findFile(given string) (*lineWatch, error) {
 	case len(ending) > 1:
 		return nil, fmt.Errorf("%s may mean any of %s", given, strings.Join(ending, ", "))
 	}
-	for _, name := range slices.Clone(names) {
-		names = append(names, path.Base(slashed(name)))
-	}
-	for _, s := range p.scripts {
-		names = append(names, s.ID)
+	switch { // suggest a name of the form that was given
+	case !strings.Contains(given, "."):
+		names = nil
+		for _, s := range p.scripts {
+			names = append(names, s.ID)
+		}
+	case !strings.Contains(slashed(given), "/"):
+		for i, name := range names {
+			names[i] = path.Base(slashed(name))
+		}
 	}
 	return nil, fmt.Errorf("no script has the file or the id %q%s", given, spell.Suffix(given, names))
 }

@@ -167,3 +167,24 @@ func TestWatchLineFollowsImportsAndTypes(t *testing.T) {
 		}
 	}
 }
+
+func TestWatchLineOutlastsAReloadAndARollback(t *testing.T) {
+	version := func(opts Options, step int) *Program {
+		source := fmt.Sprintf("const step = %d;\nmolen.on('tick', () => {\nmolen.setState({ n: step });\n});", step)
+		return compileWith(t, opts, lettered(source)[0], nil)
+	}
+	for _, opts := range bothEngines() {
+		var seen []string
+		watching, err := version(opts, 1).WatchLine("a.js", 3, func(v Visit) { seen = append(seen, fmt.Sprint(v.Tick, ":", v.Variables()[0].Value)) })
+		succeed(t, err)
+		g := &game{}
+		g.World, err = kernel.New(kernel.Config{}, watching.Plugin(nil))
+		succeed(t, err)
+		var start kernel.Snapshot
+		succeed(t, g.Snapshot(&start))
+		succeed(t, g.run(t, 1).Restore(&start))
+		succeed(t, version(opts, 2).Reload(g.run(t, 1).World))
+		g.run(t, 1)
+		equal(t, strings.Join(seen, " "), "0:1 0:1 1:2")
+	}
+}
