@@ -55,23 +55,12 @@ func (w *World) SetUnchecked(id ID, component string, data value.Value) error {
 // Patch is [World.Set] of the component with some top-level members replaced.
 // An undefined member is deleted. It is an error if the component is absent.
 func (w *World) Patch(id ID, component string, members ...value.Member) error {
-	w.storage.MustBeOutsidePass()
-	s, slot := w.storage.ByName[component], int32(storage.NoSlot)
-	if s != nil {
-		slot = s.Find(id.bits)
-	}
-	if slot == storage.NoSlot {
+	s := w.storage.ByName[component]
+	if s == nil {
+		w.storage.MustBeOutsidePass()
 		return w.catalog.missingComponent(id, component)
 	}
-	s.Copy(s.Scratch, s.At(slot), 1)
-	err := s.Shape.Patch(s.Scratch, members, &w.storage.Names)
-	if err == nil {
-		err = w.catalog.check(s)
-	}
-	if err != nil {
-		return w.storage.BadData(id.bits, s.Name, err)
-	}
-	return w.catalog.commit(s, id)
+	return (&column{w, s}).Patch(id, members)
 }
 
 // Remove is [ComponentOf.Remove] by name.

@@ -196,13 +196,16 @@ func (c *catalog) setJSON(id ID, component string, data value.Value, checked boo
 
 // commit stores the scratch value as a set does.
 func (c *catalog) commit(s *storage.Store, id ID) error {
-	w := c.world
-	slot := w.storage.SlotOf(id.bits)
+	slot := c.world.storage.SlotOf(id.bits)
 	if slot == storage.NoSlot {
 		return c.missingComponent(id, s.Name)
 	}
+	return c.commitAt(s, id, slot)
+}
+
+func (c *catalog) commitAt(s *storage.Store, id ID, slot int32) error {
 	if err := s.CheckValue(s.Scratch); err != nil {
-		return w.storage.BadData(id.bits, s.Name, err)
+		return c.world.storage.BadData(id.bits, s.Name, err)
 	}
 	c.countWrite(s, !s.Present.Has(slot))
 	s.Set(slot)

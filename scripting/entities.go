@@ -122,7 +122,7 @@ func (v *verbs[V]) patch(args engine.Args[V]) V {
 	id, component := v.target("patch", args)
 	buffer := v.patchBuffer
 	v.patchBuffer = nil // a getter in the argument may patch too
-	members, err := v.js.AppendPatch(buffer[:0], args.At(2))
+	members, err := v.js.AppendPatch(buffer[:0], args.At(2), false)
 	v.js.Check("patch", err)
 	v.js.Check("patch", v.world.Patch(id, component, members...))
 	clear(members)

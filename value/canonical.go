@@ -94,9 +94,10 @@ func equal(a, b Value, exact bool) bool {
 	case KindString:
 		return a.Text() == b.Text()
 	case KindArray, KindObject:
+		others, sameKeys := b.children(), a.Kind() == KindArray || a.object().keySet == b.object().keySet
 		for i, child := range a.children() {
-			other := b.At(i)
-			if a.Key(i) != b.Key(i) {
+			other := others[i]
+			if !sameKeys && a.Key(i) != b.Key(i) {
 				if exact {
 					return false
 				}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/molen-sim/molen/internal/text/wtf8"
@@ -233,13 +234,22 @@ func Merge(base, over Value) Value {
 
 // Keys makes many objects with the same keys, which it sorts only once.
 type Keys struct {
-	given []string
-	set   *keySet // nil unless given is already in member order
+	given   []string
+	set     *keySet                   // nil unless given is already in member order
+	subsets *atomic.Pointer[[]subset] // for objects that lack some; replaced, never changed
 }
+
+// A subset is the keys whose bits are set in present.
+type subset struct {
+	present uint64
+	set     *keySet
+}
+
+const maxSubsets = 64
 
 // NewKeys prepares objects with these keys.
 func NewKeys(keys ...string) Keys {
-	k := Keys{given: slices.Clone(keys)}
+	k := Keys{given: slices.Clone(keys), subsets: new(atomic.Pointer[[]subset])}
 	if sample := k.Object(func(int) Value { return Null() }); slices.Equal(sample.object().keys, keys) {
 		k.set = sample.object().keySet
 	}
@@ -248,6 +258,27 @@ func NewKeys(keys ...string) Keys {
 
 // Object returns the object whose i-th key holds at(i), as [Object] would.
 func (k Keys) Object(at func(i int) Value) Value {
+	if k.set == nil || len(k.given) > 64 {
+		return k.objectOfAnyKeys(at)
+	}
+	var room [16]Value
+	defined, present := room[:0], uint64(0)
+	for i := range k.given {
+		if v := at(i); v.Defined() {
+			defined, present = append(defined, v), present|1<<i
+		}
+	}
+	block, values := newBlock(len(defined))
+	for i, v := range defined {
+		values[i] = v
+	}
+	if len(defined) == len(k.given) {
+		return adoptObject(k.set, block)
+	}
+	return adoptObject(k.subset(present), block)
+}
+
+func (k Keys) objectOfAnyKeys(at func(i int) Value) Value {
 	block, values := newBlock(len(k.given))
 	shared := k.set != nil
 	for i := range values {
@@ -264,4 +295,27 @@ func (k Keys) Object(at func(i int) Value) Value {
 		}
 	}
 	return Object(members...)
+}
+
+func (k Keys) subset(present uint64) *keySet {
+	var known []subset
+	if list := k.subsets.Load(); list != nil {
+		known = *list
+	}
+	for _, s := range known {
+		if s.present == present {
+			return s.set
+		}
+	}
+	var keys []string
+	for i, key := range k.given {
+		if present>>i&1 != 0 {
+			keys = append(keys, key)
+		}
+	}
+	set := newKeySet(keys)
+	if len(known) < maxSubsets { // of two goroutines' additions one may be lost, and is then made again
+		k.subsets.Store(new(append(slices.Clip(known), subset{present, set})))
+	}
+	return set
 }

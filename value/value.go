@@ -106,7 +106,16 @@ func ArrayOf(n int, at func(i int) Value) Value {
 
 // Numbers returns an array of numbers.
 func Numbers(fs ...float64) Value {
-	return ArrayOf(len(fs), func(i int) Value { return Number(fs[i]) })
+	if len(fs) == 0 {
+		return Array()
+	}
+	elements, bits := make([]Value, len(fs)), header(KindArray, len(fs))|1<<depthShift
+	for i, f := range fs {
+		if elements[i] = Number(f); !elements[i].Finite() {
+			bits |= nonFiniteBit
+		}
+	}
+	return Value{ptr: unsafe.Pointer(&elements[0]), bits: bits}
 }
 
 func adoptArray(elements []Value) Value {

@@ -63,6 +63,9 @@ type World interface {
 	// [kernel.Identity].Details, which is computed only when asked for.
 	Detail(part string, details func() value.Value)
 
+	// Column returns the named component, or nil if the world does not know it yet.
+	Column(component string) tooldata.Column[kernel.ID]
+
 	// Arity returns how many parameters a verb has.
 	Arity(v *kernel.Verb) int
 	// Signature returns what a verb takes and gives.

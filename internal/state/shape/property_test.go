@@ -143,6 +143,10 @@ func encodingsAgree[T any](t *rapid.T) {
 		if bytes.Equal(s.AppendExact(nil, p, names), s.AppendExact(nil, other, names)) != identical {
 			t.Fatalf("the exact bytes misjudge\n%v and\n%v", encoded, s.Encode(other, names))
 		}
+		again := s.Reencode(other, encoded, names)
+		if !value.Identical(again, s.Encode(other, names)) || value.Same(again, encoded) != identical {
+			t.Fatalf("after %v, %v was encoded as %v", encoded, s.Encode(other, names), again)
+		}
 		return identical
 	}
 	compare()

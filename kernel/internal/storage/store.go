@@ -86,6 +86,12 @@ func (s *Store) JSON(slot int32) value.Value {
 	return s.Shape.Encode(s.At(slot), &s.storage.Names)
 }
 
+// JSONSince is JSON, given an earlier result of that. It returns the earlier one if that is identical.
+func (s *Store) JSONSince(slot int32, earlier value.Value) value.Value {
+	s.mustBeReadable()
+	return s.Shape.Reencode(s.At(slot), earlier, &s.storage.Names)
+}
+
 func (s *Store) row(at Location) unsafe.Pointer {
 	return unsafe.Add(s.Columns[at.Table], uintptr(at.Row)*s.size)
 }

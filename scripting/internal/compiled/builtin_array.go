@@ -259,21 +259,11 @@ func (m *machine) installListVisitors(methods namespace) {
 			return call(list, n, args[0], args.At(1))
 		}).dropsArrow = true
 	}
-	visitor("map", func(list Value, n int, f, this Value) Value {
-		results := m.newArray(n)
-		for i := range results.elements {
-			v := m.element(list, i)
-			if !v.isEmpty() {
-				v = m.call(f, this, v, integer(i), list)
-			}
-			results.elements[i] = v
-		}
-		return results.value()
-	})
+	visitor("map", func(list Value, n int, f, this Value) Value { return m.mapInto(m.newArray(n), list, f, this) })
 	visitor("filter", func(list Value, n int, f, this Value) Value {
 		results := m.newArray(0)
 		for i := range n {
-			if v := m.element(list, i); !v.isEmpty() && m.call(f, this, v, integer(i), list).truthy() {
+			if v := m.element(list, i); !v.isEmpty() && m.visit(f, this, v, i, list).truthy() {
 				results.elements = append(results.elements, v)
 			}
 		}
@@ -284,7 +274,7 @@ func (m *machine) installListVisitors(methods namespace) {
 		flat.dropsHoles = true
 		for i := range n {
 			if v := m.element(list, i); !v.isEmpty() {
-				flat.add(m.call(f, this, v, integer(i), list), 1, 0)
+				flat.add(m.visit(f, this, v, i, list), 1, 0)
 			}
 		}
 		return flat.into.value()
@@ -292,7 +282,7 @@ func (m *machine) installListVisitors(methods namespace) {
 	visitor("forEach", func(list Value, n int, f, this Value) Value {
 		for i := range n {
 			if v := m.element(list, i); !v.isEmpty() {
-				m.call(f, this, v, integer(i), list)
+				m.visit(f, this, v, i, list)
 			}
 		}
 		return undefined
@@ -301,7 +291,7 @@ func (m *machine) installListVisitors(methods namespace) {
 		decisive := i == 1
 		visitor(name, func(list Value, n int, f, this Value) Value {
 			for i := range n {
-				if v := m.element(list, i); !v.isEmpty() && m.call(f, this, v, integer(i), list).truthy() == decisive {
+				if v := m.element(list, i); !v.isEmpty() && m.visit(f, this, v, i, list).truthy() == decisive {
 					return boolean(decisive)
 				}
 			}
@@ -315,7 +305,7 @@ func (m *machine) installListVisitors(methods namespace) {
 				if backward {
 					i = n - 1 - i
 				}
-				if v := m.element(list, i).orUndefined(); m.call(f, this, v, integer(i), list).truthy() {
+				if v := m.element(list, i).orUndefined(); m.visit(f, this, v, i, list).truthy() {
 					return either(ofIndex, integer(i), v)
 				}
 			}
@@ -323,6 +313,26 @@ func (m *machine) installListVisitors(methods namespace) {
 		})
 	}
 	methods.onList("reduce", m.reduce).dropsArrow = true
+}
+
+func (m *machine) mapInto(results *array, list, f, this Value) Value {
+	var data Value
+	if list.isArrayView() {
+		data = list.viewed()
+	}
+	for i := range results.elements {
+		var v Value
+		if !data.isUndefined() {
+			v = list.part(data, i)
+		} else {
+			v = m.element(list, i)
+		}
+		if !v.isEmpty() {
+			v = m.visit(f, this, v, i, list)
+		}
+		results.elements[i] = v
+	}
+	return results.value()
 }
 
 func either(first bool, a, b Value) Value {

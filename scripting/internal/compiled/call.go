@@ -140,6 +140,29 @@ func (m *machine) call(callee, this Value, args ...Value) (result Value) {
 	return result
 }
 
+// visit calls the callback of a method such as map. It is call, made quicker for what those pass.
+func (m *machine) visit(callee, this, element Value, index int, list Value) Value {
+	if !callee.is(classClosure) || callee.function().code.hasRest {
+		return m.call(callee, this, element, integer(index), list)
+	}
+	c, top := callee.function().code, m.top
+	f := m.newFrame(c, callee, this)
+	switch c.parameters {
+	default:
+		*f.at(firstArgumentSlot + 2) = list
+		fallthrough
+	case 2:
+		*f.at(firstArgumentSlot + 1) = integer(index)
+		fallthrough
+	case 1:
+		*f.at(firstArgumentSlot) = element
+	case 0:
+	}
+	result := m.run(c, f)
+	m.top = top
+	return result
+}
+
 // apply is call with arguments that are on the value stack or the heap.
 func (m *machine) apply(callee, this Value, args []Value) Value {
 	m.requireObject(callee)
@@ -357,7 +380,13 @@ type spares struct {
 	closures []*function
 }
 
-func resized(values []Value, n int) []Value { return slices.Grow(values[:0], n)[:n] }
+// resized returns a slice of n values, in the same memory unless that is too little or far too much.
+func resized(values []Value, n int) []Value {
+	if n > cap(values) || cap(values) > n+maxGap {
+		return make([]Value, n)
+	}
+	return values[:n]
+}
 
 func (m *machine) borrowObject(s *shape) *object {
 	if int(m.lent.objects) == len(m.spares.objects) {

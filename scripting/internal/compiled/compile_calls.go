@@ -2,6 +2,8 @@ package compiled
 
 import (
 	"github.com/dop251/goja/ast"
+
+	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
 // A callSite is one call in the code, without its callee.
@@ -79,9 +81,11 @@ func (s *callSite) call(f frame, callee, this Value) (result Value) {
 type callee func(f frame) (function, this, key Value)
 
 func (c *compiler) call(n *ast.CallExpression) expression {
-	m := c.m
 	if super, ok := n.Callee.(*ast.SuperExpression); ok {
 		return c.superCall(super, n)
+	}
+	if isMapOfArrow(n) {
+		return c.mapCall(n).eval
 	}
 	if v, ok := c.constant(n.Callee); ok {
 		this := undefined
@@ -102,18 +106,59 @@ func (c *compiler) call(n *ast.CallExpression) expression {
 	_, isGlobal := n.Callee.(*ast.Identifier)
 	return func(f frame) Value {
 		function, this, key := find(f)
-		if !function.isEmpty() {
-			return site.call(f, function, this)
-		} else if this.isEmpty() {
-			return empty
+		if function.isEmpty() {
+			return site.callMissing(f, this, key, isGlobal)
 		}
-		site.arguments(f)
-		if isGlobal {
-			m.throwUndefinedName(key.text(), site.at)
-		}
-		m.throwTypeError("Object has no member '%s'", key.text())
-		return undefined
+		return site.call(f, function, this)
 	}
+}
+
+// callMissing is call for a callee that gave no function.
+func (s *callSite) callMissing(f frame, this, key Value, isGlobal bool) Value {
+	if this.isEmpty() {
+		return empty
+	}
+	s.arguments(f)
+	if isGlobal {
+		s.m.throwUndefinedName(key.text(), s.at)
+	}
+	s.m.throwTypeError("Object has no member '%s'", key.text())
+	return undefined
+}
+
+func isMapOfArrow(n *ast.CallExpression) bool {
+	dot, ok := n.Callee.(*ast.DotExpression)
+	if ok = ok && dot.Identifier.Name == "map" && len(n.ArgumentList) == 1; ok {
+		_, ok = n.ArgumentList[0].(*ast.ArrowFunctionLiteral)
+	}
+	return ok
+}
+
+// mapCall compiles list.map(x => …), which is how scripts do arithmetic on vectors.
+func (c *compiler) mapCall(n *ast.CallExpression) part {
+	m, find, site := c.m, c.callee(n.Callee), c.callSite(n.ArgumentList, n)
+	builtin, arrow := m.get(m.arrayProto.value(), "map"), site.args[0].borrowed
+	variant := func(newArray func(n int) *array) expression {
+		return func(f frame) Value {
+			function, list, key := find(f)
+			if function.isEmpty() {
+				return site.callMissing(f, list, key, false)
+			} else if function != builtin || !isArray(list) {
+				return site.call(f, function, list)
+			}
+			m.at = site.at
+			m.descend()
+			n := m.listLength(list)
+			m.Charge(1 + int64(n/engine.ItemsPerStep))
+			results := newArray(n)
+			lent := m.lent
+			m.mapInto(results, list, arrow(f), undefined)
+			m.lent = lent
+			m.nesting--
+			return results.value()
+		}
+	}
+	return part{operand: operand{eval: variant(m.newArray)}, borrowed: variant(m.borrowArray)}
 }
 
 func (c *compiler) callee(node ast.Expression) callee {

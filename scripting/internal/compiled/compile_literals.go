@@ -12,7 +12,7 @@ import (
 type part struct {
 	operand
 	// borrowed is eval for when the result cannot be kept: it uses the machine's spare objects.
-	// It is nil unless the part is a literal of data, or an arrow.
+	// It is nil unless the part is a literal of data, an arrow, or a call of map.
 	borrowed expression
 	isArrow  bool
 	spreads  bool
@@ -30,6 +30,11 @@ func (c *compiler) part(node ast.Expression, name string) part {
 		return c.literal(n)
 	case *ast.ArrowFunctionLiteral:
 		return c.arrow(n, name)
+	case *ast.CallExpression:
+		if isMapOfArrow(n) {
+			defer c.nest(n)()
+			return c.mapCall(n)
+		}
 	case *ast.FunctionLiteral, *ast.ClassLiteral:
 		return part{operand: operand{eval: c.named(n, name)}}
 	}
@@ -210,22 +215,23 @@ func (c *compiler) objectLiteral(n *ast.ObjectLiteral) part {
 		}}}
 	}
 	s := m.shapeOf(keys)
-	return part{
-		operand: operand{eval: func(f frame) Value {
-			o := newObject(m.objectProto, s)
-			for i := range definitions {
-				o.values[i] = definitions[i].get(f)
-			}
-			return o.value()
-		}},
-		borrowed: func(f frame) Value {
+	p := part{operand: operand{eval: func(f frame) Value {
+		o := newObject(m.objectProto, s)
+		for i := range definitions {
+			o.values[i] = definitions[i].get(f)
+		}
+		return o.value()
+	}}}
+	if !seen["valueOf"] && !seen["toString"] { // a verb that wants a number would call those on the object
+		p.borrowed = func(f frame) Value {
 			o := m.borrowObject(s)
 			for i := range definitions {
 				o.values[i] = definitions[i].getData(f)
 			}
 			return o.value()
-		},
+		}
 	}
+	return p
 }
 
 // copyMembers gives a new object the enumerable members of from, but for some, and returns it.

@@ -1,7 +1,6 @@
 package compiled
 
 import (
-	"slices"
 	"strconv"
 	"unsafe"
 
@@ -82,8 +81,11 @@ func (m *machine) Data(v Value, rules engine.CopyRules) (value.Value, error) {
 	return c.copy(v, nil)
 }
 
-func (m *machine) AppendPatch(members []value.Member, v Value) ([]value.Member, error) {
+func (m *machine) AppendPatch(members []value.Member, v Value, fleeting bool) ([]value.Member, error) {
 	c := copier{machine: m, rules: engine.CopyRules{Paid: true}}
+	if with, ok := c.appendSimplePatch(members, v, fleeting); ok {
+		return with, nil
+	}
 	if v.isObject() && !v.is(classArray) && c.checkClass(v) == nil {
 		return c.appendCopies(members, v, &ancestors{object: v.object()})
 	}
@@ -92,6 +94,43 @@ func (m *machine) AppendPatch(members []value.Member, v Value) ([]value.Member, 
 		err = value.Mismatch("an object", whole)
 	}
 	return engine.AppendMembers(members, whole), err
+}
+
+// appendSimplePatch is AppendPatch of a literal whose members are numbers, short strings
+// and lists of numbers. It reports false for anything else, and has then charged nothing.
+func (c *copier) appendSimplePatch(members []value.Member, v Value, fleeting bool) ([]value.Member, bool) {
+	if !v.is(classPlain) || v.object().proto != c.objectProto || !v.object().shape.isPlain() {
+		return nil, false
+	}
+	o := v.object()
+	parts := len(o.values)
+	for i, member := range o.values {
+		switch {
+		case member.is(classArray) && member.array().shape.tail == 0:
+			elements := member.array().elements
+			list, ok := numbersAsData(elements)
+			if !ok {
+				return nil, false
+			} else if !fleeting {
+				list.ptr = unsafe.Pointer(unsafe.SliceData(cloned(elements)))
+			}
+			member, parts = list, parts+len(elements)
+		case !member.isNumber() && !member.isBoolean() && (!member.isFlatString() || byteLength(member) >= engine.ItemsPerStep):
+			return nil, false
+		}
+		members = append(members, value.M(o.shape.keys[i], member.asData()))
+	}
+	c.count(parts)
+	return members, true
+}
+
+// cloned is slices.Clone without the cost of growing a slice.
+func cloned(values []Value) []Value {
+	copied := make([]Value, len(values))
+	for i := range copied {
+		copied[i] = values[i]
+	}
+	return copied
 }
 
 func (c *copier) count(parts int) {
@@ -153,9 +192,10 @@ func (c *copier) checkClass(v Value) error {
 }
 
 func (c *copier) copyArray(a *array, here *ancestors) (value.Value, error) {
-	if a.shape.tail == 0 && !slices.ContainsFunc(a.elements, func(v Value) bool { return !v.isNumber() }) {
+	if list, ok := numbersAsData(a.elements); ok && a.shape.tail == 0 {
 		c.count(len(a.elements))
-		return value.Array(unsafe.Slice((*value.Value)(unsafe.Pointer(unsafe.SliceData(a.elements))), len(a.elements))...), nil
+		list.ptr = unsafe.Pointer(unsafe.SliceData(cloned(a.elements)))
+		return list.asData(), nil
 	}
 	var few [4]value.Value
 	elements := few[:0]

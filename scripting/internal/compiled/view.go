@@ -66,6 +66,20 @@ func dataPart(data Value, i int) Value {
 	return *slot(data.ptr, i+int(data.bits>>kindShift-uint64(value.KindArray)))
 }
 
+// flatArrayBits are those of an array of finite primitives, but for its length.
+var flatArrayBits = fromData(value.Array()).bits
+
+// numbersAsData returns elements as an array of data that shares their memory, if there
+// are some and all are finite numbers.
+func numbersAsData(elements []Value) (Value, bool) {
+	for _, v := range elements {
+		if !v.isNumber() || !v.asData().Finite() {
+			return undefined, false
+		}
+	}
+	return Value{unsafe.Pointer(unsafe.SliceData(elements)), flatArrayBits | uint64(len(elements))}, len(elements) > 0
+}
+
 // find returns the position of a key, or -1.
 func (k *dataKeys) find(key string) int {
 	if len(k.keys) <= linearSearchLimit {

@@ -67,8 +67,9 @@ type Engine[V any] interface {
 	Number(v V) float64
 	// Data copies v. A view is not copied, but is counted.
 	Data(v V, rules CopyRules) (value.Value, error)
-	// AppendPatch is a paid Data of an object. It appends the members, undefined ones too.
-	AppendPatch(members []value.Member, v V) ([]value.Member, error)
+	// AppendPatch is a paid Data of an object. It appends the members, undefined ones too. If
+	// they are fleeting, they may share memory with v, and are good only until a script next runs.
+	AppendPatch(members []value.Member, v V, fleeting bool) ([]value.Member, error)
 	// Inspect shows any value as console.log does. Brief quotes a string, and shows one level.
 	Inspect(v V, brief bool) string
 

@@ -209,7 +209,7 @@ func (c *copier) appendCopies(members []value.Member, o *goja.Object, here *ance
 	return members, nil
 }
 
-func (r *realm) AppendPatch(members []value.Member, v goja.Value) ([]value.Member, error) {
+func (r *realm) AppendPatch(members []value.Member, v goja.Value, _ bool) ([]value.Member, error) {
 	c := copier{realm: r, rules: engine.CopyRules{Paid: true}}
 	if o, ok := v.(*goja.Object); ok && viewOf(o) == nil && !c.isList(o) && c.checkClass(o) == nil {
 		return c.appendCopies(members, o, &ancestors{object: o})

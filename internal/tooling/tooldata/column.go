@@ -1,0 +1,18 @@
+package tooldata
+
+import "github.com/molen-sim/molen/value"
+
+// A Column is one component of a world, for code that reaches it by name many times. It is
+// good for the world's life. ID is kernel.ID.
+type Column[ID any] interface {
+	// Flat reports whether the component is kept as plain numbers, so that a write keeps no
+	// hold of the data that it is given.
+	Flat() bool
+	// Locate returns the entity's slot, or -1 if it lacks the component, and what
+	// World.Revision does. Slots are small numbers, which change between steps.
+	Locate(id ID) (slot int32, revision uint64)
+	// JSON returns the component in a slot. If earlier, a result for any slot, is identical, it returns that.
+	JSON(slot int32, earlier value.Value) value.Value
+	// Patch is World.Patch.
+	Patch(id ID, members []value.Member) error
+}
