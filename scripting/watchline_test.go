@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/typescript"
 )
@@ -187,4 +189,14 @@ func TestWatchLineOutlastsAReloadAndARollback(t *testing.T) {
 		g.run(t, 1)
 		equal(t, strings.Join(seen, " "), "0:1 0:1 1:2")
 	}
+}
+
+func TestAHandlerFromAKeyframeIsWatchedWithoutALine(t *testing.T) {
+	scripts := lettered("const late = () => {};\nmolen.on('tick', () => { if (molen.tick === 0) molen.on('tick', late); });")
+	into := start(t, scripts)
+	var seen []string
+	watched, _ := kernel.Lookup[tooling.Scripts](into.World)
+	watched.WatchHandlers(func(r tooldata.Registration) { seen = append(seen, r.Event+"@"+r.At) }, func() {})
+	start(t, scripts).run(t, 1).reload(t, into).run(t, 1)
+	equal(t, strings.Join(seen, " "), "tick@a.js:2 tick@")
 }
