@@ -18,7 +18,7 @@ func (g *game) stepUntilFault(ticks int) (err error) {
 
 func TestTheInterpreterBoundsWhatScriptsHold(t *testing.T) {
 	opts := engines["interpreted"]
-	opts.Limits.Memory = 1 << 20
+	opts.Limits.Memory, opts.Limits.Steps = 1<<20, 100_000_000
 	for name, source := range map[string]string{
 		"objects":        each("const all = [];", "for (let i = 0; i < 500; i++) all.push({ i })"),
 		"within a tick":  each("", "const all = []; for (;;) all.push([t])"),

@@ -59,6 +59,14 @@ var keepers = []struct{ name, source, want string }{
 	{"closures of the top level", each(`const counter = (n) => ({ up: () => ++n, get: () => n }), a = counter(0), b = counter(10);
 		const steps = []; for (let i = 0; i < 2; i++) steps.push(() => i += 2);`, `a.up(); log(a.get(), b.up(), steps[t % 2]())`), "1,11,2; 2,12,3; 3,13,4; 4,14,5"},
 	{"a handler's own variable", `{ let n = 0; molen.on('tick', () => console.log(++n)); }`, "1; 2; 3; 4"},
+	{"closures in every kind of scope", each(`const all = [];
+		function withDefault(n = 0, up = () => ++n) { return up; } all.push(withDefault());
+		try { throw { c: 0 }; } catch ({ c }) { all.push(() => ++c); }
+		new (class extends Object { constructor(...rest) { super(); this.n = 0; all.push(() => rest[0] = ++this.n); } })();
+		try { throw 0; } catch (e) { all.push(() => ++e); }
+		for (let k of [0]) all.push(() => ++k);
+		[0].forEach((c) => all.push(() => ++c));
+		all.push((class Named { static n = 0; static up = () => ++Named.n; }).up);`, `log(all.map((f) => f()).join(''))`), "1111111; 2222222; 3333333; 4444444"},
 	{"setup", `globalThis.setup = (m) => { let n = 0; m.on('tick', () => console.log(++n)); };`, "1; 2; 3; 4"},
 	{"classes", each(`class A { static made = 0; n = ++A.made; get twice() { return 2 * this.n; } } class B extends A {} const all = [];`,
 		`all.push(new B()); log(all.map((b) => b.twice).join(''), all[0] instanceof B)`), "2,true; 24,true; 246,true; 2468,true"},
@@ -138,6 +146,34 @@ func TestVariablesSurviveRestoresInAnyOrder(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestOnlyACompiledScriptLoadsClosuresMadeLater(t *testing.T) {
+	source := lettered(each("let get;", `if (t === 0) {
+		let n = 0; get = () => n;
+		const stop = molen.on('ping', () => { if (++n === 3) stop(); });
+	} molen.emit('ping'); log(get())`))
+	g, logs := startWith(t, engines["compiled"], source), []string{}
+	for range 4 {
+		logs = append(logs, g.run(t, 1).logged())
+		g = g.reload(t, startWith(t, engines["compiled"], source))
+	}
+	equal(t, strings.Join(logs, ""), "1233")
+	state, err := g.Save()
+	succeed(t, err)
+	if err := startWith(t, engines["interpreted"], source).Load(state); err == nil || !strings.Contains(err.Error(), "only a compiled script can") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// The interpreter keeps no names for a function that seems to be passed to a built-in, or
+// that is in a switch with declarations.
+func TestClosuresWithoutNamesAreSaved(t *testing.T) {
+	source := lettered(each(`const up = ((n) => ({ map: (f) => f }).map(() => ++n))(0); let down;
+		switch (1) { case 1: let n = 0; { let m = 0; down = () => --n + --m; } }`, "log(up(), down())"))
+	for _, opts := range engines {
+		equal(t, startWith(t, opts, source).run(t, 2).reload(t, startWith(t, opts, source)).run(t, 1).logged(), "3,-6")
 	}
 }
 

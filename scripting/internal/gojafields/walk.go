@@ -209,7 +209,7 @@ func (w *Walker) table(m reflect.Value) {
 
 // inOrder walks a map by its keys, and visits the values too.
 func (w *Walker) inOrder(m reflect.Value) {
-	keys := m.MapKeys() //dmath:allow they are sorted
+	keys := m.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int {
 		switch a.Kind() {
 		case reflect.String:

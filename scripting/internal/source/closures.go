@@ -103,12 +103,13 @@ type namer struct {
 	handlers        map[ast.Node]bool // written in a call of molen.on or molen.onCommand
 	passing         map[ast.Node]bool // written in a call of one of passingCallbacks
 	topLevelClasses map[ast.Node]bool // their name means the same inside and outside
+	inSwitch        map[ast.Node]bool // that declares something: goja miscounts its stack if it holds an eval
 	hasEval         map[ast.Node]bool
 }
 
 func newNamer(tree *ast.Program, info *scopes.Info) *namer {
 	n := &namer{blockOf: map[*scopes.Variable]ast.Node{}, handlers: map[ast.Node]bool{}, passing: map[ast.Node]bool{},
-		topLevelClasses: map[ast.Node]bool{}, hasEval: map[ast.Node]bool{}}
+		topLevelClasses: map[ast.Node]bool{}, inSwitch: map[ast.Node]bool{}, hasEval: map[ast.Node]bool{}}
 	for _, statement := range tree.Body {
 		if declared, ok := statement.(*ast.ClassDeclaration); ok {
 			n.topLevelClasses[declared.Class] = true
@@ -120,6 +121,12 @@ func newNamer(tree *ast.Program, info *scopes.Info) *namer {
 		}
 		if f := info.Functions[node]; f != nil && sourceOf(node) != "" {
 			n.functions = append(n.functions, f)
+		}
+		if s, ok := node.(*ast.SwitchStatement); ok && len(info.Blocks[node]) > 0 {
+			walkValue(reflect.ValueOf(s.Body), func(inside ast.Node) ast.Node {
+				n.inSwitch[inside] = true
+				return inside
+			})
 		}
 		if called, ok := node.(*ast.CallExpression); ok {
 			n.noteCallbacks(called, info)
@@ -149,7 +156,7 @@ func (n *namer) mayLast(f *scopes.Function) bool {
 			return false
 		}
 	}
-	return !n.passing[f.Node]
+	return !n.passing[f.Node] && !n.inSwitch[f.Node]
 }
 
 // name puts an eval in the scope of v. Where that has no statements, it goes in user.
@@ -196,8 +203,6 @@ func (n *namer) addEval(node ast.Node) bool {
 		statements = &node.Body.(*ast.BlockStatement).List
 	case *ast.CatchStatement:
 		statements = &node.Body.List
-	case *ast.SwitchStatement:
-		statements = &node.Body[0].Consequent
 	case *ast.ForStatement:
 		statements = inLoop(&node.Body)
 	case *ast.ForInStatement:
