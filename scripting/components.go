@@ -4,16 +4,27 @@ import (
 	"maps"
 
 	"github.com/molen-sim/molen/internal/state/work"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
 // componentViews keeps the view of each component that scripts have read.
-type componentViews[V any] struct{ byName map[string]viewsByEntity[V] }
+type componentViews[V any] struct {
+	byName map[string]*columnViews[V]
+	recent [16]*columnViews[V] // by a few bytes of the name, which spares most lookups
+}
 
-type viewsByEntity[V any] map[kernel.ID]*componentView[V]
+// columnViews are the views of one component.
+type columnViews[V any] struct {
+	name   string
+	column tooldata.Column[kernel.ID] // nil until it is first needed
+	byID   map[kernel.ID]*componentView[V]
+	bySlot []*componentView[V] // guesses, which hold if the entity is right
+}
 
 type componentView[V any] struct {
+	entity   kernel.ID // zero once the view has been forgotten
 	revision uint64
 	of       value.Value
 	view     V
@@ -22,36 +33,75 @@ type componentView[V any] struct {
 	hasID    bool
 }
 
-// read returns an entity's component as it is now, or nil.
-func (v *verbs[V]) read(id kernel.ID, component string) *componentView[V] {
-	revision, ok := v.world.Revision(id, component)
-	if !ok {
-		return nil
+func (c *componentViews[V]) named(component string) *columnViews[V] {
+	if c.byName[component] == nil {
+		c.byName[component] = &columnViews[V]{name: component, byID: map[kernel.ID]*componentView[V]{}}
+	}
+	return c.byName[component]
+}
+
+// column returns the views of a component, or nil if the world does not know the name.
+func (v *verbs[V]) column(component string) *columnViews[V] {
+	bucket := len(component)
+	if bucket > 0 {
+		bucket += 3*int(component[0]) + int(component[bucket-1])
+	}
+	recent := &v.components.recent[bucket%len(v.components.recent)]
+	if *recent != nil && (*recent).name == component {
+		return *recent
 	}
 	views := v.components.byName[component]
+	if views == nil || views.column == nil {
+		column := v.tools.Column(component)
+		if column == nil {
+			return nil
+		}
+		views = v.components.named(component)
+		views.column = column
+	}
+	*recent = views
+	return views
+}
+
+// read returns an entity's component as it is now, or nil.
+func (v *verbs[V]) read(id kernel.ID, views *columnViews[V]) *componentView[V] {
 	if views == nil {
-		views = viewsByEntity[V]{}
-		v.components.byName[component] = views
+		return nil
 	}
-	c := views[id]
-	if c == nil {
-		c = &componentView[V]{}
-		views[id] = c
+	slot, revision := views.column.Locate(id)
+	if slot < 0 {
+		return nil
 	}
+	c := views.of(id, int(slot))
 	if revision == 0 || revision != c.revision {
 		// A revision can move with the data unchanged, depending on storage.
 		// Scripts must not see that through ===.
-		if now := v.world.Get(id, component); !value.Identical(now, c.of) {
+		if now := views.column.JSON(slot, c.of); !value.Same(now, c.of) {
 			c.of, c.view = now, v.js.View(now)
 			// Whether the first read of a tick finds a change depends on the cache,
 			// so only later ones pay for converting the data again.
 			if c.period == v.Meter.Period {
-				v.Charge(v.rereadSteps(component, now))
+				v.Charge(v.rereadSteps(views.name, now))
 			}
 		}
 		c.revision = revision
 	}
 	c.period = v.Meter.Period
+	return c
+}
+
+func (views *columnViews[V]) of(id kernel.ID, slot int) *componentView[V] {
+	if slot >= len(views.bySlot) {
+		views.bySlot = append(views.bySlot, make([]*componentView[V], slot+1-len(views.bySlot))...)
+	}
+	c := views.bySlot[slot]
+	if c == nil || c.entity != id {
+		if c = views.byID[id]; c == nil {
+			c = &componentView[V]{entity: id}
+			views.byID[id] = c
+		}
+		views.bySlot[slot] = c
+	}
 	return c
 }
 
@@ -70,7 +120,18 @@ const ticksPerSweep = 8
 
 func (v *verbs[V]) sweepViews() {
 	for component, views := range v.components.byName { //dmath:allow each cache is pruned on its own, and the world is only read
-		maps.DeleteFunc(views, func(id kernel.ID, _ *componentView[V]) bool { return !v.world.Has(id, component) })
+		if views.column == nil {
+			views.column = v.tools.Column(component)
+		}
+		maps.DeleteFunc(views.byID, func(id kernel.ID, c *componentView[V]) bool {
+			if views.column != nil {
+				if slot, _ := views.column.Locate(id); slot >= 0 {
+					return false
+				}
+			}
+			*c = componentView[V]{}
+			return true
+		})
 	}
 }
 
@@ -85,7 +146,7 @@ type cachedView[V any] struct {
 // appendAll appends the entries, in any order.
 func (c *componentViews[V]) appendAll(all []cachedView[V]) []cachedView[V] {
 	for component, views := range c.byName { //dmath:allow callers use the list as a set
-		for id, entry := range views { //dmath:allow likewise
+		for id, entry := range views.byID { //dmath:allow likewise
 			all = append(all, cachedView[V]{id, component, entry.of, entry.view})
 		}
 	}
@@ -94,13 +155,13 @@ func (c *componentViews[V]) appendAll(all []cachedView[V]) []cachedView[V] {
 
 // replaceAll makes these the only entries. The next read of each compares its data with the world's.
 func (c *componentViews[V]) replaceAll(all []cachedView[V]) {
-	clear(c.byName)
+	for _, views := range c.byName { //dmath:allow each is emptied on its own
+		clear(views.byID)
+		clear(views.bySlot)
+	}
 	entries := make([]componentView[V], len(all))
 	for i, saved := range all {
-		if c.byName[saved.component] == nil {
-			c.byName[saved.component] = viewsByEntity[V]{}
-		}
-		entries[i] = componentView[V]{of: saved.of, view: saved.view}
-		c.byName[saved.component][saved.id] = &entries[i]
+		entries[i] = componentView[V]{entity: saved.id, of: saved.of, view: saved.view}
+		c.named(saved.component).byID[saved.id] = &entries[i]
 	}
 }

@@ -96,7 +96,7 @@ func (v *verbs[V]) has(args engine.Args[V]) V {
 
 func (v *verbs[V]) get(args engine.Args[V]) V {
 	if component, ok := v.js.Text(args.At(1)); ok {
-		if cached := v.read(v.entity(args.At(0)), component); cached != nil {
+		if cached := v.read(v.entity(args.At(0)), v.column(component)); cached != nil {
 			return cached.view
 		}
 	}
@@ -120,12 +120,17 @@ func (v *verbs[V]) set(args engine.Args[V]) V {
 
 func (v *verbs[V]) patch(args engine.Args[V]) V {
 	id, component := v.target("patch", args)
-	buffer := v.patchBuffer
+	buffer, views := v.patchBuffer, v.column(component)
 	v.patchBuffer = nil // a getter in the argument may patch too
-	members, err := v.js.AppendPatch(buffer[:0], args.At(2), false)
-	v.js.Check("patch", err)
-	v.js.Check("patch", v.world.Patch(id, component, members...))
-	clear(members)
+	members, err := v.js.AppendPatch(buffer[:0], args.At(2), views != nil && views.column.Flat())
+	if err == nil && views != nil {
+		err = views.column.Patch(id, members)
+	} else if err == nil {
+		err = v.world.Patch(id, component, members...)
+	}
+	if err != nil {
+		v.js.Check("patch", err)
+	}
 	v.patchBuffer = members
 	return v.undefined
 }

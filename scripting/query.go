@@ -13,7 +13,8 @@ type query[V any] struct {
 	verbs         *verbs[V]
 	with, without []string
 	ids           []kernel.ID
-	idList        *V // nil until asked for
+	columns       []*columnViews[V] // of with; nil until a row is read
+	idList        *V                // nil until asked for
 }
 
 func (v *verbs[V]) query(args engine.Args[V]) V { return v.newQuery(v.componentNames(args), nil) }
@@ -52,8 +53,13 @@ func (q *query[V]) AppendRow(row []V, i int) []V {
 	if !v.world.Exists(id) {
 		return nil
 	}
-	for k, component := range q.with {
-		c := v.read(id, component)
+	if q.columns == nil {
+		for _, component := range q.with {
+			q.columns = append(q.columns, v.column(component))
+		}
+	}
+	for k, views := range q.columns {
+		c := v.read(id, views)
 		if c == nil {
 			return nil
 		}

@@ -170,7 +170,7 @@ func TestViewsOfDestroyedEntitiesAreForgotten(t *testing.T) {
 	succeed(t, err)
 	h, _ := kernel.Lookup[*host](w)
 	(&game{World: w}).run(t, 100)
-	if n := len(h.bindings.compiled.(*verbs[compiled.Value]).components.byName["spark"]); n == 0 || n > 500 {
+	if n := len(h.bindings.compiled.(*verbs[compiled.Value]).components.byName["spark"].byID); n == 0 || n > 500 {
 		t.Errorf("%d views are kept for 50 entities", n)
 	}
 }

@@ -41,7 +41,7 @@ type verbs[V any] struct {
 // bind makes the object molen in an engine.
 func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
 	v := &verbs[V]{host: h, js: js, emptyState: js.Object()}
-	v.components.byName = map[string]viewsByEntity[V]{}
+	v.components.byName = map[string]*columnViews[V]{}
 	h.keepers = append(h.keepers, v)
 	v.rng = v.newRNG()
 	getters := []engine.Member[V]{
