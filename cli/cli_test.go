@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"molen":   func() { cli.Main() },
 		"brittle": func() { cli.Main(brittle) },
+		"hoarder": func() { cli.Main(hoard) },
 		"drifter": func() { cli.Main(drifter) },
 	})
 }
