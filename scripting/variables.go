@@ -122,7 +122,7 @@ func (h *host) explain(err error, taken bool) error {
 		return nil
 	}
 	causes := []error{err}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // each of them is wanted
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		causes = joined.Unwrap()
 	}
 	for _, cause := range causes {

@@ -14,6 +14,8 @@ import (
 
 // Saving reads and writes many of goja's fields, so it declares structs that begin as
 // goja's of the same name do. [LoadHeap] compares each with its original.
+//
+//nolint:unused // some fields only hold a place
 type (
 	baseObject struct {
 		_                               string

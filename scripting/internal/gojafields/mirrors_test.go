@@ -13,7 +13,7 @@ func TestAMirrorThatDiffersIsNoticed(t *testing.T) {
 		reflect.TypeFor[baseObject]():                  false,
 		reflect.TypeFor[struct{ Class string }]():      true,
 		reflect.TypeFor[struct{ _, Prototype *int }](): true,
-		reflect.TypeFor[struct{ class, val string }](): true, //nolint:unused // only compared
+		reflect.TypeFor[struct{ class, val string }](): true,
 	} {
 		f := &finder{}
 		f.compare(mirror, original, map[[2]reflect.Type]bool{})

@@ -43,7 +43,7 @@ func (h *heap) newWalker(meet func(*goja.Object, gojafields.Class)) *gojafields.
 }
 
 func (h *heap) copy(handlers []goja.Value, meet func(*goja.Object, gojafields.Class)) *gojafields.Copy {
-	roots := slices.Concat(handlers, h.documents, []goja.Value{h.scope.global})
+	roots := slices.Concat(handlers, h.documents, []goja.Value{h.global})
 	return h.newWalker(meet).Copy(h.topLevel, roots, h.latest)
 }
 

@@ -106,7 +106,7 @@ func (h *heap) Loaded() {
 			h.hasHiddenState = true
 		}
 	})
-	h.latest, h.scope.heap = h.loaded, h
+	h.latest, h.heap = h.loaded, h
 }
 
 // Changed is true if there is state that no copy holds, so that a save finds it.

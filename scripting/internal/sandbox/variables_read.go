@@ -247,7 +247,7 @@ func (h *heap) privateNames(class, o *goja.Object) []string {
 
 // isGivenGlobal reports whether p is one of the globals that every script starts with.
 func (h *heap) isGivenGlobal(o *goja.Object, p gojafields.Property) bool {
-	return o == h.scope.global && p.Symbol == nil && h.givenGlobals[p.Name]
+	return o == h.global && p.Symbol == nil && h.givenGlobals[p.Name]
 }
 
 func flagsOf(p gojafields.Property) (flags variables.Flags) {

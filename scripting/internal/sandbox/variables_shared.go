@@ -118,7 +118,7 @@ func (r *realm) isBuiltin(v goja.Value) bool {
 // memberOfBuiltin returns nil for a getter that throws, such as Map.prototype.size.
 func (h *heap) memberOfBuiltin(o *goja.Object, name string) (member goja.Value) {
 	if name != "__proto__" {
-		_ = h.quietly(func() { h.vm.Try(func() { member = o.Get(name) }) })
+		_ = h.quietly(func() { _ = h.vm.Try(func() { member = o.Get(name) }) })
 	}
 	return member
 }
