@@ -33,6 +33,10 @@ func (c *column) JSON(slot int32, earlier value.Value) value.Value {
 	return c.store.JSONSince(slot, earlier)
 }
 
+func (c *column) Refill(slot int32, earlier value.Value) value.Value {
+	return c.store.Refill(slot, earlier)
+}
+
 func (c *column) Patch(id ID, members []value.Member) error {
 	w, s := c.w, c.store
 	w.storage.MustBeOutsidePass()

@@ -31,6 +31,7 @@ type componentView[V any] struct {
 	period   uint64 // of the budget, when it was last read
 	id       V      // the entity's, once a query has needed it
 	hasID    bool
+	unshared bool // of has no part in common with an earlier view
 }
 
 func (c *componentViews[V]) named(component string) *columnViews[V] {
@@ -73,19 +74,28 @@ func (v *verbs[V]) read(id kernel.ID, views *columnViews[V]) *componentView[V] {
 		return nil
 	}
 	c := views.of(id, int(slot))
-	if revision == 0 || revision != c.revision {
+	switch {
+	case revision != 0 && revision == c.revision:
+	case revision != 0 && c.period != v.Meter.Period && !v.js.IsHeld(c.view):
+		// Nothing can tell the old view from a new one, so its memory is used again.
+		if !c.unshared {
+			c.of = value.Value{}
+		}
+		c.of, c.unshared = views.column.Refill(slot, c.of), true
+		v.js.Review(c.view, c.of)
+	default:
 		// A revision can move with the data unchanged, depending on storage.
 		// Scripts must not see that through ===.
 		if now := views.column.JSON(slot, c.of); !value.Same(now, c.of) {
-			c.of, c.view = now, v.js.View(now)
+			c.of, c.view, c.unshared = now, v.js.View(now), false
 			// Whether the first read of a tick finds a change depends on the cache,
 			// so only later ones pay for converting the data again.
 			if c.period == v.Meter.Period {
 				v.Charge(v.rereadSteps(views.name, now))
 			}
 		}
-		c.revision = revision
 	}
+	c.revision = revision
 	c.period = v.Meter.Period
 	return c
 }
@@ -143,11 +153,13 @@ type cachedView[V any] struct {
 	view      V
 }
 
-// appendAll appends the entries, in any order.
-func (c *componentViews[V]) appendAll(all []cachedView[V]) []cachedView[V] {
-	for component, views := range c.byName { //dmath:allow callers use the list as a set
+// appendHeldViews appends the entries that a script may hold, in any order.
+func (v *verbs[V]) appendHeldViews(all []cachedView[V]) []cachedView[V] {
+	for component, views := range v.components.byName { //dmath:allow callers use the list as a set
 		for id, entry := range views.byID { //dmath:allow likewise
-			all = append(all, cachedView[V]{id, component, entry.of, entry.view})
+			if v.js.IsHeld(entry.view) {
+				all = append(all, cachedView[V]{id, component, entry.of, entry.view})
+			}
 		}
 	}
 	return all

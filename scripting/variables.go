@@ -194,7 +194,7 @@ func (v *verbs[V]) snapshot(reuse any, withViews bool) (any, error) {
 	}
 	s.withViews, s.views, s.states = withViews, s.views[:0], s.states[:0]
 	if withViews {
-		s.views = v.components.appendAll(s.views)
+		s.views = v.appendHeldViews(s.views)
 		for _, script := range v.scripts {
 			s.states = append(s.states, *script.state)
 		}

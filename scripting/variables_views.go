@@ -29,7 +29,7 @@ func (k viewKey) json() value.Value { return value.Array(value.String(k.entity),
 func parseViewKey(v value.Value) viewKey { return viewKey{v.At(0).Text(), v.At(1).Text()} }
 
 func (v *verbs[V]) currentViews() (views []currentView) {
-	for _, c := range v.components.appendAll(nil) {
+	for _, c := range v.appendHeldViews(nil) {
 		views = append(views, currentView{viewKey{v.world.Name(c.id), c.component}, c.of, v.js.Held(c.view).Node})
 	}
 	for _, s := range v.scripts {

@@ -150,6 +150,11 @@ func encodingsAgree[T any](t *rapid.T) {
 		return identical
 	}
 	compare()
+	if want := s.Encode(other, names); s.Flat {
+		if got := s.Refill(other, s.Encode(p, names), names); !value.Identical(got, want) || got.Depth() != want.Depth() {
+			t.Fatalf("%v was refilled as %v, and should be %v", encoded, got, want)
+		}
+	}
 	if err := s.Decode(other, value.MustParse(encoded.String()), names); err != nil || !compare() {
 		t.Fatalf("%v came back as %v, %v", encoded, s.Encode(other, names), err)
 	}

@@ -13,6 +13,9 @@ type Column[ID any] interface {
 	Locate(id ID) (slot int32, revision uint64)
 	// JSON returns the component in a slot. If earlier, a result for any slot, is identical, it returns that.
 	JSON(slot int32, earlier value.Value) value.Value
+	// Refill returns the component in a slot whose revision is not 0. It may overwrite earlier,
+	// a result of its own that nothing uses any more, or undefined.
+	Refill(slot int32, earlier value.Value) value.Value
 	// Patch is World.Patch.
 	Patch(id ID, members []value.Member) error
 }

@@ -92,6 +92,15 @@ func (s *Store) JSONSince(slot int32, earlier value.Value) value.Value {
 	return s.Shape.Reencode(s.At(slot), earlier, &s.storage.Names)
 }
 
+// Refill is JSON, and overwrites the earlier result if the component is flat: see [shape.Shape.Refill].
+func (s *Store) Refill(slot int32, earlier value.Value) value.Value {
+	if !s.Flat {
+		return s.JSON(slot)
+	}
+	s.mustBeReadable()
+	return s.Shape.Refill(s.At(slot), earlier, &s.storage.Names)
+}
+
 func (s *Store) row(at Location) unsafe.Pointer {
 	return unsafe.Add(s.Columns[at.Table], uintptr(at.Row)*s.size)
 }

@@ -24,6 +24,7 @@ type bridge struct {
 	depth    int
 	standIns map[Value]*goja.Object
 	regExps  []*regExp // whose twins may have another lastIndex
+	holdsOn  bool      // an iterator's helper may hold the stand-ins, where the heap cannot see them
 
 	patterns map[[2]string]goja.Value // a compiled regular expression for each source and flags
 }
@@ -56,6 +57,12 @@ func (b *bridge) finish() {
 	b.takeLastIndexes()
 	b.depth--
 	if b.depth == 0 {
+		for v := range b.standIns { //dmath:allow the order of keeping has no effect
+			if b.holdsOn && b.m.running != nil {
+				b.m.keep(v, b.m.running.owner)
+			}
+		}
+		b.holdsOn = false
 		clear(b.standIns)
 		clear(b.regExps)
 		b.regExps = b.regExps[:0]
@@ -157,6 +164,7 @@ func (b *bridge) toGoja(v Value) goja.Value {
 	case v.is(classForeign):
 		if v.object().proto == b.m.iteratorProto { // goja may advance it
 			b.m.barrier(v.object(), undefined)
+			b.holdsOn = true
 		}
 		return v.object().foreign().twin
 	case v.is(classRegExp):
@@ -173,6 +181,7 @@ func (b *bridge) objectToGoja(v Value) *goja.Object {
 	case isArray(v):
 		return b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
 	case v.is(classIterator):
+		b.holdsOn = true
 		return b.standIn(v, b.IteratorPrototype)
 	case v.is(classQuery):
 		return b.standIn(b.m.newIterator(b.m.arrayIteratorProto, b.m.iterate(v)), b.IteratorPrototype)

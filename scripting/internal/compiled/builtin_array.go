@@ -316,17 +316,8 @@ func (m *machine) installListVisitors(methods namespace) {
 }
 
 func (m *machine) mapInto(results *array, list, f, this Value) Value {
-	var data Value
-	if list.isArrayView() {
-		data = list.viewed()
-	}
 	for i := range results.elements {
-		var v Value
-		if !data.isUndefined() {
-			v = list.part(data, i)
-		} else {
-			v = m.element(list, i)
-		}
+		v := m.element(list, i)
 		if !v.isEmpty() {
 			v = m.visit(f, this, v, i, list)
 		}

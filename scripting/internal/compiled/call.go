@@ -13,7 +13,7 @@ import (
 )
 
 // A frame is the slots of one call on the value stack: the function, this, the arguments
-// that it has parameters for, and then its variables.
+// that it has parameters for, what it has captured, and then its variables.
 type frame struct{ slots unsafe.Pointer }
 
 const (
@@ -37,6 +37,7 @@ type code struct {
 	at         place              // where a call counts its step
 	start      place              // of its node
 	captures   []*scopes.Variable // what a closure of it holds
+	capturesAt int                // the slot that a call copies the first of those to
 
 	name, source string
 	length       int
@@ -89,6 +90,9 @@ func (m *machine) reserve(n int) []Value {
 func (m *machine) newFrame(c *code, callee, this Value) frame {
 	f := frame{unsafe.Pointer(unsafe.SliceData(m.reserve(c.size)))}
 	*f.at(calleeSlot), *f.at(thisSlot) = callee, this
+	for i := range c.captures {
+		*f.at(c.capturesAt + i) = callee.function().captured[i]
+	}
 	return f
 }
 
@@ -368,52 +372,4 @@ func (m *machine) bind(target Value, args arguments) Value {
 	m.add(&bound.object, "length", number(max(dmath.Trunc(length.float())-float64(len(bound.captured)-2), 0)), hidden|readOnly)
 	m.add(&bound.object, "name", m.concat(text("bound "), name), hidden|readOnly)
 	return bound.value()
-}
-
-// loans counts the spare objects that are in use. A literal that is passed straight to a
-// function which cannot keep it is made in one of those, and needs no allocation.
-type loans struct{ objects, arrays, closures int32 }
-
-type spares struct {
-	objects  []*object
-	arrays   []*array
-	closures []*function
-}
-
-// resized returns a slice of n values, in the same memory unless that is too little or far too much.
-func resized(values []Value, n int) []Value {
-	if n > cap(values) || cap(values) > n+maxGap {
-		return make([]Value, n)
-	}
-	return values[:n]
-}
-
-func (m *machine) borrowObject(s *shape) *object {
-	if int(m.lent.objects) == len(m.spares.objects) {
-		m.spares.objects = append(m.spares.objects, m.newPlain())
-	}
-	o := m.spares.objects[m.lent.objects]
-	m.lent.objects++
-	o.shape, o.values = s, resized(o.values, len(s.keys))
-	return o
-}
-
-func (m *machine) borrowArray(n int) *array {
-	if int(m.lent.arrays) == len(m.spares.arrays) {
-		m.spares.arrays = append(m.spares.arrays, m.newArray(0))
-	}
-	a := m.spares.arrays[m.lent.arrays]
-	m.lent.arrays++
-	a.elements = resized(a.elements, n)
-	return a
-}
-
-func (m *machine) borrowClosure(c *code) *function {
-	if int(m.lent.closures) == len(m.spares.closures) {
-		m.spares.closures = append(m.spares.closures, m.newClosure(c))
-	}
-	fn := m.spares.closures[m.lent.closures]
-	m.lent.closures++
-	fn.code, fn.captured = c, resized(fn.captured, len(c.captures))
-	return fn
 }

@@ -138,6 +138,8 @@ func isMapOfArrow(n *ast.CallExpression) bool {
 func (c *compiler) mapCall(n *ast.CallExpression) part {
 	m, find, site := c.m, c.callee(n.Callee), c.callSite(n.ArgumentList, n)
 	builtin, arrow := m.get(m.arrayProto.value(), "map"), site.args[0].borrowed
+	code := c.unit.functions[n.ArgumentList[0].Idx0()]
+	simple := code.parameters <= 2 && !code.hasRest && code.size == code.capturesAt+len(code.captures)
 	variant := func(newArray func(n int) *array) expression {
 		return func(f frame) Value {
 			function, list, key := find(f)
@@ -152,13 +154,17 @@ func (c *compiler) mapCall(n *ast.CallExpression) part {
 			m.Charge(1 + int64(n/engine.ItemsPerStep))
 			results := newArray(n)
 			lent := m.lent
-			m.mapInto(results, list, arrow(f), undefined)
+			if simple && n > 0 {
+				m.mapSimply(results, list, code, arrow(f))
+			} else {
+				m.mapInto(results, list, arrow(f), undefined)
+			}
 			m.lent = lent
 			m.nesting--
 			return results.value()
 		}
 	}
-	return part{operand: operand{eval: variant(m.newArray)}, borrowed: variant(m.borrowArray)}
+	return part{operand: operand{eval: variant(m.pooledArray)}, borrowed: variant(m.borrowArray)}
 }
 
 func (c *compiler) callee(node ast.Expression) callee {
@@ -303,4 +309,32 @@ func (c *compiler) new(n *ast.NewExpression) expression {
 		m.top = top
 		return result
 	}
+}
+
+// mapSimply is mapInto for an arrow with no variables, and no parameters but the element and
+// its index. One frame serves for all its calls.
+func (m *machine) mapSimply(results *array, list Value, c *code, arrow Value) {
+	var data Value
+	if list.isView() {
+		data = list.viewed()
+	}
+	top := m.top
+	inner := m.newFrame(c, arrow, undefined)
+	for i := range results.elements {
+		var v Value
+		if list.isView() {
+			v = list.part(data, i)
+		} else if v = m.element(list, i); v.isEmpty() {
+			results.elements[i] = empty
+			continue
+		}
+		if c.parameters > 0 {
+			*inner.at(firstArgumentSlot) = v
+		}
+		if c.parameters > 1 {
+			*inner.at(firstArgumentSlot + 1) = integer(i)
+		}
+		results.elements[i] = m.run(c, inner)
+	}
+	m.top = top
 }

@@ -3,6 +3,7 @@ package compiled
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/dop251/goja/ast"
 
@@ -200,15 +201,17 @@ func (c *compiler) owner(node ast.Expression) operand {
 
 // An operand is an expression that is cheaper to evaluate if it is a local variable.
 type operand struct {
-	eval expression // nil for a variable
-	slot int
+	eval   expression // nil for a variable
+	offset uintptr    // of that in its frame
 }
 
+func inSlot(i int) operand { return operand{offset: uintptr(i) * unsafe.Sizeof(Value{})} }
+
 func (o operand) get(f frame) Value {
-	if o.eval == nil {
-		return *f.at(o.slot)
+	if o.eval != nil {
+		return o.eval(f)
 	}
-	return o.eval(f)
+	return *(*Value)(unsafe.Add(f.slots, o.offset)) // written out, so that this is inlined
 }
 
 func (c *compiler) operand(node ast.Expression) operand {
@@ -216,7 +219,7 @@ func (c *compiler) operand(node ast.Expression) operand {
 	case *ast.Identifier, *ast.ThisExpression:
 		if i := c.plainSlot(c.info.Uses[node]); i >= 0 {
 			c.mark(node.Idx0())
-			return operand{slot: i}
+			return inSlot(i)
 		}
 	}
 	return operand{eval: c.expression(node)}
@@ -238,7 +241,17 @@ func (c *compiler) member(node ast.Expression) expression {
 		if k, ok := c.constant(n.Member); ok {
 			if i, ok := k.index(farIndex); ok {
 				at := c.mark(n.LeftBracket)
-				return func(f frame) Value { return m.elementAt(at, left.get(f), i) }
+				return func(f frame) Value {
+					v := left.get(f)
+					if v.isView() {
+						if data := v.viewed(); isDataArray(data) && i < dataLength(data) && slot(data.ptr, i).isNumber() {
+							return *slot(data.ptr, i)
+						}
+					} else if v.is(classArray) && i < len(v.array().elements) && !v.array().elements[i].isEmpty() {
+						return v.array().elements[i]
+					}
+					return m.elementAt(at, v, i)
+				}
 			}
 		}
 		right := c.operand(n.Member)
@@ -248,7 +261,13 @@ func (c *compiler) member(node ast.Expression) expression {
 			if v.isEmpty() {
 				return empty
 			}
-			return m.index(at, v, right.get(f))
+			key := right.get(f)
+			if v.is(classArray) {
+				if i, ok := key.index(len(v.array().elements)); ok && !v.array().elements[i].isEmpty() {
+					return v.array().elements[i]
+				}
+			}
+			return m.index(at, v, key)
 		}
 	}
 	t := c.memberTarget(node)

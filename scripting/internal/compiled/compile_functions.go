@@ -151,17 +151,13 @@ func (c *compiler) parameters(list *ast.ParameterList) statement {
 
 // closure compiles the making of a function from its code.
 func (c *compiler) closure(code *code) part {
-	m, holders := c.m, make([]operand, len(code.captures))
+	m, slots := c.m, make([]int, len(code.captures))
 	for i, v := range code.captures {
-		if v.Owner == c.function {
-			holders[i].slot = c.slotOf(v)
-		} else {
-			holders[i].eval = c.holder(v)
-		}
+		slots[i] = c.slotOf(v)
 	}
 	capture := func(fn *function, f frame) Value {
-		for i, holder := range holders {
-			fn.captured[i] = holder.get(f)
+		for i, slot := range slots {
+			fn.captured[i] = *f.at(slot)
 		}
 		return fn.value()
 	}

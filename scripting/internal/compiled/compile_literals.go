@@ -99,7 +99,7 @@ func (c *compiler) literal(node ast.Expression) part {
 	}
 	return part{
 		operand: operand{eval: func(f frame) Value {
-			a := m.newArray(len(parts))
+			a := m.pooledArray(len(parts))
 			for i := range parts {
 				a.elements[i] = parts[i].get(f)
 			}

@@ -25,7 +25,19 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 		return func(f frame) Value { return boolean(test(f)) }
 	}
 	left, right := c.operand(n.Left), c.operand(n.Right)
-	return c.m.operation(n.Operator, left, right, c.mark(n.Idx0()))
+	k, _ := c.constant(n.Right)
+	at := c.mark(n.Idx0())
+	if m := c.m; k.isNumber() && n.Operator == token.MULTIPLY {
+		return func(f frame) Value {
+			a := left.get(f)
+			if !a.isNumber() {
+				m.at = at
+				a = number(m.toNumber(a))
+			}
+			return number(float64(a.float() * k.float()))
+		}
+	}
+	return c.m.operation(n.Operator, left, right, at)
 }
 
 // deciders say whether the left side of a logical operator is its result.
@@ -311,10 +323,10 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 		c.mark(n.Idx0())
 	}
 	if t.slot >= 0 {
-		return t.assigning(c.m.operation(n.Operator, operand{slot: t.slot}, right, at))
+		return t.assigning(c.m.operation(n.Operator, inSlot(t.slot), right, at))
 	}
 	old := c.newSlot()
-	operation := c.m.operation(n.Operator, operand{slot: old}, right, at)
+	operation := c.m.operation(n.Operator, inSlot(old), right, at)
 	return func(f frame) Value {
 		owner, key := t.locate(f)
 		*f.at(old) = t.get(f, owner, key)

@@ -134,14 +134,19 @@ func (c *compiler) inFunction(f *scopes.Function, arguments int, compile func() 
 			b.code.captures = append(b.code.captures, v)
 		}
 	}
+	b.code.capturesAt = b.code.size
+	b.code.size += len(b.code.captures)
 	c.body = b
 	b.code.body = compile()
 	c.body, c.last = outer, last
 	return b.code
 }
 
-// slotOf returns the slot of a variable of the function that is being compiled.
+// slotOf returns the slot of a variable that the function being compiled has or captures.
 func (c *compiler) slotOf(v *scopes.Variable) int {
+	if v.Owner != c.function {
+		return c.code.capturesAt + slices.Index(c.code.captures, v)
+	}
 	if c.slots[v.Index] < 0 {
 		c.slots[v.Index] = c.newSlot()
 	}
@@ -167,15 +172,11 @@ func initialValue(v *scopes.Variable) Value {
 
 // holder returns what gives a variable's cell, or its value if it has none.
 func (c *compiler) holder(v *scopes.Variable) expression {
-	switch {
-	case v.TopLevel:
+	if v.TopLevel {
 		return constant(c.unit.cells[v].value())
-	case v.Owner == c.function:
-		i := c.slotOf(v)
-		return func(f frame) Value { return *f.at(i) }
 	}
-	i := slices.Index(c.code.captures, v)
-	return func(f frame) Value { return f.callee().captured[i] }
+	i := c.slotOf(v)
+	return func(f frame) Value { return *f.at(i) }
 }
 
 func constant(v Value) expression { return func(frame) Value { return v } }
@@ -218,7 +219,7 @@ func (c *compiler) load(use scopes.Use, at place) expression {
 
 // plainSlot returns the slot of a variable that can be used with no cell and no check, or -1.
 func (c *compiler) plainSlot(use scopes.Use) int {
-	if use.Variable == nil || use.Early || isBoxed(use.Variable) || use.Owner != c.function {
+	if use.Variable == nil || use.Early || isBoxed(use.Variable) {
 		return -1
 	}
 	return c.slotOf(use.Variable)

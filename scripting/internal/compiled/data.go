@@ -158,6 +158,7 @@ func (c *copier) copy(v Value, outer *ancestors) (value.Value, error) {
 		}
 	}
 	if v.isView() {
+		(*record)(v.ptr).linked() // the world is about to share its data
 		data := v.viewed().asData()
 		if depth-1+data.Depth() > engine.MaxValueDepth {
 			return value.Value{}, engine.ErrTooDeep

@@ -24,6 +24,7 @@ type machine struct {
 	joining  []Value // the lists that join is working on
 	lent     loans
 	spares   spares
+	pool     arrayPool
 
 	running *scope // whose top level or handler is innermost; nil if none
 	subject Value  // the id that it last named or was given by a query
@@ -108,6 +109,9 @@ func (s *scope) Enter(task func()) error {
 	m := s.m
 	if m.Halted != nil {
 		return m.Halted
+	}
+	if !m.Running() {
+		m.freePool()
 	}
 	outer, subject, entry := m.running, m.subject, m.Begin(&m.hooks)
 	defer func() {

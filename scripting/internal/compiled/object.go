@@ -149,11 +149,8 @@ func (m *machine) newPlain() *object { return newObject(m.objectProto, m.noKeys)
 
 // newArray returns an array of n undefined elements. A short one takes one allocation.
 func (m *machine) newArray(n int) (a *array) {
-	if n <= 3 {
-		block := new(struct {
-			array
-			room [3]Value
-		})
+	if n <= len(shortArray{}.room) {
+		block := new(shortArray)
 		a, block.elements = &block.array, block.room[:n]
 	} else {
 		a = &array{elements: make([]Value, n)}

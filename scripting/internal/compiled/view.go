@@ -15,7 +15,7 @@ import (
 // the part, which is made once and kept by the outer record.
 type record struct {
 	data  value.Value
-	links *recordLinks // nil in most
+	links *recordLinks // nil unless it may be held beyond a period; see IsHeld
 }
 
 type recordLinks struct {

@@ -79,6 +79,9 @@ func (b *Budget) use(hooks *Hooks) {
 	b.hooks = hooks
 }
 
+// Running reports whether a script of any engine is running.
+func (b *Budget) Running() bool { return b.hooks != nil }
+
 // Halt unwinds every script on the stack, past all catch and finally blocks.
 func (b *Budget) Halt(cause error) { b.hooks.Halt(cause) }
 

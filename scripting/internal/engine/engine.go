@@ -31,6 +31,11 @@ type Engine[V any] interface {
 
 	// View returns data as a deeply frozen value, without copying it.
 	View(data value.Value) V
+	// IsHeld reports whether a script or the world may still hold a result of View, or a part of
+	// it, once the period of the budget in which it was last given out is over.
+	IsHeld(view V) bool
+	// Review makes a view that is not held show other data.
+	Review(view V, data value.Value)
 	// FrozenCopy is like View. It costs more to make, and less to read.
 	FrozenCopy(data value.Value) V
 	// Copy returns a deep copy that a script may change.

@@ -204,3 +204,8 @@ func (r *realm) quickMap(prototype *goja.Object) guard {
 		return r.vm.NewArray(results...)
 	}
 }
+
+// IsHeld is always true, since goja does not tell. So Review is never called.
+func (r *realm) IsHeld(goja.Value) bool { return true }
+
+func (r *realm) Review(goja.Value, value.Value) { panic("a view that may be held cannot change") }
