@@ -95,23 +95,27 @@ func startBullet(arguments ...string) (*peer, error) {
 	return startPeer(exec.Command(program, arguments...)), nil
 }
 
-// startNode runs one of the peers' scripts. A library, if it needs one, is NAME@VERSION
-// in npm, and the script gets its folder as the first argument.
+// startNode runs one of the peers' scripts on a library, which is NAME@VERSION in npm. The
+// script gets its folder as the first argument.
 func startNode(script, library string, arguments ...string) (*peer, error) {
 	if _, err := exec.LookPath("node"); err != nil {
-		return nil, errors.New("not compared: it needs node")
+		return nil, errNoNode
+	}
+	folder, err := installFromNPM(library)
+	if err != nil {
+		return nil, err
 	}
 	// Without Liftoff, V8 optimises all of a wasm file before it runs any.
-	command := exec.Command("node", "--no-liftoff", filepath.Join(peerFolder(), script))
-	if library != "" {
-		folder, err := installFromNPM(library)
-		if err != nil {
-			return nil, err
-		}
-		command.Args = append(command.Args, folder)
+	return startNodeWith("--no-liftoff", script, append([]string{folder}, arguments...)...)
+}
+
+var errNoNode = errors.New("not compared: it needs node")
+
+func startNodeWith(flag, script string, arguments ...string) (*peer, error) {
+	if _, err := exec.LookPath("node"); err != nil {
+		return nil, errNoNode
 	}
-	command.Args = append(command.Args, arguments...)
-	return startPeer(command), nil
+	return startPeer(exec.Command("node", append([]string{flag, filepath.Join(peerFolder(), script)}, arguments...)...)), nil
 }
 
 func installFromNPM(library string) (folder string, err error) {

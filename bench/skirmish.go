@@ -29,7 +29,7 @@ func newBattle() *kernel.World {
 }
 
 func skirmishRollback() (rows []row) {
-	w, swarm := newBattle(), stepper(start("swarm"))
+	w, swarm := newBattle(), stepper(swarm(true))
 	health := func() (total float64) {
 		for _, id := range w.Select([]string{"unit"}, nil) {
 			total += w.Get(id, "health").Get("hp").Float()
@@ -54,7 +54,7 @@ func skirmishRollback() (rows []row) {
 			}
 		})
 		work := fmt.Sprintf("Restoring `skirmish` and running 8 steps with checksums, %d units %s", len(w.Select([]string{"unit"}, nil)), phase.name)
-		rows = append(rows, row{work, ratio(t[1], t[0]), " steps of `swarm`", atMost(1),
+		rows = append(rows, row{work, ratio(t[1], t[0]), " interpreted steps of `swarm`", atMost(1),
 			fmt.Sprintf("%s against %s; %.0f damage dealt", brief(t[1]), brief(t[0]), before-health())})
 	}
 	return rows

@@ -43,6 +43,6 @@ func steeringInGo() []row {
 		}
 		return nil
 	}))
-	t := race(40, stepper(start("swarm")), stepper(w))
+	t := race(40, stepper(swarm(false)), stepper(w))
 	return []row{{"The steering of `swarm` as a Go system", ratio(t[0], t[1]), "× the script's speed", goal{}, against(t[1], t[0])}}
 }

@@ -18,51 +18,77 @@ import (
 //go:embed wasm.mjs
 var wasmTimer []byte
 
-func wasmTrials() []trial { return []trial{{"wasm-speed", wasmSpeed}, {"wasm-size", wasmSize}} }
+func wasmTrials() []trial {
+	return []trial{{"wasm-speed", wasmSpeed}, {"wasm-swarm", wasmSwarm}, {"wasm-size", wasmSize}}
+}
 
-// exportCrowd writes the site of crowd to a new folder, which the caller removes.
-func exportCrowd() (dir string) {
+// export writes the site of a workload to a new folder, which the caller removes.
+func export(workload string, flags ...string) (dir string) {
 	dir = must.Get(os.MkdirTemp("", "molen-bench"))
 	game := must.Get(os.MkdirTemp("", "molen-bench"))
 	defer os.RemoveAll(game)
 	must.Do(os.CopyFS(game, workloads))
-	molen("export", filepath.Join(game, "testdata/crowd/scene.json"), "--out", dir)()
+	molen(append([]string{"export", filepath.Join(game, "testdata", workload, "scene.json"), "--out", dir}, flags...)...)()
 	return dir
+}
+
+// inNode runs an exported workload. Stop ends it, and returns its hash.
+func inNode(ticksPerTurn time.Duration, workload string, flags ...string) (steps turn, stop func() string) {
+	dir := export(workload, flags...)
+	must.Do(os.WriteFile(filepath.Join(dir, "timer.mjs"), wasmTimer, 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"type": "module"}`), 0o600))
+	node := exec.Command("node", filepath.Join(dir, "timer.mjs"))
+	node.Stderr = os.Stderr
+	orders, answers := must.Get(node.StdinPipe()), json.NewDecoder(must.Get(node.StdoutPipe()))
+	must.Do(node.Start())
+	var answer struct {
+		Nanoseconds time.Duration
+		Hash        string
+	}
+	steps = func() time.Duration {
+		must.Get(fmt.Fprintln(orders, int64(ticksPerTurn)))
+		must.Do(answers.Decode(&answer))
+		return answer.Nanoseconds / ticksPerTurn
+	}
+	return steps, func() string {
+		defer os.RemoveAll(dir)
+		must.Do(orders.Close())
+		must.Do(answers.Decode(&answer))
+		must.Do(node.Wait())
+		return answer.Hash
+	}
+}
+
+func mustAgree(a, b string) {
+	if a != b {
+		panic(fmt.Sprintf("the two runs end at %s and at %s", a, b))
+	}
 }
 
 // wasmSpeed runs the same ticks here and in Node, in turns, so that a busy machine slows both.
 func wasmSpeed() []row {
 	const work, rounds, ticks = "A step of `crowd` as wasm, in Node", 60, 5
 	if _, err := exec.LookPath("node"); err != nil {
-		return []row{{work, 0, "", goal{}, "not measured: node is not installed"}}
+		return []row{{work: work, detail: errNoNode.Error()}}
 	}
-	dir := exportCrowd()
-	defer os.RemoveAll(dir)
-	must.Do(os.WriteFile(filepath.Join(dir, "timer.mjs"), wasmTimer, 0o600))
-	must.Do(os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"type": "module"}`), 0o600))
-
-	node := exec.Command("node", filepath.Join(dir, "timer.mjs"))
-	node.Stderr = os.Stderr
-	orders, answers := must.Get(node.StdinPipe()), json.NewDecoder(must.Get(node.StdoutPipe()))
-	must.Do(node.Start())
+	steps, stop := inNode(ticks, "crowd")
 	_, build := load("crowd")
 	w := must.Get(build(kernel.Match{}))
-	var answer struct {
-		Nanoseconds time.Duration
-		Hash        string
-	}
-	t := takeTurns(rounds, func() time.Duration {
-		must.Get(fmt.Fprintln(orders, ticks))
-		must.Do(answers.Decode(&answer))
-		return answer.Nanoseconds / ticks
-	}, timed(ticks, stepper(w)))
-	must.Do(orders.Close())
-	must.Do(answers.Decode(&answer))
-	must.Do(node.Wait())
-	if answer.Hash != w.Hash() {
-		panic(fmt.Sprintf("crowd ends at %s in Node, and at %s here", answer.Hash, w.Hash()))
-	}
+	t := takeTurns(rounds, steps, timed(ticks, stepper(w)))
+	mustAgree(stop(), w.Hash())
 	return []row{{work, ratio(t[0], t[1]), "× native", atMost(4), against(t[0], t[1])}}
+}
+
+func wasmSwarm() []row {
+	const work, rounds, ticks = "A step of `swarm` as wasm, in Node", 30, 5
+	if _, err := exec.LookPath("node"); err != nil {
+		return []row{{work: work, detail: errNoNode.Error()}}
+	}
+	compiled, stopCompiled := inNode(ticks, "swarm")
+	interpreted, stopInterpreted := inNode(ticks, "swarm", "--interpret")
+	t := takeTurns(rounds, compiled, interpreted)
+	mustAgree(stopCompiled(), stopInterpreted())
+	return []row{{work, ratio(t[1], t[0]), "× the speed of `--interpret`", atLeast(10), against(t[0], t[1])}}
 }
 
 func wasmSize() []row {
@@ -70,7 +96,7 @@ func wasmSize() []row {
 	if _, err := exec.LookPath("brotli"); err != nil {
 		return []row{{work, 0, "", goal{}, "not measured: brotli is not installed"}}
 	}
-	dir := exportCrowd()
+	dir := export("crowd")
 	defer os.RemoveAll(dir)
 	files := map[string][]byte{}
 	must.Do(filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
