@@ -63,7 +63,7 @@ func TestObserversAndSystemsCostScriptsNothing(t *testing.T) {
 
 func TestAScriptCannotCatchAnInterrupt(t *testing.T) {
 	for _, loop := range []string{"for (;;);", "for (;;) molen.dig()", "molen.emit('deeper')", "for (;;) /(a+)+b/.test('aaaaaaaa')"} {
-		program, err := Compile(lettered(`molen.on('deeper', () => { for (;;); });
+		program, err := compileChecked(lettered(`molen.on('deeper', () => { for (;;); });
 			molen.on('tick', () => { molen.press(); try { `+loop+` } catch { console.log('caught') } finally { console.log('finally') } })`), Options{})
 		succeed(t, err)
 		ctx, cancel := context.WithCancel(t.Context())

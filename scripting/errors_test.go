@@ -31,9 +31,9 @@ func TestErrorsSayWhere(t *testing.T) {
 }
 
 func TestCompileRefuses(t *testing.T) {
-	_, err := Compile([]Script{{ID: "a"}, {ID: "a"}}, Options{})
+	_, err := compileChecked([]Script{{ID: "a"}, {ID: "a"}}, Options{})
 	equal(t, fmt.Sprint(err), `script "a": another script has this id`)
-	_, err = Compile([]Script{{ID: "a", File: "a.ts"}}, Options{})
+	_, err = compileChecked([]Script{{ID: "a", File: "a.ts"}}, Options{})
 	equal(t, strings.Contains(fmt.Sprint(err), "without TypeScript"), true)
 }
 

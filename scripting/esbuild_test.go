@@ -40,7 +40,7 @@ func TestTheFirstSyntaxErrorIsTheOneReported(t *testing.T) {
 
 // esbuild escapes such names, and makes its own variables from the files'.
 func TestImportsWithNamesBeyondASCII(t *testing.T) {
-	program, err := Compile([]Script{{ID: "a", File: "a.ts", Source: "import { größe, 値, 𠮷 } from './größe'; import n from './1 値';" +
+	program, err := compileChecked([]Script{{ID: "a", File: "a.ts", Source: "import { größe, 値, 𠮷 } from './größe'; import n from './1 値';" +
 		"console.log(größe, 値, 𠮷, n, /é🦊/u.source, String.raw`é🦊`, 'é🦊')"}}, Options{
 		TypeScript: typescript.Transpile,
 		Import: func(_, relative string) (string, string, error) {

@@ -29,7 +29,7 @@ func crates(known string) func(string) (value.Value, error) {
 }
 
 func build(scripts []Script, plugins ...kernel.Plugin) (*game, error) {
-	program, err := Compile(scripts, Options{TypeScript: typescript.Transpile, Prefab: crates("crate"), Type: crates("depot.crate"),
+	program, err := compileChecked(scripts, Options{TypeScript: typescript.Transpile, Prefab: crates("crate"), Type: crates("depot.crate"),
 		Limits: Limits{Steps: testSteps, CallDepth: 1000, Nesting: 256}})
 	if err != nil {
 		return nil, err

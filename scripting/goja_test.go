@@ -121,7 +121,7 @@ func TestASourceMapCommentIsOnlyAComment(t *testing.T) {
 
 // These are the objects that a goja.Program holds a part of.
 func TestWorldsShareNoLiteral(t *testing.T) {
-	program, err := Compile(lettered("const tag = (parts) => Object.freeze(parts), made = () => tag`a${0}b`, r = /(?<x>a)/g;"+
+	program, err := compileChecked(lettered("const tag = (parts) => Object.freeze(parts), made = () => tag`a${0}b`, r = /(?<x>a)/g;"+
 		"class A { #n = 1n; n() { return ++this.#n } }"+
 		"molen.on('tick', () => console.log(made().raw, made() === made(), made() instanceof Array, made().raw instanceof Array, r.exec('aa').index, new A().n()))"), Options{})
 	succeed(t, err)

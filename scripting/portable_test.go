@@ -46,7 +46,7 @@ func TestAFarKeyActsAsAnyOtherOutOfRange(t *testing.T) {
 		{"['abc'[2 ** 32 + 1], 'abc'[4294967297], (({ 4294967297: c }) => c)('abc'), 'abc'[1]]", ",,,b"},
 		{"new Uint8Array(2)[2 ** 31] = 9", "9"},
 		{"(molen.setState({ a: [1] }), molen.state.a.length = 2 ** 32)", fmt.Sprintf(engine.FrozenMessage, "length")},
-		{"new (class { #x; has(o) { return #x in o } })().has({})", "false"},
+		{"new (class { #x; has(o) { return #x in o } })().has({}) /* interpreted */", "false"},
 	}...)
 }
 

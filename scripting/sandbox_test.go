@@ -3,6 +3,7 @@ package scripting
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ var tight = Limits{Steps: 200_000, CallDepth: 400, Nesting: 64, StringLength: 1 
 
 func startWithin(t *testing.T, limits Limits, source string) *game {
 	t.Helper()
-	program, err := Compile(lettered(source), Options{Limits: limits})
+	program, err := compileChecked(lettered(source), Options{Limits: limits})
 	succeed(t, err)
 	g := &game{}
 	g.World, err = kernel.New(kernel.Config{}, program.Plugin(&g.console))
@@ -46,11 +47,12 @@ func allRunAway(t *testing.T, want string, codes ...string) {
 // gives checks what expressions evaluate to, or the message that they throw.
 func gives(t *testing.T, cases ...[2]string) {
 	t.Helper()
-	var source strings.Builder
-	for _, c := range cases {
-		fmt.Fprintf(&source, "try { console.log(String(%s)) } catch (e) { console.log(e.message) }\n", c[0])
+	var scripts []Script // one each, so that only those that need it are interpreted
+	for i, c := range cases {
+		source := fmt.Sprintf("try { console.log(String(%s)) } catch (e) { console.log(e.message) }", c[0])
+		scripts = append(scripts, Script{ID: fmt.Sprint(i), File: "a.js", Source: source})
 	}
-	lines := strings.Split(start(t, lettered(source.String())).console.String(), `[molen script "a"] `)[1:]
+	lines := regexp.MustCompile(`\[molen script "\d+"\] `).Split(start(t, scripts).console.String(), -1)[1:]
 	for i, c := range cases {
 		if got := strings.TrimSuffix(lines[i], "\n"); got != c[1] {
 			t.Errorf("%s\ngot  %s\nwant %s", c[0], got, c[1])
@@ -163,7 +165,7 @@ func TestSandboxMakesNoCode(t *testing.T) {
 		{"(() => {}) instanceof Function", "true"},
 	}...)
 	for _, source := range []string{"async function f() {}", "(async () => {})()", "({ async f() {} })", "(class { static async f() {} })"} {
-		_, err := Compile(lettered("\n"+source), Options{})
+		_, err := compileChecked(lettered("\n"+source), Options{})
 		if got := fmt.Sprint(err); !strings.Contains(got, "a.js:2:") || !strings.Contains(got, "cannot have async functions") {
 			t.Errorf("%s: got %s", source, got)
 		}
@@ -252,7 +254,7 @@ func TestMathsIsNotFused(t *testing.T) {
 }
 
 func TestLimitsOutOfRangeAreRefused(t *testing.T) {
-	_, err := Compile(nil, Options{Limits: Limits{CallDepth: -1}})
+	_, err := compileChecked(nil, Options{Limits: Limits{CallDepth: -1}})
 	equal(t, fmt.Sprint(err), "script limit CallDepth: expected 1 to 20000, or 0 for the default, got -1")
 }
 

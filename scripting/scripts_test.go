@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/internal/compiled"
 	"github.com/molen-sim/molen/value"
@@ -28,6 +29,10 @@ func TestCases(t *testing.T) {
 			source, err := os.ReadFile(file)
 			succeed(t, err)
 			start(t, withAssertions(string(source))).run(t, 2)
+			fallbacks := must.Get(Compile(withAssertions(string(source)), Options{})).Fallbacks()
+			if (fallbacks != nil) != strings.Contains(file, "rare") {
+				t.Errorf("a case is interpreted if its name has \"rare\", and only then; got %v", fallbacks)
+			}
 		})
 	}
 	for _, wrong := range []string{"same(0, -0)", "same([null], [undefined])", "throws(() => {}, /./)", "throws(() => api, /other/)"} {
@@ -161,7 +166,7 @@ func TestViewsFollowWritesFromGoAndRestores(t *testing.T) {
 }
 
 func TestViewsOfDestroyedEntitiesAreForgotten(t *testing.T) {
-	program, err := Compile(lettered(`molen.on('tick', () => {
+	program, err := compileChecked(lettered(`molen.on('tick', () => {
 		for (const [id] of molen.query('spark')) molen.destroy(id);
 		for (let i = 0; i < 50; i++) molen.spawn({ spark: {} });
 	})`), Options{})
@@ -218,7 +223,7 @@ func TestConsoleIsQuietWhileTicksRunAgain(t *testing.T) {
 }
 
 func TestWorldsShareAProgram(t *testing.T) {
-	program, err := Compile(lettered("let n = 0; molen.on('tick', () => molen.setState({ n: ++n, s: /a+/.exec('caa')[0] }))"), Options{})
+	program, err := compileChecked(lettered("let n = 0; molen.on('tick', () => molen.setState({ n: ++n, s: /a+/.exec('caa')[0] }))"), Options{})
 	succeed(t, err)
 	var wait sync.WaitGroup
 	for range 4 {

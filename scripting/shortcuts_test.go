@@ -11,7 +11,7 @@ import (
 // outcome returns what a script logs or fails with, and the steps of its first tick.
 func outcome(t *testing.T, body string) (logged string, steps int64) {
 	t.Helper()
-	program, err := Compile(lettered(`
+	program, err := compileChecked(lettered(`
 		const list = Array.from({ length: 70 }, (_, i) => i / 2);
 		for (const n of [1, 2, 3]) molen.spawn({ cargo: { n, list } }, 'c' + n);
 		molen.on('tick', () => {

@@ -68,7 +68,7 @@ func TestRegressionANumberKeepsItsDigits(t *testing.T) {
 }
 
 func TestRegressionKeysEnumerateInOneOrder(t *testing.T) {
-	program, err := Compile(lettered(`molen.spawn({ bag: { z: 1, m: 2, 10: 3, a: 4, 9: 5 }, transform: { scale: [1, 1, 1] } }, 'e');
+	program, err := compileChecked(lettered(`molen.spawn({ bag: { z: 1, m: 2, 10: 3, a: 4, 9: 5 }, transform: { scale: [1, 1, 1] } }, 'e');
 		console.log(Object.keys(molen.get('e', 'bag')).join(), Object.keys(molen.get('e', 'transform')).join())`), Options{})
 	succeed(t, err)
 	for range 100 {

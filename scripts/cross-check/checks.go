@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,7 @@ var everywhere = []check{
 	tests("./samples/particles", "TestPlainDigests", "TestWindyDigest", "TestFixedDigest"),
 	tests("./physics/rigid", "TestHeapHasOneHashEverywhere"),
 	tests("./render", "TestOnePictureEverywhere"),
+	tests("./scripting", "TestGeneratedProgramsRunAlikeOnBothEngines").with("-programs=600"),
 }
 
 // sampled holds the parts of a path that choose a fixture for the slow targets:
@@ -53,6 +55,11 @@ func matches(prog program, fixtures ...string) check {
 	for range fixtures {
 		c.want = append(c.want, "replay matches")
 	}
+	return c
+}
+
+func (c check) with(flag string) check {
+	c.name, c.args = c.name+" "+flag, append(slices.Clone(c.args), flag)
 	return c
 }
 

@@ -123,6 +123,12 @@ func (b *builder) checkTarget(ctx context.Context, t target, s suite) outcome {
 	for batch := range slices.Chunk(fixtures, perRun) {
 		checks = append(checks, matches(molen, batch...))
 	}
+	if t.engine == nil { // molen-wasm replays only on the fast path, so there the generated programs cover the interpreter
+		for batch := range slices.Chunk(fixtures, perRun) {
+			checks = append(checks, matches(molen, batch...).with("--interpret"))
+		}
+		done[0] += " on both engines"
+	}
 	for _, c := range everywhere {
 		checks, done = append(checks, c), append(done, c.name)
 	}

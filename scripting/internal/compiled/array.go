@@ -82,7 +82,12 @@ func (m *machine) setLength(a *array, v Value) {
 	case a.lock == frozen:
 		m.throwTypeError("length is not writable")
 	case a.lock == sealed && n < a.length():
-		m.throwTypeError("Cannot redefine property: length")
+		for _, key := range slices.Backward(m.ownKeys(a.value(), 0)) { // only holes can go
+			if i, ok := arrayIndex(key); ok && i >= n {
+				m.resize(a, i+1)
+				m.throwTypeError("Cannot redefine property: length")
+			}
+		}
 	}
 	m.resize(a, n)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/sandbox"
 )
 
@@ -26,7 +27,8 @@ type bridge struct {
 	regExps  []*regExp // whose twins may have another lastIndex
 	holdsOn  bool      // an iterator's helper may hold the stand-ins, where the heap cannot see them
 
-	patterns map[[2]string]goja.Value // a compiled regular expression for each source and flags
+	iterables map[string]*goja.Object  // see iterablePrototype
+	patterns  map[[2]string]goja.Value // a compiled regular expression for each source and flags
 }
 
 const maxPatterns = 256
@@ -37,7 +39,7 @@ func (m *machine) bridge() *bridge {
 		if err != nil {
 			m.halt(err)
 		}
-		m.toGoja = &bridge{Library: library, m: m, original: goja.NewSymbol(""), standIns: map[Value]*goja.Object{}}
+		m.toGoja = &bridge{Library: library, m: m, original: goja.NewSymbol(""), standIns: map[Value]*goja.Object{}, iterables: map[string]*goja.Object{}}
 	}
 	return m.toGoja
 }
@@ -89,8 +91,12 @@ func (b *bridge) call(n *native, this Value, args []Value) Value {
 	return b.do(func() goja.Value {
 		f, _ := goja.AssertFunction(b.twinOf(n))
 		receiver := b.toGoja(this)
-		if isArray(this) && strings.HasPrefix(n.path, "Array.prototype.") {
+		if (isArray(this) || this.isFunction() || this.is(classRegExp)) && strings.HasPrefix(n.path, "Array.prototype.") {
 			receiver = b.standIn(this, nil) // as an object with a length, since goja's dynamic arrays have no holes
+		} else if this.is(classSet) && strings.HasPrefix(n.path, "Set.prototype.") {
+			receiver = b.copyOfSet(this.object().collection())
+		} else if this.is(classMap) && strings.HasPrefix(n.path, "Map.prototype.") {
+			receiver = b.NewCollection(true, nil) // only a call that fails for its arguments is forwarded
 		}
 		return must.Get(f(receiver, b.allToGoja(args)...))
 	})
@@ -180,21 +186,46 @@ func (b *bridge) objectToGoja(v Value) *goja.Object {
 	switch {
 	case isArray(v):
 		return b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
+	case v.isObject() && b.m.primitiveOf(v.object()) != "":
+		return b.Evaluate(b.m.primitiveOf(v.object()) + ".prototype").(*goja.Object)
 	case v.is(classIterator):
 		b.holdsOn = true
 		return b.standIn(v, b.IteratorPrototype)
-	case v.is(classQuery):
-		return b.standIn(b.m.newIterator(b.m.arrayIteratorProto, b.m.iterate(v)), b.IteratorPrototype)
-	case v.is(classMap), v.is(classSet):
-		var pairs [][2]goja.Value
-		for _, e := range v.object().collection().packed().entries {
-			pairs = append(pairs, [2]goja.Value{b.toGoja(e.key), b.toGoja(e.value)})
-		}
-		return b.leadingBack(b.NewCollection(v.is(classMap), pairs), v)
+	case v.is(classQuery), v.is(classMap), v.is(classSet):
+		return b.standIn(v, b.iterablePrototype(b.m.className(v)))
 	case v.isFunction():
-		return b.leadingBack(b.VM.ToValue(b.callingBack(v)).(*goja.Object), v)
+		wrapper := b.VM.ToValue(b.callingBack(v)).(*goja.Object)
+		must.Do(wrapper.Delete("name"))
+		must.Do(wrapper.Delete("length"))
+		must.Do(wrapper.SetPrototype(b.standIn(v, wrapper.Prototype())))
+		return b.leadingBack(wrapper, v)
 	}
 	return b.standIn(v, nil)
+}
+
+// iterablePrototype returns what gives the stand-in of a Map, a Set or a query its symbols.
+func (b *bridge) iterablePrototype(class string) *goja.Object {
+	if b.iterables[class] == nil {
+		proto := b.VM.CreateObject(nil)
+		must.Do(proto.SetSymbol(goja.SymToStringTag, class))
+		must.Do(proto.SetSymbol(goja.SymIterator, func(c goja.FunctionCall) goja.Value {
+			return b.toGoja(b.m.newIterator(b.m.arrayIteratorProto, b.m.iterate(b.fromGoja(c.This))))
+		}))
+		b.iterables[class] = proto
+	}
+	return b.iterables[class]
+}
+
+// copyOfSet returns a real Set, for a method that takes no other.
+func (b *bridge) copyOfSet(set *collection) *goja.Object {
+	b.m.noteUnpaidBytes(set.size * engine.BytesPerObject)
+	pairs := make([][2]goja.Value, 0, set.size)
+	for _, e := range set.entries {
+		if !e.key.isEmpty() {
+			pairs = append(pairs, [2]goja.Value{b.toGoja(e.key), goja.Undefined()})
+		}
+	}
+	return b.NewCollection(false, pairs)
 }
 
 func (b *bridge) callingBack(f Value) func(goja.FunctionCall) goja.Value {
@@ -224,7 +255,18 @@ func (b *bridge) regExpTwin(re *regExp) *goja.Object {
 		}
 		re.twin = b.leadingBack(b.NewRegExp(b.patterns[key]), re.value())
 	}
-	must.Do(re.twin.Set("lastIndex", b.toGoja(re.values[0])))
+	var last goja.Value
+	if re.values[0].is(classRegExp) {
+		last = b.standIn(re.values[0], nil) // a chain of twins could have no end
+	} else {
+		last = b.toGoja(re.values[0])
+	}
+	if re.lock == frozen { // which a restore may undo, so the twin that is kept stays writable
+		twin := b.leadingBack(b.NewRegExp(re.twin), re.value())
+		must.Do(twin.DefineDataProperty("lastIndex", last, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		return twin
+	}
+	must.Do(re.twin.Set("lastIndex", last))
 	if b.standIns[re.value()] == nil {
 		b.standIns[re.value()], b.regExps = re.twin, append(b.regExps, re)
 	}

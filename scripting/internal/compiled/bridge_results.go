@@ -115,7 +115,8 @@ func (b *bridge) arrayFromGoja(o *goja.Object) Value {
 }
 
 func (b *bridge) errorFromGoja(o *goja.Object) Value {
-	name, _ := b.Text(o.Prototype().Get("name"))
+	var name string
+	b.m.Unpaid(func() { name, _ = b.Text(o.Prototype().Get("name")) }) // which is a getter
 	if !slices.Contains(engine.ErrorClasses, name) {
 		name = "Error"
 	}

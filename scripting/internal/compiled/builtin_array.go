@@ -86,7 +86,7 @@ func (m *machine) arrayFrom(_ Value, args arguments) Value {
 	if items, ok := m.tryToIterate(from); ok {
 		for v := m.next(&items); !v.isEmpty(); v = m.next(&items) {
 			if len(a.elements)%engine.ItemsPerStep == engine.ItemsPerStep-1 {
-				m.Charge(1)
+				m.Charge(items.stepsPerItem())
 			}
 			add(v)
 		}

@@ -64,6 +64,10 @@ func (m *machine) installCollections() {
 
 // installCollection adds what Map and Set have in common. Adder names the method that adds an entry.
 func (m *machine) installCollection(name string, of class, proto, iteratorProto *object, adder string) (statics, methods namespace) {
+	arity := 1
+	if of == classMap {
+		arity = 2
+	}
 	statics, methods = m.class(name, proto, nil, func(args arguments, heir *object) Value {
 		c := m.newCollection(of, heir)
 		if args.At(0).isNullish() {
@@ -71,11 +75,21 @@ func (m *machine) installCollection(name string, of class, proto, iteratorProto 
 		}
 		add := func(key, v Value) { m.putEntry(c, key, v) }
 		if heir != proto {
-			method := m.get(c.value(), adder)
-			add = func(key, v Value) { m.call(method, c.value(), key, v) }
+			if method := m.get(c.value(), adder); method != m.get(proto.value(), adder) {
+				if !method.isFunction() {
+					m.throwTypeError("%s.%s in missing", name, adder)
+				}
+				add = func(key, v Value) { m.call(method, c.value(), []Value{key, v}[:arity]...) }
+			}
 		}
 		if of == classMap {
 			m.eachPair(args[0], add)
+		} else if args[0].is(classArray) {
+			n := m.listLength(args[0])
+			m.chargeItems(n)
+			for i := 0; i < m.iteratedLength(args[0]); i++ {
+				add(m.element(args[0], i).orUndefined(), undefined)
+			}
 		} else {
 			m.each(args[0], func(key Value) { add(key, undefined) })
 		}

@@ -31,7 +31,7 @@ func (m *machine) installJSON() {
 		if !w.write(args[0], 0) {
 			return empty
 		}
-		m.Charge(w.parts + int64(len(w.out)/(4*engine.ItemsPerStep)))
+		m.Charge(w.steps)
 		return m.madeString(string(w.out))
 	})
 	m.globals["JSON"], m.tags[json.object] = json.value(), "JSON"
@@ -71,7 +71,7 @@ func (m *machine) revive(holder Value, key string, reviver Value) Value {
 type jsonWriter struct {
 	m     *machine
 	out   []byte
-	parts int64
+	steps int64
 }
 
 const (
@@ -82,7 +82,7 @@ const (
 // write reports false if goja must do the whole job.
 func (w *jsonWriter) write(v Value, depth int) bool {
 	m := w.m
-	w.parts++
+	w.steps++
 	switch {
 	case len(w.out) > maxPlainJSONBytes || depth > min(maxPlainJSONDepth, m.Limits.Nesting-m.nesting-1):
 		return false
@@ -138,6 +138,7 @@ func (w *jsonWriter) quote(s string) bool {
 		}
 	}
 	w.out = append(append(append(w.out, '"'), s...), '"')
+	w.steps += int64(len(s) / engine.ItemsPerStep)
 	return true
 }
 
@@ -200,7 +201,7 @@ func (c *cloner) cloneObject(v Value) {
 	case v.is(classRegExp):
 		c.copies[v] = c.newRegExp(v.object().regExp().source, v.object().regExp().flags).value()
 	case v.is(classForeign):
-		c.copies[v] = c.callBuiltin("structuredClone", undefined, v)
+		c.Unpaid(func() { c.copies[v] = c.callBuiltin("structuredClone", undefined, v) })
 	case v.isFunction():
 		c.refuseToClone("a function")
 	default:

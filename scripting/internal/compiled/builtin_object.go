@@ -255,7 +255,9 @@ func (m *machine) defineProperty(target Value, key string, descriptor Value) {
 	if !target.is(classPlain) || target.object().lock != unlocked || m.hasOwn(target, key) {
 		m.lacks("Object.defineProperty")
 	}
-	m.requireObject(descriptor)
+	if descriptor.isPrimitive() {
+		m.throwTypeError("Property description must be an object: %s", m.toString(descriptor))
+	}
 	var a attributes
 	for i, name := range [...]string{"enumerable", "writable", "configurable"} {
 		if !m.get(descriptor, name).truthy() {
@@ -302,7 +304,7 @@ func (m *machine) fromEntries(_ Value, args arguments) Value {
 func (m *machine) each(v Value, visit func(item Value)) {
 	from := m.iterate(v)
 	for item := m.next(&from); !item.isEmpty(); item = m.next(&from) {
-		m.Charge(1)
+		m.Charge(from.stepsPerItem())
 		visit(item)
 	}
 }

@@ -25,6 +25,7 @@ func (m *machine) installString() {
 		return m.madeString(wtf8.FromUTF16(units))
 	})
 	statics.forward("fromCodePoint raw")
+	methods.constant("length", integer(0))
 	m.installStringParts(methods)
 	m.installStringSearches(methods)
 	methods.forward(`anchor at big blink bold codePointAt concat fixed fontcolor fontsize isWellFormed italics lastIndexOf link
@@ -124,16 +125,16 @@ func (m *machine) installRegExp() {
 	statics, methods := m.class("RegExp", m.regExpProto, nil, nil)
 	statics.forward("escape")
 	methods.forward("exec test toString")
-	methods.method("compile", func(this Value, args arguments) Value {
-		if !this.is(classRegExp) {
-			return empty
-		}
-		re, made := this.object().regExp(), m.construct(statics.value(), args, statics.value()).object().regExp()
-		m.barrier(&re.object, text(made.source))
-		re.source, re.flags, re.twin = made.source, made.flags, nil
-		m.set(this, "lastIndex", integer(0))
-		return this
+	var compile *native
+	compile = methods.method("compile", func(this Value, args arguments) Value {
+		result := m.bridge().call(compile, this, args) // which refuses anything but a regular expression
+		re := this.object().regExp()
+		source, flags := m.bridge().Pattern(re.twin)
+		m.barrier(&re.object, text(source))
+		re.source, re.flags = source, flags
+		return result
 	})
+	compile.free = true // goja counts it
 	for name := range strings.FieldsSeq("dotAll flags global ignoreCase multiline source sticky unicode") {
 		methods.getter(name, nil, nil)
 	}

@@ -34,6 +34,7 @@ type code struct {
 	parameters int  // before any rest parameter
 	hasRest    bool // the slot after those gets an array of the other arguments
 	kind       codeKind
+	steps      int64              // that a call takes before it runs body
 	at         place              // where a call counts its step
 	start      place              // of its node
 	captures   []*scopes.Variable // what a closure of it holds
@@ -106,15 +107,32 @@ func (m *machine) run(c *code, f frame) Value {
 	m.calls = append(m.calls, m.at)
 	m.at = c.at
 	if depth >= m.maxCalls {
-		m.halt(m.CallDepthError())
+		m.checkDepth()
 	}
 	if runtime.GOARCH == "wasm" && depth%callsPerYield == callsPerYield-1 {
 		runtime.Gosched()
 	}
-	m.Charge(1)
+	m.Charge(c.steps)
 	v := c.body(f)
 	m.at, m.calls = m.calls[depth], m.calls[:depth]
 	return v
+}
+
+// checkDepth halts if calls nest too deep. As in goja, a constructor that is not written out is
+// no level, though this allows only three of those for each that is.
+func (m *machine) checkDepth() {
+	depth := 0
+	for i, at := range m.calls {
+		if at != 0 || i < 2 { // such a constructor has no place, and nor has the start of a handler
+			depth++
+		}
+	}
+	if m.at == 0 {
+		depth--
+	}
+	if depth > m.maxCalls || len(m.calls) > 4*m.maxCalls {
+		m.halt(m.CallDepthError())
+	}
 }
 
 // fill returns a frame with these arguments.
@@ -311,7 +329,11 @@ func (m *machine) prototypeFor(constructor Value) *object {
 // asPrototype returns an object for one that may be a view, and nil for null.
 func (m *machine) asPrototype(v Value) *object {
 	if v.isView() {
-		v = m.build(v.viewed(), nil, unlocked)
+		if v.isArrayView() {
+			v = m.arrayOf(m.copyOfList(v)...)
+		} else {
+			v = m.copyMembers(newObject(nil, m.noKeys), v, nil).value()
+		}
 		v.object().lock = frozen
 	}
 	return v.object()

@@ -10,6 +10,9 @@ import (
 	"github.com/molen-sim/molen/scripting/internal/scopes"
 )
 
+// startOfFile is where goja blames a field before which it has noted no place.
+const startOfFile = 1
+
 // A classInfo is a class that is being compiled.
 type classInfo struct {
 	node     *ast.ClassLiteral
@@ -50,11 +53,8 @@ func (c *compiler) privateTarget(t *target, n *ast.PrivateDotExpression) *target
 	m, left, key := c.m, c.operand(n.Left), c.privateKey(&n.Identifier)
 	find := func(owner Value, verb string) (member Value, a attributes) {
 		m.at = *t.at
-		m.requireObject(owner)
-		i := -1
-		if owner.isObject() {
-			i = owner.object().shape.find(key)
-		}
+		m.requirePrivateOwner(owner)
+		i := owner.object().shape.find(key)
 		if i < 0 {
 			m.throwTypeError("Cannot %s private member %s from an object whose class did not declare it", verb, shownKey(key))
 		}
@@ -119,6 +119,8 @@ func (c *compiler) superTarget(t *target, n *ast.SuperExpression, key expression
 			m.call(member.object().values[1], this, v)
 		case a&(accessor|readOnly) != 0 && a&overridable == 0, own&accessor != 0:
 			m.refuseWrite(key.text())
+		case !has && this.is(classPlain) && this.object().lock != unlocked:
+			m.throwTypeError("Cannot define property %s, object is not extensible", key.text())
 		case has || !this.isObject() || this.object().lock != unlocked:
 			m.set(this, key.text(), v)
 		default:
@@ -150,13 +152,17 @@ func (c *compiler) constructParent() func(f frame, args []Value) Value {
 		if !isConstructor(parent) {
 			m.throwTypeError("Super constructor is not a constructor")
 		}
+		at := m.at
 		made := m.construct(parent, args, *f.at(code.size - 1))
+		m.at = at
 		if !present(f).isEmpty() {
 			m.throwError(m.referenceErrorProto, "Super constructor may only be called once")
 		}
 		initialise(f, made)
 		if fields != nil {
+			m.calls = append(m.calls, at)
 			fields(f)
+			m.at, m.calls = at, m.calls[:len(m.calls)-1]
 		}
 		return made
 	}
@@ -171,6 +177,7 @@ func (c *compiler) fields() statement {
 	}
 	m, last, this := c.m, c.last, c.load(scopes.Use{Variable: c.function.This}, 0)
 	var definitions []definition
+	c.mark(startOfFile)
 	for _, element := range class.node.Body {
 		if field, ok := element.(*ast.FieldDefinition); ok && !field.Static {
 			definitions = append(definitions, c.field(field))
@@ -210,7 +217,7 @@ func (c *compiler) field(n *ast.FieldDefinition) definition {
 	if d.eval = constant(undefined); n.Initializer != nil {
 		d.eval = c.named(n.Initializer, shownKey(name))
 	}
-	d.keyAt = c.mark(n.Idx)
+	d.keyAt = c.last
 	return d
 }
 
@@ -253,9 +260,11 @@ func (c *compiler) constructor(class *classInfo, name string) *code {
 			c.code.at = c.mark(own.Idx0())
 			return returning(c.block(own.Body, own.Body.List))
 		case class.derived:
+			c.code.steps = 0
 			construct := c.constructParent()
 			return func(f frame) Value { return construct(f, f.at(firstArgumentSlot).array().elements) }
 		}
+		c.code.steps = 0
 		return constant(undefined)
 	})
 	if own == nil {
@@ -370,7 +379,7 @@ type method struct {
 
 // classElements compiles the methods, and a function for each static field and block.
 func (c *compiler) classElements(n *ast.ClassLiteral) (methods []method, statics []expression) {
-	m, constructor := c.m, scopes.Constructor(n)
+	m, constructor, last := c.m, scopes.Constructor(n), c.place(startOfFile)
 	for _, element := range n.Body {
 		var body func() expression
 		switch e := element.(type) {
@@ -389,7 +398,9 @@ func (c *compiler) classElements(n *ast.ClassLiteral) (methods []method, statics
 		case *ast.FieldDefinition:
 			if e.Static {
 				body = func() expression {
+					c.code.steps, c.last = 0, last
 					d := c.field(e)
+					last = c.last
 					return func(f frame) Value {
 						m.defineField(*f.at(thisSlot), &d, f)
 						return undefined
@@ -397,7 +408,14 @@ func (c *compiler) classElements(n *ast.ClassLiteral) (methods []method, statics
 				}
 			}
 		case *ast.ClassStaticBlock:
-			body = func() expression { return returning(c.block(e.Block, e.Block.List)) }
+			body = func() expression {
+				c.code.steps, last = 0, c.last
+				at, block := last, returning(c.block(e.Block, e.Block.List))
+				return func(f frame) Value {
+					m.calls = append(m.calls, at) // goja calls it from a function for all the static parts
+					return block(f)
+				}
+			}
 		}
 		if body != nil {
 			c.static = true

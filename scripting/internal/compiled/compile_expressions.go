@@ -87,6 +87,12 @@ func (c *compiler) expressions(nodes []ast.Expression) []expression {
 	return compiled
 }
 
+// discarded compiles an expression whose value nothing takes.
+func (c *compiler) discarded(node ast.Expression) expression {
+	c.unused = node
+	return c.expression(node)
+}
+
 func cutIfNullish(v Value) Value {
 	if v.isNullish() {
 		return empty

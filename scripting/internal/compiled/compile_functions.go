@@ -76,15 +76,19 @@ func (c *compiler) functionCode(node ast.Node, class *classInfo, parameters *ast
 	compiled := c.inFunction(c.info.Functions[node], arguments, func() expression {
 		start := c.mark(node.Idx0())
 		c.code.at, c.code.start, c.code.parameters, c.code.hasRest = start, start, len(parameters.List), parameters.Rest != nil
-		c.class = class
+		c.class, c.code.steps = class, 1
 		prologue := c.parameters(parameters)
 		c.last = start
 		body := compileBody()
 		if prologue == nil {
 			return body
 		}
+		m, code, steps := c.m, c.code, c.code.steps
+		c.code.steps = 0 // as in goja, a call counts once it has its parameters
 		return func(f frame) Value {
 			prologue(f)
+			m.at = code.at
+			m.Charge(steps)
 			return body(f)
 		}
 	})
@@ -139,7 +143,10 @@ func (c *compiler) parameters(list *ast.ParameterList) statement {
 	}
 	for i, p := range bindings {
 		if inPlace(p) == nil {
+			_, isName := p.Target.(*ast.Identifier)
+			c.unmarked = isName && i < len(list.List)
 			e := c.element(p.Target, p.Initializer, true, func() {})
+			c.unmarked = false
 			steps = append(steps, func(f frame) (Value, flow) {
 				e.take(f, undefined, undefined, *f.at(firstArgumentSlot + i))
 				return undefined, flowOn

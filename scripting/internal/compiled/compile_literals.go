@@ -196,7 +196,7 @@ func (c *compiler) objectLiteral(n *ast.ObjectLiteral) part {
 		default:
 			d.part = c.part(p, "")
 		}
-		fixed = fixed && d.key == nil && !d.spreads && d.prefix() == "" && !seen[d.name]
+		fixed = fixed && d.key == nil && !d.spreads && d.prefix() == "" && !seen[d.name] && !isConversion(d.name)
 		keys[i], seen[d.name] = d.name, true
 	}
 	if !fixed {
@@ -259,3 +259,6 @@ func (m *machine) copyMembers(o *object, from Value, except []string) *object {
 	m.noteUnpaidBytes(len(o.values) * engine.BytesPerValue)
 	return o
 }
+
+// isConversion reports whether a verb may call a member of this name, which could keep a borrowed object.
+func isConversion(name string) bool { return name == "valueOf" || name == "toString" }

@@ -1,6 +1,8 @@
 package compiled
 
 import (
+	"strconv"
+
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
 
@@ -133,7 +135,7 @@ func (c *compiler) forLoop(n *ast.ForStatement, labels []unistring.String) state
 	t := c.turn(n, n.Body, labels)
 	var update expression
 	if n.Update != nil {
-		update = c.expression(n.Update)
+		update = c.discarded(n.Update)
 	}
 	if renew := c.renewCells(n); renew != nil {
 		steps = append(steps, renew)
@@ -171,7 +173,7 @@ func (c *compiler) into(loop ast.Statement, head ast.ForInto) binding {
 	case *ast.ForIntoVar:
 		return c.pattern(n.Binding.Target, false)
 	case *ast.ForIntoExpression:
-		return c.pattern(n.Expression, false)
+		return c.assignedPattern(n.Expression)
 	}
 	declare, bind := c.declare(loop), c.pattern(head.(*ast.ForDeclaration).Target, true)
 	if declare == nil {
@@ -183,8 +185,16 @@ func (c *compiler) into(loop ast.Statement, head ast.ForInto) binding {
 	}
 }
 
+// loopSource compiles what for-in or for-of runs over.
+func (c *compiler) loopSource(node ast.Expression, head ast.ForInto) expression {
+	if target, ok := head.(*ast.ForIntoExpression); ok {
+		return c.thenReading(c.expression(node), target.Expression)
+	}
+	return c.expression(node)
+}
+
 func (c *compiler) forOf(n *ast.ForOfStatement, labels []unistring.String) statement {
-	m, declare, over, unpacks := c.m, orNothing(c.declare(n)), c.expression(n.Source), source.Unpacks(n)
+	m, declare, over, unpacks := c.m, orNothing(c.declare(n)), c.loopSource(n.Source, n.Into), source.Unpacks(n)
 	if unpacks {
 		c.mark(n.Source.Idx0())
 	}
@@ -195,6 +205,9 @@ func (c *compiler) forOf(n *ast.ForOfStatement, labels []unistring.String) state
 		*f.at(held) = over(f) // where the count of memory finds it
 		m.at = at
 		from, lent := m.iterate(*f.at(held)), m.lent
+		if from.over == overForeign {
+			return t.overForeign(f, from, at, bind)
+		}
 		var row *array // no variable holds a row that is taken apart, so one array serves for all
 		if unpacks && from.over == overQuery {
 			row = m.borrowArray(0)
@@ -217,14 +230,43 @@ func (c *compiler) forOf(n *ast.ForOfStatement, labels []unistring.String) state
 	}
 }
 
+// overForeign runs for-of over one of goja's iterators, which may call back, and which
+// must be closed if the loop leaves it unfinished.
+func (t *turn) overForeign(f frame, from cursor, at place, bind binding) (v Value, next flow) {
+	m := t.m
+	for goesOn := true; goesOn; {
+		item, _, caught := m.try(func(frame) (Value, flow) {
+			m.at = at
+			return m.next(&from), flowOn
+		}, f)
+		if caught != nil {
+			m.at = at
+			m.throw(caught.value) // as goja does, which loses where anything but an Error was thrown
+		} else if item.isEmpty() {
+			break
+		}
+		_, _, caught = m.try(func(f frame) (Value, flow) {
+			bind(f, item)
+			v, next, goesOn = t.run(f)
+			return v, next
+		}, f)
+		if caught != nil {
+			m.close(&from)
+			m.rethrow(caught)
+		}
+	}
+	m.close(&from)
+	return v, next
+}
+
 func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) statement {
-	m, declare, over := c.m, orNothing(c.declare(n)), c.expression(n.Source)
+	m, declare, over := c.m, orNothing(c.declare(n)), c.loopSource(n.Source, n.Into)
 	bind, t := c.into(n, n.Into), c.turn(n, n.Body, labels)
 	return func(f frame) (Value, flow) {
 		declare(f)
 		var nearer []Value
 		for owner := over(f); ; {
-			for _, key := range m.ownKeys(owner, hidden) {
+			for _, key := range m.keysToVisit(owner) {
 				if m.ownedByAny(nearer, key) || !m.hasOwn(owner, key) {
 					continue
 				}
@@ -240,6 +282,18 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 			nearer, owner = append(nearer, owner), proto.value()
 		}
 	}
+}
+
+// keysToVisit includes an array's holes, since goja visits one that is filled before its turn.
+func (m *machine) keysToVisit(v Value) []string {
+	if !v.is(classArray) {
+		return m.ownKeys(v, hidden)
+	}
+	keys := make([]string, len(v.array().elements))
+	for i := range keys {
+		keys[i] = strconv.Itoa(i)
+	}
+	return v.object().shape.appendKeys(keys, hidden)
 }
 
 func (m *machine) ownedByAny(owners []Value, key string) bool {

@@ -125,12 +125,12 @@ func (c *compiler) condition(node ast.Expression) condition {
 func (c *compiler) comparison(n *ast.BinaryExpression) condition {
 	m := c.m
 	if private, ok := n.Left.(*ast.PrivateIdentifier); ok {
-		key, right, at := c.privateKey(private), c.expression(n.Right), c.mark(n.Idx0())
+		key, right, at := c.privateKey(private), c.expression(n.Right), c.last
 		return func(f frame) bool {
 			v := right(f)
 			m.at = at
-			m.requireObject(v)
-			return v.isObject() && v.object().shape.find(key) >= 0
+			m.requirePrivateOwner(v)
+			return v.object().shape.find(key) >= 0
 		}
 	}
 	left, right := c.operand(n.Left), operand{}
@@ -202,6 +202,7 @@ func (c *compiler) unary(n *ast.UnaryExpression) expression {
 	case token.TYPEOF:
 		var operand operand
 		if c.isUnknownGlobal(n.Operand) {
+			c.mark(n.Operand.Idx0())
 			operand.eval = c.unknownGlobal(n.Operand.(*ast.Identifier))
 		} else {
 			operand = c.owner(n.Operand)
@@ -251,9 +252,13 @@ func (c *compiler) increment(n *ast.UnaryExpression) expression {
 	if n.Operator == token.DECREMENT {
 		by = -1
 	}
+	used := c.unused != n
 	t := c.target(n.Operand)
+	*t.readAt = c.last
+	if used {
+		c.mark(n.Idx0())
+	}
 	at := c.last
-	*t.readAt = at
 	t.finish(c)
 	change := func(old Value) (result, changed Value) {
 		m.at = at
@@ -296,37 +301,62 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 	}
 	switch n.Left.(type) {
 	case *ast.ArrayPattern, *ast.ObjectPattern:
-		right := c.expression(n.Right)
-		bind := c.pattern(n.Left, false)
+		right := c.thenReading(c.expression(n.Right), n.Left)
+		bind := c.assignedPattern(n.Left)
 		return func(f frame) Value {
 			v := right(f)
 			bind(f, v)
 			return v
 		}
 	}
+	before := c.last
 	t := c.target(n.Left)
 	*t.readAt = c.last
 	if n.Operator == token.ASSIGN {
 		right := c.named(n.Right, name)
+		if c.file.ConstantsIn(n.Left) != nil {
+			c.mark(n.Left.Idx0())
+		}
 		t.finish(c)
 		return t.assigning(right)
 	}
 	if decides := deciders[n.Operator]; decides != nil {
+		if t.isMember {
+			c.byReference(t)
+		} else if c.file.ConstantsIn(n.Left) == nil {
+			c.last = before
+			t = c.unmarkedTarget(n.Left)
+		}
 		right := c.named(n.Right, name)
 		*t.at = c.last
 		return c.m.logicalAssignment(t, decides, right)
 	}
 	right := c.operand(n.Right)
+	if n.Operator == token.EXPONENT { // which goja gets as a read, a call and a write
+		if _, computed := n.Left.(*ast.BracketExpression); computed {
+			t.idx = n.Idx0()
+		}
+		c.mark(n.Idx0())
+		if t.isMember {
+			*t.readAt = c.place(t.idx)
+		}
+	}
 	at := c.last
 	t.finish(c)
-	if n.Operator == token.EXPONENT || n.Operator == token.PLUS && source.MayJoinStrings(n.Left, n.Right) {
+	if n.Operator == token.PLUS && source.MayJoinStrings(n.Left, n.Right) {
 		c.mark(n.Idx0())
 	}
+	combine := func(old int) expression {
+		if n.Operator == token.PLUS {
+			return c.m.appending(inSlot(old), right, at, c.last)
+		}
+		return c.m.operation(n.Operator, inSlot(old), right, at)
+	}
 	if t.slot >= 0 {
-		return t.assigning(c.m.operation(n.Operator, inSlot(t.slot), right, at))
+		return t.assigning(combine(t.slot))
 	}
 	old := c.newSlot()
-	operation := c.m.operation(n.Operator, inSlot(old), right, at)
+	operation := combine(old)
 	return func(f frame) Value {
 		owner, key := t.locate(f)
 		*f.at(old) = t.get(f, owner, key)
@@ -336,15 +366,24 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 	}
 }
 
+// appending compiles the sum of +=, which blames a conversion and too long a string on different places.
+func (m *machine) appending(left, right operand, at, measuredAt place) expression {
+	return func(f frame) Value {
+		a, b := left.get(f), right.get(f)
+		if a.isNumber() && b.isNumber() {
+			return number(a.float() + b.float())
+		}
+		m.at = at
+		return m.plus(measuredAt, m.toOperand(a), m.toOperand(b))
+	}
+}
+
 func (m *machine) logicalAssignment(t *target, decides func(Value) bool, right expression) expression {
 	return func(f frame) Value {
 		owner, key := t.locate(f)
-		if t.isMember {
+		if !key.isPrimitive() {
 			m.at = *t.readAt
-			m.requireObjectCoercible(owner)
-			if !key.isPrimitive() {
-				key = m.toStringValue(key)
-			}
+			key = m.toStringValue(key)
 		}
 		v := t.get(f, owner, key)
 		if !decides(v) {

@@ -74,7 +74,7 @@ func (c *compiler) statement(node ast.Statement) statement {
 	case *ast.EmptyStatement, *ast.DebuggerStatement, *ast.FunctionDeclaration:
 		return nil
 	case *ast.ExpressionStatement:
-		return effect(c.expression(n.Expression))
+		return effect(c.discarded(n.Expression))
 	case *ast.BlockStatement:
 		return c.block(n, n.List)
 	case *ast.LexicalDeclaration:
@@ -138,7 +138,11 @@ func (c *compiler) binding(target, initializer ast.Expression, declares bool) st
 	if initializer != nil {
 		right = c.named(initializer, name)
 	}
+	last := c.last
 	bind := c.pattern(target, declares)
+	if initializer == nil {
+		c.last = last
+	}
 	if slot >= 0 {
 		return func(f frame) (Value, flow) {
 			*f.at(slot) = right(f)

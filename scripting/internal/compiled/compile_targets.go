@@ -17,6 +17,7 @@ type target struct {
 
 	slot     int // of a variable that needs none of those; otherwise -1
 	isMember bool
+	isPublic bool     // a member that is neither private nor of super
 	idx      file.Idx // where goja blames a member
 
 	// Where a failed read and a failed write are blamed. That is known only once the value
@@ -51,6 +52,13 @@ func (t *target) assigning(right expression) expression {
 }
 
 func (c *compiler) target(node ast.Expression) *target {
+	if id, ok := node.(*ast.Identifier); ok {
+		c.mark(id.Idx)
+	}
+	return c.unmarkedTarget(node)
+}
+
+func (c *compiler) unmarkedTarget(node ast.Expression) *target {
 	id, ok := node.(*ast.Identifier)
 	if !ok {
 		return c.memberTarget(node)
@@ -63,7 +71,7 @@ func (c *compiler) target(node ast.Expression) *target {
 	if !isConstant(use.Variable) {
 		t.slot = c.plainSlot(use)
 	}
-	load, store := c.load(use, c.mark(id.Idx)), c.store(use, t.at)
+	load, store := c.load(use, c.last), c.store(use, t.at)
 	t.get = func(f frame, _, _ Value) Value { return load(f) }
 	t.set = func(f frame, _, _, v Value) { store(f, v) }
 	return t
@@ -81,8 +89,9 @@ func (c *compiler) memberTarget(node ast.Expression) *target {
 		owner, name := c.owner(n.Left), stringOf(n.Identifier.Name)
 		c.noteName(&n.Identifier, name, n.Left)
 		read, write := m.newReadSite(name, 0), &writeSite{m: m, key: name}
-		t.idx, t.readAt, t.at = n.Identifier.Idx, &read.at, &write.at
-		t.locate = func(f frame) (Value, Value) { return owner.get(f), undefined }
+		t.idx, t.readAt, t.at, t.isPublic = n.Identifier.Idx, &read.at, &write.at, true
+		key := text(name)
+		t.locate = func(f frame) (Value, Value) { return owner.get(f), key }
 		t.get = func(_ frame, owner, _ Value) Value { return read.get(owner) }
 		t.set = func(_ frame, owner, _, v Value) { write.set(owner, v) }
 		return t
@@ -94,7 +103,7 @@ func (c *compiler) memberTarget(node ast.Expression) *target {
 			return c.superTarget(t, super, c.expression(n.Member))
 		}
 		owner, key := c.owner(n.Left), c.operand(n.Member)
-		t.readAt = new(place)
+		t.readAt, t.isPublic = new(place), true
 		t.locate = func(f frame) (Value, Value) { return owner.get(f), key.get(f) }
 	default:
 		c.refuse(node, "an assignment to this")
@@ -115,6 +124,65 @@ func (c *compiler) memberTarget(node ast.Expression) *target {
 	return t
 }
 
+// byReference makes a member act as it does in a pattern or a logical assignment. There goja
+// first turns its owner into an object, so a write to a primitive is lost.
+func (c *compiler) byReference(t *target) {
+	if !t.isPublic {
+		return
+	}
+	m, at, locate, set := c.m, c.last, t.locate, t.set
+	t.locate = func(f frame) (owner, key Value) {
+		owner, key = locate(f)
+		m.at = at
+		m.requireObjectCoercible(owner)
+		return owner, key
+	}
+	t.set = func(f frame, owner, key, v Value) {
+		if owner.isPrimitive() {
+			m.at = *t.at
+			key = m.toStringValue(key)
+			_, a, holder, found := m.find(owner, key.text())
+			if !found || a&overridable != 0 {
+				return
+			} else if holder == owner && key.text() != "length" {
+				m.throwTypeError("Cannot assign to read only property '%s' of a String", key.text())
+			}
+		}
+		set(f, owner, key, v)
+	}
+}
+
+// thenReading adds to a value the reads of the target's constants, which goja makes next.
+func (c *compiler) thenReading(value expression, target ast.Expression) expression {
+	named := c.file.ConstantsIn(target)
+	var early []expression
+	for _, id := range named {
+		if use := c.info.Uses[id]; use.Variable != nil && use.Early {
+			early = append(early, c.load(use, c.mark(id.Idx)))
+		}
+	}
+	if named != nil {
+		c.mark(named[0].Idx)
+	}
+	if early == nil {
+		return value
+	}
+	return func(f frame) Value {
+		v := value(f)
+		for _, read := range early {
+			read(f)
+		}
+		return v
+	}
+}
+
+// assignedPattern compiles the target of an assignment, or of a loop that declares nothing.
+func (c *compiler) assignedPattern(node ast.Expression) binding {
+	defer func(was bool) { c.unmarked = was }(c.unmarked)
+	_, c.unmarked = node.(ast.Pattern)
+	return c.pattern(node, false)
+}
+
 // A binding gives a value to a variable, a member or a pattern.
 type binding func(f frame, v Value)
 
@@ -127,12 +195,14 @@ func (c *compiler) pattern(node ast.Expression, declares bool) binding {
 	case *ast.ObjectPattern:
 		return c.objectPattern(n, declares)
 	case *ast.Identifier:
-		if declares {
+		if !c.unmarked {
 			c.mark(n.Idx)
+		}
+		if declares {
 			return c.initialise(c.info.Uses[n].Variable)
 		}
 	}
-	t := c.target(node)
+	t := c.unmarkedTarget(node)
 	t.finish(c)
 	return func(f frame, v Value) {
 		owner, key := t.locate(f)
@@ -159,19 +229,18 @@ func (c *compiler) element(node, fallback ast.Expression, declares bool, fetch f
 		name = stringOf(n.Name)
 		if use := c.info.Uses[n]; declares && fallback == nil {
 			e.slot = c.plainSlot(use)
-		} else if !declares {
-			c.mark(n.Idx)
 		}
 	case *ast.ArrayPattern, *ast.ObjectPattern:
 	default:
 		e.member = c.memberTarget(n)
+		c.byReference(e.member)
 	}
 	fetch()
 	if fallback != nil {
 		e.fallback = c.named(fallback, name)
 	}
 	if e.member != nil {
-		e.member.finish(c)
+		*e.member.at = c.last
 	} else {
 		e.bind = c.pattern(node, declares)
 	}
@@ -240,6 +309,7 @@ func (c *compiler) arrayPattern(n *ast.ArrayPattern, declares bool) binding {
 			list.elements = m.appendRest(list.elements, &from)
 			rest.take(f, owner, key, list.value())
 		}
+		m.close(&from)
 	}
 }
 
@@ -253,7 +323,7 @@ type property struct {
 
 func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 	m, at := c.m, c.last
-	properties := make([]property, len(n.Properties))
+	properties, restAt := make([]property, len(n.Properties)), at
 	for i, node := range n.Properties {
 		p, name := &properties[i], ""
 		fetch := func() { p.at = c.last }
@@ -271,7 +341,7 @@ func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 	}
 	var rest *element
 	if n.Rest != nil {
-		rest = new(c.element(n.Rest, nil, declares, func() {}))
+		rest = new(c.element(n.Rest, nil, declares, func() { restAt = c.last }))
 	}
 	return func(f frame, v Value) {
 		if v.isNullish() {
@@ -289,7 +359,7 @@ func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 		}
 		if rest != nil {
 			owner, key := rest.locate(f)
-			m.at = at
+			m.at = restAt
 			rest.take(f, owner, key, m.copyMembers(m.newPlain(), v, taken).value())
 		}
 	}

@@ -49,8 +49,7 @@ type compiler struct {
 	// whose errors it then blames on this one.
 	last place
 
-	concerns  concerns
-	inFinally bool
+	concerns concerns
 }
 
 // A unit is one file of a scope, ready to run.
@@ -74,6 +73,10 @@ type body struct {
 	blocks   int        // that are open
 	class    *classInfo // if it is a constructor
 	static   bool       // super means the parent class, not its prototype
+
+	inFinally bool
+	unmarked  bool           // goja notes no place for the names in this pattern
+	unused    ast.Expression // nothing takes its value
 }
 
 func (c *compiler) place(at file.Idx) place { return place(c.number+1)<<32 | place(uint32(at)) }

@@ -54,6 +54,8 @@ func (m *machine) tryToIterate(v Value) (c cursor, ok bool) {
 	case v.isString():
 		c.over = overString
 	case !v.isObject():
+	case v.object() == m.stringProto:
+		c.source, c.over = text(""), overString
 	case v.object().inherits(m.arrayProto):
 		c.over = overList
 	case v.is(classQuery):
@@ -134,6 +136,23 @@ func (m *machine) next(c *cursor) Value {
 	return v
 }
 
+// stepsPerItem is what there is to charge for each value. goja charges for those of its own iterators.
+func (c *cursor) stepsPerItem() int64 {
+	if c.over == overForeign {
+		return 0
+	}
+	return 1
+}
+
+// close tells an iterator that has not ended that nothing more is wanted. Only goja's can tell.
+func (m *machine) close(c *cursor) {
+	if c.over == overForeign {
+		if method := m.get(c.source, "return"); method.isFunction() {
+			m.call(method, c.source)
+		}
+	}
+}
+
 func (c *cursor) end() Value {
 	*c = cursor{}
 	return empty
@@ -167,7 +186,7 @@ func (m *machine) appendRest(list []Value, c *cursor) []Value {
 			return list
 		}
 		if n%engine.ItemsPerStep == 0 {
-			m.Charge(engine.ItemsPerStep)
+			m.Charge(engine.ItemsPerStep * c.stepsPerItem())
 		}
 		list = append(list, v)
 	}

@@ -46,17 +46,13 @@ type machine struct {
 	hooks engine.Hooks // kept, so that entering a script allocates nothing
 }
 
-// framesBelowHandler is how many of goja's frames count towards the limit on calls before
-// a handler's first.
-const framesBelowHandler = 3
-
 // New returns an engine whose scripts take their steps from the budget. It can run only
 // those that [Check] has passed.
 func New(budget *engine.Budget) engine.Engine[Value] { return newMachine(budget) }
 
 func newMachine(budget *engine.Budget) *machine {
 	m := &machine{
-		Budget: budget, slots: make([]Value, stackSlots), maxCalls: budget.Limits.CallDepth - framesBelowHandler,
+		Budget: budget, slots: make([]Value, stackSlots), maxCalls: budget.Limits.CallDepth,
 		noKeys: &shape{shared: true},
 	}
 	m.hooks = engine.Hooks{Halt: m.halt, Pay: m.spend, Poll: m.checkMemoryOften, Unwinding: m.isUnwinding}

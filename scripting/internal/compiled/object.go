@@ -230,6 +230,11 @@ func (m *machine) className(v Value) string {
 		return "Object"
 	}
 	o := v.object()
+	if o.class == classForeign {
+		return m.bridge().ClassName(o.foreign().twin)
+	} else if class := m.primitiveOf(o); class != "" {
+		return class
+	}
 	for p := o; p != nil; p = p.proto {
 		if tag := m.tags[p]; tag != "" {
 			return tag
@@ -242,11 +247,23 @@ func (m *machine) className(v Value) string {
 		return "Error"
 	case classRegExp:
 		return "RegExp"
-	case classForeign:
-		return m.bridge().ClassName(o.foreign().twin)
 	}
 	if v.isFunction() {
 		return "Function"
 	}
 	return "Object"
+}
+
+// primitiveOf names the type whose prototype o is, if that is a primitive one. Such a
+// prototype is itself an object of that type.
+func (m *machine) primitiveOf(o *object) string {
+	switch o {
+	case m.numberProto:
+		return "Number"
+	case m.stringProto:
+		return "String"
+	case m.booleanProto:
+		return "Boolean"
+	}
+	return ""
 }

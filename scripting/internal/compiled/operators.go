@@ -164,7 +164,11 @@ func (m *machine) instanceOf(v, constructor Value) bool {
 		if constructor.isObject() && constructor.object().inherits(m.functionProto) {
 			return false
 		}
-		m.throwTypeError("Expecting a function in instanceof check, but got %s", m.toString(constructor))
+		found := "a dynamic object"
+		if !isDynamic(constructor) {
+			found = m.toString(constructor)
+		}
+		m.throwTypeError("Expecting a function in instanceof check, but got %s", found)
 	}
 	if v.isPrimitive() {
 		return false
@@ -175,4 +179,15 @@ func (m *machine) instanceOf(v, constructor Value) bool {
 	}
 	first := m.protoOf(v)
 	return first != nil && proto.isObject() && (first == proto.object() || first.inherits(proto.object()))
+}
+
+// isDynamic reports whether goja has v as a dynamic object, and so words some errors differently.
+func isDynamic(v Value) bool { return v.isView() || v.is(classQuery) }
+
+// requirePrivateOwner refuses what can have no private members.
+func (m *machine) requirePrivateOwner(v Value) {
+	m.requireObject(v)
+	if isDynamic(v) {
+		m.throwTypeError("Dynamic objects cannot have private elements")
+	}
 }

@@ -47,6 +47,9 @@ type Layout struct {
 	advance  field[func(*goja.Object) Advance] // of an iterator's next
 	value    field[goja.Value]                 // of a property
 	accessor field[bool]                       // likewise
+
+	restSource unsafe.Pointer    // the method table of what a pattern with a rest reads from
+	wrapped    field[goja.Value] // of that
 }
 
 type functionFields struct {
@@ -139,6 +142,7 @@ func find(rename func(name string) string) (*Layout, error) {
 		locate(f, &fields.construct, t, "construct")
 		l.functions[implementationOf(function).methods] = fields
 	}
+	l.findRestSource(f, vm)
 	if err := f.err(); err != nil { // what follows reads a field
 		return nil, err
 	}

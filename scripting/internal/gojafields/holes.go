@@ -25,7 +25,7 @@ func (l *Layout) Recount(v goja.Value) {
 // Uncount keeps goja from its shortcuts for an array without holes, until [Layout.Recount].
 func (l *Layout) Uncount(v goja.Value) {
 	if count := l.countOf(v); count != nil {
-		*count = 0
+		*count = -1
 	}
 }
 

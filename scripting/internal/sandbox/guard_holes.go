@@ -8,6 +8,11 @@ func (r *realm) guardHoles() {
 	prototype := r.lookUp("Array", "prototype")
 	at := func(i int) guard { return before(func(c goja.FunctionCall) { r.fields.Recount(c.Argument(i)) }) }
 	r.protect(prototype, "toReversed toSorted toSpliced with", before(func(c goja.FunctionCall) { r.fields.Recount(c.This) }))
+	r.protect(prototype, "map slice splice", func(c goja.FunctionCall, next native) goja.Value {
+		made := next(c) // goja counts its holes as elements
+		r.fields.Recount(made)
+		return made
+	})
 	r.protect(prototype, "includes", before(func(c goja.FunctionCall) {
 		if goja.IsUndefined(c.Argument(0)) {
 			r.fields.Recount(c.This)

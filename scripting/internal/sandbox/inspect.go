@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,7 +65,12 @@ func (r *realm) inspectObject(o *goja.Object, depth int) string {
 		return "[" + engine.InspectList(n, func(i int) string { return r.inspect(o.GetIdx(int64(i)), depth+1) }) + "]"
 	case class == "Object":
 		keys := o.Keys()
-		return "{" + engine.InspectList(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(o.Get(keys[i]), depth+1) }) + "}"
+		member := func(i int) goja.Value { return o.Get(keys[i]) }
+		if slices.ContainsFunc(keys, mayHaveLostSurrogate) {
+			entries, _ := r.exactKeys(o)
+			member = func(i int) goja.Value { return entries.GetIdx(int64(i)).(*goja.Object).GetIdx(1) }
+		}
+		return "{" + engine.InspectList(len(keys), func(i int) string { return keys[i] + ": " + r.inspect(member(i), depth+1) }) + "}"
 	}
 	return "[" + class + "]"
 }

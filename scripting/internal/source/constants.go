@@ -50,13 +50,30 @@ func (c constants) note(node ast.Node) {
 	}
 }
 
-// reads returns a read of each constant that a target names.
-func (c constants) reads(target ast.Expression) (reads []ast.Expression) {
+func constantsOf(tree *ast.Program) constants {
+	c := constants{map[unistring.String]bool{}, map[ast.Expression]bool{}}
+	walk(tree, func(node ast.Node) ast.Node {
+		c.note(node)
+		return node
+	})
+	return c
+}
+
+// in returns the constants that a target names.
+func (c constants) in(target ast.Expression) (named []*ast.Identifier) {
 	scopes.EachName(target, func(id *ast.Identifier) {
 		if c.names[id.Name] {
-			reads = append(reads, identifier(id.Name, id.Idx))
+			named = append(named, id)
 		}
 	})
+	return named
+}
+
+// reads returns a read of each of those.
+func (c constants) reads(target ast.Expression) (reads []ast.Expression) {
+	for _, id := range c.in(target) {
+		reads = append(reads, identifier(id.Name, id.Idx))
+	}
 	return reads
 }
 

@@ -27,6 +27,14 @@ func correct(tree *ast.Program) {
 			n.Test = unfolded(n.Test)
 		case *ast.ForStatement:
 			n.Test = unfolded(n.Test)
+		case *ast.BinaryExpression:
+			if isLiteral(n.Left) && (isLiteral(n.Right) || isLogical(n.Operator)) {
+				n.Left = unfolded(n.Left)
+			}
+		case *ast.CallExpression:
+			if member, ok := withoutOptional(n.Callee).(*ast.BracketExpression); ok && isLiteral(member.Member) {
+				member.Member = unfolded(member.Member)
+			}
 		case *ast.ParameterList:
 			correctParameters(n)
 		case *ast.ForInStatement:
@@ -61,4 +69,20 @@ func unfolded(test ast.Expression) ast.Expression {
 		return nil
 	}
 	return &ast.SequenceExpression{Sequence: []ast.Expression{test}}
+}
+
+// isLiteral reports whether goja would work e out while compiling. An operation on such
+// values is unfolded too, so that the place and the words of an error do not depend on that.
+func isLiteral(e ast.Expression) bool {
+	switch n := e.(type) {
+	case *ast.NumberLiteral, *ast.StringLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
+		return true
+	case *ast.UnaryExpression:
+		return isLiteral(n.Operand)
+	}
+	return false
+}
+
+func isLogical(operator token.Token) bool {
+	return operator == token.LOGICAL_AND || operator == token.LOGICAL_OR || operator == token.COALESCE
 }

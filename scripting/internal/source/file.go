@@ -23,6 +23,8 @@ import (
 
 // A File is one script, module or JSON document, and the way back from its code to its text.
 type File struct {
+	constants constants // of the tree that Syntax gives, once it has
+
 	Tag     string        // names it in stack frames; unlike name, it tells inline scripts apart
 	Written string        // the text as authored, with LF line ends
 	Code    *goja.Program // evaluates to a function of [Helpers.Arguments]; nil until compiled
@@ -126,6 +128,10 @@ func (s *File) Place(at file.Idx) string { return s.Locate(s.position(at)) }
 // what its names mean. Neither may be changed. Call it only once the file has compiled.
 func (s *File) Syntax() (*ast.Program, *scopes.Info) { return s.syntax() }
 
+// ConstantsIn returns the names in an assignment's target that goja reads before it assigns;
+// see constants.go. The target is from [File.Syntax].
+func (s *File) ConstantsIn(target ast.Expression) []*ast.Identifier { return s.constants.in(target) }
+
 // parseAgain makes a second tree, since [File.Compile] rewrites the first.
 func (s *File) parseAgain() (*ast.Program, *scopes.Info) {
 	again := File{name: s.name, Tag: s.Tag, Written: s.Written, js: s.js, positions: s.positions}
@@ -136,6 +142,7 @@ func (s *File) parseAgain() (*ast.Program, *scopes.Info) {
 	if s.watched > 0 {
 		s.insertProbes(again.tree)
 	}
+	s.constants = constantsOf(again.tree)
 	return again.tree, scopes.Resolve(again.tree)
 }
 

@@ -11,7 +11,10 @@ import (
 
 // Features says which of BigInts and typed arrays a program's text can reach. Guarding
 // them slows operators, so a program that cannot reach one does without its guards.
-type Features struct{ bigInts, buffers bool }
+type Features struct {
+	bigInts, buffers bool
+	objectRests      bool // see getters.go
+}
 
 // Indexing or passing on the global object reaches a built-in without naming it.
 var searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
@@ -19,12 +22,14 @@ var searchesGlobals = regexp.MustCompile(`globalThis\s*[^.\s]|\bthis\s*\[`)
 // FeaturesOf returns the features that some files use. It looks for plain words first,
 // since a regexp that starts with none is slower than parsing the script.
 func FeaturesOf(files []*File) (f Features) {
+	f.objectRests = slices.ContainsFunc(files, func(s *File) bool { return objectRest.MatchString(s.js) })
 	for _, s := range files {
 		mentions := func(words ...string) bool {
 			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.Written, word) })
 		}
 		if mentions("globalThis", "this") && searchesGlobals.MatchString(s.Written) {
-			return Features{bigInts: true, buffers: true}
+			f.bigInts, f.buffers = true, true
+			return f
 		}
 		f.bigInts = f.bigInts || mentions("BigInt", "BigUint") || hasBigIntLiteral(s.Written)
 		f.buffers = f.buffers || mentions("8Array", "16Array", "32Array", "64Array", "ClampedArray", "ArrayBuffer", "DataView")
@@ -110,6 +115,8 @@ func numeric(e ast.Expression) bool {
 	switch e := e.(type) {
 	case *ast.NumberLiteral:
 		return true
+	case *ast.SequenceExpression:
+		return numeric(e.Sequence[len(e.Sequence)-1])
 	case *ast.UnaryExpression:
 		return e.Operator == token.MINUS || e.Operator == token.PLUS
 	case *ast.BinaryExpression:

@@ -20,6 +20,7 @@ const (
 	hiddenRows   = "%rows"
 	hiddenKey    = "%key"
 	hiddenMethod = "%method"
+	hiddenThis   = "%this"
 	hiddenTemp   = "%temp"
 	hiddenSum    = "%sum"
 )
@@ -37,12 +38,13 @@ type Helpers struct {
 	Rows   goja.Value // on what a loop such as for (const [a, b] of …) runs over
 	Key    goja.Value // on a computed key, after its target if that is known
 	Method goja.Value // on a member that is called apart from its object, after that object
+	This   goja.Value // on this in a getter, if a pattern with a rest may call that
 }
 
 // Arguments returns what to call a file's compiled function with. Links is an array of
 // the exports of each of [File.Requested]; the file sets its member "exports".
 func (h *Helpers) Arguments(s *File, global, links *goja.Object) []goja.Value {
-	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Key, h.Method}
+	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Key, h.Method, h.This}
 	for _, name := range pinnedGlobals {
 		arguments = append(arguments, global.Get(string(name)))
 	}
@@ -58,6 +60,9 @@ func (h *Helpers) Arguments(s *File, global, links *goja.Object) []goja.Value {
 func rewrite(tree *ast.Program, used Features, module bool) {
 	pinGlobals(tree)
 	correct(tree)
+	if used.objectRests {
+		walk(tree, correctGetter)
+	}
 	walk(tree, used.watch)
 	walk(tree, rewriteNode)
 	if narrowInt {
@@ -66,7 +71,7 @@ func rewrite(tree *ast.Program, used Features, module bool) {
 	returnClosure(tree)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey, hiddenMethod}
+	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey, hiddenMethod, hiddenThis}
 	for _, global := range pinnedGlobals {
 		names = append(names, pinned(global))
 	}

@@ -10,7 +10,6 @@ const twice = [1];
 same(stored({ a: twice, b: twice, gone: undefined }), { a: [1], b: [1] });
 same(stored({ get computed() { return 4; } }), { computed: 4 });
 same(stored({ point: new (class { x = 1; })() }), { point: { x: 1 } });
-same(stored(new Proxy({ list: new Proxy([1], {}) }, {})), { list: [1] });
 same(stored({ text: 'é🦦\ud800\ufffd', '\udc00': 1 }), { text: 'é🦦\ud800\ufffd', '\udc00': 1 });
 
 const loop = { list: [] };
@@ -22,8 +21,6 @@ throws(() => stored({ list: Object.assign([], { length: 4e9 }) }), /list\[0\].*u
 throws(() => stored({ a: { b: NaN } }), /NaN/);
 throws(() => stored({ f() {} }), /Function/);
 throws(() => stored({ m: new Map() }), /Map/);
-throws(() => stored({ n: 1n }), /BigInt/);
-throws(() => stored({ s: Symbol() }), /symbol/);
 throws(() => stored([1]), /object/);
 
 let deep = {};

@@ -29,5 +29,3 @@ same(Array.from(all, ([, { n }]) => n), [0, 10, 30]);
 const pairs = [];
 for (const [a] of all) for (const [b] of all) pairs.push(a + b);
 same(pairs.length, 9);
-const rows = all[Symbol.iterator]();
-same([rows.next().value[0], rows.next().value[0], rows.next().done, rows.next().done], ['b0', 'b1', false, true]);

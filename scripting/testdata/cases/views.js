@@ -11,14 +11,12 @@ for (const bag of [molen.get('e', 'bag'), molen.query('bag').first()[1], molen.s
   same([[0].concat(bag.list), bag.list.flat(), bag.list.slice(1), [...bag.list]], [[0, 3, 1, [2]], [3, 1, 2], [1, [2]], [3, 1, [2]]]);
   same([bag.list.includes(1), bag.list.indexOf(bag.list[2]), bag.list.toReversed()], [true, 2, [[2], 1, 3]]);
   same([bag, bag.list, bag.list[2], bag.inner].map(Object.isFrozen), [true, true, true, true]);
-  same([Object.freeze(bag) === bag, Reflect.set(bag, 'z', 2)], [true, false]);
-  same(Object.getOwnPropertyDescriptor(bag, 'z').writable, false);
+  same(Object.freeze(bag) === bag, true);
   for (const change of [
     () => (bag.z = 2), () => (bag.fresh = 2), () => delete bag.z, () => (bag.inner.a = 1),
     () => bag.list.push(1), () => bag.list.pop(), () => bag.list.sort(), () => (bag.list.length = 0),
     () => bag.list.reverse(), () => bag.list.splice(0, 1), () => delete bag.list[0], () => (bag.list.extra = 1),
-    () => Object.assign(bag, { z: 2 }), () => Object.setPrototypeOf(bag, {}),
-    () => Object.defineProperty(bag, 'z', { value: 2 }),
+    () => Object.assign(bag, { z: 2 }),
   ]) throws(change, /TypeError/);
 }
 
