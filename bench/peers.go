@@ -96,8 +96,8 @@ func startBullet(arguments ...string) (*peer, error) {
 }
 
 // startNode runs one of the peers' scripts on a library, which is NAME@VERSION in npm. The
-// script gets its folder as the first argument.
-func startNode(script, library string, arguments ...string) (*peer, error) {
+// script gets its folder as its argument.
+func startNode(script, library string) (*peer, error) {
 	if _, err := exec.LookPath("node"); err != nil {
 		return nil, errNoNode
 	}
@@ -106,16 +106,16 @@ func startNode(script, library string, arguments ...string) (*peer, error) {
 		return nil, err
 	}
 	// Without Liftoff, V8 optimises all of a wasm file before it runs any.
-	return startNodeWith("--no-liftoff", script, append([]string{folder}, arguments...)...)
+	return startNodeWith("--no-liftoff", script, folder)
 }
 
 var errNoNode = errors.New("not compared: it needs node")
 
-func startNodeWith(flag, script string, arguments ...string) (*peer, error) {
+func startNodeWith(flag, script, argument string) (*peer, error) {
 	if _, err := exec.LookPath("node"); err != nil {
 		return nil, errNoNode
 	}
-	return startPeer(exec.Command("node", append([]string{flag, filepath.Join(peerFolder(), script)}, arguments...)...)), nil
+	return startPeer(exec.Command("node", flag, filepath.Join(peerFolder(), script), argument)), nil
 }
 
 func installFromNPM(library string) (folder string, err error) {

@@ -23,7 +23,9 @@
 //
 //   - engine: the interface between the verbs and an engine, the budget and the limits.
 //   - source: parsing, imports, rewriting, and the limits on source.
-//   - sandbox: the engine that runs scripts on goja, and its guards.
+//   - scopes: which variable each name means.
+//   - sandbox: the engine that runs scripts on goja, and its guards. It is the reference.
+//   - compiled: the fast engine. engines.go gives it every script that it can take.
 //   - variables: the saved form of variables, which is the same for every engine.
 //   - gojafields: the private fields of goja that the sandbox needs.
 package scripting

@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -58,5 +59,60 @@ func TestARestoreGivesMemoryBack(t *testing.T) {
 		}
 		succeed(t, g.Restore(&start))
 		g.run(t, 3)
+	}
+}
+
+var leaks = map[string]string{
+	"objects":        each("const all = [];", "for (let i = 0; i < 500; i++) all.push({ i })"),
+	"text":           each("const all = new Map();", "all.set(t, 'x'.repeat(50000) + t)"),
+	"one long text":  each("let story = '';", "story += 'x'.repeat(50000)"),
+	"keys":           each("const all = {};", "all['x'.repeat(50000) + t] = 1"),
+	"holes":          each("const all = [];", "all.length += 5000"),
+	"closures":       each("let f;", "for (let i = 0; i < 500; i++) { const g = f; f = () => g; }"),
+	"handlers":       each("", "const big = Array(5000).fill(t); molen.on('never', () => big)"),
+	"bound values":   each("const all = [];", "all.push(Math.max.bind(null, Array(5000).fill(t)))"),
+	"old components": each("const all = []; molen.spawn({}, 'e');", "molen.set('e', 'c', { list: Array(5000).fill(t) }); all.push(molen.get('e', 'c').list)"),
+}
+
+func TestACompiledScriptThatLeaksFaultsAtOneTickWhateverWasRestored(t *testing.T) {
+	opts := engines["compiled"]
+	opts.Limits.Memory = 1 << 20
+	for name, source := range leaks {
+		g := startWith(t, opts, lettered(source)).run(t, 5)
+		var snapshot kernel.Snapshot
+		succeed(t, g.Snapshot(&snapshot))
+		saved, err := g.Save()
+		succeed(t, err)
+		want := g.stepUntilFault(400)
+		if !errors.Is(want, kernel.ErrLimit) || !strings.Contains(want.Error(), "scripts hold more than 1048576 bytes") {
+			t.Fatalf("%s: got %v", name, want)
+		}
+		succeed(t, g.Restore(&snapshot))
+		equal(t, fmt.Sprint(g.stepUntilFault(400)), want.Error())
+		joiner := startWith(t, opts, lettered(source))
+		succeed(t, joiner.Load(saved))
+		equal(t, fmt.Sprint(joiner.stepUntilFault(400)), want.Error())
+	}
+}
+
+func TestACompiledScriptCannotFillMemoryWithinATick(t *testing.T) {
+	opts := engines["compiled"]
+	opts.Limits.Memory, opts.Limits.Steps = 1<<20, 100_000_000
+	const big = "const big = 'x'.repeat(50000), wide = Object.fromEntries(Array.from({ length: 3000 }, (_, i) => ['k' + i, i]));"
+	for _, body := range []string{
+		"const all = []; for (;;) all.push([t])",
+		"for (let list = null; ; ) list = { list }",
+		"const all = []; for (let i = 0; ; i++) all.push((big + i).slice(1))",
+		"const all = []; for (let i = 0; ; i++) all.push((big + i).trim())",
+		"const all = []; for (;;) all.push({ ...wide })",
+		"Array(1e5).fill(0).map(() => Array(1e5).fill(0))",
+		"Array(1e5).fill(0).flatMap(() => [Array(1e5).fill(0)])",
+		"Array.from({ length: 1e5 }, () => Array(1e5).fill(0))",
+		"Array(1e5).fill(0).reduce((all) => [all, Array(1e5).fill(0)])",
+	} {
+		err := startWith(t, opts, lettered(each(big, body))).Step()
+		if !errors.Is(err, kernel.ErrLimit) || !strings.Contains(err.Error(), "scripts hold more than") {
+			t.Errorf("%s: got %v", body, err)
+		}
 	}
 }

@@ -1,9 +1,11 @@
 package scripting
 
 import (
+	"errors"
 	"io"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
 )
 
 const probeSource = `molen.on('tick', (_, { tick }) => {
@@ -26,9 +28,31 @@ func probe() kernel.Probe {
 			if err != nil {
 				return err
 			}
-			return program.install(w, io.Discard)
+			if err := program.install(w, io.Discard); err != nil {
+				return err
+			}
+			return followWithInterpreter(w, *program)
 		},
 		Ticks:  3,
 		Digest: "sha256:eaa79931b2e8db421ac50423e3252203d0ee88e45d579e1272be4eb6e4fa4d88",
 	}
+}
+
+// followWithInterpreter runs the program in a second world, and faults w if the two ever differ.
+func followWithInterpreter(w *kernel.World, program Program) error {
+	program.options.Interpret = true
+	twin, err := kernel.New(kernel.Config{}, kernel.Plugin{Name: "twin", Setup: func(w *kernel.World) error { return program.install(w, io.Discard) }})
+	if err != nil {
+		return err
+	}
+	return w.AddSystem("twin", func(*kernel.Tick) error {
+		if err := twin.Step(); err != nil {
+			return err
+		}
+		compiled, _ := kernel.Lookup[*host](w)
+		if interpreted, _ := kernel.Lookup[*host](twin); !value.Identical(compiled.saveStates(), interpreted.saveStates()) {
+			return errors.New("a script gives one result compiled and another interpreted")
+		}
+		return nil
+	})
 }

@@ -269,9 +269,7 @@ func (k Keys) Object(at func(i int) Value) Value {
 		}
 	}
 	block, values := newBlock(len(defined))
-	for i, v := range defined {
-		values[i] = v
-	}
+	copy(values, defined)
 	if len(defined) == len(k.given) {
 		return adoptObject(k.set, block)
 	}

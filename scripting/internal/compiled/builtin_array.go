@@ -76,7 +76,7 @@ func (m *machine) arrayFrom(_ Value, args arguments) Value {
 	if from.isNullish() || !convert.isUndefined() && !convert.isFunction() {
 		return empty
 	}
-	a := m.newArray(0)
+	a := m.hold(m.newArray(0))
 	add := func(v Value) {
 		if !convert.isUndefined() {
 			v = m.call(convert, args.At(2), v, integer(len(a.elements)))
@@ -194,7 +194,7 @@ type flattening struct {
 	dropsHoles bool
 }
 
-func (m *machine) flattening() flattening { return flattening{m: m, into: m.newArray(0)} }
+func (m *machine) flattening() flattening { return flattening{m: m, into: m.hold(m.newArray(0))} }
 
 // add adds v, or its elements if it is an array and levels is above 0.
 func (f *flattening) add(v Value, levels, depth int) {
@@ -259,7 +259,7 @@ func (m *machine) installListVisitors(methods namespace) {
 			return call(list, n, args[0], args.At(1))
 		}).dropsArrow = true
 	}
-	visitor("map", func(list Value, n int, f, this Value) Value { return m.mapInto(m.newArray(n), list, f, this) })
+	visitor("map", func(list Value, n int, f, this Value) Value { return m.mapInto(m.hold(m.newArray(n)), list, f, this) })
 	visitor("filter", func(list Value, n int, f, this Value) Value {
 		results := m.newArray(0)
 		for i := range n {

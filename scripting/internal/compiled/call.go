@@ -88,6 +88,13 @@ func (m *machine) reserve(n int) []Value {
 	return slots
 }
 
+// hold puts a result that a built-in is still filling on the stack, where the count of memory
+// finds it. Whatever called the built-in puts m.top back.
+func (m *machine) hold(a *array) *array {
+	m.reserve(1)[0] = a.value()
+	return a
+}
+
 func (m *machine) newFrame(c *code, callee, this Value) frame {
 	f := frame{unsafe.Pointer(unsafe.SliceData(m.reserve(c.size)))}
 	*f.at(calleeSlot), *f.at(thisSlot) = callee, this

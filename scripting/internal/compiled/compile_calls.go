@@ -153,13 +153,16 @@ func (c *compiler) mapCall(n *ast.CallExpression) part {
 			n := m.listLength(list)
 			m.Charge(1 + int64(n/engine.ItemsPerStep))
 			results := newArray(n)
-			lent := m.lent
+			lent, top := m.lent, m.top
+			if n > len(shortArray{}.room) {
+				m.hold(results)
+			}
 			if simple && n > 0 {
 				m.mapSimply(results, list, code, arrow(f))
 			} else {
 				m.mapInto(results, list, arrow(f), undefined)
 			}
-			m.lent = lent
+			m.lent, m.top = lent, top
 			m.nesting--
 			return results.value()
 		}

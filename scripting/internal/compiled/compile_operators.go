@@ -133,7 +133,8 @@ func (c *compiler) comparison(n *ast.BinaryExpression) condition {
 			return v.object().shape.find(key) >= 0
 		}
 	}
-	left, right := c.operand(n.Left), operand{}
+	left := c.operand(n.Left)
+	var right operand
 	if n.Operator == token.INSTANCEOF {
 		right = c.owner(n.Right)
 	} else {

@@ -90,7 +90,7 @@ type census struct {
 
 func (c *census) visit(v Value) {
 	if v.isObject() {
-		if o := v.object(); o.state&(marked|builtIn) == 0 && !(c.skipsKept && o.owner != 0) {
+		if o := v.object(); o.state&(marked|builtIn) == 0 && (o.owner == 0 || !c.skipsKept) {
 			o.state |= marked
 			c.found = append(c.found, o)
 		}

@@ -28,6 +28,9 @@ func resized(values []Value, n int) []Value {
 	if n > cap(values) || cap(values) > n+maxGap {
 		return make([]Value, n)
 	}
+	if n > len(shortArray{}.room) {
+		clear(values[:n]) // the count of memory may look at a longer one before it is filled
+	}
 	return values[:n]
 }
 

@@ -100,7 +100,7 @@ func (r *resolver) target(node ast.Node, initialises bool) {
 			v := r.find(t.Name.String())
 			v.ready, r.Uses[t] = true, Use{Variable: v}
 		} else if r.Uses[t] = r.use(t.Name.String()); r.Uses[t].Variable != nil {
-			r.Uses[t].Variable.Assigned = true
+			r.Uses[t].Assigned = true
 		}
 	case *ast.AssignExpression: // a default
 		r.walk(t.Right)
