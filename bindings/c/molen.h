@@ -1,0 +1,238 @@
+/* molen.h: run molen games from C, or from any language that can call it.
+ *
+ * A frame looks like this:
+ *
+ *     molen_key(game, 0, "KeyW", 1);
+ *     molen_advance(game, seconds_since_last_frame, 8, NULL);
+ *     molen_frame frame;
+ *     molen_read_frame(game, &frame);
+ *     molen_copy_poses(game, poses, capacity);
+ *
+ * Any thread may call any function. Calls on one game take turns, and different games run side
+ * by side. The library never calls back, keeps no pointer that it is given, and hands out no
+ * memory to free. All text is UTF-8, and ends with a zero byte.
+ *
+ * A function that fails changes nothing, unless it says so, and returns a status other than
+ * MOLEN_OK. molen_last_error then has the reason.
+ */
+#ifndef MOLEN_H
+#define MOLEN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Changes only if a program built with an older header would no longer work. */
+#define MOLEN_ABI_VERSION 1
+
+typedef int32_t molen_status;
+enum {
+  MOLEN_OK = 0,
+  MOLEN_BAD_HANDLE = 1,   /* no such game or entity, or no longer */
+  MOLEN_BAD_ARGUMENT = 2, /* a null pointer, a number out of range, text that is not as described */
+  MOLEN_SHORT_BUFFER = 3, /* nothing was copied */
+  MOLEN_FAILED = 4,       /* a file could not be read, written or understood */
+  MOLEN_REJECTED = 5,     /* the game refused a command */
+  MOLEN_FAULTED = 6,      /* a tick failed. Offline, molen_load clears that */
+  MOLEN_NOT_READY = 7,    /* the room has not yet said what is played; go on advancing */
+  MOLEN_ENDED = 8         /* the match is over for this peer: it was refused, dismissed or cut off */
+};
+
+/* Handles are never 0 and never used twice. They are below 2^53, so a double holds one exactly. */
+typedef uint64_t molen_game;
+typedef uint64_t molen_entity;
+
+/* The MOLEN_ABI_VERSION that the library was built with. */
+int32_t molen_abi_version(void);
+
+/* The release, such as "0.2.0". */
+const char *molen_version(void);
+
+/* Why the last call on this thread failed. It is good until the thread's next call. */
+const char *molen_last_error(void);
+
+/* ---- Opening ---- */
+
+/* Opens a scene, a project's folder, a bundle, or a fixture with its commands queued.
+ *
+ * Options is NULL, or a JSON object with any of these:
+ *
+ *   seed       replaces the scene's
+ *   with       a list of overlays
+ *   interpret  true to compile no script
+ *   events     true to have every event in frames, or a list of types
+ *   players    how many play at this machine; default 1. They are numbered from 0
+ *
+ * With "relay" and "room" the game joins a match, and goes on connecting in molen_advance:
+ *
+ *   relay, room, token   where to play, and the relay's token or a ticket
+ *   seats                a list of the seats to take, one for each player; default any
+ *   spectator            true to watch
+ *   end                  the tick at which to stop
+ *   size, delay, window, game, save
+ *                        proposed to a room that has no terms yet: its number of seats, the input
+ *                        delay, the rollback window, the game's own JSON, and the text of a save
+ *                        to start from
+ */
+molen_status molen_open(const char *path, const char *options, molen_game *game);
+
+/* The same for the bytes of a bundle, or of a scene that names no other file. */
+molen_status molen_open_memory(const void *data, size_t size, const char *options, molen_game *game);
+
+/* Leaves the match, finishes the recording and frees the game. The handle is gone even if this fails. */
+molen_status molen_close(molen_game game);
+
+/* Closes every game. The library cannot be unloaded, so an editor calls this before it reloads its code. */
+molen_status molen_close_all(void);
+
+/* ---- Input ---- */
+
+/* These go through the scene's input block. Code is that of a browser's KeyboardEvent, such as "KeyW". */
+molen_status molen_key(molen_game game, int32_t player, const char *code, int32_t down);
+
+/* Device is the gamepad's name, or NULL, and index its place among those connected. */
+molen_status molen_axis(molen_game game, int32_t player, const char *device, int32_t index, int32_t axis, double position);
+molen_status molen_button(molen_game game, int32_t player, const char *device, int32_t index, int32_t button, double pressure);
+
+/* Puts every control of every player at rest, for when the window loses the focus. */
+molen_status molen_release_all(molen_game game);
+
+/* A click, or a box that was dragged. Pixels count from the top left. */
+typedef struct molen_pointer {
+  double width, height; /* of the picture */
+  double pressed[2], released[2];
+  /* The camera. If fov and view_height are both 0, it is the scene's own. */
+  double position[3], target[3], up[3];
+  double fov;         /* vertical, in degrees */
+  double view_height; /* above 0 for an orthographic camera */
+} molen_pointer;
+
+/* Button is "left", "right" or "middle". */
+molen_status molen_point(molen_game game, int32_t player, const char *button, const molen_pointer *pointer);
+
+/* Gives a command. Payload is JSON, or NULL. */
+molen_status molen_command(molen_game game, int32_t player, const char *type, const char *payload);
+
+/* ---- Time ---- */
+
+enum {
+  MOLEN_READY = 1,     /* there is a world; always so offline */
+  MOLEN_PLAYING = 2,   /* the match is under way; always so offline */
+  MOLEN_CONNECTED = 4, /* to the relay */
+  MOLEN_FINISHED = 8,  /* every tick up to the end is confirmed */
+  MOLEN_DISPUTED = 16  /* peers have differed, and nobody could say who was right */
+};
+
+typedef struct molen_progress {
+  int64_t tick;      /* that runs next */
+  int64_t confirmed; /* the first tick that a rollback may yet change */
+  int64_t end;       /* of a fixture or a match; 0 if there is none */
+  int64_t rollbacks;
+  double round_trip; /* to the relay, in seconds */
+  int32_t tick_rate;
+  uint32_t flags;
+} molen_progress;
+
+/* Lets time pass, and runs the ticks that are due, but no more than max_ticks new ones. Offline, lag
+ * beyond that is dropped, and a fixture stops at its end. A match keeps its own time, and catches
+ * up over the next calls. Progress may be NULL. */
+molen_status molen_advance(molen_game game, double seconds, int32_t max_ticks, molen_progress *progress);
+
+/* Runs exactly so many ticks, offline. If one faults, those before it have run. */
+molen_status molen_step(molen_game game, int64_t ticks);
+
+/* ---- What to draw ---- */
+
+enum {
+  MOLEN_PLACED = 1,     /* it has a transform; otherwise the pose is the identity */
+  MOLEN_TELEPORTED = 2, /* it is not where it was by moving */
+  MOLEN_PREDICTED = 4   /* a rollback may yet show that it never was */
+};
+
+/* Y is up, +Z is forward, and the axes are right-handed. Rotation is x, y, z, w. */
+typedef struct molen_pose {
+  float position[3], rotation[4], scale[3];
+  uint32_t flags;
+} molen_pose;
+
+enum { MOLEN_EVENT_PREDICTED = 0, MOLEN_EVENT_CONFIRMED = 1, MOLEN_EVENT_WITHDRAWN = 2 };
+
+/* An event is confirmed at once, or is predicted and later confirmed or withdrawn. */
+typedef struct molen_event {
+  int64_t id; /* the same each time that it is reported */
+  int64_t tick;
+  molen_entity entity; /* that its payload's member "entity" names, or 0 */
+  int32_t status;
+  int32_t first; /* 1 if it was not reported before: the time to play its sound */
+} molen_event;
+
+/* How many of each thing the frame has. */
+typedef struct molen_frame {
+  int64_t tick;
+  double fraction; /* how far the poses are from the tick before towards this one */
+  int32_t entities, appeared, gone, events;
+} molen_frame;
+
+/* Has every later frame hold a number or a boolean of each entity, such as "health.hp" or
+ * "body.vel[1]". A boolean is 0 or 1, and what an entity lacks is NaN. */
+molen_status molen_add_field(molen_game game, const char *path, int32_t *field);
+
+/* Makes the frame that the calls below copy from. What appeared, what has gone and the events are
+ * those since the frame before. After a fault it is that of the last good tick. */
+molen_status molen_read_frame(molen_game game, molen_frame *frame);
+
+/* Capacity counts elements. The first three are in creation order, with one for each entity. */
+molen_status molen_copy_entities(molen_game game, molen_entity *entities, size_t capacity);
+molen_status molen_copy_poses(molen_game game, molen_pose *poses, size_t capacity);
+molen_status molen_copy_field(molen_game game, int32_t field, double *values, size_t capacity);
+molen_status molen_copy_appeared(molen_game game, molen_entity *entities, size_t capacity);
+molen_status molen_copy_gone(molen_game game, molen_entity *entities, size_t capacity);
+molen_status molen_copy_events(molen_game game, molen_event *events, size_t capacity);
+
+/* The entity of the frame with this id, such as "player", or 0. */
+molen_status molen_find(molen_game game, const char *id, molen_entity *entity);
+
+/* ---- Text ----
+ *
+ * Each of these sets *length, unless that is NULL, to the bytes of the text without the final zero.
+ * It does so also with MOLEN_SHORT_BUFFER, so a capacity of 0 asks for the length. */
+
+molen_status molen_entity_id(molen_game game, molen_entity entity, char *text, size_t capacity, size_t *length);
+
+/* A component of an entity of the frame, or a part of one, as it is now: "renderable" or "label.text".
+ * With "" it is all of them. The first gives JSON, and the second a string's own text. What the
+ * entity lacks is empty. */
+molen_status molen_entity_json(molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length);
+molen_status molen_entity_text(molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length);
+
+/* Of one of the frame's events. The payload is JSON, or empty. */
+molen_status molen_event_type(molen_game game, int32_t index, char *text, size_t capacity, size_t *length);
+molen_status molen_event_payload(molen_game game, int32_t index, char *text, size_t capacity, size_t *length);
+
+/* The source of a player's commands: in a match its seat, such as "p2". */
+molen_status molen_seat(molen_game game, int32_t player, char *text, size_t capacity, size_t *length);
+
+/* Takes the lines that scripts have logged, and the warnings, since the last call. */
+molen_status molen_take_log(molen_game game, char *text, size_t capacity, size_t *length);
+
+/* ---- State ---- */
+
+/* The state hash, as "molen sim run --hash" prints it. */
+#define MOLEN_HASH_SIZE 72
+molen_status molen_hash(molen_game game, char *text, size_t capacity, size_t *length);
+
+/* A keyframe. Only a game that is offline loads one. */
+molen_status molen_save(molen_game game, char *text, size_t capacity, size_t *length);
+molen_status molen_load(molen_game game, const void *data, size_t size);
+
+/* Records an offline game from now on, into a file for "molen replay". NULL finishes the recording. */
+molen_status molen_record(molen_game game, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
