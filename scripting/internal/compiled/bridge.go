@@ -65,6 +65,11 @@ func (b *bridge) finish() {
 			}
 		}
 		b.holdsOn = false
+		for _, re := range b.regExps {
+			if len(re.values) > 1 { // its twin has copies of members, which may go
+				re.twin = nil
+			}
+		}
 		clear(b.standIns)
 		clear(b.regExps)
 		b.regExps = b.regExps[:0]
@@ -113,6 +118,11 @@ func (b *bridge) get(o *goja.Object, key string) (member Value, found bool) {
 		return v
 	})
 	return member, found
+}
+
+func (b *bridge) hasOwn(v Value, key string) (has bool) {
+	b.m.Unpaid(func() { has = b.m.callBuiltin("Object.hasOwn", undefined, v, text(key)).truthy() })
+	return has
 }
 
 func (b *bridge) set(o *goja.Object, key string, v Value) {
@@ -255,22 +265,26 @@ func (b *bridge) regExpTwin(re *regExp) *goja.Object {
 		}
 		re.twin = b.leadingBack(b.NewRegExp(b.patterns[key]), re.value())
 	}
-	var last goja.Value
-	if re.values[0].is(classRegExp) {
-		last = b.standIn(re.values[0], nil) // a chain of twins could have no end
-	} else {
-		last = b.toGoja(re.values[0])
-	}
+	twin := re.twin
 	if re.lock == frozen { // which a restore may undo, so the twin that is kept stays writable
-		twin := b.leadingBack(b.NewRegExp(re.twin), re.value())
-		must.Do(twin.DefineDataProperty("lastIndex", last, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
-		return twin
+		twin = b.leadingBack(b.NewRegExp(twin), re.value())
+	} else if b.standIns[re.value()] == nil {
+		b.standIns[re.value()], b.regExps = twin, append(b.regExps, re)
 	}
-	must.Do(re.twin.Set("lastIndex", last))
-	if b.standIns[re.value()] == nil {
-		b.standIns[re.value()], b.regExps = re.twin, append(b.regExps, re)
+	for i, key := range re.shape.keys {
+		a := re.lock.apply(re.shape.attributes[i])
+		if a&(removed|accessor) != 0 || isPrivate(key) {
+			continue
+		}
+		var member goja.Value
+		if re.values[i].is(classRegExp) {
+			member = b.standIn(re.values[i], nil) // a chain of twins could have no end
+		} else {
+			member = b.toGoja(re.values[i])
+		}
+		must.Do(twin.DefineDataProperty(key, member, goja.ToFlag(a&readOnly == 0), goja.ToFlag(i > 0), goja.ToFlag(a&hidden == 0)))
 	}
-	return re.twin
+	return twin
 }
 
 // A standIn shows one of this engine's objects to goja.

@@ -1,6 +1,8 @@
 package compiled
 
 import (
+	"github.com/dop251/goja"
+
 	"math"
 	"slices"
 	"strings"
@@ -127,12 +129,16 @@ func (m *machine) installRegExp() {
 	methods.forward("exec test toString")
 	var compile *native
 	compile = methods.method("compile", func(this Value, args arguments) Value {
-		result := m.bridge().call(compile, this, args) // which refuses anything but a regular expression
-		re := this.object().regExp()
-		source, flags := m.bridge().Pattern(re.twin)
-		m.barrier(&re.object, text(source))
-		re.source, re.flags = source, flags
-		return result
+		b := m.bridge()
+		b.do(func() goja.Value {
+			b.call(compile, this, args) // which refuses anything but a regular expression
+			re := this.object().regExp()
+			source, flags := b.Pattern(re.twin)
+			m.barrier(&re.object, text(source))
+			re.source, re.flags = source, flags
+			return nil
+		})
+		return this
 	})
 	compile.free = true // goja counts it
 	for name := range strings.FieldsSeq("dotAll flags global ignoreCase multiline source sticky unicode") {

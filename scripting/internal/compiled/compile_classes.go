@@ -235,6 +235,8 @@ func (m *machine) openForField(v Value, key string) *object {
 	switch {
 	case !v.isObject():
 		m.refuseToChangeView(v, shownKey(key), "define")
+	case v.is(classQuery):
+		m.throwTypeError("'Set' on a dynamic object returned false")
 	case v.object().lock == unlocked:
 	case isPrivate(key):
 		m.throwTypeError("Cannot add private field to non-extensible object")

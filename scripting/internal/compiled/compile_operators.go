@@ -24,6 +24,7 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 		test := c.comparison(n)
 		return func(f frame) Value { return boolean(test(f)) }
 	}
+	c.markIfWrapped(n, n.Operator, n.Left, n.Right)
 	left, right := c.operand(n.Left), c.operand(n.Right)
 	k, _ := c.constant(n.Right)
 	at := c.mark(n.Idx0())
@@ -38,6 +39,14 @@ func (c *compiler) binary(n *ast.BinaryExpression) expression {
 		}
 	}
 	return c.m.operation(n.Operator, left, right, at)
+}
+
+// markIfWrapped comes before an operation. For goja, some are rewritten as an argument or an
+// assignment, whose start it notes.
+func (c *compiler) markIfWrapped(n ast.Node, operator token.Token, left, right ast.Expression) {
+	if operator == token.EXPONENT || operator == token.PLUS && source.MayJoinStrings(left, right) {
+		c.mark(n.Idx0())
+	}
 }
 
 // deciders say whether the left side of a logical operator is its result.
@@ -310,6 +319,7 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 			return v
 		}
 	}
+	c.markIfWrapped(n, n.Operator, n.Left, n.Right)
 	before := c.last
 	t := c.target(n.Left)
 	*t.readAt = c.last

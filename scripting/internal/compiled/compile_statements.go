@@ -229,7 +229,9 @@ func (c *compiler) tryStatement(n *ast.TryStatement) statement {
 		tried, at, declare := body, c.mark(n.Try), orNothing(c.declare(n.Catch))
 		bind := binding(func(frame, Value) {})
 		if n.Catch.Parameter != nil {
+			_, c.unmarked = n.Catch.Parameter.(*ast.Identifier)
 			bind = c.pattern(n.Catch.Parameter, true)
+			c.unmarked = false
 		}
 		handler := c.block(n.Catch.Body, n.Catch.Body.List)
 		body = func(f frame) (Value, flow) {

@@ -161,7 +161,7 @@ func (m *machine) has(v Value, key string) bool {
 
 func (m *machine) hasOwn(v Value, key string) bool {
 	if v.is(classForeign) {
-		return m.callBuiltin("Object.hasOwn", undefined, v, text(key)).truthy()
+		return m.bridge().hasOwn(v, key)
 	}
 	_, _, found := m.own(v, key)
 	return found

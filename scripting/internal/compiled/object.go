@@ -238,6 +238,8 @@ func (m *machine) className(v Value) string {
 	for p := o; p != nil; p = p.proto {
 		if tag := m.tags[p]; tag != "" {
 			return tag
+		} else if p.class == classForeign && p.proto == m.iteratorProto {
+			return m.bridge().ClassName(p.foreign().twin)
 		}
 	}
 	switch o.class {

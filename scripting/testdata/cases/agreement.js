@@ -17,6 +17,7 @@ pattern.lastIndex = pattern;
 same([''.concat(named), loop.union(loop).size, pattern.test('a')], ['(x) => x', 1, true]);
 same(Map.groupBy(new Map([[1, 2]]), ([key]) => key).get(1), [[1, 2]]);
 throws(() => [].splice.call(named, 1), /read only/);
+same(Object.assign(/a/, { p: 1 }), { p: 1 });
 throws(() => new Map().forEach(1), /not an object: 1/);
 throws(() => Object.freeze(/a/g).test('a'), /TypeError/);
 same([pattern.compile('b', 'y') === pattern, pattern.source, pattern.flags], [true, 'b', 'y']);
