@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/unistring"
 
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/source"
 )
 
@@ -266,7 +267,9 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 		declare(f)
 		var nearer []Value
 		for owner := over(f); ; {
-			for _, key := range m.keysToVisit(owner) {
+			keys := m.keysToVisit(owner)
+			m.noteUnpaidBytes(len(keys) * engine.BytesPerValue)
+			for _, key := range keys {
 				if m.ownedByAny(nearer, key) || !m.hasOwn(owner, key) {
 					continue
 				}

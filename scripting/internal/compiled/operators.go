@@ -46,6 +46,7 @@ func (m *machine) convertToNumber(v Value) float64 {
 		if i, ok := arrayIndex(v.text()); ok {
 			return float64(i)
 		}
+		m.noteUnpaidBytes(4 * byteLength(v)) // of two copies in UTF-16
 		return importedNumber(goja.StringFromUTF16(wtf8.UTF16(v.text())).ToNumber().ToFloat()).float()
 	case v.isUndefined():
 		return math.NaN()

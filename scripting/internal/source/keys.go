@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 )
 
@@ -21,7 +22,8 @@ func convertKeys(tree *ast.Program) {
 		}
 		return node
 	})
-	convert := func(key *ast.Expression, target ...ast.Expression) {
+	// An error must have the line that it has without the call. goja notes no place for one at 0.
+	convert := func(key *ast.Expression, at file.Idx, target ...ast.Expression) {
 		switch literal := (*key).(type) {
 		case *ast.PrivateIdentifier:
 			return
@@ -30,28 +32,28 @@ func convertKeys(tree *ast.Program) {
 				return
 			}
 		}
-		*key = call(hiddenKey, (*key).Idx0(), append(target, *key)...)
+		*key = call(hiddenKey, at, append(target, *key)...)
 	}
 	walk(tree, func(node ast.Node) ast.Node {
 		switch n := node.(type) {
 		case *ast.BracketExpression:
 			if _, super := n.Left.(*ast.SuperExpression); super || !stores[n] {
-				convert(&n.Member)
+				convert(&n.Member, n.LeftBracket)
 				break
 			}
 			held := identifier(hiddenSum, n.Left.Idx0())
 			n.Left = assign(held, n.Left)
-			convert(&n.Member, held)
+			convert(&n.Member, 0, identifier(hiddenSum, 0))
 		case *ast.BinaryExpression:
 			if n.Operator == token.IN {
-				convert(&n.Left)
+				convert(&n.Left, n.Left.Idx0())
 			}
 		case *ast.ObjectPattern:
 			for _, property := range n.Properties {
 				if keyed, ok := property.(*ast.PropertyKeyed); ok {
 					if _, number := keyed.Key.(*ast.NumberLiteral); keyed.Computed || number {
 						before := keyed.Key
-						convert(&keyed.Key)
+						convert(&keyed.Key, 0)
 						keyed.Computed = keyed.Computed || keyed.Key != before
 					}
 				}

@@ -11,10 +11,10 @@ import (
 
 // correctParameters turns (a, b = () => c, c = 1) into (a, ...[b = () => c, c = 1]). Once a
 // default names its own parameter or a later one, goja gives no value to a parameter that
-// has both a default and an argument.
+// has both a default and an argument. So too if a default has one function inside another.
 func correctParameters(parameters *ast.ParameterList) {
 	first := slices.IndexFunc(parameters.List, func(p *ast.Binding) bool { return p.Initializer != nil })
-	if first < 0 || !looksAhead(parameters.List) {
+	if first < 0 || !looksAhead(parameters.List) && !nestsFunctions(parameters.List) {
 		return
 	}
 	at := parameters.List[first].Idx0()
@@ -44,4 +44,17 @@ func looksAhead(parameters []*ast.Binding) bool {
 		walkValue(reflect.ValueOf(&p.Target).Elem(), note)
 	}
 	return false
+}
+
+// nestsFunctions reports whether the parameters have more than one function or class in them.
+func nestsFunctions(parameters []*ast.Binding) bool {
+	count := 0
+	walkValue(reflect.ValueOf(parameters), func(node ast.Node) ast.Node {
+		switch node.(type) {
+		case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral:
+			count++
+		}
+		return node
+	})
+	return count > 1
 }

@@ -6,3 +6,7 @@ const itself = (f = () => f) => f;
 same([itself(4), itself().name], [4, 'f']);
 same((({ read = () => late }, late = 1) => read())({}, 2), 2);
 throws(() => ((early = late, late = 1) => early)(), /^ReferenceError/);
+
+// A default whose closure holds a variable of another function in it.
+same(((y = ((x) => () => x)(1)) => y)(2), 2);
+same((function (y = ((x) => () => x)(1)) { return y; })(2), 2);
