@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/fuzz"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/lockstep"
 )
 

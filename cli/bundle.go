@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/open/bundle"
 )
 
 func bundleCommand(s *session) *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/fixturefile"
 	"github.com/molen-sim/molen/cli/internal/fuzz"
-	"github.com/molen-sim/molen/cli/internal/open"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"

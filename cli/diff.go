@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/ignored"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/plot"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"

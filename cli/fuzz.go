@@ -12,8 +12,8 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/fixturefile"
 	"github.com/molen-sim/molen/cli/internal/fuzz"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 )
 

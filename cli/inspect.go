@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/inspect"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/open"
 )
 
 type inspectFlags struct {

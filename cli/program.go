@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/screen"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
 )
 

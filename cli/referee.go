@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/pick"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"

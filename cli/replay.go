@@ -14,11 +14,11 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/fixturefile"
 	"github.com/molen-sim/molen/cli/internal/ignored"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/suite"
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 )

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/animation"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/stage"
 	"github.com/molen-sim/molen/internal/text/document"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )

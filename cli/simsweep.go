@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/pick"
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/value"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/relay"
 )

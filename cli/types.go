@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/format/typings"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/scene"
 )

@@ -17,9 +17,9 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 )
 

@@ -19,6 +19,7 @@ const module = "github.com/molen-sim/molen/"
 var layers = [][]string{
 	{"cmd/molen", "cmd/molen-wasm"},
 	{"cli", "browser"},
+	{"internal/open"},
 	{"internal/bridge"},
 	{"scene"},
 	{"scripting", "scripting/typescript"},

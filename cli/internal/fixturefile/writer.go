@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/cli/internal/fuzz"
-	"github.com/molen-sim/molen/cli/internal/open"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

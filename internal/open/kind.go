@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/molen-sim/molen/cli/internal/bundle"
 	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/open/bundle"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"

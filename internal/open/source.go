@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/molen-sim/molen/cli/internal/bundle"
+	"github.com/molen-sim/molen/internal/open/bundle"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"

@@ -1,5 +1,5 @@
 // Package bundle keeps a scene and all that it reads in one zip file. Only the
-// command line imports it, so that no wasm file links archive/zip.
+// command line and the C library import it, so that no wasm file links archive/zip.
 package bundle
 
 import (

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/cli/internal/bundle"
+	"github.com/molen-sim/molen/internal/open/bundle"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
