@@ -6,7 +6,7 @@
 //
 //   - host.go: a [Host], its [Options], commands, and access to its world
 //   - pace.go: the [Clock], and when ticks run; pause, single step and speed
-//   - frame.go: the two states and the fraction, for a renderer
-//   - feed.go: keyframes, deltas and events, for mirrors
+//   - frame.go: what a renderer draws, from package feed or as two whole states
+//   - updates.go: keyframes, deltas and events, for mirrors
 //   - view.go, pick.go: what a pointer meets, for package input
 package host

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -61,11 +62,24 @@ func (h *Host) Frame() Frame {
 	if !h.closed {
 		_ = guard(func() error { return f.refresh(h.world) }) // the next step reports it
 	}
+	return Frame{f.previous, f.current, h.fraction()}
+}
+
+// fraction returns how much of the time until the next tick has passed.
+func (h *Host) fraction() float64 {
 	if h.pace.paused {
-		return Frame{f.previous, f.current, 1}
+		return 1
 	}
 	h.pace.accrue(h.options.Clock.Now())
-	return Frame{f.previous, f.current, min(h.pace.owed/tickCost, 1)}
+	return min(h.pace.owed/tickCost, 1)
+}
+
+// ReadFeed returns what to draw now, from [Options].Feed, which must be set. Unlike
+// [Host.Frame] it copies only what a renderer needs, and allocates nothing.
+func (h *Host) ReadFeed() *feed.Frame {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.options.Feed.Read(h.fraction())
 }
 
 // Positions yields each entity of Current that has a transform, in creation

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
@@ -34,6 +35,10 @@ type Options struct {
 	// means 60.
 	KeyframeInterval int
 
+	// Feed, if set, is made to follow the world. Take its frames from [Host.ReadFeed], and
+	// call its other methods inside [Host.Do].
+	Feed *feed.Feed
+
 	// Record, if set, takes a recording, which [Host.Close] completes.
 	Record        io.Writer
 	RecordOptions replay.RecordOptions
@@ -51,7 +56,7 @@ type Host struct {
 	world    *kernel.World
 	pace     pace
 	frames   frames
-	feed     *feed            // nil without OnUpdate
+	mirrors  *updates         // nil without OnUpdate
 	recorder *replay.Recorder // nil without Record
 	closed   bool
 }
@@ -77,7 +82,10 @@ func New(w *kernel.World, opts Options) (*Host, error) {
 		}
 	}
 	if opts.OnUpdate != nil {
-		h.feed = newFeed(w, int64(cmp.Or(opts.KeyframeInterval, defaultKeyframeInterval)))
+		h.mirrors = newUpdates(w, int64(cmp.Or(opts.KeyframeInterval, defaultKeyframeInterval)))
+	}
+	if opts.Feed != nil {
+		opts.Feed.Follow(w)
 	}
 	return h, nil
 }
@@ -106,7 +114,7 @@ func (h *Host) Tick() int64 {
 // change. A panic comes back as a *[kernel.Panic].
 func (h *Host) Do(use func(w *kernel.World) error) error {
 	return h.locked(func() error {
-		if h.feed == nil && !h.frames.wanted {
+		if h.mirrors == nil && !h.frames.wanted {
 			return use(h.world)
 		}
 		defer h.noticeChange(stateKeyOf(h.world))
@@ -132,8 +140,8 @@ func (h *Host) noticeChange(before stateKey) {
 		return
 	}
 	h.frames.stale = true
-	if h.feed != nil {
-		h.feed.last = nil
+	if h.mirrors != nil {
+		h.mirrors.last = nil
 		h.wakeRun()
 	}
 }
@@ -148,8 +156,8 @@ func (h *Host) Close() error {
 	}
 	h.closed = true
 	h.wakeRun()
-	if h.feed != nil {
-		h.feed.stop()
+	if h.mirrors != nil {
+		h.mirrors.stop()
 	}
 	if h.recorder == nil {
 		return nil

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"math"
+
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
@@ -53,4 +55,24 @@ func (c *column) Patch(id ID, members []value.Member) error {
 		return w.storage.BadData(id.bits, s.Name, err)
 	}
 	return w.catalog.commitAt(s, id, slot)
+}
+
+func (c *column) Numbers(path []string) (func(ids []ID, into []float64), error) {
+	s, st := c.store, &c.w.storage
+	read, err := s.Shape.NumberAt(path)
+	return func(ids []ID, into []float64) {
+		slot := int32(0)
+		for i, id := range ids {
+			for int(slot) < len(st.IDs) && st.IDs[slot] == 0 {
+				slot++
+			}
+			if int(slot) >= len(st.IDs) || st.IDs[slot] != id.bits {
+				slot = st.SlotOf(id.bits)
+			}
+			if into[i] = math.NaN(); s.Present.Has(slot) {
+				into[i] = read(s.At(slot))
+			}
+			slot++
+		}
+	}, err
 }

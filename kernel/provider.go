@@ -51,6 +51,7 @@ type providerSet struct {
 	carried   value.Value        // the loaded state of providers that the world lacks, by name
 	variables tooldata.Variables // nil without scripts
 	onRestore []func()
+	restoring bool // those are being called after a restore or a load
 }
 
 // AddProvider adds a provider, whose name must be new.
@@ -95,6 +96,8 @@ func (w *World) OnRestore(reset func()) { w.providers.onRestore = append(w.provi
 
 func (w *World) finishRestore() {
 	w.schedule.fault, w.schedule.interrupted = nil, nil
+	w.providers.restoring = true
+	defer func() { w.providers.restoring = false }()
 	w.providers.resetTickCounts()
 }
 

@@ -36,6 +36,19 @@ func (b tooling) Providers() []string               { return b.w.providers.names
 func (b tooling) RandJSON() value.Value             { return randJSON(b.w.rand.state) }
 func (b tooling) CheckVersion(version string) error { return b.w.identity.check(version) }
 
+func (b tooling) Knows(component string) bool { return b.w.storage.ByName[component] != nil }
+func (b tooling) ComponentCount() int         { return len(b.w.storage.Stores) }
+func (b tooling) Revision() uint64            { return b.w.storage.Clock() }
+func (b tooling) Undoing() bool               { return b.w.dryRun.active || !b.w.providers.restoring }
+
+func (b tooling) AppendIDs(ids []ID) []ID {
+	st := &b.w.storage
+	for slot := range st.Published.All() {
+		ids = append(ids, ID{st.IDs[slot]})
+	}
+	return ids
+}
+
 func (b tooling) Audited() bool { return b.w.config.Audit != nil }
 
 func (b tooling) Components() []string { return slices.Sorted(maps.Keys(b.w.storage.ByName)) }

@@ -3,6 +3,7 @@ package lockstep
 import (
 	"slices"
 
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -27,6 +28,21 @@ type Event struct {
 	Tick    int64
 	Type    string
 	Payload value.Value // undefined if there is none
+}
+
+var feedStatuses = map[EventStatus]feed.EventStatus{Predicted: feed.Predicted, Confirmed: feed.Confirmed, Withdrawn: feed.Withdrawn}
+
+// eventHandler returns what tells both OnEvent and the feed, or nil if neither wants to know.
+func (o Options) eventHandler() func(Event) {
+	if o.Feed == nil || !o.Feed.Wants("") {
+		return o.OnEvent
+	}
+	return func(e Event) {
+		o.Feed.Report(feed.Event{Status: feedStatuses[e.Status], First: e.First, ID: e.ID, Tick: e.Tick, Type: e.Type, Payload: e.Payload})
+		if o.OnEvent != nil {
+			o.OnEvent(e)
+		}
+	}
 }
 
 // A tickRun is what one run of a tick emitted and spawned.

@@ -1,12 +1,15 @@
 package lockstep
 
 import (
+	"cmp"
 	"math"
 	"time"
+
+	"github.com/molen-sim/molen/host/feed"
 )
 
 const (
-	maxCatchUp      = 32 // ticks in one Advance, for a peer that the room has left behind
+	defaultMaxTicks = 32 // in one Advance
 	spectatorBuffer = 3  // ticks that a spectator buffers against jitter
 	maxOwedTicks    = 4
 	maxOwedTime     = 100 * time.Millisecond
@@ -65,15 +68,17 @@ func (s *Session) play(now time.Duration) error {
 	if err := line.reconcile(); err != nil {
 		return err
 	}
-	for n := 0; s.behind() && line.present() < s.end() && line.canRun(); n++ {
-		if n == maxCatchUp {
+	left := cmp.Or(s.opts.MaxTicks, defaultMaxTicks)
+	for ; s.behind() && line.present() < s.end() && line.canRun(); left-- {
+		if left == 0 {
 			return nil
 		}
 		if err := line.run(); err != nil {
 			return err
 		}
 	}
-	for ; pace.owed >= pace.tick && line.present() < s.end(); pace.owed -= pace.tick {
+	for ; pace.owed >= pace.tick && line.present() < s.end() && left > 0; pace.owed -= pace.tick {
+		left--
 		s.sendInput()
 		if s.err != nil || !line.canRun() {
 			if !pace.stalled {
@@ -91,4 +96,17 @@ func (s *Session) play(now time.Duration) error {
 		s.sendInput() // catching up may have passed over the last
 	}
 	return nil
+}
+
+// SetMaxTicks changes [Options].MaxTicks.
+func (s *Session) SetMaxTicks(ticks int) { s.opts.MaxTicks = max(ticks, 0) }
+
+// ReadFeed returns what to draw after the last [Session.Advance], from [Options].Feed, which
+// must be set. It is empty until there is a world.
+func (s *Session) ReadFeed() *feed.Frame {
+	fraction := 1.0
+	if s.started && s.err == nil {
+		fraction = float64(float64(s.pace.owed) / float64(s.pace.tick))
+	}
+	return s.opts.Feed.Read(fraction) //dmath:allow a feed only reads the world
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 	"github.com/molen-sim/molen/replay"
@@ -30,6 +31,15 @@ type Options struct {
 	// SnapshotEvery is how many ticks apart the snapshots for rollback may be; 0
 	// means 1. A tick whose checksum is compared gets one regardless.
 	SnapshotEvery int
+
+	// MaxTicks is the most new ticks that one [Session.Advance] runs, so that catching up does
+	// not hold up a frame; 0 means 32. It must exceed the ticks that fall due between two calls.
+	// A rollback runs its own, at most [Terms].Window, as well.
+	MaxTicks int
+
+	// Feed, if set, is made to follow the session's world and its events. Take its frames
+	// from [Session.ReadFeed].
+	Feed *feed.Feed
 
 	// OnInput is called as the commands for a tick are about to be sent, which is
 	// the best time to [Session.Submit] them.
@@ -98,8 +108,8 @@ func NewSession(opts Options) (*Session, error) {
 	switch {
 	case opts.Build == nil:
 		return nil, errors.New("a session needs a Build function")
-	case opts.End < 0 || opts.SnapshotEvery < 0:
-		return nil, errors.New("a session's End and SnapshotEvery cannot be negative")
+	case opts.End < 0 || opts.SnapshotEvery < 0 || opts.MaxTicks < 0:
+		return nil, errors.New("a session's End, SnapshotEvery and MaxTicks cannot be negative")
 	case opts.Spectator && opts.Seat != "":
 		return nil, errors.New("a spectator has no seat")
 	}

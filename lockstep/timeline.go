@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -30,6 +31,7 @@ type timeline struct {
 	world      *kernel.World
 	restorable bool
 	events     eventTracker
+	feed       *feed.Feed // may be nil
 	snapshots  snapshotList
 
 	first     int64
@@ -44,11 +46,11 @@ type timeline struct {
 }
 
 func newTimeline(opts Options, terms Terms, stats *Stats) (*timeline, error) {
-	t := &timeline{build: opts.Build, terms: terms, every: int64(max(opts.SnapshotEvery, 1)), stats: stats}
+	t := &timeline{build: opts.Build, terms: terms, every: int64(max(opts.SnapshotEvery, 1)), stats: stats, feed: opts.Feed}
 	if !opts.Spectator {
 		t.window = int64(terms.Window)
 	}
-	t.events = eventTracker{onEvent: opts.OnEvent, predictedSpawns: map[kernel.ID]int{}}
+	t.events = eventTracker{onEvent: opts.eventHandler(), predictedSpawns: map[kernel.ID]int{}}
 	return t, t.rebuild()
 }
 
@@ -59,6 +61,9 @@ func (t *timeline) rebuild() error {
 	}
 	t.world, t.restorable, t.snapshots, t.faultedTick, t.fault = w, len(w.Unsaved()) == 0, snapshotList{}, -1, nil
 	t.events.watch(w)
+	if t.feed != nil {
+		t.feed.FollowMatch(w, func() int64 { return t.confirmed }) //dmath:allow a feed only reads the world
+	}
 	return t.snapshots.take(w)
 }
 

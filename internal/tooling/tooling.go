@@ -66,6 +66,17 @@ type World interface {
 	// Column returns the named component, or nil if the world does not know it yet.
 	Column(component string) tooldata.Column[kernel.ID]
 
+	// Knows reports whether Column would find a name, and ComponentCount how many it would.
+	Knows(component string) bool
+	ComponentCount() int
+	// AppendIDs appends the entities that exist, in creation order.
+	AppendIDs(ids []kernel.ID) []kernel.ID
+	// Revision returns a number that grows with every change to an entity.
+	Revision() uint64
+	// Undoing reports, to a function given to OnRestore, that the world has not gone to another
+	// state: it has undone a rehearsal, or is about to reject a command.
+	Undoing() bool
+
 	// Arity returns how many parameters a verb has.
 	Arity(v *kernel.Verb) int
 	// Signature returns what a verb takes and gives.

@@ -14,7 +14,7 @@ const module = "github.com/molen-sim/molen/"
 // other package is simulation code, so a new one is guarded from the start.
 var tooling = []string{
 	"bench", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts", "tests",
-	"internal/bridge/browsertest", "internal/format/typings", "internal/open",
+	"internal/bridge/browsertest", "internal/bridge/play", "internal/format/typings", "internal/open",
 }
 
 func simulationPackages(ctx context.Context) ([]string, error) {

@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"lockstep/relay", "lockstep/client"},
 	{"lockstep"},
 	{"host", "render"},
+	{"host/feed"},
 	{"replay/replaytest"},
 	{"internal/corpus"},
 	{"replay"},

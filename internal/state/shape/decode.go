@@ -141,8 +141,10 @@ func (s *Shape) Patch(p unsafe.Pointer, members []value.Member, names Names) err
 }
 
 func (s *Shape) unknownKey(key string) error {
-	return &value.Error{Path: []string{key}, Message: "unknown key", Hint: spell.Hint(key, s.fieldKeys())}
+	return &value.Error{Path: []string{key}, Message: "unknown key", Hint: s.hintFor(key)}
 }
+
+func (s *Shape) hintFor(key string) string { return spell.Hint(key, s.fieldKeys()) }
 
 func (s *Shape) expected() string {
 	switch s.Kind {

@@ -16,6 +16,9 @@ type Column[ID any] interface {
 	// Refill returns the component in a slot whose revision is not 0. It may overwrite earlier,
 	// a result of its own that nothing uses any more, or undefined.
 	Refill(slot int32, earlier value.Value) value.Value
+	// Numbers returns a function that reads one number of each of some entities, as
+	// shape.Shape.NumberAt does. It is quickest if they are in creation order.
+	Numbers(path []string) (func(ids []ID, into []float64), error)
 	// Patch is World.Patch.
 	Patch(id ID, members []value.Member) error
 }

@@ -19,6 +19,9 @@ type stamps struct {
 	anyBorrowed   bool   // the store is in Storage.borrowedStores
 }
 
+// Clock returns the latest stamp of all.
+func (st *Storage) Clock() uint64 { return st.clock }
+
 func (st *Storage) nextStamp() uint64 {
 	st.clock++
 	return st.clock

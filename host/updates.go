@@ -17,8 +17,8 @@ type Update struct {
 	Events   []keyframe.Event // since the last update, in the order emitted; a delta holds them too
 }
 
-// A feed makes the updates of one world.
-type feed struct {
+// updates makes those of one world.
+type updates struct {
 	world    *kernel.World
 	interval int64
 	last     *keyframe.Keyframe // what mirrors hold; nil if they need a keyframe
@@ -33,14 +33,14 @@ type feed struct {
 // still be running.
 type eventGroup struct{ depth, start int }
 
-func newFeed(w *kernel.World, interval int64) *feed {
-	f := &feed{world: w, interval: interval, tools: tooling.Of(w)}
+func newUpdates(w *kernel.World, interval int64) *updates {
+	f := &updates{world: w, interval: interval, tools: tooling.Of(w)}
 	f.stop = w.Observe(kernel.Observer{Event: f.collect})
 	return f
 }
 
 // collect is told of an event after those it caused, and puts it before them.
-func (f *feed) collect(e *kernel.Event) {
+func (f *updates) collect(e *kernel.Event) {
 	n := eventGroup{len(f.tools.Emitting()), len(f.events)}
 	for last := len(f.groups) - 1; last >= 0 && f.groups[last].depth > n.depth; last-- {
 		n.start, f.groups = f.groups[last].start, f.groups[:last]
@@ -51,7 +51,7 @@ func (f *feed) collect(e *kernel.Event) {
 }
 
 // next returns nil if mirrors are up to date.
-func (f *feed) next() (*Update, error) {
+func (f *updates) next() (*Update, error) {
 	if f.last != nil && f.last.Tick() == f.world.Tick() {
 		return nil, nil
 	}
@@ -74,13 +74,13 @@ func (f *feed) next() (*Update, error) {
 func (h *Host) publishing(task func() error) error {
 	var update *Update
 	err := h.locked(func() (err error) {
-		if err = task(); h.feed == nil {
+		if err = task(); h.mirrors == nil {
 			return err
 		}
 		if err != nil { // the events of a step that failed never happened
-			h.feed.events, h.feed.groups = nil, nil
+			h.mirrors.events, h.mirrors.groups = nil, nil
 		} else if h.world.Fault() == nil {
-			update, err = h.feed.next()
+			update, err = h.mirrors.next()
 		}
 		return err
 	})

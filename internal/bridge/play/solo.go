@@ -1,0 +1,202 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
+)
+
+// A solo is a world that its host steps.
+type solo struct {
+	world   *kernel.World
+	sources []string         // by player
+	next    map[string]int64 // each source's seq
+	end     int64            // of a fixture
+	joins   []kernel.Command // of the players of a match, for tick 0
+
+	timed    bool          // it was last moved by Advance, and not by Step or Load
+	owed     time.Duration // time not yet stepped, times the tick rate
+	recorder *replay.Recorder
+}
+
+// maxElapsed keeps the time that is owed from overflowing.
+const maxElapsed = time.Hour
+
+func (g *Game) startSolo() (err error) {
+	opts := g.options
+	if opts.Token != "" || opts.Seats != nil || opts.Spectator || opts.End != 0 || opts.Delay != nil || opts.Window != nil {
+		return badArgument("a token, seats, a spectator, an end, a delay and a window are for a match: give the relay and the room")
+	}
+	s, match := &solo{sources: []string{cmp.Or(opts.Source, "player")}}, kernel.Match{Seed: opts.Seed, Game: opts.Game}
+	if opts.Players > 1 || opts.Size > 0 {
+		match.Seats = lockstep.Seats(max(opts.Size, opts.Players))
+		s.sources = match.Seats[:opts.Players]
+		for _, seat := range s.sources {
+			s.joins = append(s.joins, kernel.Command{Source: seat, Type: kernel.Join, Payload: value.Null()})
+		}
+	}
+	switch {
+	case opts.Fixture == nil:
+		s.world, err = g.scene.Build(match)
+	case s.joins != nil || opts.Seed.Defined() || opts.Game.Defined():
+		err = badArgument("a fixture has its own seed, game and players")
+	default:
+		var run *replay.Run
+		if run, err = opts.Fixture.Start(g.scene.Build); err == nil {
+			s.world, s.end = run.World, opts.Fixture.Ticks
+		}
+	}
+	if err != nil {
+		return err
+	}
+	g.solo, s.next = s, map[string]int64{}
+	if opts.Fixture != nil {
+		for _, c := range opts.Fixture.Commands {
+			s.next[c.Source] = max(s.next[c.Source], c.Seq+1)
+		}
+	}
+	g.Feed.Follow(s.world)
+	if opts.OnEvent != nil {
+		s.world.On("*", func(e *kernel.Event) error {
+			payload, err := e.JSON()
+			opts.OnEvent(lockstep.Event{Status: lockstep.Confirmed, First: true, Tick: s.world.Tick(), Type: e.Type, Payload: payload})
+			return err
+		})
+	}
+	return nil
+}
+
+func (g *Game) offline(what string) error {
+	if g.solo == nil {
+		return badArgument("a game in a match cannot %s", what)
+	}
+	return nil
+}
+
+// NextCommand returns a source's next command, without its type. The game must be offline.
+func (g *Game) NextCommand(source string) kernel.Command {
+	return kernel.Command{Source: source, Seq: g.solo.next[source], Tick: g.solo.world.Tick() + 1, Payload: value.Null()}
+}
+
+// Submit queues a whole command, offline.
+func (g *Game) Submit(c kernel.Command) error {
+	if err := g.offline("take another's command"); err != nil {
+		return err
+	}
+	err := g.solo.world.Submit(c)
+	if err == nil {
+		g.solo.next[c.Source] = c.Seq + 1
+	}
+	return err
+}
+
+// Step runs exactly so many ticks, offline.
+func (g *Game) Step(ticks int64) error {
+	if err := g.offline("be stepped"); err != nil {
+		return err
+	} else if ticks < 0 {
+		return badArgument("cannot run %d ticks", ticks)
+	}
+	g.solo.timed, g.solo.owed = false, 0
+	return g.run(ticks)
+}
+
+func (g *Game) run(ticks int64) error {
+	s := g.solo
+	if err := s.world.Fault(); err != nil {
+		return err
+	}
+	for player, keys := range g.players {
+		for _, c := range keys.Commands(s.world.Tick() + 1) {
+			c.Source, c.Seq = s.sources[player], s.next[s.sources[player]]
+			if err := g.Submit(c); errors.Is(err, kernel.ErrRejected) {
+				g.options.Warn(err.Error()) // the scene's mistake, and no reason to stop playing
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+	for range ticks {
+		var joins []kernel.Command
+		if s.world.Tick() == 0 {
+			joins = s.joins
+		}
+		if err := s.world.Step(joins...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Game) advanceSolo(elapsed time.Duration, maxTicks int) error {
+	s := g.solo
+	s.timed, s.owed = true, s.owed+min(elapsed, maxElapsed)*time.Duration(s.world.TickRate())
+	due := min(int64(s.owed/time.Second), int64(maxTicks))
+	s.owed %= time.Second
+	if s.end > 0 && s.world.Tick()+due >= s.end {
+		due, s.timed = max(s.end-s.world.Tick(), 0), false
+	}
+	if due == 0 { // the controls wait, so that an axis gives one command a tick however fast frames come
+		return s.world.Fault()
+	}
+	return g.run(due)
+}
+
+func (s *solo) fraction() float64 {
+	if !s.timed || s.world.Fault() != nil {
+		return 1
+	}
+	return s.owed.Seconds()
+}
+
+// Load replaces the state with a keyframe's, offline, and clears a fault.
+func (g *Game) Load(data []byte) error {
+	if err := g.offline("load a save"); err != nil {
+		return err
+	}
+	s := g.solo
+	k, err := keyframe.Parse(data)
+	if err == nil {
+		err = k.Load(s.world)
+	}
+	if err != nil {
+		return err
+	}
+	clear(s.next)
+	s.timed, s.owed = false, 0
+	for _, sender := range k.State().Senders {
+		s.next[sender.Source] = sender.HighestSeq + 1
+	}
+	for _, keys := range g.players {
+		err = cmp.Or(err, keys.Resync(s.world))
+	}
+	return err
+}
+
+// Record records the game from now on, offline.
+func (g *Game) Record(out io.Writer) (err error) {
+	if err := g.offline("be recorded here; the relay records it"); err != nil {
+		return err
+	} else if g.solo.recorder != nil {
+		return badArgument("the game is being recorded already")
+	}
+	g.solo.recorder, err = replay.NewRecorder(out, g.solo.world, replay.RecordOptions{})
+	return err
+}
+
+// StopRecording completes the recording, if there is one. It does not close the writer.
+func (g *Game) StopRecording() error {
+	if g.solo == nil || g.solo.recorder == nil {
+		return nil
+	}
+	recorder := g.solo.recorder
+	g.solo.recorder = nil
+	return recorder.Close()
+}
