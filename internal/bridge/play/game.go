@@ -72,9 +72,17 @@ type Game struct {
 
 	scene   *scene.Scene
 	options Options
-	players []*input.Mapper
+	players []*player
 	solo    *solo // one of these two is nil
 	match   *match
+}
+
+type player struct {
+	*input.Mapper
+	used bool // the host has asked for the controls
+	// loaded says that the world may remember other controls than are held now. That is put
+	// right once they are used, so that a game which nobody plays runs on from a save exactly.
+	loaded bool
 }
 
 // Open builds a scene's world, or starts to join a room. It does not wait for the network.
@@ -97,7 +105,7 @@ func Open(s *scene.Scene, opts Options) (*Game, error) {
 		if err != nil {
 			return nil, err
 		}
-		g.players = append(g.players, keys)
+		g.players = append(g.players, &player{Mapper: keys})
 	}
 	start := g.startSolo
 	if opts.Relay != "" || opts.Room != "" {
@@ -122,10 +130,27 @@ func (g *Game) World() (*kernel.World, error) {
 
 // Controls returns what turns a player's keys, axes and pointer into commands.
 func (g *Game) Controls(player int) (*input.Mapper, error) {
-	if player < 0 || player >= len(g.players) {
-		return nil, badArgument("there is no player %d; this machine has %d, numbered from 0", player, len(g.players))
+	if err := g.checkPlayer(player); err != nil {
+		return nil, err
 	}
-	return g.players[player], nil
+	p := g.players[player]
+	p.used = true
+	return p.Mapper, g.resync(p)
+}
+
+func (g *Game) checkPlayer(player int) error {
+	if player < 0 || player >= len(g.players) {
+		return badArgument("there is no player %d; this machine has %d, numbered from 0", player, len(g.players))
+	}
+	return nil
+}
+
+func (g *Game) resync(p *player) error {
+	if !p.used || !p.loaded {
+		return nil
+	}
+	p.loaded = false
+	return p.Resync(g.solo.world)
 }
 
 // ReleaseAll puts every control of every player at rest.
@@ -137,7 +162,7 @@ func (g *Game) ReleaseAll() {
 
 // Seat returns the source of a player's commands. A spectator's is "".
 func (g *Game) Seat(player int) (string, error) {
-	if _, err := g.Controls(player); err != nil {
+	if err := g.checkPlayer(player); err != nil {
 		return "", err
 	}
 	if g.solo != nil {

@@ -174,8 +174,9 @@ func (g *Game) Load(data []byte) error {
 	for _, sender := range k.State().Senders {
 		s.next[sender.Source] = sender.HighestSeq + 1
 	}
-	for _, keys := range g.players {
-		err = cmp.Or(err, keys.Resync(s.world))
+	for _, p := range g.players {
+		p.loaded = true
+		err = cmp.Or(err, g.resync(p))
 	}
 	return err
 }
