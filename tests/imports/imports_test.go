@@ -42,7 +42,7 @@ var layers = [][]string{
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile"},
 	{"internal/text"},
 	{"dmath/fixed", "dmath", "value"},
-	{"internal/state/canon", "internal/text/wtf8", "internal/must", "internal/version", "samples"},
+	{"internal/state/canon", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},
 }
 
 var sideways = map[string][]string{
