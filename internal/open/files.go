@@ -18,7 +18,7 @@ import (
 // A Volume is the whole file system, or on Windows one drive, as an fs.FS.
 type Volume struct {
 	fs.FS
-	root string
+	root string // "" for files in memory
 }
 
 // locate returns a file's volume, and its name there.

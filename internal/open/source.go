@@ -41,12 +41,7 @@ func (o *Opener) Source(argument string) (Source, error) {
 	return o.unbundle(s)
 }
 
-// sourceAt returns a file with the options that the flags give.
-func (o *Opener) sourceAt(file string) (Source, error) {
-	v, name, err := locate(file)
-	if err != nil {
-		return Source{}, err
-	}
+func (o *Opener) sceneOptions(v Volume) scene.Options {
 	opts := scene.Options{
 		Plugins: o.Plugins, Threads: o.Config.Threads, TypeScript: typescript.Transpile, Warn: o.Warn, Console: o.Console, Display: v.Display,
 		Interrupt: o.Interrupt, Interpret: o.Interpret, OnFallback: o.OnFallback,
@@ -54,6 +49,16 @@ func (o *Opener) sourceAt(file string) (Source, error) {
 	if onInput := o.OnInput; onInput != nil {
 		opts.OnFile = func(name string) { onInput(v.Display(name)) }
 	}
+	return opts
+}
+
+// sourceAt returns a file with the options that the flags give.
+func (o *Opener) sourceAt(file string) (Source, error) {
+	v, name, err := locate(file)
+	if err != nil {
+		return Source{}, err
+	}
+	opts := o.sceneOptions(v)
 	for _, file := range o.Overlays {
 		overlay, err := v.name("overlay", file)
 		if err != nil {

@@ -13,8 +13,8 @@ const module = "github.com/molen-sim/molen/"
 // tooling holds the folders whose code never computes a world's state. Every
 // other package is simulation code, so a new one is guarded from the start.
 var tooling = []string{
-	"bench", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts", "tests",
-	"internal/bridge/browsertest", "internal/bridge/play", "internal/format/typings", "internal/open",
+	"bench", "bindings", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts", "tests",
+	"internal/bridge/browsertest", "internal/bridge/clibrary", "internal/bridge/play", "internal/format/typings", "internal/open",
 }
 
 func simulationPackages(ctx context.Context) ([]string, error) {

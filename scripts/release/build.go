@@ -48,6 +48,7 @@ func (b builder) sharedFiles(ctx context.Context) ([]file, error) {
 	files, err := readFiles(map[string]string{
 		"LICENSE":             filepath.Join(b.checkout, "LICENSE"),
 		"README.md":           filepath.Join(b.checkout, "README.md"),
+		"include/molen.h":     filepath.Join(b.checkout, "bindings", "c", "molen.h"),
 		"wasm_exec.js":        filepath.Join(b.goroot, "lib", "wasm", "wasm_exec.js"),
 		"licenses/go/LICENSE": filepath.Join(b.goroot, "LICENSE"),
 		"licenses/go/PATENTS": filepath.Join(b.goroot, "PATENTS"),

@@ -15,7 +15,7 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 )
 
-var install = flag.Bool("install", false, "also install molen in each way, and use it; needs Linux, bash, tar and git, and clones the last commit")
+var install = flag.Bool("install", false, "also install molen in each way, and use it; needs Linux, bash, tar, gcc and git, and clones the last commit")
 
 // A newcomer types commands in a folder outside the checkout.
 type newcomer struct {
@@ -97,6 +97,8 @@ func TestInstallFromAnArchive(t *testing.T) {
 		}
 	}
 	n.doesTheMainJob()
+	n.types(`cc "$CHECKOUT/bindings/c/example/main.c" -I bin/include -L bin/lib -lmolen -Wl,-rpath,"$PWD/bin/lib" -o example
+		./example 'first game/win.replay.json' 660`, "hash: "+n.winningHash())
 	n.types(`PATH="$GOBIN"; molen selftest; molen export 'first game' --out site`, "wrote") // with no Go
 }
 

@@ -2,12 +2,16 @@
 //
 //	go run ./scripts/release [-out dist] [-targets linux/amd64,windows/arm64]
 //
-// The same source and the same version of Go give the same bytes.
+// An archive has the C library if there is a C compiler for its target: this machine's own, or
+// mingw for Windows. Otherwise it is written without, and a line says so.
+//
+// The same source and the same versions of Go and of those compilers give the same bytes.
 package main
 
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -17,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/bridge/clibrary"
 )
 
 const sumsFile = "SHA256SUMS"
@@ -59,7 +64,14 @@ func release(ctx context.Context, env environment, targets []target, out string,
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		name, data, err := archive(t, slices.Concat(shared, own))
+		library, err := b.libraryOf(ctx, t)
+		if errors.Is(err, clibrary.ErrNoCompiler) {
+			_, err = fmt.Fprintf(log, "%s gets no C library: %v\n", t, err)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", t, err)
+		}
+		name, data, err := archive(t, slices.Concat(shared, own, library))
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/molen-sim/molen/internal/bridge/clibrary"
 	"github.com/molen-sim/molen/internal/must"
 )
 
@@ -68,5 +70,15 @@ func TestLicencesOfAPackage(t *testing.T) {
 	want := []string{"licenses/example.com/library@v1.0.0/NOTICE", "licenses/example.com/library@v1.0.0/borrowed/LICENSE_OTHER.txt"}
 	if got := slices.Sorted(maps.Keys(paths)); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestATargetWithNoCompilerGetsNoLibrary(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("CC", "")
+	for _, target := range released {
+		if files, err := (builder{}).libraryOf(t.Context(), target); len(files) > 0 || !errors.Is(err, clibrary.ErrNoCompiler) {
+			t.Errorf("%s: %d files, %v", target, len(files), err)
+		}
 	}
 }

@@ -17,8 +17,8 @@ const module = "github.com/molen-sim/molen/"
 // lower layers, and within its own layer only what sideways allows. A package that
 // is not listed counts as its owner or its group: see unitOf.
 var layers = [][]string{
-	{"cmd/molen", "cmd/molen-wasm"},
-	{"cli", "browser"},
+	{"cmd/molen", "cmd/molen-wasm", "cmd/libmolen"},
+	{"cli", "browser", "bindings/c"},
 	{"internal/open"},
 	{"internal/bridge"},
 	{"scene"},

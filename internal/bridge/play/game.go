@@ -39,6 +39,9 @@ func badArgument(format string, arguments ...any) error {
 	return kindError{ErrArgument, fmt.Errorf(format, arguments...)}
 }
 
+// BadArgument formats an error that wraps [ErrArgument], for a host's own checks.
+func BadArgument(format string, arguments ...any) error { return badArgument(format, arguments...) }
+
 const maxSeats = 16
 
 // Options say how to play. The zero Options are one player, offline.
@@ -49,6 +52,8 @@ type Options struct {
 	// least 2. Offline, a game with one player and no Size is no match.
 	Size int
 	Game value.Value // the match's own JSON
+	// Build makes the worlds of a game in Go that has no scene, and is otherwise not used.
+	Build replay.Build
 
 	Events  []string             // the types that frames report; see feed.Options
 	OnEvent func(lockstep.Event) // is told of every event; may be nil
@@ -86,6 +91,7 @@ type player struct {
 }
 
 // Open builds a scene's world, or starts to join a room. It does not wait for the network.
+// Without a scene it takes Options.Build, or else the keyframe of Options.Fixture.
 func Open(s *scene.Scene, opts Options) (*Game, error) {
 	opts.Players = cmp.Or(opts.Players, max(len(opts.Seats), 1))
 	switch {
@@ -99,9 +105,16 @@ func Open(s *scene.Scene, opts Options) (*Game, error) {
 	if opts.Warn == nil {
 		opts.Warn = func(string) {}
 	}
+	var bindings value.Value
+	if s != nil {
+		bindings, opts.Build = s.Input(), s.Build
+		if opts.Relay != "" || opts.Room != "" {
+			opts.Build = s.Quiet().Build // a rollback would log its ticks again
+		}
+	}
 	g := &Game{Feed: feed.New(feed.Options{Events: opts.Events}), scene: s, options: opts}
 	for range opts.Players {
-		keys, err := input.New(s.Input(), "player") // the player's own source is put in later
+		keys, err := input.New(bindings, "player") // the player's own source is put in later
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +130,7 @@ func Open(s *scene.Scene, opts Options) (*Game, error) {
 	return g, nil
 }
 
-// Scene returns the scene that is played.
+// Scene returns the scene that is played, if there is one.
 func (g *Game) Scene() *scene.Scene { return g.scene }
 
 // World returns the world, to be read. Ask anew for each use, since a match may replace it.

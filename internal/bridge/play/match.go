@@ -47,7 +47,7 @@ func (g *Game) startMatch() error {
 	}
 	m := &match{dialled: make(chan dialled, 1), end: opts.End}
 	session := lockstep.Options{
-		Build: g.scene.Quiet().Build, Terms: terms, Spectator: opts.Spectator, End: opts.End,
+		Build: opts.Build, Terms: terms, Spectator: opts.Spectator, End: opts.End,
 		Feed: g.Feed, OnInput: g.sendControls, OnEvent: opts.OnEvent,
 		OnReport: func(r lockstep.Report) { opts.Warn(fmt.Sprintf("the match at tick %d: %s", r.Tick, r.Kind)) },
 	}
@@ -68,7 +68,7 @@ func (g *Game) proposedTerms() (lockstep.Terms, error) {
 	terms := lockstep.Terms{Match: setup, Delay: *cmp.Or(opts.Delay, new(usualDelay)), Window: *cmp.Or(opts.Window, new(usualWindow))}
 	if opts.Window == nil {
 		// The room's own terms may be the only ones that build, so an error waits for them.
-		if w, err := g.scene.Quiet().Build(setup); err == nil && len(w.Unsaved()) > 0 {
+		if w, err := opts.Build(setup); err == nil && len(w.Unsaved()) > 0 {
 			terms.Window = 0
 		}
 	}

@@ -23,6 +23,7 @@ type solo struct {
 
 	timed    bool          // it was last moved by Advance, and not by Step or Load
 	owed     time.Duration // time not yet stepped, times the tick rate
+	loaded   bool          // it has had a keyframe, so even at tick 0 it is not as it was built
 	recorder *replay.Recorder
 }
 
@@ -44,13 +45,13 @@ func (g *Game) startSolo() (err error) {
 	}
 	switch {
 	case opts.Fixture == nil:
-		s.world, err = g.scene.Build(match)
+		s.world, err = opts.Build(match)
 	case s.joins != nil || opts.Seed.Defined() || opts.Game.Defined():
 		err = badArgument("a fixture has its own seed, game and players")
 	default:
 		var run *replay.Run
-		if run, err = opts.Fixture.Start(g.scene.Build); err == nil {
-			s.world, s.end = run.World, opts.Fixture.Ticks
+		if run, err = opts.Fixture.Start(opts.Build); err == nil {
+			s.world, s.end = run.World, run.World.Tick()+opts.Fixture.Ticks
 		}
 	}
 	if err != nil {
@@ -58,6 +59,9 @@ func (g *Game) startSolo() (err error) {
 	}
 	g.solo, s.next = s, map[string]int64{}
 	if opts.Fixture != nil {
+		if k := opts.Fixture.Keyframe; k != nil {
+			s.resumeFrom(k)
+		}
 		for _, c := range opts.Fixture.Commands {
 			s.next[c.Source] = max(s.next[c.Source], c.Seq+1)
 		}
@@ -169,11 +173,7 @@ func (g *Game) Load(data []byte) error {
 	if err != nil {
 		return err
 	}
-	clear(s.next)
-	s.timed, s.owed = false, 0
-	for _, sender := range k.State().Senders {
-		s.next[sender.Source] = sender.HighestSeq + 1
-	}
+	s.resumeFrom(k)
 	for _, p := range g.players {
 		p.loaded = true
 		err = cmp.Or(err, g.resync(p))
@@ -181,14 +181,35 @@ func (g *Game) Load(data []byte) error {
 	return err
 }
 
-// Record records the game from now on, offline.
-func (g *Game) Record(out io.Writer) (err error) {
+// resumeFrom follows the loading of a keyframe.
+func (s *solo) resumeFrom(k *keyframe.Keyframe) {
+	clear(s.next)
+	s.timed, s.owed, s.loaded = false, 0, true
+	for _, sender := range k.State().Senders {
+		s.next[sender.Source] = sender.HighestSeq + 1
+	}
+}
+
+// CheckRecordable says why [Game.Record] would fail, before a host makes a file for it.
+func (g *Game) CheckRecordable() error {
 	if err := g.offline("be recorded here; the relay records it"); err != nil {
 		return err
 	} else if g.solo.recorder != nil {
 		return badArgument("the game is being recorded already")
 	}
-	g.solo.recorder, err = replay.NewRecorder(out, g.solo.world, replay.RecordOptions{})
+	return g.solo.world.Fault()
+}
+
+// Record records the game from now on, offline.
+func (g *Game) Record(out io.Writer) (err error) {
+	if err := g.CheckRecordable(); err != nil {
+		return err
+	}
+	opts := replay.RecordOptions{FromKeyframe: g.solo.loaded}
+	if g.scene != nil {
+		opts.Notes = g.scene.Notes() // by which "molen replay" finds the overlays
+	}
+	g.solo.recorder, err = replay.NewRecorder(out, g.solo.world, opts)
 	return err
 }
 
