@@ -49,6 +49,8 @@ type RoomOptions struct {
 const (
 	roomMaxHandshakes = 64
 	roomOverReason    = "the match is over"
+	// roomLastChecksWait is how long a room that its players have left waits for spectators.
+	roomLastChecksWait = 5 * time.Second
 )
 
 func (o RoomOptions) withDefaults() RoomOptions {
@@ -212,7 +214,9 @@ func (r *Room) checkEmpty() {
 		return
 	}
 	mayReturn := !r.started || slices.ContainsFunc(r.seats, func(s roomSeat) bool { return s.taken && !s.saidBye })
-	if !mayReturn || r.reached(r.occupied+r.options.Linger) {
+	// Spectators run behind the players, so their last checksums may still be on the way.
+	unchecked := r.count(func(m *Member) bool { return m.inSync() && m.agreed < r.judged }) > 0
+	if !mayReturn && (!unchecked || r.reached(r.occupied+roomLastChecksWait)) || r.reached(r.occupied+r.options.Linger) {
 		r.end(roomOverReason)
 	}
 }

@@ -276,3 +276,19 @@ func TestARefereeJudgesATickInWhichAPlayerWasSilent(t *testing.T) {
 		t.Errorf("a run that misses the next checksum should be refused, got %v", err)
 	}
 }
+
+func TestASpectatorFarBehindThePlayersFinishes(t *testing.T) {
+	s := newScenario(t, 2, 8, 100)
+	players := []*netsim.Peer{s.enter("p1", nearPath, nil), s.enter("p2", nearPath, nil)}
+	s.reach(20)
+	watcher := s.enter("", farPath, nil)
+	s.until(func() bool { return players[0].Session.Finished() && players[1].Session.Finished() })
+	for _, p := range players {
+		p.Session.Leave()
+	}
+	s.until(func() bool { return s.net.Room.Status().Over })
+	s.net.Run(time.Second)
+	if !watcher.Session.Finished() {
+		t.Errorf("its last checksum was not compared: it confirmed %d ticks, and got %v", watcher.Session.Confirmed(), watcher.Err)
+	}
+}
