@@ -3,6 +3,7 @@ package scripting
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -32,6 +33,9 @@ func TestTheInterpreterBoundsWhatScriptsHold(t *testing.T) {
 		"a WeakMap":      each("const keys = [], values = new WeakMap();", "keys.push({}); values.set(keys[t], Array(5000).fill(t))"),
 		"a generator":    each("const g = (function* () { const all = []; for (;;) yield all.push(Array(5000).fill(0)); })();", "g.next()"),
 		"old components": each("const all = []; molen.spawn({}, 'e');", "molen.set('e', 'c', { list: Array(5000).fill(t) }); all.push(molen.get('e', 'c'))"),
+		"matchAll":       each("const all = [];", "all.push(('x'.repeat(50000) + t).matchAll(/x/g))"),
+		"boxed text":     each("const all = [];", "all.push(new String('x'.repeat(50000) + t))"),
+		"cut arrays":     each("const all = [];", "all.push(Array(5000).fill(t)); all[t].length = 1"),
 		"inside map":     each("", "Array(1e5).fill(0).map(() => new Uint8Array(1e5).buffer)"),
 	} {
 		err := startWith(t, opts, lettered(source)).stepUntilFault(400)
@@ -93,6 +97,90 @@ func TestACompiledScriptThatLeaksFaultsAtOneTickWhateverWasRestored(t *testing.T
 		succeed(t, joiner.Load(saved))
 		equal(t, fmt.Sprint(joiner.stepUntilFault(400)), want.Error())
 	}
+}
+
+func TestACompiledScriptCountsWhatGojaHoldsForIt(t *testing.T) {
+	opts := engines["compiled"]
+	opts.Limits.Memory = 1 << 20
+	for _, body := range []string{
+		"all.push(Array(5000).fill(t).values().map((x) => x))",
+		"const big = Array(5000).fill(t); all.push([1].values().map(() => big))",
+		"all.push(('x'.repeat(50000) + t).matchAll(/x/g))",
+		"all.push(new String('x'.repeat(50000) + t))",
+		"all.push(new Number(t)); all[t].big = Array(5000).fill(t)",
+	} {
+		err := startWith(t, opts, lettered(each("const all = [];", body))).stepUntilFault(400)
+		if !errors.Is(err, kernel.ErrLimit) || !strings.Contains(err.Error(), "scripts hold more than") {
+			t.Errorf("%s: got %v", body, err)
+		}
+	}
+}
+
+// Each of these makes 100 MB of text, and counts for next to nothing.
+func TestACompiledScriptKeepsNoMoreTextAliveThanIsCounted(t *testing.T) {
+	liveHeap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	opts := engines["compiled"]
+	opts.Limits.Memory, opts.Limits.StringLength = 2<<20, 1<<20
+	for _, body := range []string{
+		"all.push(big())",
+		"all.push({ text: big() })",
+		"all.push(new Map([[big(), big()]]))",
+		"const text = big(); all.push(() => text)",
+		"all.push((big() + t).trim())",
+		"let s = big() + t; while (s.length > 60) s = s.slice(s.length / 2); all.push(s)",
+	} {
+		g := startWith(t, opts, lettered(each("const all = [], big = () => ' '.repeat(500000);", body))).run(t, 1)
+		before := liveHeap()
+		var snapshot kernel.Snapshot
+		for range 200 {
+			succeed(t, g.Step())
+			succeed(t, g.Snapshot(&snapshot))
+		}
+		if grown := liveHeap() - before; grown > 25<<20 {
+			t.Errorf("%s: the heap grew by %d MiB", body, grown>>20)
+		}
+		runtime.KeepAlive(g)
+	}
+}
+
+func TestMemoryThatGojaHoldsIsNotUsedAgain(t *testing.T) {
+	for _, store := range []string{"box[0] = [t, 7]", "Array.prototype.push.call(box, [t, 7])"} {
+		for _, opts := range engines {
+			g := startWith(t, opts, lettered(each("const box = new Number(1);", "const other = [[-1], [-2]]; if (t) log([-3], box[0]); else "+store)))
+			equal(t, g.run(t, 2).logged(), "-3,0,7")
+		}
+	}
+}
+
+func TestPartsOfLongStringsAreAlikeOnBothEngines(t *testing.T) {
+	source := each("", `let sum = 0;
+		for (const piece of ['ab', 'é.', '😀', 'a😀\ud800', '\udc00b']) for (const [from, to] of [[1, -1], [2, -3], [3, Infinity], [0, -2]]) {
+			for (let s = 'é' + piece.repeat(150) + 'é'; s; s = s.slice(from, to)) {
+				const units = Array.from({ length: s.length }, (_, i) => s.charCodeAt(i));
+				if (s !== String.fromCharCode(...units)) log('differs', piece, s.length);
+				sum += units[0] + units.at(-1) + s.length;
+			}
+		}
+		log(sum)`)
+	equal(t, startWith(t, engines["compiled"], lettered(source)).run(t, 1).logged(), startWith(t, engines["interpreted"], lettered(source)).run(t, 1).logged())
+}
+
+func TestStringsThatGrowFromOneStartStayApart(t *testing.T) {
+	source := each("", `let s = 'x'.repeat(300);
+		const all = [];
+		for (let i = 0; i < 200; i++) {
+			const other = s + '!';
+			s += i % 10;
+			if (i % 2) other.at(-1);
+			all.push([s.at(-1), s, other]);
+		}
+		log(all.every(([last, s, other], i) => last == i % 10 && s.endsWith(last) && other === s.slice(0, -1) + '!'))`)
+	equal(t, startWith(t, engines["compiled"], lettered(source)).run(t, 1).logged(), "true")
 }
 
 func TestACompiledScriptCannotFillMemoryWithinATick(t *testing.T) {

@@ -25,7 +25,9 @@ type bridge struct {
 	depth    int
 	standIns map[Value]*goja.Object
 	regExps  []*regExp // whose twins may have another lastIndex
-	holdsOn  bool      // an iterator's helper may hold the stand-ins, where the heap cannot see them
+	holdsOn  bool      // a foreign object may hold the stand-ins, where the heap cannot see them
+	long     Value     // the latest long string that went to goja
+	longTwin goja.Value
 
 	iterables map[string]*goja.Object  // see iterablePrototype
 	patterns  map[[2]string]goja.Value // a compiled regular expression for each source and flags
@@ -64,7 +66,7 @@ func (b *bridge) finish() {
 				b.m.keep(v, b.m.running.owner)
 			}
 		}
-		b.holdsOn = false
+		b.holdsOn, b.long, b.longTwin = false, undefined, nil
 		for _, re := range b.regExps {
 			if len(re.values) > 1 { // its twin has copies of members, which may go
 				re.twin = nil
@@ -93,7 +95,7 @@ func (b *bridge) twinOf(n *native) *goja.Object {
 }
 
 func (b *bridge) call(n *native, this Value, args []Value) Value {
-	return b.do(func() goja.Value {
+	result := b.do(func() goja.Value {
 		f, _ := goja.AssertFunction(b.twinOf(n))
 		receiver := b.toGoja(this)
 		if (isArray(this) || this.isFunction() || this.is(classRegExp)) && strings.HasPrefix(n.path, "Array.prototype.") {
@@ -105,10 +107,21 @@ func (b *bridge) call(n *native, this Value, args []Value) Value {
 		}
 		return must.Get(f(receiver, b.allToGoja(args)...))
 	})
+	noteMadeFrom(result, this, args)
+	return result
 }
 
 func (b *bridge) construct(n *native, args []Value) Value {
-	return b.do(func() goja.Value { return must.Get(b.VM.New(b.twinOf(n), b.allToGoja(args)...)) })
+	result := b.do(func() goja.Value { return must.Get(b.VM.New(b.twinOf(n), b.allToGoja(args)...)) })
+	noteMadeFrom(result, undefined, args)
+	return result
+}
+
+// noteMadeFrom takes a new foreign object to hold all that the call which made it was given.
+func noteMadeFrom(result, this Value, args []Value) {
+	if result.is(classForeign) && result.object().owner == 0 && result.object().foreign().madeFrom == nil {
+		result.object().foreign().madeFrom = append([]Value{this}, args...)
+	}
 }
 
 func (b *bridge) get(o *goja.Object, key string) (member Value, found bool) {
@@ -125,18 +138,25 @@ func (b *bridge) hasOwn(v Value, key string) (has bool) {
 	return has
 }
 
-func (b *bridge) set(o *goja.Object, key string, v Value) {
+func (b *bridge) set(o *foreign, key string, v Value) {
 	b.do(func() goja.Value {
-		must.Do(o.Set(key, b.toGoja(v)))
+		must.Do(o.twin.Set(key, b.toGoja(v)))
 		return nil
 	})
+	b.m.barrier(&o.object, v)
+	if o.members == nil {
+		o.members = map[string]Value{}
+	}
+	o.members[key] = v
 }
 
-func (b *bridge) remove(o *goja.Object, key string) {
+func (b *bridge) remove(o *foreign, key string) {
 	b.do(func() goja.Value {
-		must.Do(o.Delete(key))
+		must.Do(o.twin.Delete(key))
 		return nil
 	})
+	b.m.barrier(&o.object, undefined)
+	delete(o.members, key)
 }
 
 // iterator returns what o[Symbol.iterator]() does, or undefined if it has no such method.
@@ -168,6 +188,7 @@ func (b *bridge) toGoja(v Value) goja.Value {
 		if known.twin == nil {
 			known.twin = b.String(v.text())
 		}
+		b.long, b.longTwin = v, known.twin
 		return known.twin
 	case v.isString():
 		return b.String(v.text())
@@ -180,8 +201,8 @@ func (b *bridge) toGoja(v Value) goja.Value {
 	case v.is(classForeign):
 		if v.object().proto == b.m.iteratorProto { // goja may advance it
 			b.m.barrier(v.object(), undefined)
-			b.holdsOn = true
 		}
+		b.holdsOn = true
 		return v.object().foreign().twin
 	case v.is(classRegExp):
 		return b.regExpTwin(v.object().regExp())

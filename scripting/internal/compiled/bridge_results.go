@@ -3,6 +3,7 @@ package compiled
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -12,9 +13,12 @@ import (
 // This file converts what goja gives back; see [bridge].
 
 func (b *bridge) fromGoja(v goja.Value) Value {
+	if s, ok := v.(goja.String); ok && b.longTwin != nil && s.Length() > shortString/3 && s.SameAs(b.longTwin) {
+		return b.long // as the input of each match is
+	}
 	if s, ok := b.Text(v); ok {
 		b.m.noteUnpaidBytes(len(s))
-		return text(s)
+		return text(strings.Clone(s)) // it may be a part of a long string, and keep all of that alive
 	}
 	switch o, isObject := v.(*goja.Object); {
 	case isObject:
@@ -86,7 +90,7 @@ func (b *bridge) objectFromGoja(o *goja.Object) Value {
 		} else if o.GetSymbol(goja.SymIterator) == nil {
 			proto = nil
 		}
-		wrapper := &foreign{m.header(classForeign, proto), o}
+		wrapper := &foreign{object: m.header(classForeign, proto), twin: o}
 		if proto != nil {
 			b.leadingBack(o, wrapper.value())
 		}

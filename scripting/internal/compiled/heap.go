@@ -110,6 +110,11 @@ func (o *object) eachValue(visit func(Value)) {
 		}
 	case classIterator:
 		visit(o.iterator().source)
+	case classForeign:
+		all(o.foreign().madeFrom)
+		for _, v := range o.foreign().members { //dmath:allow no walk depends on the order
+			visit(v)
+		}
 	case classRegExp:
 		visit(text(o.regExp().source))
 	case classClosure, classConstructor, classBound:

@@ -188,7 +188,7 @@ func (m *machine) refuseToChangeView(v Value, key string, how string) {
 func (m *machine) set(v Value, key string, x Value) {
 	m.requireObjectCoercible(v)
 	if v.is(classForeign) {
-		m.bridge().set(v.object().foreign().twin, key, x)
+		m.bridge().set(v.object().foreign(), key, x)
 		return
 	}
 	member, a, holder, found := m.find(v, key)
@@ -258,7 +258,7 @@ func (m *machine) setComputed(v, key, x Value) {
 func (m *machine) remove(v Value, key string) {
 	m.requireObjectCoercible(v)
 	if v.is(classForeign) {
-		m.bridge().remove(v.object().foreign().twin, key)
+		m.bridge().remove(v.object().foreign(), key)
 		return
 	}
 	_, a, found := m.own(v, key)

@@ -85,7 +85,8 @@ type census struct {
 	found   []*object // all are marked, until end
 	visited int
 	leaves  map[Value]bool
-	strings map[string]bool
+	strings map[string]Value
+	copies  map[Value]Value // for a string that has memory of its own, the equal one that was counted
 }
 
 func (c *census) visit(v Value) {
@@ -105,14 +106,15 @@ func (c *census) visit(v Value) {
 		return
 	}
 	if c.leaves == nil {
-		c.leaves, c.strings = map[Value]bool{}, map[string]bool{}
+		c.leaves, c.strings, c.copies = map[Value]bool{}, map[string]Value{}, map[Value]Value{}
 	}
 	c.leaves[v] = true
 	if v.isString() { // by its text, since a save does not tell which equal strings share memory
-		if c.strings[v.text()] {
+		if first, ok := c.strings[v.text()]; ok {
+			c.copies[v] = first
 			return
 		}
-		c.strings[v.text()] = true
+		c.strings[v.text()] = v
 	}
 	c.bytes += bytes
 }
@@ -123,6 +125,54 @@ func (c *census) finish() {
 		o := c.found[c.visited]
 		c.bytes += c.m.ownBytes(o)
 		o.eachValue(visit)
+	}
+}
+
+// shareStrings makes the equal strings that were counted once take memory once. No script can tell.
+func (c *census) shareStrings() {
+	if len(c.copies) == 0 {
+		return
+	}
+	share := func(v *Value) (replaced bool) {
+		first, replaced := c.copies[*v]
+		if replaced {
+			*v = first
+		}
+		return replaced
+	}
+	inList := func(values []Value) {
+		for i := range values {
+			share(&values[i])
+		}
+	}
+	inTable := func(t *table) {
+		for i := range t.entries {
+			share(&t.entries[i].value)
+			replaced := share(&t.entries[i].key)
+			if replaced {
+				t.index(t.entries[i].key, i)
+			}
+		}
+	}
+	for _, o := range c.found {
+		inList(o.values)
+		switch o.class {
+		case classArray:
+			inList(o.array().elements)
+		case classCell:
+			share(&o.cell().held)
+		case classMap, classSet:
+			inTable(&o.collection().table)
+		case classClosure, classConstructor, classBound:
+			inList(o.function().captured)
+		}
+		if saved := o.saved; saved != nil {
+			inList(saved.values)
+			inList(saved.elements)
+			if saved.table != nil {
+				inTable(saved.table)
+			}
+		}
 	}
 }
 
@@ -174,6 +224,7 @@ func (m *machine) holdsTooMuch() bool {
 		}
 		c.visitStack()
 		c.finish()
+		c.shareStrings()
 		c.end()
 		return c.bytes
 	}

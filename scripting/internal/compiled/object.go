@@ -91,6 +91,9 @@ type (
 	foreign struct {
 		object
 		twin *goja.Object
+		// What the twin may hold, where no walk can see it.
+		madeFrom []Value
+		members  map[string]Value
 	}
 	function struct {
 		object

@@ -1,6 +1,8 @@
 package compiled
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -76,20 +78,40 @@ func (r *rope) flatten() string {
 	if r.nodes == 0 {
 		return r.left.text()
 	}
-	var flat strings.Builder
-	flat.Grow(r.bytes)
+	var flat []byte
 	for todo := []Value{r.right, r.left}; len(todo) > 0; {
 		s := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		if nodesIn(s) > 0 {
 			todo = append(todo, (*rope)(s.ptr).right, (*rope)(s.ptr).left)
+		} else if flat == nil {
+			flat = r.m.longStrings.startingWith(s.text(), r.bytes)
 		} else {
-			flat.WriteString(s.text())
+			flat = append(flat, s.text()...)
 		}
 	}
-	r.left, r.right, r.nodes = text(wellFormed(flat.String())), undefined, 0
+	r.m.longStrings.joined = flat
+	joined := unsafe.String(unsafe.SliceData(flat), len(flat))
+	if r.units == r.bytes {
+		r.m.remember(joined, nil)
+	} else {
+		joined = wellFormed(joined)
+	}
+	r.left, r.right, r.nodes = text(joined), undefined, 0
 	r.m.noteUnpaidBytes(r.bytes)
 	return r.left.text()
+}
+
+// startingWith returns a buffer that has s, and room for a string of n bytes. If s is the string
+// that was last made flat, the rest goes after it in the same memory, so that a loop which both
+// lengthens and reads a string takes linear time.
+func (c *longStrings) startingWith(s string, n int) []byte {
+	if unsafe.StringData(s) != unsafe.SliceData(c.joined) || len(s) != len(c.joined) {
+		return append(make([]byte, 0, n), s...)
+	} else if n > cap(c.joined) {
+		return append(make([]byte, 0, n+n/4), s...)
+	}
+	return c.joined
 }
 
 // A longString is what is known of a long string.
@@ -103,6 +125,7 @@ type longStrings struct {
 	bytes     int
 	last      Value
 	ofLast    *longString
+	joined    []byte // the latest rope to be made flat; strings share it, so it may only grow
 }
 
 func isASCII(s string) bool {
@@ -120,18 +143,25 @@ func (m *machine) long(s string) *longString {
 		return c.ofLast
 	}
 	known := c.byAddress[key]
-	if known == nil {
-		if c.byAddress == nil || len(c.byAddress) == maxLongStrings || c.bytes > 2*m.Limits.StringLength {
-			*c = longStrings{byAddress: map[Value]*longString{}}
-		}
-		known = &longString{}
-		if !isASCII(s) {
-			known.units = wtf8.UTF16(s)
-		}
-		c.byAddress[key], c.bytes = known, c.bytes+len(s)
+	switch {
+	case known != nil:
+		c.last, c.ofLast = key, known
+		return known
+	case isASCII(s):
+		return m.remember(s, nil)
 	}
-	c.last, c.ofLast = key, known
-	return known
+	return m.remember(s, wtf8.UTF16(s))
+}
+
+// remember puts a long string in the cache, with its units unless it is ASCII.
+func (m *machine) remember(s string, units []uint16) *longString {
+	c := &m.longStrings
+	if c.byAddress == nil || len(c.byAddress) == maxLongStrings || c.bytes > 2*m.Limits.StringLength {
+		*c = longStrings{byAddress: map[Value]*longString{}, joined: c.joined}
+	}
+	c.last, c.ofLast = text(s), &longString{units: units}
+	c.byAddress[c.last], c.bytes = c.ofLast, c.bytes+len(s)
+	return c.ofLast
 }
 
 // units returns the UTF-16 units of a string, or nil if its bytes are those.
@@ -168,19 +198,38 @@ func (m *machine) length(s Value) int {
 // substring returns the units [from, to) of a string.
 func (m *machine) substring(v Value, from, to int) Value {
 	s := v.text()
-	if units := m.units(s); units != nil {
+	units := m.units(s)
+	if units == nil {
+		return m.partOf(s, s[from:to], nil)
+	}
+	splitsPair := func(at int) bool { return at > 0 && at < len(units) && utf16.IsSurrogate(rune(units[at])) }
+	if 2*(to-from) < len(units) || splitsPair(from) || splitsPair(to) {
 		m.noteUnpaidBytes(to - from)
 		return text(wtf8.FromUTF16(units[from:to]))
 	}
-	switch part := s[from:to]; {
-	case len(part) == 1:
-		return text(asciiCharacters[part[0] : part[0]+1])
-	case len(s) > shortString && 4*len(part) < len(s): // or it would keep much more alive than is counted
-		m.noteUnpaidBytes(len(part))
-		return text(strings.Clone(part))
-	default:
-		return text(part)
+	// Most of it stays, so measure what goes.
+	part := s[len(wtf8.FromUTF16(units[:from])) : len(s)-len(wtf8.FromUTF16(units[to:]))]
+	if len(part) == to-from {
+		return m.partOf(s, part, nil)
 	}
+	return m.partOf(s, part, units[from:to])
+}
+
+// partOf returns a part of s, given its units unless it is ASCII. It shares the memory of s only if
+// both lengths are between the same powers of two. So however often a part is taken of a part, it
+// keeps at most twice as much alive as is counted.
+func (m *machine) partOf(s, part string, units []uint16) Value {
+	if len(part) == 1 {
+		return text(asciiCharacters[part[0] : part[0]+1])
+	}
+	if len(s) > shortString && bits.Len(uint(len(part))) < bits.Len(uint(len(s))) {
+		part, units = strings.Clone(part), slices.Clone(units)
+		m.noteUnpaidBytes(len(part))
+	}
+	if len(part) >= shortestRope {
+		m.remember(part, units)
+	}
+	return text(part)
 }
 
 var asciiCharacters = func() string {

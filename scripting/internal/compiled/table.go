@@ -9,6 +9,7 @@ import (
 type table struct {
 	entries []entry // a deleted one has an empty key, until half of them have
 	size    int
+	first   int    // all entries before this one are deleted, as in a queue
 	added   uint64 // how many entries it has ever had
 
 	// The positions of the keys, once there are more than a few. Made when first needed.
@@ -81,6 +82,9 @@ func (t *table) remove(i int) {
 	}
 	t.entries[i].key, t.entries[i].value = empty, undefined
 	t.size--
+	for t.first < len(t.entries) && t.entries[t.first].key.isEmpty() {
+		t.first++
+	}
 	if 2*t.size < len(t.entries) {
 		*t = t.packed()
 	}
@@ -104,7 +108,7 @@ func (t *table) next(serial uint64, guess int) int {
 	if i > len(t.entries) || i > 0 && t.entries[i-1].serial >= serial {
 		i, _ = slices.BinarySearchFunc(t.entries, serial, func(e entry, serial uint64) int { return cmp.Compare(e.serial, serial) })
 	}
-	for ; i < len(t.entries); i++ {
+	for i = max(i, t.first); i < len(t.entries); i++ {
 		if !t.entries[i].key.isEmpty() {
 			return i
 		}

@@ -14,6 +14,7 @@ import (
 
 var (
 	valueType  = reflect.TypeFor[goja.Value]()
+	stringType = reflect.TypeFor[goja.String]()
 	objectType = reflect.TypeFor[goja.Object]()
 	memberType = reflect.TypeFor[memberMap]()
 	bigIntType = reflect.TypeFor[*big.Int]()
@@ -144,6 +145,8 @@ func (w *Walker) scan(at unsafe.Pointer, t reflect.Type) {
 		case *(*unsafe.Pointer)(p) == nil:
 		case s.t == valueType:
 			w.value(*(*goja.Value)(p))
+		case s.t == stringType: // of a boxed string, or of matchAll
+			w.value(*(*goja.String)(p))
 		case kind == reflect.Pointer:
 			w.pointer(*(*unsafe.Pointer)(p), s.t.Elem())
 		case kind == reflect.Interface:
@@ -236,7 +239,7 @@ const (
 )
 
 // Count returns the bytes that some values and the stacks of a runtime hold, by a count that
-// is the same on every platform.
+// is the same on every platform, but for the spare room in lists.
 func (w *Walker) Count(vm *goja.Runtime, roots []goja.Value) (bytes int64) {
 	w.counted = func(n int) { bytes += int64(n) }
 	w.visit = func(region reflect.Value) {
@@ -248,7 +251,7 @@ func (w *Walker) Count(vm *goja.Runtime, roots []goja.Value) (bytes int64) {
 		case region.Type().Elem().Size() == 1:
 			bytes += int64(region.Len())
 		default:
-			bytes += int64(region.Len()) * bytesPerElement
+			bytes += int64(max(region.Len(), region.Cap()/2)) * bytesPerElement // goja keeps the room of an array that was cut short
 			if names, ok := region.Interface().([]unistring.String); ok {
 				for _, name := range names {
 					if len(name) >= 64 && w.first(unsafe.Pointer(unsafe.StringData(string(name)))) {
