@@ -10,6 +10,10 @@
     return status;                                    \
   }
 
+/* An empty buffer may have any address: in Rust it is 1, 4 or 8. Go aborts if it holds one like that. */
+#define BUFFER(start, capacity) ((capacity) > 0 ? (start) : NULL)
+#define DATA(start, size) ((size) > 0 || (start) == NULL ? (start) : (const void *)"")
+
 MOLEN_EXPORT int32_t molen_abi_version(void) { return MOLEN_ABI_VERSION; }
 
 MOLEN_EXPORT const char *molen_version(void) {
@@ -21,7 +25,8 @@ MOLEN_EXPORT const char *molen_version(void) {
 }
 
 FUNCTION(open, (const char *path, const char *options, molen_game *game), (path, options, game))
-FUNCTION(open_memory, (const void *data, size_t size, const char *options, molen_game *game), (data, size, options, game))
+FUNCTION(open_memory, (const void *data, size_t size, const char *options, molen_game *game),
+         (DATA(data, size), size, options, game))
 FUNCTION(close, (molen_game game), (game))
 FUNCTION(close_all, (void), ())
 FUNCTION(key, (molen_game game, int32_t player, const char *code, int32_t down), (game, player, code, down))
@@ -38,27 +43,29 @@ FUNCTION(advance, (molen_game game, double seconds, int32_t max_ticks, molen_pro
 FUNCTION(step, (molen_game game, int64_t ticks), (game, ticks))
 FUNCTION(add_field, (molen_game game, const char *path, int32_t *field), (game, path, field))
 FUNCTION(read_frame, (molen_game game, molen_frame *frame), (game, frame))
-FUNCTION(copy_entities, (molen_game game, molen_entity *entities, size_t capacity), (game, entities, capacity))
-FUNCTION(copy_poses, (molen_game game, molen_pose *poses, size_t capacity), (game, poses, capacity))
-FUNCTION(copy_field, (molen_game game, int32_t field, double *values, size_t capacity), (game, field, values, capacity))
-FUNCTION(copy_appeared, (molen_game game, molen_entity *entities, size_t capacity), (game, entities, capacity))
-FUNCTION(copy_gone, (molen_game game, molen_entity *entities, size_t capacity), (game, entities, capacity))
-FUNCTION(copy_events, (molen_game game, molen_event *events, size_t capacity), (game, events, capacity))
+FUNCTION(copy_entities, (molen_game game, molen_entity *entities, size_t capacity), (game, BUFFER(entities, capacity), capacity))
+FUNCTION(copy_poses, (molen_game game, molen_pose *poses, size_t capacity), (game, BUFFER(poses, capacity), capacity))
+FUNCTION(copy_field, (molen_game game, int32_t field, double *values, size_t capacity),
+         (game, field, BUFFER(values, capacity), capacity))
+FUNCTION(copy_appeared, (molen_game game, molen_entity *entities, size_t capacity), (game, BUFFER(entities, capacity), capacity))
+FUNCTION(copy_gone, (molen_game game, molen_entity *entities, size_t capacity), (game, BUFFER(entities, capacity), capacity))
+FUNCTION(copy_events, (molen_game game, molen_event *events, size_t capacity), (game, BUFFER(events, capacity), capacity))
 FUNCTION(find, (molen_game game, const char *id, molen_entity *entity), (game, id, entity))
 FUNCTION(entity_id, (molen_game game, molen_entity entity, char *text, size_t capacity, size_t *length),
-         (game, entity, text, capacity, length))
+         (game, entity, BUFFER(text, capacity), capacity, length))
 FUNCTION(entity_json, (molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length),
-         (game, entity, path, text, capacity, length))
+         (game, entity, path, BUFFER(text, capacity), capacity, length))
 FUNCTION(entity_text, (molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length),
-         (game, entity, path, text, capacity, length))
+         (game, entity, path, BUFFER(text, capacity), capacity, length))
 FUNCTION(event_type, (molen_game game, int32_t index, char *text, size_t capacity, size_t *length),
-         (game, index, text, capacity, length))
+         (game, index, BUFFER(text, capacity), capacity, length))
 FUNCTION(event_payload, (molen_game game, int32_t index, char *text, size_t capacity, size_t *length),
-         (game, index, text, capacity, length))
+         (game, index, BUFFER(text, capacity), capacity, length))
 FUNCTION(seat, (molen_game game, int32_t player, char *text, size_t capacity, size_t *length),
-         (game, player, text, capacity, length))
-FUNCTION(take_log, (molen_game game, char *text, size_t capacity, size_t *length), (game, text, capacity, length))
-FUNCTION(hash, (molen_game game, char *text, size_t capacity, size_t *length), (game, text, capacity, length))
-FUNCTION(save, (molen_game game, char *text, size_t capacity, size_t *length), (game, text, capacity, length))
-FUNCTION(load, (molen_game game, const void *data, size_t size), (game, data, size))
+         (game, player, BUFFER(text, capacity), capacity, length))
+FUNCTION(take_log, (molen_game game, char *text, size_t capacity, size_t *length),
+         (game, BUFFER(text, capacity), capacity, length))
+FUNCTION(hash, (molen_game game, char *text, size_t capacity, size_t *length), (game, BUFFER(text, capacity), capacity, length))
+FUNCTION(save, (molen_game game, char *text, size_t capacity, size_t *length), (game, BUFFER(text, capacity), capacity, length))
+FUNCTION(load, (molen_game game, const void *data, size_t size), (game, DATA(data, size), size))
 FUNCTION(record, (molen_game game, const char *path), (game, path))

@@ -76,6 +76,9 @@ func (b Build) Into(ctx context.Context, folder string) (files []string, err err
 	if folder, err = filepath.Abs(folder); err != nil {
 		return nil, err
 	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
 	var toLinker string
 	switch system, _ := b.platform(); system {
 	case "windows":

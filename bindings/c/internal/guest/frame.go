@@ -63,7 +63,12 @@ func (g *Game) EntityID(h feed.Handle) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return w.Name(g.Feed.ID(h)), nil
+	id := g.Feed.ID(h)
+	name := w.Name(id)
+	if w.Find(name) != id { // a world forgets the names that nothing holds
+		return "", fmt.Errorf("%w: the entity %d has gone since the frame was read", ErrHandle, h)
+	}
+	return name, nil
 }
 
 // Part returns what [feed.Feed.Get] does.
