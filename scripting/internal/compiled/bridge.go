@@ -1,6 +1,7 @@
 package compiled
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -29,8 +30,9 @@ type bridge struct {
 	long     Value     // the latest long string that went to goja
 	longTwin goja.Value
 
-	iterables map[string]*goja.Object  // see iterablePrototype
-	patterns  map[[2]string]goja.Value // a compiled regular expression for each source and flags
+	iterables  map[string]*goja.Object  // see iterablePrototype
+	prototypes map[*goja.Object]Value   // goja's own, which stand for ours since its methods treat them specially
+	patterns   map[[2]string]goja.Value // a compiled regular expression for each source and flags
 }
 
 const maxPatterns = 256
@@ -41,7 +43,10 @@ func (m *machine) bridge() *bridge {
 		if err != nil {
 			m.halt(err)
 		}
-		m.toGoja = &bridge{Library: library, m: m, original: goja.NewSymbol(""), standIns: map[Value]*goja.Object{}, iterables: map[string]*goja.Object{}}
+		m.toGoja = &bridge{
+			Library: library, m: m, original: goja.NewSymbol(""),
+			standIns: map[Value]*goja.Object{}, iterables: map[string]*goja.Object{}, prototypes: map[*goja.Object]Value{},
+		}
 	}
 	return m.toGoja
 }
@@ -217,8 +222,10 @@ func (b *bridge) objectToGoja(v Value) *goja.Object {
 	switch {
 	case isArray(v):
 		return b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
-	case v.isObject() && b.m.primitiveOf(v.object()) != "":
-		return b.Evaluate(b.m.primitiveOf(v.object()) + ".prototype").(*goja.Object)
+	case v.isObject() && (b.m.primitiveOf(v.object()) != "" || v.object() == b.m.regExpProto):
+		proto := b.Evaluate(cmp.Or(b.m.primitiveOf(v.object()), "RegExp") + ".prototype").(*goja.Object)
+		b.prototypes[proto] = v
+		return proto
 	case v.is(classIterator):
 		b.holdsOn = true
 		return b.standIn(v, b.IteratorPrototype)

@@ -41,6 +41,9 @@ func (b *bridge) originalOf(o *goja.Object) Value {
 	case reflect.TypeFor[listStandIn]():
 		return o.Export().(listStandIn).v
 	}
+	if proto, ok := b.prototypes[o]; ok {
+		return proto
+	}
 	if link, ok := o.GetSymbol(b.original).(*goja.Object); ok {
 		return b.originalOf(link)
 	}

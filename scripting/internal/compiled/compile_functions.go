@@ -145,7 +145,7 @@ func (c *compiler) parameters(list *ast.ParameterList) statement {
 		if inPlace(p) == nil {
 			_, isName := p.Target.(*ast.Identifier)
 			c.unmarked = isName && i < len(list.List)
-			e := c.element(p.Target, p.Initializer, true, func() {})
+			e := c.element(p.Target, p.Initializer, true)
 			c.unmarked = false
 			steps = append(steps, func(f frame) (Value, flow) {
 				e.take(f, undefined, undefined, *f.at(firstArgumentSlot + i))

@@ -1,6 +1,7 @@
 package compiled
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dop251/goja/ast"
@@ -236,17 +237,11 @@ func (c *compiler) forOf(n *ast.ForOfStatement, labels []unistring.String) state
 func (t *turn) overForeign(f frame, from cursor, at place, bind binding) (v Value, next flow) {
 	m := t.m
 	for goesOn := true; goesOn; {
-		item, _, caught := m.try(func(frame) (Value, flow) {
-			m.at = at
-			return m.next(&from), flowOn
-		}, f)
-		if caught != nil {
-			m.at = at
-			m.throw(caught.value) // as goja does, which loses where anything but an Error was thrown
-		} else if item.isEmpty() {
+		item := m.nextAt(at, &from)
+		if item.isEmpty() {
 			break
 		}
-		_, _, caught = m.try(func(f frame) (Value, flow) {
+		_, _, caught := m.try(func(f frame) (Value, flow) {
 			bind(f, item)
 			v, next, goesOn = t.run(f)
 			return v, next
@@ -292,11 +287,16 @@ func (m *machine) keysToVisit(v Value) []string {
 	if !v.is(classArray) {
 		return m.ownKeys(v, hidden)
 	}
-	keys := make([]string, len(v.array().elements))
+	const alwaysDense = 4096 // in goja
+	keys := make([]string, max(len(v.array().elements), int(min(v.array().length(), alwaysDense))))
 	for i := range keys {
 		keys[i] = strconv.Itoa(i)
 	}
-	return v.object().shape.appendKeys(keys, hidden)
+	others := slices.DeleteFunc(v.object().shape.appendKeys(nil, hidden), func(key string) bool {
+		i, isIndex := arrayIndex(key)
+		return isIndex && i < uint32(len(keys))
+	})
+	return append(keys, others...)
 }
 
 func (m *machine) ownedByAny(owners []Value, key string) bool {

@@ -311,7 +311,7 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 	}
 	switch n.Left.(type) {
 	case *ast.ArrayPattern, *ast.ObjectPattern:
-		right := c.thenReading(c.expression(n.Right), n.Left)
+		right := c.assignedValue(n)
 		bind := c.assignedPattern(n.Left)
 		return func(f frame) Value {
 			v := right(f)

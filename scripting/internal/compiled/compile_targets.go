@@ -176,6 +176,23 @@ func (c *compiler) thenReading(value expression, target ast.Expression) expressi
 	}
 }
 
+// assignedValue compiles the right side of an assignment to a pattern.
+func (c *compiler) assignedValue(n *ast.AssignExpression) expression {
+	switch n.Right.(type) {
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral: // goja reads the constants before these
+		reads := c.thenReading(constant(undefined), n.Left)
+		for _, id := range c.file.ConstantsIn(n.Left) {
+			c.mark(id.Idx)
+		}
+		value := c.expression(n.Right)
+		return func(f frame) Value {
+			reads(f)
+			return value(f)
+		}
+	}
+	return c.thenReading(c.expression(n.Right), n.Left)
+}
+
 // assignedPattern compiles the target of an assignment, or of a loop that declares nothing.
 func (c *compiler) assignedPattern(node ast.Expression) binding {
 	defer func(was bool) { c.unmarked = was }(c.unmarked)
@@ -216,10 +233,11 @@ type element struct {
 	member   *target // whose parts are evaluated before the value is fetched; may be nil
 	fallback expression
 	bind     binding
+	at       place // where its value is fetched
 }
 
-// element compiles one part of a pattern. Fetch is called at the point where goja reads the value.
-func (c *compiler) element(node, fallback ast.Expression, declares bool, fetch func()) element {
+// element compiles one part of a pattern.
+func (c *compiler) element(node, fallback ast.Expression, declares bool) element {
 	if withDefault, ok := node.(*ast.AssignExpression); ok {
 		node, fallback = withDefault.Left, withDefault.Right
 	}
@@ -235,7 +253,7 @@ func (c *compiler) element(node, fallback ast.Expression, declares bool, fetch f
 		e.member = c.memberTarget(n)
 		c.byReference(e.member)
 	}
-	fetch()
+	e.at = c.last
 	if fallback != nil {
 		e.fallback = c.named(fallback, name)
 	}
@@ -272,13 +290,14 @@ func (c *compiler) arrayPattern(n *ast.ArrayPattern, declares bool) binding {
 	m, at := c.m, c.last
 	elements := make([]element, len(n.Elements))
 	for i, node := range n.Elements {
-		if elements[i].slot = -1; node != nil {
-			elements[i] = c.element(node, nil, declares, func() {})
+		elements[i] = element{slot: -1, at: c.last}
+		if node != nil {
+			elements[i] = c.element(node, nil, declares)
 		}
 	}
 	var rest *element
 	if n.Rest != nil {
-		rest = new(c.element(n.Rest, nil, declares, func() {}))
+		rest = new(c.element(n.Rest, nil, declares))
 	}
 	// Without these, no code of the script runs between two elements, and so none can change the array.
 	simple := rest == nil && !slices.ContainsFunc(elements, func(e element) bool { return e.member != nil || e.fallback != nil })
@@ -301,7 +320,7 @@ func (c *compiler) arrayPattern(n *ast.ArrayPattern, declares bool) binding {
 		from := m.iterate(v)
 		for i := range elements {
 			owner, key := elements[i].locate(f)
-			elements[i].take(f, owner, key, m.next(&from).orUndefined())
+			elements[i].take(f, owner, key, m.nextAt(elements[i].at, &from).orUndefined())
 		}
 		if rest != nil {
 			owner, key := rest.locate(f)
@@ -318,22 +337,21 @@ type property struct {
 	element
 	site *readSite  // if its key is written out
 	key  expression // otherwise
-	at   place
 }
 
 func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 	m, at := c.m, c.last
-	properties, restAt := make([]property, len(n.Properties)), at
+	properties := make([]property, len(n.Properties))
 	for i, node := range n.Properties {
 		p, name := &properties[i], ""
-		fetch := func() { p.at = c.last }
+
 		switch part := node.(type) {
 		case *ast.PropertyShort:
-			name, p.element = stringOf(part.Name.Name), c.element(&part.Name, part.Initializer, declares, fetch)
+			name, p.element = stringOf(part.Name.Name), c.element(&part.Name, part.Initializer, declares)
 			c.noteName(part, name, nil)
 		case *ast.PropertyKeyed:
 			name, p.key = c.propertyKey(part.Key, part.Computed)
-			p.element = c.element(part.Value, nil, declares, fetch)
+			p.element = c.element(part.Value, nil, declares)
 		}
 		if p.key == nil {
 			p.site = m.newReadSite(name, p.at)
@@ -341,7 +359,7 @@ func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 	}
 	var rest *element
 	if n.Rest != nil {
-		rest = new(c.element(n.Rest, nil, declares, func() { restAt = c.last }))
+		rest = new(c.element(n.Rest, nil, declares))
 	}
 	return func(f frame, v Value) {
 		if v.isNullish() {
@@ -359,7 +377,7 @@ func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 		}
 		if rest != nil {
 			owner, key := rest.locate(f)
-			m.at = restAt
+			m.at = rest.at
 			rest.take(f, owner, key, m.copyMembers(m.newPlain(), v, taken).value())
 		}
 	}

@@ -56,7 +56,7 @@ func (m *machine) tryToIterate(v Value) (c cursor, ok bool) {
 	case !v.isObject():
 	case v.object() == m.stringProto:
 		c.source, c.over = text(""), overString
-	case v.object().inherits(m.arrayProto):
+	case v.object().inherits(m.arrayProto), v.object() == m.arrayProto:
 		c.over = overList
 	case v.is(classQuery):
 		c.over = overQuery
@@ -66,6 +66,10 @@ func (m *machine) tryToIterate(v Value) (c cursor, ok bool) {
 		c.over, c.yields = overTable, yieldEntries
 	case v.is(classIterator):
 		c.over = overIterator
+	case v.object() == m.setProto, v.object().inherits(m.setProto):
+		m.throwTypeError("Object is not a Set")
+	case v.object() == m.mapProto, v.object().inherits(m.mapProto):
+		m.throwTypeError("Object is not a Map")
 	case v.is(classForeign):
 		if c.source = m.bridge().iterator(v.object().foreign().twin); !c.source.isUndefined() {
 			c.over = overForeign
@@ -142,6 +146,23 @@ func (c *cursor) stepsPerItem() int64 {
 		return 0
 	}
 	return 1
+}
+
+// nextAt is next for a loop or a pattern. There goja throws again what a callback of its
+// iterator throws, and so loses where anything but an Error came from.
+func (m *machine) nextAt(at place, c *cursor) Value {
+	m.at = at
+	if c.over != overForeign {
+		return m.next(c)
+	}
+	from := *c
+	item, _, caught := m.try(func(frame) (Value, flow) { return m.next(&from), flowOn }, frame{})
+	*c = from
+	if caught != nil {
+		m.at = at
+		m.throw(caught.value)
+	}
+	return item
 }
 
 // close tells an iterator that has not ended that nothing more is wanted. Only goja's can tell.

@@ -146,7 +146,10 @@ func (m *machine) element(v Value, i int) Value {
 // lookUpComputed returns v[key], or empty if there is none.
 func (m *machine) lookUpComputed(v, key Value) Value {
 	if v.isNullish() {
-		m.throwTypeError("Cannot read property '%s' of undefined", m.toString(key))
+		at := m.at
+		name, _, caught := m.try(func(frame) (Value, flow) { return m.toStringValue(key), flowOn }, frame{})
+		m.at = at
+		m.throwTypeError("Cannot read property '%s' of undefined", either(caught == nil, name, text("[object Object]")).text())
 	}
 	if i, ok := key.index(farIndex); ok {
 		return m.element(v, i)
@@ -195,6 +198,9 @@ func (m *machine) set(v Value, key string, x Value) {
 	inherited := found && holder != v
 	switch {
 	case v.isView() && !inherited:
+		if v.isArrayView() && key == "length" {
+			m.toNumber(x)
+		}
 		m.refuseToChangeView(v, key, "set")
 	case a&accessor != 0:
 		setter := member.object().values[1]

@@ -24,6 +24,11 @@ same([pattern.compile('b', 'y') === pattern, pattern.source, pattern.flags], [tr
 same([Number.prototype, String.prototype, [].values().drop(0)].map((o) => ({}).toString.call(o)),
   ['[object Number]', '[object String]', '[object Iterator Helper]']);
 
+same([Map.groupBy([1], () => Number.prototype).has(Number.prototype), String(RegExp.prototype), [...Array.prototype]], [true, '/(?:)/', []]);
+throws(() => [...Set.prototype], /not a Set/);
+throws(() => [...Map.prototype], /not a Map/);
+throws(() => undefined[Object.create(null)], /property '\[object Object]'/);
+
 // An iterator that is left unfinished is closed.
 const [left, taken] = [0, 1].map(() => [1, 2, 3].values().map(named));
 for (const _ of left) break;
