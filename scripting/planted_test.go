@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,11 +48,14 @@ func TestGeneratedProgramsFindPlantedFaults(t *testing.T) {
 			succeed(t, os.WriteFile(changed, []byte(strings.Replace(source, fault.right, fault.wrong, 1)), 0o600))
 			succeed(t, os.WriteFile(overlay, must.Get(json.Marshal(map[string]any{"Replace": map[string]string{file: changed}})), 0o600))
 			out, _ := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "RunAlikeOnBothEngines", ".", "-programs", "200000").CombinedOutput()
-			found := regexp.MustCompile(`a difference after \d+ programs.*`).Find(out)
+			found := regexp.MustCompile(`a difference after \d+ programs, at seed (\d+).*`).FindSubmatch(out)
 			if found == nil {
 				t.Fatalf("it was not found:\n%s", out)
 			}
-			t.Logf("%s", found)
+			t.Logf("%s", found[0])
+			if d := newTrial(must.Get(strconv.ParseUint(string(found[1]), 10, 64))).compare(&tally{}); d != nil {
+				t.Errorf("that seed fails without the fault too: %+v", *d)
+			}
 		})
 	}
 }

@@ -190,6 +190,9 @@ func (c *compiler) assignedValue(n *ast.AssignExpression) expression {
 			return value(f)
 		}
 	}
+	if c.file.ConstantsIn(n.Left) != nil {
+		c.mark(n.Right.Idx0())
+	}
 	return c.thenReading(c.expression(n.Right), n.Left)
 }
 

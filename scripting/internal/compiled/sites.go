@@ -66,7 +66,7 @@ func (s *readSite) miss(v Value) Value {
 		return s.get(v)
 	}
 	m.at = s.at
-	if !s.isCallee {
+	if !s.isCallee || v.isNullish() && !isASCII(s.key) { // goja gets such a name as a computed one
 		return m.get(v, s.key)
 	}
 	if v.isNullish() {

@@ -31,6 +31,15 @@ func correct(tree *ast.Program) {
 			if isLiteral(n.Left) && (isLiteral(n.Right) || isLogical(n.Operator)) {
 				n.Left = unfolded(n.Left)
 			}
+		case *ast.DotExpression:
+			if name := n.Identifier; name.Name.AsUtf16() != nil { // goja would put its raw bytes in a message
+				key := unfolded(&ast.StringLiteral{Idx: name.Idx, Value: name.Name})
+				return &ast.BracketExpression{Left: n.Left, Member: key, LeftBracket: name.Idx, RightBracket: name.Idx}
+			}
+		case *ast.BracketExpression:
+			if key, ok := n.Member.(*ast.StringLiteral); ok && key.Value.AsUtf16() != nil { // likewise
+				n.Member = unfolded(key)
+			}
 		case *ast.CallExpression:
 			if member, ok := withoutOptional(n.Callee).(*ast.BracketExpression); ok && isLiteral(member.Member) {
 				member.Member = unfolded(member.Member)

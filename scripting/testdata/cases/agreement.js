@@ -29,6 +29,8 @@ throws(() => [...Set.prototype], /not a Set/);
 throws(() => [...Map.prototype], /not a Map/);
 throws(() => undefined[Object.create(null)], /property '\[object Object]'/);
 
+for (const read of [() => null.é, () => null['é'], () => null.é()]) throws(read, /property 'é' of undefined$/);
+
 // An iterator that is left unfinished is closed.
 const [left, taken] = [0, 1].map(() => [1, 2, 3].values().map(named));
 for (const _ of left) break;
