@@ -197,7 +197,7 @@ func (m *machine) set(v Value, key string, x Value) {
 	member, a, holder, found := m.find(v, key)
 	inherited := found && holder != v
 	switch {
-	case v.isView() && !inherited:
+	case v.isView():
 		if v.isArrayView() && key == "length" {
 			m.toNumber(x)
 		}
@@ -219,8 +219,7 @@ func (m *machine) set(v Value, key string, x Value) {
 		if a&overridable == 0 {
 			m.throwTypeError("Receiver is not an object: %s", m.toString(v))
 		}
-	case v.isView():
-		m.throwTypeError("Cannot define property %q on a dynamic array", key)
+
 	case v.is(classQuery):
 		m.throwTypeError("'Set' on a dynamic object returned false")
 	case (!found || inherited) && v.object().lock != unlocked:

@@ -55,6 +55,7 @@ throws(() => { ['a'[0]] = 'b'; }, /read only/);
 
 // Views.
 molen.setState({ list: [1] });
+for (const key of ['toString', 'hasOwnProperty']) throws(() => { molen.state.list[key] = 0; }, /Cannot set property/);
 throws(() => 1 instanceof molen.state, /dynamic object/);
 same(Object.create(molen.state).list === molen.state.list, true);
 
