@@ -10,9 +10,9 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-// stepUntilFault returns nil if the ticks all pass.
-func (g *game) stepUntilFault(ticks int) (err error) {
-	for i := 0; i < ticks && err == nil; i++ {
+// stepUntilFault returns nil if 400 ticks all pass.
+func (g *game) stepUntilFault() (err error) {
+	for i := 0; i < 400 && err == nil; i++ {
 		err = g.Step()
 	}
 	return err
@@ -38,7 +38,7 @@ func TestTheInterpreterBoundsWhatScriptsHold(t *testing.T) {
 		"cut arrays":     each("const all = [];", "all.push(Array(5000).fill(t)); all[t].length = 1"),
 		"inside map":     each("", "Array(1e5).fill(0).map(() => new Uint8Array(1e5).buffer)"),
 	} {
-		err := startWith(t, opts, lettered(source)).stepUntilFault(400)
+		err := startWith(t, opts, lettered(source)).stepUntilFault()
 		if !errors.Is(err, kernel.ErrLimit) || !strings.Contains(err.Error(), "scripts hold more than 1048576 bytes") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -58,7 +58,7 @@ func TestARestoreGivesMemoryBack(t *testing.T) {
 		g := startWith(t, opts, lettered(each("const all = [];", "all.push(Array(5000).fill(t))")))
 		var start kernel.Snapshot
 		succeed(t, g.Snapshot(&start))
-		if err := g.stepUntilFault(400); !errors.Is(err, kernel.ErrLimit) {
+		if err := g.stepUntilFault(); !errors.Is(err, kernel.ErrLimit) {
 			t.Fatal(err)
 		}
 		succeed(t, g.Restore(&start))
@@ -87,15 +87,15 @@ func TestACompiledScriptThatLeaksFaultsAtOneTickWhateverWasRestored(t *testing.T
 		succeed(t, g.Snapshot(&snapshot))
 		saved, err := g.Save()
 		succeed(t, err)
-		want := g.stepUntilFault(400)
+		want := g.stepUntilFault()
 		if !errors.Is(want, kernel.ErrLimit) || !strings.Contains(want.Error(), "scripts hold more than 1048576 bytes") {
 			t.Fatalf("%s: got %v", name, want)
 		}
 		succeed(t, g.Restore(&snapshot))
-		equal(t, fmt.Sprint(g.stepUntilFault(400)), want.Error())
+		equal(t, fmt.Sprint(g.stepUntilFault()), want.Error())
 		joiner := startWith(t, opts, lettered(source))
 		succeed(t, joiner.Load(saved))
-		equal(t, fmt.Sprint(joiner.stepUntilFault(400)), want.Error())
+		equal(t, fmt.Sprint(joiner.stepUntilFault()), want.Error())
 	}
 }
 
@@ -109,7 +109,7 @@ func TestACompiledScriptCountsWhatGojaHoldsForIt(t *testing.T) {
 		"all.push(new String('x'.repeat(50000) + t))",
 		"all.push(new Number(t)); all[t].big = Array(5000).fill(t)",
 	} {
-		err := startWith(t, opts, lettered(each("const all = [];", body))).stepUntilFault(400)
+		err := startWith(t, opts, lettered(each("const all = [];", body))).stepUntilFault()
 		if !errors.Is(err, kernel.ErrLimit) || !strings.Contains(err.Error(), "scripts hold more than") {
 			t.Errorf("%s: got %v", body, err)
 		}
