@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
@@ -24,6 +25,13 @@ type loader struct {
 	vocabulary *vocabulary      // of the scene that was loaded
 	compiled   reloadable       // its scripts
 	codeTexts  []string         // of the scripts and all that they import
+}
+
+// newLoader returns a loader for the file that the caller named. That name and those in
+// opts may be in any letter case that fsys takes. Names in documents must be exact.
+func newLoader(fsys fs.FS, file string, opts Options) *loader {
+	given := append([]string{file, opts.Project}, opts.Overlays...)
+	return &loader{fsys: lettercase.Exact(fsys, given...), Options: opts, asked: file}
 }
 
 func (l *loader) input(file string) {

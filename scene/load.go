@@ -15,7 +15,7 @@ import (
 // Load reads the scene in a file and all that it refers to, checks it, and
 // compiles its scripts. No script runs until [Scene.Build].
 func Load(fsys fs.FS, file string, opts Options) (*Scene, error) {
-	l := &loader{fsys: fsys, Options: opts, asked: file}
+	l := newLoader(fsys, file, opts)
 	doc, err := l.readScene(file)
 	if err != nil {
 		return nil, err

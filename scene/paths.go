@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/text/lettercase"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -23,7 +26,8 @@ func Resolve(fsys fs.FS, from, relative string, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return l.resolve(from, relative)
+	file, err := l.resolve(from, relative)
+	return file, cmp.Or(err, l.misspelled(from, file))
 }
 
 // Root returns the highest folder that the paths of the document in a file may reach.
@@ -45,7 +49,8 @@ func ResolveOverlay(fsys fs.FS, from, relative string, opts Options) (string, er
 	if err != nil {
 		return "", err
 	}
-	return l.resolveOverlay(from, relative)
+	file, err := l.resolveOverlay(from, relative)
+	return file, cmp.Or(err, l.misspelled(from, file))
 }
 
 // ResolveFixture returns the scene of the fixture at from, and opts with the fixture's
@@ -66,7 +71,24 @@ func ResolveFixture(fsys fs.FS, from string, f *replay.Fixture, opts Options) (s
 			return "", opts, value.Within(err, "overlays", strconv.Itoa(i))
 		}
 	}
+	for _, named := range append([]string{file}, overlays...) {
+		if err := l.misspelled(from, named); err != nil {
+			return "", opts, err
+		}
+	}
 	return file, opts.after(overlays), nil
+}
+
+// misspelled returns the error that Linux would give on opening a file that the document at
+// from names in the wrong letter case, or else nil. It is for a name that leaves this
+// package, since one that comes back as an argument is taken as it is.
+func (l *loader) misspelled(from, file string) error {
+	exact := lettercase.Exact(l.fsys, from)
+	if _, err := fs.Stat(l.fsys, file); err != nil {
+		return nil //nolint:nilerr // whoever opens it says that
+	}
+	_, err := fs.Stat(exact, file)
+	return l.naming(file, textfile.Missing(exact, file, textfile.WithoutPath(err)))
 }
 
 // after returns the options with those of the overlays that they lack before their own.

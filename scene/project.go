@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
@@ -23,7 +24,7 @@ type Project struct {
 // dir or above it, or else nil. It leaves warnings to [Load].
 func FindProject(fsys fs.FS, dir string, opts Options) (*Project, error) {
 	opts.Warn = nil
-	l := loader{fsys: fsys, Options: opts}
+	l := loader{fsys: lettercase.Exact(fsys, dir, opts.Project), Options: opts}
 	if err := l.findProject(dir); err != nil {
 		return nil, err
 	}
@@ -98,6 +99,11 @@ func (l *loader) adoptProject(doc *source) (err error) {
 	for name, relative := range doc.Get("scenes").Members() {
 		l.project.scenes[name], err = l.resolve(doc.file, relative.Text())
 		doc.flag(err, "scenes", name)
+		if err == nil && l.project.scenes[name] == l.asked { // the caller may have it from here
+			if err := l.misspelled(doc.file, l.asked); err != nil {
+				return err
+			}
+		}
 	}
 	if name := doc.Get("defaultScene"); name.Defined() && !doc.Get("scenes").Get(name.Text()).Defined() {
 		doc.flag(unknown("scene", name.Text(), l.project.Scenes()), "defaultScene")

@@ -24,7 +24,7 @@ func (p *Project) TypingsFile(fsys fs.FS) (string, error) {
 func Typings(fsys fs.FS, files []string, opts Options) (string, error) {
 	var game typings.Game
 	for _, file := range files {
-		l := &loader{fsys: fsys, Options: opts, asked: file}
+		l := newLoader(fsys, file, opts)
 		doc, err := l.readScene(file)
 		if err == nil {
 			err = l.findProject(path.Dir(file))

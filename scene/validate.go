@@ -23,7 +23,8 @@ import (
 // it names and compiles its scripts. Nothing runs. An empty kind means the one
 // that the document states; Validate returns the kind it went by.
 func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
-	l := &loader{fsys: fsys, Options: opts, asked: file, validating: true}
+	l := newLoader(fsys, file, opts)
+	l.validating = true
 	parsed, err := l.parse(file)
 	if err != nil {
 		return "", err
