@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"path"
 
 	"github.com/molen-sim/molen/internal/bridge/web"
 )
@@ -37,8 +39,8 @@ func IsLoopback(address string) bool {
 func (v *Viewer) Handler() http.Handler {
 	files, _ := fs.Sub(page, "page")
 	mux := http.NewServeMux()
-	mux.Handle("GET /", http.FileServerFS(files))
-	mux.Handle("GET /lib/", http.StripPrefix("/lib", http.FileServerFS(web.Files)))
+	mux.Handle("GET /", fileServer(files))
+	mux.Handle("GET /lib/", http.StripPrefix("/lib", fileServer(web.Files)))
 	mux.Handle("GET /api/info", get(v, v.info))
 	mux.Handle("GET /api/timeline", get(v, v.timeline))
 	mux.Handle("GET /api/entities", get(v, v.entities))
@@ -56,6 +58,24 @@ func (v *Viewer) Handler() http.Handler {
 			return
 		}
 		mux.ServeHTTP(w, r)
+	})
+}
+
+// mediaTypes stands in for the system's table, which on Windows any installer can change.
+// A browser refuses a module or a style sheet that comes as plain text.
+var mediaTypes = map[string]string{
+	".css":  "text/css; charset=utf-8",
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+	"":      "text/html; charset=utf-8", // a folder's index.html
+}
+
+func fileServer(files fs.FS) http.Handler {
+	server := http.FileServerFS(files)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", cmp.Or(mediaTypes[path.Ext(r.URL.Path)], "text/plain; charset=utf-8"))
+		server.ServeHTTP(w, r)
 	})
 }
 
