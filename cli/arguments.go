@@ -31,6 +31,9 @@ func takes(c *cobra.Command, least, most int, extensions ...string) {
 		}
 		return nil
 	})
+	if len(extensions) > 0 {
+		takesFiles(c)
+	}
 	c.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) >= most || len(extensions) == 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp

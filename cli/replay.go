@@ -38,18 +38,23 @@ func replayCommand(s *session) *cobra.Command {
 		Use:   "replay FIXTURE|DIR|RECORDING...",
 		Short: "Run fixtures or recordings again, and say where a result differs",
 		Long: "A fixture is a scene, a command log and the hashes that they should give; a folder stands for\n" +
-			"every *.replay.json below it. With a trace, a difference is followed to its system or script,\n" +
-			"entity and field. After a change that was meant, --record stores the new hashes.",
+			"every *.replay.json below it, or if there is none, for every *.mrec. With a trace, a difference\n" +
+			"is followed to its system or script, entity and field. After a change that was meant, --record\n" +
+			"stores the new hashes.",
 		Example: `  molen replay win.replay.json
   molen replay win.replay.json --record --trace
   molen replay win.replay.json --ignore renderable
   molen replay run.mrec --scene scene.json
   molen replay . --junit report.xml --shard 1/4`,
 		RunE: work(func(ctx context.Context, args []string) error {
+			isSuite := len(args) > 1 || open.IsFolder(args[0]) || p.shard.count > 0
+			if !p.record {
+				args = suite.WithRecordings(args)
+			}
 			if err := p.checkFlags(args); err != nil {
 				return misuse(err)
 			}
-			if len(args) > 1 || open.IsFolder(args[0]) || p.shard.count > 0 {
+			if isSuite {
 				return p.replaySuite(ctx, args)
 			}
 			return p.replayAlone(ctx, args[0])
@@ -74,7 +79,8 @@ func (p *replayer) checkFlags(args []string) error {
 		return errors.New("--trace goes with --record; a replay finds the trace beside its fixture by itself")
 	case p.record && len(p.ignore) > 0:
 		return errors.New("--ignore does not go with --record, which keeps everything")
-	case slices.Contains([]string{".json", open.RecordingExtension}, filepath.Ext(p.junit)): // as from --junit *.replay.json
+	case slices.Contains([]string{".json", open.RecordingExtension}, strings.ToLower(filepath.Ext(p.junit))), // as from --junit *.replay.json
+		atomicfile.Occupied(p.junit) && !suite.MayBeJUnit(p.junit):
 		return fmt.Errorf("--junit would write XML over %s; give it a name such as report.xml", p.junit)
 	case p.record && i >= 0:
 		return fmt.Errorf("--record is for fixtures, and %s is a recording; `sim run --record` makes those", args[i])

@@ -29,6 +29,7 @@ func rootCommand(s *session) *cobra.Command {
 		for _, c := range commands {
 			c.GroupID = title
 			refuseEmptyValues(c)
+			expandPatterns(c)
 		}
 		root.AddCommand(commands...)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/profile"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -82,16 +83,15 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 
 // checkOutputs keeps an output from replacing a document, a script or another output.
 func (r *simRunner) checkOutputs() error {
-	same := func(a, b string) bool { return a != "" && filepath.Clean(a) == filepath.Clean(b) }
 	saved, _ := open.Sniff(r.save)
 	switch {
 	case r.trace && r.record == "":
 		return misusef("--trace goes with --record FILE")
-	case same(r.save, r.record):
+	case disk.Same(r.save, r.record):
 		return misusef("--save and --record name the same file")
-	case same(r.events, r.save) || same(r.events, r.record):
+	case disk.Same(r.events, r.save) || disk.Same(r.events, r.record):
 		return misusef("--events names the same file as --save or --record")
-	case !open.IsMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, filepath.Ext(r.events)):
+	case !open.IsMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, strings.ToLower(filepath.Ext(r.events))):
 		return misusef("--events would write JSON Lines over %s; give it a name such as events.jsonl", r.events)
 	case atomicfile.Occupied(r.save) && saved != open.Keyframe:
 		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", r.save)

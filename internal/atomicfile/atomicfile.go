@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
@@ -36,7 +37,7 @@ func Stream(file string, write func(*Draft) error) error {
 	if err := d.Finish(); err != nil {
 		return err
 	}
-	return CannotWrite(file, os.Rename(d.Name(), d.target))
+	return CannotWrite(file, disk.Rename(d.Name(), d.target))
 }
 
 // A Draft is a temporary file beside the one that it is to replace.
@@ -84,9 +85,9 @@ func (d *Draft) Fill(data []byte) error {
 	return err
 }
 
-// Finish makes the draft ready to be renamed.
+// Finish makes the draft ready to be renamed, and checks that nothing would prevent that.
 func (d *Draft) Finish() error {
-	return CannotWrite(d.file, cmp.Or(d.temporary.Sync(), d.temporary.Close(), os.Chmod(d.temporary.Name(), d.mode)))
+	return CannotWrite(d.file, cmp.Or(d.temporary.Sync(), d.temporary.Close(), os.Chmod(d.temporary.Name(), d.mode), disk.CheckFree(d.target)))
 }
 
 // Name returns the path of the temporary file.
@@ -123,10 +124,10 @@ func Live(file string) (out io.Writer, finish func(error) error, err error) {
 			return nil, nil, CannotWrite(file, err)
 		}
 		old := target + ".old-" + rand.Text()[:6] //dmath:allow it names a temporary file
-		if err := os.Rename(target, old); err != nil {
+		if err := disk.Rename(target, old); err != nil {
 			return nil, nil, CannotWrite(file, err)
 		}
-		putBack, discard = func() error { return os.Rename(old, target) }, func() { _ = os.Remove(old) }
+		putBack, discard = func() error { return disk.Rename(old, target) }, func() { _ = os.Remove(old) }
 	}
 	live, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE, mode)
 	if err != nil {
@@ -150,7 +151,8 @@ func destination(file string) (string, fs.FileMode, error) {
 		if info.Mode()&0o222 == 0 { // a rename would not mind
 			return "", 0, errors.New("it is read-only")
 		}
-		target, err := filepath.EvalSymlinks(file)
+		target, err := disk.Real(file)
+		err = cmp.Or(err, disk.CheckFree(file))
 		return target, info.Mode().Perm(), err
 	}
 	return file, 0o644, nil

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/molen-sim/molen/internal/disk"
 )
 
 // A Draft is a complete file that is to replace another in its folder.
@@ -21,7 +23,7 @@ type Draft struct {
 // the commit: a pending companion counts only if no pending fixture is there, and
 // [Recover] then puts it in place.
 func Commit(fixture Draft, companions ...Draft) error {
-	return commit(os.Rename, fixture, companions)
+	return commit(disk.Rename, fixture, companions)
 }
 
 func commit(rename func(from, to string) error, fixture Draft, companions []Draft) error {
@@ -55,7 +57,7 @@ func Recover(fixture string) error {
 		if !exists(pending(target)) {
 			continue
 		}
-		if err := os.Rename(pending(target), target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Rename(pending(target), target); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -88,7 +90,7 @@ func pending(target string) string {
 }
 
 func resolved(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
+	if target, err := disk.Real(file); err == nil {
 		return target
 	}
 	return file

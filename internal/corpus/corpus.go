@@ -31,6 +31,18 @@ func Find(folder string) ([]string, error) {
 	return files, err
 }
 
+// OnlyRecordings returns the recordings in a folder and below it. It returns none if a
+// fixture is there too, or the folder cannot be read. A trace, which goes with a fixture, does not count.
+func OnlyRecordings(folder string) []string {
+	files, err := walk(folder)
+	if err != nil || slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, fixtureSuffix) }) {
+		return nil
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		return !strings.EqualFold(filepath.Ext(file), filepath.Ext(traceSuffix)) || strings.HasSuffix(file, traceSuffix)
+	})
+}
+
 // walk returns the files in a folder and below it, leaving out what is hidden and node_modules.
 func walk(folder string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/replay"
@@ -19,23 +20,26 @@ import (
 type Volume struct {
 	fs.FS
 	root string // "" for files in memory
+	here string // the working folder, which may be on another volume
 }
 
-// locate returns a file's volume, and its name there.
+// locate returns a file's volume, and its name there as the disk spells it.
 func locate(file string) (Volume, string, error) {
-	absolute, err := filepath.Abs(file)
-	root := filepath.VolumeName(absolute) + string(filepath.Separator)
-	name := filepath.ToSlash(strings.TrimPrefix(absolute, root))
-	if name == "" {
-		name = "."
-	}
-	return Volume{os.DirFS(root), root}, name, err
+	root, name, err := disk.Locate(file)
+	here, _ := os.Getwd()
+	return Volume{os.DirFS(root), root, disk.Spelled(here)}, name, err
+}
+
+// nameOf returns a file's name on the volume, and whether it lies there.
+func (v Volume) nameOf(file string) (name string, lies bool, err error) {
+	root, name, err := disk.Locate(file)
+	return name, strings.EqualFold(root, v.root), err
 }
 
 // name returns the name that a file has on the volume of its scene.
 func (v Volume) name(what, file string) (string, error) {
-	other, name, err := locate(file)
-	if err == nil && other.root != v.root {
+	name, lies, err := v.nameOf(file)
+	if err == nil && !lies {
 		err = fmt.Errorf("the %s %s is on another drive than its scene", what, file)
 	}
 	return name, err
@@ -46,8 +50,7 @@ func (v Volume) absolute(name string) string { return filepath.Join(v.root, file
 // Display returns a name of the volume as the user would type it.
 func (v Volume) Display(name string) string {
 	absolute := v.absolute(name)
-	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(here, absolute); err == nil && len(relative) < len(absolute) {
+	if relative, err := filepath.Rel(v.here, absolute); err == nil && len(relative) < len(absolute) {
 		return relative
 	}
 	return absolute
@@ -108,7 +111,7 @@ func readRecording(file string) (*replay.Recording, io.Closer, error) {
 	if !info.Mode().IsRegular() {
 		return nil, nil, errors.New("expected a recording in a plain file, not a folder or a pipe")
 	}
-	in, err := os.Open(file)
+	in, err := disk.Open(file)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
@@ -154,6 +155,7 @@ func (r *Run) sceneArgument() string {
 func (g Game) Root() (root, folder string) {
 	if g.Scene == nil {
 		folder, _ = filepath.Abs(".")
+		folder = disk.Spelled(folder)
 		return folder, folder
 	}
 	return g.Source.Volume.absolute(g.Source.Root()), g.Source.Volume.absolute(path.Dir(g.Source.File))
@@ -207,5 +209,5 @@ func realPath(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(file)
+	return disk.Real(file)
 }

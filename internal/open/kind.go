@@ -73,7 +73,7 @@ func IsBundle(file string) bool { return strings.EqualFold(filepath.Ext(file), b
 // unparsedKind goes by a file's name or, if that does not tell, by whether it opens
 // as a recording. It returns "" for what may be a document.
 func unparsedKind(file string) Kind {
-	switch extension := filepath.Ext(file); {
+	switch extension := strings.ToLower(filepath.Ext(file)); {
 	case IsFolder(file):
 		return Folder
 	case IsBundle(file):

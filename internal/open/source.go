@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open/bundle"
+	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
@@ -80,8 +82,7 @@ func (o *Opener) find(argument string) (Source, error) {
 	if err != nil || strings.HasSuffix(argument, ".json") || IsBundle(argument) {
 		return s, err
 	}
-	_, here, _ := locate(".")
-	project, err := scene.FindProject(s.Volume, here, s.Options)
+	project, err := s.projectHere()
 	if err != nil {
 		return s, err
 	}
@@ -104,10 +105,20 @@ func (o *Opener) find(argument string) (Source, error) {
 	return s, nil
 }
 
+// projectHere returns the project of the working folder, whose scenes an argument may
+// name. If that folder is on another drive, the argument was a path, and there is none.
+func (s Source) projectHere() (*scene.Project, error) {
+	here, lies, err := s.Volume.nameOf(".")
+	if err != nil || !lies && s.Options.Project == "" {
+		return nil, err
+	}
+	return scene.FindProject(s.Volume, here, s.Options)
+}
+
 // sceneOfFolder returns the scene that a folder stands for, or else the folder. The
 // project's default yields to a scene.json, except in the project's own folder.
 func sceneOfFolder(v Volume, folder string, project *scene.Project) string {
-	own := path.Join(folder, "scene.json")
+	own := lettercase.Spelled(v, path.Join(folder, "scene.json"))
 	_, absent := fs.Stat(v, own)
 	if listed, ok := project.Scene(project.DefaultScene()); ok && (absent != nil || path.Dir(project.Path()) == folder) {
 		return listed
@@ -122,7 +133,7 @@ func sceneOfFolder(v Volume, folder string, project *scene.Project) string {
 // the first. Here a folder stands for every scene of its project, or else for its
 // scene.json. A bundle must go alone.
 func (o *Opener) Scenes(arguments []string) (first Source, files []string, err error) {
-	if first, err = o.sourceAt("."); err != nil {
+	if first, err = o.sourceAt(arguments[0]); err != nil {
 		return first, nil, err
 	}
 	for _, argument := range arguments {
@@ -130,11 +141,12 @@ func (o *Opener) Scenes(arguments []string) (first Source, files []string, err e
 		if err != nil {
 			return first, nil, err
 		}
-		from := first.File
+		var project *scene.Project
 		if IsFolder(argument) {
-			from = name
+			project, err = scene.FindProject(first.Volume, name, first.Options)
+		} else {
+			project, err = first.projectHere()
 		}
-		project, err := scene.FindProject(first.Volume, from, first.Options)
 		if err != nil {
 			return first, nil, err
 		}
@@ -220,6 +232,6 @@ func (o *Opener) Paths(fixture string, g Game) (scenePath string, overlays []str
 func pathFrom(document, file string) (string, error) {
 	folder, _ := filepath.Abs(filepath.Dir(document))
 	file, _ = filepath.Abs(file)
-	relative, err := filepath.Rel(folder, file)
+	relative, err := filepath.Rel(disk.Spelled(folder), disk.Spelled(file))
 	return filepath.ToSlash(relative), err
 }

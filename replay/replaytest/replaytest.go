@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -62,12 +63,10 @@ func Scenes[S Scene, O Options[O]](load func(fs.FS, string, O) (S, error), opts 
 		var root string
 		files := append([]string{scene}, overlays...)
 		for i, file := range files {
-			absolute, err := filepath.Abs(file)
-			if err != nil {
+			var err error
+			if root, files[i], err = disk.Locate(file); err != nil {
 				return nil, err
 			}
-			root = filepath.VolumeName(absolute) + string(filepath.Separator)
-			files[i] = filepath.ToSlash(absolute[len(root):])
 		}
 		loaded, err := load(os.DirFS(root), files[0], opts.With(files[1:]...))
 		if err != nil {
@@ -112,15 +111,13 @@ func Verify(ctx context.Context, file string, game Game) error {
 	if err != nil {
 		return err
 	}
-	scene := fixture.Scene
-	if scene != "" {
-		scene = filepath.Join(filepath.Dir(file), filepath.FromSlash(scene))
+	files := append([]string{fixture.Scene}, fixture.Overlays...)
+	for i, relative := range files {
+		if files[i], err = named(file, relative); err != nil {
+			return err
+		}
 	}
-	var overlays []string
-	for _, overlay := range fixture.Overlays {
-		overlays = append(overlays, filepath.Join(filepath.Dir(file), filepath.FromSlash(overlay)))
-	}
-	build, err := game(scene, overlays...)
+	build, err := game(files[0], files[1:]...)
 	if err != nil {
 		return err
 	}
@@ -142,6 +139,19 @@ func Verify(ctx context.Context, file string, game Game) error {
 		return errors.New(strings.TrimSuffix(report.String(), "\n"))
 	}
 	return err
+}
+
+// named returns the file that a fixture means by a path, or "" for none. It refuses the
+// wrong letter case, as Linux would.
+func named(fixture, relative string) (string, error) {
+	if relative == "" {
+		return "", nil
+	}
+	file := filepath.Join(disk.Spelled(filepath.Dir(fixture)), filepath.FromSlash(relative))
+	if spelled := disk.Spelled(file); spelled != file {
+		return "", fmt.Errorf("%s: %w; %s", file, fs.ErrNotExist, textfile.Likeness(file, spelled))
+	}
+	return file, nil
 }
 
 // read returns a fixture with its assertions.

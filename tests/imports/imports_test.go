@@ -40,6 +40,7 @@ var layers = [][]string{
 	{"drawing", "internal/tooling"},
 	{"kernel"},
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile"},
+	{"internal/disk"},
 	{"internal/text"},
 	{"dmath/fixed", "dmath", "value"},
 	{"internal/state/canon", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
@@ -23,6 +24,7 @@ import (
 // what it wrote. It refreshes a trace that is there even if none is asked for, since
 // that would go stale.
 func Record(ctx context.Context, o *open.Opener, file string, traced bool, opts replay.Options) (string, error) {
+	file = disk.Spelled(file) // new companions are named after it
 	unlock := lockFixture(file)
 	defer unlock()
 	if err := errors.Join(corpus.Recover(file), corpus.Abandon(file)); err != nil {
@@ -78,7 +80,7 @@ var fixtureLocks sync.Map
 // cores and may hold both a fixture and a symbolic link to it.
 func lockFixture(file string) (unlock func()) {
 	absolute, _ := filepath.Abs(file) // whoever opens it says what is wrong
-	target, _ := filepath.EvalSymlinks(absolute)
+	target, _ := disk.Real(absolute)
 	stored, _ := fixtureLocks.LoadOrStore(target, new(sync.Mutex))
 	lock := stored.(*sync.Mutex)
 	lock.Lock()

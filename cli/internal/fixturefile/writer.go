@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/molen-sim/molen/cli/internal/fuzz"
@@ -137,7 +138,11 @@ func (w *Writer) CommandLine(verb, file string) string {
 		words = append(words, "--project", w.Opener.Project)
 	}
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
+		switch {
+		case plainWord.MatchString(word):
+		case runtime.GOOS == "windows": // cmd knows no other quotes, and no name there has these
+			words[i] = `"` + word + `"`
+		default:
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

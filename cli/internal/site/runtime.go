@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/version"
 )
 
@@ -55,7 +56,7 @@ func read(file, support string) (r Runtime, err error) {
 // Installed returns the wasm file that a release puts beside this program, or else builds [Program].
 func Installed(ctx context.Context) (Runtime, error) {
 	self, _ := os.Executable()
-	if self, err := filepath.EvalSymlinks(self); err == nil {
+	if self, err := disk.Real(self); err == nil {
 		file := filepath.Join(filepath.Dir(self), wasmName)
 		if _, err := os.Stat(file); err == nil {
 			return Read(file)

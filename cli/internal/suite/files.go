@@ -7,7 +7,20 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/corpus"
+	"github.com/molen-sim/molen/internal/disk"
 )
+
+// WithRecordings replaces each folder that has recordings and no fixture with those recordings.
+func WithRecordings(args []string) (files []string) {
+	for _, arg := range args {
+		found := corpus.OnlyRecordings(arg)
+		if len(found) == 0 {
+			found = []string{arg}
+		}
+		files = append(files, found...)
+	}
+	return files
+}
 
 // Files returns each input once, in an order that is the same on every
 // machine, however its shell sorts a pattern.
@@ -24,7 +37,7 @@ func Files(args []string) (files []string, err error) {
 	slices.SortFunc(files, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(files, func(file string) bool {
-		absolute, _ := filepath.Abs(file)
+		absolute, _ := filepath.Abs(disk.Spelled(file))
 		again := seen[absolute]
 		seen[absolute] = true
 		return again

@@ -3,11 +3,13 @@ package suite
 import (
 	"encoding/xml"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
 type junitSuite struct {
@@ -67,4 +69,13 @@ func junitCaseOf(r Result) junitCase {
 		c.Failure = &junitNote{r.brief(), r.Text}
 	}
 	return c
+}
+
+// MayBeJUnit reports whether a file that exists is named *.xml or begins as XML does.
+func MayBeJUnit(file string) bool {
+	if strings.EqualFold(filepath.Ext(file), ".xml") {
+		return true
+	}
+	text, _ := textfile.Read(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	return strings.HasPrefix(strings.TrimSpace(text), "<")
 }

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/molen-sim/molen/internal/disk"
 )
 
 // maxLinks ends a cycle of symbolic links.
@@ -75,7 +77,7 @@ func (s *Set) Add(file string) {
 // addEntry watches the nearest folder above a file that exists, and returns the
 // real path of the entry there that is the file or would lead to it.
 func (s *Set) addEntry(file string) string {
-	folder, err := filepath.EvalSymlinks(filepath.Dir(file))
+	folder, err := disk.Real(filepath.Dir(file))
 	if err != nil && file != filepath.Dir(file) {
 		return s.addEntry(filepath.Dir(file))
 	}
@@ -91,6 +93,7 @@ func (s *Set) addEntry(file string) string {
 
 func (s *Set) remember(in map[string]fs.FileInfo, name, path string) {
 	info, _ := os.Stat(path)
+	_ = os.SameFile(info, info) // Windows looks up which file it is only at the first comparison
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := in[name]; !known {
