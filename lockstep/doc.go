@@ -32,9 +32,21 @@
 // The room tells each peer two ticks. Up to agreed, its checksums are known to be
 // right. Up to settled, everyone's are, so that older snapshots can be dropped.
 //
+// # Several seats
+//
+// A session may hold several seats. It still has one world, one connection and one input
+// a tick, so the room waits for it, lets it lag and counts its checksum as one peer.
+//
+// # A save
+//
+// Terms may name a save by its digest. The room gets it from the first peer that has
+// loaded it, and sends it to those who come without. Wherever a new game goes back to a
+// world as built at tick 0, such a match goes back to the save at its tick.
+//
 // # Files
 //
-//   - terms.go: what every peer plays by
+//   - terms.go: what every peer plays by; grant.go: what one connection may do
+//   - save.go: starting from a save, and making one; presence.go: who has left
 //   - session.go: a Session and its Options; receive.go: the room's messages
 //   - input.go: its own commands; pace.go: when ticks run
 //   - timeline.go: predicting, confirming and rolling back; snapshots.go: which are kept

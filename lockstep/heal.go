@@ -9,7 +9,7 @@ import (
 
 // adopt makes another peer's state the first of the timeline. If it is not the
 // state that was promised, the world keeps its own.
-func (t *timeline) adopt(k *keyframe.Keyframe, tick int64, sum uint64) error {
+func (t *timeline) adopt(k *keyframe.Keyframe, tick int64, sum uint64, left seatSet) error {
 	if k == nil || k.Tick() != tick {
 		return errors.New("no other peer could give it")
 	}
@@ -24,9 +24,10 @@ func (t *timeline) adopt(k *keyframe.Keyframe, tick int64, sum uint64) error {
 		return errors.Join(errors.New("it does not have the checksum that the peers agreed on"), t.world.Restore(&own))
 	}
 	if tick >= t.first && tick <= t.received() {
+		t.left = t.leftAt(tick)
 		t.log = t.log[tick-t.first:]
 	} else {
-		t.log = nil
+		t.log, t.left = nil, left
 	}
 	t.first, t.confirmed, t.predicted, t.faultedTick, t.fault = tick, tick, nil, -1, nil
 	t.snapshots.dropAfter(-1)
@@ -39,7 +40,7 @@ func (t *timeline) heal(k *keyframe.Keyframe, tick int64, sum uint64) error {
 	if !t.restorable {
 		return t.healFromStart(tick, sum, until)
 	}
-	if err := t.adopt(k, tick, sum); err != nil {
+	if err := t.adopt(k, tick, sum, t.leftAt(tick)); err != nil {
 		return err
 	}
 	return t.runAgain(until)
@@ -51,7 +52,7 @@ func (t *timeline) healFromStart(tick int64, sum uint64, until int64) error {
 	if err := t.rebuild(); err != nil {
 		return err
 	}
-	t.confirmed = 0
+	t.confirmed = t.first
 	if err := t.runAgain(until); err != nil {
 		return err
 	}

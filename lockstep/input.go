@@ -3,6 +3,7 @@ package lockstep
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/kernel"
@@ -10,13 +11,20 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// maxUnconfirmed bounds a player's commands that the room has not confirmed.
+// maxUnconfirmed bounds a session's commands that the room has not confirmed.
 const maxUnconfirmed = 4096
 
 // Submit gives a command, and returns it with its source and seq, which no
 // rollback changes. It runs [Terms].Delay ticks from now, or later if it reaches
 // the room late. One that the game finds invalid is rejected then, by every peer.
+// Of several seats, it is the first one's.
 func (s *Session) Submit(commandType string, payload value.Value) (kernel.Command, error) {
+	return s.SubmitAs(s.Seat(), commandType, payload)
+}
+
+// SubmitAs is [Session.Submit] for one of [Session.Seats].
+func (s *Session) SubmitAs(seat, commandType string, payload value.Value) (kernel.Command, error) {
+	own := slices.Index(s.seats, seat)
 	payload = value.Merge(value.Null(), payload)
 	var err error
 	switch c := (wire.Command{Type: commandType, Payload: payload}); {
@@ -24,6 +32,8 @@ func (s *Session) Submit(commandType string, payload value.Value) (kernel.Comman
 		err = errors.New("a spectator cannot give commands")
 	case !s.Playing():
 		err = errors.New("the session is not playing")
+	case own < 0:
+		err = fmt.Errorf("the session holds %s, and not %q", seatsPhrase(s.seats), seat)
 	case strings.HasPrefix(commandType, "$"):
 		err = errors.New(`only the room gives commands that start with "$"`)
 	case len(s.unsent)+len(s.line.own) >= maxUnconfirmed:
@@ -34,8 +44,8 @@ func (s *Session) Submit(commandType string, payload value.Value) (kernel.Comman
 	if err != nil {
 		return kernel.Command{}, fmt.Errorf("%w: %q: %w", kernel.ErrRejected, commandType, err)
 	}
-	c := kernel.Command{Source: s.seat, Seq: s.seq, Tick: max(s.sent, s.inputTick()), Type: commandType, Payload: payload}
-	s.seq++
+	c := kernel.Command{Source: seat, Seq: s.seqs[own], Tick: max(s.sent, s.inputTick()), Type: commandType, Payload: payload}
+	s.seqs[own]++
 	s.unsent = append(s.unsent, c)
 	return c, nil
 }
@@ -72,16 +82,17 @@ func (s *Session) sendInput() {
 	if s.opts.OnInput != nil {
 		s.opts.OnInput(tick)
 	}
-	input, room := wire.Input{Tick: tick}, wire.MaxInputBytes
-	for _, c := range s.unsent[:min(len(s.unsent), wire.MaxCommands)] {
-		next := wire.Command{Seq: c.Seq, Type: c.Type, Payload: c.Payload}
-		room -= next.Size()
-		if room < 0 {
-			break
+	var budget wire.InputBudget
+	input, waiting := wire.Input{Tick: tick}, s.unsent[:0]
+	for _, c := range s.unsent {
+		next := wire.Command{Seat: slices.Index(s.seats, c.Source), Seq: c.Seq, Type: c.Type, Payload: c.Payload}
+		if !budget.Take(next) {
+			waiting = append(waiting, c)
+			continue
 		}
 		c.Tick = tick
 		input.Commands, s.line.own = append(input.Commands, next), append(s.line.own, c)
 	}
-	s.unsent, s.sent = s.unsent[len(input.Commands):], tick+1
+	s.unsent, s.sent = waiting, tick+1
 	s.out.Add(input)
 }

@@ -46,10 +46,10 @@ func (p *pacer) elapse(now time.Duration) {
 }
 
 func (s *Session) end() int64 {
-	if s.opts.End == 0 {
+	if s.End() == 0 {
 		return math.MaxInt64
 	}
-	return s.opts.End
+	return s.End()
 }
 
 // behind reports whether the room has gone on so far that the next tick should not

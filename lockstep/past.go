@@ -14,12 +14,12 @@ import (
 
 var errUnrepeatable = errors.New("running the ticks again gives another state")
 
-// stateAt returns the state at a confirmed tick that is checked: from its snapshot
+// stateAt returns the state at a confirmed tick: from its snapshot
 // if that was kept, and otherwise from a rerun.
 func (t *timeline) stateAt(tick int64) (*keyframe.Keyframe, error) {
 	from := t.snapshots.latest(tick)
 	switch {
-	case from == nil || tick < t.first || tick > t.confirmed || !t.terms.checks(tick):
+	case from == nil || tick < t.first || tick > t.confirmed:
 		return nil, fmt.Errorf("this peer has no state of tick %d", tick)
 	case from.Tick() == tick:
 		return t.keyframeOf(from)
@@ -28,7 +28,7 @@ func (t *timeline) stateAt(tick int64) (*keyframe.Keyframe, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.repeat(w, tick, nil) != nil || w.Checksum() != t.entry(tick-1).sum {
+	if t.repeat(w, tick, nil) != nil || t.terms.checks(tick) && w.Checksum() != t.entry(tick-1).sum {
 		return nil, errUnrepeatable
 	}
 	return keyframe.Take(w)
@@ -43,10 +43,10 @@ func (t *timeline) keyframeOf(s *kernel.Snapshot) (*keyframe.Keyframe, error) {
 }
 
 // worldBefore returns a new world to rerun in. It has the snapshot's state, or if
-// the game cannot load one, that of tick 0.
+// the game cannot load one, that of the match's first tick.
 func (t *timeline) worldBefore(s *kernel.Snapshot) (*kernel.World, error) {
-	w, err := t.build(t.terms.Match)
-	if err != nil || !t.restorable || s.Tick() == 0 {
+	w, err := t.newWorld()
+	if err != nil || !t.restorable || s.Tick() == w.Tick() {
 		return w, err
 	}
 	state, err := s.Save()
@@ -64,6 +64,9 @@ func (t *timeline) excerpt(from, until int64) (run matchfile.Run, err error) {
 	if start := t.snapshots.latest(max(from, t.first)); t.restorable && start.Tick() > 0 {
 		tick = start.Tick()
 		run.Start, err = t.keyframeOf(start)
+	} else if t.start != nil {
+		tick = t.start.id.Tick
+		run.Start, err = withLeft(t.start.keyframe, nil)
 	}
 	for ; tick < until; tick++ {
 		run.Ticks = append(run.Ticks, t.entry(tick).commands)

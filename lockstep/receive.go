@@ -3,7 +3,6 @@ package lockstep
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,11 +24,25 @@ func (s *Session) handle(now time.Duration, message wire.Message) error {
 	case wire.Offer:
 		s.nextPing = now + pingInterval // the answer is the sign of life during a long join
 		return s.accept(m.Terms)
+	case wire.Pong:
+		if s.offered {
+			s.stats.noteRoundTrip(max(now-time.Duration(m.Stamp), 1))
+			return nil
+		}
+	case wire.State:
+		if m.Purpose == wire.Start {
+			return s.takeSave(m.Data, m.More)
+		}
 	}
 	if s.line == nil {
 		return fmt.Errorf("%w: it named no terms", errProtocol)
 	}
 	switch m := message.(type) {
+	case wire.Seated:
+		s.seated = append(s.seated, m)
+		if len(s.seated) >= len(s.seats) {
+			return fmt.Errorf("%w: it gave more seats than were asked for", errProtocol)
+		}
 	case wire.Welcome:
 		return s.enter(m)
 	case wire.Frame:
@@ -43,32 +56,55 @@ func (s *Session) handle(now time.Duration, message wire.Message) error {
 		s.giveState(m.Tick)
 	case wire.State:
 		return s.takeState(m)
-	case wire.Pong:
-		if trip := max(now-time.Duration(m.Stamp), 1); s.stats.RoundTrip == 0 {
-			s.stats.RoundTrip = trip
-		} else {
-			s.stats.RoundTrip += (trip - s.stats.RoundTrip) / 4
-		}
 	default:
 		return fmt.Errorf("%w: it sent a %T", errProtocol, m)
 	}
 	return nil
 }
 
-// accept builds the world for the room's terms, unless the session is coming back.
+func (s *Stats) noteRoundTrip(trip time.Duration) {
+	if s.RoundTrip == 0 {
+		s.RoundTrip = trip
+	}
+	s.RoundTrip += (trip - s.RoundTrip) / 4
+}
+
+// accept takes the room's terms. A session that is coming back keeps its world.
 func (s *Session) accept(doc value.Value) error {
 	terms, err := TermsFromJSON(doc)
 	if err != nil {
 		return fmt.Errorf("the room's terms: %w", err)
 	}
-	if s.line == nil || !value.Equal(terms.JSON(), s.terms.JSON()) {
-		if s.line, err = newTimeline(s.opts, terms, &s.stats); err != nil {
+	if err := s.opts.checkStart(terms.Save); err != nil {
+		return err
+	}
+	if s.welcomed {
+		return fmt.Errorf("%w: it named its terms twice", errProtocol)
+	}
+	if s.line != nil && !value.Equal(terms.JSON(), s.terms.JSON()) {
+		s.line = nil
+	}
+	if s.save != nil && s.save.id != terms.Save {
+		s.save = nil
+	}
+	s.terms, s.offered, s.awaitsSave = terms, true, s.save == nil && terms.Save != SaveID{}
+	if s.awaitsSave {
+		return nil
+	}
+	return s.getReady()
+}
+
+// getReady builds the world, if there is none, and describes it to the room.
+func (s *Session) getReady() error {
+	if s.line == nil {
+		line, err := newTimeline(s.opts, s.terms, s.save, &s.stats)
+		if err != nil {
 			return err
 		}
-		s.terms = terms
+		s.line = line
 	}
 	w := s.line.world
-	if unsaved := w.Unsaved(); len(unsaved) > 0 && terms.Window > 0 {
+	if unsaved := w.Unsaved(); len(unsaved) > 0 && s.terms.Window > 0 {
 		return fmt.Errorf(`rollback needs all state in snapshots, and %s declares no checkpoint: declare "checkpoint": "state", or play with a window of 0`,
 			strings.Join(unsaved, " and "))
 	}
@@ -84,7 +120,17 @@ func (s *Session) enter(m wire.Welcome) error {
 	if s.welcomed || m.Tick < s.line.first || m.Tick > s.line.confirmed {
 		return fmt.Errorf("%w: it starts at tick %d, and the world is at %d", errProtocol, m.Tick, s.line.confirmed)
 	}
-	s.welcomed, s.seat, s.key, s.seq, s.epoch = true, m.Seat, m.Key, m.Seq, m.Epoch
+	if !s.opts.Spectator {
+		given := append([]wire.Seated{{Seat: m.Seat, Seq: m.Seq}}, s.seated...)
+		if len(given) != len(s.seats) {
+			return fmt.Errorf("%w: it gave %d seats, and %d were asked for", errProtocol, len(given), len(s.seats))
+		}
+		s.seqs = make([]int64, len(given))
+		for i, seat := range given {
+			s.seats[i], s.seqs[i] = seat.Seat, seat.Seq
+		}
+	}
+	s.welcomed, s.key, s.epoch = true, m.Key, m.Epoch
 	s.sent, s.checked, s.nextFrame, s.nextPing = s.line.confirmed, m.Tick, m.Tick, 0
 	return nil
 }
@@ -104,22 +150,10 @@ func (s *Session) takeFrame(m wire.Frame) error {
 		}
 		commands = append(commands, kernel.Command{Source: s.terms.Match.Seats[c.Seat], Seq: c.Seq, Tick: m.Tick, Type: c.Type, Payload: c.Payload})
 	}
-	s.hadOthers = s.hadOthers || anotherJoined(commands, s.seat)
+	s.noteOthers(m.Tick, commands)
 	s.line.receive(commands)
 	s.pace.noteLead(m.Lead)
 	return nil
-}
-
-// anotherJoined reports whether a tick's commands leave a player other than own newly
-// in its seat.
-func anotherJoined(commands []kernel.Command, own string) bool {
-	for i, c := range commands {
-		leaves := func(later kernel.Command) bool { return later.Source == c.Source && later.Type == kernel.Leave }
-		if c.Type == kernel.Join && c.Source != own && !slices.ContainsFunc(commands[i:], leaves) {
-			return true
-		}
-	}
-	return false
 }
 
 // dismissed first runs what was confirmed, so that a spectator sees the end.
@@ -139,6 +173,9 @@ func (s *Session) dismissed(reason string) error {
 		if s.line.fault != nil {
 			return s.reportFault()
 		}
+	}
+	if !s.offered && strings.HasSuffix(reason, "and the room speaks version 1") {
+		reason += ": several seats in one session, and a save to start from, need a newer relay"
 	}
 	return &Dismissed{reason}
 }

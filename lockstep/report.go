@@ -35,7 +35,7 @@ func (s *Session) reportDesync(at int64, other matchfile.Peer, disputed bool) er
 	}
 	state, _ := s.line.stateAt(at) // a wrong state may be lost, and the report says so
 	own := thisPeer(state)
-	own.Name, own.Checksum = cmp.Or(s.seat, "spectator"), s.line.entry(at-1).sum
+	own.Name, own.Checksum = cmp.Or(peerName(s.seats), "spectator"), s.line.entry(at-1).sum
 	var file []byte
 	run, err := s.line.excerpt(min(s.line.lastAgreed(), at-int64(s.terms.CheckEvery)), at)
 	if err == nil {

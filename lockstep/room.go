@@ -42,7 +42,8 @@ type RoomOptions struct {
 	// Older commands are kept in packed form, in up to a quarter as much again, for
 	// players who return when no peer has the match's state.
 	HistoryBytes int
-	// MaxStateBytes bounds a state that is passed on to join or heal. Default 16 MiB.
+	// MaxStateBytes bounds a state that is passed on to join or heal, and a save to start
+	// from, as they travel. Default 16 MiB.
 	MaxStateBytes int
 }
 
@@ -71,15 +72,15 @@ type RoomNote struct {
 	// Kind is "joined", "left", "refused", "dropped" (by the room), "lagging",
 	// "desync", "healed", "disputed", "started" or "recording-failed".
 	Kind   string
-	Peer   string // a seat, "spectator N", or "" for nobody yet
+	Peer   string // a seat, several as "p1+p2", "spectator N", or "" for nobody yet
 	Tick   int64
 	Reason string
 }
 
 // RoomStatus is a room at a glance.
 type RoomStatus struct {
-	Tick                int64 // how many ticks are confirmed
-	Players, Spectators int
+	Tick                int64 // the first that is not confirmed
+	Players, Spectators int   // each seat of a peer counts as a player
 	Disputed            bool
 	Over                bool // nobody is admitted any more: close the room
 }
@@ -99,6 +100,7 @@ type Room struct {
 	terms *Terms      // nil until someone brings them
 	game  *wire.Ready // the first world described, which all others must match
 	seats []roomSeat
+	start roomSave
 
 	started, over bool
 	occupied      time.Duration // when the room last had someone to stay open for
@@ -158,10 +160,14 @@ func (r *Room) Close(reason string) error {
 
 // Status returns the room's status.
 func (r *Room) Status() RoomStatus {
+	players := 0
+	for _, m := range r.members {
+		players += len(m.seats)
+	}
 	return RoomStatus{
 		Tick:       r.history.open(),
-		Players:    r.count(func(m *Member) bool { return m.admitted() && m.seat != nil }),
-		Spectators: r.count(func(m *Member) bool { return m.admitted() && m.seat == nil }),
+		Players:    players,
+		Spectators: r.count(func(m *Member) bool { return m.admitted() && !m.seated() }),
 		Disputed:   r.disputed,
 		Over:       r.over,
 	}
@@ -175,6 +181,7 @@ func (r *Room) pass() {
 		for _, m := range r.members {
 			m.checkTimeouts()
 		}
+		r.shareSave()
 		if r.started && !r.over {
 			r.sealTicks()
 			r.compareChecks()
@@ -203,12 +210,12 @@ func (r *Room) reached(deadline time.Duration) bool {
 
 // inUse reports whether there is someone to stay open for.
 func (r *Room) inUse() bool {
-	return r.count(func(m *Member) bool { return m.phase != roomGone && (m.seat != nil || !r.started) }) > 0
+	return r.count(func(m *Member) bool { return m.phase != roomGone && (m.seated() || !r.started) }) > 0
 }
 
 func (r *Room) checkEmpty() {
 	if !r.started && r.count(func(m *Member) bool { return m.phase == roomOffered || m.admitted() }) == 0 {
-		r.terms, r.game, r.seats = nil, nil, nil
+		r.terms, r.game, r.seats, r.start, r.history = nil, nil, nil, roomSave{}, roomHistory{}
 	}
 	if r.over || r.serial == 0 || r.inUse() {
 		return

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,23 +17,13 @@ import (
 
 const roomMaxTickRate = 10_000
 
-// A Grant is what a connection is allowed. The zero Grant allows any seat, or
-// watching, but not being the authority.
-type Grant struct {
-	Seat      string // the only seat that it may take; "" for any
-	Spectator bool   // it may only watch
-	Authority bool   // it may claim that its checksums decide
-	// Terms, if set, open a new room, and must be those of one that is open.
-	Terms *Terms
-}
-
 // handleHello answers a Hello. It refuses early what it can, to spare the peer building
 // a world, but holds no seat for it.
 func (m *Member) handleHello(hello wire.Hello) error {
 	r := m.room
 	switch {
-	case hello.Version != wire.Version:
-		return fmt.Errorf("this peer speaks protocol version %d, and the room speaks version %d", hello.Version, wire.Version)
+	case hello.Version != wire.Version && hello.Version != wire.Version2:
+		return fmt.Errorf("this peer speaks protocol version %d, and the room speaks versions %d and %d", hello.Version, wire.Version, wire.Version2)
 	case hello.Key != "" && !strings.HasPrefix(hello.Key, r.keyPrefix()):
 		return errors.New("the match is gone: it has ended, or its server was restarted")
 	case m.grant.Spectator && !hello.Spectator:
@@ -49,7 +38,7 @@ func (m *Member) handleHello(hello wire.Hello) error {
 	if _, err := m.findPlace(); err != nil {
 		return err
 	}
-	m.phase = roomOffered
+	m.phase, m.hasSave = roomOffered, hello.Save == r.terms.Save.SHA256
 	m.send(wire.Offer{Terms: r.terms.JSON()})
 	return nil
 }
@@ -68,17 +57,29 @@ func (r *Room) agreeTerms(granted *Terms, proposed value.Value) error {
 	case err != nil:
 		return fmt.Errorf("the terms are not valid: %w", err)
 	case r.terms == nil:
-		r.terms = &terms
-		for _, name := range terms.Match.Seats {
-			r.seats = append(r.seats, roomSeat{index: len(r.seats), name: name, budget: r.options.MaxWait})
-		}
+		r.open(terms)
 	case !value.Equal(terms.JSON(), r.terms.JSON()):
 		return fmt.Errorf("the terms granted to this peer are not the room's, which are %s", r.terms.JSON())
 	}
 	return nil
 }
 
-// A key is MATCH.SEAT.SECRET, where SEAT is an index, or -1 for a spectator.
+func (r *Room) open(terms Terms) {
+	r.terms = &terms
+	for _, name := range terms.Match.Seats {
+		r.seats = append(r.seats, roomSeat{index: len(r.seats), name: name, budget: r.options.MaxWait})
+	}
+	first := r.firstTick()
+	r.history.base, r.judged, r.settled = first, terms.lastCheck(first), terms.lastCheck(first)
+}
+
+// firstTick returns the tick at which the match starts: 0, or that of its save.
+func (r *Room) firstTick() int64 { return r.terms.Save.Tick }
+
+// hasAllTicks reports whether the history still starts where the match did.
+func (r *Room) hasAllTicks() bool { return r.history.base == r.firstTick() }
+
+// A key is MATCH.SEAT.SECRET, where SEAT is the index of the peer's first seat, or -1 for a spectator.
 func (r *Room) keyPrefix() string { return r.sign("match") + "." }
 
 func (r *Room) sign(text string) string {
@@ -96,63 +97,23 @@ func (r *Room) keySeat(key string) string {
 	return ""
 }
 
-// replaces reports whether other is an earlier connection of the same peer.
-func (m *Member) replaces(other *Member) bool {
-	return other.admitted() && m.hello.Key != "" && hmac.Equal([]byte(m.hello.Key), []byte(other.key))
-}
-
-// findPlace returns the seat that the member would get now: nil for a spectator.
-func (m *Member) findPlace() (*roomSeat, error) {
-	r := m.room
-	others := func(is func(*Member) bool) int {
-		return r.count(func(o *Member) bool { return o.admitted() && !m.replaces(o) && is(o) })
-	}
-	if m.hello.Authority && others(func(o *Member) bool { return o.hello.Authority }) > 0 {
-		return nil, errors.New("the room already has an authority")
-	}
-	if !m.hello.Spectator {
-		return m.findSeat()
-	}
-	if others(func(o *Member) bool { return o.seat == nil }) >= r.options.MaxSpectators {
-		return nil, fmt.Errorf("the room is full: it takes %d spectators", r.options.MaxSpectators)
-	}
-	return nil, nil
-}
-
-func (m *Member) findSeat() (*roomSeat, error) {
-	r := m.room
-	name := cmp.Or(r.keySeat(m.hello.Key), m.hello.Seat, m.grant.Seat)
-	i := slices.Index(r.terms.Match.Seats, name)
-	if name == "" {
-		if i = slices.IndexFunc(r.seats, func(s roomSeat) bool { return s.member == nil && s.taken }); i < 0 {
-			i = slices.IndexFunc(r.seats, func(s roomSeat) bool { return s.member == nil })
-		}
-	}
-	switch {
-	case m.grant.Seat != "" && name != m.grant.Seat:
-		return nil, fmt.Errorf("this peer is only allowed seat %q, and asks for %q", m.grant.Seat, name)
-	case i < 0 && name == "":
-		return nil, fmt.Errorf("the room is full: all %d seats are taken", len(r.seats))
-	case i < 0:
-		return nil, fmt.Errorf("there is no seat %q: the seats are %q", name, r.terms.Match.Seats)
-	case r.seats[i].member != nil && !m.replaces(r.seats[i].member):
-		return nil, fmt.Errorf("seat %q is taken", name)
-	case r.seats[i].backlog > roomMaxBacklogBytes:
-		return nil, fmt.Errorf("seat %q has too many commands waiting", r.seats[i].name)
-	}
-	return &r.seats[i], nil
-}
-
 // handleReady answers a Ready.
 func (m *Member) handleReady(ready wire.Ready) error {
 	r := m.room
+	if r.terms.Save != (SaveID{}) && (!m.hasSave || ready.Have < r.firstTick()) {
+		return fmt.Errorf("the room starts from %v, which this peer has not loaded", r.terms.Save)
+	}
+	if r.lacksSave() {
+		m.ready = &ready
+		return nil
+	}
 	if err := r.compareGame(ready); err != nil {
 		return err
 	}
 	if ready.Have < 0 || ready.Have > r.history.open() {
 		return fmt.Errorf("the match is gone: this peer has run %d ticks, and the room's match has %d", ready.Have, r.history.open())
 	}
-	seat, err := m.findPlace()
+	seats, err := m.findPlace()
 	if err != nil {
 		return err
 	}
@@ -167,16 +128,20 @@ func (m *Member) handleReady(ready wire.Ready) error {
 	index := -1
 	m.have = ready.Have
 	m.phase, m.name = roomFetching, fmt.Sprintf("spectator %d", m.serial)
-	if seat != nil {
-		m.seat, m.name, index, seat.member = seat, seat.name, seat.index, m
+	if len(seats) > 0 {
+		var names []string
+		for _, seat := range seats {
+			seat.member, names = m, append(names, seat.name)
+		}
+		m.seats, m.name, index = seats, peerName(names), seats[0].index
 	}
 	m.key = cmp.Or(m.hello.Key, fmt.Sprintf("%s%d.%s", r.keyPrefix(), index, r.sign(strconv.Itoa(m.serial))))
 	switch {
-	case ready.Have > 0 && ready.Have >= r.history.base:
+	case ready.Have > r.firstTick() && ready.Have >= r.history.base:
 		m.welcome(ready.Have)
-	case m.hello.Authority && seat == nil && r.history.base == 0: // it must not start from the state of a peer that it checks
-		m.welcome(0)
-	case r.game.Restorable && !r.disputed && r.settled > 0 && r.settled >= r.history.base:
+	case m.hello.Authority && !m.seated() && r.hasAllTicks(): // it must not start from the state of a peer that it checks
+		m.welcome(r.firstTick())
+	case r.game.Restorable && !r.disputed && r.settled > r.firstTick() && r.settled >= r.history.base:
 		m.agreed, m.need = r.settled, &stateNeed{purpose: wire.Join, tick: r.settled, sum: r.settledSum}
 	default:
 		m.welcomeWithoutState()
@@ -208,16 +173,16 @@ func (r *Room) compareGame(ready wire.Ready) error {
 }
 
 // welcomeWithoutState admits a peer that gets no state: it runs the
-// match's commands from the last state of its own, which for a newcomer is tick 0.
+// match's commands from the last state of its own, which for a newcomer is the match's first.
 func (m *Member) welcomeWithoutState() {
 	const late = "it is too late to join: the room no longer has the match's first ticks, and "
 	switch r := m.room; {
-	case r.history.base == 0:
-		m.welcome(0)
-	case m.seat != nil && !r.archive.givenUp && r.history.open()-m.have < maxBacklog:
+	case r.hasAllTicks():
+		m.welcome(r.firstTick())
+	case m.seated() && !r.archive.givenUp && r.history.open()-m.have < maxBacklog:
 		m.replaysUntil = r.history.open()
 		m.welcome(m.have)
-	case m.seat != nil && r.count(func(o *Member) bool { return o.phase == roomPlaying }) == 0:
+	case m.seated() && r.count(func(o *Member) bool { return o.phase == roomPlaying }) == 0:
 		m.dismiss("the match is over, unless a peer returns that still has its state: nobody is left in it, and the room no longer has its first ticks")
 	case !r.game.Restorable:
 		m.dismiss(late + "this game can only be played from tick 0")
@@ -234,9 +199,13 @@ func (m *Member) welcome(tick int64) {
 	r := m.room
 	m.phase, m.lagging, m.agreed = roomPlaying, r.started, tick-tick%r.checkEvery()
 	welcome := wire.Welcome{Key: m.key, Tick: tick, Epoch: m.epoch}
-	if m.seat != nil {
-		m.seat.announceJoin()
-		welcome.Seat, welcome.Seq = m.seat.name, m.seat.seq
+	for i, seat := range m.seats {
+		seat.announceJoin()
+		if i == 0 {
+			welcome.Seat, welcome.Seq = seat.name, seat.seq
+		} else {
+			m.send(wire.Seated{Seat: seat.name, Seq: seat.seq})
+		}
 	}
 	m.send(welcome)
 	r.note("joined", m.name, r.history.open(), "")
@@ -264,8 +233,16 @@ func (r *Room) startOnQuorum() {
 		return
 	}
 	r.started, r.due, r.paced = true, r.now+r.tickLength(), r.now
-	r.note("started", "", 0, "")
+	for i := range r.seats {
+		if seat := &r.seats[i]; seat.inGame && !seat.taken { // a player of the save who has not come
+			seat.announceLeave(0)
+		}
+	}
+	r.note("started", "", r.firstTick(), "")
 	r.openRecording()
+	if r.start.save != nil {
+		r.start.save.keyframe = nil
+	}
 	for _, m := range r.members {
 		if m.phase == roomPlaying {
 			m.sendStanding()

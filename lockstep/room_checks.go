@@ -78,14 +78,14 @@ func (m *Member) differs(tick int64, verdict uint64) {
 }
 
 // voters returns those whose checksums decide the next verdict. The first of a
-// voter's sums, if it has any, is its vote.
+// voter's sums, if it has any, is its vote: one, however many seats it holds.
 func (r *Room) voters(into []*Member) []*Member {
 	for _, m := range r.members {
 		switch {
 		case !m.inSync() || m.agreed > r.judged:
 		case m.hello.Authority:
 			return append(into[:0], m)
-		case m.seat != nil:
+		case m.seated():
 			into = append(into, m)
 		}
 	}
@@ -115,7 +115,7 @@ func (r *Room) judge() bool {
 	case len(voters) > 0:
 		r.dispute(tick, voters)
 		return true
-	case r.count(func(m *Member) bool { return m.inSync() && m.seat != nil }) == 0:
+	case r.count(func(m *Member) bool { return m.inSync() && m.seated() }) == 0:
 		return false // whoever returns may still report it
 	}
 	r.judged = tick + 1

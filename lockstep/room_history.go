@@ -54,8 +54,8 @@ func (h *roomHistory) dropBefore(tick int64) {
 // horizon returns the first tick that the limits let the room keep.
 func (r *Room) horizon() int64 {
 	h := &r.history
-	if !r.game.Restorable && h.base == 0 && h.bytes <= r.options.HistoryBytes {
-		return 0
+	if !r.game.Restorable && r.hasAllTicks() && h.bytes <= r.options.HistoryBytes {
+		return h.base
 	}
 	tick, bytes := h.base, h.bytes
 	for ; ; tick++ {
@@ -95,7 +95,7 @@ func (r *Room) forget() {
 // take HistoryBytes*archiveRatio in the history, as they will in a peer's memory.
 const archiveRatio = 4
 
-// A roomArchive holds the frames that have left the history, from tick 0, as
+// A roomArchive holds the frames that have left the history, from the first, as
 // packets: a few bytes a tick. It lets players back in when no peer has a state to
 // give, as after all have crashed. Once it outgrows its limits it is given up.
 type roomArchive struct {

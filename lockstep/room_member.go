@@ -35,8 +35,10 @@ type Member struct {
 	connected, lastReceived time.Duration
 	hello                   wire.Hello
 	name, key               string
-	seat                    *roomSeat // nil for a spectator
-	covered                 int64     // the tick of its latest input, or -1
+	hasSave                 bool        // it brought the save that the terms name, or has been sent it
+	ready                   *wire.Ready // held until the room has that save
+	seats                   []*roomSeat // in the order it asked for them; none for a spectator
+	covered                 int64       // the tick of its latest input, or -1
 	lagging                 bool
 	have                    int64 // see wire.Ready
 	replaysUntil            int64 // the tick that was open when it was sent the archive, or 0
@@ -88,8 +90,8 @@ func (m *Member) handle(message wire.Message) error {
 		m.send(wire.Pong(message))
 		return nil
 	case wire.Bye:
-		if m.seat != nil {
-			m.seat.saidBye = true
+		for _, seat := range m.seats {
+			seat.saidBye = true
 		}
 		m.remove("left", roomClip(message.Reason))
 		m.hangUp()
@@ -99,7 +101,7 @@ func (m *Member) handle(message wire.Message) error {
 			return m.handleHello(message)
 		}
 	case wire.Ready:
-		if m.phase == roomOffered {
+		if m.phase == roomOffered && m.ready == nil {
 			return m.handleReady(message)
 		}
 	case wire.Input:
@@ -113,6 +115,9 @@ func (m *Member) handle(message wire.Message) error {
 			return m.takeChecks(message)
 		}
 	case wire.State:
+		if message.Purpose == wire.Start {
+			return m.takeSave(message)
+		}
 		return m.takeState(message)
 	}
 	return fmt.Errorf("a message came out of turn: %s", strings.TrimPrefix(fmt.Sprintf("%T", message), "wire."))
@@ -120,11 +125,13 @@ func (m *Member) handle(message wire.Message) error {
 
 func (m *Member) admitted() bool { return m.phase == roomFetching || m.phase == roomPlaying }
 
+func (m *Member) seated() bool { return len(m.seats) > 0 }
+
 func (m *Member) checkTimeouts() {
 	switch r := m.room; {
-	case m.phase < roomFetching && r.reached(m.connected+r.options.HandshakeTimeout):
+	case m.phase < roomFetching && !m.awaitsSave() && r.reached(m.connected+r.options.HandshakeTimeout):
 		m.dismiss(fmt.Sprintf("the handshake took more than %v", r.options.HandshakeTimeout))
-	case m.admitted() && r.reached(m.lastReceived+r.options.IdleTimeout):
+	case (m.admitted() || m.awaitsSave()) && r.reached(m.lastReceived+r.options.IdleTimeout):
 		m.dismiss(fmt.Sprintf("nothing was heard from this peer for %v", r.options.IdleTimeout))
 	}
 }
@@ -185,13 +192,13 @@ func (m *Member) remove(kind, reason string) {
 	if m.admitted() || kind == "refused" {
 		r.note(kind, m.name, r.history.open(), reason)
 	}
-	if m.seat != nil {
+	for _, seat := range m.seats {
 		if m.phase == roomPlaying {
-			m.seat.announceLeave(m.covered + 1)
+			seat.announceLeave(m.covered + 1)
 		}
-		m.seat.member = nil
+		seat.member = nil
 	}
-	m.phase, m.seat, m.sums, m.need, m.asked = roomGone, nil, nil, nil, nil
+	m.phase, m.seats, m.sums, m.need, m.asked = roomGone, nil, nil, nil, nil
 }
 
 // roomClip bounds a reason, which may quote what a peer sent.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 
@@ -25,10 +26,19 @@ func (r *Room) openRecording() {
 		Match: r.terms.Match, TickRate: int(r.game.TickRate),
 		ChecksumVersion: r.game.ChecksumVersion, Identity: r.game.Identity,
 	}
+	var start *keyframe.Keyframe
+	if saved := r.start.save; saved != nil {
+		start = saved.keyframe
+		header.Match, _ = saved.match(header.Match) // checked as the save came
+	}
 	header.Match.Seed = r.game.Seed
+	r.recorder.next, r.recorder.flushed = r.firstTick(), r.firstTick()
 	out, err := r.options.Record()
 	if err == nil {
 		r.recorder.log, err = matchfile.NewLog(out, header)
+	}
+	if err == nil && start != nil {
+		err = r.recorder.log.StartFrom(start)
 	}
 	r.checkRecording(err)
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // The open tick is sealed once the input of every active player covers it. A player
-// who keeps another waiting pays from its seat's budget, and with none left it is
-// lagging: not waited for, while its commands go into whichever tick is open.
+// who keeps another waiting pays from the budget of each of its seats, and when one is
+// used up it is lagging: not waited for, while its commands go into whichever tick is open.
 const (
 	roomRefillRatio  = 10 // a budget grows by this fraction of real time
 	roomRecoverRatio = 4  // a lagging player is waited for again with this fraction of MaxWait
@@ -24,6 +24,15 @@ func (s *roomSeat) player() *Member {
 		return nil
 	}
 	return s.member
+}
+
+// budget returns how long the player may yet keep the others waiting.
+func (m *Member) budget() time.Duration {
+	least := m.seats[0].budget
+	for _, seat := range m.seats[1:] {
+		least = min(least, seat.budget)
+	}
+	return least
 }
 
 // countInputs counts the active players whose input for the open tick is there or
@@ -54,6 +63,7 @@ func (r *Room) elapse(now time.Duration) {
 		return
 	}
 	there, _, _ := r.countInputs()
+	var spent [maxSeats]bool
 	overdue := r.now - max(since, r.due)
 	for i := range r.seats {
 		seat := &r.seats[i]
@@ -63,7 +73,10 @@ func (r *Room) elapse(now time.Duration) {
 			continue
 		}
 		seat.budget = max(seat.budget-overdue, 0)
-		if seat.budget == 0 {
+		spent[i] = seat.budget == 0
+	}
+	for i := range r.seats { // only now, so that all of a peer's seats have paid
+		if m := r.seats[i].player(); spent[i] && !m.lagging {
 			m.lagging = true
 			r.note("lagging", m.name, r.history.open(), "")
 		}
@@ -92,7 +105,7 @@ func (r *Room) readmitLagging() {
 	there, missing, _ := r.countInputs()
 	for i := range r.seats {
 		if m := r.seats[i].player(); m != nil && m.lagging && m.covered >= r.history.open() {
-			short := r.options.MaxWait/roomRecoverRatio - m.seat.budget
+			short := r.options.MaxWait/roomRecoverRatio - m.budget()
 			m.lagging = there+missing > 0 && !r.reached(r.now+short*roomRefillRatio)
 		}
 	}
@@ -102,7 +115,7 @@ func (r *Room) readmitLagging() {
 func (r *Room) awaitMissing() {
 	for i := range r.seats {
 		if m := r.seats[i].player(); m != nil && !m.lagging && m.covered < r.history.open() {
-			r.wake = min(r.wake, max(r.due, r.now)+max(m.seat.budget, time.Millisecond))
+			r.wake = min(r.wake, max(r.due, r.now)+max(m.budget(), time.Millisecond))
 		}
 	}
 }

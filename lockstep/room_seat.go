@@ -24,6 +24,7 @@ type roomSeat struct {
 	member  *Member // nil while vacant
 	taken   bool    // now or earlier
 	saidBye bool    // its last player left on purpose
+	inGame  bool    // the game has had its $join, perhaps before the save, and no $leave since
 	budget  time.Duration
 
 	seq     int64 // of its next command
@@ -39,10 +40,16 @@ type roomQueued struct {
 
 func (s *roomSeat) announceJoin() {
 	s.taken, s.saidBye = true, false
-	s.enqueue(0, kernel.Join, value.Null())
+	if !s.inGame {
+		s.enqueue(0, kernel.Join, value.Null())
+	}
+	s.inGame = true
 }
 
-func (s *roomSeat) announceLeave(earliest int64) { s.enqueue(earliest, kernel.Leave, value.Null()) }
+func (s *roomSeat) announceLeave(earliest int64) {
+	s.inGame = false
+	s.enqueue(earliest, kernel.Leave, value.Null())
+}
 
 func (s *roomSeat) enqueue(earliest int64, commandType string, payload value.Value) {
 	command := wire.Command{Seat: s.index, Seq: s.seq, Type: commandType, Payload: payload}
@@ -71,30 +78,32 @@ func (s *roomSeat) dequeue(tick int64, into *roomTick) {
 
 // takeInput queues all of an input, or none of it.
 func (m *Member) takeInput(input wire.Input) error {
-	r, seat := m.room, m.seat
+	r := m.room
 	if input.Tick <= m.covered {
 		return fmt.Errorf("an input for tick %d came after one for tick %d", input.Tick, m.covered)
 	}
 	if open := r.history.open(); input.Tick > open+int64(r.terms.Delay+r.terms.Window+roomSpareLead) {
 		return fmt.Errorf("an input for tick %d is too far ahead of the match, which is at tick %d", input.Tick, open)
 	}
-	backlog := seat.backlog
-	for i, c := range input.Commands {
-		size := c.Size()
-		backlog += size + roomEntryBytes
+	var counts, bytes [maxSeats]int
+	for _, c := range input.Commands {
+		seat, size := m.seats[c.Seat], c.Size() // the decoder has checked the index
+		next := seat.seq + int64(counts[c.Seat])
+		counts[c.Seat]++
+		bytes[c.Seat] += size + roomEntryBytes
 		switch {
 		case c.Type == "" || strings.HasPrefix(c.Type, "$"):
 			return fmt.Errorf("a player may not send a command of type %q", c.Type)
-		case c.Seq != seat.seq+int64(i):
-			return fmt.Errorf("a command has seq %d, and the seat's next is %d", c.Seq, seat.seq+int64(i))
+		case c.Seq != next:
+			return fmt.Errorf("a command has seq %d, and the seat's next is %d", c.Seq, next)
 		case size > wire.MaxCommand:
 			return fmt.Errorf("a command takes %d bytes, and the limit is %d", size, wire.MaxCommand)
-		case backlog > roomMaxBacklogBytes:
+		case seat.backlog+bytes[c.Seat] > roomMaxBacklogBytes:
 			return fmt.Errorf("this peer has more than %d bytes of commands waiting", roomMaxBacklogBytes)
 		}
 	}
 	for _, c := range input.Commands {
-		seat.enqueue(input.Tick, c.Type, c.Payload)
+		m.seats[c.Seat].enqueue(input.Tick, c.Type, c.Payload)
 	}
 	m.covered = input.Tick
 	return nil

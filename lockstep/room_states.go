@@ -94,7 +94,7 @@ func (r *Room) donors(need *stateNeed) (donors []stateDonor) {
 		switch {
 		case m.hello.Authority:
 			return 0
-		case m.seat != nil && !m.lagging:
+		case m.seated() && !m.lagging:
 			return 1
 		}
 		return 2
@@ -150,7 +150,7 @@ func (m *Member) deliver(data []byte) {
 	case need.purpose == wire.Dispute:
 		m.sendState(need, data)
 		m.compareSums()
-	case data == nil && need.tooLarge && (need.purpose == wire.Heal || r.history.base > 0):
+	case data == nil && need.tooLarge && (need.purpose == wire.Heal || !r.hasAllTicks()):
 		m.dismiss(fmt.Sprintf("this peer needs the state at tick %d, which is over the room's limit of %d bytes", need.tick, r.options.MaxStateBytes))
 	case data == nil && need.purpose == wire.Join:
 		m.welcomeWithoutState()

@@ -3,12 +3,16 @@ package lockstep
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
 )
 
 const pingInterval = time.Second
@@ -19,15 +23,25 @@ type Options struct {
 	Build replay.Build
 	Terms Terms  // proposed; a room that has terms keeps them
 	Seat  string // "" takes any that is free
+	// Seats, in place of Seat, has one entry for each player at this machine. The session
+	// gets all of them or none. An entry that is "" takes any seat that is free.
+	Seats []string
+	// Save is the keyframe that the match must start from. It goes into the Terms, as by
+	// [Terms.From], and to a room that lacks it. A peer that gives none gets the room's.
+	Save *keyframe.Keyframe
 
 	Spectator bool // watches the confirmed ticks, and has no seat
 	Authority bool // its checksums are right by definition
 	// CommandsOnly ends the session where it would take another peer's state, to
-	// join late or to be healed. Its world then follows from the commands alone.
+	// join late or to be healed. Its world then follows from the commands alone. It
+	// accepts a room that starts from a save only if Save or Terms name that save.
 	CommandsOnly bool
 
 	// End is the tick at which to stop; 0 means never.
 	End int64
+	// Ticks, in place of End, is how many to play from the match's first, which for a
+	// room that starts from a save is not 0.
+	Ticks int64
 	// SnapshotEvery is how many ticks apart the snapshots for rollback may be; 0
 	// means 1. A tick whose checksum is compared gets one regardless.
 	SnapshotEvery int
@@ -80,7 +94,8 @@ var errLeft = errors.New("the session has left its match")
 type Session struct {
 	opts  Options
 	terms Terms
-	line  *timeline // nil until the room has made its offer
+	line  *timeline // nil until the room has made its offer, and given its save
+	save  *save     // of the options, or else from the room; may be nil
 	pace  pacer
 	stats Stats
 	err   error // what ended it
@@ -91,7 +106,11 @@ type Session struct {
 
 	nextPing, checksDue time.Duration
 
-	seat, key         string
+	seats             []string      // none for a spectator; "" until the room has chosen
+	seated            []wire.Seated // ahead of the Welcome
+	key               string
+	offered           bool // on any connection
+	awaitsSave        bool
 	welcomed, started bool
 	disputed          bool
 	hadOthers         bool  // another player has been in the match
@@ -99,8 +118,8 @@ type Session struct {
 	nextFrame         int64 // on this connection
 
 	unsent []kernel.Command
-	seq    int64 // of the next command
-	sent   int64 // the first tick that no input has covered
+	seqs   []int64 // of each seat's next command
+	sent   int64   // the first tick that no input has covered
 }
 
 // NewSession returns a session that is ready to [Session.Connect].
@@ -108,21 +127,36 @@ func NewSession(opts Options) (*Session, error) {
 	switch {
 	case opts.Build == nil:
 		return nil, errors.New("a session needs a Build function")
-	case opts.End < 0 || opts.SnapshotEvery < 0 || opts.MaxTicks < 0:
-		return nil, errors.New("a session's End, SnapshotEvery and MaxTicks cannot be negative")
-	case opts.Spectator && opts.Seat != "":
+	case opts.End < 0 || opts.Ticks < 0 || opts.SnapshotEvery < 0 || opts.MaxTicks < 0:
+		return nil, errors.New("a session's End, Ticks, SnapshotEvery and MaxTicks cannot be negative")
+	case opts.End > 0 && opts.Ticks > 0:
+		return nil, errors.New("a session takes End or Ticks, and not both")
+	case opts.Spectator && (opts.Seat != "" || len(opts.Seats) > 0):
 		return nil, errors.New("a spectator has no seat")
+	case opts.Seat != "" && len(opts.Seats) > 0:
+		return nil, errors.New("a session takes Seat or Seats, and not both")
+	case len(opts.Seats) > maxSeats:
+		return nil, fmt.Errorf("a session asks for %d seats, and a match has at most %d", len(opts.Seats), maxSeats)
 	}
-	if len(opts.Terms.Match.Seats) > 0 {
-		if _, err := TermsFromJSON(opts.Terms.JSON()); err != nil {
+	s := &Session{opts: opts, seats: slices.Clone(opts.Seats)}
+	if len(s.seats) == 0 && !opts.Spectator {
+		s.seats = []string{opts.Seat}
+	}
+	if opts.Save != nil {
+		if err := s.bringSave(); err != nil {
+			return nil, err
+		}
+	}
+	if len(s.opts.Terms.Match.Seats) > 0 {
+		if _, err := TermsFromJSON(s.opts.Terms.JSON()); err != nil {
 			return nil, fmt.Errorf("the match's terms: %w", err)
 		}
 	}
-	return &Session{opts: opts, seat: opts.Seat}, nil
+	return s, nil
 }
 
 // Connect greets the room over a new connection, which must deliver packets whole
-// and in order. Call it again after losing one, to come back to the same seat.
+// and in order. Call it again after losing one, to come back to the same seats.
 // Commands that had not reached the room by then are dropped.
 func (s *Session) Connect(send func(packet []byte)) {
 	s.out = &wire.Outbox{Send: func(packet []byte) {
@@ -130,14 +164,28 @@ func (s *Session) Connect(send func(packet []byte)) {
 		send(packet)
 	}}
 	s.in, s.statePieces, s.welcomed, s.started, s.unsent = wire.Decoder{}, nil, false, false, nil
-	hello := wire.Hello{Version: wire.Version, Seat: s.seat, Spectator: s.opts.Spectator, Authority: s.opts.Authority, Key: s.key}
+	s.seated, s.awaitsSave = nil, false
+	if s.err == nil {
+		s.out.Add(s.hello())
+		s.out.Flush()
+	}
+}
+
+func (s *Session) hello() wire.Hello {
+	hello := wire.Hello{Version: wire.Version, Seat: s.Seat(), Spectator: s.opts.Spectator, Authority: s.opts.Authority, Key: s.key}
 	if len(s.opts.Terms.Match.Seats) > 0 {
 		hello.Terms = s.opts.Terms.JSON()
 	}
-	if s.err == nil {
-		s.out.Add(hello)
-		s.out.Flush()
+	if len(s.seats) > 1 {
+		hello.MoreSeats = s.seats[1:]
 	}
+	if s.save != nil {
+		hello.Save = s.save.id.SHA256
+	}
+	if len(s.seats) > 1 || s.save != nil || s.opts.Terms.Save != (SaveID{}) {
+		hello.Version = wire.Version2
+	}
+	return hello
 }
 
 // Receive takes a packet from the room. An error ends the session; a *[Dismissed]
@@ -164,7 +212,7 @@ func (s *Session) Advance(now time.Duration) error {
 	if s.err != nil || s.out == nil {
 		return s.err
 	}
-	if s.line != nil && now >= s.nextPing {
+	if s.offered && now >= s.nextPing {
 		s.out.Add(wire.Ping{Stamp: int64(now)})
 		s.nextPing = now + pingInterval
 	}
@@ -210,7 +258,7 @@ func byeReason(err error) string {
 	return "the session failed"
 }
 
-// Leave gives up the seat, and takes the world back to the last confirmed tick.
+// Leave gives up the seats, and takes the world back to the last confirmed tick.
 func (s *Session) Leave() {
 	if s.out == nil {
 		s.err = errLeft
@@ -220,7 +268,7 @@ func (s *Session) Leave() {
 }
 
 // World returns the world, predictions included, or nil until the room has named
-// the terms. Ask anew for each frame: healing may replace it.
+// the terms and given any save. Ask anew for each frame: healing may replace it.
 func (s *Session) World() *kernel.World {
 	if s.line == nil {
 		return nil
@@ -228,10 +276,32 @@ func (s *Session) World() *kernel.World {
 	return s.line.world
 }
 
-// Seat returns the player's seat, which is the source of its commands.
-func (s *Session) Seat() string { return s.seat }
+// Seat returns the player's seat, which is the source of its commands. Of several,
+// it is the first.
+func (s *Session) Seat() string {
+	if len(s.seats) == 0 {
+		return ""
+	}
+	return s.seats[0]
+}
 
-// Terms returns the room's terms, once there is a world.
+// Seats returns the seats of this machine's players, in the order of [Options].Seats. One
+// that was left to the room is "" until the room has admitted the session.
+func (s *Session) Seats() []string { return slices.Clone(s.seats) }
+
+// peerName is what logs and reports call the peer in some seats.
+func peerName(seats []string) string { return strings.Join(seats, "+") }
+
+// End returns the tick at which the session stops, or 0 if there is none. With
+// [Options].Ticks it is known once the room has named its terms.
+func (s *Session) End() int64 {
+	if s.opts.Ticks > 0 {
+		return s.terms.Save.Tick + min(s.opts.Ticks, value.MaxInteger)
+	}
+	return s.opts.End
+}
+
+// Terms returns the room's terms, once it has named them.
 func (s *Session) Terms() Terms { return s.terms }
 
 // Playing reports whether the match is under way, and this session in it.
@@ -251,17 +321,17 @@ func (s *Session) Predicted(id kernel.ID) bool {
 	return s.line != nil && s.line.events.predictedSpawns[id] > 0 && s.line.world.Exists(id)
 }
 
-// Finished reports whether every tick before [Options].End is confirmed, and its
+// Finished reports whether every tick before [Session.End] is confirmed, and its
 // checksum has been compared.
 func (s *Session) Finished() bool {
-	return s.opts.End > 0 && s.Confirmed() >= s.opts.End && s.line.agreed >= s.terms.lastCheck(s.opts.End)
+	return s.Confirmed() >= s.end() && s.line.agreed >= s.terms.lastCheck(s.end())
 }
 
 // Disputed reports whether peers have differed with neither a majority nor an
 // authority to say who was right. Nothing is compared after that.
 func (s *Session) Disputed() bool { return s.disputed }
 
-// Alone reports whether no other player has been in the match so far. Unless it has
+// Alone reports whether no other peer's player has been in the match so far. Unless it has
 // a spectator, this peer's checksums have then been compared with nobody's.
 func (s *Session) Alone() bool { return !s.hadOthers }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -36,6 +37,9 @@ type Terms struct {
 	// Quorum is how many seats must have been taken for the match to start; 0
 	// means all.
 	Quorum int
+	// Save names the keyframe that the match starts from, if it is no new game. The match
+	// then has the save's seed and game setup, and at least its seats. See [Terms.From].
+	Save SaveID
 }
 
 // Seats returns the usual names of n seats: "p1", "p2" and so on.
@@ -54,6 +58,7 @@ func (t Terms) JSON() value.Value {
 		value.M("window", value.Int(t.Window)),
 		value.M("checkEvery", value.Int(cmp.Or(t.CheckEvery, 1))),
 		value.M("quorum", value.Int(cmp.Or(t.Quorum, len(t.Match.Seats)))),
+		value.M("save", t.Save.JSON()),
 	)
 }
 
@@ -63,6 +68,9 @@ var termsShape = document.Object(
 	document.Optional("window", document.Integer(0, maxWindow)),
 	document.Optional("checkEvery", document.Integer(1, maxCheckEvery)),
 	document.Optional("quorum", document.Integer(1, maxSeats)),
+	document.Optional("save", document.Object(
+		document.Required("tick", document.Integer(0, maxSavedCount)), document.Required("sha256", document.Text),
+	)),
 )
 
 // TermsFromJSON checks and reads what [Terms.JSON] gives. Only the match is
@@ -80,6 +88,13 @@ func TermsFromJSON(doc value.Value) (t Terms, err error) {
 	}
 	if err != nil {
 		return Terms{}, value.Within(err, "match")
+	}
+	if saved := doc.Get("save"); saved.Defined() {
+		t.Save.Tick, _ = saved.Get("tick").Int()
+		t.Save.SHA256 = saved.Get("sha256").Text()
+		if len(t.Save.SHA256) != 64 || strings.Trim(t.Save.SHA256, "0123456789abcdef") != "" {
+			return Terms{}, value.Within(value.Mismatch("64 digits of lower-case hex", saved.Get("sha256")), "save", "sha256")
+		}
 	}
 	number := func(key string) int {
 		n, _ := doc.Get(key).Int()

@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/molen-sim/molen/host/feed"
@@ -25,6 +26,7 @@ type step struct {
 type timeline struct {
 	build      replay.Build
 	terms      Terms
+	start      *save // nil for a new game
 	window     int64
 	every      int64 // ticks between snapshots
 	stats      *Stats
@@ -35,7 +37,8 @@ type timeline struct {
 	snapshots  snapshotList
 
 	first     int64
-	log       []step // the room's frames, from first on
+	left      seatSet // whose players had left by first
+	log       []step  // the room's frames, from first on
 	confirmed int64
 	predicted []step           // the ticks from confirmed on, as they were run
 	own       []kernel.Command // sent, and in no frame yet
@@ -45,17 +48,39 @@ type timeline struct {
 	fault           error // of the first tick that is not confirmed, run with the room's commands
 }
 
-func newTimeline(opts Options, terms Terms, stats *Stats) (*timeline, error) {
-	t := &timeline{build: opts.Build, terms: terms, every: int64(max(opts.SnapshotEvery, 1)), stats: stats, feed: opts.Feed}
+func newTimeline(opts Options, terms Terms, start *save, stats *Stats) (*timeline, error) {
+	t := &timeline{build: opts.Build, terms: terms, start: start, every: int64(max(opts.SnapshotEvery, 1)), stats: stats, feed: opts.Feed}
 	if !opts.Spectator {
 		t.window = int64(terms.Window)
 	}
 	t.events = eventTracker{onEvent: opts.eventHandler(), predictedSpawns: map[kernel.ID]int{}}
+	if start != nil {
+		t.first, t.confirmed, t.left = start.id.Tick, start.id.Tick, seatSetOf(start.left, terms.Match.Seats)
+	}
 	return t, t.rebuild()
 }
 
+// newWorld returns a world at the match's first tick.
+func (t *timeline) newWorld() (*kernel.World, error) {
+	if t.start == nil {
+		return t.build(t.terms.Match)
+	}
+	match, err := t.start.match(t.terms.Match)
+	if err != nil {
+		return nil, err
+	}
+	w, err := t.build(match)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.start.load(w); err != nil {
+		return nil, fmt.Errorf("starting from the save: %w", err)
+	}
+	return w, nil
+}
+
 func (t *timeline) rebuild() error {
-	w, err := t.build(t.terms.Match)
+	w, err := t.newWorld()
 	if err != nil {
 		return err
 	}
@@ -77,11 +102,9 @@ func (t *timeline) lastAgreed() int64 { return max(t.first, min(t.agreed, t.conf
 // receive takes the next frame.
 func (t *timeline) receive(commands []kernel.Command) {
 	t.log = append(t.log, step{commands: commands})
-	for _, c := range commands {
-		for len(t.own) > 0 && t.own[0].Source == c.Source && t.own[0].Seq <= c.Seq {
-			t.own = t.own[1:]
-		}
-	}
+	t.own = slices.DeleteFunc(t.own, func(own kernel.Command) bool {
+		return slices.ContainsFunc(commands, func(c kernel.Command) bool { return c.Seq >= own.Seq && c.Source == own.Source })
+	})
 }
 
 // dropUnconfirmed drops the frames that a new connection will send again, and the
@@ -102,6 +125,8 @@ func (t *timeline) commandsFor(tick int64) (commands []kernel.Command) {
 			commands = append(commands, c)
 		}
 	}
+	seats := t.terms.Match.Seats // a frame has them seat by seat
+	slices.SortStableFunc(commands, func(a, b kernel.Command) int { return slices.Index(seats, a.Source) - slices.Index(seats, b.Source) })
 	return commands
 }
 
@@ -239,7 +264,8 @@ func (t *timeline) dropPredictions() {
 // prune drops the snapshots and frames that nobody will ask for.
 func (t *timeline) prune(checked int64) {
 	oldest := t.snapshots.dropBefore(min(t.settled, t.agreed, t.confirmed, checked))
-	if t.restorable && oldest > t.first { // otherwise a rerun starts at tick 0, and needs every frame
+	if t.restorable && oldest > t.first { // otherwise a rerun starts at the first tick, and needs every frame
+		t.left = t.leftAt(oldest)
 		t.log, t.first = t.log[oldest-t.first:], oldest
 	}
 }

@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime"
@@ -21,42 +22,70 @@ func thisPeer(state *keyframe.Keyframe) matchfile.Peer {
 	return matchfile.Peer{Engine: version.Engine, Platform: runtime.GOOS + "/" + runtime.GOARCH, State: state}
 }
 
-// encodeState returns a state as it travels: one Zstandard frame that holds a line
-// for the engine, a line for the platform, and the keyframe's file. Nil is empty.
-func encodeState(k *keyframe.Keyframe) []byte {
+// leftFrame starts the skippable Zstandard frame, of two bytes, that may end a state.
+const leftFrame = "\x50\x2a\x4d\x18\x02\x00\x00\x00"
+
+func deflate(text []byte) []byte {
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
-	if k == nil || err != nil {
+	if err != nil {
 		return nil
 	}
-	peer := thisPeer(k)
 	//dmath:allow only its padding, which is off, is random
-	return encoder.EncodeAll(append([]byte(peer.Engine+"\n"+peer.Platform+"\n"), k.Bytes()...), nil)
+	return encoder.EncodeAll(text, nil)
+}
+
+func inflate(data []byte, maxBytes uint64) ([]byte, error) {
+	//dmath:allow only its streaming mode, which is not used, starts goroutines
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxBytes))
+	if err != nil {
+		return nil, err
+	}
+	defer decoder.Close()
+	return decoder.DecodeAll(data, nil)
+}
+
+// encodeState returns a state as it travels: one Zstandard frame that holds a line
+// for the engine, a line for the platform, and the keyframe's file. If players have
+// left, a skippable frame with their seats follows.
+func encodeState(k *keyframe.Keyframe, left seatSet) []byte {
+	peer := thisPeer(k)
+	data := deflate(append([]byte(peer.Engine+"\n"+peer.Platform+"\n"), k.Bytes()...))
+	if left != 0 {
+		data = binary.LittleEndian.AppendUint16(append(data, leftFrame...), uint16(left))
+	}
+	return data
 }
 
 // decodeState gives no state for what it cannot read.
-func decodeState(data []byte) (peer matchfile.Peer) {
-	//dmath:allow only its streaming mode, which is not used, starts goroutines
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxStateBytes))
-	if err != nil {
-		return peer
-	}
-	defer decoder.Close()
-	text, err := decoder.DecodeAll(data, nil)
+func decodeState(data []byte) (peer matchfile.Peer, left seatSet) {
+	text, err := inflate(data, maxStateBytes)
 	if parts := bytes.SplitN(text, []byte("\n"), 3); err == nil && len(parts) == 3 {
 		const longest = 100
 		peer.Engine, peer.Platform = string(parts[0][:min(len(parts[0]), longest)]), string(parts[1][:min(len(parts[1]), longest)])
 		peer.State, _ = keyframe.Parse(parts[2])
 	}
-	return peer
+	if at := len(data) - 2; at > 0 && bytes.HasSuffix(data[:at], []byte(leftFrame)) {
+		left = seatSet(binary.LittleEndian.Uint16(data[at:]))
+	}
+	return peer, left
 }
 
-// giveState answers the room's request for the state at a tick.
+// giveState answers the room's request for the state at a tick, or for the save.
 func (s *Session) giveState(tick int64) {
-	state, err := s.line.stateAt(tick) // without one the answer is empty, and the room asks another peer
-	if errors.Is(err, errUnrepeatable) && s.opts.OnReport != nil {
-		s.opts.OnReport(Report{Kind: Unrepeatable, Tick: tick - 1})
+	if !s.welcomed && s.save != nil {
+		s.out.AddState(wire.State{Purpose: wire.Start, Tick: tick, Data: deflate(s.save.keyframe.Bytes())})
+		return
 	}
-	s.out.AddState(wire.State{Purpose: wire.Answer, Tick: tick, Data: encodeState(state)})
+	answer := wire.State{Purpose: wire.Answer, Tick: tick} // if it stays empty, the room asks another peer
+	if s.terms.checks(tick) {
+		state, err := s.line.stateAt(tick)
+		if err == nil {
+			answer.Data = encodeState(state, s.line.leftAt(tick))
+		} else if errors.Is(err, errUnrepeatable) && s.opts.OnReport != nil {
+			s.opts.OnReport(Report{Kind: Unrepeatable, Tick: tick - 1})
+		}
+	}
+	s.out.AddState(answer)
 }
 
 // takeState takes a piece of another peer's state, and with the last one joins,
@@ -75,12 +104,12 @@ func (s *Session) takeState(m wire.State) error {
 	if m.More {
 		return nil
 	}
-	other := decodeState(s.statePieces)
+	other, left := decodeState(s.statePieces)
 	s.statePieces, other.Name, other.Checksum = nil, m.From, m.Sum
 	if m.Purpose == wire.Join && !s.welcomed {
 		s.hadOthers = true
 		s.line.dropPredictions()
-		if err := s.line.adopt(other.State, m.Tick, m.Sum); err != nil {
+		if err := s.line.adopt(other.State, m.Tick, m.Sum, left); err != nil {
 			return fmt.Errorf("joining with the state at tick %d: %w", m.Tick, err)
 		}
 		return nil

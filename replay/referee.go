@@ -20,10 +20,13 @@ import (
 // does not accept.
 var ErrRefused = errors.New("the recording is refused")
 
-// RefereeOptions say how far to play.
+// RefereeOptions say from where and how far to play.
 type RefereeOptions struct {
 	// End is the tick at which to stop. 0 means that of a complete recording.
 	End int64
+	// Save is the keyframe that the match must start from, which the caller trusts. Nil
+	// means a new game.
+	Save *keyframe.Keyframe
 	// Progress, if not nil, is called after each tick.
 	Progress func(done, total int64)
 }
@@ -37,17 +40,18 @@ type Ruling struct {
 	Checked int64
 }
 
-// Referee plays the recording from tick 0 on its commands alone. Where
+// Referee plays the recording from tick 0, or from the options' save, on its commands alone.
+// Where
 // [Recording.Verify] takes a loaded state or a reloaded script on trust, it
 // refuses them, and any keyframe, checksum or events that the commands do not give.
 //
 // That shows the file to be a possible match, and not that anyone played it.
 func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOptions) (Ruling, error) {
-	if err := cmp.Or(r.chunks().CheckVersion(), r.checkChunks(opts.End)); err != nil {
+	if err := cmp.Or(r.chunks().CheckVersion(), r.checkStart(opts.Save), r.checkChunks(opts)); err != nil {
 		return Ruling{}, err
 	}
 	end := cmp.Or(opts.End, r.Summary().EndTick)
-	ruling, err := r.refereeUntil(ctx, build, end, opts.Progress)
+	ruling, err := r.refereeUntil(ctx, build, end, opts)
 	if err != nil || ruling.Checked == end {
 		return ruling, err
 	}
@@ -55,7 +59,7 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 	next, err := r.nextChecked(ctx, end)
 	if err == nil && next > end {
 		ruling.Checked = end
-		_, err = r.refereeUntil(ctx, build, next, opts.Progress)
+		_, err = r.refereeUntil(ctx, build, next, opts)
 	}
 	if err != nil {
 		return Ruling{}, err
@@ -76,7 +80,7 @@ func (r *Recording) nextChecked(ctx context.Context, from int64) (int64, error) 
 	}
 }
 
-func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, progress func(done, total int64)) (Ruling, error) {
+func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, opts RefereeOptions) (Ruling, error) {
 	w, err := build(r.Summary().Match)
 	if err != nil {
 		return Ruling{}, err
@@ -85,14 +89,21 @@ func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, pr
 		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
 	}
 	last, _ := matchfile.ReadEnding(r.chunks().End)
-	run := refereeRun{Recording: r, end: end, last: last.Or(matchfile.Checksum{Tick: -1}), progress: progress}
+	run := refereeRun{Recording: r, end: end, last: last.Or(matchfile.Checksum{Tick: -1}), progress: opts.Progress}
 	if run.World, err = r.run().AsRecorded(w); err != nil {
 		return Ruling{}, err
+	}
+	chunks := r.chunks().Chunks
+	if opts.Save != nil {
+		if err := opts.Save.Load(run.World); err != nil {
+			return Ruling{}, err
+		}
+		chunks, run.Checked = chunks[1:], opts.Save.Tick()
 	}
 	events := playback.NewTracer(run.World, false, func(t *mrec.Tick) { run.played = mrec.Tick{Events: t.Events, EventDigest: t.EventDigest} })
 	defer events.Stop()
 	frames := r.run().Frames()
-	for _, c := range r.chunks().Chunks {
+	for _, c := range chunks {
 		switch {
 		case c.Tick > run.end:
 			return run.Ruling, nil
@@ -112,18 +123,49 @@ func refusal(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrRefused, fmt.Sprintf(format, args...))
 }
 
+// checkStart refuses a recording that does not start from the save that is trusted. Nothing in a
+// file can vouch for its own start: whoever opened the room chose it.
+func (r *Recording) checkStart(trusted *keyframe.Keyframe) error {
+	chunks := r.chunks().Chunks
+	saved := len(chunks) > 0 && chunks[0].Kind == mrec.Reset
+	switch {
+	case trusted == nil && saved && r.Summary().Origin == matchfile.OriginRelay:
+		return refusal("the match starts from a save of tick %d, which the referee was not told to trust", chunks[0].Tick)
+	case trusted == nil:
+		return nil
+	case !saved:
+		return refusal("it starts from a new game, and not from the save")
+	}
+	start, err := r.chunks().Keyframe(chunks[0])
+	if err != nil {
+		return err
+	}
+	if found, want := matchfile.SaveDigest(start.Bytes()), matchfile.SaveDigest(trusted.Bytes()); found != want {
+		return refusal("it starts from another save: one of tick %d with the SHA-256 %s, and not %s", start.Tick(), found, want)
+	}
+	config, match := trusted.Config(), r.Summary().Match
+	if game := config.Match.Game; !value.Equal(config.Seed, match.Seed) || game.Defined() && !value.Equal(game, match.Game) {
+		return refusal("its seed or its game setup is not that of the save")
+	}
+	return nil
+}
+
 // checkChunks refuses what shows without playing. It comes first, since starting a
 // recording that has reloads would run their scripts.
-func (r *Recording) checkChunks(end int64) error {
-	s := r.Summary()
+func (r *Recording) checkChunks(opts RefereeOptions) error {
+	s, end := r.Summary(), opts.End
 	if s.Origin == matchfile.OriginFault || s.Origin == matchfile.OriginDesync {
 		return refusal("it is the report of a %s, and not a whole match", s.Origin)
 	}
 	if s.Identity.StateFormat == 0 { // such an identity differs from no other
 		return refusal("it does not say which game it was made with")
 	}
-	next := int64(0)
-	for _, c := range r.chunks().Chunks {
+	chunks, first := r.chunks().Chunks, int64(0)
+	if opts.Save != nil && len(chunks) > 0 {
+		chunks, first = chunks[1:], opts.Save.Tick()
+	}
+	next := first
+	for _, c := range chunks {
 		switch {
 		case c.Kind == mrec.Reset:
 			return refusal("a keyframe replaces the state at tick %d; only commands may change it", c.Tick)
@@ -137,8 +179,8 @@ func (r *Recording) checkChunks(end int64) error {
 	switch {
 	case s.Steps == 0:
 		return refusal("it holds no whole tick")
-	case end < 0 || end > s.EndTick:
-		return refusal("it runs from tick 0 to %d, and the outcome at tick %d was asked for", s.EndTick, end)
+	case end != 0 && end <= first || end > s.EndTick:
+		return refusal("it runs from tick %d to %d, and the outcome at tick %d was asked for", first, s.EndTick, end)
 	case end == 0 && !s.Complete:
 		return refusal("it was cut short at tick %d", s.EndTick)
 	}
@@ -195,7 +237,8 @@ func (run *refereeRun) playTick(t *mrec.Tick) error {
 		run.Checked = run.World.Tick()
 	}
 	if run.progress != nil {
-		run.progress(run.World.Tick(), run.end)
+		first := run.Summary().FirstTick
+		run.progress(run.World.Tick()-first, run.end-first)
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (p *Player) prepare(ctx context.Context) error {
 	p.prepared, p.input, p.started = f, f.input(first), true
 	switch {
 	case first && f.Reset:
-		p.fromKeyframe, err = true, loadRecorded(p.World, f.keyframe)
+		p.fromKeyframe, err = true, loadRecorded(p.World, p.frames.file, f.keyframe)
 	case first && f.keyframe != nil:
 		err = f.keyframe.Content().CheckDrift(keyframe.ContentOf(p.World))
 	default:

@@ -109,7 +109,7 @@ func (r *Recording) Inputs(ctx context.Context, build Build) (*Inputs, error) {
 	in.Start = func() (*kernel.World, error) {
 		w, err := in.NewWorld()
 		if err == nil && start != nil {
-			err = loadRecorded(w, start)
+			err = loadRecorded(w, r.file, start)
 		}
 		return w, err
 	}

@@ -95,9 +95,14 @@ func (r *Recording) startKeyframe() (k *keyframe.Keyframe, err error) {
 	return k, err
 }
 
-// loadRecorded never migrates: the recorded checksums are those of the recorded version.
-func loadRecorded(w *kernel.World, k *keyframe.Keyframe) error {
-	if err := tooling.Of(w).CheckVersion(k.Identity().Version); err != nil {
+// loadRecorded refuses a world of another version than was recorded, whose checksums would
+// differ. It migrates only the save that a match started from, as the match's peers did.
+func loadRecorded(w *kernel.World, file *mrec.Reader, k *keyframe.Keyframe) error {
+	recorded := k.Identity()
+	if file.Header.Get("origin").Defined() {
+		recorded = kernel.IdentityFromJSON(file.Header.Get("identity"))
+	}
+	if err := tooling.Of(w).CheckVersion(recorded.Version); err != nil {
 		return fmt.Errorf("the recording cannot be played from its keyframe of tick %d: %w", k.Tick(), err)
 	}
 	return k.Load(w)
@@ -179,5 +184,5 @@ func (r *Recording) jump(p *Player, chunk int) error {
 	}
 	send(p.World, reloads)
 	p.frames.chunk, p.started = chunk+1, true
-	return loadRecorded(p.World, k)
+	return loadRecorded(p.World, r.file, k)
 }

@@ -41,7 +41,7 @@ func (s *Server) authorize(r *http.Request, room string) (lockstep.Grant, *close
 		})
 	}
 	if token == "" || sameSecret(credential, token) {
-		return lockstep.Grant{Authority: true}, nil
+		return lockstep.Grant{Authority: true, Several: true}, nil
 	}
 	if credential == "" {
 		return refuse("credential", "this relay needs a token or a ticket")

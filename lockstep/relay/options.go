@@ -15,7 +15,7 @@ import (
 // Options configure a [Server]. The zero value is a relay for this machine only,
 // which records and logs nothing.
 type Options struct {
-	// Token admits whoever presents it to any seat of any room, also as the
+	// Token admits whoever presents it to any seats of any room, also as the
 	// authority, and signs tickets. Without one, only this machine is served.
 	Token string
 	// RecordDir is the folder, made if need be, that takes a file for each match.

@@ -14,8 +14,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// maxSeatBytes is the longest name that [lockstep.Terms] give a seat.
-const maxSeatBytes = 64
+// The most seats that [lockstep.Terms] have, and the longest name of one.
+const maxSeats, maxSeatBytes = 16, 64
 
 // A Ticket admits its bearer to one room, so that players never hold the token.
 type Ticket struct {
@@ -29,7 +29,7 @@ type Ticket struct {
 type signedClaims struct {
 	jwt.RegisteredClaims
 	Room      string          `json:"room"`
-	Seat      string          `json:"seat,omitempty"`
+	Seat      any             `json:"seat,omitempty"` // a name, or a list of them
 	Spectator bool            `json:"spectator,omitempty"`
 	Authority bool            `json:"authority,omitempty"`
 	Terms     json.RawMessage `json:"terms,omitempty"`
@@ -44,7 +44,12 @@ func (t Ticket) Sign(token string) (string, error) {
 	if err := t.check(); err != nil {
 		return "", err
 	}
-	c := signedClaims{Room: t.Room, Seat: t.Grant.Seat, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
+	c := signedClaims{Room: t.Room, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
+	if seats := t.Grant.Seats(); len(seats) > 1 {
+		c.Seat = seats
+	} else if len(seats) == 1 {
+		c.Seat = seats[0]
+	}
 	c.ExpiresAt = jwt.NewNumericDate(time.Unix(min(t.Expires.Unix(), lastSecond), 0))
 	if t.Grant.Terms != nil {
 		c.Terms = t.Grant.Terms.JSON().AppendJSON(nil)
@@ -54,23 +59,34 @@ func (t Ticket) Sign(token string) (string, error) {
 
 // check refuses a ticket with which nobody could enter a room.
 func (t Ticket) check() error {
-	seat, terms := t.Grant.Seat, t.Grant.Terms
+	seats, terms := t.Grant.Seats(), t.Grant.Terms
 	if err := checkRoomName(t.Room); err != nil {
 		return fmt.Errorf("the ticket's room: %w", err)
 	}
+	for i, seat := range seats {
+		if seat == "" || len(seat) > maxSeatBytes || !utf8.ValidString(seat) {
+			return fmt.Errorf("the ticket's seat: a seat's name is 1 to %d bytes of UTF-8", maxSeatBytes)
+		} else if slices.Contains(seats[:i], seat) {
+			return fmt.Errorf("the ticket names the seat %q twice", seat)
+		}
+	}
 	switch {
-	case t.Grant.Spectator && seat != "":
+	case t.Grant.Spectator && seats != nil:
 		return errors.New("a ticket is for a seat or for a spectator, and not for both")
-	case len(seat) > maxSeatBytes || !utf8.ValidString(seat):
-		return fmt.Errorf("the ticket's seat: a seat's name is 1 to %d bytes of UTF-8", maxSeatBytes)
+	case len(seats) > maxSeats:
+		return fmt.Errorf("the ticket names %d seats, and a match has at most %d", len(seats), maxSeats)
+	case t.Grant.Several && seats == nil:
+		return errors.New("a ticket for several seats must name them")
 	case terms == nil:
 		return nil
 	}
 	if _, err := lockstep.TermsFromJSON(terms.JSON()); err != nil {
 		return fmt.Errorf("the ticket's terms: %w", err)
 	}
-	if seat != "" && !slices.Contains(terms.Match.Seats, seat) {
-		return fmt.Errorf("the ticket's seat is %q, and its terms have the seats %q", seat, terms.Match.Seats)
+	for _, seat := range seats {
+		if !slices.Contains(terms.Match.Seats, seat) {
+			return fmt.Errorf("the ticket's seat is %q, and its terms have the seats %q", seat, terms.Match.Seats)
+		}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@
 package matchfile
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -54,7 +56,7 @@ func (h Header) begin(out io.Writer, origin string) (*mrec.Writer, error) {
 	))
 }
 
-// A Log records a match from tick 0 without running it, so it has no keyframes.
+// A Log records a match without running it, so it has no keyframe but a save that it starts from.
 // After an error in writing, every call returns that error.
 type Log struct {
 	file *mrec.Writer
@@ -77,6 +79,15 @@ func NewLog(out io.Writer, h Header) (*Log, error) {
 	}
 	return &Log{file: file}, nil
 }
+
+// StartFrom writes the save that the match starts from. It comes before any tick.
+func (l *Log) StartFrom(save *keyframe.Keyframe) error {
+	l.next = save.Tick()
+	return l.file.JSON(mrec.Reset, save.Tick(), save.JSON())
+}
+
+// SaveDigest returns what terms name a save by, given its [keyframe.Keyframe.Bytes].
+func SaveDigest(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 
 // Tick appends the next tick: the commands handed to its step, and the checksum
 // after that step, when the world's counter is tick+1, if the peers agreed on one.

@@ -37,13 +37,10 @@ func (h *history) remember(s shape) {
 	}
 }
 
-func (e *Encoder) appendCommands(b []byte, commands []Command, seated bool) []byte {
+func (e *Encoder) appendCommands(b []byte, commands []Command) []byte {
 	b = appendCount(b, len(commands))
 	for _, c := range commands {
-		seat := byte(0)
-		if seated {
-			seat = byte(c.Seat)
-		}
+		seat := byte(c.Seat)
 		if c.Seq == e.nextSeq[seat] {
 			b = append(b, seat)
 		} else {
@@ -108,15 +105,15 @@ type batch struct {
 	count, bytes [MaxSeats]int
 }
 
-func (d *Decoder) readCommands(into *batch, seated bool) {
+func (d *Decoder) readCommands(into *batch, lastSeat int) {
 	for n := d.count("commands", MaxSeats*MaxCommands); n > 0 && d.err == nil; n-- {
 		c, size := d.readCommand()
 		into.commands = append(into.commands, c)
 		into.count[c.Seat]++
 		into.bytes[c.Seat] += size
 		d.expanded += size
-		if c.Seat != 0 && !seated {
-			d.fail("an input names a seat")
+		if c.Seat > lastSeat {
+			d.fail("an input names a seat that its peer did not ask for")
 		}
 		d.limit("bytes in a command", size, MaxCommand)
 		d.limit("commands of one seat in one tick", into.count[c.Seat], MaxCommands)

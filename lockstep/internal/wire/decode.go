@@ -11,13 +11,14 @@ import (
 type Decoder struct {
 	history
 	reader
-	frame    batch  // from the parts of the next Frame
-	expanded int    // the sum of the sizes of this packet's commands
-	filled   []byte // scratch
+	frame     batch  // from the parts of the next Frame
+	expanded  int    // the sum of the sizes of this packet's commands
+	filled    []byte // scratch
+	moreSeats int    // that the Hello asked for
 }
 
 // Decode returns the messages that a packet completes, which share no memory
-// with it. Of a [Hello] of another version it reads only the version.
+// with it. Of a [Hello] of an unknown version it reads only the version.
 func (d *Decoder) Decode(packet []byte) ([]Message, error) {
 	if d.err != nil {
 		return nil, d.err
@@ -64,15 +65,15 @@ func (d *Decoder) readMessage() Message {
 	case kindInput:
 		var input batch
 		tick := d.readTick()
-		d.readCommands(&input, false)
+		d.readCommands(&input, d.moreSeats)
 		return Input{tick, input.commands}
 	case kindFrame:
 		m := Frame{Tick: d.readTick(), Lead: d.integer()}
-		d.readCommands(&d.frame, true)
+		d.readCommands(&d.frame, MaxSeats-1)
 		m.Commands, d.frame = d.frame.commands, batch{}
 		return m
 	case kindPart:
-		d.readCommands(&d.frame, true)
+		d.readCommands(&d.frame, MaxSeats-1)
 	case kindChecks:
 		return d.readChecks()
 	case kindStanding:
@@ -88,21 +89,30 @@ func (d *Decoder) readMessage() Message {
 		return Pong{d.varint()}
 	case kindBye:
 		return Bye{d.text(MaxText)}
+	case kindSeated:
+		return Seated{d.text(MaxText), d.natural()}
 	default:
-		d.fail("%d is no kind of message; the kinds are %d to %d", k, kindHello, kindBye)
+		d.fail("%d is no kind of message; the kinds are %d to %d", k, kindHello, kindSeated)
 	}
 	return nil
 }
 
 func (d *Decoder) readHello() Hello {
 	m := Hello{Version: d.varint()}
-	if m.Version != Version {
+	if m.Version != Version && m.Version != Version2 {
 		d.rest = nil
 		return m
 	}
 	flags := d.byteUpTo("the flags", 3)
 	m.Spectator, m.Authority = flags&1 != 0, flags&2 != 0
 	m.Seat, m.Key, m.Terms = d.text(MaxText), d.text(MaxText), d.document()
+	if m.Version == Version2 {
+		m.Save = d.text(MaxText)
+		for range d.count("more seats", MaxSeats-1) {
+			m.MoreSeats = append(m.MoreSeats, d.text(MaxText))
+		}
+	}
+	d.moreSeats = len(m.MoreSeats)
 	return m
 }
 
@@ -121,7 +131,7 @@ func (d *Decoder) readChecks() Checks {
 
 func (d *Decoder) readState() State {
 	return State{
-		Purpose: Purpose(d.byteUpTo("the purpose", byte(Dispute))), Tick: d.natural(), Epoch: d.integer(),
+		Purpose: Purpose(d.byteUpTo("the purpose", byte(Start))), Tick: d.natural(), Epoch: d.integer(),
 		From: d.text(MaxText), Sum: binary.LittleEndian.Uint64(d.take(8)), More: d.flag(),
 		Data: bytes.Clone(d.take(d.count("bytes in a piece of state", MaxPiece))),
 	}

@@ -25,6 +25,7 @@ const (
 	kindPing
 	kindPong
 	kindBye
+	kindSeated
 )
 
 // A part holds the first commands of a frame that one packet cannot.
@@ -44,6 +45,7 @@ func (State) kind() kind    { return kindState }
 func (Ping) kind() kind     { return kindPing }
 func (Pong) kind() kind     { return kindPong }
 func (Bye) kind() kind      { return kindBye }
+func (Seated) kind() kind   { return kindSeated }
 
 // An Encoder writes one direction of one connection: each message may refer to
 // earlier ones. The zero Encoder is ready.
@@ -59,6 +61,14 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 	case Hello:
 		b = appendFlags(appendInts(b, m.Version), m.Spectator, m.Authority)
 		b = appendJSON(appendText(appendText(b, m.Seat), m.Key), m.Terms)
+		if m.Version == Version2 {
+			b = appendCount(appendText(b, m.Save), len(m.MoreSeats))
+			for _, seat := range m.MoreSeats {
+				b = appendText(b, seat)
+			}
+		}
+	case Seated:
+		b = appendInts(appendText(b, m.Seat), m.Seq)
 	case Offer:
 		b = appendJSON(b, m.Terms)
 	case Ready:
@@ -67,11 +77,11 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 	case Welcome:
 		b = appendInts(appendText(appendText(b, m.Seat), m.Key), m.Tick, m.Seq, m.Epoch)
 	case Input:
-		b = e.appendCommands(e.appendTick(b, m.Tick), m.Commands, false)
+		b = e.appendCommands(e.appendTick(b, m.Tick), m.Commands)
 	case Frame:
-		b = e.appendCommands(appendInts(e.appendTick(b, m.Tick), m.Lead), m.Commands, true)
+		b = e.appendCommands(appendInts(e.appendTick(b, m.Tick), m.Lead), m.Commands)
 	case part:
-		b = e.appendCommands(b, m, true)
+		b = e.appendCommands(b, m)
 	case Checks:
 		b = appendCount(appendInts(b, m.Epoch, m.Tick), len(m.Sums))
 		for _, sum := range m.Sums {

@@ -7,8 +7,13 @@ package wire
 
 import "github.com/molen-sim/molen/value"
 
-// Version is the protocol's version, which a [Hello] states.
-const Version = 1
+// The protocol's versions. A [Hello] states the lowest that has all its fields, so that
+// a peer which needs no more can play in a room that knows only the first.
+const (
+	Version = 1
+	// Version2 adds several seats to a connection, and a save to start from.
+	Version2 = 2
+)
 
 // A Message is one of this file's structs, by value. A packet holds one or more.
 type Message interface{ kind() kind }
@@ -21,6 +26,10 @@ type Hello struct {
 	Authority bool
 	Key       string      // from an earlier [Welcome], to come back
 	Terms     value.Value // proposed, for a room that has none yet
+
+	// From version 2:
+	MoreSeats []string // beside Seat; each is "" for any that is free
+	Save      string   // the SHA-256 of a save that the peer has, or ""
 }
 
 // An Offer gives the room's terms, from which the peer builds its world.
@@ -37,6 +46,12 @@ type Ready struct {
 	Have            int64 // the tick of its last agreed state, from which it can go on
 }
 
+// Seated gives a peer one of its [Hello].MoreSeats. They come in order, before the [Welcome].
+type Seated struct {
+	Seat string
+	Seq  int64 // of the seat's next command
+}
+
 // Welcome admits a peer. Frames follow, from Tick on.
 type Welcome struct {
 	Seat  string // "" for a spectator
@@ -48,14 +63,14 @@ type Welcome struct {
 
 // A Command is one as it travels.
 type Command struct {
-	Seat    int // an index into the seats; only in a [Frame]
+	Seat    int // an index: in a [Frame] into the match's seats, and in an [Input] into the peer's own
 	Seq     int64
 	Type    string
 	Payload value.Value
 }
 
-// Input gives a player's commands for a tick, and says that it has no others up
-// to that tick. Ticks only go up, and may skip. Seqs go up by one.
+// Input gives a peer's commands for a tick, and says that it has no others up
+// to that tick. Ticks only go up, and may skip. Each seat's seqs go up by one.
 type Input struct {
 	Tick     int64
 	Commands []Command
@@ -86,7 +101,8 @@ type Standing struct {
 	Disputed bool
 }
 
-// Want asks a peer for its state at a tick, which it answers with a [State].
+// Want asks a peer for its state at a tick, which it answers with a [State]. Before
+// the [Welcome] it asks for the save.
 type Want struct{ Tick int64 }
 
 // Purpose says why a [State] is sent.
@@ -98,6 +114,7 @@ const (
 	Join                   // to start from
 	Heal                   // the receiver's state at this tick is wrong
 	Dispute                // it differs, and nobody knows which is wrong
+	Start                  // the save that the terms name, in either direction
 )
 
 // A State is a piece, of at most [MaxPiece] bytes, of a state that only sessions

@@ -75,3 +75,29 @@ func (o *Outbox) AddState(state State) {
 		o.Add(state)
 	}
 }
+
+// An InputBudget counts what has gone into one [Input]. The zero InputBudget is empty.
+type InputBudget struct {
+	count, bytes [MaxSeats]int
+	total        int
+	full         [MaxSeats]bool
+}
+
+// Take reports whether a command fits the limits of its seat, and with the others one
+// packet. After one that does not, none of that seat does, so that they keep their order.
+func (b *InputBudget) Take(c Command) bool {
+	const maxTotal = MaxPacket/2 - commandOverhead
+	seat := c.Seat
+	if b.full[seat] {
+		return false
+	}
+	size := c.Size()
+	b.full[seat] = b.count[seat] == MaxCommands || b.bytes[seat]+size > MaxInputBytes || b.total+size+commandOverhead > maxTotal
+	if b.full[seat] {
+		return false
+	}
+	b.count[seat]++
+	b.bytes[seat] += size
+	b.total += size + commandOverhead
+	return true
+}

@@ -42,11 +42,12 @@ func randomMessage(r *rand.Rand) Message {
 		return list
 	}
 	all := []Message{
-		Hello{Version, text(), flag(), flag(), text(), value.Value{}}, Offer{randomPayload(r)},
+		Hello{Version, text(), flag(), flag(), text(), value.Value{}, nil, ""}, Seated{text(), n()},
+		Hello{Version2, text(), flag(), flag(), text(), value.Value{}, []string{text(), text()}, text()}, Offer{randomPayload(r)},
 		Ready{randomPayload(r), randomPayload(r), n(), n(), flag(), n()}, Welcome{text(), text(), n(), n(), n()},
 		Input{n(), commands(1)}, Frame{n(), commands(MaxSeats), n() - 99}, Checks{n(), n(), []uint64{r.Uint64(), 0}},
 		Standing{n(), n(), flag()}, Want{n()}, Ping{-n()}, Pong{math.MaxInt64}, Bye{text()},
-		State{Purpose(r.IntN(4)), n(), text(), r.Uint64(), n(), flag(), bytes.Repeat([]byte{7}, r.IntN(2)*r.IntN(99))},
+		State{Purpose(r.IntN(5)), n(), text(), r.Uint64(), n(), flag(), bytes.Repeat([]byte{7}, r.IntN(2)*r.IntN(99))},
 	}
 	return all[r.IntN(len(all))]
 }
@@ -140,8 +141,8 @@ func encode(messages ...Message) (packet []byte) {
 }
 
 func TestHelloOfAnotherVersion(t *testing.T) {
-	got, err := new(Decoder).Decode([]byte{1, 4, 0xff, 0xff, 0xff})
-	if err != nil || len(got) != 1 || got[0].(Hello).Version != 2 {
+	got, err := new(Decoder).Decode([]byte{1, 6, 0xff, 0xff, 0xff})
+	if err != nil || len(got) != 1 || got[0].(Hello).Version != 3 {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -188,7 +189,7 @@ func TestRefusals(t *testing.T) {
 		{[]byte{byte(kindInput), 0, 1, 0, 0, 0, 1, '0', 0xcf}, "no digit"},
 		{encode(Checks{Sums: make([]uint64, MaxChecks+1)}), "checksums"},
 		{encode(State{Data: make([]byte, MaxPiece+1)}), "piece"},
-		{encode(State{Purpose: Dispute + 1}), "purpose"},
+		{encode(State{Purpose: Start + 1}), "purpose"},
 	} {
 		var d Decoder
 		if _, err := d.Decode(c.packet); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -213,7 +214,7 @@ func FuzzDecode(f *testing.F) {
 		b, _ := d.Decode(second)
 		carry(t, slices.DeleteFunc(append(a, b...), func(m Message) bool {
 			hello, ok := m.(Hello)
-			return ok && hello.Version != Version
+			return ok && hello.Version != Version && hello.Version != Version2
 		}))
 	})
 }

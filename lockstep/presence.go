@@ -1,0 +1,73 @@
+package lockstep
+
+import (
+	"slices"
+
+	"github.com/molen-sim/molen/kernel"
+)
+
+// A world does not know which of its players have left, and a match that starts from its
+// save must. So a session follows that beside the world.
+
+// A seatSet has a bit for each index into a match's seats.
+type seatSet uint16
+
+func seatSetOf(names, seats []string) (set seatSet) {
+	for i, seat := range seats {
+		if slices.Contains(names, seat) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+func (set seatSet) has(index int) bool { return set>>index&1 != 0 }
+
+func (set seatSet) names(seats []string) (names []string) {
+	for i, seat := range seats {
+		if set.has(i) {
+			names = append(names, seat)
+		}
+	}
+	return names
+}
+
+// after returns the set with the seats whose last $join or $leave among the commands is of
+// the type in, and without those whose last is of the other.
+func (set seatSet) after(commands []kernel.Command, seats []string, in string) seatSet {
+	for _, c := range commands {
+		if c.Type != kernel.Join && c.Type != kernel.Leave {
+			continue
+		}
+		seat := seatSet(1) << slices.Index(seats, c.Source)
+		set &^= seat
+		if c.Type == in {
+			set |= seat
+		}
+	}
+	return set
+}
+
+// leftAt returns the seats whose players have left, and not come back, before a tick
+// from first to received.
+func (t *timeline) leftAt(tick int64) seatSet {
+	left := t.left
+	for _, step := range t.log[:tick-t.first] {
+		left = left.after(step.commands, t.terms.Match.Seats, kernel.Leave)
+	}
+	return left
+}
+
+// noteOthers notes whether a frame leaves another peer's player newly in its seat. The
+// players of a save who are back for its first tick give no $join.
+func (s *Session) noteOthers(tick int64, commands []kernel.Command) {
+	if s.hadOthers {
+		return
+	}
+	var joined seatSet
+	seats := s.terms.Match.Seats
+	if start := s.line.start; start != nil && tick == start.id.Tick {
+		joined = start.playing(seats)
+	}
+	s.hadOthers = joined.after(commands, seats, kernel.Join)&^seatSetOf(s.seats, seats) != 0
+}
