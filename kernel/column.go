@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"math"
+	"slices"
+	"unsafe"
 
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel/internal/storage"
@@ -57,22 +59,42 @@ func (c *column) Patch(id ID, members []value.Member) error {
 	return w.catalog.commitAt(s, id, slot)
 }
 
-func (c *column) Numbers(path []string) (func(ids []ID, into []float64), error) {
+func (c *column) Rows(ids []ID, into []unsafe.Pointer) {
 	s, st := c.store, &c.w.storage
-	read, err := s.Shape.NumberAt(path)
-	return func(ids []ID, into []float64) {
-		slot := int32(0)
-		for i, id := range ids {
-			for int(slot) < len(st.IDs) && st.IDs[slot] == 0 {
-				slot++
-			}
-			if int(slot) >= len(st.IDs) || st.IDs[slot] != id.bits {
-				slot = st.SlotOf(id.bits)
-			}
-			if into[i] = math.NaN(); s.Present.Has(slot) {
-				into[i] = read(s.At(slot))
-			}
+	all, locations, present, columns, size := st.IDs, st.Locations, s.Present, s.Columns, s.Shape.Size
+	into, slot := into[:len(ids)], int32(-1)
+	for i, id := range ids {
+		slot++
+		for int(slot) < len(all) && all[slot] == 0 {
 			slot++
+		}
+		if int(slot) >= len(all) || all[slot] != id.bits {
+			slot = st.SlotOf(id.bits)
+		}
+		if !present.Has(slot) {
+			into[i] = nil
+		} else if at := locations[slot]; int(at.Table) < len(columns) && columns[at.Table] != nil {
+			into[i] = unsafe.Add(columns[at.Table], uintptr(at.Row)*size)
+		} else {
+			into[i] = s.At(slot)
+		}
+	}
+}
+
+func (c *column) Numbers(path []string) (func(ids []ID, into []float64), error) {
+	read, err := c.store.Shape.NumberAt(path)
+	return func(ids []ID, into []float64) {
+		var rows [256]unsafe.Pointer
+		for batch := range slices.Chunk(ids, len(rows)) {
+			c.Rows(batch, rows[:])
+			for i, row := range rows[:len(batch)] {
+				if row == nil {
+					into[i] = math.NaN()
+				} else {
+					into[i] = read(row)
+				}
+			}
+			into = into[len(batch):]
 		}
 	}, err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -32,7 +33,7 @@ type Feed struct {
 
 	world      *kernel.World
 	tools      tooling.World
-	transforms *kernel.Rows1[kernel.Transform]
+	transforms tooldata.Column[kernel.ID]
 	confirmed  func() int64 // nil offline
 	stop       func()
 
@@ -45,7 +46,7 @@ type Feed struct {
 	frame  Frame
 	shown  []int32             // the entities of the frame
 	byID   map[kernel.ID]int32 // those again
-	frames uint64              // that have been read
+	frames uint64              // that have been read with other entities than the one before
 	time   float64             // of the last, in ticks
 
 	events        []Event // since the last frame
@@ -69,7 +70,7 @@ func (f *Feed) Follow(w *kernel.World) { f.FollowMatch(w, nil) }
 func (f *Feed) FollowMatch(w *kernel.World, confirmed func() int64) {
 	f.stop()
 	f.world, f.tools, f.confirmed = w, tooling.Of(w), confirmed
-	f.transforms = kernel.Query1(w, kernel.Transforms.Read())
+	f.transforms = f.tools.Column(kernel.Transforms.Name())
 	o := kernel.Observer{Enter: f.enter, Leave: f.leave, Spawned: func(id kernel.ID) { f.spawned = append(f.spawned, id) }}
 	if confirmed == nil && len(f.options.Events) > 0 {
 		o.Event = f.collect

@@ -50,6 +50,7 @@ func (f *Feed) Read(fraction float64) *Frame {
 		frame.Fraction = max(fraction, 0)
 	}
 	f.readEntities()
+	f.readPoses()
 	for i, field := range f.fields {
 		frame.Fields[i] = resized(frame.Fields[i], len(f.ids))
 		field.fill(f, frame.Fields[i])
@@ -68,18 +69,16 @@ func (h Handle) index() int32 { return int32(h & (1<<indexBits - 1)) }
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (f *Feed) readEntities() {
-	frame, confirmed := &f.frame, int64(math.MaxInt64)
-	if f.confirmed != nil {
-		confirmed = f.confirmed()
-	}
-	now := float64(f.tick) + frame.Fraction
-	left := float32(math.Exp2(-max(now-f.time, 0) * f.world.Dt() / f.options.Ease.Seconds()))
-	f.time = now
-	f.frames++
-	frame.Entities, frame.Poses = resized(frame.Entities, len(f.live)), resized(frame.Poses, len(f.live))
+	frame := &f.frame
 	frame.Appeared, frame.Gone = frame.Appeared[:0], frame.Gone[:0]
+	if !f.changed {
+		return
+	}
+	f.changed = false
+	f.frames++
+	frame.Entities = resized(frame.Entities, len(f.live))
 	for i, index := range f.live {
-		e, pose := &f.all[index], &frame.Poses[i]
+		e := &f.all[index]
 		appears := e.frame == 0 || e.frame != f.frames-1
 		if appears {
 			e.handle += 1 << indexBits
@@ -92,13 +91,6 @@ func (f *Feed) readEntities() {
 			e.id, f.byID[id] = id, index
 		}
 		e.frame, frame.Entities[i] = f.frames, e.handle
-		pose.between(&e.previous, &e.current, float32(frame.Fraction))
-		if e.correction != nil && e.correction.active {
-			e.correction.apply(pose, left)
-		}
-		if e.born >= confirmed {
-			pose.Flags |= Unconfirmed
-		}
 	}
 	if len(f.live)-len(frame.Appeared) < len(f.shown) {
 		for _, index := range f.shown {
@@ -108,6 +100,31 @@ func (f *Feed) readEntities() {
 		}
 	}
 	f.shown = append(f.shown[:0], f.live...)
+}
+
+func (f *Feed) readPoses() {
+	frame := &f.frame
+	frame.Poses = resized(frame.Poses, len(f.live))
+	poses, previous, current, fraction := frame.Poses, f.previous, f.current, float32(frame.Fraction)
+	for i, index := range f.live {
+		poses[i].between(&previous[index], &current[index], fraction)
+	}
+	now := float64(f.tick) + frame.Fraction
+	left := float32(math.Exp2(-max(now-f.time, 0) * f.world.Dt() / f.options.Ease.Seconds()))
+	f.time = now
+	if f.confirmed == nil {
+		return
+	}
+	confirmed := f.confirmed()
+	for i, index := range f.live {
+		e := &f.all[index]
+		if e.correction != nil && e.correction.active {
+			e.correction.apply(&poses[i], left)
+		}
+		if e.born >= confirmed {
+			poses[i].Flags |= Unconfirmed
+		}
+	}
 }
 
 func (f *Feed) readEvents() {

@@ -28,60 +28,80 @@ var identity = Pose{Rotation: [4]float32{3: 1}, Scale: [3]float32{1, 1, 1}}
 
 // notePoses reads the transforms. Unless the world has stepped, nothing that moved is interpolated.
 func (f *Feed) notePoses(stepped bool) {
-	next := 0
-	note := func(pose *Pose) {
-		e := &f.all[f.live[next]]
-		next++
-		switch {
-		case e.current.Flags&pose.Flags&Placed == 0 || pose.Flags&Teleported != 0:
-			e.previous = *pose
-		case stepped:
-			e.previous = e.current
-		case e.current != *pose:
-			e.previous = *pose
-		}
-		e.current = *pose
+	if stepped {
+		f.previous, f.current = f.current, f.previous
 	}
-	for row := range f.transforms.All() {
-		for f.ids[next] != row.ID {
-			note(&identity)
+	rows := f.scratch.rows[:]
+	for start := 0; start < len(f.live); start += len(rows) {
+		live := f.live[start:min(start+len(rows), len(f.live))]
+		f.transforms.Rows(f.ids[start:start+len(live)], rows)
+		for i, index := range live {
+			t, pose := (*plainTransform)(rows[i]), &f.current[index]
+			if stepped {
+				pose.set(t)
+				continue
+			}
+			before := *pose
+			pose.set(t)
+			if *pose != before {
+				f.previous[index] = *pose
+			}
 		}
-		t, pose := row.A, identity
-		pose.Position, pose.Flags = narrow(t.Pos), Placed
-		if t.Rot.Present() {
-			q := t.Rotation()
-			pose.Rotation = [4]float32{float32(q[0]), float32(q[1]), float32(q[2]), float32(q[3])}
-		}
-		if t.Scale.Present() {
-			pose.Scale = narrow(t.Scale.Or(dmath.Vec3{}))
-		}
-		if t.Teleport.Or(false) {
-			pose.Flags |= Teleported
-		}
-		note(&pose)
-	}
-	for next < len(f.live) {
-		note(&identity)
 	}
 }
 
-func narrow(v dmath.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
+// A plainTransform has the layout of kernel.Transform. Reading that through its Opt methods copies
+// each array twice on the stack, which took half of the time of a frame.
+type plainTransform struct {
+	pos      [3]float64
+	rot      [4]float64
+	hasRot   bool
+	scale    [3]float64
+	hasScale bool
+	_        [0]float64
+	teleport bool // false when absent
+	_        bool
+}
 
-// between sets p to the pose that is a fraction t of the way from a to b.
-func (p *Pose) between(a, b *Pose, t float32) {
-	*p = *b
-	if t == 1 {
+// set takes nil for no transform. Like between, it writes each number in place, since Go would
+// build an array on the stack and then stall in copying it.
+func (p *Pose) set(t *plainTransform) {
+	if t == nil {
+		*p = identity
 		return
 	}
-	for i := range 3 {
-		p.Position[i] = a.Position[i] + (b.Position[i]-a.Position[i])*t
+	p.Position[0], p.Position[1], p.Position[2] = float32(t.pos[0]), float32(t.pos[1]), float32(t.pos[2])
+	if t.hasRot {
+		p.Rotation[0], p.Rotation[1], p.Rotation[2], p.Rotation[3] = float32(t.rot[0]), float32(t.rot[1]), float32(t.rot[2]), float32(t.rot[3])
+	} else {
+		p.Rotation = identity.Rotation
 	}
-	if a.Scale != b.Scale {
+	if t.hasScale {
+		p.Scale[0], p.Scale[1], p.Scale[2] = float32(t.scale[0]), float32(t.scale[1]), float32(t.scale[2])
+	} else {
+		p.Scale = identity.Scale
+	}
+	p.Flags = Placed
+	if t.teleport {
+		p.Flags |= Teleported
+	}
+}
+
+// between sets p to the pose that is a fraction t of the way from a to b, if it moved from there.
+func (p *Pose) between(a, b *Pose, t float32) {
+	*p = *b
+	if t == 1 || a.Flags&b.Flags&Placed == 0 || b.Flags&Teleported != 0 {
+		return
+	}
+	p.Position[0] = a.Position[0] + (b.Position[0]-a.Position[0])*t
+	p.Position[1] = a.Position[1] + (b.Position[1]-a.Position[1])*t
+	p.Position[2] = a.Position[2] + (b.Position[2]-a.Position[2])*t
+	if a.Scale[0] != b.Scale[0] || a.Scale[1] != b.Scale[1] || a.Scale[2] != b.Scale[2] {
 		for i := range 3 {
 			p.Scale[i] = a.Scale[i] + (b.Scale[i]-a.Scale[i])*t
 		}
 	}
-	if a.Rotation != b.Rotation {
+	if a.Rotation[0] != b.Rotation[0] || a.Rotation[1] != b.Rotation[1] || a.Rotation[2] != b.Rotation[2] || a.Rotation[3] != b.Rotation[3] {
 		p.Rotation = blend(a.Rotation, b.Rotation, t)
 	}
 }
@@ -135,7 +155,7 @@ func (f *Feed) beginCorrections() {
 		if e.correction == nil {
 			e.correction = &correction{}
 		}
-		e.correction.before = e.current
+		e.correction.before = f.current[index]
 	}
 }
 
@@ -144,7 +164,7 @@ func (f *Feed) noteCorrections() {
 	f.correcting = false
 	for _, index := range f.live {
 		e := &f.all[index]
-		c, now := e.correction, &e.current
+		c, now := e.correction, &f.current[index]
 		if c == nil || c.before.Flags&now.Flags&Placed == 0 || e.frame != f.frames || c.before == *now {
 			continue
 		}

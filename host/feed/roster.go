@@ -2,6 +2,7 @@ package feed
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -18,6 +19,9 @@ type roster struct {
 	free []int32 // indices that nothing uses
 	kept int     // how many were in use after the last sweep
 
+	previous, current []Pose // by index: at the last two ticks
+
+	changed bool // live may be other than in the last frame
 	tick    int64
 	live    []int32     // the world's entities, in creation order
 	ids     []kernel.ID // theirs
@@ -31,18 +35,18 @@ type roster struct {
 		live  []int32
 		ids   []kernel.ID
 		bytes []byte
+		rows  [256]unsafe.Pointer
 		isNew map[kernel.ID]bool
 	}
 }
 
 type entity struct {
-	previous, current Pose
-	handle            Handle // the latest that it was given, or that its index was
-	frame             uint64 // the last that had it
-	born              int64  // the tick that spawned it; -1 if that is not known
-	id                kernel.ID
-	correction        *correction // nil unless a rollback has touched it; kept for the index's next user
-	marked            bool
+	handle     Handle // the latest that it was given, or that its index was
+	frame      uint64 // the last that had it
+	born       int64  // the tick that spawned it; -1 if that is not known
+	id         kernel.ID
+	correction *correction // nil unless a rollback has touched it; kept for the index's next user
+	marked     bool
 }
 
 // A pastTick is the roster before a tick ran, and what the tick spawned.
@@ -66,6 +70,7 @@ func (r *roster) past(tick int64) *pastTick { return &r.history[tick%historyTick
 // startAfresh forgets every entity, so that all those in the world are new.
 func (f *Feed) startAfresh() {
 	f.live, f.ids, f.spawned, f.correcting, f.history = f.live[:0], f.ids[:0], f.spawned[:0], false, nil
+	f.changed = true
 	if f.confirmed != nil {
 		f.history = make([]pastTick, historyTicks)
 	}
@@ -79,6 +84,7 @@ func (f *Feed) rollBack() bool {
 		return false
 	}
 	f.beginCorrections()
+	f.changed = true
 	f.live, f.ids, f.spawned = append(f.live[:0], f.past(tick).live...), append(f.ids[:0], f.past(tick).ids...), f.spawned[:0]
 	f.look(false)
 	return true
@@ -113,6 +119,7 @@ func (f *Feed) update(stepped bool) {
 // merge pairs the world's entities with the roster's. Both are in creation order, so those
 // that live on come in the same order, before all that are new.
 func (f *Feed) merge(stepped bool, births *[]birth) {
+	f.changed = true
 	s := &f.scratch
 	if s.isNew == nil {
 		s.isNew = map[kernel.ID]bool{}
@@ -151,7 +158,7 @@ func (f *Feed) merge(stepped bool, births *[]birth) {
 		if births != nil {
 			(*births)[len(*births)-1].index = index
 		}
-		f.all[index].current.Flags = 0 // so that it is not drawn on its way from anywhere
+		f.current[index].Flags = 0 // so that it is not drawn on its way from anywhere
 		s.live = append(s.live, index)
 	}
 	if births != nil {
@@ -189,6 +196,7 @@ func (r *roster) newEntity(born int64) (index int32) {
 	} else {
 		index = int32(len(r.all))
 		r.all = append(r.all, entity{handle: Handle(index)})
+		r.previous, r.current = append(r.previous, Pose{}), append(r.current, Pose{})
 	}
 	e := &r.all[index]
 	*e = entity{handle: e.handle, born: born, correction: e.correction}

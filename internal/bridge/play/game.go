@@ -236,10 +236,21 @@ func (g *Game) Progress() Progress {
 	}
 }
 
+// AddField is that of the feed, with the path checked against the world if there is one.
+func (g *Game) AddField(path string) (feed.Field, error) {
+	g.follow()
+	field, err := g.Feed.AddField(path)
+	if err != nil {
+		return 0, kindError{ErrArgument, err}
+	}
+	return field, nil
+}
+
 // Frame returns what to draw now. It is empty until there is a world.
 func (g *Game) Frame() *feed.Frame {
 	switch {
 	case g.solo != nil:
+		g.follow()
 		return g.Feed.Read(g.solo.fraction())
 	case g.match.client == nil: // the session belongs to whatever is dialling
 		return g.Feed.Read(1)

@@ -21,6 +21,7 @@ type solo struct {
 	end     int64            // of a fixture
 	joins   []kernel.Command // of the players of a match, for tick 0
 
+	followed bool          // by the feed
 	timed    bool          // it was last moved by Advance, and not by Step or Load
 	owed     time.Duration // time not yet stepped, times the tick rate
 	loaded   bool          // it has had a keyframe, so even at tick 0 it is not as it was built
@@ -66,7 +67,9 @@ func (g *Game) startSolo() (err error) {
 			s.next[c.Source] = max(s.next[c.Source], c.Seq+1)
 		}
 	}
-	g.Feed.Follow(s.world)
+	if len(opts.Events) > 0 {
+		g.follow()
+	}
 	if opts.OnEvent != nil {
 		s.world.On("*", func(e *kernel.Event) error {
 			payload, err := e.JSON()
@@ -75,6 +78,15 @@ func (g *Game) startSolo() (err error) {
 		})
 	}
 	return nil
+}
+
+// follow starts the feed. That waits for a sign that the host draws, so that one which only
+// steps does not pay for it in every tick.
+func (g *Game) follow() {
+	if s := g.solo; s != nil && !s.followed {
+		s.followed = true
+		g.Feed.Follow(s.world)
+	}
 }
 
 func (g *Game) offline(what string) error {
@@ -141,6 +153,7 @@ func (g *Game) run(ticks int64) error {
 
 func (g *Game) advanceSolo(elapsed time.Duration, maxTicks int) error {
 	s := g.solo
+	g.follow()
 	s.timed, s.owed = true, s.owed+min(elapsed, maxElapsed)*time.Duration(s.world.TickRate())
 	due := min(int64(s.owed/time.Second), int64(maxTicks))
 	s.owed %= time.Second

@@ -19,6 +19,14 @@ func (s *Shape) numberAt(offset uintptr, path []string) (read func(p unsafe.Poin
 	switch {
 	case s.Kind == JSON:
 		return func(p unsafe.Pointer) float64 { return numberOf(PartAt(*(*value.Value)(unsafe.Add(p, offset)), path)) }, nil
+	case s.Kind == Opt && s.Elem.Kind == Float && len(path) == 0: // common enough to save a call
+		flag := offset + s.present
+		return func(p unsafe.Pointer) float64 {
+			if !*(*bool)(unsafe.Add(p, flag)) {
+				return math.NaN()
+			}
+			return *(*float64)(unsafe.Add(p, offset))
+		}, nil
 	case s.Kind == Opt:
 		present, err := s.Elem.numberAt(offset, path)
 		return func(p unsafe.Pointer) float64 {

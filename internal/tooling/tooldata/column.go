@@ -1,6 +1,10 @@
 package tooldata
 
-import "github.com/molen-sim/molen/value"
+import (
+	"unsafe"
+
+	"github.com/molen-sim/molen/value"
+)
 
 // A Column is one component of a world, for code that reaches it by name many times. It is
 // good for the world's life. ID is kernel.ID.
@@ -16,6 +20,9 @@ type Column[ID any] interface {
 	// Refill returns the component in a slot whose revision is not 0. It may overwrite earlier,
 	// a result of its own that nothing uses any more, or undefined.
 	Refill(slot int32, earlier value.Value) value.Value
+	// Rows finds the Go value of each of some entities, or nil if it lacks the component. They are
+	// for reading, until the world next changes. It is quickest if the entities are in creation order.
+	Rows(ids []ID, into []unsafe.Pointer)
 	// Numbers returns a function that reads one number of each of some entities, as
 	// shape.Shape.NumberAt does. It is quickest if they are in creation order.
 	Numbers(path []string) (func(ids []ID, into []float64), error)

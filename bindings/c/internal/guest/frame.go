@@ -19,9 +19,9 @@ func (g *Game) ReadFrame() *feed.Frame {
 
 // AddField has later frames hold a number of each entity.
 func (g *Game) AddField(path string) (int, error) {
-	field, err := g.Feed.AddField(path)
+	field, err := g.Game.AddField(path)
 	if err != nil {
-		return 0, play.BadArgument("%w", err)
+		return 0, err
 	}
 	g.fields = max(g.fields, int(field)+1)
 	return int(field), nil
