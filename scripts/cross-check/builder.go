@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/molen-sim/molen/internal/wine"
 )
 
 // processLimit is how long one process may take before it counts as hung.
@@ -131,6 +133,13 @@ func (b *builder) run(ctx context.Context, t target, command []string, c check) 
 	env := os.Environ()
 	if t.arch == "wasm" { // where arguments and environment share 8 KB
 		env = []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + b.dir}
+	}
+	if t.wine {
+		prefix, err := wine.Prepare(ctx) // each time, as its server may have ended during a build
+		if err != nil {
+			return err
+		}
+		env, command = append(env, prefix.Env()...), append([]string{"wine"}, command...)
 	}
 	out, err := execute(ctx, b.files(), append(env, "GODEBUG="+t.godebug), append(command, c.args...))
 	return c.judge(out, err)

@@ -29,7 +29,7 @@ import (
 )
 
 func main() {
-	full := flag.Bool("full", false, "run every fixture on every target, add node, riscv64, arm, ppc64le and wasip1, and compile for Windows and macOS")
+	full := flag.Bool("full", false, "run every fixture on every target, add node, riscv64, arm, ppc64le and wasip1, and compile every package for Windows and macOS")
 	names := flag.String("targets", "", "run only the targets in this comma-separated `list`; \"host\" is this machine")
 	keep := flag.String("keep", "", "keep the builds in this `folder`, and reuse those that are current")
 	list := flag.Bool("simulation", false, "only print the simulation packages, for check-dmath")
@@ -130,6 +130,9 @@ func (b *builder) checkTarget(ctx context.Context, t target, s suite) outcome {
 		done[0] += " on both engines"
 	}
 	for _, c := range everywhere {
+		if c.test && t.wine && t.pace != fast { // the same code as on amd64, and slow to compile
+			continue
+		}
 		checks, done = append(checks, c), append(done, c.name)
 	}
 	return outcome{name: t.name, status: passed, summary: strings.Join(done, ", ")}.failing(b.runAll(ctx, t, checks))

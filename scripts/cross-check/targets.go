@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/wine"
 )
 
 // A platform is what the compiler is told. Targets on one platform share builds.
@@ -35,6 +36,7 @@ type target struct {
 	godebug string
 	runner  []string // goes before the program; nil for none
 	engine  []string // a JavaScript shell, which gets molen-wasm and no file system
+	wine    bool     // it runs under Wine
 	lacks   string   // why this machine cannot run it, if that is known beforehand
 
 	extra       bool // only with -full, or by name
@@ -56,6 +58,7 @@ func allTargets() []target {
 	}
 	return []target{
 		linux("amd64", "x86_64"), noFMA, v3, narrow, linux("arm64", "aarch64"), linux("s390x", "s390x"),
+		underWine(),
 		{name: "v8", platform: browser, pace: medium, engine: []string{"node"}},
 		{name: "javascriptcore", platform: browser, pace: slow, engine: []string{"jsc"}},
 		{name: "spidermonkey", platform: browser, pace: slow, engine: []string{"js102"}},
@@ -78,6 +81,17 @@ func linux(arch, qemu string) target {
 	}
 	if host.os != "linux" {
 		t.lacks = "it needs Linux"
+	}
+	return t
+}
+
+// underWine returns the Windows build. Its arithmetic is that of amd64, so it leaves out the benchmarks.
+func underWine() target {
+	t := target{name: "wine", platform: platform{os: "windows", arch: "amd64"}, pace: medium, wine: true}
+	if host != (platform{os: "linux", arch: "amd64"}) {
+		t.lacks = "it needs Linux on amd64"
+	} else if program := wine.Missing(); program != "" {
+		t.lacks = program + " is not installed"
 	}
 	return t
 }
