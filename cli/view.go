@@ -19,6 +19,7 @@ import (
 
 	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
+	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 )
@@ -147,9 +148,9 @@ func viewed(g open.Game) viewer.Game {
 		return shown
 	}
 	shown.Reload = g.Scene.Reload
-	shown.Scene, _ = filepath.Abs(g.SceneFile)
+	shown.Scene = absolute(g.SceneFile)
 	for _, overlay := range g.Overlays {
-		overlay, _ = filepath.Abs(overlay)
+		overlay = absolute(overlay)
 		shown.Overlays = append(shown.Overlays, overlay)
 	}
 	return shown
@@ -238,4 +239,10 @@ func (w switchedWriter) Write(data []byte) (int, error) {
 		return len(data), nil
 	}
 	return w.out.Write(data)
+}
+
+// absolute also corrects the letter case of the working folder, which is as the user typed it.
+func absolute(file string) string {
+	file, _ = filepath.Abs(file) // the file has been read
+	return disk.Spelled(file)
 }

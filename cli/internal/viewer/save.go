@@ -36,8 +36,10 @@ func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
 	switch r := v.runs[0]; {
 	case extension == "":
 		return nil, fmt.Errorf(`the format is %.20q; expected "fixture" or "recording"`, request.Format)
-	case strings.TrimSpace(name) == "" || strings.HasSuffix(name, "/"):
+	case strings.TrimSpace(name) == "" || os.IsPathSeparator(name[len(name)-1]):
 		return nil, errors.New("the file needs a name")
+	case !filepath.IsLocal(filepath.Base(file)):
+		return nil, fmt.Errorf("no file on Windows can be called %.80q; expected a name such as play", name)
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "/") || !filepath.IsLocal(inside):
 		return nil, fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
 	case r.simulation == nil:
