@@ -1,4 +1,4 @@
-# The tests, and the fixtures on the systems that .ci/run can only compile for.
+# The tests, and the fixtures on the systems that .ci/run can only emulate or compile for.
 name: platforms
 
 on:
@@ -34,3 +34,5 @@ jobs:
           go-version-file: go.mod
       - name: Compare every tick of every fixture
         run: go run ./scripts/cross-check -targets host
+      - name: Test letter case, drives, junctions and open files
+        run: go test ./internal/disk ./tests/windows
