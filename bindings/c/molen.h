@@ -10,7 +10,8 @@
  *
  * Any thread may call any function. Calls on one game take turns, and different games run side
  * by side. The library never calls back, keeps no pointer that it is given, and hands out no
- * memory to free. All text is UTF-8, and ends with a zero byte.
+ * memory to free. All text is UTF-8, and ends with a zero byte. A buffer whose capacity is 0 may
+ * be NULL.
  *
  * A function that fails changes nothing, unless it says so, and returns a status other than
  * MOLEN_OK. molen_last_error then has the reason.
@@ -51,7 +52,7 @@ int32_t molen_abi_version(void);
 /* The release, such as "0.2.0". */
 const char *molen_version(void);
 
-/* Why the last call on this thread failed. It is good until the thread's next call. */
+/* Why this thread's latest failing call failed, or "". It is good until another of its calls fails. */
 const char *molen_last_error(void);
 
 /* ---- Opening ---- */
@@ -65,6 +66,8 @@ const char *molen_last_error(void);
  *   interpret  true to compile no script
  *   events     true to have every event in frames, or a list of types
  *   players    how many play at this machine; default 1. They are numbered from 0
+ *   size, game how many seats the match has, and the game's own JSON. Offline, a size or several
+ *              players make a match whose seats are "p1" and so on
  *
  * With "relay" and "room" the game joins a match, and goes on connecting in molen_advance:
  *
@@ -72,17 +75,16 @@ const char *molen_last_error(void);
  *   seats                a list of the seats to take, one for each player; default any
  *   spectator            true to watch
  *   end                  the tick at which to stop
- *   size, delay, window, game, save
- *                        proposed to a room that has no terms yet: its number of seats, the input
- *                        delay, the rollback window, the game's own JSON, and the text of a save
- *                        to start from
+ *   delay, window, save  the input delay, the rollback window, and the text of a save to start
+ *                        from. With size and game they are proposed to a room that has no terms yet
  */
 molen_status molen_open(const char *path, const char *options, molen_game *game);
 
 /* The same for the bytes of a bundle, or of a scene that names no other file. */
 molen_status molen_open_memory(const void *data, size_t size, const char *options, molen_game *game);
 
-/* Leaves the match, finishes the recording and frees the game. The handle is gone even if this fails. */
+/* Leaves the match, finishes the recording and frees the game. The handle is gone even if this fails.
+ * A call that is stepping the game on another thread stops, with MOLEN_BAD_HANDLE. */
 molen_status molen_close(molen_game game);
 
 /* Closes every game. The library cannot be unloaded, so an editor calls this before it reloads its code. */
@@ -138,7 +140,8 @@ typedef struct molen_progress {
 
 /* Lets time pass, and runs the ticks that are due, but no more than max_ticks new ones. Offline, lag
  * beyond that is dropped, and a fixture stops at its end. A match keeps its own time, and catches
- * up over the next calls. Progress may be NULL. */
+ * up over the next calls. Max_ticks is at least 1. Progress may be NULL, and is also set with
+ * MOLEN_FAULTED and MOLEN_ENDED. */
 molen_status molen_advance(molen_game game, double seconds, int32_t max_ticks, molen_progress *progress);
 
 /* Runs exactly so many ticks, offline. If one faults, those before it have run. */
@@ -181,7 +184,8 @@ typedef struct molen_frame {
 molen_status molen_add_field(molen_game game, const char *path, int32_t *field);
 
 /* Makes the frame that the calls below copy from. What appeared, what has gone and the events are
- * those since the frame before. After a fault it is that of the last good tick. */
+ * those since the frame before. After a fault it is that of the last good tick, unless the game
+ * had only ever been stepped. */
 molen_status molen_read_frame(molen_game game, molen_frame *frame);
 
 /* Capacity counts elements. The first three are in creation order, with one for each entity. */
@@ -220,7 +224,7 @@ molen_status molen_take_log(molen_game game, char *text, size_t capacity, size_t
 
 /* ---- State ---- */
 
-/* The state hash, as "molen sim run --hash" prints it. */
+/* The state hash, as "molen sim run --hash" prints it. A game that has faulted has none. */
 #define MOLEN_HASH_SIZE 72
 molen_status molen_hash(molen_game game, char *text, size_t capacity, size_t *length);
 

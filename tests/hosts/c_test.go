@@ -96,6 +96,15 @@ func TestCExampleGivesTheCommandsHash(t *testing.T) {
 	})
 }
 
+func TestCFramesLieBetweenTicks(t *testing.T) {
+	needsHosts(t)
+	run := forLinux(stockLibrary)(t, filepath.Join(headerFolder, "example", "frames.c"), true)
+	frames := strings.Split(strings.TrimSpace(output(t, run(sample("duel")))), "\n")
+	if len(frames) < 20 || len(slices.Compact(slices.Clone(frames[2:20]))) != 18 { // the duel has a tick for every other frame
+		t.Errorf("the fighter does not move in every frame: %q", frames)
+	}
+}
+
 func TestCCalls(t *testing.T) {
 	onLinuxAndWine(t, func(t *testing.T, compile compiler) {
 		folder := t.TempDir()
