@@ -23,9 +23,10 @@ type bot struct {
 	*session
 	connectionFlags
 	options             lockstep.Options
-	players             int
+	players, local      int
 	ticks, seed         int64
 	gameFile, reportDir string
+	fromFile, saveFile  string
 
 	match   *lockstep.Session
 	player  *fuzz.Player
@@ -41,14 +42,17 @@ func botCommand(s *session) *cobra.Command {
 		Use:   "bot [SCENE] --room NAME",
 		Short: "Play made-up commands in a relay's room",
 		Long: "Takes a seat, plays seeded commands and prints the final hash. The first to enter a room sets its\n" +
-			"terms: --players, --delay, --window, --game, --reject-faults and --world-seed.\n" +
+			"terms: --players, --delay, --window, --game, --reject-faults, --world-seed and --from.\n" +
 			"It exits 1 if the match is disputed, or if it sent the room no checksum of its last state.",
 		Example: `  # With a relay running, start each in a terminal of its own:
   molen bot scene.json --room first --seed 1
-  molen bot scene.json --room first --seed 2`,
+  molen bot scene.json --room first --seed 2
+  # Two players at one machine, who go on another day:
+  molen bot scene.json --room monday --local 2 --save save.json
+  molen bot scene.json --room friday --local 2 --from save.json`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
-		if err := b.checkFlags(); err != nil {
+		if err := b.checkFlags(c.Flags().Changed); err != nil {
 			return misuse(err)
 		}
 		s.opener.Console = io.Discard // a tick may run many times
@@ -57,7 +61,7 @@ func botCommand(s *session) *cobra.Command {
 			return err
 		}
 		b.options.Build = scene.Game.Build
-		if err := b.completeTerms(c.Flags().Changed("window")); err != nil {
+		if err := cmp.Or(b.checkSaveFile(), b.completeTerms(c.Flags().Changed)); err != nil {
 			return err
 		}
 		return b.play(ctx)
@@ -70,7 +74,12 @@ func botCommand(s *session) *cobra.Command {
 	ticksFlag(c, &b.ticks, "; they count from the match's start")
 	commandSeedFlag(c, &b.seed)
 	roleFlags(c, &b.options.Seat, &b.options.Spectator, &b.options.Authority)
+	seatsFlag(c, &b.options.Seats)
+	numberFlag(c, &b.local, "local", 1, "play in any `N` seats that are free")
+	apart(c, "local", "seat", "seats", "spectator")
 	playersFlag(c, &b.players)
+	matchSaveFlag(c, &b.fromFile, "; the other peers get it from the room")
+	fileFlag(c, &b.saveFile, "save", "write a keyframe to `FILE` after the last tick", "json")
 	numberFlag(c, &terms.Delay, "delay", 0, "run a command `N` ticks after it is given")
 	numberFlag(c, &terms.Window, "window", 0, "predict at most `N` ticks; 0 never rolls back")
 	fileFlag(c, &b.gameFile, "game", "give the match the JSON in `FILE`, such as its map and teams", "json")
@@ -80,20 +89,34 @@ func botCommand(s *session) *cobra.Command {
 	return c
 }
 
-func (b *bot) checkFlags() error {
+func (b *bot) checkFlags(given func(flag string) bool) error {
+	if seats := max(b.local, len(b.options.Seats)); seats > mostSeats {
+		return fmt.Errorf("the bot is to play in %d seats, and a match has at most %d", seats, mostSeats)
+	} else if !given("players") {
+		b.players = max(b.players, seats)
+	}
+	if b.local > 0 {
+		b.options.Seats = make([]string, b.local)
+	}
 	b.options.Terms.Match.Seats = lockstep.Seats(b.players)
 	_, err := lockstep.TermsFromJSON(b.options.Terms.JSON())
 	return cmp.Or(b.settle(), err)
 }
 
 // completeTerms finishes what the bot proposes if the room is new.
-func (b *bot) completeTerms(windowGiven bool) (err error) {
+func (b *bot) completeTerms(given func(flag string) bool) (err error) {
 	terms := &b.options.Terms
+	if b.options.Save, err = b.readSave(b.fromFile); err != nil {
+		return err
+	}
+	if save := b.options.Save; save != nil && !given("players") && len(save.Config().Match.Seats) > 0 {
+		terms.Match.Seats = nil // the session takes the save's
+	}
 	terms.Match.Seed = b.opener.Seed
 	if b.gameFile != "" {
 		_, terms.Match.Game, err = b.opener.JSON(b.gameFile)
 	}
-	if err != nil || windowGiven {
+	if err != nil || given("window") {
 		return err
 	}
 	// The room's own terms may be the only ones that build, so an error waits for them.
@@ -105,7 +128,8 @@ func (b *bot) completeTerms(windowGiven bool) (err error) {
 }
 
 const (
-	botRate = 0.3 // commands a tick
+	mostSeats = 16
+	botRate   = 0.3 // commands a tick, for each seat
 	// botReports bounds the disk that a bot which desyncs in every tick can fill.
 	botReports = 16
 )
@@ -118,8 +142,10 @@ func (b *bot) play(ctx context.Context) (err error) {
 	}
 	b.began = time.Now()
 	opts := b.options
-	opts.End, opts.OnInput, opts.OnReport = b.ticks, b.input, b.report
-	if b.match, err = lockstep.NewSession(opts); err != nil {
+	opts.Ticks, opts.OnInput, opts.OnReport = b.ticks, b.input, b.report
+	if b.match, err = lockstep.NewSession(opts); err != nil && b.fromFile != "" {
+		return open.InFile(b.fromFile, err)
+	} else if err != nil {
 		return err
 	}
 	err = b.follow(ctx, b.session, b.match, b.watch)
@@ -132,24 +158,55 @@ func (b *bot) play(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if w := b.match.World(); w.Tick() != opts.End {
-		return fmt.Errorf("--ticks is %d, but the match was already at tick %d", opts.End, w.Tick())
+	if w := b.match.World(); w.Tick() != b.match.End() {
+		return fmt.Errorf("--ticks is %d, but the match was already at tick %d", b.ticks, w.Tick())
 	}
-	_, err = fmt.Fprintf(b.stdout, "tick: %d\nhash: %s\n", opts.End, b.match.World().Hash())
-	return cmp.Or(err, b.defect, b.checkCompared())
+	_, err = fmt.Fprintf(b.stdout, "tick: %d\nhash: %s\n", b.match.End(), b.match.World().Hash())
+	return cmp.Or(err, b.save(), b.defect, b.checkCompared())
+}
+
+// checkSaveFile finds out before the match whether its save can be written.
+func (b *bot) checkSaveFile() error {
+	if b.saveFile == "" {
+		return nil
+	}
+	if kind, _ := open.Sniff(b.saveFile); atomicfile.Occupied(b.saveFile) && kind != open.Keyframe {
+		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", b.saveFile)
+	}
+	draft, err := atomicfile.NewDraft(b.saveFile)
+	if err == nil {
+		draft.Discard()
+	}
+	return err
+}
+
+func (b *bot) save() error {
+	if b.saveFile == "" {
+		return nil
+	}
+	k, err := b.match.Save()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(b.saveFile, k.Bytes())
 }
 
 // checkCompared refuses a finished match whose last state no other peer can have confirmed.
 func (b *bot) checkCompared() error {
-	terms, end := b.match.Terms(), b.ticks
+	terms, end := b.match.Terms(), b.match.End()
+	lessSaved := ""
+	if terms.Save.Tick > 0 {
+		lessSaved = fmt.Sprintf(", less the save's %d", terms.Save.Tick)
+	}
 	switch left := end % int64(terms.CheckEvery); {
-	case b.match.Stats().Checks == 0 && end >= int64(terms.CheckEvery):
+	case b.match.Stats().Checks == 0 && end-left > terms.Save.Tick:
 		return fmt.Errorf("nothing was checked: the bot joined too near to tick %d (--ticks)", end)
 	case left > 0:
-		return fmt.Errorf("no checksum covers ticks %d to %d\n  → the room compares one tick in %d, so make --ticks a multiple of that",
-			end-left, end-1, terms.CheckEvery)
-	case b.match.Alone() && terms.Quorum > 1:
+		return fmt.Errorf("no checksum covers ticks %d to %d\n  → the room compares one tick in %d, so make --ticks a multiple of that%s",
+			max(end-left, terms.Save.Tick), end-1, terms.CheckEvery, lessSaved)
+	case b.match.Alone() && terms.Quorum > max(len(b.match.Seats()), 1):
 		return errors.New("the bot played alone: the other players left before the first tick")
+	case len(b.match.Seats()) == len(terms.Match.Seats): // it has every seat, as it was asked to
 	case b.match.Alone(): // the terms allow it, and a referee may be watching
 		b.warn("no other player joined, so only a spectator can have compared this bot's checksums")
 	}
@@ -159,10 +216,11 @@ func (b *bot) checkCompared() error {
 func (b *bot) input(int64) {
 	w := b.match.World()
 	if b.player == nil {
-		b.player = fuzz.NewPlayer(w, uint64(b.seed), fuzz.Style{Sources: []string{b.match.Seat()}, Rate: botRate})
+		seats := b.match.Seats()
+		b.player = fuzz.NewPlayer(w, uint64(b.seed), fuzz.Style{Sources: seats, Rate: botRate * float64(len(seats))})
 	}
 	for _, c := range b.player.Commands(w) {
-		if _, err := b.match.Submit(c.Type, c.Payload); err != nil {
+		if _, err := b.match.SubmitAs(c.Source, c.Type, c.Payload); err != nil {
 			b.warn(fmt.Sprintf("a command of the type %q was not sent: %v", c.Type, err))
 		}
 	}
@@ -170,9 +228,13 @@ func (b *bot) input(int64) {
 
 // watch says when play begins, and gives up on a match that does not start.
 func (b *bot) watch() error {
+	if w := b.match.World(); !b.entered && b.saveFile != "" && w != nil && len(w.Unsaved()) > 0 {
+		_, err := b.match.Save() // now, and not once the match is played
+		return err
+	}
 	if !b.entered && b.match.Playing() {
 		b.entered = true
-		terms, role := b.match.Terms(), cmp.Or(b.match.Seat(), "a spectator")
+		terms, role := b.match.Terms(), cmp.Or(strings.Join(b.match.Seats(), " and "), "a spectator")
 		b.say("playing in room %q as %s at tick %d: %d seats, delay %d, window %d",
 			b.client.Room, role, b.match.Confirmed(), len(terms.Match.Seats), terms.Delay, terms.Window)
 	}
@@ -180,7 +242,7 @@ func (b *bot) watch() error {
 	case b.entered || time.Since(b.began) < b.wait:
 		return nil
 	case b.match.World() == nil:
-		return fmt.Errorf("the room named no terms within %v (--wait)", b.wait)
+		return b.noWorld(b.match)
 	}
 	return fmt.Errorf("the match did not start within %v (--wait): it needs %d players", b.wait, b.match.Terms().Quorum)
 }

@@ -164,6 +164,16 @@ func playersFlag(c *cobra.Command, to *int) {
 	c.Flags().Var(number[int]{to, 2, 16}, "players", "give a new room `N` seats, from 2 to 16")
 }
 
+func seatsFlag(c *cobra.Command, to *[]string) {
+	c.Flags().StringSliceVar(to, "seats", nil, "play in all these `SEATS` from one machine, such as p1,p2")
+	apart(c, "seats", "seat", "spectator")
+}
+
+// matchSaveFlag is not the opener's --from, since every peer loads the save for itself.
+func matchSaveFlag(c *cobra.Command, to *string, note string) {
+	fileFlag(c, to, "from", "start from the keyframe in `FILE`"+note, "json")
+}
+
 // roleFlags say who a peer is in its room.
 func roleFlags(c *cobra.Command, seat *string, spectator, authority *bool) {
 	c.Flags().StringVar(seat, "seat", "", "play in this `SEAT`, such as p2")

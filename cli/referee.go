@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/pick"
+	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -26,6 +28,8 @@ type referee struct {
 	ticks     int64
 	unchecked bool
 	termsFile string
+	fromFile  string
+	save      *keyframe.Keyframe // the only one that a match may start from; nil for none
 
 	// In a room:
 	terms            value.Value // the only ones accepted; undefined for any
@@ -41,7 +45,8 @@ func refereeCommand(s *session) *cobra.Command {
 		Use:   "referee {RECORDING | [SCENE] --room NAME}",
 		Short: "Work out a match's outcome from its commands alone",
 		Long: "Verifies a relay's recording from tick 0, or with --room follows a match as its authority. It takes\n" +
-			"no state from anyone, and prints the outcome as JSON.",
+			"no state from anyone, and prints the outcome as JSON. It refuses a match that starts from a save,\n" +
+			"unless --from or --terms names that save.",
 		Example: `  molen referee matches/*-first.mrec --scene scene.json --select 'where=#player .transform.pos'
   # Once a player has opened the room:
   molen referee scene.json --room first --select 'where=#player .transform.pos'`,
@@ -52,6 +57,9 @@ func refereeCommand(s *session) *cobra.Command {
 			return misuse(err)
 		}
 		s.opener.Console, s.opener.Untrusted = io.Discard, true
+		if r.save, err = s.readSave(r.fromFile); err != nil {
+			return err
+		}
 		kind, judge := open.Recording, r.judgeRecording
 		if r.client.Room != "" {
 			kind, judge = open.Scene, r.judgeRoom
@@ -74,6 +82,7 @@ func refereeCommand(s *session) *cobra.Command {
 	c.Flags().BoolVar(&r.unchecked, "unchecked", false, "accept a recording whose last ticks have no checksum")
 	r.add(c)
 	termsFlag(c, &r.termsFile)
+	matchSaveFlag(c, &r.fromFile, "; a match that does not is refused")
 	s.sceneFlags(c)
 	s.recordingFlags(c)
 	return c
@@ -102,25 +111,33 @@ func (r *referee) judgeRecording(ctx context.Context, run *open.Run) (outcome, e
 	if err := cmp.Or(r.opener.CheckGameNamed(run.File), run.LoadGame()); err != nil {
 		return outcome{}, err
 	}
+	opts, start := replay.RefereeOptions{Save: r.save}, lockstep.SaveID{}
+	if r.save != nil {
+		start = lockstep.SaveID{Tick: r.save.Tick(), SHA256: matchfile.SaveDigest(r.save.Bytes())}
+	}
+	if r.ticks > 0 {
+		opts.End = start.Tick + r.ticks
+	}
 	progress, finish := r.screen.Progress("verifying")
-	ruling, err := run.Recording.Referee(ctx, run.Game.Build, replay.RefereeOptions{End: r.ticks, Progress: progress})
+	opts.Progress = progress
+	ruling, err := run.Recording.Referee(ctx, run.Game.Build, opts)
 	finish()
 	if err == nil && !r.unchecked {
-		err = refuseUnchecked(ruling)
+		err = refuseUnchecked(ruling, start.Tick)
 	}
 	if err != nil {
 		return outcome{}, run.NameFile(err)
 	}
-	return outcome{ruling.World, ruling.World.Tick() - ruling.Checked, run.Recording.Summary().Disputed}, nil
+	return outcome{ruling.World, ruling.World.Tick() - ruling.Checked, run.Recording.Summary().Disputed, start}, nil
 }
 
-func refuseUnchecked(ruling replay.Ruling) error {
+func refuseUnchecked(ruling replay.Ruling, first int64) error {
 	if ruling.Checked == ruling.World.Tick() {
 		return nil
 	}
 	hint := "--unchecked takes those commands on trust"
-	if ruling.Checked > 0 {
-		hint += fmt.Sprintf("; --ticks %d gives the outcome before them", ruling.Checked)
+	if ruling.Checked > first {
+		hint += fmt.Sprintf("; --ticks %d gives the outcome before them", ruling.Checked-first)
 	}
 	return fmt.Errorf("%w: no checksum covers ticks %d to %d\n  → %s", replay.ErrRefused, ruling.Checked, ruling.World.Tick()-1, hint)
 }
@@ -130,6 +147,7 @@ type outcome struct {
 	world     *kernel.World
 	unchecked int64 // the last ticks of a recording, which no checksum covers
 	disputed  bool
+	start     lockstep.SaveID
 }
 
 func (o outcome) json(selected value.Value) value.Value {
@@ -139,15 +157,16 @@ func (o outcome) json(selected value.Value) value.Value {
 		value.M("hash", value.String(o.world.Hash())),
 		value.M("version", o.world.Identity().JSON().Get("version")),
 		value.M("match", o.world.Match().JSON()),
+		value.M("save", o.start.JSON()),
 		value.M("unchecked", value.Int(o.unchecked)),
 		value.M("disputed", value.Bool(o.disputed)),
 	)
 }
 
 func (r *referee) judgeRoom(ctx context.Context, scene *open.Run) (_ outcome, err error) {
-	opts := lockstep.Options{Build: scene.Game.Build, Spectator: true, Authority: true, CommandsOnly: true, End: r.ticks, OnReport: r.report}
+	opts := lockstep.Options{Build: scene.Game.Build, Spectator: true, Authority: true, CommandsOnly: true, Ticks: r.ticks, Save: r.save, OnReport: r.report}
 	if r.termsFile != "" {
-		if opts.Terms, err = open.Document(r.opener, r.termsFile, lockstep.TermsFromJSON); err != nil {
+		if opts.Terms, err = r.readTerms(r.termsFile, r.save); err != nil {
 			return outcome{}, err
 		}
 		r.terms = opts.Terms.JSON()
@@ -197,15 +216,15 @@ func (r *referee) checkTerms() error {
 // conclude gives an outcome only for a match that reached --ticks, or without that
 // flag was ended by its players: a relay that shuts down has decided nothing.
 func (r *referee) conclude(err error) (outcome, error) {
-	w, end := r.match.World(), r.ticks
-	if dismissed, ok := errors.AsType[*lockstep.Dismissed](err); err != nil && (!ok || !dismissed.Over() || w == nil || w.Tick() == 0) {
+	w, start := r.match.World(), r.match.Terms().Save
+	if dismissed, ok := errors.AsType[*lockstep.Dismissed](err); err != nil && (!ok || !dismissed.Over() || w == nil || w.Tick() == start.Tick) {
 		return outcome{}, errors.Join(err, r.defect)
 	}
 	if r.defect != nil {
 		return outcome{}, r.defect
 	}
-	if w.Tick() < end {
-		return outcome{}, fmt.Errorf("--ticks is %d, but the match ended at tick %d", end, w.Tick())
+	if w.Tick() < r.match.End() {
+		return outcome{}, fmt.Errorf("--ticks is %d, but the match ended at tick %d", r.ticks, w.Tick())
 	}
-	return outcome{world: w, disputed: r.match.Disputed()}, r.checkTerms()
+	return outcome{world: w, disputed: r.match.Disputed(), start: start}, r.checkTerms()
 }

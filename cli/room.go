@@ -9,8 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/open"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
+	"github.com/molen-sim/molen/value"
 )
 
 // connectionFlags say how a command reaches its room.
@@ -54,4 +57,31 @@ func (f *connectionFlags) follow(ctx context.Context, s *session, match *lockste
 func unrepeatable(r lockstep.Report) error {
 	return fmt.Errorf("the game is not repeatable: run again from a saved state, tick %d missed its own checksum\n"+
 		"  → it keeps state that is not saved, or is not deterministic; \"molen check\" looks for both", r.Tick)
+}
+
+// readSave returns nil if no file is named.
+func (s *session) readSave(file string) (*keyframe.Keyframe, error) {
+	if file == "" {
+		return nil, nil
+	}
+	return open.Document(s.opener, file, keyframe.FromJSON)
+}
+
+// readTerms reads the terms in a file, for a match that starts from the save if there is one.
+func (s *session) readTerms(file string, save *keyframe.Keyframe) (lockstep.Terms, error) {
+	return open.Document(s.opener, file, func(doc value.Value) (lockstep.Terms, error) {
+		terms, err := lockstep.TermsFromJSON(doc)
+		if err != nil || save == nil {
+			return terms, err
+		}
+		return terms.From(save)
+	})
+}
+
+// noWorld is the error for a session that has no world after waiting.
+func (f *connectionFlags) noWorld(match *lockstep.Session) error {
+	if save := match.Terms().Save; save != (lockstep.SaveID{}) {
+		return fmt.Errorf("nobody brought the room's save within %v (--wait): it starts from %v", f.wait, save)
+	}
+	return fmt.Errorf("the room named no terms within %v (--wait)", f.wait)
 }

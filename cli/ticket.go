@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/internal/open"
-	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/relay"
 )
 
@@ -17,15 +15,16 @@ const soundTokenBytes = 32
 
 type ticketFlags struct {
 	relay.Ticket
-	token, terms string
-	life         time.Duration
+	token, terms, from string
+	seats              []string
+	life               time.Duration
 }
 
 func ticketCommand(s *session) *cobra.Command {
 	var f ticketFlags
 	c := &cobra.Command{
-		Use:   "ticket --room NAME {--seat SEAT | --spectator}",
-		Short: "Sign a ticket for one seat in one room of a relay",
+		Use:   "ticket --room NAME {--seat SEAT | --seats SEATS | --spectator}",
+		Short: "Sign a ticket for one machine's seats in one room of a relay",
 		Long: "Prints a ticket, which a player gives in place of the relay's token and so never holds the secret.\n" +
 			"The flags say what its bearer may do.",
 		Example: `  molen ticket --token SECRET --room final --seat p1 --expires 2h`,
@@ -36,7 +35,9 @@ func ticketCommand(s *session) *cobra.Command {
 	roomFlag(c, &f.Room, "")
 	needs(c, "room")
 	roleFlags(c, &f.Grant.Seat, &f.Grant.Spectator, &f.Grant.Authority)
+	seatsFlag(c, &f.seats)
 	termsFlag(c, &f.terms)
+	matchSaveFlag(c, &f.from, "; it goes into the terms")
 	c.Flags().DurationVar(&f.life, "expires", time.Hour, "let the bearer connect, and reconnect, for this `DURATION`")
 	return c
 }
@@ -45,13 +46,22 @@ func signTicket(s *session, f ticketFlags) error {
 	switch f.token = token(f.token); {
 	case f.token == "":
 		return misusef("give the relay's --token, or set MOLEN_TOKEN")
-	case !f.Grant.Spectator && f.Grant.Seat == "":
+	case !f.Grant.Spectator && f.Grant.Seat == "" && len(f.seats) == 0:
 		return misusef("--seat or --spectator is needed")
+	case f.from != "" && f.terms == "":
+		return misusef("--from goes with --terms")
 	case f.life < time.Second:
 		return misusef("--expires is %v, and must be at least 1s", f.life)
 	}
+	if len(f.seats) > 0 {
+		f.Grant = f.Grant.WithSeats(f.seats...)
+	}
 	if f.terms != "" {
-		terms, err := open.Document(s.opener, f.terms, lockstep.TermsFromJSON)
+		save, err := s.readSave(f.from)
+		if err != nil {
+			return err
+		}
+		terms, err := s.readTerms(f.terms, save)
 		if err != nil {
 			return err
 		}

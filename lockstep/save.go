@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -149,6 +150,22 @@ func (s *save) playing(seats []string) (playing seatSet) {
 	return playing
 }
 
+// newWorld builds a world for the terms' match, and loads the save into it.
+func (s *save) newWorld(build replay.Build, m kernel.Match) (*kernel.World, error) {
+	m, err := s.match(m)
+	if err != nil {
+		return nil, err
+	}
+	w, err := build(m)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.load(w); err != nil {
+		return nil, fmt.Errorf("starting from the save: %w", err)
+	}
+	return w, nil
+}
+
 // load puts the save into a new world. What would be a warning offline is an error here,
 // since the other players cannot see it.
 func (s *save) load(w *kernel.World) error {
@@ -235,6 +252,9 @@ func (s *Session) bringSave() (err error) {
 		s.opts.Terms.Save = s.save.id
 		return nil
 	}
-	s.opts.Terms, err = s.save.terms(given)
+	if s.opts.Terms, err = s.save.terms(given); err != nil {
+		return err
+	}
+	_, err = s.save.newWorld(s.opts.Build, s.opts.Terms.Match) // so as not to open a room that nobody can play in
 	return err
 }

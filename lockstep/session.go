@@ -122,7 +122,8 @@ type Session struct {
 	sent   int64   // the first tick that no input has covered
 }
 
-// NewSession returns a session that is ready to [Session.Connect].
+// NewSession returns a session that is ready to [Session.Connect]. With Terms and a Save, it
+// builds a world to see that the save loads.
 func NewSession(opts Options) (*Session, error) {
 	switch {
 	case opts.Build == nil:

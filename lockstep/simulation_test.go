@@ -11,13 +11,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/internal/netsim"
 )
 
 var (
-	simulatedMatches = flag.Int("matches", 50, "how many matches TestSimulation plays; TestSimulationHeals plays a quarter as many")
+	simulatedMatches = flag.Int("matches", 50, "how many matches TestSimulation plays; the other simulations play a quarter as many rounds")
 	simulatedSeed    = flag.Uint64("seed", 0, "the one match that they play")
 )
 
@@ -117,33 +118,40 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 
 func TestSimulationHeals(t *testing.T) {
 	first, last := simulatedSeeds(*simulatedMatches / 4)
-	var heals int64
+	var heals, sharedHeals int64
 	for seed := first; seed <= last; seed++ {
 		n := netsim.SeededWithDesyncs(seed)
-		n.RunUntil(10*time.Minute, n.Finished)
-		recording, err := n.Close()
-		straight, runErr := netsim.RunStraight(recording, netsim.Tally)
-		if err != nil || runErr != nil {
-			t.Fatalf("seed %d: %v, %v", seed, err, runErr)
-		}
-		for i, p := range n.Peers {
-			s := p.Session
-			heals += s.Stats().Heals
-			for _, r := range p.Reports {
-				if report, err := replayReport(t.Context(), r, netsim.Tally); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(s.Seat(), "spectator")}) {
-					t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
-				}
-			}
-			if !p.Left && (p.Err != nil || !s.Finished() || s.Disputed() || s.World().Hash() != straight.Hashes[s.Confirmed()]) {
-				t.Errorf("peer %d ended wrong at tick %d, with the error %v, after %+v\nto repeat: go test ./lockstep -run TestSimulationHeals -seed %d",
-					i, s.Confirmed(), p.Err, n.Notes, seed)
-			}
-		}
+		heals += verifyHeals(t, seed, n)
+		saved := must.Get(n.Peers[0].Session.Save())
+		sharedHeals += verifyHeals(t, seed, netsim.Variant{Desyncs: true, Shared: true, Save: saved}.Seeded(seed))
 	}
-	t.Logf("%d heals", heals)
-	if heals == 0 && last-first >= 10 {
+	t.Logf("%d heals, and %d with shared seats from a save", heals, sharedHeals)
+	if min(heals, sharedHeals) == 0 && last-first >= 10 {
 		t.Error("nobody was healed")
 	}
+}
+
+func verifyHeals(t *testing.T, seed uint64, n *netsim.Network) (heals int64) {
+	n.RunUntil(10*time.Minute, n.Finished)
+	recording, err := n.Close()
+	straight, runErr := netsim.RunStraight(recording, netsim.Tally)
+	if err != nil || runErr != nil {
+		t.Fatalf("seed %d: %v, %v", seed, err, runErr)
+	}
+	for i, p := range n.Peers {
+		s := p.Session
+		heals += s.Stats().Heals
+		for _, r := range p.Reports {
+			if report, err := replayReport(t.Context(), r, netsim.Tally); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(strings.Join(s.Seats(), "+"), "spectator")}) {
+				t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
+			}
+		}
+		if !p.Left && (p.Err != nil || !s.Finished() || s.Disputed() || s.World().Hash() != straight.Hashes[s.Confirmed()]) {
+			t.Errorf("peer %d ended wrong at tick %d, with the error %v, after %+v\nto repeat: go test ./lockstep -run TestSimulationHeals -seed %d",
+				i, s.Confirmed(), p.Err, n.Notes, seed)
+		}
+	}
+	return heals
 }
 
 func TestSimulationRepeatsFromItsSeed(t *testing.T) {
@@ -178,7 +186,7 @@ func TestSimulationSeesWhatIsWrong(t *testing.T) {
 		"no more of": func(p *netsim.Peer) {
 			p.Events = append(p.Events, lockstep.Event{Status: lockstep.Predicted, First: true})
 		},
-		"next command": func(p *netsim.Peer) { p.Submitted = slices.Insert(p.Submitted, 0, kernel.Command{}) },
+		"next command": func(p *netsim.Peer) { p.Submitted = slices.Insert(p.Submitted, 0, kernel.Command{Source: "p1"}) },
 	} {
 		n := playSeeded(sound)
 		spoil(n.Peers[0])

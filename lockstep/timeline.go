@@ -2,7 +2,6 @@ package lockstep
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/molen-sim/molen/host/feed"
@@ -65,18 +64,7 @@ func (t *timeline) newWorld() (*kernel.World, error) {
 	if t.start == nil {
 		return t.build(t.terms.Match)
 	}
-	match, err := t.start.match(t.terms.Match)
-	if err != nil {
-		return nil, err
-	}
-	w, err := t.build(match)
-	if err != nil {
-		return nil, err
-	}
-	if err := t.start.load(w); err != nil {
-		return nil, fmt.Errorf("starting from the save: %w", err)
-	}
-	return w, nil
+	return t.start.newWorld(t.build, t.terms.Match)
 }
 
 func (t *timeline) rebuild() error {

@@ -28,7 +28,7 @@ func inSeconds(n int64) string { return fmt.Sprint(time.Now().Unix() + n) }
 
 func TestHarmlessClaimsAreAccepted(t *testing.T) {
 	for _, more := range []string{
-		`"sub": 42`, `"iss": {}`, `"jti": 7`, `"iat": "today"`, `"terms": null`, `"aud": null`, `"spectator": null`,
+		`"sub": 42`, `"seats": 4`, `"iss": {}`, `"jti": 7`, `"iat": "today"`, `"terms": null`, `"aud": null`, `"spectator": null`,
 		`"nbf": ` + inSeconds(1), `"nbf": ` + inSeconds(30),
 		`"aud": "molen-relay"`, `"aud": ["billing", "molen-relay"]`,
 		`"Seat": "p2"`, // another claim than the seat beside it
@@ -53,6 +53,10 @@ func TestAWrongClaimIsNamed(t *testing.T) {
 		sound + `"SPECTATOR": true`:                      `write "spectator"`,
 		sound + `"Authority": true`:                      `write "authority"`,
 		sound + `"seat": 1`:                              "seat claim is 1; expected a string",
+		sound + `"seat": []`:                             "seat claim is []",
+		sound + `"seat": ["p1", ""]`:                     "seat claim",
+		sound + `"seat": ["p1", 2]`:                      "seat claim",
+		sound + `"seat": ["p1", "p1"]`:                   `seat "p1" twice`,
 		sound + `"seat": ""`:                             `seat claim is ""`,
 		sound + `"spectator": "true"`:                    "spectator claim",
 		sound + `"authority": 1`:                         "authority claim",
@@ -83,6 +87,24 @@ func TestATicketThatNoRoomWouldTakeIsNotSigned(t *testing.T) {
 	for _, seat := range []string{strings.Repeat("p", 65), "p\xff"} {
 		if _, err := (Ticket{"a", lockstep.Grant{Seat: seat}, time.Now().Add(time.Hour)}).Sign(secret); err == nil {
 			t.Errorf("signed the seat %q", seat)
+		}
+	}
+}
+
+func TestATicketGrantsOnlyTheSeatsThatItNames(t *testing.T) {
+	pair, soon := lockstep.Grant{}.WithSeats("p3", "p1"), time.Now().Add(time.Hour)
+	if ticket, err := readTicket(must.Get(Ticket{"a", pair, soon}.Sign(secret)), secret); err != nil || ticket.Grant != pair {
+		t.Errorf("got %+v and %v", ticket, err)
+	}
+	badSave := twoSeats
+	badSave.Save.SHA256 = "AB"
+	for want, grant := range map[string]lockstep.Grant{
+		"must name them": {Several: true},
+		`seat is "p3"`:   lockstep.Grant{Terms: &twoSeats}.WithSeats("p1", "p3"),
+		"lower-case hex": {Terms: &badSave},
+	} {
+		if _, err := (Ticket{"a", grant, soon}).Sign(secret); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
@@ -69,6 +70,9 @@ type Options struct {
 	Spectator          bool
 	End                int64
 	Delay, Window      *int // proposed to a room that has no terms yet
+	// Save is the file of a keyframe that the match must start from. Without a Size, a new room
+	// gets its seats.
+	Save []byte
 }
 
 // A Game belongs to one goroutine at a time.
@@ -139,6 +143,18 @@ func (g *Game) World() (*kernel.World, error) {
 		return g.solo.world, nil
 	}
 	return g.match.world()
+}
+
+// Keyframe returns the state to go on from another day. In a match it is that of the confirmed tick.
+func (g *Game) Keyframe() (*keyframe.Keyframe, error) {
+	w, err := g.World()
+	switch {
+	case err != nil:
+		return nil, err
+	case g.match != nil:
+		return g.match.session.Save()
+	}
+	return keyframe.Take(w)
 }
 
 // Controls returns what turns a player's keys, axes and pointer into commands.

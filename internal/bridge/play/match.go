@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/lockstep/client"
 	"github.com/molen-sim/molen/value"
@@ -38,21 +39,28 @@ func (g *Game) startMatch() error {
 	opts := g.options
 	if opts.Fixture != nil {
 		return badArgument("a fixture cannot be played in a room")
-	} else if opts.Players > 1 {
-		return badArgument("a session has one seat")
+	} else if opts.Spectator && opts.Players > 1 {
+		return badArgument("a spectator has no seat, and there are %d players", opts.Players)
 	}
-	terms, err := g.proposedTerms()
+	var save *keyframe.Keyframe
+	var err error
+	if opts.Save != nil {
+		if save, err = keyframe.Parse(opts.Save); err != nil {
+			return badArgument("the save: %w", err)
+		}
+	}
+	terms, err := g.proposedTerms(save)
 	if err != nil {
 		return kindError{ErrArgument, err}
 	}
 	m := &match{dialled: make(chan dialled, 1), end: opts.End}
 	session := lockstep.Options{
-		Build: opts.Build, Terms: terms, Spectator: opts.Spectator, End: opts.End,
+		Build: opts.Build, Terms: terms, Save: save, Seats: opts.Seats, Spectator: opts.Spectator, End: opts.End,
 		Feed: g.Feed, OnInput: g.sendControls, OnEvent: opts.OnEvent,
 		OnReport: func(r lockstep.Report) { opts.Warn(fmt.Sprintf("the match at tick %d: %s", r.Tick, r.Kind)) },
 	}
-	if len(opts.Seats) > 0 {
-		session.Seat = opts.Seats[0]
+	if len(opts.Seats) == 0 && !opts.Spectator {
+		session.Seats = make([]string, opts.Players)
 	}
 	if m.session, err = lockstep.NewSession(session); err != nil {
 		return kindError{ErrArgument, err}
@@ -62,9 +70,12 @@ func (g *Game) startMatch() error {
 	return nil
 }
 
-func (g *Game) proposedTerms() (lockstep.Terms, error) {
+func (g *Game) proposedTerms(save *keyframe.Keyframe) (lockstep.Terms, error) {
 	opts := g.options
 	setup := kernel.Match{Seed: opts.Seed, Seats: lockstep.Seats(cmp.Or(opts.Size, max(opts.Players, usualSize))), Game: opts.Game}
+	if save != nil && opts.Size == 0 && len(save.Config().Match.Seats) > 0 {
+		setup.Seats, setup.RejectFaults = save.Config().Match.Seats, save.Config().Match.RejectFaults
+	}
 	terms := lockstep.Terms{Match: setup, Delay: *cmp.Or(opts.Delay, new(usualDelay)), Window: *cmp.Or(opts.Window, new(usualWindow))}
 	if opts.Window == nil {
 		// The room's own terms may be the only ones that build, so an error waits for them.
@@ -110,15 +121,23 @@ func (m *match) world() (*kernel.World, error) {
 	return m.session.World(), nil
 }
 
-func (m *match) seat(int) (string, error) {
+func (m *match) seat(player int) (string, error) {
 	if _, err := m.world(); err != nil {
 		return "", err
 	}
-	return m.session.Seat(), nil
+	return m.seatOf(player), nil
 }
 
-func (m *match) submit(_ int, commandType string, payload value.Value) (kernel.Command, error) {
-	c, err := m.session.Submit(commandType, payload)
+// seatOf is "" for a spectator, and until the room has chosen.
+func (m *match) seatOf(player int) string {
+	if seats := m.session.Seats(); player < len(seats) {
+		return seats[player]
+	}
+	return ""
+}
+
+func (m *match) submit(player int, commandType string, payload value.Value) (kernel.Command, error) {
+	c, err := m.session.SubmitAs(m.seatOf(player), commandType, payload)
 	if err != nil {
 		return c, kindError{kernel.ErrRejected, err}
 	}

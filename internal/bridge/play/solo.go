@@ -36,6 +36,9 @@ func (g *Game) startSolo() (err error) {
 	if opts.Token != "" || opts.Seats != nil || opts.Spectator || opts.End != 0 || opts.Delay != nil || opts.Window != nil {
 		return badArgument("a token, seats, a spectator, an end, a delay and a window are for a match: give the relay and the room")
 	}
+	if opts.Save != nil {
+		return badArgument("a save to start from is for a match; offline, load it once the game is open")
+	}
 	s, match := &solo{sources: []string{cmp.Or(opts.Source, "player")}}, kernel.Match{Seed: opts.Seed, Game: opts.Game}
 	if opts.Players > 1 || opts.Size > 0 {
 		match.Seats = lockstep.Seats(max(opts.Size, opts.Players))

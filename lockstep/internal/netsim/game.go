@@ -126,7 +126,11 @@ func (p *Peer) PlayAtRandom(percent int) {
 				commandType = "trip"
 			}
 		}
-		if err := p.Submit(commandType, payload); err != nil && p.Err == nil {
+		seat := p.Session.Seat()
+		if seats := p.Session.Seats(); len(seats) > 1 {
+			seat = pick(n, seats...)
+		}
+		if err := p.SubmitAs(seat, commandType, payload); err != nil && p.Err == nil {
 			p.Err = err
 		}
 	}

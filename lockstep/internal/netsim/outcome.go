@@ -40,7 +40,7 @@ func (n *Network) VerifyOutcome(ctx context.Context, build replay.Build) (Outcom
 		return NoOutcome, err
 	}
 	outcome := NoOutcome
-	ruling, err := recording.Referee(ctx, build, replay.RefereeOptions{})
+	ruling, err := recording.Referee(ctx, build, replay.RefereeOptions{Save: n.Peers[0].opts.Save})
 	if err == nil && ruling.Checked == ruling.World.Tick() {
 		outcome = Recorded
 	} else if err != nil && !errors.Is(err, replay.ErrRefused) {

@@ -36,7 +36,7 @@ type Peer struct {
 // Add makes a peer, which does nothing until [Peer.Connect]. It panics if the
 // options are bad.
 func (n *Network) Add(opts lockstep.Options, path Path) *Peer {
-	p := &Peer{Path: path, Grant: lockstep.Grant{Authority: opts.Authority}, net: n, opts: opts}
+	p := &Peer{Path: path, Grant: lockstep.Grant{Authority: opts.Authority, Several: true}, net: n, opts: opts}
 	opts.OnEvent = func(e lockstep.Event) {
 		p.Events = append(p.Events, e)
 		if p.opts.OnEvent != nil {
@@ -103,7 +103,12 @@ func (p *Peer) Silence(d time.Duration) { p.silentUntil = max(p.silentUntil, p.n
 
 // Submit gives a command, and notes it for [Network.Verify].
 func (p *Peer) Submit(commandType string, payload value.Value) error {
-	c, err := p.Session.Submit(commandType, payload)
+	return p.SubmitAs(p.Session.Seat(), commandType, payload)
+}
+
+// SubmitAs is [Peer.Submit] for one of several seats.
+func (p *Peer) SubmitAs(seat, commandType string, payload value.Value) error {
+	c, err := p.Session.SubmitAs(seat, commandType, payload)
 	if err == nil {
 		p.Submitted = append(p.Submitted, c)
 	}

@@ -1,9 +1,12 @@
 package netsim
 
 import (
+	"slices"
 	"time"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/value"
 )
@@ -13,28 +16,62 @@ const ms = time.Millisecond
 // Seeded makes up a match of [Tally]: its terms, its peers, their paths and their
 // mishaps. It may have a referee, late spectators, players who fall silent, and
 // peers that play [HiddenTally]. Nothing has run yet.
-func Seeded(seed uint64) *Network { return seeded(seed, false) }
+func Seeded(seed uint64) *Network { return seeded(seed, Variant{}) }
 
 // SeededWithDesyncs is [Seeded] with the first player as the authority, no hidden
 // state, and others whose state is spoiled now and then. The last tick is one that
 // is checked.
-func SeededWithDesyncs(seed uint64) *Network { return seeded(seed, true) }
+func SeededWithDesyncs(seed uint64) *Network { return seeded(seed, Variant{Desyncs: true}) }
 
-func seeded(seed uint64, desyncs bool) *Network {
+// A Variant says how a match differs from one of [Seeded].
+type Variant struct {
+	Desyncs bool // as in [SeededWithDesyncs]
+	// Shared lets a peer hold several seats, or all. No peer has hidden state.
+	Shared bool
+	// Save is what the match starts from. The first peer brings it, and some others.
+	Save *keyframe.Keyframe
+}
+
+// Seeded makes up a match of this variant.
+func (v Variant) Seeded(seed uint64) *Network { return seeded(seed, v) }
+
+// drawMachines returns the seats of each peer that plays, in no order within a peer.
+func (n *Network) drawMachines(seats []string, shared bool) (machines [][]string) {
+	for len(seats) > 0 {
+		count := 1
+		if shared {
+			count = min(pick(n, 1, 1, 2, 2, 3, len(seats)), len(seats))
+		}
+		own := slices.Clone(seats[:count])
+		n.Rand.Shuffle(count, func(i, j int) { own[i], own[j] = own[j], own[i] })
+		machines, seats = append(machines, own), seats[count:]
+	}
+	return machines
+}
+
+func seeded(seed uint64, v Variant) *Network {
+	desyncs := v.Desyncs
 	n := New(seed, lockstep.RoomOptions{IdleTimeout: 40 * time.Second})
-	n.HiddenState = !desyncs && n.chance(35)
+	n.HiddenState = !desyncs && !v.Shared && n.chance(35)
 	terms := n.drawTerms()
-	end := 60 + n.Rand.Int64N(120)
+	if v.Save != nil {
+		terms.Match = v.Save.Config().Match
+		terms.Quorum = pick(n, len(terms.Match.Seats), 1+n.Rand.IntN(len(terms.Match.Seats)))
+		terms = must.Get(terms.From(v.Save))
+	}
+	machines := n.drawMachines(terms.Match.Seats, v.Shared)
+	end := terms.Save.Tick + 60 + n.Rand.Int64N(120)
 	if desyncs || n.HiddenState {
 		end -= end % int64(terms.CheckEvery)
 	}
-	length := time.Duration(end) * time.Second / 30
-	seats, spectators := len(terms.Match.Seats), pick(n, 0, 1, 1, 3)
+	length := time.Duration(end-terms.Save.Tick) * time.Second / 30
+	seats, spectators := len(machines), pick(n, 0, 1, 1, 3)
 	datagrams, rough, busy := n.chance(35), n.chance(70), pick(n, 5, 25, 60)
 	peers, refereed := seats+spectators, !desyncs && n.chance(60)
 	if refereed {
 		peers++
 	}
+	seatsBefore := 0
 	for i := range peers {
 		var p *Peer
 		referee := i == seats+spectators
@@ -43,16 +80,20 @@ func seeded(seed uint64, desyncs bool) *Network {
 			Authority: referee || desyncs && i == 0, CommandsOnly: referee, OnInput: func(int64) { p.PlayAtRandom(busy) },
 		}
 		if !opts.Spectator {
-			opts.Seat = terms.Match.Seats[i]
+			opts.Seats = machines[i]
+		}
+		if v.Save != nil && (i == 0 || n.chance(30)) {
+			opts.Save = v.Save
 		}
 		if n.HiddenState && n.chance(60) {
 			opts.Build = HiddenTally
 		}
 		p = n.Add(opts, n.drawPath(datagrams))
 		arrival := n.between(0, 300*ms)
-		if i >= terms.Quorum && n.chance(70) && (!referee || n.chance(30)) {
+		if seatsBefore >= terms.Quorum && n.chance(70) && (!referee || n.chance(30)) {
 			arrival = n.between(0, length)
 		}
+		seatsBefore += len(opts.Seats)
 		n.After(arrival, p.Connect)
 		if referee {
 			n.Referee = p

@@ -14,7 +14,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A Straight is an offline run of a recording's commands, with no session.
+// A Straight is an offline run of a recording's commands, with no session. The ticks
+// before a save that it starts from are there, and empty.
 type Straight struct {
 	Commands [][]kernel.Command // of each tick
 	Events   [][]string         // of each tick: the type, a space and the payload
@@ -35,7 +36,17 @@ func RunStraight(recording []byte, build replay.Build) (*Straight, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Straight{Hashes: []string{w.Hash()}}
+	if len(r.Chunks) > 0 && r.Chunks[0].Kind == mrec.Reset {
+		save, err := r.Keyframe(r.Chunks[0])
+		if err == nil {
+			err = save.Load(w)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	first := w.Tick()
+	s := &Straight{make([][]kernel.Command, first), make([][]string, first), append(make([]string, first), w.Hash())}
 	var events []string
 	w.Observe(kernel.Observer{Event: func(e *kernel.Event) {
 		payload, _ := e.JSON()
@@ -103,7 +114,11 @@ func (p *Peer) Verify(s *Straight) error {
 	case p.Session.World().Hash() != s.Hashes[at]:
 		return fmt.Errorf("its hash at tick %d is %s, and offline %s", at, p.Session.World().Hash(), s.Hashes[at])
 	}
-	return errors.Join(p.verifyEvents(s.Events[:at]), p.verifyCommands(s.Commands))
+	faults := []error{p.verifyEvents(s.Events[:at])}
+	for _, seat := range p.Session.Seats() {
+		faults = append(faults, p.verifyCommands(seat, s.Commands))
+	}
+	return errors.Join(faults...)
 }
 
 func (p *Peer) verifyEvents(want [][]string) error {
@@ -137,17 +152,17 @@ func (p *Peer) verifyEvents(want [][]string) error {
 	return nil
 }
 
-// verifyCommands checks that what ran in the peer's name is what it gave, once
+// verifyCommands checks that what ran in a seat's name is what it gave, once
 // and in order. Only a lost connection may leave a gap.
-func (p *Peer) verifyCommands(ticks [][]kernel.Command) error {
+func (p *Peer) verifyCommands(seat string, ticks [][]kernel.Command) error {
 	if len(p.Submitted) == 0 || slices.ContainsFunc(p.net.Peers, func(other *Peer) bool {
-		return other != p && other.Session.Seat() == p.Session.Seat()
+		return other != p && slices.Contains(other.Session.Seats(), seat)
 	}) {
 		return nil
 	}
-	given := p.Submitted
+	given := slices.DeleteFunc(slices.Clone(p.Submitted), func(c kernel.Command) bool { return c.Source != seat })
 	for _, c := range slices.Concat(ticks...) {
-		if c.Source != p.Session.Seat() || strings.HasPrefix(c.Type, "$") {
+		if c.Source != seat || strings.HasPrefix(c.Type, "$") {
 			continue
 		}
 		at := slices.IndexFunc(given, func(g kernel.Command) bool {

@@ -233,7 +233,7 @@ func TestProtocolGuideShowsTheRealBytes(t *testing.T) {
 	if want := fmt.Sprintf("%x", packet); strings.Join(strings.Fields(shown), "") != want {
 		t.Errorf("the guide shows %s, want %s", shown, want)
 	}
-	for _, m := range []Message{Hello{}, Offer{}, Ready{}, Welcome{}, Input{}, Frame{}, Checks{}, Standing{}, Want{}, State{}, Ping{}, Pong{}, Bye{}} {
+	for _, m := range []Message{Hello{}, Offer{}, Ready{}, Welcome{}, Input{}, Frame{}, Checks{}, Standing{}, Want{}, State{}, Ping{}, Pong{}, Bye{}, Seated{}} {
 		if row := fmt.Sprintf("| %d | `%s` |", m.kind(), reflect.TypeOf(m).Name()); !strings.Contains(string(guide), row) {
 			t.Errorf("the guide has no row %s", row)
 		}

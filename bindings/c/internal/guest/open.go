@@ -73,6 +73,7 @@ var (
 		document.Optional("end", document.Nat),
 		document.Optional("delay", count),
 		document.Optional("window", count),
+		document.Optional("save", document.Str),
 	)
 )
 
@@ -113,6 +114,9 @@ func playOptions(options value.Value) play.Options {
 		Seats: texts(options.Get("seats")), Spectator: options.Get("spectator").Bool(), Delay: ifGiven("delay"), Window: ifGiven("window"),
 	}
 	opts.End, _ = options.Get("end").Int()
+	if save := options.Get("save"); save.Defined() {
+		opts.Save = []byte(save.Text())
+	}
 	if options.Get("events").Bool() {
 		opts.Events = []string{"*"}
 	}

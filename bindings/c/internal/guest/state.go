@@ -8,7 +8,6 @@ import (
 	"github.com/molen-sim/molen/internal/bridge/play"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/keyframe"
 )
 
 // soundWorld returns the world, or the fault that has left it in the middle of a tick.
@@ -31,11 +30,10 @@ func (g *Game) Hash() (string, error) {
 
 // Save returns the text of a keyframe. It refuses to make one that could not be loaded.
 func (g *Game) Save() (string, error) {
-	w, err := g.soundWorld()
-	if err != nil {
+	if _, err := g.soundWorld(); err != nil {
 		return "", err
 	}
-	k, err := keyframe.Take(w)
+	k, err := g.Keyframe()
 	if err != nil {
 		return "", err
 	}
