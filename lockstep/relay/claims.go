@@ -22,15 +22,14 @@ const (
 )
 
 // claimNames are the claims that the relay reads. Any other may hold anything.
-var claimNames = []string{"room", "seat", "spectator", "authority", "terms", "exp", "nbf", "aud"}
+var claimNames = []string{"room", "seat", "more_seats", "spectator", "authority", "terms", "exp", "nbf", "aud"}
 
 var claimsShape = document.Open(
-	document.Required("room", document.Text),
+	document.Required("room", document.Text), document.Optional("seat", document.Text),
+	document.Optional("more_seats", document.List(document.Str, 0)),
 	document.Optional("spectator", document.Bool), document.Optional("authority", document.Bool),
 	document.Required("exp", document.Num), document.Optional("nbf", document.Num),
 )
-
-var seatsShape = document.List(document.Str, 1)
 
 // readClaims checks the claims of a ticket whose signature is good, against the time now.
 func readClaims(given value.Value, now time.Time) (Ticket, error) {
@@ -45,13 +44,11 @@ func readClaims(given value.Value, now time.Time) (Ticket, error) {
 	t := Ticket{Room: claims.Get("room").Text(), Expires: date("exp"), Grant: lockstep.Grant{
 		Seat: claims.Get("seat").Text(), Spectator: claims.Get("spectator").Bool(), Authority: claims.Get("authority").Bool(),
 	}}
-	if list := claims.Get("seat"); list.Kind() == value.KindArray {
-		var seats []string
-		for _, seat := range list.Elements() {
-			seats = append(seats, seat.Text())
-		}
-		t.Grant = t.Grant.WithSeats(seats...)
+	seats := []string{t.Grant.Seat}
+	for _, seat := range claims.Get("more_seats").Elements() {
+		seats = append(seats, seat.Text())
 	}
+	t.Grant = t.Grant.WithSeats(seats...)
 	if doc := claims.Get("terms"); doc.Defined() {
 		terms, err := lockstep.TermsFromJSON(doc)
 		if err != nil {
@@ -100,10 +97,10 @@ func checkClaims(claims value.Value) error {
 			return wrong(name, "a number of seconds since 1970")
 		}
 	}
-	switch seat := claims.Get("seat"); {
-	case seat.Defined() && seat.Kind() != value.KindString && seatsShape.Check(seat) != nil:
-		return wrong("seat", "a string, or a list of one or more seats' names")
-	case seat.Kind() == value.KindString && seat.Text() == "" && !claims.Get("spectator").Bool(): // it would admit to any seat
+	if claims.Get("more_seats").Defined() && !claims.Get("seat").Defined() { // a relay of 0.1.0 would admit to any seat
+		return wrong("seat", "a seat's name")
+	}
+	if seat := claims.Get("seat"); seat.Defined() && seat.Text() == "" && !claims.Get("spectator").Bool() { // it would admit to any seat
 		return wrong("seat", "a seat's name, or no such claim")
 	}
 	aud := claims.Get("aud")

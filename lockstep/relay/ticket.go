@@ -29,7 +29,8 @@ type Ticket struct {
 type signedClaims struct {
 	jwt.RegisteredClaims
 	Room      string          `json:"room"`
-	Seat      any             `json:"seat,omitempty"` // a name, or a list of them
+	Seat      string          `json:"seat,omitempty"`
+	MoreSeats []string        `json:"more_seats,omitempty"`
 	Spectator bool            `json:"spectator,omitempty"`
 	Authority bool            `json:"authority,omitempty"`
 	Terms     json.RawMessage `json:"terms,omitempty"`
@@ -44,11 +45,9 @@ func (t Ticket) Sign(token string) (string, error) {
 	if err := t.check(); err != nil {
 		return "", err
 	}
-	c := signedClaims{Room: t.Room, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
+	c := signedClaims{Room: t.Room, Seat: t.Grant.Seat, Spectator: t.Grant.Spectator, Authority: t.Grant.Authority}
 	if seats := t.Grant.Seats(); len(seats) > 1 {
-		c.Seat = seats
-	} else if len(seats) == 1 {
-		c.Seat = seats[0]
+		c.MoreSeats = seats[1:]
 	}
 	c.ExpiresAt = jwt.NewNumericDate(time.Unix(min(t.Expires.Unix(), lastSecond), 0))
 	if t.Grant.Terms != nil {

@@ -28,7 +28,7 @@ type couchRig struct {
 }
 
 func newCouchRig(t *testing.T) *couchRig {
-	server := must.Get(relay.New(relay.Options{}))
+	server := must.Get(relay.New(relay.Options{MaxWait: time.Minute})) // so that no command runs late
 	listening := httptest.NewServer(server)
 	t.Cleanup(func() {
 		must.Do(server.Shutdown(context.Background()))
@@ -63,7 +63,7 @@ func (r *couchRig) until(done func(play.Progress) bool, games ...*play.Game) {
 func (r *couchRig) headings(g *play.Game) (signs []int) {
 	w := must.Get(g.World())
 	for _, seat := range w.Match().Seats {
-		speed := w.Components(w.ID(seat)).Get("motion").Get("x").Float()
+		speed := w.Components(w.Find("fighter:" + seat)).Get("motion").Get("x").Float()
 		signs = append(signs, int(max(min(speed, 1), -1)))
 	}
 	return signs
