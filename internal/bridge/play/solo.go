@@ -147,6 +147,9 @@ func (g *Game) run(ticks int64) error {
 		if s.world.Tick() == 0 {
 			joins = s.joins
 		}
+		for _, join := range joins { // it uses up a seq, which the world would refuse again
+			s.next[join.Source] = max(s.next[join.Source], join.Seq+1)
+		}
 		if err := s.world.Step(joins...); err != nil {
 			return err
 		}
@@ -176,8 +179,21 @@ func (s *solo) fraction() float64 {
 	return s.owed.Seconds()
 }
 
-// Load replaces the state with a keyframe's, offline, and clears a fault.
+// Load is [Game.Restore], after which the world is told of the controls as they stand now.
 func (g *Game) Load(data []byte) error {
+	err := g.Restore(data)
+	if err != nil {
+		return err
+	}
+	for _, p := range g.players {
+		p.loaded = true
+		err = cmp.Or(err, g.resync(p))
+	}
+	return err
+}
+
+// Restore replaces the state with a keyframe's, offline, and clears a fault.
+func (g *Game) Restore(data []byte) error {
 	if err := g.offline("load a save"); err != nil {
 		return err
 	}
@@ -190,11 +206,7 @@ func (g *Game) Load(data []byte) error {
 		return err
 	}
 	s.resumeFrom(k)
-	for _, p := range g.players {
-		p.loaded = true
-		err = cmp.Or(err, g.resync(p))
-	}
-	return err
+	return nil
 }
 
 // resumeFrom follows the loading of a keyframe.
