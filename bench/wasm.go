@@ -18,8 +18,11 @@ import (
 //go:embed wasm.mjs
 var wasmTimer []byte
 
+//go:embed wasmfeed.mjs
+var wasmFeedTimer []byte
+
 func wasmTrials() []trial {
-	return []trial{{"wasm-speed", wasmSpeed}, {"wasm-swarm", wasmSwarm}, {"wasm-size", wasmSize}}
+	return []trial{{"wasm-speed", wasmSpeed}, {"wasm-swarm", wasmSwarm}, {"wasm-feed", wasmFeed}, {"wasm-size", wasmSize}}
 }
 
 // export writes the site of a workload to a new folder, which the caller removes.
@@ -32,13 +35,19 @@ func export(workload string, flags ...string) (dir string) {
 	return dir
 }
 
+// nodeCommand puts a script into a site, and returns the command that runs it.
+func nodeCommand(dir string, script []byte, flags ...string) *exec.Cmd {
+	must.Do(os.WriteFile(filepath.Join(dir, "timer.mjs"), script, 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"type": "module"}`), 0o600))
+	node := exec.Command("node", append(flags, filepath.Join(dir, "timer.mjs"))...)
+	node.Stderr = os.Stderr
+	return node
+}
+
 // inNode runs an exported workload. Stop ends it, and returns its hash.
 func inNode(ticksPerTurn time.Duration, workload string, flags ...string) (steps turn, stop func() string) {
 	dir := export(workload, flags...)
-	must.Do(os.WriteFile(filepath.Join(dir, "timer.mjs"), wasmTimer, 0o600))
-	must.Do(os.WriteFile(filepath.Join(dir, "package.json"), []byte(`{"type": "module"}`), 0o600))
-	node := exec.Command("node", filepath.Join(dir, "timer.mjs"))
-	node.Stderr = os.Stderr
+	node := nodeCommand(dir, wasmTimer)
 	orders, answers := must.Get(node.StdinPipe()), json.NewDecoder(must.Get(node.StdoutPipe()))
 	must.Do(node.Start())
 	var answer struct {
@@ -89,6 +98,30 @@ func wasmSwarm() []row {
 	t := takeTurns(rounds, compiled, interpreted)
 	mustAgree(stopCompiled(), stopInterpreted())
 	return []row{{work, ratio(t[1], t[0]), "× the speed of `--interpret`", atLeast(10), against(t[0], t[1])}}
+}
+
+// wasmFeed counts all that a frame costs: reading it, and what the feed adds to the step before.
+func wasmFeed() []row {
+	const work = "A frame's transforms and two fields of `crowd` as wasm, into typed arrays"
+	if _, err := exec.LookPath("node"); err != nil {
+		return []row{{work: work, detail: errNoNode.Error()}}
+	}
+	dir := export("crowd")
+	defer os.RemoveAll(dir)
+	var got struct {
+		Step, FollowedStep, Read time.Duration
+		Entities                 int
+		Bytes                    float64
+		Hashes                   [2]string
+	}
+	must.Do(json.Unmarshal(must.Get(nodeCommand(dir, wasmFeedTimer, "--expose-gc").Output()), &got))
+	mustAgree(got.Hashes[0], got.Hashes[1])
+	added := max(got.FollowedStep-got.Step, 0)
+	return []row{
+		{work, ratio(got.Read, got.Step), "× a step there", atMost(0.2), fmt.Sprintf("%s, for %d entities", against(got.Read, got.Step), got.Entities)},
+		{"The same, with what the feed adds to each step", ratio(got.Read+added, got.Step), "× a step there", atMost(0.2), against(got.Read+added, got.Step)},
+		{"JavaScript's garbage in such a frame", got.Bytes, " bytes", goal{}, "the mean of 2,000 frames"},
+	}
 }
 
 func wasmSize() []row {

@@ -34,16 +34,16 @@ func (c Camera) Axes() (right, up, forward dmath.Vec3) {
 	return right, right.Cross(forward), forward
 }
 
-// aim reads a camera block. One that follows a missing entity frames everything.
-func aim(block value.Value, w *kernel.World, set *Set) Camera {
+// aim reads a camera block. At is the transform of the entity that it names, if that was found.
+// A camera that follows a missing entity frames everything.
+func aim(block value.Value, at kernel.Transform, found bool, set *Set) Camera {
 	var origin dmath.Vec3
 	c := Camera{Mode: block.Get("mode").Text(), Up: dmath.Vec3{0, 1, 0}, FOV: dmath.Clamp(number(block.Get("fov"), defaultFOV), 1, 179)}
 	switch c.Mode {
 	case "fixed", "free-fly":
 		c.Position, c.Target = vector(block.Get("position"), origin), vector(block.Get("lookAt"), origin)
 	case "follow":
-		at, ok := kernel.Transforms.Get(w, w.Find(block.Get("entity").Text()))
-		if !ok || !near(at.Pos) {
+		if !found || !near(at.Pos) {
 			return set.Framing(autoAspect)
 		}
 		turn := dmath.Identity()

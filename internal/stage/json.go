@@ -37,7 +37,39 @@ func (s *Set) AppendJSON(b []byte, have func(meshKey string) bool) []byte {
 
 func (p *Prop) appendJSON(b []byte) []byte {
 	b = value.String(p.ID).AppendJSON(append(b, `{"id":`...))
-	b = append(append(b, `,"shape":"`...), p.Shape...)
+	return append(p.appendMembers(append(b, ',')), '}')
+}
+
+// AppendChanges appends {looks, meshes}. Each look is {entity, parts}: one that the last
+// [Looks.Update] found changed, with no parts if there is no more to draw. The meshes are those
+// that no look had before.
+func (l *Looks) AppendChanges(b []byte) []byte {
+	b = append(b, `{"looks":[`...)
+	var meshes []*Mesh
+	sent := map[string]bool{}
+	for i, entity := range l.changed {
+		b = append(strconv.AppendUint(append(comma(b, i), `{"entity":`...), entity, 10), `,"parts":[`...)
+		for j, p := range l.partsOf(entity) {
+			b = p.appendMembers(append(comma(b, j), '{'))
+			if p.upright {
+				b = append(b, `,"upright":true`...)
+			}
+			b = append(b, '}')
+			if m := p.Mesh; m != nil && !l.meshesBefore[m.Key] && !sent[m.Key] {
+				meshes, sent[m.Key] = append(meshes, m), true
+			}
+		}
+		b = append(b, "]}"...)
+	}
+	b = append(b, `],"meshes":{`...)
+	for i, m := range meshes {
+		b = m.appendJSON(comma(b, i))
+	}
+	return append(b, "}}"...)
+}
+
+func (p *Prop) appendMembers(b []byte) []byte {
+	b = append(append(b, `"shape":"`...), p.Shape...)
 	b = appendList(b, `","size":`, p.Size[:])
 	b = appendList(b, `,"pos":`, p.Pos[:])
 	b = appendList(b, `,"rot":`, p.Rot[:])
@@ -51,7 +83,7 @@ func (p *Prop) appendJSON(b []byte) []byte {
 	if p.Mesh != nil {
 		b = strconv.AppendQuote(append(b, `,"mesh":`...), p.Mesh.Key)
 	}
-	return append(b, '}')
+	return b
 }
 
 func (m *Mesh) appendJSON(b []byte) []byte {

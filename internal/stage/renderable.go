@@ -37,28 +37,40 @@ func knownShape(shape drawing.Shape) drawing.Shape {
 	}
 }
 
-// primitive returns the shape of a renderable, or of one of its parts.
-func primitive(look value.Value, at kernel.Transform) Prop {
-	p := Prop{Shape: knownShape(drawing.Shape(look.Get("shape").Text())), Size: vector(look.Get("size"), one), Color: plainGrey}
-	rot := look.Get("rot")
-	return posed(p, at, vector(look.Get("offset"), dmath.Vec3{}), dmath.Quat{rot.At(0).Float(), rot.At(1).Float(), rot.At(2).Float(), rot.At(3).Float()})
+// A part is a prop in its entity's frame.
+type part struct {
+	Prop
+	upright bool // it ignores the entity's rotation and scale
 }
 
-// posed puts a prop in an entity's frame.
-func posed(p Prop, at kernel.Transform, offset dmath.Vec3, rot dmath.Quat) Prop {
-	turn := unit(rot)
-	p.Pos, p.Rot = at.ToWorld(offset), at.Rotation().Mul(turn)
+// primitive returns the shape of a renderable, or of one of its parts.
+func primitive(look value.Value) part {
+	rot := look.Get("rot")
+	return part{Prop: Prop{
+		Shape: knownShape(drawing.Shape(look.Get("shape").Text())), Size: vector(look.Get("size"), one), Color: plainGrey,
+		Pos: vector(look.Get("offset"), dmath.Vec3{}),
+		Rot: unit(dmath.Quat{rot.At(0).Float(), rot.At(1).Float(), rot.At(2).Float(), rot.At(3).Float()}),
+	}}
+}
+
+// posed puts a part in the world. The page's entities.js does the same.
+func (own part) posed(at kernel.Transform) Prop {
+	if own.upright {
+		at = kernel.Transform{Pos: at.Pos}
+	}
+	p := own.Prop
+	p.Pos, p.Rot = at.ToWorld(own.Pos), at.Rotation().Mul(own.Rot)
 	if scale, ok := at.Scale.Get(); ok {
 		for i := range p.Size { // each of the prop's axes stretches as the entity does along it
 			var axis dmath.Vec3
 			axis[i] = p.Size[i]
-			p.Size[i] = turn.Rotate(axis).Mul(scale).Norm()
+			p.Size[i] = own.Rot.Rotate(axis).Mul(scale).Norm()
 		}
 	}
 	return p
 }
 
-func paint(p Prop, look value.Value) Prop {
+func paint(p part, look value.Value) part {
 	if color, ok := parseColor(look.Get("color").Text()); ok {
 		p.Color = color
 	}

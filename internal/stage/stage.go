@@ -7,7 +7,8 @@
 //   - renderable.go: an entity's props
 //   - mesh.go, hull.go: shapes made of triangles
 //   - camera.go: the camera modes
-//   - json.go: a set as a page takes it
+//   - looks.go: the same for a renderer that takes its poses from the view feed
+//   - json.go: a set, and looks, as a page takes them
 package stage
 
 import (
@@ -62,83 +63,90 @@ func (s *Stage) Set(w *kernel.World) *Set {
 	set, drawers := &Set{}, drawing.Of(w)
 	for _, d := range drawers {
 		if d.Scenery != nil {
-			p := s.prop(*d.Scenery, kernel.Transform{})
+			p := s.model(*d.Scenery).posed(kernel.Transform{})
 			p.ID = "$" + d.SceneryName // no entity of a scene may be called so
 			set.add(p)
 		}
 	}
+	var parts []part
 	for id := range w.Entities() {
-		if at, ok := kernel.Transforms.Get(w, id); ok {
-			s.addEntity(set, w, drawers, id, at)
+		at, ok := kernel.Transforms.Get(w, id)
+		if !ok {
+			continue
+		}
+		parts = s.appendParts(parts[:0], w, drawers, id, &set.sideView)
+		at.Rot = kernel.Some(unit(at.Rotation()))
+		for _, part := range parts {
+			p := part.posed(at)
+			p.ID, p.Teleport = w.Name(id), at.Teleport.Or(false)
+			set.add(p)
 		}
 	}
 	s.meshes.sweep()
 	set.Bounds = boundsOf(set.Props)
-	set.Camera = aim(s.camera, w, set)
+	followed, ok := kernel.Transforms.Get(w, w.Find(s.camera.Get("entity").Text()))
+	set.Camera = aim(s.camera, followed, ok, set)
 	return set
 }
 
-func (s *Stage) addEntity(set *Set, w *kernel.World, drawers []drawing.Drawer, id kernel.ID, at kernel.Transform) {
+// appendParts appends an entity's parts. It sets sideView if the entity moves in the XY plane.
+func (s *Stage) appendParts(parts []part, w *kernel.World, drawers []drawing.Drawer, id kernel.ID, sideView *bool) []part {
 	look := w.Get(id, "renderable")
 	if hidden(look) {
-		return
+		return parts
 	}
 	for _, d := range drawers {
-		set.sideView = set.sideView || d.SideView != nil && d.SideView(id)
+		*sideView = *sideView || d.SideView != nil && d.SideView(id)
 	}
-	at.Rot = kernel.Some(unit(at.Rotation()))
-	place := func(p Prop) {
-		p.ID, p.Teleport = w.Name(id), at.Teleport.Or(false)
-		set.add(p)
-	}
-	parts := look.Get("parts")
-	if hasShape(look) || parts.Len() == 0 {
-		if p, ok := s.body(drawers, id, at, look); ok {
-			place(p)
+	listed := look.Get("parts")
+	if hasShape(look) || listed.Len() == 0 {
+		if p, ok := s.body(drawers, id, look); ok {
+			parts = append(parts, p)
 		}
 	}
-	for i := range min(parts.Len(), maxParts) {
-		if part := parts.At(i); part.Kind() == value.KindObject && !hidden(part) {
-			place(paint(paint(primitive(part, at), look), part))
+	for i := range min(listed.Len(), maxParts) {
+		if own := listed.At(i); own.Kind() == value.KindObject && !hidden(own) {
+			parts = append(parts, paint(paint(primitive(own), look), own))
 		}
 	}
+	return parts
 }
 
-// body returns the prop that a renderable describes, or else a plugin's model.
-func (s *Stage) body(drawers []drawing.Drawer, id kernel.ID, at kernel.Transform, look value.Value) (Prop, bool) {
+// body returns the part that a renderable describes, or else a plugin's model.
+func (s *Stage) body(drawers []drawing.Drawer, id kernel.ID, look value.Value) (part, bool) {
 	if !hasShape(look) {
 		for _, d := range slices.Backward(drawers) {
 			if d.Entity == nil {
 				continue
 			}
 			if m, ok := d.Entity(id); ok {
-				return paint(s.prop(m, at), look), true
+				return paint(s.model(m), look), true
 			}
 		}
 	}
-	return paint(primitive(look, at), look), look.Defined()
+	return paint(primitive(look), look), look.Defined()
 }
 
-// prop places a plugin's model.
-func (s *Stage) prop(m drawing.Model, at kernel.Transform) Prop {
-	p := Prop{Shape: knownShape(m.Shape), Size: m.Size, Color: m.Color, Faint: m.Faint}
+func (s *Stage) model(m drawing.Model) part {
+	p := Prop{Shape: knownShape(m.Shape), Size: m.Size, Pos: m.Offset, Rot: unit(m.Rot), Color: m.Color, Faint: m.Faint}
 	if m.Shape == drawing.Triangles || m.Shape == drawing.Hull {
 		p.Shape, p.Mesh = drawing.Triangles, s.meshes.of(m)
 	}
-	if m.Upright {
-		at = kernel.Transform{Pos: at.Pos}
-	}
-	return posed(p, at, m.Offset, m.Rot)
+	return part{p, m.Upright}
 }
 
-// add leaves out a prop that is beyond reach.
 func (s *Set) add(p Prop) {
 	for i, size := range p.Size {
 		p.Size[i] = dmath.Abs(size)
 	}
-	if near(p.Pos) && near(p.Size) && (p.Shape != drawing.Triangles || p.Mesh != nil) {
+	if p.drawable() {
 		s.Props = append(s.Props, p)
 	}
+}
+
+// drawable is false for a prop that is beyond reach, or whose mesh is empty.
+func (p *Prop) drawable() bool {
+	return near(p.Pos) && near(p.Size) && (p.Shape != drawing.Triangles || p.Mesh != nil)
 }
 
 func near(v dmath.Vec3) bool {

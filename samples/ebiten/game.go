@@ -9,7 +9,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/input"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,6 +20,8 @@ const width, height = 960, 540
 // A game joins the window to the host. All the rules are in the scene.
 type game struct {
 	host     *host.Host
+	feed     *feed.Feed
+	sprites  *sprites
 	controls *input.Mapper
 	gamepads []ebiten.GamepadID
 	camera   value.Value
@@ -87,8 +91,17 @@ func (g *game) report(done string, err error) {
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
-	frame := g.host.Frame()
+	frame := g.host.ReadFeed()
 	g.canvas.screen = screen
-	drawLevel(g.canvas, frame, g.camera)
-	g.drawHUD(frame.Current)
+	// The feed's other calls read the world, so they go inside Do.
+	err := g.host.Do(func(*kernel.World) error {
+		if err := g.sprites.update(g.feed, frame); err != nil {
+			return err
+		}
+		drawLevel(g.canvas, frame, g.sprites, look(frame, g.feed.Find(g.camera.Get("entity").Text()), g.camera))
+		return g.drawHUD(frame)
+	})
+	if err != nil {
+		g.report("", err)
+	}
 }

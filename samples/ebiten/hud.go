@@ -6,18 +6,16 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
-	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/value"
 )
 
 const help = "← →  run      Space  jump      R  hold to rewind      F5  save      F9  load      P  pause      Esc  quit"
 
-func (g *game) drawHUD(state *kernel.State) {
+func (g *game) drawHUD(frame *feed.Frame) (err error) {
 	var rules value.Value
-	for _, entity := range state.Entities {
-		if entity.ID == "game" {
-			rules = entity.Components
-		}
+	if entity := g.feed.Find("game"); entity != 0 {
+		rules, err = g.feed.Get(entity, "")
 	}
 	c, progress := g.canvas, rules.Get("progress")
 	c.draw(c.square, width/2, 20, width, 40, fade(ink, 0.6))
@@ -26,7 +24,7 @@ func (g *game) drawHUD(state *kernel.State) {
 	for life := 0.0; life < progress.Get("lives").Float(); life++ {
 		c.draw(c.disc, 104+22*life, 20, 15, 20, hex("#ff8c42"))
 	}
-	c.write(fmt.Sprintf("tick %d", state.Tick), width-96, 20, 15, text.AlignStart)
+	c.write(fmt.Sprintf("tick %d", frame.Tick), width-96, 20, 15, text.AlignStart)
 	if g.recording {
 		c.draw(c.disc, width-112, 20, 12, 12, hex("#ff4b4b"))
 	}
@@ -40,6 +38,7 @@ func (g *game) drawHUD(state *kernel.State) {
 		c.draw(c.square, width/2, 110, width, 64, fade(ink, 0.6))
 		c.write(words, width/2, 110, 32, text.AlignCenter)
 	}
+	return err
 }
 
 func (g *game) banner(state string) string {

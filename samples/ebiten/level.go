@@ -2,8 +2,9 @@ package main
 
 import (
 	"math"
+	"slices"
 
-	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -19,25 +20,28 @@ func (v view) toScreen(x, y float64) (float64, float64) {
 }
 
 // look flattens a "follow" camera. With any other, the view stays at the origin.
-func look(frame host.Frame, camera value.Value) view {
-	for entity, pos := range frame.Positions() {
-		if entity.ID != camera.Get("entity").Text() {
-			continue
-		}
-		target, fov := camera.Get("lookOffset"), value.Merge(value.Number(50), camera.Get("fov")).Float()
-		seen := 2 * camera.Get("offset").At(2).Float() * math.Tan(fov*math.Pi/360)
-		return view{pos[0] + target.At(0).Float(), max(pos[1], 0.5) + target.At(1).Float(), height / seen}
+func look(frame *feed.Frame, followed feed.Handle, camera value.Value) view {
+	i := slices.Index(frame.Entities, followed)
+	if i < 0 {
+		return view{scale: 36}
 	}
-	return view{scale: 36}
+	x, y := place(frame.Poses[i])
+	target, fov := camera.Get("lookOffset"), value.Merge(value.Number(50), camera.Get("fov")).Float()
+	seen := 2 * camera.Get("offset").At(2).Float() * math.Tan(fov*math.Pi/360)
+	return view{x + target.At(0).Float(), max(y, 0.5) + target.At(1).Float(), height / seen}
 }
 
-func drawLevel(c *canvas, frame host.Frame, camera value.Value) {
-	v, ticks := look(frame, camera), float64(frame.Previous.Tick)+frame.Fraction
+func place(pose feed.Pose) (x, y float64) {
+	return float64(pose.Position[0]), float64(pose.Position[1])
+}
+
+func drawLevel(c *canvas, frame *feed.Frame, s *sprites, v view) {
+	ticks := float64(frame.Tick-1) + frame.Fraction
 	drawBackdrop(c, v)
-	for entity, pos := range frame.Positions() {
-		if entity.Components.Get("renderable").Defined() {
-			x, y := v.toScreen(pos[0], pos[1])
-			drawEntity(c, entity.Components, x, y, v.scale, ticks)
+	for i, entity := range frame.Entities {
+		if sprite, ok := s.byEntity[entity]; ok && frame.Poses[i].Flags&feed.Placed != 0 {
+			x, y := v.toScreen(place(frame.Poses[i]))
+			drawSprite(c, sprite, frame.Fields[s.move][i], x, y, v.scale, ticks)
 		}
 	}
 	_, shore := v.toScreen(0, -2.25)
@@ -71,16 +75,15 @@ func drawBackdrop(c *canvas, v view) {
 	layer(0.4, 260, func(x, y, variety float64) { c.draw(c.disc, x, y+470+24*variety, 520, 400, hex("#8cbfa4")) })
 }
 
-// drawEntity draws a renderable, with a little detail for what else the entity is.
-func drawEntity(c *canvas, entity value.Value, x, y, unit, ticks float64) {
-	renderable := entity.Get("renderable")
-	tint, shape := hex(renderable.Get("color").Text()), renderable.Get("shape").Text()
-	w, h := renderable.Get("size").At(0).Float()*unit, renderable.Get("size").At(1).Float()*unit
+// drawSprite draws a renderable, with a little detail for what else the entity is. Move is which
+// way it wants to run, or NaN if it is no runner.
+func drawSprite(c *canvas, s *sprite, move, x, y, unit, ticks float64) {
+	tint, shape, w, h := s.tint, s.shape, s.width*unit, s.height*unit
 	switch {
-	case entity.Get("platformIntent").Defined():
+	case !math.IsNaN(move):
 		c.draw(c.disc, x, y, w+4, h+4, mix(tint, ink, 0.6))
 		c.draw(c.disc, x, y, w, h, tint)
-		facing := entity.Get("platformIntent").Get("move").Float() * unit / 10
+		facing := move * unit / 10
 		for _, eye := range []float64{-unit / 7, unit / 7} {
 			c.draw(c.disc, x+facing+eye, y-h/8, unit/4, unit/3, white)
 			c.draw(c.disc, x+1.4*facing+eye, y-h/8, unit/8, unit/6, ink)
@@ -93,7 +96,7 @@ func drawEntity(c *canvas, entity value.Value, x, y, unit, ticks float64) {
 	case shape == "cylinder":
 		c.draw(c.square, x+0.4*unit, y-h/2+0.3*unit, 0.8*unit, 0.5*unit, tint)
 		c.draw(c.square, x, y, w/2, h, mix(soil, ink, 0.4))
-	case entity.Get("touchable").Defined():
+	case s.touchable:
 		for i := -1.5; i < 2; i++ {
 			c.draw(c.triangle, x+i*w/4, y, w/4, h, tint)
 		}

@@ -4,6 +4,7 @@
 //   - game.go: what happens each frame
 //   - controls.go: Ebitengine's keys and gamepads, told to the mapper
 //   - timeline.go: save, load and rewind
+//   - sprites.go: what is kept of each entity of the view feed
 //   - level.go, hud.go, canvas.go: drawing
 package main
 
@@ -17,6 +18,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/molen-sim/molen/host"
+	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scene"
@@ -54,7 +56,12 @@ func play(sceneFile, saveFile, recording string) (err error) {
 		return err
 	}
 
-	var options host.Options
+	g.feed = feed.New(feed.Options{})
+	if g.sprites, err = newSprites(g.feed); err != nil {
+		return err
+	}
+
+	options := host.Options{Feed: g.feed}
 	if recording != "" {
 		file, createErr := os.Create(recording)
 		if createErr != nil {

@@ -79,7 +79,7 @@ func serve(t *testing.T, dir string) (string, <-chan []byte) {
 func node(t *testing.T, dir, script string) []byte {
 	t.Helper()
 	write(dir, "package.json", `{"type": "module"}`)
-	c := exec.CommandContext(t.Context(), "node", write(dir, "main.js", script))
+	c := exec.CommandContext(t.Context(), "node", "--experimental-websocket", write(dir, "main.js", script))
 	c.Dir, c.Stderr = dir, t.Output()
 	out, err := c.Output()
 	if err != nil {

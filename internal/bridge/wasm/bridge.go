@@ -22,57 +22,80 @@ const Release = "molen-browser/" + version.Number + ";"
 type bridge struct {
 	plugins   []kernel.Plugin
 	log, warn func(string)
-	open      map[int]handle
+	open      map[int]*world
 	last      int // numbers are never used twice
-}
 
-// A handle is a solo world or a match. It answers in JSON; nil means null.
-type handle interface {
-	call(method string, argument value.Value) ([]byte, error)
-	free()
+	numbers []float64 // the answer of the last call that gives no JSON
+	failure error     // why that gave none
 }
 
 func newBridge(plugins []kernel.Plugin, log, warn func(string)) *bridge {
-	return &bridge{plugins: plugins, log: log, warn: warn, open: map[int]handle{}}
+	return &bridge{plugins: plugins, log: log, warn: warn, open: map[int]*world{}}
 }
 
-// call runs a method of a handle, or with 0 of the bridge. A panic that got out
-// would end the runtime, and every other world with it.
+var errFreed = errors.New("this world has been freed")
+
+// survive is deferred. A panic that got out would end the runtime, and every other world with it.
+func survive(method string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s panicked: %v", method, cause)
+	}
+}
+
+// call runs a method of a world, or with 0 of the bridge. It answers in JSON.
 func (b *bridge) call(method string, number int, argument string) (answer []byte, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			answer, err = nil, fmt.Errorf("%s panicked: %v", method, cause)
-		} else if answer == nil {
-			answer = []byte("null")
-		}
-	}()
+	defer survive(method, &err)
+	if answer, err = b.dispatch(method, number, argument); answer == nil {
+		answer = []byte("null")
+	}
+	return answer, err
+}
+
+func (b *bridge) dispatch(method string, number int, argument string) ([]byte, error) {
 	if number == 0 {
 		return b.own(method, argument)
 	}
-	h := b.open[number]
+	w := b.open[number]
 	switch {
-	case method == "free" && h != nil:
+	case method == "free" && w != nil:
 		delete(b.open, number)
-		h.free()
-		return nil, nil
+		return nil, w.game.Close() //dmath:allow time decides when ticks run, and never what they do
 	case method == "free":
 		return nil, nil
-	case h == nil:
-		return nil, errors.New("this world has been freed")
+	case w == nil:
+		return nil, errFreed
 	}
 	parsed, err := value.Parse(argument)
 	if err != nil {
 		return nil, err
 	}
-	return h.call(method, parsed)
+	return w.call(method, parsed)
+}
+
+// direct runs one of the calls that a page makes in every frame. It returns the address of
+// the answer's numbers, which are good until the next call, or else 0, and then the call
+// "failure" gives the error.
+func (b *bridge) direct(method string, number int, run func(w *world, into []float64) ([]float64, error)) uintptr {
+	defer survive(method, &b.failure)
+	w := b.open[number]
+	if w == nil {
+		b.failure = errFreed
+		return 0
+	}
+	if b.numbers, b.failure = run(w, b.numbers[:0]); b.failure != nil {
+		return 0
+	}
+	return address(b.numbers)
 }
 
 func (b *bridge) own(method, argument string) ([]byte, error) {
 	switch method {
 	case "load":
-		return create(b, argument, newSolo)
+		return create[loadOptions](b, argument)
 	case "join":
-		return create(b, argument, newMatch)
+		return create[joinOptions](b, argument)
+	case "failure":
+		return nil, b.failure
 	case "selftest":
 		return json.Marshal(runSelftest())
 	case "replay":
@@ -81,8 +104,8 @@ func (b *bridge) own(method, argument string) ([]byte, error) {
 	return nil, fmt.Errorf("this wasm file has no call %q", method)
 }
 
-// create loads a game, and gives it to a new handle whose options are an O.
-func create[O any](b *bridge, argument string, build func(*view, O) (handle, error)) ([]byte, error) {
+// create loads a game, and plays it in a new world whose options are an O.
+func create[O options](b *bridge, argument string) ([]byte, error) {
 	var request struct {
 		Game    Game
 		Options O
@@ -94,12 +117,17 @@ func create[O any](b *bridge, argument string, build func(*view, O) (handle, err
 	if err != nil {
 		return nil, err
 	}
-	h, err := build(newView(s, request.Game.Seed, b.warn), request.Options)
+	opts, keepsEvents, err := request.Options.play()
+	if err != nil {
+		return nil, err
+	}
+	opts.Seed, opts.Warn = value.Merge(request.Game.Seed, opts.Seed), b.warn
+	w, err := newWorld(s, opts, keepsEvents)
 	if err != nil {
 		return nil, err
 	}
 	b.last++
-	b.open[b.last] = h
+	b.open[b.last] = w
 	return value.Int(b.last).AppendJSON(nil), nil
 }
 

@@ -31,14 +31,32 @@ func Serve(plugins ...kernel.Plugin) {
 	select {}
 }
 
+// served is the bridge of this runtime.
+var served *bridge
+
+// These two are exports of the wasm file, since each call of a js.Func allocates on both sides.
+// They must not wait for an event. Other goroutines run only once molen.js resumes the runtime.
+
+//go:wasmexport molenAdvance
+func advance(number int32, seconds, maxTicks float64) uintptr {
+	return served.direct("advance", int(number), func(w *world, into []float64) ([]float64, error) {
+		return w.advance(into, seconds, maxTicks)
+	})
+}
+
+//go:wasmexport molenReadFrame
+func readFrame(number int32) uintptr {
+	return served.direct("readFrame", int(number), (*world).readFrame)
+}
+
 // connect returns call(method, handle, json), which gives JSON or an Error.
 func connect(plugins []kernel.Plugin) js.Func {
 	console := func(method string) func(string) {
 		return func(text string) { js.Global().Get("console").Call(method, text) }
 	}
-	b := newBridge(plugins, console("log"), console("warn"))
+	served = newBridge(plugins, console("log"), console("warn"))
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
-		answer, err := b.call(args[0].String(), args[1].Int(), args[2].String())
+		answer, err := served.call(args[0].String(), args[1].Int(), args[2].String())
 		if err != nil {
 			return js.Global().Get("Error").New(err.Error())
 		}

@@ -1,7 +1,7 @@
 // Package web holds the JavaScript that the viewer and an exported site share:
-// draw.js draws what package stage describes, keys.js reads the keyboard and
-// mouse.js the pointer. They import other files of the folder, so a page needs
-// all of them.
+// draw.js draws what package stage describes, keys.js reads the keyboard, mouse.js
+// the pointer and gamepads.js the gamepads. They import other files of the folder,
+// so a page needs all of them.
 package web
 
 import (

@@ -37,6 +37,14 @@ export interface LoadOptions {
   source?: string;
   /** Keep events for `events()`. */
   events?: boolean;
+  /** The types of event that frames report, or true for all. */
+  frameEvents?: boolean | string[];
+  /** How many play at this machine. Default 1. More make a match with no relay, in the seats p1, p2 and so on. */
+  localPlayers?: number;
+  /** The seats of such a match. Default: as many as there are local players. */
+  players?: number;
+  /** What scripts see as `molen.match.game`. */
+  game?: Json;
 }
 
 export interface JoinOptions {
@@ -47,11 +55,19 @@ export interface JoinOptions {
   token?: string;
   /** Default: any that is free. */
   seat?: string;
+  /** In place of `seat`: one for each player at this machine. */
+  seats?: string[];
+  /** How many play at this machine. Default 1, or as many as `seats` names. */
+  localPlayers?: number;
+  /** What `saveConfirmed()` gave, for the match to start from. */
+  save?: string;
   spectator?: boolean;
   /** The tick at which the match is finished. Default: never. */
   end?: number;
   /** Keep events for `events()`. */
   events?: boolean;
+  /** The types of event that frames report, or true for all. */
+  frameEvents?: boolean | string[];
 
   /** This and the rest count only for whoever opens the room. Default 2. */
   players?: number;
@@ -64,8 +80,24 @@ export interface JoinOptions {
   game?: Json;
 }
 
-/** What a world and a match have in common. */
+/** One who plays at this machine. Controls go through the scene's `input` block. */
+export interface Player {
+  /** The source of its commands: in a match its seat, or "" for a spectator. */
+  readonly seat: string;
+  key(code: string, down: boolean): void;
+  axis(gamepad: Device, axis: number, position: number | null): void;
+  button(gamepad: Device, button: number, pressure: number | null): void;
+  point(gesture: Gesture): void;
+  submit(command: { type: string; payload?: Json }): Command;
+}
+
+/** A gamepad's name and number. A browser's `Gamepad` is one. */
+export type Device = { id?: string; index: number };
+
+/** What a world and a match have in common. Their controls are those of the first player. */
 export interface View {
+  /** Those at this machine. */
+  readonly players: Player[];
   readonly name: string;
   readonly tickRate: number;
   /** The tick that runs next. */
@@ -81,7 +113,19 @@ export interface View {
   key(code: string, down: boolean): void;
   /** Feeds a click or a drag through the scene's pointer rules. */
   point(gesture: Gesture): void;
+  /** Says where a gamepad's axis stands, from -1 to 1. Null puts it at rest. */
+  axis(gamepad: Device, axis: number, position: number | null): void;
+  /** Says how far a gamepad's button is pressed, from 0 to 1. Null puts it at rest. */
+  button(gamepad: Device, button: number, pressure: number | null): void;
+  /** Puts every control of every player at rest. */
   releaseAll(): void;
+
+  /** What to draw now. Every call overwrites and returns the same object. */
+  readFrame(): Frame;
+  /** Has later frames hold a number or a boolean of each entity, such as "health.hp". Returns its index in `fields`. */
+  addField(path: string): number;
+  /** Has later frames hold a `stage`. */
+  addStage(): void;
 
   hash(): string;
   entity(id: string): Components | undefined;
@@ -99,6 +143,71 @@ export interface View {
   free(): void;
 }
 
+/** The numbers of one pose: position x, y, z; rotation x, y, z, w; scale x, y, z; and the sum of its flags. */
+export const POSE_SIZE: 11;
+/** The entity has a transform. Otherwise its pose is the identity. */
+export const PLACED: 1;
+/** It is not where it was by moving. */
+export const TELEPORTED: 2;
+/** A rollback may yet show that it never was. */
+export const PREDICTED: 4;
+
+/** A handle stands for one entity from the frame in which it appears until it has gone. It is never 0, and never used again. */
+export interface Frame {
+  /** The tick that runs next. */
+  readonly tick: number;
+  /** How far the poses are from the tick before towards this one. */
+  readonly fraction: number;
+  /** Handles, in creation order. Poses and fields are in the same order. */
+  readonly entities: Float64Array;
+  /** `POSE_SIZE` numbers for each entity. */
+  readonly poses: Float32Array;
+  /** By what `addField` returned. A boolean is 0 or 1, and what an entity lacks is NaN. */
+  readonly fields: readonly Float64Array[];
+  /** This, `gone` and `events` are since the frame before. */
+  readonly appeared: Float64Array;
+  readonly gone: Float64Array;
+  readonly events: readonly FrameEvent[];
+  /** How many were left out, beyond 100,000. */
+  readonly droppedEvents: number;
+  /** Only after `addStage()`. */
+  readonly stage?: Stage;
+
+  /** The handle of the entity with an id, or 0. */
+  find(id: string): number;
+  id(entity: number): string;
+  /** A component as it is now, or a part of one, such as "label.text". With no path it is all of them. */
+  get(entity: number, path?: string): any;
+}
+
+/** The next frame uses these objects again. */
+export interface FrameEvent {
+  readonly type: string;
+  readonly tick: number;
+  /** The handle of the entity that the payload's member "entity" names, or 0. */
+  readonly entity: number;
+  /** An event is confirmed at once, or in a match predicted and later confirmed or withdrawn. */
+  readonly status: "predicted" | "confirmed" | "withdrawn";
+  /** The same each time that it is reported. */
+  readonly id: number;
+  /** It was not reported before: the moment to play its sound. */
+  readonly first: boolean;
+  payload(): any;
+}
+
+/** The scene's camera, and the shapes of renderables, colliders and plugins. */
+export interface Stage {
+  camera: Omit<StageSet["camera"], "mode">;
+  bounds: StageSet["bounds"];
+  /** Those that have changed since the frame before. With no parts, an entity is no longer drawn. Entity 0 is the scenery. */
+  looks: readonly { entity: number; parts: Part[] }[];
+  /** Those of their meshes that nothing used in the frame before. */
+  meshes: StageSet["meshes"];
+}
+
+/** A shape in its entity's frame. An upright one ignores the entity's rotation and scale. */
+export type Part = Omit<Prop, "id" | "teleport"> & { upright?: boolean };
+
 /** A press and its release, each `[x, y]` in pixels from the picture's top left. */
 export interface Gesture {
   button: "left" | "middle" | "right";
@@ -113,14 +222,28 @@ export interface World extends View {
   submit(command: Pick<Command, "type"> & Partial<Command>): Command;
   /** Submits what the keys have made, and runs ticks: one by default. */
   step(ticks?: number): void;
-  /** Goes to a saved state, also after a fault. If it throws, the world is as it was. */
-  restore(saved: string): void;
+  /** Lets time pass, and runs the ticks that are due: at most 8 by default, and lag beyond that is dropped. Returns `tick`. */
+  advance(seconds: number, maxTicks?: number): number;
+  /**
+   * Goes to a saved state, also after a fault. If it throws, the world is as it was.
+   * With `resync`, the next step tells the world of the controls as they stand now.
+   */
+  restore(saved: string, options?: { resync?: boolean }): void;
+  /** Records from now on. */
+  record(): void;
+  /** Returns the bytes of a *.mrec file, for `molen replay`. */
+  stopRecording(): Uint8Array<ArrayBuffer>;
 }
 
 export interface Match extends View {
   submit(command: { type: string; payload?: Json }): Command;
-  /** Takes what has arrived, and runs the ticks that are due. Call it at least once a tick. An error is final. */
-  advance(): MatchStatus;
+  /**
+   * Takes what has arrived, and runs the ticks that are due: at most 32 new ones by default, and the rest in
+   * later calls. Call it at least once a tick. An error is final.
+   */
+  advance(options?: { maxTicks?: number }): MatchStatus;
+  /** As `save()`, but of the confirmed tick, so that it holds no prediction. */
+  saveConfirmed(): string;
 }
 
 export interface MatchStatus {

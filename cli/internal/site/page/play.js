@@ -1,14 +1,18 @@
 // Plays game.json: alone, or in the room that room.json and the address's fragment name.
 
 import { Drawing } from "./lib/draw.js";
+import { Gamepads } from "./lib/gamepads.js";
 import { listen } from "./lib/keys.js";
 import { listenToMouse, nameOf } from "./lib/mouse.js";
 import { start } from "./molen.js";
 
-/** @import { JoinOptions, Match, View, World } from "./molen.js" */
-/** @typedef {() => {fraction: number, status: string}} Pace */
+/** @import { JoinOptions, Match, Stage, View, World } from "./molen.js" */
+/** @typedef {() => string} Pace runs the ticks that are due, and returns the status line */
 
-const MAX_CATCH_UP = 5;
+const MAX_CATCH_UP = 5; // ticks in one frame
+
+// The fragment is never sent to the web server, so it may hold a ticket.
+const asked = new URLSearchParams(location.hash.slice(1));
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -26,18 +30,17 @@ async function read(name) {
 }
 
 /**
- * The fragment is never sent to the web server, so it may hold a ticket.
  * @param {Partial<JoinOptions>} exported
  * @returns {JoinOptions | undefined}
  */
 function chosenRoom(exported) {
-  const asked = new URLSearchParams(location.hash.slice(1));
   const relay = asked.get("relay") ?? exported.relay;
   const room = asked.get("room") ?? exported.room;
   if (!room) return undefined;
   if (!relay) throw new Error(`The room "${room}" needs a relay: export with --relay, or add &relay=URL to the address.`);
-  const [seat, token] = [asked.get("seat") ?? "", asked.get("token") ?? ""];
-  return { ...exported, relay, room, seat, token, spectator: asked.has("spectator") };
+  const seats = asked.get("seat") ? asked.getAll("seat") : undefined;
+  const token = asked.get("token") ?? "";
+  return { ...exported, relay, room, seats, localPlayers: localPlayers(), token, spectator: asked.has("spectator") };
 }
 
 /**
@@ -46,14 +49,11 @@ function chosenRoom(exported) {
  */
 function alone(world) {
   let last = performance.now();
-  let due = 0;
   return () => {
     const now = performance.now();
-    due = Math.min(due + ((now - last) * world.tickRate) / 1000, MAX_CATCH_UP);
+    const seconds = (now - last) / 1000;
     last = now;
-    if (due >= 1) world.step(Math.floor(due));
-    due %= 1;
-    return { fraction: due, status: `tick ${world.tick}` };
+    return `tick ${world.advance(seconds, MAX_CATCH_UP)}`;
   };
 }
 
@@ -62,18 +62,15 @@ function alone(world) {
  * @returns {Pace}
  */
 function together(match) {
-  let tick = match.tick;
-  let steppedAt = 0;
-  /** @type {Pace} */
+  const seats = match.players.map((player) => player.seat).join(", ") || "spectator";
+  const budget = { maxTicks: Math.ceil(match.tickRate / 4) + 1 }; // a match drops no lag, so even slow frames must keep up
   const pace = () => {
-    const now = performance.now();
-    const s = match.advance();
-    if (s.tick !== tick) [tick, steppedAt] = [s.tick, now];
+    const s = match.advance(document.hidden ? undefined : budget);
     let state = `tick ${s.tick} · ${s.roundTripMs} ms`;
     if (!s.playing) state = `waiting for ${s.seats} players`;
     if (!s.connected) state = "reconnecting";
     if (s.disputed) state += " · the players' games differ";
-    return { fraction: Math.min(((now - steppedAt) * match.tickRate) / 1000, 1), status: `${s.seat || "spectator"} · ${state}` };
+    return `${seats} · ${state}`;
   };
   // A hidden tab gets no frames, and would hold up the others.
   const timer = setInterval(() => {
@@ -85,6 +82,40 @@ function together(match) {
     }
   }, 1000 / match.tickRate);
   return pace;
+}
+
+/** @param {World} world */
+function offerRecording(world) {
+  const button = element("record");
+  let recording = false;
+  const toggle = () => {
+    button.blur(); // or Space would press it again
+    try {
+      if (recording) {
+        recording = false;
+        download(world.stopRecording(), `${world.name}.mrec`);
+      } else {
+        world.record();
+        recording = true;
+      }
+    } catch (error) {
+      report(error);
+    }
+    button.textContent = recording ? "Stop and download" : "Record";
+  };
+  button.hidden = false;
+  button.addEventListener("click", toggle);
+  if (asked.has("record")) toggle();
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {string} name
+ */
+function download(bytes, name) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {string[][]} bindings each a control and what it does */
@@ -107,18 +138,32 @@ function showKeys(bindings) {
 async function play(view, pace) {
   document.title = element("name").textContent = view.name;
   showKeys([...Object.entries(view.bindings), ...view.pointerRules.map((rule) => [nameOf(rule), rule.command])]);
-  listen(view.bindings, view.key, view.releaseAll);
+  // The first player has the keyboard and the mouse, so the first gamepad goes to the second.
+  const gamepads = new Gamepads((pad) => view.players[(pad.index + 1) % view.players.length]);
+  listen(view.bindings, view.key, () => {
+    view.releaseAll();
+    gamepads.forget();
+  });
   Object.assign(globalThis, { world: view }); // for the browser's console
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
   const drawing = new Drawing(canvas);
   listenToMouse(canvas, drawing, () => view.pointerRules, view.point);
-  for (let shown = -1; ; await new Promise(requestAnimationFrame)) {
-    const { fraction, status } = pace();
-    if (view.tick !== shown) drawing.show(view.draw(drawing.meshKeys()));
-    shown = view.tick;
-    drawing.render(fraction);
-    element("status").textContent = status;
+  view.addStage();
+  for (let shown = ""; ; await new Promise(requestAnimationFrame)) {
+    gamepads.poll();
+    const status = pace();
+    const frame = view.readFrame();
+    drawing.renderFrame(frame, /** @type {Stage} */ (frame.stage));
+    if (status !== shown) element("status").textContent = shown = status;
   }
+}
+
+/** Returns how many play at this machine, if the address says. */
+function localPlayers() {
+  const given = asked.get("local");
+  if (given === null) return undefined;
+  if (!/^[1-9]\d*$/.test(given)) throw new Error(`The address has local=${given}; expected a number of players, such as local=2.`);
+  return Number(given);
 }
 
 try {
@@ -130,7 +175,8 @@ try {
     addEventListener("pagehide", match.free);
     await play(match, together(match));
   } else {
-    const world = molen.load(game);
+    const world = molen.load(game, { localPlayers: localPlayers() });
+    offerRecording(world);
     await play(world, alone(world));
   }
 } catch (error) {

@@ -1,4 +1,5 @@
-import { Layer } from "./layer.js";
+import { Entities } from "./entities.js";
+import { faintOpacity, Layer } from "./layer.js";
 import { Lens } from "./lens.js";
 import { Marker } from "./marker.js";
 import { Shapes } from "./shapes.js";
@@ -6,18 +7,20 @@ import * as THREE from "./three.js";
 
 /**
  * A PropSet is the JSON of a stage.Set.
+ * @import { Frame, Stage } from "./entities.js"
  * @import { Move } from "./layer.js"
  * @typedef {{id: string, shape: string, size: number[], pos: number[], rot: number[], color: string,
  *   faint?: boolean, teleport?: boolean, mesh?: string}} Prop
  * @typedef {{positions: number[], indices: number[], colors?: number[]}} MeshData
  * @typedef {{mode: string, position: number[], target: number[], up: number[], fov: number, viewHeight: number}} View
  * @typedef {{camera: View, bounds: {center: number[], radius: number}, props: Prop[], meshes?: Record<string, MeshData>}} PropSet
+ * @typedef {{camera: Omit<View, "mode">, bounds: PropSet["bounds"]}} Framing
  */
 
 const towardSun = new THREE.Vector3(-0.4, 0.8, 0.45).normalize();
 const shadowTexels = 1024;
 
-/** A canvas that shows a world, and optionally a second run of it as a ghost. */
+/** A canvas that shows a world: from frames of the view feed, or from whole sets, with a second run as a ghost. */
 export class Drawing {
   #canvas;
   #renderer;
@@ -26,10 +29,11 @@ export class Drawing {
   #sun = new THREE.DirectionalLight("#fff6e8", 2.1);
   #shapes = new Shapes();
   #solid = new Layer(this.#shapes, 1);
-  #faint = new Layer(this.#shapes, 0.35);
+  #faint = new Layer(this.#shapes, faintOpacity);
   #ghost = new Layer(this.#shapes, 0.55, "#ff6ec7");
+  #entities = new Entities(this.#shapes);
   #marker = new Marker();
-  /** @type {{from: PropSet, to: PropSet, other: Prop[], moves: Move[]} | undefined} */
+  /** @type {{from: Framing, to: Framing, props: Prop[], other: Prop[], moves: Move[]} | undefined} */
   #shown;
   /** @type {string | undefined} */
   #selected;
@@ -47,7 +51,7 @@ export class Drawing {
     this.#sun.shadow.radius = 2;
     this.#scene.background = new THREE.Color("#20262e");
     this.#scene.add(new THREE.HemisphereLight("#e6eeff", "#9a958f", 1.8), this.#sun, this.#sun.target);
-    this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#marker.mesh);
+    this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#entities.group, this.#marker.mesh);
     new ResizeObserver(() => this.#renderSoon()).observe(canvas);
   }
 
@@ -63,13 +67,25 @@ export class Drawing {
   show(set, other) {
     this.#shapes.add({ ...set.meshes, ...other?.meshes });
     const from = this.#shown?.to ?? set;
-    const moves = match(from.props, set.props).map(startOf);
+    const moves = match(this.#shown?.props ?? [], set.props).map(startOf);
     const apart = other ? match(set.props, other.props).map(differs) : [];
     this.#solid.show(moves.filter((move) => !move.prop.faint));
     this.#faint.show(moves.filter((move) => move.prop.faint));
     this.#ghost.show(match(this.#shown?.other ?? [], other?.props ?? []).filter((_, i) => apart[i]).map(startOf));
-    this.#shapes.trim(set.props, other?.props ?? []);
-    this.#shown = { from, to: set, other: other?.props ?? [], moves };
+    this.#shapes.trim(() => [...set.props, ...(other?.props ?? [])]);
+    this.#shown = { from, to: set, props: set.props, other: other?.props ?? [], moves };
+  }
+
+  /**
+   * Takes the place of show and render. It must be given every frame that is read.
+   * @param {Frame} frame
+   * @param {Stage} stage its own
+   */
+  renderFrame(frame, stage) {
+    if (stage.looks.length > 0) this.#entities.change(stage);
+    this.#entities.place(frame);
+    if (this.#shown?.to !== stage) this.#shown = { from: stage, to: stage, props: [], other: [], moves: [] };
+    this.render();
   }
 
   /** @param {number} fraction how far things have come from the previous set */
@@ -85,8 +101,11 @@ export class Drawing {
     const { from, to, moves } = this.#shown;
     this.#lens.place(from, to, fraction, width / height);
     for (const layer of [this.#solid, this.#faint, this.#ghost]) layer.place(fraction);
-    const marked = moves.filter((move) => move.prop.id === this.#selected);
-    this.#marker.place(marked, this.#shapes, fraction, (point) => this.#lens.heightAt(point) / height);
+    this.#marker.mesh.visible = false;
+    if (this.#selected !== undefined) {
+      const marked = moves.filter((move) => move.prop.id === this.#selected);
+      this.#marker.place(marked, this.#shapes, fraction, (point) => this.#lens.heightAt(point) / height);
+    }
     this.#placeSun(to.bounds, this.#lens.heightAt(this.#lens.target) * Math.max(width / height, 1));
     this.#renderer.render(this.#scene, this.#lens.camera);
   }

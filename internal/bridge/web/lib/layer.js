@@ -7,6 +7,8 @@ import * as THREE from "./three.js";
  * @typedef {{mesh: THREE.InstancedMesh<THREE.BufferGeometry, THREE.MeshLambertMaterial>, moves: Move[]}} Batch
  */
 
+export const faintOpacity = 0.35;
+
 const position = new THREE.Vector3();
 const rotation = new THREE.Quaternion();
 const scale = new THREE.Vector3();
@@ -62,7 +64,8 @@ export class Layer {
     }
     for (const [geometry, group] of groups) {
       if (!geometry) continue;
-      const mesh = this.#batches.get(geometry)?.mesh ?? this.#newMesh(geometry, group);
+      const mesh = this.#batches.get(geometry)?.mesh ?? newInstances(geometry, 2 * group.length, group[0].prop.shape === "mesh", this.#opacity, this.#tint);
+      if (!mesh.parent) this.group.add(mesh);
       mesh.count = group.length;
       for (const [i, { prop }] of group.entries()) {
         mesh.setColorAt(i, color.set(this.#tint ?? (mesh.material.vertexColors ? "#ffffff" : prop.color)));
@@ -90,27 +93,28 @@ export class Layer {
     if (!(nearest?.object instanceof THREE.InstancedMesh)) return undefined;
     return this.#batches.get(nearest.object.geometry)?.moves[nearest.instanceId ?? 0].prop.id;
   }
+}
 
-  /**
-   * @param {THREE.BufferGeometry} geometry
-   * @param {Move[]} moves
-   */
-  #newMesh(geometry, moves) {
-    const solid = this.#opacity === 1;
-    const faceted = moves[0].prop.shape === "mesh";
-    const material = new THREE.MeshLambertMaterial({
-      opacity: this.#opacity,
-      transparent: !solid,
-      depthWrite: solid,
-      depthTest: !this.#tint,
-      flatShading: faceted,
-      vertexColors: !this.#tint && geometry.hasAttribute("color"),
-      ...(faceted && { side: THREE.DoubleSide }),
-    });
-    const mesh = new THREE.InstancedMesh(geometry, material, moves.length * 2);
-    mesh.castShadow = mesh.receiveShadow = solid;
-    mesh.frustumCulled = false;
-    this.group.add(mesh);
-    return mesh;
-  }
+/**
+ * @param {THREE.BufferGeometry} geometry
+ * @param {number} capacity
+ * @param {boolean} faceted
+ * @param {number} opacity
+ * @param {string} [tint]
+ */
+export function newInstances(geometry, capacity, faceted, opacity, tint) {
+  const solid = opacity === 1;
+  const material = new THREE.MeshLambertMaterial({
+    opacity,
+    transparent: !solid,
+    depthWrite: solid,
+    depthTest: !tint,
+    flatShading: faceted,
+    vertexColors: !tint && geometry.hasAttribute("color"),
+    ...(faceted && { side: THREE.DoubleSide }),
+  });
+  const mesh = new THREE.InstancedMesh(geometry, material, capacity);
+  mesh.castShadow = mesh.receiveShadow = solid;
+  mesh.frustumCulled = false;
+  return mesh;
 }

@@ -1,6 +1,6 @@
 import * as THREE from "./three.js";
 
-/** @import { PropSet } from "./draw.js" */
+/** @import { Framing } from "./draw.js" */
 
 // A canvas narrower than this shows more above and below, rather than less at the sides.
 const framedAspect = 1.6;
@@ -48,8 +48,8 @@ export class Lens {
   }
 
   /**
-   * @param {PropSet} from
-   * @param {PropSet} to
+   * @param {Framing} from
+   * @param {Framing} to
    * @param {number} fraction
    * @param {number} aspect
    */

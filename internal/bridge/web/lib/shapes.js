@@ -37,11 +37,11 @@ export class Shapes {
 
   /**
    * Forgets the meshes that no prop uses, once there are many.
-   * @param {Prop[][]} lists
+   * @param {() => {mesh?: string}[]} props
    */
-  trim(...lists) {
+  trim(props) {
     if (this.#meshes.size <= meshesKept) return;
-    const used = new Set(lists.flat().map((prop) => prop.mesh));
+    const used = new Set(props().map((prop) => prop.mesh));
     for (const [key, geometry] of this.#meshes) {
       if (used.has(key)) continue;
       geometry.dispose();
@@ -49,7 +49,7 @@ export class Shapes {
     }
   }
 
-  /** @param {Prop} prop */
+  /** @param {Pick<Prop, "shape" | "size" | "mesh">} prop */
   of(prop) {
     if (prop.shape === "mesh") return this.#meshes.get(prop.mesh ?? "");
     if (prop.shape === "capsule") return this.#capsule(prop.size[1] / prop.size[0]);
