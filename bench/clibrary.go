@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/molen-sim/molen/internal/bridge/clibrary"
 	"github.com/molen-sim/molen/internal/must"
@@ -31,17 +32,20 @@ func throughC() []row {
 	defer c.stop()
 	_, build := load("crowd")
 	w := must.Get(build(kernel.Match{}))
+	goStep := func() time.Duration {
+		must.Do(w.Step()) // refills the caches after the other process's turn, as the C program does
+		return timed(1, stepper(w))()
+	}
 
-	steps := takeTurns(rounds, c.steps(1), timed(1, stepper(w)))
+	steps := takeTurns(rounds, c.timed("step 1"), goStep)
 	mustAgree(fmt.Sprintf("sha256:%012x", int64(c.ask("hash 12"))), w.Hash()[:len("sha256:")+12])
 
 	c.ask("fields 0")
-	t := takeTurns(rounds, c.timed("advance 0"), c.timed("frame 0"), timed(1, stepper(w)))
-	noting := t[0] - t[2] // once frames are read, each step notes the poses
-	detail := fmt.Sprintf("%s to read and copy, and %s in each step, against %s", brief(t[1]), brief(noting), brief(t[2]))
+	t := takeTurns(rounds, c.timed("play 1"), goStep)
+	frame := t[0] - t[1] // with the noting of poses, which each step does once frames are read
 	return []row{
 		{stepWork, ratio(steps[0], steps[1]), "× Go", atMost(1.05), against(steps[0], steps[1])},
-		{frameWork, ratio(t[1]+noting, t[2]), " of a step", atMost(0.2), detail},
+		{frameWork, ratio(frame, t[1]), " of a step", atMost(0.2), against(frame, t[1])},
 		{"Allocations in such a frame", c.ask(fmt.Sprint("allocations ", frames)) / frames, "", atMost(0), ""},
 	}
 }

@@ -135,7 +135,7 @@ func (g *Game) close() error {
 	g.turn.Lock()
 	defer g.turn.Unlock()
 	g.closing.Store(false)
-	err := errors.Join(Recovering(g.FinishRecording), Recovering(g.Game.Close))
+	err := errors.Join(Recovering(g.FinishRecording), Recovering(g.Close))
 	g.Game = nil
 	return err
 }
