@@ -60,6 +60,9 @@ func (c *campaign) play(t *testing.T, seed uint64) error {
 	}
 	opener := n.Peers[0].Session
 	terms := opener.Terms()
+	if outcome == netsim.NoOutcome && opener.Confirmed()%int64(terms.CheckEvery) == 0 {
+		return errors.New("a sound match that ends on a checked tick has no outcome")
+	}
 	c.seen[string(outcome)]++
 	for _, note := range n.Notes {
 		c.seen[note.Kind]++

@@ -228,7 +228,8 @@ molen_status molen_take_log(molen_game game, char *text, size_t capacity, size_t
 #define MOLEN_HASH_SIZE 72
 molen_status molen_hash(molen_game game, char *text, size_t capacity, size_t *length);
 
-/* A keyframe. Only a game that is offline loads one. */
+/* A keyframe: in a match, of the confirmed tick, for the option "save". Only a game that is
+ * offline loads one. */
 molen_status molen_save(molen_game game, char *text, size_t capacity, size_t *length);
 molen_status molen_load(molen_game game, const void *data, size_t size);
 
