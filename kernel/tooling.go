@@ -38,7 +38,7 @@ func (b tooling) CheckVersion(version string) error { return b.w.identity.check(
 
 func (b tooling) Knows(component string) bool { return b.w.storage.ByName[component] != nil }
 func (b tooling) ComponentCount() int         { return len(b.w.storage.Stores) }
-func (b tooling) Revision() uint64            { return b.w.storage.Clock() }
+func (b tooling) Revision() uint64            { return b.w.storage.Revision() }
 func (b tooling) Undoing() bool               { return b.w.dryRun.active || !b.w.providers.restoring }
 
 func (b tooling) AppendIDs(ids []ID) []ID {

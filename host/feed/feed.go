@@ -118,7 +118,7 @@ func (f *Feed) catchUp() {
 		if !f.rollBack() {
 			f.startAfresh()
 		}
-	case f.revision != f.tools.Revision():
+	case f.revision != f.tools.Revision() || f.revision == 0:
 		f.look(false)
 	}
 }

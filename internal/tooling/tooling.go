@@ -71,7 +71,8 @@ type World interface {
 	ComponentCount() int
 	// AppendIDs appends the entities that exist, in creation order.
 	AppendIDs(ids []kernel.ID) []kernel.ID
-	// Revision returns a number that grows with every change to an entity.
+	// Revision returns a number that grows with every change to an entity, or 0 while a
+	// pointer could make one.
 	Revision() uint64
 	// Undoing reports, to a function given to OnRestore, that the world has not gone to another
 	// state: it has undone a rehearsal, or is about to reject a command.

@@ -19,8 +19,13 @@ type stamps struct {
 	anyBorrowed   bool   // the store is in Storage.borrowedStores
 }
 
-// Clock returns the latest stamp of all.
-func (st *Storage) Clock() uint64 { return st.clock }
+// Revision returns the latest stamp of all, or 0 while a pointer could change a row.
+func (st *Storage) Revision() uint64 {
+	if len(st.borrowedStores) > 0 {
+		return 0
+	}
+	return st.clock
+}
 
 func (st *Storage) nextStamp() uint64 {
 	st.clock++
