@@ -8,5 +8,6 @@
 //   - pace.go: the [Clock], and when ticks run; pause, single step and speed
 //   - frame.go: what a renderer draws, from package feed or as two whole states
 //   - updates.go: keyframes, deltas and events, for mirrors
+//   - player.go, visibility.go: the mirror of one player, who may not see everything
 //   - view.go, pick.go: what a pointer meets, for package input
 package host

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/molen-sim/molen/host/feed"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 )
@@ -28,12 +29,14 @@ type Options struct {
 	// beyond it is dropped. A speed above 1 multiplies it.
 	MaxCatchUp int
 
-	// OnUpdate, if set, is given what mirrors need, in order, by the goroutine
-	// that steps. It may use the host, but for Run, Advance and StepOnce.
+	// OnUpdate, if set, is given what mirrors of the whole world need, in order, by the
+	// goroutine that steps. It may use the host, but for Run, Advance and StepOnce.
 	OnUpdate func(Update)
-	// KeyframeInterval is how many ticks apart the keyframes of OnUpdate are; 0
+	// KeyframeInterval is how many ticks apart the keyframes of mirrors are; 0
 	// means 60.
 	KeyframeInterval int
+	// Visibility narrows what the mirrors of [Host.AddMirror] get.
+	Visibility Visibility
 
 	// Feed, if set, is made to follow the world. Take its frames from [Host.ReadFeed], and
 	// call its other methods inside [Host.Do].
@@ -56,7 +59,7 @@ type Host struct {
 	world    *kernel.World
 	pace     pace
 	frames   frames
-	mirrors  *updates         // nil without OnUpdate
+	mirrors  updates
 	recorder *replay.Recorder // nil without Record
 	closed   bool
 }
@@ -81,8 +84,9 @@ func New(w *kernel.World, opts Options) (*Host, error) {
 			return nil, err
 		}
 	}
+	h.mirrors = updates{world: w, tools: tooling.Of(w), interval: int64(cmp.Or(opts.KeyframeInterval, defaultKeyframeInterval)), visibility: opts.Visibility}
 	if opts.OnUpdate != nil {
-		h.mirrors = newUpdates(w, int64(cmp.Or(opts.KeyframeInterval, defaultKeyframeInterval)))
+		h.mirrors.add(&mirror{send: opts.OnUpdate})
 	}
 	if opts.Feed != nil {
 		opts.Feed.Follow(w)
@@ -114,7 +118,7 @@ func (h *Host) Tick() int64 {
 // change. A panic comes back as a *[kernel.Panic].
 func (h *Host) Do(use func(w *kernel.World) error) error {
 	return h.locked(func() error {
-		if h.mirrors == nil && !h.frames.wanted {
+		if !h.mirrors.wanted() && !h.frames.wanted {
 			return use(h.world)
 		}
 		defer h.noticeChange(stateKeyOf(h.world))
@@ -140,8 +144,8 @@ func (h *Host) noticeChange(before stateKey) {
 		return
 	}
 	h.frames.stale = true
-	if h.mirrors != nil {
-		h.mirrors.last = nil
+	if h.mirrors.wanted() {
+		h.mirrors.restart()
 		h.wakeRun()
 	}
 }
@@ -156,9 +160,7 @@ func (h *Host) Close() error {
 	}
 	h.closed = true
 	h.wakeRun()
-	if h.mirrors != nil {
-		h.mirrors.stop()
-	}
+	h.mirrors.remove(nil)
 	if h.recorder == nil {
 		return nil
 	}

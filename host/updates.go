@@ -1,7 +1,9 @@
 package host
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
@@ -17,14 +19,17 @@ type Update struct {
 	Events   []keyframe.Event // since the last update, in the order emitted; a delta holds them too
 }
 
-// updates makes those of one world.
+// updates makes those of one world, for all its mirrors.
 type updates struct {
-	world    *kernel.World
-	interval int64
-	last     *keyframe.Keyframe // what mirrors hold; nil if they need a keyframe
-	stop     func()
+	world      *kernel.World
+	tools      tooling.World
+	interval   int64
+	visibility Visibility
 
-	tools  tooling.World
+	mirrors []*mirror
+	tick    int64  // of the last updates; -1 if the world has changed since
+	stop    func() // collecting events
+
 	events []keyframe.Event
 	groups []eventGroup
 }
@@ -33,59 +38,105 @@ type updates struct {
 // still be running.
 type eventGroup struct{ depth, start int }
 
-func newUpdates(w *kernel.World, interval int64) *updates {
-	f := &updates{world: w, interval: interval, tools: tooling.Of(w)}
-	f.stop = w.Observe(kernel.Observer{Event: f.collect})
-	return f
+func (u *updates) wanted() bool { return len(u.mirrors) > 0 }
+
+func (u *updates) add(m *mirror) {
+	if !u.wanted() {
+		u.stop, u.tick = u.world.Observe(kernel.Observer{Event: u.collect}), -1
+	}
+	u.mirrors = append(u.mirrors, m)
+}
+
+// remove removes one mirror, or with nil all of them.
+func (u *updates) remove(m *mirror) {
+	wanted := u.wanted()
+	u.mirrors = slices.DeleteFunc(u.mirrors, func(other *mirror) bool { return other == m || m == nil })
+	if wanted && !u.wanted() {
+		u.stop()
+		u.events, u.groups = nil, nil
+	}
+}
+
+// restart has every mirror get a keyframe next.
+func (u *updates) restart() {
+	u.tick = -1
+	for _, m := range u.mirrors {
+		m.last = nil
+	}
 }
 
 // collect is told of an event after those it caused, and puts it before them.
-func (f *updates) collect(e *kernel.Event) {
-	n := eventGroup{len(f.tools.Emitting()), len(f.events)}
-	for last := len(f.groups) - 1; last >= 0 && f.groups[last].depth > n.depth; last-- {
-		n.start, f.groups = f.groups[last].start, f.groups[:last]
+func (u *updates) collect(e *kernel.Event) {
+	n := eventGroup{len(u.tools.Emitting()), len(u.events)}
+	for last := len(u.groups) - 1; last >= 0 && u.groups[last].depth > n.depth; last-- {
+		n.start, u.groups = u.groups[last].start, u.groups[:last]
 	}
 	payload, _ := e.JSON() // one that is not JSON travels as none
-	f.events = slices.Insert(f.events, n.start, keyframe.Event{Type: e.Type, Payload: payload})
-	f.groups = append(f.groups, n)
+	u.events = slices.Insert(u.events, n.start, keyframe.Event{Type: e.Type, Payload: payload})
+	u.groups = append(u.groups, n)
 }
 
-// next returns nil if mirrors are up to date.
-func (f *updates) next() (*Update, error) {
-	if f.last != nil && f.last.Tick() == f.world.Tick() {
-		return nil, nil
-	}
-	now, err := keyframe.Take(f.world)
-	if err != nil {
-		return nil, err
-	}
-	u := &Update{Events: f.events}
-	if f.last == nil || now.Tick()%f.interval == 0 {
-		u.Keyframe = now
-	} else {
-		u.Delta = keyframe.NewDelta(f.last, now, f.events...)
-	}
-	f.last, f.events, f.groups = now, nil, f.groups[:0]
-	return u, nil
+// A delivery is an update that has yet to be handed out.
+type delivery struct {
+	to *mirror
+	Update
 }
 
-// publishing runs task on the world, unlocks it, and then hands out the
-// update, if there is one.
+// next returns an update for each mirror that is not up to date. One for which there is an
+// error gets a keyframe later, and the others go on.
+func (u *updates) next() (made []delivery, err error) {
+	var events []keyframe.Event
+	due := u.tick != u.world.Tick()
+	if due { // otherwise there may be a new mirror, and events wait for the rest
+		events, u.events, u.groups, u.tick = u.events, nil, u.groups[:0], u.world.Tick()
+	}
+	entities := sync.OnceValue(func() []listedEntity { return listEntities(u.world) })
+	for _, m := range u.mirrors {
+		if !due && m.last != nil {
+			continue
+		}
+		last, update := m.last, Update{Events: events}
+		m.last = nil
+		failure := guard(func() (err error) {
+			if m.player == "" {
+				m.last, err = keyframe.Take(u.world)
+			} else {
+				m.last, update.Events, err = u.seenBy(m, entities(), events)
+			}
+			return err
+		})
+		switch {
+		case failure != nil:
+			err = cmp.Or(err, failure)
+			continue
+		case last == nil || u.tick%u.interval == 0:
+			update.Keyframe = m.last
+		default:
+			update.Delta = keyframe.NewDelta(last, m.last, update.Events...)
+		}
+		made = append(made, delivery{m, update})
+	}
+	return made, err
+}
+
+// publishing runs task on the world, unlocks it, and then hands out the updates.
 func (h *Host) publishing(task func() error) error {
-	var update *Update
+	var made []delivery
 	err := h.locked(func() (err error) {
-		if err = task(); h.mirrors == nil {
+		if err = task(); !h.mirrors.wanted() {
 			return err
 		}
 		if err != nil { // the events of a step that failed never happened
 			h.mirrors.events, h.mirrors.groups = nil, nil
 		} else if h.world.Fault() == nil {
-			update, err = h.mirrors.next()
+			made, err = h.mirrors.next()
 		}
 		return err
 	})
-	if update == nil {
-		return err
+	for _, d := range made {
+		if !d.to.stopped.Load() {
+			err = cmp.Or(err, guard(func() error { d.to.send(d.Update); return nil }))
+		}
 	}
-	return guard(func() error { h.options.OnUpdate(*update); return nil })
+	return err
 }

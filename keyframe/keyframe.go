@@ -17,6 +17,7 @@ const (
 	contentKey  = "$content"
 	identityKey = "$identity"
 	matchKey    = "$match"
+	partialKey  = "$partial"
 )
 
 // A Keyframe is the whole state of a world between two ticks. It never changes,
@@ -40,36 +41,41 @@ func Take(w *kernel.World) (*Keyframe, error) {
 // Of returns the keyframe of a state that w has had, such as [kernel.Snapshot.Save]
 // gives. The keyframe keeps s.
 func Of(w *kernel.World, s *kernel.State) *Keyframe {
-	words := value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
-	entities := make([]value.Member, len(s.Entities))
-	for i, e := range s.Entities {
-		entities[i] = value.M(e.ID, e.Components)
-	}
 	content, match := ContentOf(w), w.Match()
 	match.Seed = value.Value{}
 	var setup value.Value
 	if doc := match.JSON(); doc.Len() > 0 {
 		setup = doc
 	}
-	return &Keyframe{state: s, content: content, match: match, doc: value.Object(
+	plugins := s.Providers.With(
+		value.M(contentKey, content.JSON()),
+		value.M(identityKey, w.Identity().JSON()),
+		value.M(matchKey, setup),
+		value.M(formatKey, value.Int(kernel.StateFormat)),
+	)
+	return &Keyframe{state: s, content: content, match: match, doc: documentOf(s, w.TickRate(), w.Seed(), tooling.Of(w).RandJSON(), plugins)}
+}
+
+func documentOf(s *kernel.State, tickRate int, seed, rng, plugins value.Value) value.Value {
+	words := value.ArrayOf(len(s.Rand), func(i int) value.Value { return value.Int(s.Rand[i]) })
+	entities := make([]value.Member, len(s.Entities))
+	for i, e := range s.Entities {
+		entities[i] = value.M(e.ID, e.Components)
+	}
+	return value.Object(
 		value.M("kind", value.String("keyframe")),
 		value.M("v", value.Int(1)),
 		value.M("engine", value.String(version.Engine)),
 		value.M("tick", value.Int(s.Tick)),
-		value.M("tickRate", value.Int(w.TickRate())),
-		value.M("seed", w.Seed()),
+		value.M("tickRate", value.Int(tickRate)),
+		value.M("seed", seed),
 		value.M("nextEntitySeq", value.Int(s.NextEntity)),
 		value.M("entityOrder", value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].Key) })),
 		value.M("commands", commandsJSON(s)),
-		value.M("rng", tooling.Of(w).RandJSON().With(value.M("state", words))),
+		value.M("rng", rng.With(value.M("state", words))),
 		value.M("entities", value.Object(entities...)),
-		value.M("plugins", s.Providers.With(
-			value.M(contentKey, content.JSON()),
-			value.M(identityKey, w.Identity().JSON()),
-			value.M(matchKey, setup),
-			value.M(formatKey, value.Int(kernel.StateFormat)),
-		)),
-	)}
+		value.M("plugins", plugins),
+	)
 }
 
 func commandsJSON(s *kernel.State) value.Value {

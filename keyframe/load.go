@@ -18,6 +18,9 @@ import (
 // identity is not, w warns of what differs. A world with no plugins is no game,
 // and takes any keyframe as it is.
 func (k *Keyframe) Load(w *kernel.World) error {
+	if k.state.Providers.Get(partialKey).Defined() {
+		return errPartial
+	}
 	saved, isGame := k.Identity(), len(w.Plugins()) > 0
 	migrates := isGame && saved.Version != w.Version()
 	if rate := k.Config().TickRate; rate != w.TickRate() {
