@@ -76,6 +76,9 @@ func appendHoles(elements []Value, n int) []Value {
 func (m *machine) setLength(a *array, v Value) {
 	f := m.toNumber(v)
 	n := dmath.Uint32(f)
+	if !v.isPrimitive() { // the language converts it twice
+		f = m.toNumber(v)
+	}
 	switch {
 	case float64(n) != f:
 		m.throwError(m.rangeErrorProto, "Invalid array length")
@@ -131,6 +134,13 @@ func (m *machine) listLength(list Value) (n int) {
 	}
 	m.CheckArray(int64(n))
 	return n
+}
+
+// checkStringAsList holds a string to the limit on arrays, where a built-in would list its characters.
+func (m *machine) checkStringAsList(v Value) {
+	if v.isString() {
+		m.CheckArray(int64(m.length(v)))
+	}
 }
 
 func isArray(v Value) bool { return v.is(classArray) || v.isArrayView() }

@@ -2,6 +2,7 @@ package compiled
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -30,7 +31,7 @@ type bridge struct {
 	long     Value     // the latest long string that went to goja
 	longTwin goja.Value
 
-	iterables  map[string]*goja.Object  // see iterablePrototype
+	symbols    map[symbols]*goja.Object // see symbolsOf
 	prototypes map[*goja.Object]Value   // goja's own, which stand for ours since its methods treat them specially
 	patterns   map[[2]string]goja.Value // a compiled regular expression for each source and flags
 }
@@ -39,13 +40,13 @@ const maxPatterns = 256
 
 func (m *machine) bridge() *bridge {
 	if m.toGoja == nil {
-		library, err := sandbox.NewLibrary(m.Budget)
+		library, err := sandbox.NewLibrary(m.Budget, reflect.TypeFor[standIn]())
 		if err != nil {
 			m.halt(err)
 		}
 		m.toGoja = &bridge{
 			Library: library, m: m, original: goja.NewSymbol(""),
-			standIns: map[Value]*goja.Object{}, iterables: map[string]*goja.Object{}, prototypes: map[*goja.Object]Value{},
+			standIns: map[Value]*goja.Object{}, symbols: map[symbols]*goja.Object{}, prototypes: map[*goja.Object]Value{},
 		}
 	}
 	return m.toGoja
@@ -56,7 +57,16 @@ func (b *bridge) do(task func() goja.Value) Value {
 	b.depth++
 	defer b.finish()
 	var result goja.Value
-	if thrown := b.Try(func() { result = task() }); thrown != nil {
+	before, at := b.m.checkpoint(), b.m.at
+	thrown := b.Try(func() { result = task() })
+	if b.m.Halted != nil {
+		panic(unwinding{})
+	}
+	if b.m.thrown != nil { // goja has put an object into a message, and package fmt has stopped what its toString threw
+		b.m.returnTo(before)
+		b.m.thrown, b.m.at = nil, at
+	}
+	if thrown != nil {
 		b.m.throw(b.fromGoja(thrown))
 	}
 	return b.fromGoja(result)
@@ -221,16 +231,17 @@ func (b *bridge) toGoja(v Value) goja.Value {
 func (b *bridge) objectToGoja(v Value) *goja.Object {
 	switch {
 	case isArray(v):
-		return b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
+		list := b.VM.NewDynamicArray(listStandIn{standIn{b, v}})
+		if proto := b.m.protoOf(v); proto != b.m.arrayProto && v != b.m.arrayProto.value() {
+			must.Do(list.SetPrototype(b.standIn(v, b.symbolsOf(v))))
+		}
+		return list
 	case v.isObject() && (b.m.primitiveOf(v.object()) != "" || v.object() == b.m.regExpProto):
 		proto := b.Evaluate(cmp.Or(b.m.primitiveOf(v.object()), "RegExp") + ".prototype").(*goja.Object)
 		b.prototypes[proto] = v
 		return proto
 	case v.is(classIterator):
 		b.holdsOn = true
-		return b.standIn(v, b.IteratorPrototype)
-	case v.is(classQuery), v.is(classMap), v.is(classSet):
-		return b.standIn(v, b.iterablePrototype(b.m.className(v)))
 	case v.isFunction():
 		wrapper := b.VM.ToValue(b.callingBack(v)).(*goja.Object)
 		must.Do(wrapper.Delete("name"))
@@ -238,20 +249,46 @@ func (b *bridge) objectToGoja(v Value) *goja.Object {
 		must.Do(wrapper.SetPrototype(b.standIn(v, wrapper.Prototype())))
 		return b.leadingBack(wrapper, v)
 	}
-	return b.standIn(v, nil)
+	return b.standIn(v, b.symbolsOf(v))
 }
 
-// iterablePrototype returns what gives the stand-in of a Map, a Set or a query its symbols.
-func (b *bridge) iterablePrototype(class string) *goja.Object {
-	if b.iterables[class] == nil {
-		proto := b.VM.CreateObject(nil)
-		must.Do(proto.SetSymbol(goja.SymToStringTag, class))
-		must.Do(proto.SetSymbol(goja.SymIterator, func(c goja.FunctionCall) goja.Value {
-			return b.toGoja(b.m.newIterator(b.m.arrayIteratorProto, b.m.iterate(b.fromGoja(c.This))))
-		}))
-		b.iterables[class] = proto
+// symbols says which members an object would have under symbols, if this engine had those.
+type symbols struct {
+	tag                          string
+	iterable, iterator, matching bool
+}
+
+// symbolsOf returns the prototype that gives a stand-in its symbols, or nil if it needs none.
+func (b *bridge) symbolsOf(v Value) *goja.Object {
+	if !v.isObject() {
+		return nil
 	}
-	return b.iterables[class]
+	m, o := b.m, v.object()
+	s := symbols{
+		tag:      m.className(v),
+		iterable: o.inherits(m.queryProto) || o.inherits(m.mapProto) || o.inherits(m.setProto) || o.inherits(m.arrayProto),
+		iterator: o.inherits(m.iteratorProto),
+		matching: o.inherits(m.regExpProto),
+	}
+	if s == (symbols{tag: "Object"}) {
+		return nil
+	}
+	if b.symbols[s] == nil {
+		proto := b.VM.CreateObject(nil)
+		must.Do(proto.SetSymbol(goja.SymToStringTag, s.tag))
+		switch {
+		case s.iterable:
+			must.Do(proto.SetSymbol(goja.SymIterator, func(c goja.FunctionCall) goja.Value {
+				return b.toGoja(m.newIterator(m.arrayIteratorProto, m.iterate(b.fromGoja(c.This))))
+			}))
+		case s.iterator:
+			must.Do(proto.SetPrototype(b.IteratorPrototype))
+		case s.matching:
+			must.Do(proto.SetPrototype(b.Evaluate("RegExp.prototype").(*goja.Object)))
+		}
+		b.symbols[s] = proto
+	}
+	return b.symbols[s]
 }
 
 // copyOfSet returns a real Set, for a method that takes no other.
@@ -309,6 +346,10 @@ func (b *bridge) regExpTwin(re *regExp) *goja.Object {
 			member = b.standIn(re.values[i], nil) // a chain of twins could have no end
 		} else {
 			member = b.toGoja(re.values[i])
+		}
+		if mayHoldSurrogate(key) {
+			b.Put(twin, key, member)
+			continue
 		}
 		must.Do(twin.DefineDataProperty(key, member, goja.ToFlag(a&readOnly == 0), goja.ToFlag(i > 0), goja.ToFlag(a&hidden == 0)))
 	}

@@ -122,10 +122,17 @@ func (b *bridge) arrayFromGoja(o *goja.Object) Value {
 }
 
 func (b *bridge) errorFromGoja(o *goja.Object) Value {
-	var name string
-	b.m.Unpaid(func() { name, _ = b.Text(o.Prototype().Get("name")) }) // which is a getter
-	if !slices.Contains(engine.ErrorClasses, name) {
-		name = "Error"
+	var class, name string
+	b.m.Unpaid(func() { // these may be getters
+		class, _ = b.Text(o.Prototype().Get("name"))
+		name, _ = b.Text(o.Get("name"))
+	})
+	if !slices.Contains(engine.ErrorClasses, class) {
+		class = "Error"
 	}
-	return b.m.newError(b.m.prototypeFor(b.m.globals[name]), b.fromGoja(o.Get("message"))).value()
+	made := b.m.newError(b.m.prototypeFor(b.m.globals[class]), b.fromGoja(o.Get("message")))
+	if name != class {
+		b.m.add(made, "name", text(name), hidden)
+	}
+	return made.value()
 }

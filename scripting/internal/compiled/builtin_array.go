@@ -76,6 +76,7 @@ func (m *machine) arrayFrom(_ Value, args arguments) Value {
 	if from.isNullish() || !convert.isUndefined() && !convert.isFunction() {
 		return empty
 	}
+	m.checkStringAsList(from)
 	a := m.hold(m.newArray(0))
 	add := func(v Value) {
 		if !convert.isUndefined() {

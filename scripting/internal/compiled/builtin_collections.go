@@ -69,6 +69,9 @@ func (m *machine) installCollection(name string, of class, proto, iteratorProto 
 		arity = 2
 	}
 	statics, methods = m.class(name, proto, nil, func(args arguments, heir *object) Value {
+		if of == classSet {
+			m.checkStringAsList(args.At(0))
+		}
 		c := m.newCollection(of, heir)
 		if args.At(0).isNullish() {
 			return c.value()

@@ -102,7 +102,7 @@ func (w *jsonWriter) write(v Value, depth int) bool {
 			}
 		}
 		w.out = append(w.out, ']')
-	case v.isView(), v.is(classPlain) && v.object().shape.union&accessor == 0 && !m.has(v, "toJSON"):
+	case v.isView(), v.is(classPlain) && v.object().shape.union&accessor == 0 && !m.has(v, "toJSON") && m.primitiveOf(v.object()) == "":
 		w.out = append(w.out, '{')
 		for i, key := range m.ownKeys(v, hidden) {
 			w.separate(i)
@@ -184,6 +184,9 @@ func (c *cloner) cloneObject(v Value) {
 		c.chargeItems(n)
 		cloneMembers(&a.object)
 		c.resize(a, uint32(n))
+	case v.is(classPlain) && c.classOfPrototype(v.object()) != "": // goja takes some for more than plain objects
+		clone := "() => structuredClone(" + c.classOfPrototype(v.object()) + ".prototype)"
+		c.Unpaid(func() { c.copies[v] = c.callBuiltin(clone, undefined) })
 	case v.isView(), v.is(classPlain):
 		cloneMembers(c.newPlain())
 	case v.is(classMap), v.is(classSet):
@@ -207,6 +210,16 @@ func (c *cloner) cloneObject(v Value) {
 	default:
 		c.refuseToClone("an object of type " + c.className(v))
 	}
+}
+
+// classOfPrototype names the built-in class whose prototype o is, if there is one.
+func (m *machine) classOfPrototype(o *object) string {
+	if o.state&builtIn != 0 {
+		if class, _, _ := m.own(o.value(), "constructor"); class.is(classNative) && class.function().native.constructor {
+			return class.function().native.path
+		}
+	}
+	return ""
 }
 
 func (c *cloner) cloneError(v Value) {

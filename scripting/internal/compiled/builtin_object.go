@@ -46,8 +46,11 @@ func (m *machine) installObject() {
 
 func (m *machine) prototypeValue(v Value) Value {
 	m.requireObjectCoercible(v)
+	if v.is(classForeign) && m.foreignProtos[m.className(v)] != nil {
+		return m.foreignProtos[m.className(v)].value()
+	}
 	if proto := m.protoOf(v); proto != nil {
-		return proto.value()
+		return proto.asScriptSees()
 	}
 	return null
 }
@@ -69,8 +72,11 @@ func (m *machine) installObjectMethods(methods namespace) {
 			return boolean(false)
 		}
 		m.requireObjectCoercible(this)
-		first := m.protoOf(args.At(0))
-		return boolean(first != nil && this.isObject() && (first == this.object() || first.inherits(this.object())))
+		proto := m.protoOf(args.At(0))
+		for proto != nil && proto.asScriptSees() != this {
+			proto = proto.proto
+		}
+		return boolean(proto != nil)
 	})
 	methods.method("toString", func(this Value, _ arguments) Value {
 		if this.isPrimitive() {
@@ -97,8 +103,8 @@ func (m *machine) setPrototype(this Value, args arguments) Value {
 	if args.At(0).isPrimitive() && args.At(0) != null || this.isPrimitive() {
 		return undefined
 	}
-	if !this.is(classPlain) {
-		m.lacks("the setter of __proto__ on " + m.className(this))
+	if this.isView() {
+		m.refuseToChangeView(this, "__proto__", "set")
 	}
 	o, proto := this.object(), m.asPrototype(args.At(0))
 	m.checkPrototypes(proto)
@@ -187,7 +193,11 @@ func (m *machine) isLocked(o *object, l lock) bool {
 	if o.lock >= l || o.lock == unlocked {
 		return o.lock >= l
 	}
-	return !slices.ContainsFunc(m.ownKeys(o.value(), 0), func(key string) bool {
+	keys := m.ownKeys(o.value(), 0)
+	if o.class == classArray || o.class >= classClosure {
+		keys = append(slices.Clip(keys), "length")
+	}
+	return !slices.ContainsFunc(keys, func(key string) bool {
 		_, a, _ := m.own(o.value(), key)
 		return o.lock < sealed && a&permanent == 0 || l == frozen && a&(readOnly|accessor) == 0
 	})

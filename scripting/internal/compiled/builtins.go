@@ -19,6 +19,8 @@ type builtins struct {
 	errorProto, typeErrorProto, rangeErrorProto, referenceErrorProto               *object
 	iteratorProto, arrayIteratorProto, mapIteratorProto, setIteratorProto          *object
 
+	foreignProtos map[string]*object // what a script sees as the prototype of one of goja's iterators, by its type
+
 	regExpShape *shape
 	unfinished  []*object // are frozen once all have been made
 }
@@ -156,6 +158,7 @@ func (m *machine) installFunction() {
 	onFunction("apply", func(this Value, args arguments) Value {
 		var list []Value
 		if from := args.At(1); !from.isNullish() {
+			m.checkStringAsList(from)
 			m.requireObject(from)
 			list = m.copyOfList(from)
 			m.chargeItems(len(list))
@@ -232,6 +235,14 @@ func (m *machine) installIterators() {
 		return methods.object
 	}
 	m.arrayIteratorProto, m.mapIteratorProto, m.setIteratorProto = kind("Array", "[]"), kind("Map", "new Map()"), kind("Set", "new Set()")
+	m.foreignProtos = map[string]*object{}
+	for _, k := range [...]struct{ name, sample, methods string }{
+		{"RegExp String Iterator", "''.matchAll(/a/g)", "next"}, {"Iterator Helper", "[].values().drop(0)", "next return"},
+	} {
+		methods := m.newNamespace(m.iteratorProto, k.sample)
+		methods.forward(k.methods)
+		m.foreignProtos[k.name], m.tags[methods.object] = methods.object, k.name
+	}
 }
 
 func (m *machine) installQuery() {

@@ -336,14 +336,27 @@ func (m *machine) prototypeFor(constructor Value) *object {
 // asPrototype returns an object for one that may be a view, and nil for null.
 func (m *machine) asPrototype(v Value) *object {
 	if v.isView() {
+		view := v
 		if v.isArrayView() {
 			v = m.arrayOf(m.copyOfList(v)...)
 		} else {
 			v = m.copyMembers(newObject(nil, m.noKeys), v, nil).value()
 		}
+		m.add(v.object(), viewKey, view, hidden)
 		v.object().lock = frozen
 	}
 	return v.object()
+}
+
+// viewKey is the member in which a copy made by asPrototype has its view.
+const viewKey = privatePrefix + "view"
+
+// asScriptSees is the inverse of asPrototype.
+func (o *object) asScriptSees() Value {
+	if i := o.shape.find(viewKey); i >= 0 {
+		return o.values[i]
+	}
+	return o.value()
 }
 
 // newClosure returns a function whose captured variables are still to be filled in.

@@ -240,7 +240,7 @@ func (c *compiler) callee(node ast.Expression) callee {
 // targetCallee compiles a private method, or one of super.
 func (c *compiler) targetCallee(node ast.Expression) callee {
 	t := c.memberTarget(node)
-	*t.at = c.last
+	*t.readAt = c.last
 	_, private := node.(*ast.PrivateDotExpression)
 	return func(f frame) (function, this, key Value) {
 		switch this, key = t.locate(f); {

@@ -51,8 +51,8 @@ func (c *compiler) privateKey(id *ast.PrivateIdentifier) string {
 
 func (c *compiler) privateTarget(t *target, n *ast.PrivateDotExpression) *target {
 	m, left, key := c.m, c.operand(n.Left), c.privateKey(&n.Identifier)
-	find := func(owner Value, verb string) (member Value, a attributes) {
-		m.at = *t.at
+	find := func(owner Value, verb string, at place) (member Value, a attributes) {
+		m.at = at
 		m.requirePrivateOwner(owner)
 		i := owner.object().shape.find(key)
 		if i < 0 {
@@ -63,14 +63,14 @@ func (c *compiler) privateTarget(t *target, n *ast.PrivateDotExpression) *target
 	t.idx = n.Identifier.Idx
 	t.locate = func(f frame) (Value, Value) { return left.get(f), undefined }
 	t.get = func(_ frame, owner, _ Value) Value {
-		member, a := find(owner, "read")
+		member, a := find(owner, "read", *t.readAt)
 		if a&accessor != 0 && member.object().values[0].isUndefined() {
 			m.throwTypeError("'%s' was defined without a getter", shownKey(key))
 		}
 		return m.read(member, a, owner)
 	}
 	t.set = func(_ frame, owner, _, v Value) {
-		switch member, a := find(owner, "write"); {
+		switch member, a := find(owner, "write", *t.at); {
 		case a&readOnly != 0:
 			m.throwTypeError("Private method '%s' is not writable", shownKey(key))
 		case a&accessor == 0:
@@ -91,9 +91,9 @@ func (c *compiler) superTarget(t *target, n *ast.SuperExpression, key expression
 		c.refuse(n, "super in an object literal")
 	}
 	m, static, class, this := c.m, c.static, c.load(uses[0], c.last), c.load(uses[1], c.last)
-	parent := func(f frame) Value {
+	parent := func(f frame, at place) Value {
 		home := class(f)
-		m.at = *t.at
+		m.at = at
 		if !static {
 			home = m.get(home, "prototype")
 		}
@@ -104,7 +104,7 @@ func (c *compiler) superTarget(t *target, n *ast.SuperExpression, key expression
 		return owner, m.toStringValue(key(f))
 	}
 	t.lookUp = func(f frame, this, key Value) Value {
-		from := parent(f)
+		from := parent(f, *t.readAt)
 		if from.isNullish() {
 			return m.get(from, key.text())
 		}
@@ -112,7 +112,7 @@ func (c *compiler) superTarget(t *target, n *ast.SuperExpression, key expression
 	}
 	t.get = func(f frame, this, key Value) Value { return t.lookUp(f, this, key).orUndefined() }
 	t.set = func(f frame, this, key, v Value) {
-		member, a, _, _ := m.find(parent(f), key.text())
+		member, a, _, _ := m.find(parent(f, *t.at), key.text())
 		_, own, has := m.own(this, key.text())
 		switch {
 		case a&accessor != 0 && !member.object().values[1].isUndefined():
@@ -320,6 +320,7 @@ func (c *compiler) classLiteral(n *ast.ClassLiteral, name string) expression {
 	c.classes, c.static = append(c.classes, class), false
 	makeConstructor := c.closure(c.constructor(class, name)).eval
 	methods, statics := c.classElements(n)
+	staticsAt := c.last
 	c.classes, c.static = c.classes[:len(c.classes)-1], static
 	var names []func(frame, Value)
 	for _, v := range c.info.Blocks[n] {
@@ -346,7 +347,7 @@ func (c *compiler) classLiteral(n *ast.ClassLiteral, name string) expression {
 			initialise(f, constructor)
 		}
 		for _, static := range statics {
-			m.at = at
+			m.at = staticsAt
 			m.call(static(f), constructor)
 		}
 		return constructor

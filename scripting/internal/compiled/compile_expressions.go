@@ -277,7 +277,7 @@ func (c *compiler) member(node ast.Expression) expression {
 		}
 	}
 	t := c.memberTarget(node)
-	*t.at = c.mark(t.idx)
+	*t.readAt = c.mark(t.idx)
 	return func(f frame) Value {
 		owner, key := t.locate(f)
 		if owner.isEmpty() {

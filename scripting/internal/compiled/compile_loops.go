@@ -1,6 +1,7 @@
 package compiled
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -262,9 +263,7 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 		declare(f)
 		var nearer []Value
 		for owner := over(f); ; {
-			keys := m.keysToVisit(owner)
-			m.noteUnpaidBytes(len(keys) * engine.BytesPerValue)
-			for _, key := range keys {
+			for key := range m.keysToVisit(owner) {
 				if m.ownedByAny(nearer, key) || !m.hasOwn(owner, key) {
 					continue
 				}
@@ -282,22 +281,43 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 	}
 }
 
-// keysToVisit includes an array's holes, since goja visits one that is filled before its turn.
-func (m *machine) keysToVisit(v Value) []string {
-	if !v.is(classArray) {
-		return m.ownKeys(v, hidden)
+// keysToVisit lists keys as goja does. It visits a hole before an array's last element if that
+// is filled before its turn, and lists an array's other keys only after the indices.
+func (m *machine) keysToVisit(v Value) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		keys := m.ownKeys(v, hidden)
+		m.noteUnpaidBytes(len(keys) * engine.BytesPerValue)
+		if v.is(classArray) {
+			next, dense := uint32(0), uint32(max(len(v.array().elements), alwaysDense))
+			for _, key := range keys {
+				last, isIndex := arrayIndex(key)
+				if !isIndex {
+					break
+				}
+				if last > dense {
+					next = last
+				}
+				for ; next <= last; next++ {
+					if !yield(strconv.FormatUint(uint64(next), 10)) {
+						return
+					}
+				}
+			}
+			keys = slices.DeleteFunc(v.object().shape.appendKeys(nil, hidden), func(key string) bool {
+				_, isIndex := arrayIndex(key)
+				return isIndex
+			})
+		}
+		for _, key := range keys {
+			if !yield(key) {
+				return
+			}
+		}
 	}
-	const alwaysDense = 4096 // in goja
-	keys := make([]string, max(len(v.array().elements), int(min(v.array().length(), alwaysDense))))
-	for i := range keys {
-		keys[i] = strconv.Itoa(i)
-	}
-	others := slices.DeleteFunc(v.object().shape.appendKeys(nil, hidden), func(key string) bool {
-		i, isIndex := arrayIndex(key)
-		return isIndex && i < uint32(len(keys))
-	})
-	return append(keys, others...)
 }
+
+// alwaysDense is the index up to which goja gives each hole of an array a place.
+const alwaysDense = 4096
 
 func (m *machine) ownedByAny(owners []Value, key string) bool {
 	for _, owner := range owners {

@@ -324,6 +324,9 @@ func (c *compiler) assignment(n *ast.AssignExpression) expression {
 	t := c.target(n.Left)
 	*t.readAt = c.last
 	if n.Operator == token.ASSIGN {
+		if c.file.ConstantsIn(n.Left) != nil && !isFunctionOrClass(n.Right) {
+			c.mark(n.Right.Idx0()) // where goja's code holds the value while it reads the constant
+		}
 		right := c.named(n.Right, name)
 		if c.file.ConstantsIn(n.Left) != nil {
 			c.mark(n.Left.Idx0())

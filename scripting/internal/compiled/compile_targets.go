@@ -78,8 +78,7 @@ func (c *compiler) unmarkedTarget(node ast.Expression) *target {
 }
 
 func (c *compiler) memberTarget(node ast.Expression) *target {
-	m, t := c.m, &target{slot: -1, isMember: true, at: new(place)}
-	t.readAt = t.at
+	m, t := c.m, &target{slot: -1, isMember: true, readAt: new(place), at: new(place)}
 	switch n := node.(type) {
 	case *ast.DotExpression:
 		if super, ok := n.Left.(*ast.SuperExpression); ok {
@@ -103,7 +102,7 @@ func (c *compiler) memberTarget(node ast.Expression) *target {
 			return c.superTarget(t, super, c.expression(n.Member))
 		}
 		owner, key := c.owner(n.Left), c.operand(n.Member)
-		t.readAt, t.isPublic = new(place), true
+		t.isPublic = true
 		t.locate = func(f frame) (Value, Value) { return owner.get(f), key.get(f) }
 	default:
 		c.refuse(node, "an assignment to this")
@@ -178,8 +177,7 @@ func (c *compiler) thenReading(value expression, target ast.Expression) expressi
 
 // assignedValue compiles the right side of an assignment to a pattern.
 func (c *compiler) assignedValue(n *ast.AssignExpression) expression {
-	switch n.Right.(type) {
-	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral: // goja reads the constants before these
+	if isFunctionOrClass(n.Right) { // goja reads the constants before these
 		reads := c.thenReading(constant(undefined), n.Left)
 		for _, id := range c.file.ConstantsIn(n.Left) {
 			c.mark(id.Idx)
@@ -194,6 +192,14 @@ func (c *compiler) assignedValue(n *ast.AssignExpression) expression {
 		c.mark(n.Right.Idx0())
 	}
 	return c.thenReading(c.expression(n.Right), n.Left)
+}
+
+func isFunctionOrClass(node ast.Expression) bool {
+	switch node.(type) {
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral:
+		return true
+	}
+	return false
 }
 
 // assignedPattern compiles the target of an assignment, or of a loop that declares nothing.
@@ -338,8 +344,9 @@ func (c *compiler) arrayPattern(n *ast.ArrayPattern, declares bool) binding {
 // A property is one part of an object pattern.
 type property struct {
 	element
-	site *readSite  // if its key is written out
-	key  expression // otherwise
+	site  *readSite  // if its key is written out
+	key   expression // otherwise
+	keyAt place      // where that is converted
 }
 
 func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
@@ -354,6 +361,7 @@ func (c *compiler) objectPattern(n *ast.ObjectPattern, declares bool) binding {
 			c.noteName(part, name, nil)
 		case *ast.PropertyKeyed:
 			name, p.key = c.propertyKey(part.Key, part.Computed)
+			p.keyAt = c.last
 			p.element = c.element(part.Value, nil, declares)
 		}
 		if p.key == nil {
@@ -394,7 +402,7 @@ func (m *machine) takeProperty(f frame, p *property, v Value) string {
 		return p.site.key
 	}
 	computed := p.key(f)
-	m.at = p.at
+	m.at = p.keyAt
 	name := m.toString(computed)
 	owner, key := p.locate(f)
 	m.at = p.at

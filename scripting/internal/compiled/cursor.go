@@ -58,13 +58,13 @@ func (m *machine) tryToIterate(v Value) (c cursor, ok bool) {
 		c.source, c.over = text(""), overString
 	case v.object().inherits(m.arrayProto), v.object() == m.arrayProto:
 		c.over = overList
-	case v.is(classQuery):
+	case v.is(classQuery) && v.object().inherits(m.queryProto):
 		c.over = overQuery
-	case v.is(classSet):
+	case v.is(classSet) && v.object().inherits(m.setProto):
 		c.over = overTable
-	case v.is(classMap):
+	case v.is(classMap) && v.object().inherits(m.mapProto):
 		c.over, c.yields = overTable, yieldEntries
-	case v.is(classIterator):
+	case v.is(classIterator) && v.object().inherits(m.iteratorProto):
 		c.over = overIterator
 	case v.object() == m.setProto, v.object().inherits(m.setProto):
 		m.throwTypeError("Object is not a Set")

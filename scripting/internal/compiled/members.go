@@ -195,6 +195,12 @@ func (m *machine) set(v Value, key string, x Value) {
 		return
 	}
 	member, a, holder, found := m.find(v, key)
+	if found && holder != v && holder.object().asScriptSees().isView() { // in goja, a view does not stop its heirs' writes
+		member, a, found = undefined, 0, false
+		if holder.is(classArray) {
+			member, a, holder, found = m.find(m.arrayProto.value(), key)
+		}
+	}
 	inherited := found && holder != v
 	switch {
 	case v.isView():

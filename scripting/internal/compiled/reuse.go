@@ -106,7 +106,7 @@ func (m *machine) freePool() {
 	}
 	for i, a := range p.arrays[:p.used] {
 		switch {
-		case a.owner != 0 || a.lock != unlocked || a.shape != m.noKeys:
+		case a.owner != 0 || a.lock != unlocked || a.shape != m.noKeys || a.proto != m.arrayProto:
 			p.arrays[i] = m.newShortArray()
 		case !a.room[0].isNumber() || !a.room[1].isNumber() || !a.room[2].isNumber() || cap(a.elements) > len(a.room):
 			a.room, a.elements = [3]Value{}, nil // so that it keeps nothing alive

@@ -214,7 +214,7 @@ func (s *scope) Read(n variables.Node) variables.Contents {
 	if held.proto == nil && o.class != classCell {
 		c.Prototype.Primitive = value.Null()
 	} else if held.proto != m.usualProto(o.class) {
-		c.Prototype.Node = held.proto.value()
+		c.Prototype.Node = held.proto.asScriptSees()
 	}
 	switch o.class {
 	case classPlain, classError:

@@ -89,12 +89,13 @@ func (s *scope) Check(n variables.Node, c variables.Contents) error {
 		return errors.New("it cannot change")
 	}
 	o, isAbsent := v.object(), func(v variables.Value) bool { return v.Absent }
+	lastIndex := slices.IndexFunc(c.Members, func(m variables.Member) bool { return m.Key == "lastIndex" })
 	switch {
 	case c.Prototype.Absent || c.Prototype.Primitive.Kind() > value.KindNull:
 		return errors.New("its prototype is not an object")
 	case o.class != classArray && o.class != classCell && slices.ContainsFunc(c.Elements, isAbsent):
 		return errors.New("it has a hole")
-	case o.class == classRegExp && (len(c.Members) == 0 || c.Members[0].Key != "lastIndex" || c.Members[0].Flags&(variables.Fixed|variables.Accessor) != variables.Fixed):
+	case o.class == classRegExp && (lastIndex < 0 || c.Members[lastIndex].Flags&(variables.Fixed|variables.Accessor) != variables.Fixed):
 		return errors.New("it lacks lastIndex")
 	case isUnfilled(o) && o.class == classBound:
 		if len(c.Captured) < 2 || slices.ContainsFunc(c.Captured, func(m variables.Member) bool { return m.Value.Absent || s.m.FromHeld(m.Value).is(classCell) }) ||
@@ -115,7 +116,7 @@ func (s *scope) Check(n variables.Node, c variables.Contents) error {
 	for i, member := range c.Members {
 		_, isIndex := arrayIndex(member.Key)
 		if member.Value.Absent || member.Setter.Absent || o.class == classArray && (isIndex || member.Key == "length") ||
-			o.class == classRegExp && i > 0 && member.Key == "lastIndex" ||
+			o.class == classRegExp && i != lastIndex && member.Key == "lastIndex" ||
 			member.Owner != nil && (!valueOfNode(member.Owner).is(classConstructor) || !strings.HasPrefix(member.Key, "#")) {
 			return fmt.Errorf("it cannot have the member %q", member.Key)
 		}
@@ -190,6 +191,9 @@ func lockOf(c variables.Contents) lock {
 func (m *machine) writeMembers(o *object, c variables.Contents) {
 	old, values := o.shape, o.values
 	o.shape, o.values, o.lock = m.noKeys, nil, lockOf(c)
+	if o.class == classRegExp { // lastIndex is its first value, though a save lists indices before it
+		o.shape, o.values = m.regExpShape, []Value{undefined}
+	}
 	for _, member := range c.Members {
 		key, v, a := member.Key, m.FromHeld(member.Value), attributes(0)
 		for _, f := range flagsOf {

@@ -29,6 +29,17 @@ func (l *Layout) Uncount(v goja.Value) {
 	}
 }
 
+// DropLastHoles ends the storage of a dense array at its last element. Its length stays.
+func (l *Layout) DropLastHoles(v goja.Value) {
+	if l.countOf(v) == nil {
+		return
+	}
+	elements := l.elements.in(implementationOf(v.(*goja.Object)).data)
+	for n := len(*elements); n > 0 && (*elements)[n-1] == nil; n-- {
+		*elements = (*elements)[:n-1]
+	}
+}
+
 // IsDenseWithout reports whether v is a dense array of plain values, none of which is unwanted.
 func (l *Layout) IsDenseWithout(v goja.Value, unwanted func(goja.Value) bool) bool {
 	return l.countOf(v) != nil && !slices.ContainsFunc(l.Elements(v.(*goja.Object)), func(element goja.Value) bool {

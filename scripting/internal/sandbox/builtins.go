@@ -70,6 +70,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 		Rows:   r.function("", r.reusingRows),
 		Key:    r.function("", r.bracketKey),
 		Method: r.function("", r.withThis),
+		Listed: r.function("", r.beforeForIn),
 		This:   r.function("", func(c goja.FunctionCall) goja.Value { return r.fields.Unwrapped(c.Argument(0)) }),
 	}
 	r.queryPrototype = r.newQueryPrototype()

@@ -85,6 +85,11 @@ func (r *realm) guardArrays() {
 	r.protect(r.lookUp("Reflect"), "apply", listAt(2))
 	r.protect(r.lookUp("Reflect"), "ownKeys", r.listing)
 	r.protect(r.lookUp("Object"), "keys values entries getOwnPropertyNames", r.listing)
+	r.protect(r.lookUp("Object"), "isFrozen", before(func(c goja.FunctionCall) {
+		if list, ok := c.Argument(0).(*goja.Object); ok && list.ClassName() == "Array" {
+			list.Get("length") // goja overlooks a writable length that has never been read
+		}
+	}))
 	r.protect(r.lookUp("Iterator", "prototype"), "take drop", r.integers(0))
 }
 

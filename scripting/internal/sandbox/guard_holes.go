@@ -34,3 +34,10 @@ func (r *realm) withoutShortcut(c goja.FunctionCall, next native) goja.Value {
 	defer r.fields.Recount(c.This)
 	return next(c)
 }
+
+// beforeForIn is what rewritten code calls on the object of a for-in loop. goja visits a hole
+// that is filled before its turn if it had room for it at the start, which depends on the array's past.
+func (r *realm) beforeForIn(c goja.FunctionCall) goja.Value {
+	r.fields.DropLastHoles(c.Argument(0))
+	return c.Argument(0)
+}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -93,11 +94,12 @@ func (r *realm) countingReplacer(own goja.Value) native {
 	keys := r.allowedKeys(own)
 	add := r.tally()
 	var open []goja.Value
+	originals := map[goja.Value]goja.Value{} // of what withExactKeys has made
 	return func(c goja.FunctionCall) goja.Value {
 		r.Charge(1)
 		v := c.Argument(1)
 		if replace != nil {
-			v = must.Get(replace(c.This, c.Arguments...))
+			v = must.Get(replace(cmp.Or(originals[c.This], c.This), c.Arguments...))
 		}
 		for len(open) > 0 && open[len(open)-1] != c.This {
 			open = open[:len(open)-1]
@@ -112,12 +114,38 @@ func (r *realm) countingReplacer(own goja.Value) native {
 				r.listLength(o)
 			} else if keys != nil && o.ClassName() == "Object" {
 				v = r.vm.NewDynamicObject(&selection{o, keys})
+			} else if exact := r.withExactKeys(o); exact != nil {
+				v, originals[exact] = exact, o
+				if i := slices.IndexFunc(open, func(outer goja.Value) bool { return originals[outer] == o }); i >= 0 {
+					v = open[i] // so that goja finds the cycle
+				}
 			}
 			open = append(open, v)
 			r.CheckNesting("JSON values", len(open))
 		}
 		return v
 	}
+}
+
+// withExactKeys returns an object that reads the members of o, if o is a stand-in with an
+// unpaired surrogate in a key, which goja would replace. Otherwise it returns nil.
+func (r *realm) withExactKeys(o *goja.Object) *goja.Object {
+	if r.standIn == nil || o.ExportType() != r.standIn {
+		return nil
+	}
+	members := o.Export().(goja.DynamicObject)
+	keys := members.Keys()
+	if !slices.ContainsFunc(keys, mayHoldSurrogate) {
+		return nil
+	}
+	exact := r.vm.CreateObject(nil)
+	r.Unpaid(func() {
+		for _, key := range keys {
+			get := r.vm.ToValue(func(goja.FunctionCall) goja.Value { return orUndefined(members.Get(key)) })
+			invoke(r.defineProperty, exact, r.String(key), r.object(member{"get", get}, member{"enumerable", r.vm.ToValue(true)}))
+		}
+	})
+	return exact
 }
 
 // allowedKeys returns the keys that a replacer lists, or nil if it is no array.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -20,8 +21,9 @@ type Library struct {
 	regExp, pattern   goja.Value
 }
 
-// NewLibrary returns a library. Making one takes some milliseconds.
-func NewLibrary(budget *engine.Budget) (l *Library, err error) {
+// NewLibrary returns a library. Making one takes some milliseconds. StandIn is the type of
+// the dynamic objects by which the other engine shows its own.
+func NewLibrary(budget *engine.Budget, standIn reflect.Type) (l *Library, err error) {
 	var r *realm
 	budget.Unpaid(func() { r, err = newRealm(budget) })
 	if err != nil {
@@ -29,6 +31,7 @@ func NewLibrary(budget *engine.Budget) (l *Library, err error) {
 	}
 	r.vm.SetMaxCallStackSize(r.Limits.CallDepth + 8*r.Limits.Nesting) // the other engine counts a script's calls
 	r.vm.SetGlobalObject(r.object(r.globals...))
+	r.standIn = standIn
 	l = &Library{VM: r.vm, realm: r}
 	l.IteratorPrototype, l.regExp = l.Evaluate("Iterator.prototype").(*goja.Object), l.Evaluate("RegExp")
 	l.pattern = l.Evaluate("(re) => [re.source, re.flags]")
@@ -72,6 +75,11 @@ func (l *Library) unpaid(task func()) {
 
 // String returns a string, with its unpaired surrogates.
 func (l *Library) String(s string) goja.Value { return l.realm.String(s) }
+
+// Put gives o an ordinary member, whose key may have unpaired surrogates.
+func (l *Library) Put(o *goja.Object, key string, v goja.Value) {
+	l.unpaid(func() { l.realm.Put(o, key, v) })
+}
 
 // Text returns v if it is a string.
 func (l *Library) Text(v goja.Value) (string, bool) { return l.realm.Text(v) }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
+	"reflect"
 
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/scripting/internal/engine"
@@ -26,6 +27,7 @@ type realm struct {
 	globals []member // what every script's global object starts with
 	helpers source.Helpers
 	shapes  map[shapeKey]shape
+	standIn reflect.Type // see NewLibrary; nil in a realm that runs scripts
 
 	savedState
 	memory memoryWatch

@@ -18,6 +18,7 @@ const (
 	hiddenShift  = "%shift"
 	hiddenStore  = "%store"
 	hiddenRows   = "%rows"
+	hiddenListed = "%listed"
 	hiddenKey    = "%key"
 	hiddenMethod = "%method"
 	hiddenThis   = "%this"
@@ -36,6 +37,7 @@ type Helpers struct {
 	Shift  goja.Value // on the right side of << and >>
 	Store  goja.Value // on o in o[key] = v
 	Rows   goja.Value // on what a loop such as for (const [a, b] of …) runs over
+	Listed goja.Value // on what for-in runs over
 	Key    goja.Value // on a computed key, after its target if that is known
 	Method goja.Value // on a member that is called apart from its object, after that object
 	This   goja.Value // on this in a getter, if a pattern with a rest may call that
@@ -44,7 +46,7 @@ type Helpers struct {
 // Arguments returns what to call a file's compiled function with. Links is an array of
 // the exports of each of [File.Requested]; the file sets its member "exports".
 func (h *Helpers) Arguments(s *File, global, links *goja.Object) []goja.Value {
-	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Key, h.Method, h.This}
+	arguments := []goja.Value{h.Step, h.Pow, h.Caught, h.Size, h.Text, h.Shift, h.Store, h.Rows, h.Listed, h.Key, h.Method, h.This}
 	for _, name := range pinnedGlobals {
 		arguments = append(arguments, global.Get(string(name)))
 	}
@@ -71,7 +73,7 @@ func rewrite(tree *ast.Program, used Features, module bool) {
 	returnClosure(tree)
 	start := file.Idx(tree.File.Base())
 	parameters := &ast.ParameterList{Opening: start, Closing: start}
-	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenKey, hiddenMethod, hiddenThis}
+	names := []unistring.String{hiddenStep, hiddenPow, hiddenCaught, hiddenSize, hiddenText, hiddenShift, hiddenStore, hiddenRows, hiddenListed, hiddenKey, hiddenMethod, hiddenThis}
 	for _, global := range pinnedGlobals {
 		names = append(names, pinned(global))
 	}
@@ -95,7 +97,7 @@ func rewriteNode(node ast.Node) ast.Node {
 	case *ast.ForStatement:
 		n.Body = counted(n.Body, n.For)
 	case *ast.ForInStatement:
-		n.Body = counted(n.Body, n.For)
+		n.Body, n.Source = counted(n.Body, n.For), call(hiddenListed, 0, n.Source) // goja notes no place for a call at 0
 	case *ast.ForOfStatement:
 		n.Body = counted(n.Body, n.For)
 		if Unpacks(n) {

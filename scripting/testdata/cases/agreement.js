@@ -65,3 +65,60 @@ molen.on('tick', (_, { rng }) => {
   for (const n of [1, 2]) rng.int({ n, valueOf() { return kept.push(this); } });
   same(kept.slice(0, 2).map(({ n }) => n), [1, 2]);
 });
+
+// Keys with an unpaired surrogate.
+const halves = { b: 1, '\ud83e': { 'a\udd8a': 2 }, 0: 3 }, holders = [];
+same(JSON.stringify(halves), '{"0":3,"b":1,"\\ud83e":{"a\\udd8a":2}}');
+same(JSON.stringify(Object.assign(/a/, { '\ud83e': 1 })), '{"\\ud83e":1}');
+JSON.stringify(halves, function (key, v) { return holders.push(this === halves), v; });
+same(holders, [false, true, true, true, false]);
+halves.b = halves;
+throws(() => JSON.stringify(halves), /circular/);
+
+// for-in stops at what was the last element, and then lists the other keys.
+for (const list of [[1, , 3, , ], Object.assign([1, , 3], { length: 300 })]) {
+  const keys = [];
+  for (const key in list) keys.push(list[1] = list[3] = list.p = key);
+  same(keys, ['0', '1', '2', 'p']);
+}
+
+// An object is converted twice to give a length.
+let conversions = 0;
+throws(() => { [].length = { valueOf: () => conversions++ }; }, /Invalid array length/);
+
+// A length is a member too.
+same([Object.isFrozen(Object.seal([])), Object.isSealed(Object.preventExtensions([])), Object.isSealed(Object.preventExtensions(() => {}))], [false, true, false]);
+
+// The heir of a view.
+const heir = Object.create(molen.state), listHeir = Object.create(molen.state.list);
+heir.list = listHeir[0] = 5;
+same([heir, listHeir, molen.state], [{ list: 5 }, { 0: 5 }, { list: [1] }]);
+same([Object.getPrototypeOf(heir) === molen.state, ({}).isPrototypeOf.call(molen.state, heir)], [true, true]);
+
+// Built-in prototypes.
+same(JSON.stringify(Object.getPrototypeOf(true)), 'false');
+throws(() => structuredClone(Object.getPrototypeOf({})), /^DataCloneError/);
+same(structuredClone(Object.getPrototypeOf(1)) + 1, 1);
+same(String(Object.getPrototypeOf('a'.matchAll(/a/g))), '[object RegExp String Iterator]');
+
+// A computed key may set the prototype of any object.
+for (const table of [[1], new Set([1]), new Map(), new Error('a'), () => {}]) {
+  table['__pro'.concat('to__')] = { p: 7, toJSON: () => 8 };
+  same([table.p, table.push, table.size], [7, undefined, undefined]);
+  throws(() => [...table], /not iterable/);
+  same(JSON.stringify([table]), '[8]');
+}
+molen.on('tick', () => {
+  for (const n of [1, 2, 3]) { // short arrays are used again in the next tick
+    const list = [n];
+    same(list.join(), String(n));
+    list['__pro'.concat('to__')] = null;
+  }
+});
+
+// Errors that goja words.
+for (const [receiver, type] of [[new Error('a'), 'Error'], [[].keys(), 'Array Iterator'], [new Map().keys(), 'Map Iterator'], [Object.create(new Map()), 'Map']]) {
+  throws(() => new Map().clear.call(receiver), new RegExp(`receiver .object ${type}.$`));
+}
+throws(() => 'a'.search(Object.create(/a/)), /exec called on incompatible receiver/);
+throws(() => structuredClone([].values().map(named)), /^DataCloneError/);
