@@ -56,12 +56,16 @@ func (b builder) sharedFiles(ctx context.Context) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
+	bindings, err := b.bindings()
+	if err != nil {
+		return nil, err
+	}
 	licences, err := b.licences(ctx, browser, wasmCommand)
 	if err != nil {
 		return nil, err
 	}
 	wasm, err := b.compile(ctx, browser, "-trimpath", wasmCommand) // as molen export builds it
-	return append(slices.Concat(files, licences), file{name: "molen.wasm", data: wasm}), err
+	return append(slices.Concat(files, bindings, licences), file{name: "molen.wasm", data: wasm}), err
 }
 
 // filesOf returns a target's program, and the licences of what that links.

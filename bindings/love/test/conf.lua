@@ -1,0 +1,5 @@
+function love.conf(t)
+  for module in pairs(t.modules) do
+    t.modules[module] = module == "event"
+  end
+end
