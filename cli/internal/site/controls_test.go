@@ -78,6 +78,7 @@ func TestLocalPlayersShareARoomAndGoOnFromASave(t *testing.T) {
 		first.players[1].axis({ index: 0 }, 0, -0.5);
 		const save = await finish(first);
 		const second = await molen.join(game, { relay, room: "second", seats: ["p2", "p1"], end: 60, save });
+		while (!second.advance().playing) await new Promise((resolve) => setTimeout(resolve, 5));
 		second.players[1].submit({ type: "move", payload: { value: 0.25 } });
 		await finish(second);
 		process.exit();`)

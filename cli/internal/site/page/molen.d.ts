@@ -82,7 +82,7 @@ export interface JoinOptions {
 
 /** One who plays at this machine. Controls go through the scene's `input` block. */
 export interface Player {
-  /** The source of its commands: in a match its seat, or "" for a spectator. */
+  /** The source of its commands: in a match its seat. It is "" for a spectator, and until the room has chosen. */
   readonly seat: string;
   key(code: string, down: boolean): void;
   axis(gamepad: Device, axis: number, position: number | null): void;

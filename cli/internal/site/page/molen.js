@@ -432,14 +432,26 @@ class Match extends View {
   /**
    * @param {Runtime} runtime
    * @param {number} handle
+   * @param {boolean} spectator
    */
-  constructor(runtime, handle) {
+  constructor(runtime, handle, spectator) {
     super(runtime, handle);
     /** @type {api.Match["advance"]} */
-    this.advance = (options) => /** @type {api.MatchStatus} */ (advanceMatch(runtime, handle, this.seat, options?.maxTicks));
+    this.advance = (options) => {
+      const status = /** @type {api.MatchStatus} */ (advanceMatch(runtime, handle, options?.maxTicks));
+      if (!spectator && this.players.some(unseated)) { // the room chooses seats after it has named its terms
+        const { seats } = this.call("about");
+        for (const [n, player] of this.players.entries()) player.seat = seats[n];
+      }
+      status.seat = this.players[0].seat;
+      return status;
+    };
   }
   saveConfirmed = () => this.call("saveConfirmed");
 }
+
+/** @param {Player} player */
+const unseated = (player) => player.seat === "";
 
 /**
  * Gives nothing until there is a world.
@@ -447,12 +459,12 @@ class Match extends View {
  * @param {number} handle
  * @returns {api.MatchStatus | undefined}
  */
-function advanceMatch(runtime, handle, seat = "", maxTicks = 32) {
+function advanceMatch(runtime, handle, maxTicks = 32) {
   runtime.direct("molenAdvance", handle, 0, maxTicks);
   const tick = runtime.next();
   const ready = runtime.next() === 1;
   const status = {
-    seat,
+    seat: "",
     seats: runtime.next(),
     tick,
     confirmed: runtime.next(),
@@ -479,7 +491,7 @@ async function join(runtime, game, options) {
   const handle = runtime.call("join", 0, { game: pack(game), options });
   try {
     for (const began = performance.now(); performance.now() - began < patienceMs; ) {
-      if (advanceMatch(runtime, handle)) return new Match(runtime, handle);
+      if (advanceMatch(runtime, handle)) return new Match(runtime, handle, Boolean(options.spectator));
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
     throw new Error(`the room named no terms within ${patienceMs / 1000} s`);

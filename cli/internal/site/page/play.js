@@ -62,7 +62,6 @@ function alone(world) {
  * @returns {Pace}
  */
 function together(match) {
-  const seats = match.players.map((player) => player.seat).join(", ") || "spectator";
   const budget = { maxTicks: Math.ceil(match.tickRate / 4) + 1 }; // a match drops no lag, so even slow frames must keep up
   const pace = () => {
     const s = match.advance(document.hidden ? undefined : budget);
@@ -70,7 +69,7 @@ function together(match) {
     if (!s.playing) state = `waiting for ${s.seats} players`;
     if (!s.connected) state = "reconnecting";
     if (s.disputed) state += " · the players' games differ";
-    return `${seats} · ${state}`;
+    return `${s.seat ? match.players.map((player) => player.seat).join(", ") : "spectator"} · ${state}`;
   };
   // A hidden tab gets no frames, and would hold up the others.
   const timer = setInterval(() => {
