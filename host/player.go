@@ -68,7 +68,7 @@ func (u *updates) seenBy(m *mirror, all []listedEntity, events []keyframe.Event)
 	w, before := u.world, u.tools.Revision()
 	seen := map[string]value.Value{}
 	for _, e := range all {
-		components, err := u.visibility.entity(w, m.player, e.id, e.Components)
+		components, err := u.visibility.entity(w, m.player, e)
 		if err != nil {
 			return nil, nil, fmt.Errorf("what %s sees of entity %q: %w", m.player, e.ID, err)
 		}

@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/molen-sim/molen/host"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -137,6 +139,32 @@ func TestWhatGoesOutOfSightIsNotSentAgain(t *testing.T) {
 		must.Do(h.StepOnce())
 		if strings.Contains(c.latest, "face") || c.Components("card").String() != `{"card":{"back":"blue"}}` {
 			t.Fatalf("at tick %d p1 got %s, and has %v", h.Tick(), c.latest, c.Components("card"))
+		}
+	}
+}
+
+// A script's timers lie on an entity that it did not spawn, and their events wrap its payload.
+func TestTimersKeepTheirPayloadsSecret(t *testing.T) {
+	files := fstest.MapFS{"scene.json": {Data: []byte(`{
+		"format": "molen/scene@3", "name": "draw",
+		"scripts": [{"id": "draw", "code": "molen.after(3, 'drawn', {face: 'ACE', seenBy: ['p1']}); molen.every(99, 'reveal', 'KING')"}]
+	}`)}}
+	for _, visibility := range []host.Visibility{{}, {Event: func(*kernel.World, string, keyframe.Event) bool { return true }}} {
+		w := must.Get(must.Get(scene.Load(files, "scene.json", scene.Options{})).Build(kernel.Match{}))
+		var whole client
+		h := must.Get(host.New(w, host.Options{OnUpdate: whole.receive, Visibility: visibility}))
+		p1, p2 := join(h, "p1"), join(h, "p2")
+		for range 5 {
+			must.Do(h.StepOnce())
+		}
+		if sent := p2.String(); strings.Contains(sent, "ACE") || strings.Contains(sent, "KING") {
+			t.Errorf("p2 got %s", sent)
+		}
+		if len(p1.events) != 1 || p1.events[0].Payload.Get("payload").String() != `{"face":"ACE"}` {
+			t.Errorf("p1 heard %v", p1.events)
+		}
+		if !strings.Contains(whole.latest, "KING") {
+			t.Errorf("the mirror of the whole world got %s", whole.latest)
 		}
 	}
 }

@@ -9,16 +9,22 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-const secretComponent = "secret"
+const (
+	secretComponent = "secret"
+	// timersEntity is where package gameplay keeps the timers of After and Every, with their payloads.
+	timersEntity = "$timers"
+)
 
 // Visibility says what [Host.AddMirror] sends to a player. Without Go code, a scene or a
 // script says so with marks, in which the player "*" is everybody.
 //
 // An entity with the component {"secret": {"seenBy": ["p1"], "shown": ["transform", "card.back"]}}
 // is whole for the players in seenBy. Others get only the components and members in shown, and
-// if it has none of those, they do not learn of the entity. Nobody gets the mark itself.
+// if it has none of those, they do not learn of the entity. Nobody gets the mark itself, nor
+// the entity "$timers" unless a mark shows it.
 //
-// An event goes only to the players that its payload lists in "seenBy", less that member.
+// An event goes only to the players that its payload lists in "seenBy", less that member. For
+// a timer's event, that is the payload which the timer was given.
 //
 // The functions are called after a step, on what the marks allow. They may read the world, and
 // must not change it or call the host.
@@ -31,11 +37,14 @@ type Visibility struct {
 }
 
 // entity returns undefined if the player sees nothing of it.
-func (v Visibility) entity(w *kernel.World, player string, id kernel.ID, components value.Value) (seen value.Value, err error) {
-	if seen, err = unmarked(components, player); err != nil || !seen.Defined() || v.Entity == nil {
+func (v Visibility) entity(w *kernel.World, player string, e listedEntity) (seen value.Value, err error) {
+	if e.ID == timersEntity && !e.Components.Get(secretComponent).Defined() {
+		return value.Value{}, nil
+	}
+	if seen, err = unmarked(e.Components, player); err != nil || !seen.Defined() || v.Entity == nil {
 		return seen, value.Within(err, secretComponent)
 	}
-	if seen = v.Entity(w, player, id, seen); seen.Defined() && seen.Kind() != value.KindObject {
+	if seen = v.Entity(w, player, e.id, seen); seen.Defined() && seen.Kind() != value.KindObject {
 		return value.Value{}, fmt.Errorf("Visibility.Entity returned %s; expected an object of components, or undefined", seen.Brief())
 	}
 	return seen, nil
@@ -88,19 +97,28 @@ func pick(object value.Value, paths []string) (picked value.Value) {
 
 func (v Visibility) events(w *kernel.World, player string, all []keyframe.Event) (seen []keyframe.Event, err error) {
 	for _, e := range all {
-		if !e.Payload.Get("seenBy").Defined() {
+		marked, ofTimer := e.Payload, e.Payload.Get("timerId").Defined() && !e.Payload.Get("seenBy").Defined()
+		if ofTimer {
+			marked = e.Payload.Get("payload")
+		}
+		if !marked.Get("seenBy").Defined() {
 			if v.Event != nil && v.Event(w, player, e) {
 				seen = append(seen, e)
 			}
 			continue
 		}
-		seenBy, err := texts(e.Payload, "seenBy")
+		seenBy, err := texts(marked, "seenBy")
 		if err != nil {
 			return nil, fmt.Errorf("event %q: %w", e.Type, err)
 		}
-		if includes(seenBy, player) {
-			seen = append(seen, keyframe.Event{Type: e.Type, Payload: e.Payload.With(value.Member{Key: "seenBy"})})
+		if !includes(seenBy, player) {
+			continue
 		}
+		payload := marked.With(value.Member{Key: "seenBy"})
+		if ofTimer {
+			payload = e.Payload.With(value.M("payload", payload))
+		}
+		seen = append(seen, keyframe.Event{Type: e.Type, Payload: payload})
 	}
 	return seen, nil
 }
