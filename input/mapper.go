@@ -134,7 +134,16 @@ func (m *Mapper) queue(r *rule, payload value.Value) {
 // controls than are held now. It drops commands not yet taken and moves the seq
 // past the world's. Then it repeats every axis, and the state of every action
 // whose press and release are one command type.
+//
+// An error means that the world could not be saved to read its seqs. The rest is done even so.
 func (m *Mapper) Resync(w *kernel.World) error {
+	m.queued = nil
+	for _, r := range m.rules {
+		r.sent = value.Value{}
+		if slices.ContainsFunc(m.rules, r.pairsWith) && r.fires() {
+			m.queue(r, r.Get("payload"))
+		}
+	}
 	state, err := w.Save()
 	if err != nil {
 		return err
@@ -142,13 +151,6 @@ func (m *Mapper) Resync(w *kernel.World) error {
 	for _, sender := range state.Senders {
 		if sender.Source == m.source {
 			m.seq = max(m.seq, sender.HighestSeq+1)
-		}
-	}
-	m.queued = nil
-	for _, r := range m.rules {
-		r.sent = value.Value{}
-		if slices.ContainsFunc(m.rules, r.pairsWith) && r.fires() {
-			m.queue(r, r.Get("payload"))
 		}
 	}
 	return nil

@@ -164,7 +164,8 @@ func (g *Game) Controls(player int) (*input.Mapper, error) {
 	}
 	p := g.players[player]
 	p.used = true
-	return p.Mapper, g.resync(p)
+	g.resync(p)
+	return p.Mapper, nil
 }
 
 func (g *Game) checkPlayer(player int) error {
@@ -174,12 +175,11 @@ func (g *Game) checkPlayer(player int) error {
 	return nil
 }
 
-func (g *Game) resync(p *player) error {
-	if !p.used || !p.loaded {
-		return nil
+func (g *Game) resync(p *player) {
+	if p.used && p.loaded {
+		p.loaded = false
+		_ = p.Resync(g.solo.world) // only its seqs can fail, and the game gives its own
 	}
-	p.loaded = false
-	return p.Resync(g.solo.world)
 }
 
 // ReleaseAll puts every control of every player at rest.

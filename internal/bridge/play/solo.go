@@ -181,15 +181,14 @@ func (s *solo) fraction() float64 {
 
 // Load is [Game.Restore], after which the world is told of the controls as they stand now.
 func (g *Game) Load(data []byte) error {
-	err := g.Restore(data)
-	if err != nil {
+	if err := g.Restore(data); err != nil {
 		return err
 	}
 	for _, p := range g.players {
 		p.loaded = true
-		err = cmp.Or(err, g.resync(p))
+		g.resync(p)
 	}
-	return err
+	return nil
 }
 
 // Restore replaces the state with a keyframe's, offline, and clears a fault.
