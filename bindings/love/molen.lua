@@ -140,7 +140,16 @@ end
 
 local function escape(character) return ("\\u%04x"):format(character:byte()) end
 
--- A table with [1] is a list, and any other an object. Members are sorted, since their order can reach the state.
+local List = {}
+
+---Marks a table as a list, so that it is written as [] and not as {} while it is empty.
+---@generic T: table
+---@param elements T
+---@return T # the same table
+function molen.list(elements) return setmetatable(elements, List) end
+
+-- A table that is marked or has [1] is a list, and any other an object. Members are sorted, since their order can
+-- reach the state.
 local function toJSON(value)
   local kind = type(value)
   if kind == "string" then
@@ -152,7 +161,7 @@ local function toJSON(value)
   elseif kind ~= "table" then
     fail("bad-argument", tostring(value) .. " cannot be written as JSON")
   end
-  local parts, isList = {}, value[1] ~= nil
+  local parts, isList = {}, value[1] ~= nil or getmetatable(value) == List
   for key in pairs(value) do
     if type(key) ~= (isList and "number" or "string") then
       fail("bad-argument", "a table for JSON must be a list, or have only string keys; found the key " .. tostring(key))
@@ -346,6 +355,16 @@ Game.__index = Game
 local outHandle, outField = ffi.new("uint64_t[1]"), ffi.new("int32_t[1]")
 local outProgress, outFrame = ffi.new("molen_progress"), ffi.new("molen_frame")
 
+local LIST_OPTIONS = { with = true, events = true, seats = true }
+
+local function optionsJSON(options)
+  local copy = {}
+  for name, value in pairs(options or {}) do
+    copy[name] = LIST_OPTIONS[name] and type(value) == "table" and next(value) == nil and molen.list({}) or value
+  end
+  return toJSON(copy)
+end
+
 local function newGame(handle, options)
   return setmetatable({
     handle = handle,
@@ -372,7 +391,7 @@ end
 ---@return molen.Game
 function molen.open(path, options)
   molen.loadLibrary()
-  check(C.molen_open(whole(path), toJSON(options or {}), outHandle))
+  check(C.molen_open(whole(path), optionsJSON(options), outHandle))
   return newGame(tonumber(outHandle[0]), options or {})
 end
 
@@ -383,7 +402,7 @@ end
 function molen.openMemory(data, options)
   if type(options) == "number" then options = nil end -- the size that love.filesystem.read also returns
   molen.loadLibrary()
-  check(C.molen_open_memory(data, #data, toJSON(options or {}), outHandle))
+  check(C.molen_open_memory(data, #data, optionsJSON(options), outHandle))
   return newGame(tonumber(outHandle[0]), options or {})
 end
 

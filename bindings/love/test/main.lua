@@ -80,6 +80,13 @@ function tests.tablesBecomeJSON()
   fails("bad-argument", "nil", game.command, game, "say", { 1, nil, 3 })
 end
 
+function tests.anEmptyTableCanBeAList()
+  local game = molen.open(SCENE, { with = {}, events = {} })
+  local box = after(game, "say", { none = molen.list({}), one = molen.list({ 1 }) }).entities[1]
+  equal(game:json(box, "dial.text"), '{"none":[],"one":[1]}')
+  molen.openMemory(read(SCENE), { events = {} }):close()
+end
+
 function tests.controlsReachTheInputBlock()
   local game = molen.open(SCENE)
   local dial = game:addField("dial.value")
