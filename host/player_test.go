@@ -216,6 +216,8 @@ func TestMistakesInVisibilitySendNothing(t *testing.T) {
 		want       string
 	}{
 		{`{"secret":{"seenBy":"p1"}}`, host.Visibility{}, "secret.seenBy"},
+		{`{"secrets":{"seenBy":["p2"]}}`, host.Visibility{}, `did you mean "secret"`},
+		{`{"Secert":{"shown":[]}}`, host.Visibility{}, `did you mean "secret"`},
 		{`{"secret":{"shown":[1]}}`, host.Visibility{}, "a list of strings"},
 		{`{}`, rule(func(*kernel.World, kernel.ID) value.Value { return value.Bool(true) }), "returned true"},
 		{`{}`, rule(func(*kernel.World, kernel.ID) value.Value { panic("slip") }), "slip"},

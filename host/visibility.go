@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -41,6 +42,9 @@ func (v Visibility) entity(w *kernel.World, player string, e listedEntity) (seen
 	if e.ID == timersEntity && !e.Components.Get(secretComponent).Defined() {
 		return value.Value{}, nil
 	}
+	if err := checkSpelling(e.Components); err != nil {
+		return value.Value{}, err
+	}
 	if seen, err = unmarked(e.Components, player); err != nil || !seen.Defined() || v.Entity == nil {
 		return seen, value.Within(err, secretComponent)
 	}
@@ -48,6 +52,19 @@ func (v Visibility) entity(w *kernel.World, player string, e listedEntity) (seen
 		return value.Value{}, fmt.Errorf("Visibility.Entity returned %s; expected an object of components, or undefined", seen.Brief())
 	}
 	return seen, nil
+}
+
+// checkSpelling refuses a mark under a wrong name, which would leave its entity public.
+func checkSpelling(components value.Value) error {
+	for name, c := range components.Members() {
+		if name == secretComponent || !c.Get("seenBy").Defined() && !c.Get("shown").Defined() {
+			continue
+		}
+		if _, _, near := spell.Closest(name, []string{secretComponent}); near {
+			return fmt.Errorf("component %q hides nothing; did you mean %q?", name, secretComponent)
+		}
+	}
+	return nil
 }
 
 // unmarked returns what an entity's mark, if it has one, leaves for a player.

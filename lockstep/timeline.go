@@ -75,7 +75,7 @@ func (t *timeline) rebuild() error {
 	t.world, t.restorable, t.snapshots, t.faultedTick, t.fault = w, len(w.Unsaved()) == 0, snapshotList{}, -1, nil
 	t.events.watch(w)
 	if t.feed != nil {
-		t.feed.FollowMatch(w, func() int64 { return t.confirmed }) //dmath:allow a feed only reads the world
+		t.feed.FollowMatch(w, func() int64 { return t.confirmed })
 	}
 	return t.snapshots.take(w)
 }

@@ -229,7 +229,11 @@ func lastWrite(changes value.Value, s sample) (last value.Value) {
 		if !beforeRewind && (tick > s.tick || tick == s.tick && !precedesStep) {
 			break
 		}
-		last = value.Object(value.M("writer", value.String(writer.String())), value.M("tick", value.Int(tick)))
+		said := writer.String()
+		if at := change.Get("at").Text(); at != "" {
+			said += ", at " + at
+		}
+		last = value.Object(value.M("writer", value.String(said)), value.M("tick", value.Int(tick)))
 	}
 	return last
 }
