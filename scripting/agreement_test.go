@@ -24,6 +24,9 @@ func TestBothEnginesFailAtOneLine(t *testing.T) {
 		{"let x, o = {}; { const x = 1 }\nString(\n([x, x = 1] = ([, ...o\n.m] = 1)))", "a.js:3: TypeError: object is not iterable"},
 		{"let x;\nx =\n((\nundefined).p ??= 1)", "a.js:4: TypeError: Cannot convert undefined"},
 		{"(class { static p =\n[1].every(1);\n[undefined]() {} })", "(called from a.js:3)"},
+		{"class A { get g() { throw 1 } }\nString(new A(\n).g?.(...[]))", "(called from a.js:3)"},
+		{"class A { get g() { throw 1 } }\nString(new A(\n)['g']?.(...[]))", "(called from a.js:3)"},
+		{"class A extends Object { f() { return super[\nString(1) && Object.create(null)] } }\nnew A().f()", "a.js:1: TypeError: Cannot convert object"},
 		{"[1].reduceRight(\n{ toString() { throw 1 } })", "a.js:1: TypeError: [object Object] is not a function"},
 		{"try { [1].reduceRight({ toString() {\nArray(2000) } }) } catch {}", "a.js:2: " + tooLong},
 	} {
@@ -64,5 +67,32 @@ func TestOddObjectsPassThroughASaveToEitherEngine(t *testing.T) {
 		succeed(t, to.Load(saved))
 		succeed(t, to.Step())
 		equal(t, strings.TrimSpace(to.logged()), "1 one 2")
+	}
+}
+
+func TestASparseArrayCostsTheSameAfterALoad(t *testing.T) {
+	for _, use := range []string{"a.shift()", "a.push(1, 2)", "a.pop()", "a.reverse()", "a.splice(1, 1)", "[...a]", "const [x, y] = a"} {
+		source := "const a = []; molen.on('tick', () => { if (a.length) { " + use + "; console.log(a.length, a.indexOf(7)) } else a[300] = 7 })"
+		p, err := compileChecked([]Script{{ID: "a", File: "a.js", Source: source, Checkpoint: true}}, Options{})
+		succeed(t, err)
+		var said [2]string
+		for i := range said {
+			g := &game{}
+			g.World, err = kernel.New(kernel.Config{}, p.Plugin(&g.console))
+			succeed(t, err)
+			succeed(t, g.Step())
+			if i == 1 {
+				saved, err := g.Save()
+				succeed(t, err)
+				g.World, err = kernel.New(kernel.Config{}, p.Plugin(&g.console))
+				succeed(t, err)
+				succeed(t, g.Load(saved))
+			}
+			succeed(t, g.Step())
+			said[i] = fmt.Sprint(g.logged(), g.stepsUsed())
+		}
+		if said[0] != said[1] {
+			t.Errorf("%s gives %q, and after a load %q", use, said[0], said[1])
+		}
 	}
 }

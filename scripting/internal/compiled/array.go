@@ -16,12 +16,11 @@ const (
 
 func (a *array) length() uint32 { return uint32(len(a.elements)) + a.shape.tail }
 
-// isDense reports whether a has nothing but its elements, so that a hole reads as undefined.
-func (m *machine) isDense(a *array) bool { return a.shape.tail == 0 && a.proto == m.arrayProto }
-
-// changeable returns the array that v is, if a method may work on its elements directly.
-func (m *machine) changeable(v Value) *array {
-	if v.is(classArray) && v.object().lock == unlocked && m.isDense(v.array()) {
+// usual returns the array that v is, if its holes read as undefined and its length is within the
+// limit. It may have a tail. That depends on its history, which a save forgets, so it must
+// never decide what an operation is charged.
+func (m *machine) usual(v Value) *array {
+	if v.is(classArray) && v.object().proto == m.arrayProto && v.array().length() <= uint32(m.Limits.ArrayLength) {
 		return v.array()
 	}
 	return nil

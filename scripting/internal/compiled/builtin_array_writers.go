@@ -10,33 +10,47 @@ import (
 // installArrayWriters adds the methods that change an array. They work on the elements of a
 // usual one directly. For any other, goja goes through its members one by one.
 func (m *machine) installArrayWriters(methods namespace) {
-	writer := func(name string, call func(a *array, args arguments) Value) *native {
+	endWriter := func(name string, call func(a *array, args arguments) Value) *native {
 		return methods.method(name, func(this Value, args arguments) Value {
-			a := m.changeable(this)
-			if a == nil || len(a.elements) > m.Limits.ArrayLength {
+			a := m.usual(this)
+			if a == nil || a.lock != unlocked {
 				return empty
 			}
 			m.barrier(&a.object, undefined)
 			return call(a, args)
 		})
 	}
-	writer("push", func(a *array, args arguments) Value {
-		m.CheckArray(int64(len(a.elements) + len(args)))
+	// Each of these is charged by the array's length, which pays for gathering a tail.
+	writer := func(name string, call func(a *array, args arguments) Value) *native {
+		return endWriter(name, func(a *array, args arguments) Value {
+			if a.shape.tail != 0 {
+				m.gatherTail(a)
+			}
+			return call(a, args)
+		})
+	}
+	endWriter("push", func(a *array, args arguments) Value {
+		m.CheckArray(int64(a.length()) + int64(len(args)))
 		for _, v := range args {
-			m.push(a, v)
+			if a.shape.tail == 0 {
+				m.push(a, v)
+			} else {
+				m.putElement(a, a.length(), v)
+			}
 		}
-		return integer(len(a.elements))
+		return integer(int(a.length()))
 	})
-	writer("pop", func(a *array, _ arguments) Value {
-		n := len(a.elements)
+	endWriter("pop", func(a *array, _ arguments) Value {
+		n := int(a.length())
 		if n == 0 {
 			return undefined
 		}
-		last := a.elements[n-1]
+		last := m.element(a.value(), n-1)
 		m.resize(a, uint32(n-1))
 		return last.orUndefined()
 	})
 	writer("shift", func(a *array, _ arguments) (first Value) {
+		m.chargeItems(len(a.elements))
 		if len(a.elements) > 0 {
 			first, a.elements[0], a.elements = a.elements[0], undefined, a.elements[1:]
 		}

@@ -1,6 +1,8 @@
 package compiled
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 
 	"github.com/molen-sim/molen/scripting/internal/engine"
@@ -199,6 +201,9 @@ func (c *compiler) callee(node ast.Expression) callee {
 		}
 		left, name := c.owner(n.Left), stringOf(n.Identifier.Name)
 		c.noteName(&n.Identifier, name, n.Left)
+		if slices.Contains(c.readCallees, node) {
+			c.mark(n.Identifier.Idx)
+		}
 		site := m.newReadSite(name, c.last)
 		site.isCallee = true
 		return func(f frame) (Value, Value, Value) {
@@ -209,7 +214,11 @@ func (c *compiler) callee(node ast.Expression) callee {
 		if _, super := n.Left.(*ast.SuperExpression); super {
 			return c.targetCallee(n)
 		}
-		left, right, at := c.owner(n.Left), c.operand(n.Member), c.last
+		left, right := c.owner(n.Left), c.operand(n.Member)
+		if slices.Contains(c.readCallees, node) {
+			c.mark(n.LeftBracket)
+		}
+		at := c.last
 		return func(f frame) (function, this, key Value) {
 			if this = left.get(f); this.isEmpty() {
 				return empty, empty, undefined

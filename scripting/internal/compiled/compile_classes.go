@@ -99,9 +99,11 @@ func (c *compiler) superTarget(t *target, n *ast.SuperExpression, key expression
 		}
 		return m.prototypeValue(home)
 	}
+	bracket := c.place(t.idx)
 	t.locate = func(f frame) (Value, Value) {
-		owner := this(f)
-		return owner, m.toStringValue(key(f))
+		owner, name := this(f), key(f)
+		m.at = bracket
+		return owner, m.toStringValue(name)
 	}
 	t.lookUp = func(f frame, this, key Value) Value {
 		from := parent(f, *t.readAt)

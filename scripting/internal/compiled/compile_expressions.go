@@ -59,7 +59,10 @@ func (c *compiler) expression(node ast.Expression) expression {
 		left := c.expression(n.Expression)
 		return func(f frame) Value { return cutIfNullish(left(f)) }
 	case *ast.OptionalChain:
+		outer := c.readCallees
+		c.readCallees = source.ReadCallees(n)
 		chain := c.expression(n.Expression)
+		c.readCallees = outer
 		return func(f frame) Value { return chain(f).orUndefined() }
 	case *ast.TemplateLiteral:
 		return c.template(n)

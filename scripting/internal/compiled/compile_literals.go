@@ -67,17 +67,20 @@ func (m *machine) appendParts(list []Value, parts []part, f frame) []Value {
 			continue
 		}
 		m.at = p.at
-		if !v.is(classArray) || !m.isDense(v.array()) {
+		a := m.usual(v)
+		if a == nil {
 			rest := m.iterate(v)
 			list = m.appendRest(list, &rest)
 			continue
 		}
-		elements := v.array().elements
-		m.CheckArray(int64(len(elements)))
-		m.Charge(int64(len(elements)) &^ (engine.ItemsPerStep - 1))
-		list = slices.Grow(list, len(elements)+len(parts)-i-1)
-		for _, element := range elements {
+		n := int(a.length())
+		m.Charge(int64(n) &^ (engine.ItemsPerStep - 1))
+		list = slices.Grow(list, n+len(parts)-i-1)
+		for _, element := range a.elements {
 			list = append(list, element.orUndefined())
+		}
+		for k := len(a.elements); k < n; k++ {
+			list = append(list, m.element(v, k).orUndefined())
 		}
 	}
 	return list

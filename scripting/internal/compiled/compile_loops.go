@@ -261,11 +261,17 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 	bind, t := c.into(n, n.Into), c.turn(n, n.Body, labels)
 	return func(f frame) (Value, flow) {
 		declare(f)
-		var nearer []Value
+		var seen map[string]bool // keys that hide a prototype's
 		for owner := over(f); ; {
+			if proto := m.protoOf(owner); seen == nil && proto != nil && proto != m.objectProto && proto != m.arrayProto {
+				seen = map[string]bool{}
+			}
 			for key := range m.keysToVisit(owner) {
-				if m.ownedByAny(nearer, key) || !m.hasOwn(owner, key) {
+				if seen[key] || !m.hasOwn(owner, key) {
 					continue
+				}
+				if seen != nil {
+					seen[key] = true
 				}
 				bind(f, text(key))
 				if v, next, goesOn := t.run(f); !goesOn {
@@ -273,10 +279,11 @@ func (c *compiler) forIn(n *ast.ForInStatement, labels []unistring.String) state
 				}
 			}
 			proto := m.protoOf(owner)
-			if proto == nil || proto == m.objectProto {
+			if proto == nil || proto == m.objectProto || proto == m.arrayProto {
 				return undefined, flowOn
 			}
-			nearer, owner = append(nearer, owner), proto.value()
+			seen = m.withHiddenKeys(seen, owner)
+			owner = proto.value()
 		}
 	}
 }
@@ -319,11 +326,21 @@ func (m *machine) keysToVisit(v Value) iter.Seq[string] {
 // alwaysDense is the index up to which goja gives each hole of an array a place.
 const alwaysDense = 4096
 
-func (m *machine) ownedByAny(owners []Value, key string) bool {
-	for _, owner := range owners {
-		if m.hasOwn(owner, key) {
-			return true
+// withHiddenKeys adds to seen the keys of v that a loop does not visit. If there is no seen, the
+// loop gave v its prototype, and all its keys count.
+func (m *machine) withHiddenKeys(seen map[string]bool, v Value) map[string]bool {
+	var visible []string
+	if seen == nil {
+		seen = map[string]bool{}
+	} else {
+		visible = m.ownKeys(v, hidden)
+	}
+	for _, key := range m.ownKeys(v, 0) { // the visible ones come in the same order
+		if len(visible) > 0 && visible[0] == key {
+			visible = visible[1:]
+		} else {
+			seen[key] = true
 		}
 	}
-	return false
+	return seen
 }

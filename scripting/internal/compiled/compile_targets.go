@@ -311,11 +311,13 @@ func (c *compiler) arrayPattern(n *ast.ArrayPattern, declares bool) binding {
 	// Without these, no code of the script runs between two elements, and so none can change the array.
 	simple := rest == nil && !slices.ContainsFunc(elements, func(e element) bool { return e.member != nil || e.fallback != nil })
 	return func(f frame, v Value) {
-		if simple && v.is(classArray) && m.isDense(v.array()) {
+		if simple && m.usual(v) != nil {
 			for i := range elements {
 				var item Value
 				if from := v.array().elements; i < len(from) {
 					item = from[i].orUndefined()
+				} else if v.array().shape.tail != 0 {
+					item = m.element(v, i).orUndefined()
 				}
 				if e := &elements[i]; e.slot >= 0 {
 					*f.at(e.slot) = item

@@ -64,15 +64,16 @@ type unit struct {
 
 // A body is the function that is being compiled.
 type body struct {
-	function *scopes.Function
-	code     *code
-	slots    []int // by the Index of a variable
-	jumps    []*jump
-	labels   []unistring.String // of the statement that is next
-	nesting  int
-	blocks   int        // that are open
-	class    *classInfo // if it is a constructor
-	static   bool       // super means the parent class, not its prototype
+	function    *scopes.Function
+	code        *code
+	slots       []int // by the Index of a variable
+	jumps       []*jump
+	labels      []unistring.String // of the statement that is next
+	nesting     int
+	blocks      int              // that are open
+	class       *classInfo       // if it is a constructor
+	readCallees []ast.Expression // of the optional chain that is being compiled
+	static      bool             // super means the parent class, not its prototype
 
 	inFinally bool
 	unmarked  bool           // goja notes no place for the names in this pattern

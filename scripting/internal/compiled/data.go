@@ -72,7 +72,7 @@ type copier struct {
 
 // ancestors is the chain of objects being copied, innermost first.
 type ancestors struct {
-	object *object
+	object unsafe.Pointer // or the record of a view, which is smaller
 	outer  *ancestors
 }
 
@@ -87,7 +87,7 @@ func (m *machine) AppendPatch(members []value.Member, v Value, fleeting bool) ([
 		return with, nil
 	}
 	if v.isObject() && !v.is(classArray) && c.checkClass(v) == nil {
-		return c.appendCopies(members, v, &ancestors{object: v.object()})
+		return c.appendCopies(members, v, &ancestors{object: v.ptr})
 	}
 	whole, err := c.copy(v, nil)
 	if err == nil && whole.Kind() != value.KindObject {
@@ -151,7 +151,7 @@ func (c *copier) copy(v Value, outer *ancestors) (value.Value, error) {
 	case v.isPrimitive():
 		return v.orUndefined().asData(), nil
 	}
-	here, depth := ancestors{v.object(), outer}, 1
+	here, depth := ancestors{v.ptr, outer}, 1
 	for a := outer; a != nil; a = a.outer {
 		if depth++; a.object == here.object {
 			return value.Value{}, engine.ErrCycle

@@ -79,6 +79,21 @@ func (uses chainUses) correct(chain *ast.OptionalChain) ast.Expression {
 	return result
 }
 
+// ReadCallees returns the members of a chain that are tested and then called. Where the chain is
+// corrected, goja reads each as it does any other member, and so blames another place.
+func ReadCallees(chain *ast.OptionalChain) (members []ast.Expression) {
+	links := linksOf(chain)
+	if !leavesStack(links) {
+		return nil
+	}
+	for _, link := range links {
+		if c, ok := (*link).(*ast.CallExpression); ok && withoutOptional(c.Callee) != c.Callee {
+			members = append(members, withoutOptional(c.Callee))
+		}
+	}
+	return members
+}
+
 // linksOf returns where each link of a chain is held, from the last to the first.
 func linksOf(chain *ast.OptionalChain) (links []*ast.Expression) {
 	for link := &chain.Expression; link != nil; link = linkBefore(*link) {

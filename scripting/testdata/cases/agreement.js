@@ -122,3 +122,13 @@ for (const [receiver, type] of [[new Error('a'), 'Error'], [[].keys(), 'Array It
 }
 throws(() => 'a'.search(Object.create(/a/)), /exec called on incompatible receiver/);
 throws(() => structuredClone([].values().map(named)), /^DataCloneError/);
+
+// A loop still visits an inherited key that it has since given the object itself, and each key once.
+const turns = [], shadowed = Object.create({ p: 1, r: 2, s: 3 });
+shadowed.s = 4;
+for (const key in shadowed) {
+  turns.push(key);
+  shadowed.r = 5;
+  delete shadowed.s;
+}
+same(turns, ['s', 'p', 'r']);
