@@ -27,6 +27,7 @@ func TestBothEnginesFailAtOneLine(t *testing.T) {
 		{"class A { get g() { throw 1 } }\nString(new A(\n).g?.(...[]))", "(called from a.js:3)"},
 		{"class A { get g() { throw 1 } }\nString(new A(\n)['g']?.(...[]))", "(called from a.js:3)"},
 		{"class A extends Object { f() { return super[\nString(1) && Object.create(null)] } }\nnew A().f()", "a.js:1: TypeError: Cannot convert object"},
+		{"const o = { k: Object.create(null) };\nString(o[\no.k](1))", "a.js:3: TypeError: Cannot convert object"},
 		{"[1].reduceRight(\n{ toString() { throw 1 } })", "a.js:1: TypeError: [object Object] is not a function"},
 		{"try { [1].reduceRight({ toString() {\nArray(2000) } }) } catch {}", "a.js:2: " + tooLong},
 	} {

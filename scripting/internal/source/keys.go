@@ -15,8 +15,15 @@ const narrowInt = bits.UintSize == 32
 
 // convertKeys sends every computed key through [Helpers].Key.
 func convertKeys(tree *ast.Program) {
-	stores := map[ast.Expression]bool{} // their targets matter, and are never optional chains
+	stores := map[ast.Expression]bool{}   // their targets matter, and are never optional chains
+	unplaced := map[ast.Expression]bool{} // goja notes no place at their brackets
 	walk(tree, func(node ast.Node) ast.Node {
+		switch n := node.(type) {
+		case *ast.CallExpression:
+			unplaced[withoutOptional(n.Callee)] = true
+		case *ast.UnaryExpression:
+			unplaced[n.Operand] = n.Operator == token.INCREMENT || n.Operator == token.DECREMENT
+		}
 		for _, target := range storeTargets(node) {
 			stores[target] = true
 		}
@@ -37,7 +44,12 @@ func convertKeys(tree *ast.Program) {
 	walk(tree, func(node ast.Node) ast.Node {
 		switch n := node.(type) {
 		case *ast.BracketExpression:
-			if _, super := n.Left.(*ast.SuperExpression); super || !stores[n] {
+			_, super := n.Left.(*ast.SuperExpression)
+			if unplaced[n] && !super && !stores[n] {
+				convert(&n.Member, 0)
+				break
+			}
+			if super || !stores[n] {
 				convert(&n.Member, n.LeftBracket)
 				break
 			}
