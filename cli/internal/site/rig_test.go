@@ -71,7 +71,11 @@ func serve(t *testing.T, dir string) (string, <-chan []byte) {
 	routes := http.NewServeMux()
 	routes.Handle("/game/", http.StripPrefix("/game", http.FileServer(http.Dir(dir))))
 	routes.HandleFunc("POST /game/result", func(_ http.ResponseWriter, r *http.Request) { results <- must.Get(io.ReadAll(r.Body)) })
-	server := httptest.NewServer(routes)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A page and its worker fetch one file at once, and should not share a half-written entry of a cache.
+		w.Header().Set("Cache-Control", "no-store")
+		routes.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return server.URL + "/game/", results
 }
