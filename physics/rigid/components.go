@@ -58,37 +58,6 @@ type Body struct {
 	LockRot        kernel.Opt[bool]    `json:"lockRot"`                      // nothing turns it
 }
 
-// A JointType says what a joint leaves free.
-type JointType uint8
-
-// The types of joint.
-const (
-	FixedJoint     JointType = iota // nothing
-	RevoluteJoint                   // turning about the axis
-	SphericalJoint                  // all turning
-	PrismaticJoint                  // sliding along the axis
-)
-
-// Names returns the types as documents write them.
-func (JointType) Names() []string { return []string{"fixed", "revolute", "spherical", "prismatic"} }
-
-// A Joint ties its entity's body to another. The two then do not collide.
-type Joint struct {
-	Type    JointType              `json:"type"`
-	Other   kernel.ID              `json:"other" molen:"nonempty"`
-	Anchor1 dmath.Vec3             `json:"anchor1"` // in the other body's frame
-	Anchor2 dmath.Vec3             `json:"anchor2"` // in this body's frame
-	Axis    kernel.Opt[dmath.Vec3] `json:"axis"`    // in the other body's frame; [0, 1, 0]
-	Limits  kernel.Opt[dmath.Vec2] `json:"limits"`  // the least and the most, in radians or metres
-	Motor   kernel.Opt[Motor]      `json:"motor"`
-}
-
-// A Motor drives a revolute or a prismatic joint.
-type Motor struct {
-	TargetVel float64 `json:"targetVel"`                 // in radians or metres a second
-	MaxForce  float64 `json:"maxForce" molen:"positive"` // a torque, for a revolute joint
-}
-
 // A Force acts on a body's centre of mass in every tick, along the world's axes.
 type Force struct {
 	Linear kernel.Opt[dmath.Vec3] `json:"linear"`

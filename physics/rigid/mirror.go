@@ -9,7 +9,6 @@ import (
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
-	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )
 
@@ -265,30 +264,5 @@ func (e *engine) listCollider(id kernel.ID) error {
 		return fmt.Errorf("a collider must be within %g of its body", maxOffset)
 	}
 	e.space.PutCollider(id, owner, e.name, &known.def, known.digest)
-	return nil
-}
-
-func (e *engine) listJoint(id kernel.ID) error {
-	j := Joints.View(e.world, id)
-	limits, limited := j.Limits.Get()
-	motor, _ := j.Motor.Get()
-	def := space.JointDef{
-		Kind:  [...]solver.JointKind{FixedJoint: solver.Fixed, RevoluteJoint: solver.Revolute, SphericalJoint: solver.Spherical, PrismaticJoint: solver.Prismatic}[j.Type],
-		Other: j.Other, AnchorA: geom.VecOf(j.Anchor1), AnchorB: geom.VecOf(j.Anchor2),
-		Axis:    geom.VecOf(j.Axis.Or(dmath.Vec3{0, 1, 0})).Unit(geom.Vec{}),
-		Limited: limited, Lower: limits[0], Upper: limits[1],
-		MotorSpeed: dmath.Clamp(motor.TargetVel, -solver.MaxSpeed, solver.MaxSpeed), MotorForce: max(motor.MaxForce, 0),
-	}
-	switch {
-	case def.Axis == geom.Vec{}:
-		return errors.New("its joint's axis has no direction")
-	case def.Lower > def.Upper:
-		return fmt.Errorf("its joint's limits %v are out of order", limits)
-	case def.Kind == solver.Spherical && def.Upper < 0:
-		return fmt.Errorf("its joint's limits are %v; expected the second, the half angle of a cone, to be 0 or more", limits)
-	case !(max(def.AnchorA.Len(), def.AnchorB.Len()) <= maxOffset):
-		return fmt.Errorf("its joint's anchors must be within %g of their bodies", maxOffset)
-	}
-	e.space.PutJoint(id, e.name, def)
 	return nil
 }

@@ -1,8 +1,6 @@
 package space
 
 import (
-	"fmt"
-
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
@@ -39,71 +37,19 @@ type jointMemory struct {
 	Impulses  solver.JointImpulses `json:"impulses"`
 }
 
-// PutJoint lists an entity's joint.
-func (s *Space) PutJoint(id kernel.ID, name func(kernel.ID) string, def JointDef) {
-	slot := slotFor(s, &s.joints, s.jointOf, id, name, (*joint).labelled)
-	j := &s.joints.at[slot]
-	if j.def.Other != def.Other || j.other == "" {
-		j.other = name(def.Other)
-	}
-	j.present, j.def, j.ends, j.axis = true, def, [2]int32{}, geom.QuatOf(dmath.Arc(dmath.Vec3{1, 0, 0}, def.Axis.Array()))
+func (j *joint) define(def JointDef) {
+	j.def, j.axis = def, geom.QuatOf(dmath.Arc(dmath.Vec3{1, 0, 0}, def.Axis.Array()))
 	j.digest = mixAll(1, flag(def.Limited), def.Lower, def.Upper, def.MotorSpeed, def.MotorForce)
 	for _, v := range [...]geom.Vec{def.AnchorA, def.AnchorB, def.Axis} {
 		j.digest = mixAll(j.digest, v.X, v.Y, v.Z)
 	}
-	s.jointOrder = append(s.jointOrder, slot)
-	if a, b := s.bodyOf[def.Other], s.bodyOf[id]; a != b && s.bodies.at[a].present && s.bodies.at[b].present {
-		j.ends, j.next = [2]int32{a, b}, [2]int32{s.bodies.at[a].joints, s.bodies.at[b].joints}
-		s.bodies.at[a].joints, s.bodies.at[b].joints = slot, slot
-	}
 }
 
-// CheckJoints refuses a new joint that lacks a body. An old one whose body has been
-// destroyed just lets go, as any id may dangle.
-func (s *Space) CheckJoints() error {
-	for _, slot := range s.jointOrder {
-		switch j := &s.joints.at[slot]; {
-		case j.ends[0] != 0 || j.known && j.memory.Other == j.other:
-		case j.other == j.name:
-			return fmt.Errorf("entity %q: its joint leads to itself", j.name)
-		case !s.bodies.at[s.bodyOf[j.id]].present:
-			return fmt.Errorf("entity %q has a joint, but is no body: it needs a transform and a rigidbody", j.name)
-		default:
-			return fmt.Errorf("entity %q: its joint leads to %q, which is no body%s", j.name, j.other, s.nearestBody(j.other))
-		}
-	}
-	return nil
-}
-
-func (s *Space) nearestBody(name string) string {
-	names := make([]string, len(s.bodyOrder))
-	for i, slot := range s.bodyOrder {
-		names[i] = s.bodies.at[slot].name
-	}
-	return kernel.Suggest(name, names)
-}
-
-func (s *Space) noticeJoints() {
-	for i := range s.joints.at {
-		j := &s.joints.at[i]
-		m, holding := &j.memory, j.present && j.ends[0] != 0
-		same := j.known && j.present && m.Other == j.other && m.Kind == uint8(j.def.Kind) && m.Holding == holding
-		if j.id.IsZero() || same && m.Digest == j.digest {
-			continue
-		}
-		if s.waking = append(s.waking, s.bodyOf[j.id], s.bodyOf[j.heldID]); !j.present {
-			delete(s.jointOf, j.id)
-			s.joints.remove(int32(i))
-			s.renumber()
-			continue
-		}
-		if !same {
-			*m = jointMemory{Other: j.other, Kind: uint8(j.def.Kind), Holding: holding}
-		}
-		if !same && holding {
-			m.Reference = s.bodies.at[j.ends[1]].pose.Rot.Conj().Mul(s.bodies.at[j.ends[0]].pose.Rot)
-		}
-		j.known, j.heldID, m.Digest, s.waking = true, j.def.Other, j.digest, append(s.waking, j.ends[0])
+// takeHold starts the memory of a joint that is new, or has gained or lost a body.
+func (s *Space) takeHold(j *joint, holding bool) {
+	j.memory = jointMemory{Other: j.other, Kind: uint8(j.def.Kind), Holding: holding}
+	if holding {
+		j.memory.Reference = s.bodies.at[j.ends[1]].pose.Rot.Conj().Mul(s.bodies.at[j.ends[0]].pose.Rot)
 	}
 }
 
