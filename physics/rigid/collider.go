@@ -32,8 +32,8 @@ func defineColliders() *kernel.ComponentOf[Collider] {
 	return t.WithSchema(t.Schema().With(value.M("properties", t.Schema().Get("properties").With(value.M("shape", shapes.Schema())))))
 }
 
-// A Shape is made by [Ball], [Cuboid], [Capsule], [ConvexHull], [Trimesh] or
-// [Heightfield]. It never changes, so a copy of even a large mesh costs nothing.
+// A Shape is made by [Ball], [Cuboid], [Capsule], [Cylinder], [ConvexHull],
+// [Trimesh] or [Heightfield]. It never changes, so a copy of even a large mesh costs nothing.
 type Shape struct {
 	JSON value.Value `molen:"rest"` // as documents write it
 }
@@ -42,6 +42,7 @@ var shapes = d.Union("type",
 	d.Case("ball", d.Required("radius", d.Positive)),
 	d.Case("cuboid", d.Required("hx", d.Positive), d.Required("hy", d.Positive), d.Required("hz", d.Positive)),
 	d.Case("capsule", d.Required("halfHeight", d.NonNegative), d.Required("radius", d.Positive)),
+	d.Case("cylinder", d.Required("halfHeight", d.Positive), d.Required("radius", d.Positive)),
 	d.Case("convexHull", d.Required("points", d.List(d.Num, 12))),
 	d.Case("trimesh", d.Required("vertices", d.List(d.Num, 9)), d.Required("indices", d.List(d.Nat, 3))),
 	d.Case("heightfield", d.Required("ref", d.Str)),
@@ -73,6 +74,11 @@ func Cuboid(hx, hy, hz float64) Shape {
 // Capsule returns all that is within radius of the Y axis from -halfHeight to halfHeight.
 func Capsule(halfHeight, radius float64) Shape {
 	return shapeOf("capsule", value.M("halfHeight", value.Number(halfHeight)), value.M("radius", value.Number(radius)))
+}
+
+// Cylinder returns a round cylinder about the Y axis, with flat ends at -halfHeight and halfHeight.
+func Cylinder(halfHeight, radius float64) Shape {
+	return shapeOf("cylinder", value.M("halfHeight", value.Number(halfHeight)), value.M("radius", value.Number(radius)))
 }
 
 // ConvexHull returns the smallest convex solid that holds the points.

@@ -36,6 +36,8 @@ func addDrawer(w *kernel.World) error {
 			m.Shape, m.Size = drawing.Box, dmath.Vec3{twice("hx"), twice("hy"), twice("hz")}
 		case "capsule":
 			m.Shape, m.Size = drawing.Capsule, dmath.Vec3{width, twice("halfHeight") + width, width}
+		case "cylinder":
+			m.Shape, m.Size = drawing.Cylinder, dmath.Vec3{width, twice("halfHeight"), width}
 		case "convexHull", "trimesh":
 			points := shape.Get("vertices")
 			m.Shape, m.Size = drawing.Triangles, dmath.Vec3{1, 1, 1}

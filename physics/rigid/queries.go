@@ -133,7 +133,7 @@ func placeShape(w *kernel.World, shape Shape, at *kernel.Transform) (e *engine, 
 		return nil, nil, frame, err
 	}
 	if kind := shape.JSON.Get("type").Text(); kind == "trimesh" || kind == "heightfield" {
-		return nil, nil, frame, value.Within(errors.New("a query needs a ball, a cuboid, a capsule or a convexHull"), "shape")
+		return nil, nil, frame, value.Within(errors.New("a query needs a ball, a cuboid, a capsule, a cylinder or a convexHull"), "shape")
 	}
 	built, err := e.shapes.find(w, shape, scale)
 	pose := geom.Pose{Pos: geom.VecOf(at.Pos), Rot: geom.QuatOf(rot)}

@@ -170,6 +170,8 @@ func build(w *kernel.World, s Shape, scale float64) (*collide.Shape, error) {
 		return collide.NewCuboid(geom.V(size("hx"), size("hy"), size("hz")))
 	case "capsule":
 		return collide.NewCapsule(size("halfHeight"), size("radius"))
+	case "cylinder":
+		return collide.NewCylinder(size("halfHeight"), size("radius"))
 	case "convexHull":
 		points, err := pointsOf(s, "points", scale)
 		if err != nil {

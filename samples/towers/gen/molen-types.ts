@@ -51,6 +51,10 @@ declare global {
           readonly halfHeight: number;
           readonly radius: number;
         } | {
+          readonly type: "cylinder";
+          readonly halfHeight: number;
+          readonly radius: number;
+        } | {
           readonly type: "convexHull";
           readonly points: readonly number[];
         } | {

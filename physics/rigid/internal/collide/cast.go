@@ -37,7 +37,7 @@ func (sc *Scratch) Cast(mover *Shape, from *geom.Frame, unitDir geom.Vec, maxDis
 	if target.Hollow() {
 		inTouch := sc.castInTouch(&c, target)
 		sc.Work += c.againstMesh(target.mesh, inTouch)
-	} else if _, inTouch := c.advance(target.hull.verts, target.radius); inTouch {
+	} else if _, inTouch := c.advance(target.skeleton(), target.radius); inTouch {
 		sc.castInTouch(&c, target)
 	}
 	if !c.found {
@@ -71,11 +71,11 @@ func (sc *Scratch) castInTouch(c *cast, target *Shape) bool {
 
 // advance moves up to the plane that parts the shape from a convex target, again
 // and again, and records a hit if that brings them together.
-func (c *cast) advance(points []geom.Vec, radius float64) (hit, inTouch bool) {
+func (c *cast) advance(target skeleton, radius float64) (hit, inTouch bool) {
 	var last Hit
 	f := c.from
 	for step := range maxAdvances {
-		g := distance(points, c.shape.hull.verts, &f)
+		g := gapBetween(target, c.shape.skeleton(), &f)
 		apart := g.distance - radius - c.shape.radius
 		if step == 0 && apart <= 2*castGap {
 			return false, true
@@ -118,7 +118,7 @@ func (c *cast) againstMesh(m *meshData, inTouch bool) (work int64) {
 		}
 		before, found := c.hit, c.found
 		// What starts sunk in a surface runs into its inner edges, which are not there.
-		if hit, _ := c.advance(t.at[:], 0); hit && inTouch && math.Abs(c.hit.Normal.Dot(up)) < 1-grazing && !m.exposed(&t, c.hit.Point, c.hit.Normal) {
+		if hit, _ := c.advance(t.skeleton(), 0); hit && inTouch && math.Abs(c.hit.Normal.Dot(up)) < 1-grazing && !m.exposed(&t, c.hit.Point, c.hit.Normal) {
 			if c.hit.Normal = up; closing <= grazing {
 				c.hit, c.found = before, found
 			}

@@ -32,6 +32,7 @@ type flight struct {
 	spin       geom.Vec // the axis, times the highest rate of turning
 	arm        float64  // from the body's center to the furthest of hull.verts
 	coreArm    float64  // and to the shape's center
+	wobble     float64  // how fast a cylinder's rim moves, other than along itself
 	first      float64  // the time of the earliest hit so far, or the limit
 	found      bool
 	byCore     bool // of that hit
@@ -59,7 +60,7 @@ func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *g
 		f.arm = max(f.arm, v.Sub(pivot).Dot(v.Sub(pivot)))
 	}
 	f.arm, f.coreArm = math.Sqrt(f.arm), mover.center.Sub(pivot).Len()
-	reach := f.arm + mover.radius + closeGap
+	reach := f.arm + mover.radius + mover.disc + closeGap
 	p := newPath(f.origin, f.move, geom.V(reach, reach, reach), f.first)
 	box := target.Bounds(&geom.Frame{Rot: geom.Diagonal(geom.V(1, 1, 1))})
 	if enter, leave := p.within(&box); !(enter <= leave) {
@@ -68,6 +69,7 @@ func (sc *Scratch) TimeOfImpact(mover *Shape, sweep *Sweep, target *Shape, at *g
 	turn := sweep.To.Rot.Mul(sweep.From.Rot.Conj())
 	f.spin = at.Rot.Undo(turn.Vec()).Scale(float64(4 / (1 + math.Abs(turn.W))))
 	f.start, f.end = f.frameAt(0), f.frameAt(1)
+	f.wobble = float64(f.spin.Cross(f.start.Rot.Y).Len() * mover.disc)
 	if target.Hollow() {
 		f.againstMesh(target.mesh, &p)
 	} else {
@@ -92,7 +94,7 @@ func (f *flight) frameAt(t float64) geom.Frame {
 
 // closing bounds the speed against a normal of any point within arm of the center.
 func (f *flight) closing(normal geom.Vec, arm float64) float64 {
-	return float64(f.spin.Cross(normal).Len()*arm) - f.move.Dot(normal)
+	return float64(f.spin.Cross(normal).Len()*arm) + f.wobble - f.move.Dot(normal)
 }
 
 // over tells how the shape moves over a plane: it stays clear of it, or skims it.
@@ -118,12 +120,12 @@ func (f *flight) againstConvex(target *Shape) {
 		skimming = skimming || skims
 	}
 	if !skimming {
-		if t, _, hit := f.whole(target.hull.verts, target.radius); t > 0 || !hit {
+		if t, _, hit := f.whole(target.skeleton(), target.radius); t > 0 || !hit {
 			f.record(t, hit, false)
 			return
 		}
 	}
-	f.core(target.hull.verts, target.radius)
+	f.core(target.skeleton(), target.radius)
 }
 
 func (f *flight) againstMesh(m *meshData, p *path) {
@@ -142,13 +144,13 @@ func (f *flight) againstMesh(m *meshData, p *path) {
 			return true
 		}
 		if !coreOnly {
-			when, g, hit := f.whole(t.at[:], 0)
+			when, g, hit := f.whole(t.skeleton(), 0)
 			// An inner edge is met only by what is already in the triangle before it.
 			coreOnly = hit && (when == 0 || math.Abs(g.normal.Dot(up)) < alike && !m.exposed(&t, g.onA, g.normal) && f.sunk(up, up.Dot(t.at[0])))
 			f.record(when, hit && !coreOnly, false)
 		}
 		if coreOnly {
-			f.core(t.at[:], 0)
+			f.core(t.skeleton(), 0)
 		}
 		p.limit = f.first
 		budget--
@@ -167,20 +169,20 @@ func (f *flight) record(t float64, hit, byCore bool) {
 }
 
 // whole sweeps all of the shape. It hits at 0 if they start close.
-func (f *flight) whole(points []geom.Vec, radius float64) (t float64, g gap, hit bool) {
+func (f *flight) whole(target skeleton, radius float64) (t float64, g gap, hit bool) {
 	radius += f.shape.radius
-	g = distance(points, f.shape.hull.verts, &f.start)
+	g = gapBetween(target, f.shape.skeleton(), &f.start)
 	if g.distance-radius <= closeGap {
 		return 0, g, true
 	}
-	return f.advance(points, f.shape.hull.verts, g, f.arm, radius+slop, slop/4)
+	return f.advance(target, f.shape.skeleton(), g, f.arm, radius+slop, slop/4)
 }
 
 // core keeps the shape's center out of a target. A center that is already near
 // may close half of the distance.
-func (f *flight) core(points []geom.Vec, radius float64) {
+func (f *flight) core(target skeleton, radius float64) {
 	center := [1]geom.Vec{f.shape.center}
-	g := distance(points, center[:], &f.start)
+	g := gapBetween(target, skeleton{points: center[:]}, &f.start)
 	keep := min(float64(0.4*f.shape.core), float64((g.distance-radius)/2))
 	if keep <= 0 {
 		return
@@ -189,13 +191,13 @@ func (f *flight) core(points []geom.Vec, radius float64) {
 		f.record(0, f.end.Apply(center[0]).Sub(g.onB).Dot(g.normal) < -keep, true)
 		return
 	}
-	t, _, hit := f.advance(points, center[:], g, f.coreArm, radius+keep, float64(keep/4))
+	t, _, hit := f.advance(target, skeleton{points: center[:]}, g, f.coreArm, radius+keep, float64(keep/4))
 	f.record(t, hit, true)
 }
 
 // advance steps by times in which the gap cannot shrink below goal. If it runs
 // out of steps it reports a hit, since stopping early is the lesser harm.
-func (f *flight) advance(points, moving []geom.Vec, g gap, arm, goal, tolerance float64) (t float64, last gap, hit bool) {
+func (f *flight) advance(target, moving skeleton, g gap, arm, goal, tolerance float64) (t float64, last gap, hit bool) {
 	for range maxAdvances {
 		closing := f.closing(g.normal, arm)
 		if !(float64(closing*(f.first-t)) > g.distance-goal) {
@@ -203,7 +205,7 @@ func (f *flight) advance(points, moving []geom.Vec, g gap, arm, goal, tolerance 
 		}
 		t += float64((g.distance - goal) / closing)
 		frame := f.frameAt(t)
-		if g = distance(points, moving, &frame); g.distance <= goal+tolerance {
+		if g = gapBetween(target, moving, &frame); g.distance <= goal+tolerance {
 			break
 		}
 	}

@@ -32,12 +32,21 @@ type clipScratch struct {
 func (sc *Scratch) collideFace(a *Shape, index int, b *Shape, bInA *geom.Frame, margin float64, m *Manifold) bool {
 	f := &a.hull.faces[index]
 	polygon, spare := sc.clip.polygons[0][:0], sc.clip.polygons[1][:0]
-	if b.Round() {
+	switch {
+	case b.kind == kindCylinder && math.Abs(bInA.Rot.Y.Dot(f.normal)) > steep:
+		p := patch{b.capToward(bInA, f.normal.Neg()), f.normal, margin, sc.clip.spots[:0]}
+		p.addFace(&a.hull, f)
+		return m.take(p.spots, f.normal)
+	case b.kind == kindCylinder:
+		p, q := b.ends(bInA)
+		down := b.outward(bInA, f.normal.Neg())
+		polygon = append(polygon, corner{p.Add(down), 0, 1}, corner{q.Add(down), 1, 0})
+	case b.Round():
 		for i, v := range b.hull.verts {
 			polygon = append(polygon, corner{bInA.Apply(v), uint8(i), uint8(1 - i)})
 		}
-	} else {
-		loop := b.facing(bInA.Rot.Undo(f.normal))
+	default:
+		loop := b.facing(bInA.Rot.Undo(f.normal)).loop
 		last := loop[len(loop)-1]
 		for _, v := range loop {
 			polygon, last = append(polygon, corner{bInA.Apply(b.hull.verts[v]), last, v}), v
@@ -59,11 +68,16 @@ func (sc *Scratch) collideFace(a *Shape, index int, b *Shape, bInA *geom.Frame, 
 			spots = append(spots, spot{Point{onB.AddScaled(f.normal, -gap), onB, uint32(index)<<14 | uint32(c.in)<<7 | uint32(c.out)}, f.normal, gap, 0})
 		}
 	}
+	return m.take(spots, f.normal)
+}
+
+// take makes a manifold of some spots, or of those that span them. It reports whether there are any.
+func (m *Manifold) take(spots []spot, normal geom.Vec) bool {
 	if len(spots) > len(m.Points) {
 		outline(spots, 0, m)
 		return true
 	}
-	m.Normal, m.Count = f.normal, len(spots)
+	m.Normal, m.Count = normal, len(spots)
 	for i := range spots {
 		m.Points[i] = spots[i].Point
 	}
@@ -72,7 +86,7 @@ func (sc *Scratch) collideFace(a *Shape, index int, b *Shape, bInA *geom.Frame, 
 
 // facing returns the face that looks most against a direction, of those at the corner
 // that is furthest that way.
-func (s *Shape) facing(dir geom.Vec) []uint8 {
+func (s *Shape) facing(dir geom.Vec) *face {
 	h := &s.hull
 	best, least := 0, math.MaxFloat64
 	consider := func(face int) {
@@ -84,7 +98,7 @@ func (s *Shape) facing(dir geom.Vec) []uint8 {
 		for i := range h.faces {
 			consider(i)
 		}
-		return h.faces[best].loop
+		return &h.faces[best]
 	}
 	tip, _ := support(h.verts, dir.Neg())
 	for i := range h.edges {
@@ -93,7 +107,7 @@ func (s *Shape) facing(dir geom.Vec) []uint8 {
 			consider(int(e.right))
 		}
 	}
-	return h.faces[best].loop
+	return &h.faces[best]
 }
 
 func reaches(polygon []corner, from, side geom.Vec) bool {

@@ -41,9 +41,13 @@ const (
 )
 
 // Vertices returns how many vertices a convex shape has, and 0 for a hollow one.
+// A cylinder counts as the hull that is as much work.
 func (s *Shape) Vertices() int {
 	if s.Hollow() {
 		return 0
+	}
+	if s.kind == kindCylinder {
+		return maxVerts / 2
 	}
 	return len(s.hull.verts)
 }
@@ -64,7 +68,9 @@ func (sc *Scratch) Collide(a, b *Shape, bInA *geom.Frame, margin float64, hint *
 // from sc.flat.set. It reports whether m has any points.
 func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, m *Manifold) bool {
 	switch {
-	case a.kind < b.kind && a.Round():
+	case b.kind == kindCylinder:
+		return sc.collideCylinder(a, b, bInA, margin, m)
+	case a.kind == kindCylinder || a.kind < b.kind && a.Round():
 		aInB := inverse(bInA)
 		found := sc.collideConvex(b, a, &aInB, margin, hint, m)
 		if found {

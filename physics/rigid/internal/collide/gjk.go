@@ -43,12 +43,16 @@ func distance(a, b []geom.Vec, bInA *geom.Frame) gap {
 		}
 		s, v, square = next, closer, closer.Dot(closer)
 	}
-	var g gap
+	return s.gap(a, v)
+}
+
+// gap returns the result of a search that ended at v, given the points of A.
+func (s *simplex) gap(a []geom.Vec, v geom.Vec) (g gap) {
 	for i := range s.n {
 		g.onA = g.onA.AddScaled(a[s.a[i]], s.weight[i])
 	}
 	g.onB = g.onA.Add(v)
-	if square > touching*touching {
+	if square := v.Dot(v); square > touching*touching {
 		g.distance = math.Sqrt(square)
 		g.normal = v.Scale(float64(1 / g.distance))
 	}

@@ -17,6 +17,15 @@ func (s *Shape) weighRound() {
 	s.volume, s.inertia, s.reach, s.core = tube+caps, geom.Diagonal(geom.V(across, along, across)), h+r, r
 }
 
+func (s *Shape) weighCylinder() {
+	r, h := s.disc, s.half.Y
+	rr, hh := float64(r*r), float64(h*h)
+	across := float64(rr/4) + float64(hh/3)
+	s.volume = float64(float64(math.Pi*rr) * (h + h))
+	s.inertia = geom.Diagonal(geom.V(across, float64(rr/2), across).Scale(s.volume))
+	s.reach, s.core = math.Sqrt(rr+hh), min(r, h)
+}
+
 func (s *Shape) weighCuboid() {
 	h := s.half
 	x, y, z := float64(h.X*h.X), float64(h.Y*h.Y), float64(h.Z*h.Z)

@@ -100,6 +100,9 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 func (e *meeting) unearth(t *triangle, to *pool) {
 	for i, v := range e.shape.hull.verts {
 		onB := e.frame.Apply(v).AddScaled(t.normal, -e.shape.radius)
+		if e.shape.kind == kindCylinder {
+			onB = onB.Add(e.shape.outward(e.frame, t.normal.Neg()))
+		}
 		if gap := onB.Sub(t.at[0]).Dot(t.normal); gap <= e.margin {
 			to.spots[to.count] = spot{Point{onB.AddScaled(t.normal, -gap), onB, uint32(i)}, t.normal, gap, 0}
 			to.count++
@@ -110,6 +113,9 @@ func (e *meeting) unearth(t *triangle, to *pool) {
 // lowest returns the least of normal·p over a convex shape at f.
 func (s *Shape) lowest(f *geom.Frame, normal geom.Vec) float64 {
 	local := f.Rot.Undo(normal)
+	if s.kind == kindCylinder {
+		return f.Pos.Dot(normal) - float64(math.Abs(local.Y)*s.half.Y) - float64(geom.V(local.X, 0, local.Z).Len()*s.disc)
+	}
 	if s.kind != kindHull {
 		return f.Pos.Dot(normal) - local.Abs().Dot(s.half) - s.radius
 	}
@@ -134,7 +140,7 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 		return false, false
 	}
 	flat, m := sc.flat.set(t.at[0], t.at[1], t.at[2]), &sc.hollow.made
-	if clearance >= -slop && !e.shape.Round() {
+	if clearance >= -slop && !e.shape.Curved() {
 		return sc.collideFace(flat, face, e.shape, e.frame, e.margin, m), false
 	}
 	var hint Hint
@@ -149,6 +155,8 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 	if (e.mesh.grid == nil || normal.Y > -level) && e.mesh.exposed(t, at, normal) {
 		if e.shape.Round() {
 			m.skim(up, clearance, e.shape.radius)
+		} else if e.shape.kind == kindCylinder {
+			m.roll(e.shape, e.frame, up, clearance)
 		}
 		return true, false
 	}

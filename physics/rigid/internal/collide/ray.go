@@ -39,6 +39,8 @@ func (s *Shape) raycast(f *geom.Frame, origin, unitDir geom.Vec, maxDist float64
 		ok = c.throughMesh(s.mesh, o, d, maxDist, solid, work)
 	case kindBall, kindCapsule:
 		ok = c.throughRound(s, o, d)
+	case kindCylinder:
+		ok = c.throughCylinder(s, o, d, maxDist)
 	default:
 		*work += int64(len(s.hull.faces))
 		ok = c.throughFaces(s.hull.faces, o, d, maxDist)
@@ -118,6 +120,17 @@ func (c *chord) throughRound(s *Shape, o, d geom.Vec) bool {
 	}
 	c.in, c.out = normal(c.enter), normal(c.leave)
 	return true
+}
+
+func (c *chord) throughCylinder(s *Shape, o, d geom.Vec, maxDist float64) bool {
+	from, dir := geom.V(o.X, 0, o.Z), geom.V(d.X, 0, d.Z)
+	if enter, leave, ok := roots(from, dir, s.disc); ok {
+		*c = chord{enter, leave, radial(from.AddScaled(dir, enter), 1), radial(from.AddScaled(dir, leave), 1)}
+	} else if from.Len() > s.disc {
+		return false
+	}
+	caps := [2]face{{normal: geom.Vec{Y: 1}, offset: s.half.Y}, {normal: geom.Vec{Y: -1}, offset: s.half.Y}}
+	return c.throughFaces(caps[:], o, d, maxDist)
 }
 
 func (c *chord) throughMesh(m *meshData, o, d geom.Vec, maxDist float64, solid bool, work *int64) bool {

@@ -2,9 +2,10 @@
 // they touch.
 //
 // A convex shape is the hull of some points, grown by a radius: one point for a
-// ball, two for a capsule, and no radius for the rest. Collide (collide.go)
-// picks a method by the pair: round.go if either is round, otherwise separating
-// axes (axes.go) and then clipping (clip.go).
+// ball, two for a capsule, and no radius for the rest. A cylinder is two points
+// grown by a disc. Collide (collide.go) picks a method by the pair: cylinder.go if
+// either is one, round.go if either is round, otherwise separating axes (axes.go)
+// and then clipping (clip.go).
 package collide
 
 import (
@@ -29,6 +30,7 @@ const (
 	kindCapsule
 	kindCuboid
 	kindHull // also a lone triangle
+	kindCylinder
 	kindHollow
 )
 
@@ -36,8 +38,9 @@ const (
 type Shape struct {
 	kind   kind
 	radius float64   // around the hull; 0 unless round
-	half   geom.Vec  // of a cuboid; Y alone of a capsule
-	hull   hull      // only verts if round
+	disc   float64   // the radius of a cylinder
+	half   geom.Vec  // of a cuboid; Y alone of a capsule or a cylinder
+	hull   hull      // only verts if curved
 	mesh   *meshData // nil unless hollow
 
 	volume      float64
@@ -96,6 +99,9 @@ func NewCuboid(half geom.Vec) (*Shape, error) {
 // Round reports whether the shape is a ball or a capsule.
 func (s *Shape) Round() bool { return s.kind <= kindCapsule }
 
+// Curved reports whether the shape can roll: it is round, or a cylinder.
+func (s *Shape) Curved() bool { return s.Round() || s.kind == kindCylinder }
+
 // Hollow reports whether the shape is a mesh or a terrain.
 func (s *Shape) Hollow() bool { return s.kind == kindHollow }
 
@@ -121,6 +127,11 @@ func (s *Shape) Corners(f *geom.Frame) (low, high geom.Vec) {
 	switch s.kind {
 	case kindHollow:
 		return s.hollowCorners(f)
+	case kindCylinder:
+		x, z := f.Rot.X, f.Rot.Z
+		rim := geom.V(geom.V(x.X, 0, z.X).Len(), geom.V(x.Y, 0, z.Y).Len(), geom.V(x.Z, 0, z.Z).Len())
+		e := rim.Scale(s.disc).AddScaled(f.Rot.Y.Abs(), s.half.Y)
+		return f.Pos.Sub(e), f.Pos.Add(e)
 	case kindHull:
 		lo := f.Rot.Apply(s.hull.verts[0])
 		hi := lo

@@ -169,7 +169,7 @@ func (s *Space) PutCollider(id, owner kernel.ID, name func(kernel.ID) string, de
 		s.uproot(c)
 	}
 	c.present, c.rank, c.def, c.digest, c.centered = true, s.colliderCount, *def, digest, def.Local == geom.Pose{Rot: geom.NoTurn()}
-	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Round(), def.Shape.Reach()
+	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Curved(), def.Shape.Reach()
 	c.body, c.next, b.colliders, b.digest = at, b.colliders, slot, mix(b.digest, mix(digest, c.tag))
 	s.colliderCount++
 }
