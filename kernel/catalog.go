@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/internal/state/work"
@@ -64,11 +65,12 @@ func (rules ruleList) check(components value.Value) error {
 // The catalog knows the world's components by name, and checks and meters each write
 // on its way to the storage.
 type catalog struct {
-	world    *World
-	declared []string // the names that plugins define
-	rules    []EntityRule
-	metered  []*work.Component // by the Index of a store
-	spawning []*storage.Store  // a buffer for spawns
+	world         *World
+	declared      []string // the names that plugins define
+	rules         []EntityRule
+	metered       []*work.Component                         // by the Index of a store
+	onScriptWrite [][]func(id ID, old, next unsafe.Pointer) // likewise
+	spawning      []*storage.Store                          // a buffer for spawns
 }
 
 func (c *catalog) declare(def *storage.Definition) error {
@@ -90,7 +92,7 @@ func (c *catalog) addStore(def *storage.Definition) (*storage.Store, error) {
 	}
 	metered := c.world.meter.Component(def.Name)
 	metered.Converted = def.Shape != jsonShape
-	c.metered = append(c.metered, metered)
+	c.metered, c.onScriptWrite = append(c.metered, metered), append(c.onScriptWrite, nil)
 	c.world.config.Audit.note(componentKnown, def.Name)
 	return s, nil
 }
@@ -207,7 +209,7 @@ func (c *catalog) commitAt(s *storage.Store, id ID, slot int32) error {
 	if err := s.CheckValue(s.Scratch); err != nil {
 		return c.world.storage.BadData(id.bits, s.Name, err)
 	}
-	c.countWrite(s, !s.Present.Has(slot))
+	c.countWrite(s, id, slot)
 	s.Set(slot)
 	return nil
 }

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
@@ -38,6 +40,14 @@ func (w *World) EntityCount() int { return w.storage.Taken }
 func (t *ComponentOf[T]) ScriptWrites(w *World) (writes, additions uint64) {
 	c := w.catalog.metered[w.storage.StoreOf(t.def).Index]
 	return c.Writes, c.Additions
+}
+
+// OnScriptWrite has tell called before each write that [ComponentOf.ScriptWrites] counts, for
+// an index that charges by what was written. Old is nil if the component is being added.
+// Tell must not change the world, or keep the pointers.
+func (t *ComponentOf[T]) OnScriptWrite(w *World, tell func(id ID, old, next *T)) {
+	all := &w.catalog.onScriptWrite[w.storage.StoreOf(t.def).Index]
+	*all = append(*all, func(id ID, old, next unsafe.Pointer) { tell(id, (*T)(old), (*T)(next)) })
 }
 
 // A RebuildCharge decides when a script pays for rebuilding an index. Whether the real
@@ -89,13 +99,21 @@ func (c *catalog) chargeWrite(s *storage.Store) error {
 	return err
 }
 
-// countWrite counts a write that a script has caused, for ScriptWrites.
-func (c *catalog) countWrite(s *storage.Store, added bool) {
+// countWrite counts a write of the scratch value, if a script has caused it.
+func (c *catalog) countWrite(s *storage.Store, id ID, slot int32) {
 	if !c.world.meter.Running() {
 		return
 	}
 	c.metered[s.Index].Writes++
+	added := !s.Present.Has(slot)
 	if added {
 		c.metered[s.Index].Additions++
+	}
+	for _, tell := range c.onScriptWrite[s.Index] {
+		if added {
+			tell(id, nil, s.Scratch)
+		} else {
+			tell(id, s.At(slot), s.Scratch)
+		}
 	}
 }

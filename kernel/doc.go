@@ -7,7 +7,7 @@
 //   - Describe state: [Define], [Opt], [ID], [Transforms], [Provider].
 //   - Read and write it: [ComponentOf], [World.Spawn], [Query2]; or by name and as
 //     JSON, [World.Get], [World.SpawnJSON], [World.Select].
-//   - Write in bulk, or keep an index: [ComponentOf.Amender], [ComponentOf.Watch].
+//   - Write in bulk, or keep an index: [ComponentOf.Amender], [ComponentOf.Watch], [Journal].
 //   - Write a field that data names, as tweens do: [World.SetPart], [World.SetUnchecked].
 //   - Take settings from a scene, and check it: [Plugin].Settings, [Scene].
 //   - Take input: [DefineCommand], [World.Submit], [World.OnCommand].

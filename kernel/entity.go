@@ -138,7 +138,7 @@ func (w *World) spawnScratch(id ID, stores []*storage.Store) (ID, error) {
 		if err := s.Shape.CheckStorable(s.Scratch); err != nil {
 			return ID{}, w.storage.BadData(id.bits, s.Name, err)
 		}
-		w.catalog.countWrite(s, true)
+		w.catalog.countWrite(s, id, storage.NoSlot)
 	}
 	w.storage.Spawn(id.bits, stores)
 	return id, nil

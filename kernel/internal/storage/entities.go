@@ -128,4 +128,8 @@ func (st *Storage) Compact() {
 		s.stampAll()
 	}
 	st.stampNumbering()
+	for _, j := range st.journals {
+		j.clearSlots()
+		j.renumbered = true
+	}
 }

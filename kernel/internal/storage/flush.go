@@ -159,6 +159,7 @@ func (st *Storage) publish(slot int32) {
 	st.stampPopulation()
 	for _, s := range st.StoresAt(slot) { // queries see these from now on
 		s.latest, s.members = st.population, st.population
+		noteIn(s.memberJournals, slot)
 	}
 	if st.OnPublish != nil {
 		st.OnPublish(st.IDs[slot])

@@ -89,6 +89,11 @@ func (f *Filter) stampColumns(finite bool) {
 		if s := f.With[i]; writable {
 			s.latest = f.storage.nextStamp()
 			s.whole = s.latest
+			for _, j := range s.writeJournals {
+				slots := f.Match()
+				j.noteAll(slots, s)
+				f.storage.Recycle(slots)
+			}
 			if !finite {
 				s.borrowAll(s.Present) // EndBorrows finds the first in creation order
 			}

@@ -73,6 +73,9 @@ func (st *Storage) Restore(s *Snapshot) error {
 		}
 	}
 	_ = st.EndBorrows() // whatever was written is about to be overwritten
+	for _, j := range st.journals {
+		j.Lose()
+	}
 
 	s.stores = grownTo(s.stores, len(st.Stores)) // stores and tables made since were empty then
 	s.tables = grownTo(s.tables, len(st.tables))

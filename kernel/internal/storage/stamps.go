@@ -53,6 +53,7 @@ func (s *Store) stampMembers(slot int32) {
 		s.words = grownTo(s.words, int(slot>>6)+1)
 	}
 	s.words[slot>>6], s.members, s.storage.Layout = s.latest, s.latest, s.latest
+	noteIn(s.memberJournals, slot)
 }
 
 func (s *Store) stampIndex(slot int32) int {
@@ -67,6 +68,7 @@ func (s *Store) stampRow(slot int32) {
 	s.latest = s.storage.nextStamp()
 	s.rows = grownTo(s.rows, row+1)
 	s.rows[row] = s.latest
+	noteIn(s.writeJournals, slot)
 }
 
 // Revision is the store's stamp, or 0 while a pointer could change it.
@@ -128,6 +130,9 @@ func (st *Storage) EndBorrows() (err error) {
 					err = s.checkWord(int32(i<<6), word)
 				}
 			}
+		}
+		for _, j := range s.writeJournals {
+			j.noteAll(s.borrowed, s)
 		}
 		s.borrowed, s.anyBorrowed = s.borrowed[:0], false
 	}

@@ -26,7 +26,8 @@
 // comparing stamps. A write through a pointer cannot be seen as it happens. Its row
 // counts as borrowed, and no cache trusts it, until [Storage.EndBorrows] stamps it
 // and checks it for NaN. Stamps may report a change that did not happen, and never
-// miss one. They are no part of the state.
+// miss one. They are no part of the state. A cache that must not search for the changes
+// keeps a [Journal], in which they are listed as they are stamped.
 //
 // Exported fields are for reading, unless their comment says otherwise.
 // validate_test.go states the invariants as code.
@@ -67,6 +68,7 @@ type Storage struct {
 
 	pending
 	borrowedStores []*Store
+	journals       []*Journal
 
 	clock      uint64 // the latest stamp
 	Layout     uint64 // the stamp of the last structural change

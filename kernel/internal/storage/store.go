@@ -62,6 +62,8 @@ type Store struct {
 	removals Bitset // those that are queued and not cancelled
 	stamps
 	digest storeDigest
+
+	memberJournals, writeJournals []*Journal
 }
 
 // Find returns the slot of id if it has this component, and otherwise NoSlot.
