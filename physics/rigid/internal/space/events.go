@@ -37,6 +37,11 @@ func (s *Space) watch(live livePair) {
 	default:
 		where, touching = s.scratch[0].deepest(a, b, margin)
 	}
+	if p.met && !touching {
+		if touching = true; !c.Touching {
+			where = s.meetingOf(p)
+		}
+	}
 	if touching == c.Touching {
 		return
 	}

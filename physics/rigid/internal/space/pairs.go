@@ -14,6 +14,7 @@ type pair struct {
 	next, prev [2]int32 // in the list of each end
 	contact    int32
 	active     bool
+	met        bool // within a step: a character has met the other end
 }
 
 // An activePair has the ranks of its ends as its key, the older first.
@@ -179,12 +180,12 @@ func (s *Space) gatherLive() (places int32) {
 		case bodyA.index|bodyB.index == 0:
 			p.active = false
 			continue
-		case a.box.Overlaps(&b.box) && (bodyA.joints == 0 || !s.jointed(a.body, b.body)):
+		case p.met || a.box.Overlaps(&b.box) && (bodyA.joints == 0 || !s.jointed(a.body, b.body)):
 			live := livePair{pair: entry.pair, first: places, watched: watched(a, b)}
 			if p.contact == 0 {
 				s.addContact(p)
 			}
-			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic {
+			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic && bodyA.carrier != b.body && bodyB.carrier != a.body {
 				live.stirs = bodyA.index == 0 && bodyA.def.Kind == Dynamic || bodyB.index == 0 && bodyB.def.Kind == Dynamic
 				if live.count = 1; a.hollow || b.hollow {
 					live.count = collide.MaxManifolds

@@ -14,6 +14,7 @@ import (
 type Filter struct {
 	Mask    uint16
 	Skip    []kernel.ID // colliders, or bodies with all their colliders
+	Only    kernel.ID   // the one body to find, if not zero
 	Sensors bool
 
 	// With Counting, a query adds its work to Work, in the unit of [collide.Scratch].
@@ -96,6 +97,9 @@ func (s *Space) sift(f *Filter) []int32 {
 	kept := s.found[:0]
 	for _, slot := range s.found {
 		c := &s.colliders.at[slot]
+		if !f.Only.IsZero() && s.bodies.at[c.body].id != f.Only {
+			continue
+		}
 		if c.def.Layer&f.Mask != 0 && (f.Sensors || !c.def.Sensor) && !slices.Contains(f.Skip, c.id) && !slices.Contains(f.Skip, s.bodies.at[c.body].id) {
 			kept = append(kept, slot)
 		}

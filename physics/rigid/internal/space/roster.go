@@ -61,7 +61,8 @@ type body struct {
 	dirty  bool
 	jumps  bool // a kinematic one that gets no velocity from a change of pose
 
-	fast, escaped, gliding bool // within a step
+	fast, escaped, gliding bool  // within a step
+	carrier                int32 // within a step: the dynamic body that this character rides
 
 	colliders, joints int32 // the heads of their lists
 	def               BodyDef

@@ -10,6 +10,7 @@
 //   - notice.go: where picture and memory differ; sleep.go: waking and sleeping
 //   - pairs.go, crowd.go: the broad phase and its limit; contact.go: the narrow phase; events.go
 //   - step.go, joint.go, sweep.go: a step, its joints and continuous collision
+//   - movers.go, meeting.go: what characters ask and tell
 //   - query.go: rays and casts; memory.go: keyframes and the checksum
 package space
 
@@ -58,6 +59,10 @@ type Space struct {
 	events  []Event
 	found   []int32
 	merged  []activePair
+
+	// From the characters, for the next step.
+	meetings []meeting
+	riders   []int32
 }
 
 // A Snapshot is a copy of a space, picture and all. The zero Snapshot is ready.

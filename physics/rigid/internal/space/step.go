@@ -32,6 +32,7 @@ func (s *Space) Push(id kernel.ID, force, torque geom.Vec) {
 func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.dt, s.events = dt, s.events[:0]
 	s.forget()
+	defer s.endMeetings()
 	if err := s.notice(); err != nil {
 		s.waking = s.waking[:0]
 		return nil, err
@@ -103,6 +104,7 @@ func (s *Space) gather() error {
 	if err := s.findPairs(); err != nil {
 		return err
 	}
+	s.pairMeetings()
 	places := int(s.gatherLive())
 	s.solver.Contacts = slices.Grow(s.solver.Contacts[:0], places)[:places]
 	s.pool.Run(jobsFor(len(s.live)), (*touching)(s))
