@@ -63,7 +63,7 @@ func (sc *Scratch) collideHollow(a, b *Shape, bInA *geom.Frame, margin float64, 
 func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[MaxManifolds]Manifold) int {
 	h := &sc.hollow
 	e := meeting{mesh, s, &h.frame, h.frame.Apply(s.center), margin}
-	h.pool.count = 0
+	h.pool.count, h.pool.broad = 0, !s.Round()
 	var t triangle
 	if mesh.buried(e.center, &t) {
 		e.unearth(&t, &h.pool)
@@ -149,10 +149,22 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 	}
 	normal := m.Normal
 	at, gap := m.deepest()
+	// A thin shape can reach across the plane of a triangle, and even through the
+	// surface. All of it belongs on the side that its center is on.
+	beneath := false
+	if e.mesh.grid == nil && e.shape.slender() && clearance < -slop {
+		hidden, work := e.mesh.hidden(t, e.center)
+		sc.Work += work
+		if hidden {
+			face, up = 1-face, up.Neg()
+			clearance = e.shape.lowest(e.frame, up) - up.Dot(t.at[0])
+		}
+		beneath = normal.Dot(up) < 0 && !e.mesh.onBorder(t, at)
+	}
 	if normal.Dot(up) > 1-1e-12 {
 		return true, false
 	}
-	if (e.mesh.grid == nil || normal.Y > -level) && e.mesh.exposed(t, at, normal) {
+	if (e.mesh.grid == nil || normal.Y > -level) && !beneath && e.mesh.exposed(t, at, normal) {
 		if e.shape.Round() {
 			m.skim(up, clearance, e.shape.radius)
 		} else if e.shape.kind == kindCylinder {

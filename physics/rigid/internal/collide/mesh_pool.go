@@ -19,6 +19,8 @@ const (
 type pool struct {
 	spots [4 * maxVerts]spot
 	count int
+	broad bool                  // the shape has faces, which can rest on several bumps
+	apart [4 * maxVerts]float64 // for supports: from each spot to the nearest that is taken
 }
 
 type spot struct {
@@ -87,6 +89,9 @@ func (p *pool) reduce(out *[MaxManifolds]Manifold) (n int) {
 	}
 	for k := range n {
 		outline(spots, k, &out[k])
+	}
+	if p.broad && missesSupport(spots, out[:n]) {
+		return p.supports(out)
 	}
 	return n
 }
