@@ -63,14 +63,21 @@ type Solver struct {
 	Contacts []Contact
 	Joints   []Joint
 
+	Rollers    []Roller
+	Gyroscopes []Gyroscope
+
 	shared
 	colouring
 	kernels   *kernels
 	subStep   float64
 	groups    []group
+	laneOf    []int // by contact, if there are rollers
 	groupPass pass[group]
 	batchPass pass[batch]
 	joints    jointScratch
+
+	rebounding []int32 // the bodies in elastic bounces
+	alone      []bool  // by body: only the fixed world has acted on it
 }
 
 // A velocity is one row of an 8×8 transpose.

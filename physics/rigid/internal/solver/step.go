@@ -20,40 +20,45 @@ const (
 	maxPush        = 3.0   // the speed at which an overlap is undone
 	maxTurn        = 1.0   // radians in a sub-step
 
-	minBounce    = 1.0 // the closing speed below which nothing bounces
-	bouncePasses = 4   // for a flat face to leave evenly
-
 	groupsPerJob  = 16
 	batchesPerJob = 4
 )
+
+// SubSteps returns how many sub-steps a step has.
+func SubSteps(dt float64) int {
+	return dmath.ClampInt(math.Ceil(float64(dt*subStepRate)-1e-6), minSubSteps, maxSubSteps)
+}
 
 // Step advances the bodies by dt.
 func (s *Solver) Step(dt float64, pool *workers.Pool) {
 	if s.kernels == nil {
 		s.kernels = fastestKernels()
 	}
-	subSteps := dmath.ClampInt(math.Ceil(float64(dt*subStepRate)-1e-6), minSubSteps, maxSubSteps)
+	subSteps := SubSteps(dt)
 	s.subStep = float64(dt / float64(subSteps))
 	s.begin()
 	pool.Run(jobsFor(len(s.groups), groupsPerJob), (*loadingGroups)(s))
 	s.colour()
 	pool.Run(jobsFor(len(s.batches), batchesPerJob), (*loadingBatches)(s))
 	s.prepareJoints(s.subStep)
+	s.prepareRollers()
+	s.prepareGyroscopes()
 	for range subSteps {
 		s.eachGroup(pool, s.kernels.accelerate)
 		s.warmJoints()
 		s.byColour(pool, s.kernels.warm)
+		s.warmRollers()
 		s.solveJoints(true)
 		s.byColour(pool, s.kernels.push)
+		s.solveRollers()
+		s.aimGyroscopes()
 		s.eachGroup(pool, s.kernels.advance)
+		s.releaseGyroscopes()
 		s.solveJoints(false)
 		s.byColour(pool, s.kernels.relax)
+		s.solveRollers()
 	}
-	if s.bounces() {
-		for range bouncePasses {
-			s.byColour(pool, s.kernels.bounce)
-		}
-	}
+	s.bounce(pool)
 	s.storeJoints()
 	pool.Run(jobsFor(len(s.batches), batchesPerJob), (*storingBatches)(s))
 	pool.Run(jobsFor(len(s.groups), groupsPerJob), (*storingGroups)(s))
@@ -122,13 +127,4 @@ func (s *Solver) byColour(pool *workers.Pool, kernel func(*batch, *shared)) {
 		}
 		pool.Run(jobsFor(len(batches), s.batchPass.perJob), &s.batchPass)
 	}
-}
-
-func (s *Solver) bounces() bool {
-	for i := range s.batches {
-		if b := &s.batches[i]; slices.Max(b.liveliest[:b.used]) > 0 {
-			return true
-		}
-	}
-	return false
 }
