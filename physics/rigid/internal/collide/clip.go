@@ -34,7 +34,7 @@ func (sc *Scratch) collideFace(a *Shape, index int, b *Shape, bInA *geom.Frame, 
 	polygon, spare := sc.clip.polygons[0][:0], sc.clip.polygons[1][:0]
 	switch {
 	case b.kind == kindCylinder && math.Abs(bInA.Rot.Y.Dot(f.normal)) > steep:
-		p := patch{b.capToward(bInA, f.normal.Neg()), f.normal, margin, sc.clip.spots[:0]}
+		p := patch{b.capToward(bInA, f.normal.Neg(), sc.turn), f.normal, margin, sc.clip.spots[:0]}
 		p.addFace(&a.hull, f)
 		return m.take(p.spots, f.normal)
 	case b.kind == kindCylinder:

@@ -28,6 +28,7 @@ type Scratch struct {
 	axes   axesScratch
 	clip   clipScratch
 	hollow hollowScratch
+	turn   geom.Vec // zero outside [Scratch.CollideTurning]
 
 	// Work grows with the faces and the parts of meshes that are tested, by about one
 	// for each test of a box. The caller may set it.
@@ -64,6 +65,28 @@ func (sc *Scratch) Collide(a, b *Shape, bInA *geom.Frame, margin float64, hint *
 	return 0
 }
 
+// CollideTurning is Collide for a step in which B will turn against A by a rotation
+// vector, given in A's frame.
+//
+// The lowest point of a rim that is almost level races round it. A contact that stayed
+// where that point began would lag, and feed a wobble until the cylinder fell over.
+// So it goes where the point will be later in the step.
+func (sc *Scratch) CollideTurning(a, b *Shape, bInA *geom.Frame, turn geom.Vec, margin float64, hint *Hint, out *[MaxManifolds]Manifold) int {
+	sc.turn = turn.Scale(lead).Limit(maxLead)
+	if b.Hollow() { // a mesh always takes the place of A
+		sc.swapTurn(bInA)
+	}
+	n := sc.Collide(a, b, bInA, margin, hint, out)
+	sc.turn = geom.Vec{}
+	return n
+}
+
+// swapTurn makes sc.turn that of A against B, in B's frame, and returns what it was.
+func (sc *Scratch) swapTurn(bInA *geom.Frame) (was geom.Vec) {
+	was, sc.turn = sc.turn, bInA.Rot.Undo(sc.turn).Neg()
+	return was
+}
+
 // collideConvex is Collide for two convex shapes, of which one may be a triangle
 // from sc.flat.set. It reports whether m has any points.
 func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, m *Manifold) bool {
@@ -72,6 +95,9 @@ func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, 
 		return sc.collideCylinder(a, b, bInA, margin, m)
 	case a.kind == kindCylinder || a.kind < b.kind && a.Round():
 		aInB := inverse(bInA)
+		if a.kind == kindCylinder {
+			sc.swapTurn(bInA)
+		}
 		found := sc.collideConvex(b, a, &aInB, margin, hint, m)
 		if found {
 			m.flip(bInA)

@@ -15,6 +15,9 @@ const (
 	maxLifts = 6
 	// steep is the cosine beyond which a cylinder shows a plane its cap, not its side.
 	steep = 0.7
+	// A rim's contacts look ahead by this part of a step's turn, up to so many radians.
+	// A half would keep a wobble going for long, and more lets it die away.
+	lead, maxLead = 0.75, 0.2
 )
 
 // NewCylinder returns the cylinder about the Y axis between ±halfHeight.
@@ -55,32 +58,44 @@ func (sc *Scratch) collideCylinder(a, b *Shape, bInA *geom.Frame, margin float64
 	if max(face.separation, end.separation) > margin {
 		return false
 	}
+	collideFlat := func(x *axis, into *Manifold) bool {
+		if x == &end {
+			return sc.collideCap(a, b, bInA, x.normal, margin, into)
+		}
+		return sc.collideUnder(a, b, bInA, x, margin, into)
+	}
+	// Which features meet is judged as they are now.
+	turn := sc.turn
+	sc.turn = geom.Vec{}
+	defer func() { sc.turn = turn }()
 	best, other := &face, &end
 	if end.separation > face.separation+preference {
 		best, other = other, best
 	}
-	collideFlat := func(x *axis) bool {
-		if x == &end {
-			return sc.collideCap(a, b, bInA, x.normal, margin, m)
+	found := collideFlat(best, m)
+	if _, gap := m.deepest(); gap >= best.separation+preference || gap <= -shallow {
+		curved, onA := curvedAxis(a, b, bInA, *best, margin)
+		switch {
+		case curved.separation > margin || sc.grazesCylinder(a, b, bInA, curved.normal, &end):
+			return false
+		case found && curved.normal.Dot(best.normal) > aligned && m.reaches(curved.separation):
+		case curved.normal.Dot(other.normal) > aligned && collideFlat(other, m) && m.reaches(curved.separation):
+			best = other
+		default:
+			m.single(curved.normal, onA, curved.separation, idEdges)
+			m.lengthen(a, b, bInA, margin)
+			if len(a.hull.faces) > 0 && a != &sc.flat.shape { // a mesh knows which edges are real
+				m.roll(b, bInA, face.normal, face.separation)
+			}
+			return true
 		}
-		return sc.collideUnder(a, b, bInA, x, margin, m)
-	}
-	found := collideFlat(best)
-	if _, gap := m.deepest(); gap < best.separation+preference && gap > -shallow {
-		return !sc.grazesCylinder(a, b, bInA, best.normal, &end)
-	}
-	curved, onA := curvedAxis(a, b, bInA, *best, margin)
-	switch {
-	case curved.separation > margin || sc.grazesCylinder(a, b, bInA, curved.normal, &end):
+	} else if sc.grazesCylinder(a, b, bInA, best.normal, &end) {
 		return false
-	case found && curved.normal.Dot(best.normal) > aligned && m.reaches(curved.separation):
-	case curved.normal.Dot(other.normal) > aligned && collideFlat(other) && m.reaches(curved.separation):
-	default:
-		m.single(curved.normal, onA, curved.separation, idEdges)
-		m.lengthen(a, b, bInA, margin)
-		if len(a.hull.faces) > 0 && a != &sc.flat.shape { // a mesh knows which edges are real
-			m.roll(b, bInA, face.normal, face.separation)
-		}
+	}
+	var ahead Manifold
+	sc.turn = turn
+	if turn != (geom.Vec{}) && math.Abs(bInA.Rot.Y.Dot(m.Normal)) > steep && collideFlat(best, &ahead) {
+		*m = ahead
 	}
 	return true
 }

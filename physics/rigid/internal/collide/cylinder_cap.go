@@ -11,29 +11,25 @@ type circle struct {
 	center, normal geom.Vec // the normal is outward
 	x, z           geom.Vec // the cylinder's own axes
 	radius         float64
+	turn           geom.Vec // against the other shape; see [Scratch.CollideTurning]
 }
 
 // capToward returns the cap that looks along dir.
-func (s *Shape) capToward(f *geom.Frame, dir geom.Vec) circle {
+func (s *Shape) capToward(f *geom.Frame, dir, turn geom.Vec) circle {
 	normal := f.Rot.Y
 	if normal.Dot(dir) < 0 {
 		normal = normal.Neg()
 	}
-	return circle{f.Pos.AddScaled(normal, s.half.Y), normal, f.Rot.X, f.Rot.Z, s.disc}
+	return circle{f.Pos.AddScaled(normal, s.half.Y), normal, f.Rot.X, f.Rot.Z, s.disc, turn}
 }
 
-// spokes returns four directions in the cap at right angles, of which one leads furthest
-// along dir. Each keeps to its own quarter of the cap, so that its impulse can be kept.
+// spokes returns four directions in the cap at right angles, of which the first leads
+// furthest along dir once the cap has turned.
 func (c *circle) spokes(dir geom.Vec) [4]geom.Vec {
+	dir = dir.Sub(c.turn.AddScaled(c.normal, -c.turn.Dot(c.normal)).Cross(dir))
 	x, z := dir.Dot(c.x), dir.Dot(c.z)
-	if math.Abs(z) > math.Abs(x) {
-		x, z = z, -x
-	}
-	if x < 0 {
-		x, z = -x, -z
-	}
 	first := c.x
-	if x > 1e-9 {
+	if math.Abs(x)+math.Abs(z) > 1e-9 {
 		first = c.x.Scale(x).AddScaled(c.z, z).Unit(c.x)
 	}
 	second := first.Cross(c.normal)
@@ -140,13 +136,13 @@ func (p *patch) addCap(other *circle) {
 
 // collideCap finds the points of a that are under the cap of b that looks against a normal.
 func (sc *Scratch) collideCap(a, b *Shape, bInA *geom.Frame, normal geom.Vec, margin float64, m *Manifold) bool {
-	p := patch{b.capToward(bInA, normal.Neg()), normal, margin, sc.clip.spots[:0]}
+	p := patch{b.capToward(bInA, normal.Neg(), sc.turn), normal, margin, sc.clip.spots[:0]}
 	here := geom.Frame{Rot: geom.Diagonal(geom.V(1, 1, 1))}
 	switch {
 	case len(a.hull.faces) > 0:
 		p.addFace(&a.hull, a.facing(normal.Neg()))
 	case a.kind == kindCylinder && math.Abs(normal.Y) > steep:
-		other := a.capToward(&here, normal)
+		other := a.capToward(&here, normal, sc.turn.Neg())
 		p.addCap(&other)
 	default:
 		out := radial(normal, a.disc).AddScaled(normal, a.radius)
@@ -165,7 +161,9 @@ func (sc *Scratch) collideUnder(a, b *Shape, bInA *geom.Frame, x *axis, margin f
 		return sc.collideFace(a, x.a, b, bInA, margin, m)
 	}
 	aInB := inverse(bInA)
+	turn := sc.swapTurn(bInA)
 	found := sc.collideCap(b, a, &aInB, bInA.Rot.Undo(x.normal).Neg(), margin, m)
+	sc.turn = turn
 	m.flip(bInA)
 	for i := range m.Points[:m.Count] {
 		m.Points[i].ID |= idFlipped

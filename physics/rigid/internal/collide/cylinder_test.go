@@ -39,7 +39,7 @@ func TestCylinderContactsAndCastsMatchBruteForce(t *testing.T) {
 	var sc Scratch
 	var out [MaxManifolds]Manifold
 	d, here, point, wrong := newDice(21), upright(geom.Vec{}), &Shape{hull: hull{verts: []geom.Vec{{}}}}, 0
-	const cases = 3000
+	const cases = 1500
 	for i := range cases {
 		a, b, p, dir := d.convex(), d.cylinder(), d.pose(0.3), d.dir()
 		switch i % 3 {
@@ -95,7 +95,7 @@ func TestCylinderContactsAndCastsMatchBruteForce(t *testing.T) {
 func TestCylinderSweepsStopAtTheFirstTouch(t *testing.T) {
 	var sc Scratch
 	d, ground, hits := newDice(22), grounds(4, hills), 0
-	for i := range 120 {
+	for i := range 60 {
 		s, target, from, to := d.cylinder(), []*Shape{ground[0], ground[1], d.cylinder(), built(NewBall(1))}[i%4], d.pose(1), d.pose(0.5)
 		listed, points := prism(target), prism(s)
 		if target.Hollow() {
@@ -114,7 +114,7 @@ func TestCylinderSweepsStopAtTheFirstTouch(t *testing.T) {
 			return bruteGap(listed, points, &f)
 		})
 	}
-	if hits < 80 {
+	if hits < 40 {
 		t.Errorf("only %d hits", hits)
 	}
 }

@@ -102,6 +102,9 @@ func (s *Shape) Round() bool { return s.kind <= kindCapsule }
 // Curved reports whether the shape can roll: it is round, or a cylinder.
 func (s *Shape) Curved() bool { return s.Round() || s.kind == kindCylinder }
 
+// Rimmed reports whether the shape is a cylinder, whose contacts need [Scratch.CollideTurning].
+func (s *Shape) Rimmed() bool { return s.kind == kindCylinder }
+
 // Hollow reports whether the shape is a mesh or a terrain.
 func (s *Shape) Hollow() bool { return s.kind == kindHollow }
 

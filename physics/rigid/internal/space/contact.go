@@ -140,7 +140,7 @@ func near(now, then *geom.Pose, reach float64) bool {
 
 func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32, scratch *scratch) {
 	scratch.frame, scratch.hint = now.Frame(), collide.Hint(c.Hint)
-	n := min(int32(scratch.Collide(a.def.Shape, b.def.Shape, &scratch.frame, margin, &scratch.hint, &scratch.made)), places)
+	n := min(s.collide(a, b, scratch), places)
 	old := scratch.old[:c.Manifolds]
 	for i := range old {
 		old[i] = *s.manifoldOf(c, int32(i))
@@ -161,6 +161,16 @@ func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32,
 	}
 	// A round shape's point stays put while its surface turns under it.
 	c.Made, c.Hint, c.Manifolds, c.Reusable = *now, uint32(scratch.hint), uint8(n), !a.round && !b.round
+}
+
+// collide fills scratch.made, given scratch.frame and scratch.hint.
+func (s *Space) collide(a, b *collider, scratch *scratch) int32 {
+	shapeA, shapeB := a.def.Shape, b.def.Shape
+	if !shapeA.Rimmed() && !shapeB.Rimmed() {
+		return int32(scratch.Collide(shapeA, shapeB, &scratch.frame, margin, &scratch.hint, &scratch.made))
+	}
+	spin := s.solver.Bodies[s.bodies.at[b.body].index].Angular.Sub(s.solver.Bodies[s.bodies.at[a.body].index].Angular)
+	return int32(scratch.CollideTurning(shapeA, shapeB, &scratch.frame, a.frame.Rot.Undo(spin).Scale(s.dt), margin, &scratch.hint, &scratch.made))
 }
 
 // inherit takes the impulses of an old manifold, which it uses up.
