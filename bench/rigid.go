@@ -21,6 +21,7 @@ func rigidTrials() []trial {
 		{"rigid-heap", func() []row { return rigidStep("a heap of 5,000 mixed shapes", heapScene(), 180, atLeast(3)) }},
 		{"rigid-snapshot", rigidSnapshot},
 		{"rigid-sleep", rigidSleep},
+		{"rigid-shots", rigidShots},
 	}
 }
 

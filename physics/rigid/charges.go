@@ -1,9 +1,6 @@
 package rigid
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
@@ -11,43 +8,81 @@ import (
 
 // What scripts pay for queries.
 const (
-	workPerStep      = 8  // of [space.Filter].Work
-	stepsPerQuery    = 8  // for the way through the tree
-	stepsPerPoint    = 12 // of a hull that a query brings, which may have to be built
-	stepsPerCollider = 4  // that is listed again
-	entitiesPerStep  = 4  // that are passed on the way
+	workPerStep     = 8  // of [space.Filter].Work
+	stepsPerQuery   = 8  // for the way through the tree
+	stepsPerPoint   = 12 // of a hull that a query brings, which may have to be built
+	stepsPerListing = 4  // of an entity or a collider
+	entitiesPerStep = 4  // that are passed when all are listed
 )
 
-// rosterCharges charges a script whose query makes the engine list all bodies again,
-// because of what the script has written since its last one.
+// rosterCharges charges a script's query for listing again what scripts have written since
+// their last one. It keeps its own list of that, since what the picture really lacks
+// differs between peers. The first query of a period is free, as no loop can repeat it.
 type rosterCharges struct {
-	scales  uint64 // a digest of the bodies' scales, which are part of the roster too
-	rebuild kernel.RebuildCharge[[2]uint64]
+	asked   bool
+	period  uint64 // of the last query
+	written []kernel.ID
 }
 
-func (b *rosterCharges) noteScale(scale float64) {
-	const multiplier = 0x9E3779B97F4A7C15
-	b.scales = bits.RotateLeft64(b.scales^math.Float64bits(scale), 31) * multiplier
+func (c *rosterCharges) follow(w *kernel.World) {
+	note := func(id kernel.ID) {
+		if period, _ := w.Charging(); c.asked && period == c.period {
+			c.written = append(c.written, id)
+		}
+	}
+	onAnyWrite(w, Bodies, note)
+	onAnyWrite(w, Colliders, note)
+	onAnyWrite(w, Joints, note)
+	onAnyWrite(w, gameplay.Parents, note)
+	onAnyWrite(w, gameplay.LocalTransforms, note)
+	kernel.Transforms.OnScriptWrite(w, func(id kernel.ID, old, next *kernel.Transform) {
+		if old == nil || old.Scale.Or(unscaled) != next.Scale.Or(unscaled) {
+			note(id)
+		}
+	})
 }
 
-// chargeRefresh also pays if the refresh failed, since the next will start again.
+func onAnyWrite[T any](w *kernel.World, component *kernel.ComponentOf[T], note func(kernel.ID)) {
+	component.OnScriptWrite(w, func(id kernel.ID, _, _ *T) { note(id) })
+}
+
+// chargeRefresh pays for everything if the refresh failed, since the next will start again.
 func (e *engine) chargeRefresh(failed bool) error {
-	w := e.world
-	if _, running := w.Charging(); !running {
+	w, c := e.world, &e.charges
+	period, running := w.Charging()
+	if !running {
 		return nil
 	}
-	_, changes := kernel.Transforms.ScriptWrites(w)
-	for _, count := range [...]func(*kernel.World) (uint64, uint64){
-		Bodies.ScriptWrites, Colliders.ScriptWrites, Joints.ScriptWrites, gameplay.Parents.ScriptWrites, gameplay.LocalTransforms.ScriptWrites,
-	} {
-		writes, _ := count(w)
-		changes += writes
+	written := c.written
+	if period != c.period {
+		written = nil
 	}
-	due := e.charges.rebuild.Due(w, [2]uint64{changes, e.charges.scales})
-	if !due && !failed {
-		return nil
+	c.asked, c.period, c.written = true, period, c.written[:0]
+	all := stepsPerListing*int64(Colliders.Count(w)) + int64(w.EntityCount()/entitiesPerStep)
+	switch {
+	case failed:
+		return w.Charge(all)
+	case len(written) > 0:
+		return w.Charge(min(stepsPerListing*e.countListings(written), all))
 	}
-	return w.Charge(stepsPerCollider*int64(Colliders.Count(w)) + int64(w.EntityCount()/entitiesPerStep))
+	return nil
+}
+
+// countListings counts the entities that some writes affect, and the colliders of their
+// bodies, which are weighed again.
+func (e *engine) countListings(written []kernel.ID) int64 {
+	a := &e.affected
+	a.find(e, written)
+	n, bodies := len(a.joints), a.linked[:0]
+	for _, id := range a.entities {
+		bodies = a.appendNew(bodies, e.space.Owner(id))
+	}
+	for _, id := range bodies {
+		n += e.space.CountColliders(id)
+	}
+	a.unsee(bodies)
+	a.linked = bodies
+	return int64(n)
 }
 
 func (e *engine) chargeQuery(f *space.Filter) error {

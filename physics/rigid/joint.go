@@ -63,6 +63,6 @@ func (e *engine) listJoint(id kernel.ID) error {
 	case !(max(def.AnchorA.Len(), def.AnchorB.Len()) <= maxOffset):
 		return fmt.Errorf("its joint's anchors must be within %g of their bodies", maxOffset)
 	}
-	e.space.PutJoint(id, e.name, def)
+	e.space.PutJoint(e.entity(id), def)
 	return nil
 }

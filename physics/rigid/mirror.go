@@ -14,7 +14,7 @@ import (
 
 const (
 	maxAncestors = 64   // between a collider and its body
-	maxWatched   = 1024 // past this many writes, all bodies are read again
+	minWatched   = 1024 // past this many writes, and one for each body, all bodies are read again
 	maxOffset    = 1e6
 )
 
@@ -24,27 +24,23 @@ type engine struct {
 	space *space.Space
 	name  func(kernel.ID) string
 
-	placedOnes, colliding, joined interface {
-		AppendIDs([]kernel.ID) []kernel.ID
-		Count() int
-	}
-	roster                          rosterStamp
-	placed                          bool // every pose and motion was read since the last restore
-	transforms, motions, velocities *kernel.Watch
+	roster *kernel.Journal // of what says which bodies, colliders and joints there are
+	poses  *kernel.Journal // of where bodies are, and how they move
+	unread unread
 
-	shapes         shapeCache
-	defined, spare map[kernel.ID]definedCollider
-	ids            []kernel.ID
-	charges        rosterCharges
+	affected affected
+	shapes   shapeCache
+	defined  map[kernel.ID]definedCollider
+	charges  rosterCharges
 }
 
-// A rosterStamp is the same only while no body, collider or joint has changed.
-type rosterStamp struct {
-	valid                     bool
-	revisions                 [4]uint64
-	bodies, colliders, joints int
-	attached                  bool   // some collider is on an ancestor's body, or may come to be
-	locals                    uint64 // the revision of localTransform
+// unread is what has been taken from the journals, and is not yet in the picture.
+type unread struct{ roster, poses kernel.Changes }
+
+func (u *unread) copyFrom(from *unread) {
+	roster, poses := append(u.roster.IDs[:0], from.roster.IDs...), append(u.poses.IDs[:0], from.poses.IDs...)
+	*u = *from
+	u.roster.IDs, u.poses.IDs = roster, poses
 }
 
 type definedCollider struct {
@@ -54,15 +50,15 @@ type definedCollider struct {
 }
 
 func newEngine(w *kernel.World, s *space.Space) *engine {
-	transforms := kernel.Transforms.Read()
-	return &engine{
+	e := &engine{
 		world: w, space: s, name: w.Name,
-		placedOnes: kernel.Query1(w, transforms, kernel.With(Bodies)),
-		colliding:  kernel.Query1(w, transforms, kernel.With(Colliders)),
-		joined:     kernel.Query1(w, Joints.Read()),
-		transforms: kernel.Transforms.Watch(w), motions: Motions.Watch(w), velocities: Velocities.Watch(w),
-		defined: map[kernel.ID]definedCollider{}, spare: map[kernel.ID]definedCollider{},
+		roster:  w.NewJournal(Bodies, Colliders, Joints, gameplay.Parents, gameplay.LocalTransforms),
+		poses:   w.NewJournal(kernel.Transforms, Motions, Velocities),
+		defined: map[kernel.ID]definedCollider{},
 	}
+	e.roster.FollowPresence(kernel.Transforms)
+	e.charges.follow(w)
+	return e
 }
 
 // engineOf returns a world's engine, up to date. That changes no state.
@@ -75,85 +71,74 @@ func engineOf(w *kernel.World) (*engine, error) {
 	return e, cmp.Or(e.chargeRefresh(err != nil), err)
 }
 
-// stamp has no revision of 0, which means "unknown", unless a pointer is out.
-func (e *engine) stamp() (s rosterStamp) {
-	w := e.world
-	s.bodies, s.colliders, s.joints = e.placedOnes.Count(), e.colliding.Count(), e.joined.Count()
-	s.valid, s.attached = true, e.roster.attached
-	revision := func(revision uint64, count int) uint64 {
-		s.valid = s.valid && (revision != 0 || count == 0)
-		return revision
-	}
-	s.revisions = [4]uint64{
-		revision(Bodies.Revision(w), s.bodies), revision(Colliders.Revision(w), s.colliders),
-		revision(Joints.Revision(w), s.joints), revision(gameplay.Parents.Revision(w), gameplay.Parents.Count(w)),
-	}
-	if s.attached {
-		s.locals = revision(gameplay.LocalTransforms.Revision(w), gameplay.LocalTransforms.Count(w))
-	}
-	return s
+func (e *engine) takeChanges() {
+	e.roster.Take(&e.unread.roster)
+	e.poses.Take(&e.unread.poses)
 }
 
-func (e *engine) refresh() error {
-	if now := e.stamp(); now.valid && now == e.roster {
-		if ok, err := e.placeChanged(); ok || err != nil {
-			return err
+// refresh brings the picture up to date, at the cost of what has changed.
+func (e *engine) refresh() (err error) {
+	e.takeChanges()
+	u := &e.unread
+	whole := u.roster.Lost
+	u.roster.Lost = true // until this is done, in case it fails or panics
+	if !whole {
+		if u.roster.Reranked {
+			e.space.Rerank(e.world.Rank)
 		}
+		e.placeChanged()
+		// Which error that meets first depends on when it last ran, so it may not name one.
+		whole = e.listChanged(u.roster.IDs) != nil
 	}
-	e.roster, e.placed = rosterStamp{}, false
-	if err := e.list(); err != nil {
-		return err
+	if whole {
+		err = e.listAll()
 	}
-	if _, err := e.placeChanged(); err != nil {
-		return err
+	u.roster, u.poses = kernel.Changes{IDs: u.roster.IDs[:0], Lost: err != nil}, kernel.Changes{IDs: u.poses.IDs[:0]}
+	e.poses.SetLimit(minWatched + e.space.Slots())
+	if len(e.defined) > minWatched+2*Colliders.Count(e.world) { // of entities that restores took away
+		clear(e.defined)
 	}
-	e.space.EndRoster()
-	e.roster = e.stamp()
-	return nil
+	return err
 }
 
-// placeChanged reads the poses and motions that may have changed. It reports false
-// if the roster has to be made again.
-func (e *engine) placeChanged() (ok bool, err error) {
-	e.ids = e.ids[:0]
-	complete := e.placed
-	for _, watch := range [...]*kernel.Watch{e.transforms, e.motions, e.velocities} {
-		var whole bool
-		e.ids, whole = watch.AppendChanged(e.ids, maxWatched)
-		complete = complete && whole
-	}
-	e.placed, ok = false, true
-	if complete {
-		for _, id := range e.ids {
-			if i, isBody := e.space.Find(id); isBody && ok && err == nil {
-				ok, err = e.place(i)
+// placeChanged reads the poses and motions that may have changed. A body that cannot
+// simply be moved is left to be listed again.
+func (e *engine) placeChanged() {
+	u := &e.unread
+	if u.poses.Lost {
+		for i := range e.space.Slots() {
+			if id, def := e.space.At(i); def != nil && !e.place(i) {
+				u.roster.IDs = append(u.roster.IDs, id)
 			}
 		}
-	} else {
-		for i := 0; i < e.space.Count() && ok && err == nil; i++ {
-			ok, err = e.place(i)
+		return
+	}
+	for _, id := range u.poses.IDs {
+		if i, isBody := e.space.Find(id); isBody && !e.place(i) {
+			u.roster.IDs = append(u.roster.IDs, id)
 		}
 	}
-	e.placed = ok && err == nil
-	return ok, err
 }
 
-func (e *engine) place(i int) (ok bool, err error) {
+var errTooFar = fmt.Errorf("a body must be within %g of the origin along each axis", space.MaxCoordinate)
+
+// place reports false if the body has lost its transform, has another scale, or is too far away.
+func (e *engine) place(i int) bool {
 	id, def := e.space.At(i)
 	t := kernel.Transforms.View(e.world, id)
 	if t == nil || t.Scale.Or(unscaled) != (dmath.Vec3{def.Scale, def.Scale, def.Scale}) {
-		return false, nil
+		return false
 	}
 	pos := geom.VecOf(t.Pos)
 	if at := pos.Abs(); !(max(at.X, at.Y, at.Z) <= space.MaxCoordinate) {
-		return false, e.blame(id, fmt.Errorf("a body must be within %g of the origin along each axis", space.MaxCoordinate))
+		return false
 	}
 	var motion space.Motion
 	if def.Kind != space.Fixed {
 		motion = motionOf(e.world, id).inSpace()
 	}
 	e.space.Place(i, geom.Pose{Pos: pos, Rot: geom.QuatOf(t.Rotation())}, motion, t.Teleport.Or(false))
-	return true, nil
+	return true
 }
 
 func (e *engine) blame(id kernel.ID, err error) error {
@@ -170,30 +155,12 @@ func scaleOf(t *kernel.Transform) (float64, error) {
 	return s[0], nil
 }
 
-// list tells the space of every body, collider and joint.
-func (e *engine) list() error {
-	e.space.BeginRoster()
-	e.charges.scales = 0
-	for id := range e.world.Entities() {
-		if err := e.listBody(id); err != nil {
-			return e.blame(id, err)
-		}
-	}
-	clear(e.spare)
-	e.defined, e.spare = e.spare, e.defined
-	e.ids = e.colliding.AppendIDs(e.ids[:0])
-	for _, id := range e.ids {
-		if err := e.listCollider(id); err != nil {
-			return e.blame(id, err)
-		}
-	}
-	e.ids = e.joined.AppendIDs(e.ids[:0])
-	for _, id := range e.ids {
-		if err := e.listJoint(id); err != nil {
-			return e.blame(id, err)
-		}
-	}
-	return nil
+func (e *engine) entity(id kernel.ID) space.Entity {
+	return space.Entity{ID: id, Rank: e.world.Rank(id), Name: e.name}
+}
+
+func (e *engine) hasBody(id kernel.ID) bool {
+	return Bodies.Has(e.world, id) && kernel.Transforms.Has(e.world, id)
 }
 
 // owner returns the nearest of an entity and its ancestors that has a rigidbody,
@@ -201,7 +168,7 @@ func (e *engine) list() error {
 func (e *engine) owner(id kernel.ID) (kernel.ID, kernel.Transform) {
 	w, local := e.world, kernel.Transform{}
 	for at, depth := id, 0; depth < maxAncestors && w.Exists(at); depth++ {
-		if Bodies.Has(w, at) && kernel.Transforms.Has(w, at) {
+		if e.hasBody(at) {
 			return at, local
 		}
 		parent := gameplay.Parents.View(w, at)
@@ -211,7 +178,7 @@ func (e *engine) owner(id kernel.ID) (kernel.ID, kernel.Transform) {
 		if step := gameplay.LocalTransforms.View(w, at); step != nil {
 			local = step.Compose(local)
 		}
-		at, e.roster.attached = parent.ID, true
+		at = parent.ID
 	}
 	return id, kernel.Transform{}
 }
@@ -233,8 +200,7 @@ func (e *engine) listBody(id kernel.ID) (err error) {
 		return nil
 	}
 	if def.Scale, err = scaleOf(t); err == nil {
-		e.charges.noteScale(def.Scale)
-		e.space.PutBody(id, e.name, def)
+		e.space.PutBody(e.entity(id), def)
 	}
 	return err
 }
@@ -248,7 +214,7 @@ func (e *engine) listCollider(id kernel.ID) error {
 		return err
 	}
 	scale = float64(scale * body.Scale)
-	known := e.spare[id]
+	known := e.defined[id]
 	if revision, _ := e.world.Revision(id, Colliders.Name()); revision == 0 || known.revision != revision || known.scale != scale {
 		known.revision, known.scale = revision, scale
 		if known.def, known.digest, err = e.shapes.define(e.world, Colliders.View(e.world, id), scale); err != nil {
@@ -263,6 +229,6 @@ func (e *engine) listCollider(id kernel.ID) error {
 	if !(known.def.Local.Pos.Len() <= maxOffset) {
 		return fmt.Errorf("a collider must be within %g of its body", maxOffset)
 	}
-	e.space.PutCollider(id, owner, e.name, &known.def, known.digest)
+	e.space.PutCollider(e.entity(id), owner, &known.def, known.digest)
 	return nil
 }

@@ -34,7 +34,6 @@ func setup(w *kernel.World, opts Options) error {
 	}
 	e := newEngine(w, space.New(gravity, !opts.NoSleep))
 	kernel.Provide(w, e)
-	w.OnRestore(func() { e.placed = false })
 	return errors.Join(addDrawer(w), w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
 }
 
@@ -47,10 +46,10 @@ func Gravity(w *kernel.World) (dmath.Vec3, bool) {
 	return e.space.Gravity().Array(), true
 }
 
-// A checkpoint is the space in a snapshot, with what its picture was made from.
+// A checkpoint is the space in a snapshot, with the changes that its picture lacks.
 type checkpoint struct {
 	space  space.Snapshot
-	roster rosterStamp
+	unread unread
 }
 
 // provider saves the contacts, and what each body was like after the last step.
@@ -59,21 +58,23 @@ func (e *engine) provider() kernel.Provider {
 		Name: "rigid", Unhashed: true, Save: e.space.Save, Checksum: e.space.Checksum,
 		Load: func(saved value.Value) (func(), error) {
 			commit, err := e.space.Load(saved, e.world.ID)
-			return func() { commit(); e.roster = rosterStamp{} }, err
+			return func() { commit(); e.unread.roster.Lost = true }, err
 		},
 		Copy: func(reuse any) any {
 			c, _ := reuse.(*checkpoint)
 			if c == nil {
 				c = new(checkpoint)
 			}
-			c.space.CopyFrom(&e.space.Snapshot)
-			c.roster = e.roster
+			e.takeChanges()
+			e.space.CopyTo(&c.space)
+			c.unread.copyFrom(&e.unread)
 			return c
 		},
 		Restore: func(from any) {
 			c := from.(*checkpoint)
 			e.space.Restore(&c.space)
-			e.roster = c.roster
+			e.takeChanges() // these are of the world that was left
+			e.unread.copyFrom(&c.unread)
 		},
 	}
 }

@@ -93,6 +93,7 @@ func (e *engine) strike(id kernel.ID, body *space.BodyInfo, linear, angular geom
 func (s *system) writeBack() error {
 	w := s.world
 	velocities := Velocities.Count(w) > 0
+	s.poses.Suspend() // the picture has all of this already
 	for b := range s.space.Stepped() {
 		if b.Kind == space.Dynamic {
 			t := s.newTransform.Amend(b.ID)
@@ -114,9 +115,7 @@ func (s *system) writeBack() error {
 			v.Linear, v.Angular = now.Linear.Array(), now.Angular.Array()
 		}
 	}
-	s.transforms.Skip()
-	s.motions.Skip()
-	s.velocities.Skip()
+	s.poses.Take(&kernel.Changes{})
 	return nil
 }
 

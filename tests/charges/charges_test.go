@@ -27,6 +27,8 @@ molen.spawn({ transform: { pos: [3, 0, 2.5] }, navObstacle: { radius: 0.1, cost:
 molen.spawn({ transform: { pos: [-50, 9, 0] }, car: { preset: 'rally' } }, 'car');
 molen.spawn({ transform: { pos: [-90, 90, 0] }, plane: { preset: 'trainer' } }, 'plane');
 molen.spawn({ transform: { pos: [0, 50, 0] }, rigidbody: { body: 'dynamic' }, collider3d: { shape: { type: 'ball', radius: 1 } } }, 'ball');
+molen.spawn({ transform: { pos: [0, 70, 0] }, rigidbody: { body: 'fixed' } }, 'raft');
+for (let i = 0; i < 100; i++) molen.spawn({ transform: {}, parent: { id: 'raft' }, collider3d: { shape: { type: 'ball', radius: 1 } } }, 'plank' + i);
 const body = (i) => ({
 	transform: { pos: place(i) }, owner: { team: i % 2 },
 	collider: { shape: 'circle', radius: 0.2, layer: 1, mask: 0 }, collider3d: { shape: { type: 'cuboid', hx: 0.2, hy: 0.2, hz: 0.2 } },
@@ -79,8 +81,10 @@ var costlyTurns = []struct {
 	{`molen.physics.overlapSphere([0, 0, 0], 1e3)`, 2000},
 	{`molen.physics.overlapShape(hulls[i % 40], [0, 5, 0]), molen.physics.overlapShape(hull(i), [0, 5, 0])`, 1000},
 	{`molen.physics.velocityOf('ball'), molen.physics.applyImpulse('ball', [0, 1, 0])`, 30},
-	{`molen.spawn(body(i % n)), molen.physics.velocityOf('ball')`, 1000},
-	{`molen.patch('u1', 'transform', { scale: Array(3).fill(1 + i % 2) }), molen.physics.velocityOf('ball')`, 900},
+	{`molen.spawn(body(i % n)), molen.physics.velocityOf('ball')`, 180},
+	{`molen.patch('u1', 'transform', { scale: Array(3).fill(1 + i % 2) }), molen.physics.velocityOf('ball')`, 38},
+	{`molen.patch('raft', 'transform', { scale: Array(3).fill(1 + i % 2) }), molen.physics.velocityOf('ball')`, 700},
+	{`molen.patch('plank1', 'collider3d', { density: 1 + i }), molen.physics.velocityOf('ball')`, 350},
 	{`molen.vehicle.drive('car', { steer: 1 }), molen.vehicle.fly('plane', { throttle: 1 })`, 20},
 	{`molen.vehicle.reset('car', { pos: [0, 9, 0] })`, 64},
 	{`molen.vehicle.hash('car')`, 128},
@@ -174,6 +178,24 @@ func TestEveryVerbPaysForItsWorkWhateverTheCachesHold(t *testing.T) {
 		tried := strings.HasPrefix(verb.Name(), "test.") || strings.Contains(crowdedLevel+fmt.Sprint(costlyTurns), "molen."+verb.Name()+"(")
 		if !tried {
 			t.Errorf("no turn calls %s", verb.Name())
+		}
+	}
+}
+
+func TestARigidQueryPaysForTheChangesAndNotTheLevel(t *testing.T) {
+	for i, turn := range costlyTurns {
+		if !strings.HasSuffix(turn.code, "molen.physics.velocityOf('ball')") {
+			continue
+		}
+		var spent [2]int64
+		for k, units := range []int{144, 400} {
+			c := newCrowd(units, 16, "8", 400_000)
+			c.turn = i
+			succeed(t, c.Step(), c.Step())
+			spent[k] = c.runLoop(t)
+		}
+		if spent[0] != spent[1] {
+			t.Errorf("%s: %d steps among 144 units, but %d among 400", turn.code, spent[0], spent[1])
 		}
 	}
 }

@@ -2,7 +2,10 @@
 // finds depends only on the boxes; the order depends on the tree's history.
 package broad
 
-import "github.com/molen-sim/molen/physics/internal/geom"
+import (
+	"github.com/molen-sim/molen/physics/internal/geom"
+	"github.com/molen-sim/molen/physics/rigid/internal/pages"
+)
 
 // Above this height a subtree is rotated for balance, whatever that does to its area.
 const tall = 24
@@ -11,6 +14,7 @@ const tall = 24
 type Tree struct {
 	nodes      []node // 0 is never used, and means none
 	root, free int32
+	stamps     pages.Stamps // of nodes
 }
 
 // A node fills one cache line.
@@ -37,28 +41,39 @@ func (t *Tree) Remove(leaf int32) {
 // Move gives a leaf another box.
 func (t *Tree) Move(leaf int32, box *geom.Box) {
 	t.detach(leaf)
-	t.nodes[leaf].box = *box
+	t.edit(leaf).box = *box
 	t.attach(leaf)
 }
 
-// CopyFrom makes t the same as another tree, with the same leaves.
+// CopyFrom makes t the same as another tree, with the same leaves. It copies only what
+// differs, so t must be empty or have the same origin: see [pages.Copy].
 func (t *Tree) CopyFrom(from *Tree) {
-	t.nodes, t.root, t.free = append(t.nodes[:0], from.nodes...), from.root, from.free
+	t.nodes, t.root, t.free = pages.Copy(t.nodes, &t.stamps, from.nodes, &from.stamps), from.root, from.free
+}
+
+// Stamps returns those of the nodes.
+func (t *Tree) Stamps() *pages.Stamps { return &t.stamps }
+
+func (t *Tree) edit(i int32) *node {
+	t.stamps.Touch(i)
+	return &t.nodes[i]
 }
 
 func (t *Tree) add(n node) int32 {
 	if i := t.free; i != 0 {
-		t.free, t.nodes[i] = t.nodes[i].parent, n
+		t.free = t.nodes[i].parent
+		*t.edit(i) = n
 		return i
 	}
 	if len(t.nodes) == 0 {
 		t.nodes = append(t.nodes, node{})
 	}
 	t.nodes = append(t.nodes, n)
+	t.stamps.Add(int32(len(t.nodes) - 1))
 	return int32(len(t.nodes) - 1)
 }
 
-func (t *Tree) release(i int32) { t.nodes[i].parent, t.free = t.free, i }
+func (t *Tree) release(i int32) { t.edit(i).parent, t.free = t.free, i }
 
 func (t *Tree) attach(leaf int32) {
 	if t.root == 0 {
@@ -68,7 +83,7 @@ func (t *Tree) attach(leaf int32) {
 	sibling := t.bestSibling(&t.nodes[leaf].box)
 	fork := t.add(node{child: [2]int32{sibling, leaf}})
 	t.replace(t.nodes[sibling].parent, sibling, fork)
-	t.nodes[sibling].parent, t.nodes[leaf].parent = fork, fork
+	t.edit(sibling).parent, t.edit(leaf).parent = fork, fork
 	t.mend(fork)
 }
 
@@ -88,8 +103,8 @@ func (n *node) other(child int32) int32 { return n.child[0] ^ n.child[1] ^ child
 
 // replace hangs next where old hung. A parent of 0 stands for the root's place.
 func (t *Tree) replace(parent, old, next int32) {
-	t.nodes[next].parent = parent
-	switch p := &t.nodes[parent]; {
+	t.edit(next).parent = parent
+	switch p := t.edit(parent); {
 	case parent == 0:
 		t.root = next
 	case p.child[0] == old:
@@ -129,7 +144,7 @@ func (t *Tree) bestSibling(box *geom.Box) int32 {
 // mend refits and rotates from a fork upward, until nothing changes.
 func (t *Tree) mend(i int32) {
 	for ; i != 0; i = t.nodes[i].parent {
-		n := &t.nodes[i]
+		n := t.edit(i)
 		box, height := n.box, n.height
 		t.rotate(i)
 		if t.fit(n); n.height == height && n.box == box {
@@ -173,7 +188,8 @@ func (t *Tree) rotate(i int32) {
 		side := n.other(down)
 		t.replace(i, down, up)
 		t.replace(side, up, down)
-		if t.fit(&t.nodes[side]); t.nodes[side].height > tall { // what went down may have unbalanced it
+		t.fit(t.edit(side))
+		if t.nodes[side].height > tall { // what went down may have unbalanced it
 			t.rotate(side)
 			t.fit(&t.nodes[side])
 		}

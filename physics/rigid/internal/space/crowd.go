@@ -22,7 +22,7 @@ func (s *Space) overlapLimit() int64 {
 func (s *Space) checkCrowding() error {
 	var ends, most int64 // each pair is met from both
 	var worst string
-	for _, slot := range s.bodyOrder {
+	for _, slot := range s.bodiesInOrder() {
 		b, before := &s.bodies.at[slot], ends
 		for at := b.colliders; at != 0; at = s.colliders.at[at].next {
 			c := &s.colliders.at[at]

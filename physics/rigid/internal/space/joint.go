@@ -18,13 +18,13 @@ type JointDef struct {
 }
 
 type joint struct {
-	ends, next [2]int32 // bodies, A first: zero if either is missing
-	def        JointDef
-	other      string
-	heldID     kernel.ID // of memory.Other
-	axis       geom.Quat // from +X to the axis
-	digest     uint64
-	memory     jointMemory
+	ends, next, prev [2]int32 // bodies, A first: zero if either is missing
+	def              JointDef
+	other            string
+	heldID           kernel.ID // of memory.Other
+	axis             geom.Quat // from +X to the axis
+	digest           uint64
+	memory           jointMemory
 	label
 }
 
@@ -74,9 +74,12 @@ func (s *Space) jointed(a, b int32) bool {
 }
 
 func (s *Space) stirJoined(b *body) {
-	for at, self := b.joints, s.bodyOrder[b.rank]; at != 0; {
+	for at := b.joints; at != 0; {
 		j := &s.joints.at[at]
-		side := j.side(self)
+		side := 0
+		if &s.bodies.at[j.ends[0]] != b {
+			side = 1
+		}
 		s.stirSleeper(j.ends[1-side])
 		at = j.next[side]
 	}

@@ -43,40 +43,57 @@ var (
 // Checksum digests the memory. It adds up a digest of each record, so that the
 // order of the slots cannot show.
 func (s *Space) Checksum() uint64 {
-	if s.hasSum {
-		return s.sum
+	s.touchIfFaulted()
+	return s.sums.bodies.Of(&s.bodies.stamps, len(s.bodies.at), s.digestBody) +
+		s.sums.colliders.Of(&s.colliders.stamps, len(s.colliders.at), s.digestCollider) +
+		s.sums.joints.Of(&s.joints.stamps, len(s.joints.at), s.digestJoint) +
+		s.sums.pairs.Of(&s.pairs.stamps, len(s.pairs.at), s.digestContact)
+}
+
+func (s *Space) beginDigest(kind byte, tag uint64) []byte {
+	return binary.LittleEndian.AppendUint64(append(s.encoded[:0], kind), tag)
+}
+
+func (s *Space) endDigest(b []byte) uint64 {
+	s.encoded = b
+	return xxh3.Hash(b)
+}
+
+func (s *Space) digestBody(slot int) uint64 {
+	b := &s.bodies.at[slot]
+	if !b.known {
+		return 0
 	}
-	s.sum, s.hasSum = 0, true
-	begin := func(kind byte, tag uint64) []byte {
-		return binary.LittleEndian.AppendUint64(append(s.encoded[:0], kind), tag)
+	return s.endDigest(bodyShape.append(s.beginDigest('b', b.tag), &b.memory))
+}
+
+func (s *Space) digestCollider(slot int) uint64 {
+	c := &s.colliders.at[slot]
+	if !c.known {
+		return 0
 	}
-	end := func(b []byte) { s.encoded, s.sum = b, s.sum+xxh3.Hash(b) }
-	for i := range s.bodies.at {
-		if b := &s.bodies.at[i]; b.known {
-			end(bodyShape.append(begin('b', b.tag), &b.memory))
-		}
+	return mix(mix(c.tag, 'c'), c.remembered)
+}
+
+func (s *Space) digestJoint(slot int) uint64 {
+	j := &s.joints.at[slot]
+	if !j.known {
+		return 0
 	}
-	for i := range s.colliders.at {
-		if c := &s.colliders.at[i]; c.known {
-			s.sum += mix(mix(c.tag, 'c'), c.remembered)
-		}
+	return s.endDigest(jointShape.append(s.beginDigest('j', j.tag), &j.memory))
+}
+
+func (s *Space) digestContact(slot int) uint64 {
+	p := &s.pairs.at[slot]
+	if p.contact == 0 {
+		return 0
 	}
-	for i := range s.joints.at {
-		if j := &s.joints.at[i]; j.known {
-			end(jointShape.append(begin('j', j.tag), &j.memory))
-		}
+	c := &s.contacts.at[p.contact]
+	b := contactShape.append(s.beginDigest('p', mix(mix(1, s.colliders.at[p.ends[0]].tag), s.colliders.at[p.ends[1]].tag)), &c.contactHead)
+	for k := range int32(c.Manifolds) {
+		b = manifoldShape.append(b, s.manifoldOf(c, k))
 	}
-	for i := range s.pairs.at {
-		if p := &s.pairs.at[i]; p.contact != 0 {
-			c := &s.contacts.at[p.contact]
-			b := contactShape.append(begin('p', mix(mix(1, s.colliders.at[p.ends[0]].tag), s.colliders.at[p.ends[1]].tag)), &c.contactHead)
-			for k := range int32(c.Manifolds) {
-				b = manifoldShape.append(b, s.manifoldOf(c, k))
-			}
-			end(b)
-		}
-	}
-	return s.sum
+	return s.endDigest(b)
 }
 
 func sorted(members []value.Member) value.Value {
@@ -143,7 +160,11 @@ func (s *Space) Load(doc value.Value, idOf func(name string) kernel.ID) (commit 
 		}
 	}
 	return func() {
-		s.Snapshot, s.bodyOf, s.colliderOf, s.jointOf = l.Snapshot, l.bodyOf, l.colliderOf, l.jointOf
+		s.endMeetings()
+		for i, stamps := range l.stamps() {
+			stamps.Succeed(s.stamps()[i])
+		}
+		s.Snapshot, s.bodyOf, s.colliderOf, s.jointOf, s.linkOf = l.Snapshot, l.bodyOf, l.colliderOf, l.jointOf, l.linkOf
 		s.renumber()
 		s.forget()
 	}, nil

@@ -11,57 +11,58 @@ import (
 // whatever a difference may have disturbed. The order in which it meets them
 // depends on history, so it only gathers the bodies to wake, and sorts its events.
 func (s *Space) notice() error {
-	if s.restructured {
-		if err := s.CheckJoints(); err != nil {
-			return err
-		}
-		s.noticeJoints()
-		s.noticeColliders()
-		slices.SortFunc(s.events, func(a, b Event) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
+	if err := s.CheckJoints(); err != nil {
+		return err
 	}
+	s.noticeJoints()
+	s.noticeColliders()
+	slices.SortFunc(s.events, func(a, b Event) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
+	gone := s.dirty[:0]
 	for _, slot := range s.dirty {
-		if b := &s.bodies.at[slot]; b.present {
+		if b := s.bodies.edit(slot); b.present {
 			s.noticeBody(slot, b)
+		} else {
+			gone = append(gone, slot)
 		}
 	}
-	if s.dirty = s.dirty[:0]; s.restructured {
-		s.dropBodies()
+	s.dropBodies(gone)
+	s.dirty = s.dirty[:0]
+	if s.reranked {
 		s.rekey()
 	}
-	s.restructured = false
 	return nil
 }
 
 func (s *Space) noticeColliders() {
-	for i := range s.colliders.at {
-		c := &s.colliders.at[i]
-		if c.id.IsZero() || c.present && c.known && c.remembered == c.digest {
+	changed := s.dirtyColliders[:0]
+	for _, slot := range s.dirtyColliders {
+		c := s.colliders.edit(slot)
+		if c.dirty = false; c.present && c.known && c.remembered == c.digest {
 			continue
 		}
-		s.stirNeighbours(int32(i))
+		changed = append(changed, slot)
+		s.stirNeighbours(slot)
 		if c.present {
-			s.markMoved(int32(i))
+			s.markMoved(slot)
 		}
 	}
-	for i := range s.colliders.at {
-		c := &s.colliders.at[i]
-		if c.id.IsZero() || c.present && c.known && c.remembered == c.digest {
-			continue
-		}
+	for _, slot := range changed {
+		c := &s.colliders.at[slot]
 		for at := c.pairs; at != 0; {
-			slot, p := at, &s.pairs.at[at]
-			if at = p.next[p.side(int32(i))]; !s.eligible(&s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]) {
-				s.dropPair(slot)
+			pair, p := at, s.editPair(at)
+			if at = p.next[p.side(slot)]; !s.eligible(&s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]) {
+				s.dropPair(pair)
 			} else if p.contact != 0 {
 				s.contacts.at[p.contact].Reusable = false
 			}
 		}
 		if c.known, c.remembered = true, c.digest; !c.present {
 			delete(s.colliderOf, c.id)
-			s.colliders.remove(int32(i))
+			s.colliders.remove(slot)
 			s.renumber()
 		}
 	}
+	s.dirtyColliders = s.dirtyColliders[:0]
 }
 
 func (s *Space) noticeBody(slot int32, b *body) {
@@ -112,14 +113,15 @@ func (s *Space) stirNeighbours(slot int32) {
 	}
 }
 
-func (s *Space) dropBodies() {
-	gone := func(slot int32) bool { return !s.bodies.at[slot].present }
-	s.awake, s.waking, s.awakeMixed = slices.DeleteFunc(s.awake, gone), slices.DeleteFunc(s.waking, gone), true
-	for i := range s.bodies.at {
-		if b := &s.bodies.at[i]; !b.present && !b.id.IsZero() {
-			delete(s.bodyOf, b.id)
-			s.bodies.remove(int32(i))
-			s.renumber()
-		}
+func (s *Space) dropBodies(slots []int32) {
+	if len(slots) == 0 {
+		return
 	}
+	gone := func(slot int32) bool { return !s.bodies.at[slot].present }
+	s.awake, s.waking = slices.DeleteFunc(s.awake, gone), slices.DeleteFunc(s.waking, gone)
+	for _, slot := range slots {
+		delete(s.bodyOf, s.bodies.at[slot].id)
+		s.bodies.remove(slot)
+	}
+	s.renumber()
 }

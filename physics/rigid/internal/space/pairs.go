@@ -65,7 +65,7 @@ func (s *Space) findPairs() error {
 			break
 		}
 		slot := s.moved[i]
-		c := &s.colliders.at[slot]
+		c := s.colliders.edit(slot)
 		if c.moved = false; !c.inTree {
 			continue
 		}
@@ -99,9 +99,9 @@ func (s *Space) addPair(a, b int32) int32 {
 	p := &s.pairs.at[slot]
 	p.ends = [2]int32{a, b}
 	for side, end := range p.ends {
-		c := &s.colliders.at[end]
+		c := s.colliders.edit(end)
 		if p.next[side], c.pairs = c.pairs, slot; p.next[side] != 0 {
-			head := &s.pairs.at[p.next[side]]
+			head := s.pairs.edit(p.next[side])
 			head.prev[head.side(end)] = slot
 		}
 	}
@@ -110,16 +110,16 @@ func (s *Space) addPair(a, b int32) int32 {
 
 // dropPair leaves the slot of an active pair for gatherLive to free.
 func (s *Space) dropPair(slot int32) {
-	p := &s.pairs.at[slot]
+	p := s.pairs.edit(slot)
 	s.dropContact(p)
 	for side, end := range p.ends {
-		if next := &s.pairs.at[p.next[side]]; p.next[side] != 0 {
+		if next := s.pairs.edit(p.next[side]); p.next[side] != 0 {
 			next.prev[next.side(end)] = p.prev[side]
 		}
-		if prev := &s.pairs.at[p.prev[side]]; p.prev[side] != 0 {
+		if prev := s.pairs.edit(p.prev[side]); p.prev[side] != 0 {
 			prev.next[prev.side(end)] = p.next[side]
 		} else {
-			s.colliders.at[end].pairs = p.next[side]
+			s.colliders.edit(end).pairs = p.next[side]
 		}
 	}
 	if p.ends = [2]int32{}; !p.active {
@@ -138,12 +138,12 @@ func (s *Space) activate(slot int32) {
 	}
 }
 
-// rekey follows a roster, which gives new ranks.
+// rekey follows a change of ranks.
 func (s *Space) rekey() {
 	for i := range s.active {
 		s.active[i].key = s.keyOf(&s.pairs.at[s.active[i].pair])
 	}
-	s.sortedActive = 0
+	s.sortedActive, s.reranked = 0, false
 }
 
 // sortActive merges the newcomers into the rest.
@@ -178,7 +178,7 @@ func (s *Space) gatherLive() (places int32) {
 			s.pairs.remove(entry.pair)
 			continue
 		case bodyA.index|bodyB.index == 0:
-			p.active = false
+			s.editPair(entry.pair).active = false
 			continue
 		case p.met || a.box.Overlaps(&b.box) && (bodyA.joints == 0 || !s.jointed(a.body, b.body)):
 			live := livePair{pair: entry.pair, first: places, watched: watched(a, b)}

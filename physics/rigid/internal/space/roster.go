@@ -4,8 +4,6 @@ import (
 	"errors"
 	"math"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
@@ -53,13 +51,15 @@ type label struct {
 	rank    int32  // in creation order
 	present bool   // in the picture
 	known   bool   // in the memory
+
+	dirty     bool // for the next step to notice
+	unsettled bool // for EndRoster
 }
 
 type body struct {
 	index  int32 // in the solver, or 0
 	listed bool  // in awake
-	dirty  bool
-	jumps  bool // a kinematic one that gets no velocity from a change of pose
+	jumps  bool  // a kinematic one that gets no velocity from a change of pose
 
 	fast, escaped, gliding bool  // within a step
 	carrier                int32 // within a step: the dynamic body that this character rides
@@ -84,15 +84,15 @@ type bodyMemory struct {
 }
 
 type collider struct {
-	body, next, pairs, leaf int32
-	inTree, moved, escaped  bool
-	centered, hollow, round bool     // Local is the identity; as the shape says
-	box, fat                geom.Box // box reaches half a margin past the shape
-	frame                   geom.Frame
-	rot                     geom.Quat
-	reach                   float64
-	def                     ColliderDef
-	digest, remembered      uint64
+	body, next, prev, pairs, leaf int32
+	inTree, moved, escaped        bool
+	centered, hollow, round       bool     // Local is the identity; as the shape says
+	box, fat                      geom.Box // box reaches half a margin past the shape
+	frame                         geom.Frame
+	rot                           geom.Quat
+	reach                         float64
+	def                           ColliderDef
+	digest, remembered            uint64
 	label
 }
 
@@ -118,123 +118,37 @@ func flag(b bool) float64 {
 	return 0
 }
 
-// slotFor finds or makes the record of an entity.
-func slotFor[T any](s *Space, p *pool[T], index map[kernel.ID]int32, id kernel.ID, name func(kernel.ID) string, labelOf func(*T) *label) int32 {
-	slot := index[id]
-	if slot == 0 {
-		slot = p.add()
-		text := name(id)
-		*labelOf(&p.at[slot]), index[id] = label{id: id, name: text, tag: xxh3.HashString(text)}, slot
-		s.renumber()
-	}
-	return slot
+func (def *BodyDef) digest() uint64 {
+	return mixAll(1, float64(def.Kind), flag(def.CCD), flag(def.LockRot), def.GravityScale, def.LinearDamping, def.AngularDamping)
 }
 
-func (b *body) labelled() *label     { return &b.label }
-func (c *collider) labelled() *label { return &c.label }
-func (j *joint) labelled() *label    { return &j.label }
-
-// BeginRoster starts a list of all that exists: the bodies, then the colliders,
-// then the joints, each in creation order. [Space.EndRoster] ends it.
-func (s *Space) BeginRoster() {
-	for i := range s.bodies.at {
-		b := &s.bodies.at[i]
-		b.present, b.colliders, b.joints = false, 0, 0
-	}
-	for i := range s.colliders.at {
-		s.colliders.at[i].present = false
-	}
-	for i := range s.joints.at {
-		s.joints.at[i].present = false
-	}
-	s.bodyOrder, s.jointOrder, s.colliderCount, s.restructured = s.bodyOrder[:0], s.jointOrder[:0], 0, true
-}
-
-// PutBody lists a body. The caller must also [Space.Place] it.
-func (s *Space) PutBody(id kernel.ID, name func(kernel.ID) string, def BodyDef) {
-	slot := slotFor(s, &s.bodies, s.bodyOf, id, name, (*body).labelled)
-	b := &s.bodies.at[slot]
-	b.present, b.rank, b.def = true, int32(len(s.bodyOrder)), def
-	b.digest = mixAll(1, float64(def.Kind), flag(def.CCD), flag(def.LockRot), def.GravityScale, def.LinearDamping, def.AngularDamping)
-	s.bodyOrder = append(s.bodyOrder, slot)
-}
-
-// PutCollider lists a collider of a listed body. The digest stands for all of def
-// but its pose.
-func (s *Space) PutCollider(id, owner kernel.ID, name func(kernel.ID) string, def *ColliderDef, digest uint64) {
-	slot := slotFor(s, &s.colliders, s.colliderOf, id, name, (*collider).labelled)
-	c, at := &s.colliders.at[slot], s.bodyOf[owner]
-	b, p, q := &s.bodies.at[at], def.Local.Pos, def.Local.Rot
-	digest = mixAll(mix(digest, b.tag), float64(b.def.Kind), p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W)
-	if c.digest != digest { // EndRoster places it anew
-		s.uproot(c)
-	}
-	c.present, c.rank, c.def, c.digest, c.centered = true, s.colliderCount, *def, digest, def.Local == geom.Pose{Rot: geom.NoTurn()}
-	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Curved(), def.Shape.Reach()
-	c.body, c.next, b.colliders, b.digest = at, b.colliders, slot, mix(b.digest, mix(digest, c.tag))
-	s.colliderCount++
-}
-
-func (s *Space) uproot(c *collider) {
-	if c.inTree {
-		s.tree.Remove(c.leaf)
-		c.inTree = false
-	}
-}
-
-// EndRoster takes what was not listed out of the picture.
-func (s *Space) EndRoster() {
-	for i := range s.colliders.at {
-		if c := &s.colliders.at[i]; !c.present {
-			s.uproot(c)
-			c.body = 0
-		} else if !c.inTree {
-			c.place(&s.bodies.at[c.body].pose)
-			s.refit(int32(i), geom.Vec{})
-		}
-	}
-	for _, slot := range s.bodyOrder {
-		b := &s.bodies.at[slot]
-		if b.weighed != b.digest {
-			b.weighed, b.massProperties = b.digest, s.weigh(b)
-		}
-		s.markDirty(slot)
-	}
+func (c *collider) define(def *ColliderDef) {
+	c.def, c.centered = *def, def.Local == geom.Pose{Rot: geom.NoTurn()}
+	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Round(), def.Shape.Reach()
 }
 
 func (s *Space) markDirty(slot int32) {
-	if b := &s.bodies.at[slot]; !b.dirty {
+	if b := s.bodies.edit(slot); !b.dirty {
 		b.dirty, s.dirty = true, append(s.dirty, slot)
 	}
-}
-
-// Count returns how many bodies were listed.
-func (s *Space) Count() int { return len(s.bodyOrder) }
-
-// At returns a listed body by its place in creation order.
-func (s *Space) At(i int) (kernel.ID, *BodyDef) {
-	b := &s.bodies.at[s.bodyOrder[i]]
-	return b.id, &b.def
-}
-
-// Find returns an entity's place among the listed bodies.
-func (s *Space) Find(id kernel.ID) (i int, ok bool) {
-	b := &s.bodies.at[s.bodyOf[id]]
-	return int(b.rank), b.present
 }
 
 // Place says where a listed body is, and how it moves. If it jumps, a kinematic
 // one gets there without passing through what lies between.
 func (s *Space) Place(i int, pose geom.Pose, motion Motion, jumps bool) {
-	slot := s.bodyOrder[i]
+	slot := int32(i)
 	b := &s.bodies.at[slot]
 	pose, motion = plainPose(pose), motion.plain()
-	if b.jumps = jumps; b.motion != motion {
+	if b.jumps != jumps {
+		s.bodies.edit(slot).jumps = jumps
+	}
+	if b.motion != motion {
 		b.motion = motion
 		s.markDirty(slot)
 	}
 	if b.pose != pose {
 		s.markDirty(slot)
+		s.touchColliders(b)
 		s.moveTo(b, pose)
 	}
 }
@@ -276,7 +190,7 @@ func (s *Space) refit(slot int32, ahead geom.Vec) {
 }
 
 func (s *Space) markMoved(slot int32) {
-	if c := &s.colliders.at[slot]; !c.moved {
+	if c := s.colliders.edit(slot); !c.moved {
 		c.moved, s.moved = true, append(s.moved, slot)
 	}
 }

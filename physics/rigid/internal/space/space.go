@@ -6,22 +6,22 @@
 // or on which slot anything has. The memory is state: what each thing was like at
 // the end of the last step, and the contacts and impulses. Only a step changes it.
 //
-//   - roster.go, mass.go: describing the picture
+//   - roster.go, mass.go: the records of the picture; listing.go, links.go: changing which there are
 //   - notice.go: where picture and memory differ; sleep.go: waking and sleeping
 //   - pairs.go, crowd.go: the broad phase and its limit; contact.go: the narrow phase; events.go
 //   - step.go, joint.go, sweep.go: a step, its joints and continuous collision
 //   - movers.go, meeting.go: what characters ask and tell
 //   - query.go: rays and casts; memory.go: keyframes and the checksum
+//   - pool.go, snapshot.go: copying and digesting only what has changed
 package space
 
 import (
-	"slices"
-
 	"github.com/molen-sim/molen/internal/state/workers"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/broad"
 	"github.com/molen-sim/molen/physics/rigid/internal/collide"
+	"github.com/molen-sim/molen/physics/rigid/internal/pages"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 	"github.com/molen-sim/molen/value"
 )
@@ -39,12 +39,13 @@ type Space struct {
 	gravity geom.Vec
 	sleeps  bool
 
-	bodyOf, colliderOf, jointOf map[kernel.ID]int32
-	rosters                     uint64 // counts the changes to those, and never goes back
+	bodyOf, colliderOf, jointOf, linkOf map[kernel.ID]int32
+	rosters                             uint64 // counts the changes to those, and never goes back
+	unsettled                           unsettled
+	stepping                            bool // a step has begun, and not reached its end
 
 	saved   value.Value // of the memory, until that changes
-	sum     uint64
-	hasSum  bool
+	sums    struct{ bodies, colliders, joints, pairs pages.Sum }
 	encoded []byte
 
 	// Within a step.
@@ -70,24 +71,27 @@ type Snapshot struct {
 	bodies    pool[body]
 	colliders pool[collider]
 	joints    pool[joint]
+	links     pool[link]
 	pairs     pool[pair]
 	contacts  pool[contact]
 	extras    pool[[collide.MaxManifolds - 1]manifold]
 	tree      broad.Tree
 
-	bodyOrder, jointOrder []int32      // those that exist, in creation order
-	awake                 []int32      // in creation order once tidied, and then with no sleeper
-	active                []activePair // every pair with an end that is awake, and some others
-	dirty                 []int32      // bodies whose picture has changed since the last step
-	moved                 []int32      // colliders that may have new pairs
+	jointOrder                  []int32      // those that exist, in creation order
+	awake                       []int32      // in creation order once tidied, and then with no sleeper
+	active                      []activePair // every pair with an end that is awake, and some others
+	dirty                       []int32      // bodies whose picture has changed since the last step
+	dirtyColliders, dirtyJoints []int32      // those that were unlisted or put since then
+	moved                       []int32      // colliders that may have new pairs
 	counts
 }
 
 type counts struct {
-	roster                   uint64 // the value of rosters that the slots go with
-	colliderCount            int32
-	sortedActive             int // the length of active's ordered part
-	restructured, awakeMixed bool
+	roster        uint64 // the value of rosters that the slots go with
+	colliderCount int32
+	sortedActive  int // the length of active's ordered part
+	awakeMixed    bool
+	reranked      bool // the keys in active may be out of date
 }
 
 // New returns an empty space.
@@ -102,10 +106,12 @@ func (s *Space) clear() {
 	s.bodies.add()
 	s.colliders.add()
 	s.joints.add()
+	s.links.add()
 	s.pairs.add()
 	s.contacts.add()
 	s.extras.add()
 	s.bodyOf, s.colliderOf, s.jointOf = map[kernel.ID]int32{}, map[kernel.ID]int32{}, map[kernel.ID]int32{}
+	s.linkOf = map[kernel.ID]int32{}
 	s.renumber()
 	s.forget()
 }
@@ -116,65 +122,23 @@ func (s *Space) renumber() {
 }
 
 // forget drops what was derived from the memory.
-func (s *Space) forget() { s.saved, s.hasSum = value.Value{}, false }
+func (s *Space) forget() { s.saved = value.Value{} }
 
-// CopyFrom makes s a copy of another, in its own buffers.
-func (s *Snapshot) CopyFrom(from *Snapshot) {
+// copyFrom makes s a copy of another, in its own buffers.
+func (s *Snapshot) copyFrom(from *Snapshot) {
 	s.bodies.copyFrom(&from.bodies)
 	s.colliders.copyFrom(&from.colliders)
 	s.joints.copyFrom(&from.joints)
+	s.links.copyFrom(&from.links)
 	s.pairs.copyFrom(&from.pairs)
 	s.contacts.copyFrom(&from.contacts)
 	s.extras.copyFrom(&from.extras)
 	s.tree.CopyFrom(&from.tree)
-	s.bodyOrder, s.jointOrder = append(s.bodyOrder[:0], from.bodyOrder...), append(s.jointOrder[:0], from.jointOrder...)
+	s.jointOrder = append(s.jointOrder[:0], from.jointOrder...)
 	s.awake, s.active = append(s.awake[:0], from.awake...), append(s.active[:0], from.active...)
 	s.dirty, s.moved = append(s.dirty[:0], from.dirty...), append(s.moved[:0], from.moved...)
+	s.dirtyColliders, s.dirtyJoints = append(s.dirtyColliders[:0], from.dirtyColliders...), append(s.dirtyJoints[:0], from.dirtyJoints...)
 	s.counts = from.counts
-}
-
-// Restore puts the space back as it was in a snapshot of it.
-func (s *Space) Restore(from *Snapshot) {
-	same := s.roster == from.roster
-	s.CopyFrom(from)
-	if s.forget(); !same {
-		reindex(s.bodyOf, s.bodies.at, func(b *body) kernel.ID { return b.id })
-		reindex(s.colliderOf, s.colliders.at, func(c *collider) kernel.ID { return c.id })
-		reindex(s.jointOf, s.joints.at, func(j *joint) kernel.ID { return j.id })
-	}
-}
-
-func reindex[T any](index map[kernel.ID]int32, items []T, id func(*T) kernel.ID) {
-	clear(index)
-	for slot := range items {
-		if id := id(&items[slot]); !id.IsZero() {
-			index[id] = int32(slot)
-		}
-	}
-}
-
-// A pool gives out slots that do not move. Slot 0 stays zero, and means none.
-type pool[T any] struct {
-	at   []T
-	free []int32
-}
-
-func (p *pool[T]) add() (slot int32) {
-	if n := len(p.free); n > 0 {
-		slot, p.free = p.free[n-1], p.free[:n-1]
-		return slot
-	}
-	if len(p.at) == cap(p.at) { // append grows by a quarter, which leaves four times the pool as garbage
-		p.at = slices.Grow(p.at, len(p.at))
-	}
-	p.at = append(p.at, *new(T))
-	return int32(len(p.at) - 1)
-}
-
-func (p *pool[T]) remove(slot int32) { p.at[slot], p.free = *new(T), append(p.free, slot) }
-
-func (p *pool[T]) copyFrom(from *pool[T]) {
-	p.at, p.free = append(p.at[:0], from.at...), append(p.free[:0], from.free...)
 }
 
 // Gravity returns what [New] was given.

@@ -32,6 +32,7 @@ func (s *Space) Push(id kernel.ID, force, torque geom.Vec) {
 func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.dt, s.events = dt, s.events[:0]
 	s.forget()
+	s.beginStep()
 	defer s.endMeetings()
 	if err := s.notice(); err != nil {
 		s.waking = s.waking[:0]
@@ -67,6 +68,7 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.pool.Run(jobsFor(len(s.awake)), (*moving)(s))
 	s.follow()
 	s.doze()
+	s.touchStepped()
 	return s.events, nil
 }
 
