@@ -31,7 +31,9 @@ type ComponentOf[T any] struct{ def *storage.Definition }
 // A molen tag limits what documents, spawns and scripts may write, as in
 // `molen:"min=0,max=1"`. The rules are min, max, integer, positive, nonempty
 // and oneof=a|b. A value.Value tagged `molen:"rest"` takes the members that no
-// field names. A method Validate() error can check the whole.
+// field names. An Opt tagged `molen:"added"` is in the checksum only when it is
+// present, so a component can gain one and old recordings still match. A method
+// Validate() error can check the whole.
 //
 // A component with no string, slice or value.Value is flat: it lives in columns,
 // and is the fast kind. Define panics if state cannot hold a T.

@@ -65,7 +65,14 @@ func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte
 	switch {
 	case s.Kind == Struct && s.Rest == nil:
 		for i := range s.Fields {
-			b = s.Fields[i].appendExactParts(b, s.Fields[i].in(p), names)
+			f := &s.Fields[i]
+			if f.added {
+				if f.absent(f.in(p)) {
+					continue
+				}
+				b = append(b, f.Key...)
+			}
+			b = f.appendExactParts(b, f.in(p), names)
 		}
 		return b
 	case s.Kind == Array || s.Kind == Slice:

@@ -14,7 +14,14 @@ type packing struct {
 	offsets []uintptr // by leaf
 	native  bool      // memory looks the same, but for its padding
 	masks   []mask    // if native: the words that hold padding
+	added   []leafRun // fields that have no place, and follow the rest if they are present
 }
+
+// A leafRun is the leaves of an Opt. The last is its flag.
+type leafRun struct{ first, last int }
+
+// unplaced is the offset of a leaf in an added field.
+const unplaced = ^uintptr(0)
 
 type mask struct {
 	offset uintptr
@@ -31,7 +38,9 @@ func (s *Shape) packedAlign() uintptr {
 	case Struct:
 		align := uintptr(1)
 		for _, f := range s.Fields {
-			align = max(align, f.packedAlign())
+			if !f.added {
+				align = max(align, f.packedAlign())
+			}
 		}
 		return align
 	}
@@ -40,6 +49,13 @@ func (s *Shape) packedAlign() uintptr {
 
 // place adds a part, visiting its leaves in the order that collectLeaves does.
 func (p *packing) place(s *Shape) {
+	if s.added {
+		var field Shape
+		field.collectLeaves(s, 0)
+		p.added = append(p.added, leafRun{len(p.offsets), len(p.offsets) + len(field.leaves) - 1})
+		p.offsets = append(p.offsets, slices.Repeat([]uintptr{unplaced}, len(field.leaves))...)
+		return
+	}
 	p.size = alignUp(p.size, s.packedAlign())
 	switch s.Kind {
 	case Opt:
@@ -61,6 +77,9 @@ func (p *packing) place(s *Shape) {
 
 func (s *Shape) pack() (p packing) {
 	p.place(s)
+	if len(p.added) > 0 {
+		return p
+	}
 	p.native = p.size == s.Size && binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 	used := make([]byte, p.size)
 	for i, scalar := range s.leaves {
@@ -100,15 +119,32 @@ func (s *Shape) AppendRows(b []byte, first unsafe.Pointer, n int) []byte {
 
 func (s *Shape) appendRowsByLeaf(b []byte, first unsafe.Pointer, n int) []byte {
 	for row := range uintptr(n) {
-		start := len(b)
+		start, p := len(b), unsafe.Add(first, row*s.Size)
 		b = append(b, make([]byte, s.packing.size)...)
 		for i, scalar := range s.leaves {
-			to := b[start+int(s.packing.offsets[i]):][:scalar.Size]
-			copy(to, unsafe.Slice((*byte)(unsafe.Add(first, row*s.Size+scalar.offset)), scalar.Size))
-			if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
-				slices.Reverse(to)
+			if at := s.packing.offsets[i]; at != unplaced {
+				scalar.copyTo(b[start+int(at):], p)
+			}
+		}
+		for i, field := range s.packing.added {
+			if !*(*bool)(unsafe.Add(p, s.leaves[field.last].offset)) {
+				continue
+			}
+			b = binary.LittleEndian.AppendUint32(b, uint32(i))
+			for _, scalar := range s.leaves[field.first:field.last] {
+				b = append(b, make([]byte, scalar.Size)...)
+				scalar.copyTo(b[len(b)-int(scalar.Size):], p)
 			}
 		}
 	}
 	return b
+}
+
+// copyTo writes the leaf of the value at p, little-endian.
+func (l leaf) copyTo(to []byte, p unsafe.Pointer) {
+	to = to[:l.Size]
+	copy(to, unsafe.Slice((*byte)(unsafe.Add(p, l.offset)), l.Size))
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		slices.Reverse(to)
+	}
 }

@@ -19,8 +19,9 @@ type Rules struct {
 	NonEmpty          bool
 	OneOf             []string
 
-	rest bool
-	any  bool // some limit is set
+	rest  bool
+	added bool
+	any   bool // some limit is set
 }
 
 func parseRules(tag string) (r Rules, err error) {
@@ -42,8 +43,11 @@ func parseRules(tag string) (r Rules, err error) {
 		case "rest":
 			r.rest = true
 			continue
+		case "added":
+			r.added = true
+			continue
 		default:
-			known := []string{"min", "max", "integer", "positive", "nonempty", "oneof", "rest"}
+			known := []string{"min", "max", "integer", "positive", "nonempty", "oneof", "rest", "added"}
 			err = fmt.Errorf("unknown rule %q%s", name, spell.Suffix(name, known))
 		}
 		if err != nil {

@@ -58,6 +58,7 @@ type Shape struct {
 
 	signed    bool
 	present   uintptr // of Opt: the offset of its flag; its value is at 0
+	added     bool    // of a field's Opt: it has no exact bytes while it is absent
 	keys      value.Keys
 	validates bool // has a Validate method
 	checked   bool // Check has something to do, here or inside
@@ -236,7 +237,10 @@ func (c *compiler) field(s *Shape, f reflect.StructField) error {
 		return err
 	}
 	s.absorb(part)
+	part.added = rules.added
 	switch field := (Field{key, f.Offset, part}); {
+	case rules.added && part.Kind != Opt:
+		return errors.New("only an Opt can be added")
 	case rules.rest && (part.Kind != JSON || s.Rest != nil):
 		return fmt.Errorf("only one field of %v can take the rest, and it must be a value.Value", s.Type)
 	case rules.rest:
