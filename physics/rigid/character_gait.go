@@ -1,89 +1,122 @@
 package rigid
 
 import (
+	"math"
+
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
 	"github.com/molen-sim/molen/physics/rigid/internal/space"
 )
 
-// travel makes a level move and then a vertical one. It returns the body that the
-// character ends on, and whether the ground or a ceiling stopped it.
-func (s *stride) travel(level geom.Vec, rise float64, wasGrounded bool) (ground kernel.ID, grounded, stopped bool) {
-	start, walking := s.at.Pos, wasGrounded && rise <= 0
-	if s.cross(level) && walking && s.stepHeight > 0 {
-		s.climb(start, level)
+// maxPaces bounds the parts of one long move.
+const maxPaces = 32
+
+// A footing is how a move ended.
+type footing struct {
+	ground   kernel.ID // the body that the character stands on, or zero
+	grounded bool
+	stopped  bool // by the ground or a ceiling
+}
+
+// travel makes a tick's move. One pace climbs one step and snaps down once, so a long
+// move over anything but open, level ground is made again in short paces, as it would
+// be at a higher tick rate. The single pace stands if it came to the same.
+func (s *stride) travel(level geom.Vec, rise float64, wasGrounded bool) footing {
+	from, met := s.at.Pos, len(s.met)
+	end := s.pace(level, rise, wasGrounded)
+	paces := dmath.ClampInt(math.Ceil(float64(level.Len()/max(float64(s.shape.Core()/2), 5*skin))), 1, maxPaces)
+	uneven := wasGrounded && rise <= 0 && (!end.grounded || dmath.Abs(s.at.Pos.Y-from.Y) > skin)
+	if paces == 1 || !s.walled && !uneven {
+		return end
+	}
+	whole, wholeMet, wholeBumps := s.at.Pos, len(s.met), len(s.bumps)
+	s.at.Pos = from
+	part, short := float64(1/float64(paces)), footing{grounded: wasGrounded}
+	for range paces {
+		stopped := short.stopped
+		short = s.pace(level.Scale(part), float64(rise*part), short.grounded)
+		if rise > 0 && (stopped || short.stopped) {
+			rise, short.stopped = 0, true
+		}
+	}
+	apart := s.at.Pos.Sub(whole)
+	if !end.grounded {
+		apart.Y = 0
+	}
+	if short.grounded == end.grounded && apart.Len() < 2*skin {
+		s.at.Pos, s.met, s.bumps = whole, s.met[:wholeMet], s.bumps[:wholeBumps]
+		return end
+	}
+	s.met, s.bumps = append(s.met[:met], s.met[wholeMet:]...), append(s.bumps[:0], s.bumps[wholeBumps:]...)
+	return short
+}
+
+// pace makes a level move and then a vertical one.
+func (s *stride) pace(level geom.Vec, rise float64, wasGrounded bool) footing {
+	from, bumps, met, walking := s.at.Pos, len(s.bumps), len(s.met), wasGrounded && rise <= 0
+	if wall, walled := s.cross(level); walled {
+		if s.walled = true; walking && s.stepHeight > 0 && s.climb(from, level, wall) {
+			s.bumps, s.met = s.bumps[:bumps], s.met[:met]
+		}
 	}
 	if rise > 0 {
-		_, stopped = s.slide(geom.Vec{Y: rise}, func(_ *stride, hit space.Hit) bool { return hit.Normal.Y < -0.5 })
-		return kernel.ID{}, false, stopped
+		_, stopped := s.slide(geom.Vec{Y: rise}, func(_ *stride, hit space.Hit) bool { return hit.Normal.Y < -0.5 })
+		return footing{stopped: stopped}
 	}
 	reach, before := skin, s.at.Pos
 	if walking { // at least as far as the steepest ground can have fallen away
 		reach += max(s.snap, float64(level.Len()*s.grade))
 	}
-	if hit, _, blocked := s.advance(geom.Vec{Y: -reach}); blocked && s.supports(hit) {
-		return hit.Body, true, true
+	hit, _, blocked := s.advance(geom.Vec{Y: -reach})
+	if blocked && s.supports(hit) {
+		s.meet(hit)
+		return footing{hit.Body, true, true}
 	}
-	s.at.Pos = before
+	if s.at.Pos = before; blocked && walking {
+		if ground, ok := s.wedged(); ok {
+			return footing{ground, true, true}
+		}
+	}
+	met = len(s.met)
 	if hit, landed := s.slide(geom.Vec{Y: rise}, (*stride).supports); landed {
-		return hit.Body, true, true
+		return footing{hit.Body, true, true}
 	}
-	wedged := rise < -100*negligible && s.at.Pos.Sub(before).Len() < negligible // between slopes too steep to stand on
-	return kernel.ID{}, wedged, wedged
+	if len(s.met) > met {
+		if ground, ok := s.wedged(); ok {
+			return footing{ground, true, true}
+		}
+	}
+	if blocked && walking {
+		if ground, ok := s.settle(reach - before.Y + s.at.Pos.Y); ok {
+			return footing{ground, true, true}
+		}
+	}
+	stuck := rise < -100*negligible && s.at.Pos.Sub(before).Len() < negligible
+	return footing{grounded: stuck, stopped: stuck}
 }
 
 // cross makes a level move, up any ground at the same speed over the map, and along
-// all else as if it were an upright wall. It reports whether it met such a wall.
-func (s *stride) cross(move geom.Vec) (walled bool) {
+// all else as if it were an upright wall. It returns the normal of the first such wall.
+func (s *stride) cross(move geom.Vec) (first geom.Vec, walled bool) {
 	wish, floor, before := move, geom.Vec{Y: 1}, geom.Vec{}
 	for range maxSlides {
 		hit, left, blocked := s.advance(move.Add(geom.Vec{Y: max(0, float64(-move.Dot(floor)/floor.Y))}))
 		if !blocked {
 			break
 		}
+		s.meet(hit)
 		if move = move.Scale(left); hit.Normal.Y >= s.flat {
 			floor = hit.Normal
 			continue
 		}
 		wall := geom.V(hit.Normal.X, 0, hit.Normal.Z).Unit(move.Unit(geom.Vec{X: 1}).Neg())
-		s.bumps, walled = append(s.bumps, bump{hit.Body, wall}), true
+		if s.bumps = append(s.bumps, bump{hit.Body, wall}); !walled {
+			first, walled = wall, true
+		}
 		if move, before = deflect(move, wall, before), wall; move.Dot(wish) <= 0 {
 			break
 		}
 	}
-	return walled
-}
-
-// climb tries a blocked move again a step higher, and keeps it if that gets further
-// and ends on ground within a step.
-func (s *stride) climb(start, move geom.Vec) {
-	plain, bumps := s.at.Pos, len(s.bumps)
-	s.at.Pos = start
-	s.advance(geom.Vec{Y: s.stepHeight})
-	lifted := s.at.Pos.Y - start.Y
-	s.cross(move)
-	s.bumps = s.bumps[:bumps]
-	if s.at.Pos.Sub(plain).Dot(move) > float64(move.Dot(move)*0.01) {
-		hit, _, blocked := s.advance(geom.Vec{Y: -lifted - skin})
-		if blocked && hit.Point.Y-(start.Y+s.sole) <= s.stepHeight && s.supports(hit) {
-			s.bumps = s.bumps[:0]
-			return
-		}
-	}
-	s.at.Pos = plain
-}
-
-// supports reports whether the character, which has come down to a hit, can stand there.
-// On an edge the normal is the round foot's own, so a ray finds the face behind it.
-func (s *stride) supports(hit space.Hit) bool {
-	if hit.Normal.Y >= s.flat {
-		return true
-	}
-	if hit.Normal.Y <= 0 || hit.Point.Y-(s.at.Pos.Y+s.sole) > s.stepHeight {
-		return false
-	}
-	behind := hit.Point.AddScaled(geom.V(hit.Normal.X, 0, hit.Normal.Z).Unit(geom.Vec{}), -skin)
-	above := skin + float64(skin*s.grade)
-	face, ok := s.space.Raycast(behind.Add(geom.Vec{Y: above}), geom.Vec{Y: -1}, above+above, true, &s.filter)
-	return ok && face.Distance > 0 && face.Normal.Y >= s.flat
+	return first, walled
 }

@@ -2,7 +2,6 @@ package rigid
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
@@ -15,13 +14,14 @@ const (
 	skin       = 0.01 // the gap that a character keeps, so that it slides without touching
 	negligible = 1e-6 // a shorter move is none
 	maxSlides  = 5    // surfaces in one move
-	maxPushes  = 4    // rounds of getting out of colliders
-	maxIgnored = 16   // colliders in one stride whose masks leave the character out
+	maxIgnored = 64   // colliders and bodies that one stride passes through
 )
 
 // A stride is one character's move in one step. Only its buffers outlast it.
 type stride struct {
+	world  *kernel.World
 	space  *space.Space
+	dt     float64
 	shape  *collide.Shape
 	at     geom.Frame // of the shape
 	offset geom.Vec   // from the body to the shape
@@ -32,8 +32,17 @@ type stride struct {
 	flat, grade      float64 // the cosine and the tangent of the steepest ground
 	stepHeight, snap float64
 
-	touches []space.Touch
-	bumps   []bump
+	heading  geom.Vec                      // the level move that it means to make, if it is walking
+	passes   func(*stride, kernel.ID) bool // the bodies that do not block the present move; nil for none
+	carrier  kernel.ID                     // the platform that is carrying it
+	carriage geom.Vec                      // and the move of that
+	walled   bool                          // a level move has met a wall
+	crush    Crush                         // zero if nothing crushes it
+	struck   bool                          // the crush is from a sweep in this stride
+
+	touches, near []space.Touch // results of queries; near is for wedges
+	met           []space.Touch // for events; one for each time that it met a collider
+	bumps         []bump
 }
 
 // A bump is a body that was in the way.
@@ -42,20 +51,21 @@ type bump struct {
 	normal geom.Vec // level, and out of the body
 }
 
-func (s *stride) begin(e *engine, id kernel.ID, tuning *Walker) error {
-	body, _ := e.space.Body(id)
+func (s *stride) begin(e *engine, id kernel.ID, body *geom.Pose, dt float64) error {
+	tuning, _ := Walkers.Get(e.world, id)
 	def, _ := e.space.Collider(id)
 	if def.Shape.Hollow() {
 		return errors.New("a character's collider must be convex, such as a capsule")
 	}
-	pose, slope := body.Pose.Then(&def.Local), dmath.Clamp(tuning.MaxSlope.Or(0.8), 0.001, 1.5)
+	pose, slope := body.Then(&def.Local), dmath.Clamp(tuning.MaxSlope.Or(0.8), 0.001, 1.5)
 	*s = stride{
-		space: e.space, shape: def.Shape, at: pose.Frame(), offset: pose.Pos.Sub(body.Pose.Pos),
+		world: e.world, space: e.space, dt: dt, shape: def.Shape, at: pose.Frame(), offset: pose.Pos.Sub(body.Pos),
 		layer: def.Layer, filter: space.Filter{Mask: def.Mask, Skip: append(s.filter.Skip[:0], id)},
 		flat: dmath.Cos(slope), grade: dmath.Tan(slope),
 		stepHeight: dmath.Clamp(tuning.StepHeight.Or(0.3), 0, maxOffset), snap: dmath.Clamp(tuning.Snap.Or(0.3), 0, maxOffset),
-		touches: s.touches[:0], bumps: s.bumps[:0],
+		touches: s.touches[:0], near: s.near[:0], met: s.met[:0], bumps: s.bumps[:0],
 	}
+	s.crush, _ = Crushes.Get(e.world, id)
 	s.sole = s.shape.Bounds(&s.at).Min.Y - s.at.Pos.Y
 	return nil
 }
@@ -63,6 +73,37 @@ func (s *stride) begin(e *engine, id kernel.ID, tuning *Walker) error {
 func (s *stride) blocks(collider kernel.ID) bool {
 	def, _ := s.space.Collider(collider)
 	return def.Mask&s.layer != 0
+}
+
+func (s *stride) meet(hit space.Hit) {
+	s.met = append(s.met, space.Touch{Collider: hit.Collider, Body: hit.Body, Point: hit.Point, Normal: hit.Normal})
+}
+
+// passSensors meets the sensors on the line from another place, if that is so far that
+// the character may have gone right through one.
+func (s *stride) passSensors(from geom.Vec) {
+	path, there, kept := s.at.Pos.Sub(from), s.at, len(s.filter.Skip)
+	length := path.Len()
+	there.Pos, s.filter.Sensors = from, true
+	for length > s.shape.Core() && len(s.filter.Skip) <= maxIgnored {
+		hit, ok := s.space.Cast(s.shape, &there, path.Scale(float64(1/length)), length, &s.filter)
+		if !ok {
+			break
+		}
+		if def, _ := s.space.Collider(hit.Collider); def.Sensor {
+			s.meet(hit)
+		}
+		s.filter.Skip = append(s.filter.Skip, hit.Collider)
+	}
+	s.filter.Skip, s.filter.Sensors = s.filter.Skip[:kept], false
+}
+
+// castAt casts the shape at one body.
+func (s *stride) castAt(body kernel.ID, from *geom.Frame, dir geom.Vec, length float64) (space.Hit, bool) {
+	s.filter.Only = body
+	hit, ok := s.space.Cast(s.shape, from, dir, length, &s.filter)
+	s.filter.Only = kernel.ID{}
+	return hit, ok && s.blocks(hit.Collider)
 }
 
 // advance moves in a line until it is a skin from a collider. It returns the part of
@@ -75,7 +116,7 @@ func (s *stride) advance(move geom.Vec) (hit space.Hit, left float64, blocked bo
 	dir := move.Scale(float64(1 / length))
 	for {
 		hit, blocked = s.space.Cast(s.shape, &s.at, dir, length+skin, &s.filter)
-		if !blocked || s.blocks(hit.Collider) || len(s.filter.Skip) > maxIgnored {
+		if !blocked || s.blocks(hit.Collider) && (s.passes == nil || !s.passes(s, hit.Body)) || len(s.filter.Skip) > maxIgnored {
 			break
 		}
 		s.filter.Skip = append(s.filter.Skip, hit.Collider)
@@ -93,8 +134,12 @@ func (s *stride) slide(move geom.Vec, stops func(*stride, space.Hit) bool) (spac
 	wish, before := move, geom.Vec{}
 	for range maxSlides {
 		hit, left, blocked := s.advance(move)
-		if !blocked || stops != nil && stops(s, hit) {
-			return hit, blocked
+		if !blocked {
+			break
+		}
+		s.meet(hit)
+		if stops != nil && stops(s, hit) {
+			return hit, true
 		}
 		if move = deflect(move.Scale(left), hit.Normal, before); move.Dot(wish) <= 0 {
 			break
@@ -113,57 +158,4 @@ func deflect(move, normal, before geom.Vec) geom.Vec {
 	}
 	crease := normal.Cross(before).Unit(geom.Vec{})
 	return crease.Scale(move.Dot(crease))
-}
-
-// ride follows the body that the character stood on. The game has already moved a
-// kinematic one, and the solver is about to move a dynamic one.
-func (s *stride) ride(platform kernel.ID, dt float64) {
-	body, ok := s.space.Body(platform)
-	if !ok || body.Kind == space.Fixed {
-		return
-	}
-	feet, there := s.at.Pos.Add(geom.Vec{Y: s.sole}), s.at
-	var move geom.Vec
-	if body.Kind == space.Dynamic {
-		move = body.Linear.Add(body.Angular.Cross(feet.Sub(body.Center))).Scale(dt)
-		move.Y = 0 // the ground is found again where it is
-	} else if body.Pose != body.Last {
-		move = body.Pose.Apply(body.Last.Undo(feet)).Sub(feet)
-		there.Pos = there.Pos.Add(move)
-	}
-	if move.Len() < negligible {
-		return
-	}
-	s.touches = s.space.AppendTouches(s.touches[:0], s.shape, &there, 10*skin, &s.filter)
-	if !slices.ContainsFunc(s.touches, func(t space.Touch) bool { return t.Body == platform }) {
-		return // the game has put the character somewhere else
-	}
-	kept := len(s.filter.Skip)
-	s.filter.Skip = append(s.filter.Skip, platform)
-	s.slide(move, nil)
-	s.filter.Skip = s.filter.Skip[:kept]
-}
-
-// pushOut leaves what has come too close. A dynamic body gives way instead, unless it
-// is underfoot.
-func (s *stride) pushOut() {
-	for range maxPushes {
-		var shift geom.Vec
-		s.touches = s.space.AppendTouches(s.touches[:0], s.shape, &s.at, skin, &s.filter)
-		for _, t := range s.touches {
-			depth := skin - t.Separation - shift.Dot(t.Normal)
-			if depth < skin/5 || !s.blocks(t.Collider) {
-				continue
-			}
-			if t.Normal.Y >= max(s.flat, 0.5) { // straight up, or it would creep downhill
-				shift.Y += float64(depth / t.Normal.Y)
-			} else if body, _ := s.space.Body(t.Body); body.Kind != space.Dynamic {
-				shift = shift.AddScaled(t.Normal, depth)
-			}
-		}
-		if shift == (geom.Vec{}) {
-			return
-		}
-		s.at.Pos = s.at.Pos.Add(shift)
-	}
 }

@@ -34,7 +34,9 @@ func setup(w *kernel.World, opts Options) error {
 	}
 	e := newEngine(w, space.New(gravity, !opts.NoSleep))
 	kernel.Provide(w, e)
-	return errors.Join(addDrawer(w), w.AddProvider(e.provider()), w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", newSystem(e).run))
+	s := newSystem(e)
+	return errors.Join(addDrawer(w), w.AddProvider(e.provider()),
+		w.AddSystemAt(kernel.PhasePhysics, 0, "rigid", s.run), w.AddSystemAt(kernel.PhaseLate, 1, "rigid-riders", s.runLate))
 }
 
 // Gravity returns the gravity of a world's bodies, and false if it has no rigid engine.

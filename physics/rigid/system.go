@@ -45,6 +45,7 @@ func (s *system) run(t *kernel.Tick) error {
 	for row := range s.forces.All() {
 		s.space.Push(row.ID, geom.VecOf(row.A.Linear.Or(dmath.Vec3{})), geom.VecOf(row.A.Torque.Or(dmath.Vec3{})))
 	}
+	s.walkers.announce(s.engine)
 	events, err := s.space.Step(t.Dt, s.world.Threads())
 	if err == nil {
 		err = s.writeBack()
@@ -52,8 +53,14 @@ func (s *system) run(t *kernel.Tick) error {
 	for i := 0; err == nil && i < len(events); i++ {
 		err = s.emit(&events[i])
 	}
+	if err == nil {
+		err = s.walkers.follow(s.engine, t.Dt)
+	}
 	return err
 }
+
+// runLate follows the hierarchy.
+func (s *system) runLate(t *kernel.Tick) error { return s.walkers.followParents(s.engine, t.Dt) }
 
 // kick applies and removes each setVelocity, and then each impulse.
 func (s *system) kick() error {

@@ -24,9 +24,13 @@ func (s *Space) Meet(walker kernel.ID, t Touch) {
 	if !watched(a, b) || !s.eligible(a, b) || s.jointed(a.body, b.body) {
 		return
 	}
-	if s.bodies.at[b.body].def.Kind != Dynamic {
+	if sensor := a.def.Sensor || b.def.Sensor; sensor || s.bodies.at[b.body].def.Kind != Dynamic {
 		// What stays in touch is found without help, when the glide to there is over.
-		_, stays := s.scratch[0].deepest(a, b, margin)
+		within := margin
+		if sensor {
+			within = 0
+		}
+		_, stays := s.scratch[0].deepest(a, b, within)
 		if stays && !s.contacts.at[s.pairs.at[s.pairOf(m.walker, m.other)].contact].Touching {
 			return
 		}
@@ -37,8 +41,15 @@ func (s *Space) Meet(walker kernel.ID, t Touch) {
 // Carry keeps a character from pushing the dynamic body that it rides, for the next
 // step. To the solver a character is infinitely heavy, and would hold a lift down.
 func (s *Space) Carry(walker, platform kernel.ID) {
-	slot := s.bodyOf[walker]
-	s.bodies.at[slot].carrier, s.riders = s.bodyOf[platform], append(s.riders, slot)
+	s.riders = append(s.riders, [2]int32{s.bodyOf[walker], s.bodyOf[platform]})
+}
+
+// carries reports whether one of two bodies rides the other.
+func (s *Space) carries(a, b int32) bool {
+	if s.bodies.at[b].def.Kind == Kinematic {
+		a, b = b, a
+	}
+	return s.bodies.at[a].def.Kind == Kinematic && slices.Contains(s.riders, [2]int32{a, b})
 }
 
 // pairOf returns the pair of two colliders, or 0. It walks the list of the first.
@@ -81,9 +92,6 @@ func (s *Space) meetingOf(p *pair) Touch {
 func (s *Space) endMeetings() {
 	for _, m := range s.meetings {
 		s.pairs.at[s.pairOf(m.walker, m.other)].met = false
-	}
-	for _, slot := range s.riders {
-		s.bodies.at[slot].carrier = 0
 	}
 	s.meetings, s.riders = s.meetings[:0], s.riders[:0]
 }

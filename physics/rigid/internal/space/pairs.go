@@ -185,7 +185,7 @@ func (s *Space) gatherLive() (places int32) {
 			if p.contact == 0 {
 				s.addContact(p)
 			}
-			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic && bodyA.carrier != b.body && bodyB.carrier != a.body {
+			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic && (len(s.riders) == 0 || !s.carries(a.body, b.body)) {
 				live.stirs = bodyA.index == 0 && bodyA.def.Kind == Dynamic || bodyB.index == 0 && bodyB.def.Kind == Dynamic
 				if live.count = 1; a.hollow || b.hollow {
 					live.count = collide.MaxManifolds

@@ -61,8 +61,7 @@ type body struct {
 	listed bool  // in awake
 	jumps  bool  // a kinematic one that gets no velocity from a change of pose
 
-	fast, escaped, gliding bool  // within a step
-	carrier                int32 // within a step: the dynamic body that this character rides
+	fast, escaped, gliding bool // within a step
 
 	colliders, joints int32 // the heads of their lists
 	def               BodyDef

@@ -63,7 +63,7 @@ type Space struct {
 
 	// From the characters, for the next step.
 	meetings []meeting
-	riders   []int32
+	riders   [][2]int32 // the bodies of a character and of what it rides
 }
 
 // A Snapshot is a copy of a space, picture and all. The zero Snapshot is ready.
