@@ -123,7 +123,7 @@ func (def *BodyDef) digest() uint64 {
 
 func (c *collider) define(def *ColliderDef) {
 	c.def, c.centered = *def, def.Local == geom.Pose{Rot: geom.NoTurn()}
-	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Round(), def.Shape.Reach()
+	c.hollow, c.round, c.reach = def.Shape.Hollow(), def.Shape.Curved(), def.Shape.Reach()
 }
 
 func (s *Space) markDirty(slot int32) {
