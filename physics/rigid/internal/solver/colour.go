@@ -1,6 +1,10 @@
 package solver
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/prefetch"
+)
 
 const (
 	overflow  = 32 // the colour of contacts for which none is left; its batches are solved in turn
@@ -60,6 +64,9 @@ func (s *Solver) chooseBuckets() {
 	clear(s.taken)
 	clear(s.sizes)
 	for i := range s.Contacts {
+		if ahead := i + width*batchesAhead; len(s.Contacts) > prefetch.FewContacts && ahead < len(s.Contacts) {
+			prefetch.Line(&s.Contacts[ahead])
+		}
 		c, bucket := &s.Contacts[i], skipped
 		if c.Count > 0 {
 			colour := bits.TrailingZeros32(^(s.taken[c.A] | s.taken[c.B]))

@@ -1,5 +1,7 @@
 package solver
 
+import "github.com/molen-sim/molen/physics/rigid/internal/prefetch"
+
 // The stages that copy between the caller's records and the lanes.
 type (
 	loadingGroups  Solver
@@ -52,10 +54,23 @@ func (j *storingGroups) Do(job, _ int) {
 	}
 }
 
+// batchesAhead is how long before their turn the contacts of a batch are fetched.
+const batchesAhead = 2
+
+func (s *Solver) fetchContacts(batch int) {
+	if len(s.Contacts) > prefetch.FewContacts && batch < len(s.plans) {
+		p := &s.plans[batch]
+		for _, index := range p.contacts[:p.used] {
+			prefetch.Whole(&s.Contacts[index])
+		}
+	}
+}
+
 func (j *loadingBatches) Do(job, _ int) {
 	s, batches := (*Solver)(j), share(j.batches, job, batchesPerJob)
 	for i := range batches {
 		b, p := &batches[i], &s.plans[job*batchesPerJob+i]
+		s.fetchContacts(job*batchesPerJob + i + batchesAhead)
 		b.used, b.count = p.used, s.Contacts[p.contacts[0]].Count
 		for lane := range int32(width) {
 			index := p.contacts[min(lane, p.used-1)]
@@ -71,6 +86,7 @@ func (j *storingBatches) Do(job, _ int) {
 	batches := share(j.batches, job, batchesPerJob)
 	for i := range batches {
 		b := &batches[i]
+		(*Solver)(j).fetchContacts(job*batchesPerJob + i + batchesAhead)
 		for lane := range min(int(b.used), width) {
 			b.store(lane, &j.Contacts[b.contacts[lane]])
 		}

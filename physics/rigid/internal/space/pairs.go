@@ -3,8 +3,6 @@ package space
 import (
 	"cmp"
 	"slices"
-
-	"github.com/molen-sim/molen/physics/rigid/internal/collide"
 )
 
 // A pair is two colliders whose fat boxes met. Which pairs exist depends on
@@ -21,12 +19,6 @@ type pair struct {
 type activePair struct {
 	key  uint64
 	pair int32
-}
-
-// A livePair has a contact, and these places among the solver's contacts.
-type livePair struct {
-	pair, first, count int32
-	watched, stirs     bool // it gives events; an end is a dynamic body that sleeps
 }
 
 func (p *pair) side(collider int32) int {
@@ -161,47 +153,4 @@ func (s *Space) sortActive() {
 		merged = append(merged, next)
 	}
 	s.active, s.merged = append(merged, old...), s.active
-}
-
-// gatherLive gives a contact to just those active pairs whose own boxes meet, and
-// lists them in creation order. It returns how many manifolds they may have.
-func (s *Space) gatherLive() (places int32) {
-	s.sortActive()
-	kept := s.active[:0]
-	s.live = s.live[:0]
-	for _, entry := range s.active {
-		p := &s.pairs.at[entry.pair]
-		a, b := &s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]
-		bodyA, bodyB := &s.bodies.at[a.body], &s.bodies.at[b.body]
-		switch {
-		case p.ends[0] == 0:
-			s.pairs.remove(entry.pair)
-			continue
-		case bodyA.index|bodyB.index == 0:
-			s.editPair(entry.pair).active = false
-			continue
-		case p.met || a.box.Overlaps(&b.box) && (bodyA.joints == 0 || !s.jointed(a.body, b.body)):
-			live := livePair{pair: entry.pair, first: places, watched: watched(a, b)}
-			if p.contact == 0 {
-				s.addContact(p)
-			}
-			if !a.def.Sensor && !b.def.Sensor && max(bodyA.def.Kind, bodyB.def.Kind) == Dynamic && (len(s.riders) == 0 || !s.carries(a.body, b.body)) {
-				live.stirs = bodyA.index == 0 && bodyA.def.Kind == Dynamic || bodyB.index == 0 && bodyB.def.Kind == Dynamic
-				if live.count = 1; a.hollow || b.hollow {
-					live.count = collide.MaxManifolds
-					s.addExtras(p)
-				}
-			}
-			s.live, places = append(s.live, live), places+live.count
-		case !a.fat.Overlaps(&b.fat):
-			p.active = false
-			s.dropPair(entry.pair)
-			continue
-		default:
-			s.dropContact(p)
-		}
-		kept = append(kept, entry)
-	}
-	s.active, s.sortedActive = kept, len(kept)
-	return places
 }

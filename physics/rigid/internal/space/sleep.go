@@ -70,7 +70,9 @@ func (s *Space) tidyAwake() {
 			b.listed, b.index = false, 0
 		} else {
 			kept = append(kept, slot)
-			b.index = int32(len(kept))
+			if index := int32(len(kept)); b.index != index { // a write would take the body from its thread's cache
+				b.index = index
+			}
 		}
 	}
 	if s.awake = kept; !s.awakeMixed {
