@@ -116,6 +116,9 @@ func (k *walkers) announce(e *engine) {
 	for _, m := range k.meetings {
 		e.space.Meet(m.walker, m.touch)
 	}
+	for _, id := range k.ids {
+		e.space.Hold(id)
+	}
 	for _, r := range k.carried {
 		e.space.Carry(r.id, r.platform)
 	}

@@ -89,7 +89,8 @@ func (s *stride) pushes(t *space.Touch) (pushes, up bool) {
 	}
 	// A slow walker needs several ticks to cross the skin of a step, and may not be put back.
 	body, _ := s.space.Body(t.Body)
-	return body.Kind != space.Dynamic && !(t.Separation > -skin && s.climbs(s.at.Pos, t.Normal)), false
+	creeps := s.heading.Dot(geom.V(t.Normal.X, 0, t.Normal.Z).Unit(geom.Vec{})) > -2*skin && t.Separation > -skin
+	return body.Kind != space.Dynamic && (!creeps || !s.climbs(s.at.Pos, t.Normal)), false
 }
 
 // relax gets out of each collider in turn, without looking at what lies that way. It
@@ -118,7 +119,7 @@ func (s *stride) relax() bool {
 			moving, firm, sunk = moving || s.movable(t.Body), firm || !s.yields(t.Body), sunk || t.Separation < 0
 		}
 		if shift == (geom.Vec{}) || round == maxPushes {
-			return !(sunk && moving && firm)
+			return !sunk || !moving || !firm
 		}
 		s.at.Pos = s.at.Pos.Add(shift)
 	}

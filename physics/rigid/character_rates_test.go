@@ -85,7 +85,7 @@ func TestCharacterClimbsAStepAtAnySpeedAndAngle(t *testing.T) {
 	}
 	for kind, step := range steps {
 		for i, shape := range []string{tallCapsule, thinCapsule, tallBox} {
-			for _, gait := range [][2]float64{{0.25, 90}, {1, 40}, {4, 5}, {12, 2}, {12, 90}} {
+			for _, gait := range [][2]float64{{0.25, 90}, {1.3, 90}, {1, 40}, {4, 5}, {12, 2}, {12, 90}} {
 				for _, height := range []float64{0.25, 0.36} {
 					atEachRate(t, fmt.Sprint(kind, height, " shape ", i, gait), func(t *testing.T, c *course) {
 						sin, cos := math.Sincos(gait[1] * math.Pi / 180)

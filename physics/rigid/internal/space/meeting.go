@@ -38,6 +38,27 @@ func (s *Space) Meet(walker kernel.ID, t Touch) {
 	s.meetings = append(s.meetings, m)
 }
 
+// Hold keeps a character's collider touching the dynamic bodies that it has kept up with.
+func (s *Space) Hold(walker kernel.ID) {
+	slot := s.colliderOf[walker]
+	a := &s.colliders.at[slot]
+	if body := &s.bodies.at[a.body]; a.def.Sensor || body.pose == body.memory.Last {
+		return
+	}
+	for at := a.pairs; at != 0; {
+		p := &s.pairs.at[at]
+		side := p.side(slot)
+		at = p.next[side]
+		b := &s.colliders.at[p.ends[1-side]]
+		if !s.contacts.at[p.contact].Touching || !b.present || b.def.Sensor || s.bodies.at[b.body].def.Kind != Dynamic {
+			continue
+		}
+		if _, near := s.scratch[0].deepest(a, b, margin); near {
+			s.Meet(walker, Touch{Collider: b.id})
+		}
+	}
+}
+
 // Carry keeps a character from pushing the dynamic body that it rides, for the next
 // step. To the solver a character is infinitely heavy, and would hold a lift down.
 func (s *Space) Carry(walker, platform kernel.ID) {
