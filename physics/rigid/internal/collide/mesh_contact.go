@@ -63,7 +63,7 @@ func (sc *Scratch) collideHollow(a, b *Shape, bInA *geom.Frame, margin float64, 
 func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[MaxManifolds]Manifold) int {
 	h := &sc.hollow
 	e := meeting{mesh, s, &h.frame, h.frame.Apply(s.center), margin}
-	h.pool.count, h.pool.broad = 0, !s.Round()
+	h.pool.count, h.pool.reserved, h.pool.broad = 0, 0, !s.Round()
 	var t triangle
 	if mesh.buried(e.center, &t) {
 		e.unearth(&t, &h.pool)
@@ -93,7 +93,7 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 		})
 		sc.Work, p.work = sc.Work+p.work, 0
 	}
-	return h.pool.reduce(out)
+	return h.pool.finish(out)
 }
 
 // unearth pushes a shape out along the normal of the ground above its center.
@@ -183,6 +183,8 @@ func (sc *Scratch) collideTriangle(e *meeting, t *triangle, floor float64) (touc
 		}
 	} else if !e.shape.Round() && normal.Dot(up) > alike {
 		return true, false // two faces all but flat on each other need all their corners
+	} else if !beneath && normal.Dot(up) > 0 {
+		sc.hollow.pool.reserve(e.mesh, t, m)
 	}
 	return gap < 0 && e.mesh.grid == nil && e.coreContact(t, m), gap < 0 // a terrain unearths instead
 }

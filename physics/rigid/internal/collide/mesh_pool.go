@@ -21,6 +21,9 @@ type pool struct {
 	count int
 	broad bool                  // the shape has faces, which can rest on several bumps
 	apart [4 * maxVerts]float64 // for supports: from each spot to the nearest that is taken
+
+	reserves [16]spot
+	reserved int
 }
 
 type spot struct {

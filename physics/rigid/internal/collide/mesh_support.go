@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// bearing is the gap within which a spot may be carrying a shape.
-	bearing = 1e-3
+	// bearing is the gap within which a spot may carry a shape before contacts are next found.
+	bearing = slop
+	// nearlyExposed is the sine by which two hulls' normal may be off; see aligned.
+	nearlyExposed = 0.07
 	// beside is the distance within which one spot can do another's work.
 	beside = 0.02
 	// breadthWorth is the gap that a spot makes up for by being a whole span away from the others.
@@ -35,6 +37,31 @@ func missesSupport(spots []spot, made []Manifold) bool {
 		}
 	}
 	return false
+}
+
+// reserve notes the deepest point of a contact at a ridge whose normal is only a little off.
+// Mostly the next triangle has that point too, but it may be as far off.
+func (p *pool) reserve(mesh *meshData, t *triangle, m *Manifold) {
+	at, gap := m.deepest()
+	if !p.broad || math.Abs(gap) > bearing || p.reserved == len(p.reserves) {
+		return
+	}
+	if _, rise, _ := mesh.slopes(t, at, m.Normal); rise < nearlyExposed {
+		p.reserves[p.reserved] = spot{Point{at, at.AddScaled(m.Normal, gap), idEdges ^ uint32(t.corners[0])}, m.Normal, gap, 0}
+		p.reserved++
+	}
+}
+
+// finish is reduce, with the reserves if one of them is missed.
+func (p *pool) finish(out *[MaxManifolds]Manifold) int {
+	n := p.reduce(out)
+	for i := range p.reserves[:p.reserved] {
+		if !hasPointBeside(out[:n], &p.reserves[i]) {
+			p.count += copy(p.spots[p.count:], p.reserves[:p.reserved])
+			return p.supports(out)
+		}
+	}
+	return n
 }
 
 func hasPointBeside(made []Manifold, s *spot) bool {
