@@ -22,6 +22,7 @@ func rigidTrials() []trial {
 		{"rigid-snapshot", rigidSnapshot},
 		{"rigid-sleep", rigidSleep},
 		{"rigid-shots", rigidShots},
+		{"rigid-chains", rigidChains},
 	}
 }
 

@@ -148,6 +148,12 @@ func (w *World) spawnScratch(id ID, stores []*storage.Store) (ID, error) {
 // cancels that. An id that names no entity is no error.
 func (w *World) Destroy(id ID) { w.storage.Destroy(id.bits) }
 
+// DestroyedInStep reports whether an earlier stage of the step under way deleted the entity.
+// It tells an id that has just begun to dangle from a mistaken one. Between steps it is false.
+func (w *World) DestroyedInStep(id ID) bool {
+	return w.storage.Deferring && slices.Contains(w.storage.Destroyed, id.bits)
+}
+
 // Exists reports whether the entity has been published and not yet deleted.
 func (w *World) Exists(id ID) bool { return w.storage.Published.Has(w.storage.SlotOf(id.bits)) }
 

@@ -146,7 +146,7 @@ func (w *World) Step(handed ...Command) error {
 	}
 	w.observers.enter(Scope{Kind: ScopeStep})
 	defer w.observers.leave(Scope{Kind: ScopeStep})
-	w.storage.Deferring = true
+	w.storage.Deferring, w.storage.Destroyed = true, w.storage.Destroyed[:0]
 	w.schedule.current = Tick{w, w.tick, w.dt, &w.rand}
 	systems := w.schedule.systems
 	if err := w.runStage(Scope{Kind: ScopeCommands}, runCommands); err != nil {

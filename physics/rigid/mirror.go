@@ -56,6 +56,7 @@ func newEngine(w *kernel.World, s *space.Space) *engine {
 		poses:   w.NewJournal(kernel.Transforms, Motions, Velocities),
 		defined: map[kernel.ID]definedCollider{},
 	}
+	s.JustDestroyed = w.DestroyedInStep
 	e.roster.FollowPresence(kernel.Transforms)
 	e.charges.follow(w)
 	return e

@@ -7,7 +7,7 @@ import (
 	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
-// probe drops a heap of every convex shape, two of them hinged, on a mesh. It has
+// probe drops a heap of every convex shape, two of them hinged and one on a spring, on a mesh. It has
 // options of its own, so that the fingerprint is that of the code.
 func probe() kernel.Probe {
 	return kernel.Probe{
@@ -15,7 +15,7 @@ func probe() kernel.Probe {
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
 		Start:  engines.Spawner(probeHeap),
 		Ticks:  20,
-		Digest: "sha256:1bcb86559cb28fb95f3689bf7c562b952eb5b88dcbf23189dc7cc7faab27e744",
+		Digest: "sha256:1abf28e04ad0dd357e0cb5f7891a268e28cf83142333c2f1ca07edbfaa2e7fed",
 	}
 }
 
@@ -31,5 +31,10 @@ const probeHeap = `[
 	{"transform": {"pos": [0.5, 2.1, -0.2]}, "rigidbody": {"body": "dynamic", "angularDamping": 0.1},
 		"collider3d": {"shape": {"type": "capsule", "halfHeight": 0.3, "radius": 0.15}},
 		"joint": {"type": "revolute", "other": "e3", "anchor1": [0, 0.45, 0], "anchor2": [0, -0.45, 0], "axis": [0.1, 0, 1],
-			"limits": [-0.7, 0.7], "motor": {"targetVel": 2, "maxForce": 0.3}}}
+			"limits": [-0.7, 0.7], "motor": {"targetVel": 2, "maxForce": 0.3}}},
+	{"transform": {"pos": [-1, 2, 1]}, "rigidbody": {"body": "dynamic"}, "collider3d": {"shape": {"type": "ball", "radius": 0.2}},
+		"joint": {"type": "spring", "other": "e4", "anchor1": [0, 0.1, 0], "anchor2": [0.1, 0, 0], "length": 1, "stiffness": 0.5}},
+	{"transform": {"pos": [3, 3, 3]}, "rigidbody": {"body": "dynamic"},
+		"joint": {"type": "revolute", "other": "e0", "anchor1": [3, 3, 3], "anchor2": [0, 0, 0],
+			"limits": [-4, 4], "motor": {"targetVel": 30, "maxForce": 99}}}
 ]`

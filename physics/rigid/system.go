@@ -50,6 +50,13 @@ func (s *system) run(t *kernel.Tick) error {
 	if err == nil {
 		err = s.writeBack()
 	}
+	if err != nil {
+		return err
+	}
+	breaks := s.breakJoints()
+	for i := 0; err == nil && i < len(breaks); i++ {
+		err = JointBreaks.Emit(s.world, breaks[i])
+	}
 	for i := 0; err == nil && i < len(events); i++ {
 		err = s.emit(&events[i])
 	}

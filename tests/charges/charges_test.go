@@ -81,6 +81,7 @@ var costlyTurns = []struct {
 	{`molen.physics.overlapSphere([0, 0, 0], 1e3)`, 2000},
 	{`molen.physics.overlapShape(hulls[i % 40], [0, 5, 0]), molen.physics.overlapShape(hull(i), [0, 5, 0])`, 1000},
 	{`molen.physics.velocityOf('ball'), molen.physics.applyImpulse('ball', [0, 1, 0])`, 30},
+	{`molen.physics.jointForce('ball')`, 10},
 	{`molen.spawn(body(i % n)), molen.physics.velocityOf('ball')`, 180},
 	{`molen.patch('u1', 'transform', { scale: Array(3).fill(1 + i % 2) }), molen.physics.velocityOf('ball')`, 38},
 	{`molen.patch('raft', 'transform', { scale: Array(3).fill(1 + i % 2) }), molen.physics.velocityOf('ball')`, 700},

@@ -15,7 +15,7 @@ import (
 // builtInEvents are those that molen's own plugins emit.
 var builtInEvents = []string{
 	"audio.music", "audio.play", "audio.stop", "collision", "collisionEnd", "command-rejected", "fsm-error", "fsm-transition",
-	"hierarchy-error", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
+	"hierarchy-error", "jointBreak", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
 	"tween-complete", "tween-error",
 }
 

@@ -1,11 +1,13 @@
 package storage
 
-// pending is what waits for the flush. It is empty unless the storage is deferring.
+// pending is what waits for the flush. Its queues are empty unless the storage is deferring.
 type pending struct {
 	Changes               []Change // in the order of request
 	staged                []stagedValue
 	tablesWithPendingRows []*table
 	earlyRemovals         map[uint64][]*Store // by an id that was free, in case it is spawned before the flush
+
+	Destroyed []uint64 // what flushes have deleted while deferring; the next step empties it
 }
 
 // A stagedValue is a new flat component. It waits in its store's pool, so that no row moves.
@@ -90,6 +92,9 @@ func (st *Storage) Flush() {
 		case slot == NoSlot:
 		case c.Kind == Destruction:
 			st.removeAll(slot)
+			if st.Deferring {
+				st.Destroyed = append(st.Destroyed, c.ID)
+			}
 			// An entity spawned after this request loses its data, and is still published.
 			if st.Published.Has(slot) {
 				st.freeSlot(slot)

@@ -201,7 +201,7 @@ declare global {
         readonly torque?: readonly [number, number, number];
       };
       joint: {
-        readonly type: "fixed" | "revolute" | "spherical" | "prismatic";
+        readonly type: "fixed" | "revolute" | "spherical" | "prismatic" | "distance" | "rope" | "spring";
         readonly other: string;
         readonly anchor1: readonly [number, number, number];
         readonly anchor2: readonly [number, number, number];
@@ -210,7 +210,15 @@ declare global {
         readonly motor?: {
           readonly targetVel: number;
           readonly maxForce: number;
+          readonly targetPos?: number;
+          readonly stiffness?: number;
+          readonly damping?: number;
         };
+        readonly length?: number;
+        readonly stiffness?: number;
+        readonly damping?: number;
+        readonly breakForce?: number;
+        readonly breakTorque?: number;
       };
       kinematicBody: {
         readonly vel: readonly [number, number, number];
@@ -317,6 +325,10 @@ declare global {
         readonly oneWay?: boolean;
       };
       renderable: { readonly [key: string]: any };
+      rigidCrush: {
+        readonly by: string;
+        readonly normal: readonly [number, number, number];
+      };
       rigidMotion: {
         readonly linear: readonly [number, number, number];
         readonly angular: readonly [number, number, number];
@@ -480,6 +492,11 @@ declare global {
           readonly point: readonly [number, number, number];
           readonly normal: readonly [number, number, number];
         } | null;
+        /** Returns the force and torque that an entity's joint put on its body in the last step, or undefined if it has no joint. */
+        jointForce(id: string): {
+          readonly force: readonly [number, number, number];
+          readonly torque: readonly [number, number, number];
+        } | undefined;
         /** Returns the ids of the colliders that a convex shape touches, in creation order. */
         overlapShape(shape: { readonly [key: string]: any }, center: readonly [number, number, number], options?: {
           readonly mask?: number;

@@ -93,7 +93,7 @@ declare global {
         readonly torque?: readonly [number, number, number];
       };
       joint: {
-        readonly type: "fixed" | "revolute" | "spherical" | "prismatic";
+        readonly type: "fixed" | "revolute" | "spherical" | "prismatic" | "distance" | "rope" | "spring";
         readonly other: string;
         readonly anchor1: readonly [number, number, number];
         readonly anchor2: readonly [number, number, number];
@@ -102,7 +102,15 @@ declare global {
         readonly motor?: {
           readonly targetVel: number;
           readonly maxForce: number;
+          readonly targetPos?: number;
+          readonly stiffness?: number;
+          readonly damping?: number;
         };
+        readonly length?: number;
+        readonly stiffness?: number;
+        readonly damping?: number;
+        readonly breakForce?: number;
+        readonly breakTorque?: number;
       };
       kinematicBody: {
         readonly vel: readonly [number, number, number];

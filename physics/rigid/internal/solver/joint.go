@@ -1,11 +1,19 @@
 package solver
 
-import (
-	"math"
+import "github.com/molen-sim/molen/physics/internal/geom"
 
-	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/physics/internal/geom"
-)
+// Joints that are solved one at a time let a heavy body stretch a light chain, and make
+// limits fight each other until they gain energy. So each mechanism, a set of moving
+// bodies that joints connect, is solved as a whole and exactly, twice in a sub-step:
+// before the bodies move, to mend errors, and after, to take that speed back. Either
+// pass finds the impulses that leave the least kinetic energy, and so cannot add any.
+//
+// A joint is one or two blocks of three rows (joint_measure.go). The blocks make a sparse
+// symmetric matrix, whose order of elimination is kept while the joints stay the same
+// (joint_order.go), and which is factored as L·D·Lᵀ (joint_factor.go). A limit or a motor
+// is a row that is in the matrix only while it holds (joint_row.go): a pass guesses that
+// from the last one, and solves again if it was wrong (joint_solve.go). Light bodies
+// under great loads are kept from quivering in joint_steady.go.
 
 // A JointKind says what motion a joint leaves free.
 type JointKind uint8
@@ -16,25 +24,67 @@ const (
 	Revolute                   // turning about the axis
 	Spherical                  // all turning
 	Prismatic                  // sliding along the axis
+	Distance                   // all, but for what limits and a motor do to the anchors' distance
 )
 
 // A Joint ties two bodies.
 type Joint struct {
-	Kind           JointKind
 	A, B           int32
 	FromA, FromB   geom.Vec  // from each centre of mass to its anchor, in the world's frame
 	Gap            geom.Vec  // from A's anchor to B's
-	FrameA, FrameB geom.Quat // equal in the reference pose; the axis is their +X
-
-	// Limits are on B's angle or travel. A spherical joint's is a cone of half-angle Upper.
-	Limited                bool
-	Lower, Upper           float64
-	MotorSpeed, MotorForce float64 // with no force there is no motor
+	FrameA, FrameB geom.Quat // equal in the reference pose; the axis is their +X. See [JointLaw.HasFrames]
+	JointLaw
 
 	Impulses JointImpulses // in and out
+	Angle    float64       // in and out: a hinge's, with its whole turns. See [JointLaw.CountsTurns]
+
+	// Out: what it did to B at the anchor, as a mean over the step. Until then, the impulses so far.
+	Force, Torque geom.Vec
+	Broken        bool
+	Running       bool // out: its motor has further to go
 }
 
-// JointImpulses are those of one sub-step, from which the next starts.
+// A JointLaw is what does not change as a joint's bodies move.
+type JointLaw struct {
+	Kind JointKind
+	// Limits are on B's angle, travel or distance. A spherical joint's is a cone of half-angle Upper.
+	Limited                 bool
+	Lower, Upper            float64
+	Motor                   Motor
+	BreakForce, BreakTorque float64 // 0 for never
+}
+
+// A Motor drives a joint's free motion.
+type Motor struct {
+	Kind               MotorKind
+	MaxForce           float64
+	Speed, Position    float64
+	Stiffness, Damping float64
+}
+
+// A MotorKind says what a motor aims for.
+type MotorKind uint8
+
+// The kinds of motor.
+const (
+	NoMotor     MotorKind = iota
+	SpeedMotor            // Speed
+	ServoMotor            // Position, at no more than Speed
+	SpringMotor           // Position by Stiffness, and Speed by Damping
+)
+
+// HasFrames reports whether the joint cares how its bodies are turned.
+func (j *JointLaw) HasFrames() bool {
+	return j.Kind != Distance && (j.Kind != Spherical || j.Limited || j.Motor.Kind != NoMotor)
+}
+
+// CountsTurns reports whether the joint is a hinge that needs to know its angle.
+func (j *JointLaw) CountsTurns() bool {
+	return j.Kind == Revolute && (j.Limited || j.Motor.Kind >= ServoMotor)
+}
+
+// JointImpulses are those of the last sub-step. They tell the next how hard the joint
+// pulls, and whether it is at a limit.
 type JointImpulses struct {
 	Linear  geom.Vec `json:"linear"`  // in the world's frame; a prismatic joint's in FrameA
 	Angular geom.Vec `json:"angular"` // in FrameA
@@ -43,142 +93,63 @@ type JointImpulses struct {
 	Upper   float64  `json:"upper"`
 }
 
-// The share of its bodies' mobility by which a row gives. It keeps joints that repeat
-// or contradict each other solvable.
-const (
-	linearGive  = 1e-4
-	angularGive = 1e-5
-	leastGive   = 1e-10
-)
+// A mechanism is the joints that connect some moving bodies. No other moves those.
+type mechanism struct {
+	nodes     []node
+	links     []link
+	blocks    []*block // in the order of elimination
+	couplings []coupling
+	hubs      []*hub
+	ruled     []*block // those that have rows
+	loops     bool     // its joints may repeat or contradict each other
 
-// maxRows is reached by five locks, a motor and two limits.
-const maxRows = 8
+	h, rate   float64 // a sub-step, and its inverse
+	breakable bool
+	factored  bool
+}
 
-type rowKind uint8
-
-const (
-	lockRow rowKind = iota
-	motorRow
-	limitRow
-)
-
-// A row is one number that a joint holds: at zero, above zero, or to a speed.
-type row struct {
-	kind    rowKind
-	linear  geom.Vec    // its direction at B, and the opposite at A
-	angular [2]geom.Vec // at A and at B
-	value   float64
-	impulse *float64 // among the joint's Impulses
-
-	give, mass float64
-	response   [2]spatial // of each body's velocity to a unit impulse
-	change     float64    // of the impulse, in the pass under way
+// A node is a body in a mechanism. One that cannot move has a node for each of its joints.
+type node struct {
+	linear, angular geom.Vec // its velocities, during a pass
+	invMass         float64
+	invInertia      geom.Mat // as it is turned now, and steadied
+	trace           float64  // of the inverse inertia before it is steadied
+	moved           geom.Vec
+	turn            geom.Mat // since the step began
+	load            float64  // the sum of impulse times arm
+	body            int32
+	even, steadied  bool // it has one inertia about all axes; extra is in use
+	hub             *hub
+	extra           geom.Mat // inertia
 }
 
 // A link is a joint during a step.
 type link struct {
-	joint *Joint
-	nodes [2]int32 // of A and B
-	inner int      // which of them is nearer the root of their tree
-	arms  [2]geom.Vec
-	count int
-	rows  [maxRows]row // locks first
+	joint   *Joint
+	index   int32  // of the joint
+	linear  block  // holds the anchors
+	angular *block // nil unless the joint has frames
 }
 
-// measure rebuilds the rows for where the bodies have got to.
-func (l *link) measure(a, b *shift) {
-	j, turnA, turnB := l.joint, a.turned().Unit(), b.turned().Unit()
-	l.count, l.arms = 0, [2]geom.Vec{turnA.Rotate(j.FromA), turnB.Rotate(j.FromB)}
-	gap := j.Gap.Add(b.moved.Wide().Sub(a.moved.Wide())).Add(l.arms[1].Sub(j.FromB)).Sub(l.arms[0].Sub(j.FromA))
-	frame := turnA.Mul(j.FrameA)
-	axes, turn, held := frame.Mat(), frame.Conj().Mul(turnB.Mul(j.FrameB)), &j.Impulses
-	if turn.W < 0 {
-		turn = geom.Quat{X: -turn.X, Y: -turn.Y, Z: -turn.Z, W: -turn.W}
-	}
-	if j.Kind == Prismatic {
-		l.arms[0] = l.arms[0].Add(gap)
-		l.add(lockRow, l.along(axes.Y), gap.Dot(axes.Y), &held.Linear.Y)
-		l.add(lockRow, l.along(axes.Z), gap.Dot(axes.Z), &held.Linear.Z)
-	} else {
-		l.add(lockRow, l.along(geom.Vec{X: 1}), gap.X, &held.Linear.X)
-		l.add(lockRow, l.along(geom.Vec{Y: 1}), gap.Y, &held.Linear.Y)
-		l.add(lockRow, l.along(geom.Vec{Z: 1}), gap.Z, &held.Linear.Z)
-	}
-	switch j.Kind {
-	case Fixed, Prismatic:
-		l.add(lockRow, about(axes.X), turn.X+turn.X, &held.Angular.X)
-		l.add(lockRow, about(axes.Y), turn.Y+turn.Y, &held.Angular.Y)
-		l.add(lockRow, about(axes.Z), turn.Z+turn.Z, &held.Angular.Z)
-		if j.Kind == Prismatic {
-			l.drive(l.along(axes.X))
-			l.confine(l.along(axes.X), gap.Dot(axes.X))
-		}
-	case Revolute:
-		axisB := turn.Rotate(geom.Vec{X: 1})
-		l.add(lockRow, about(axes.Y), -axisB.Z, &held.Angular.Y)
-		l.add(lockRow, about(axes.Z), axisB.Y, &held.Angular.Z)
-		l.drive(about(axes.X))
-		l.confine(about(axes.X), j.angle(turn))
-	case Spherical:
-		l.drive(about(axes.X))
-		l.confineToCone(&axes, turn)
-	}
+// A block is three rows: three ways in which B can move against A.
+type block struct {
+	nodes   [2]*node
+	arms    [2]geom.Vec // from each centre of mass to where it acts
+	impulse geom.Vec    // so far in this sub-step
+	start   geom.Vec    // the impulse as the pass began
+	errors  geom.Vec    // how far each row is from where it is locked
+	give    float64
+	spins   [2]geom.Mat // of each body, from a unit impulse of each row
+
+	// A block with no rows is the commonest, and the fastest: it ties two points along
+	// the world's axes.
+	rows *rows
+	pivot
 }
 
-// angle returns a hinge's angle, within half a turn of the middle of its limits.
-func (j *Joint) angle(turn geom.Quat) float64 {
-	if !j.Limited {
-		return 0
-	}
-	middle := float64(j.Lower/2) + float64(j.Upper/2)
-	return middle + dmath.WrapAngle(float64(2*dmath.Atan2(turn.X, turn.W))-middle)
-}
-
-// A direction is a way in which B can move against A.
-type direction struct{ linear, atA, atB geom.Vec }
-
-func (l *link) along(axis geom.Vec) direction {
-	return direction{axis, axis.Cross(l.arms[0]), l.arms[1].Cross(axis)}
-}
-
-func about(axis geom.Vec) direction { return direction{atA: axis.Neg(), atB: axis} }
-
-func (l *link) add(kind rowKind, d direction, value float64, impulse *float64) {
-	r := &l.rows[l.count]
-	r.kind, r.linear, r.angular[0], r.angular[1], r.value, r.impulse = kind, d.linear, d.atA, d.atB, value, impulse
-	l.count++
-}
-
-func (l *link) drive(d direction) {
-	if j := l.joint; j.MotorForce > 0 {
-		l.add(motorRow, d, min(max(j.MotorSpeed, -MaxSpeed), MaxSpeed), &j.Impulses.Motor)
-	}
-}
-
-func (l *link) confine(d direction, at float64) {
-	if j := l.joint; j.Limited {
-		l.add(limitRow, d, at-j.Lower, &j.Impulses.Lower)
-		l.add(limitRow, direction{d.linear.Neg(), d.atA.Neg(), d.atB.Neg()}, j.Upper-at, &j.Impulses.Upper)
-	}
-}
-
-func (l *link) confineToCone(axes *geom.Mat, turn geom.Quat) {
-	if j := l.joint; j.Limited && j.Upper < math.Pi {
-		axisB := turn.Rotate(geom.Vec{X: 1})
-		back := geom.V(0, axisB.Z, -axisB.Y)
-		l.add(limitRow, about(axes.Apply(back.Unit(geom.Vec{Y: 1}))), j.Upper-dmath.Atan2(back.Len(), axisB.X), &j.Impulses.Upper)
-	}
-}
-
-// at returns what a unit impulse of the row does to A (side 0) or B.
-func (r *row) at(side int) spatial {
-	if side == 0 {
-		return spatial{r.linear.Neg(), r.angular[0]}
-	}
-	return spatial{r.linear, r.angular[1]}
-}
-
-// speed returns how fast the row's value changes.
-func (r *row) speed(a, b *spatial) float64 {
-	return r.linear.Dot(b.linear.Sub(a.linear)) + r.angular[0].Dot(a.angular) + r.angular[1].Dot(b.angular)
+// rows are the directions and rules of a block that is more than two points tied.
+type rows struct {
+	axes    geom.Mat // a column for each row
+	angular bool     // they are to turn about, not to move along
+	at      [3]row
 }

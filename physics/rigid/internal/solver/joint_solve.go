@@ -1,167 +1,258 @@
 package solver
 
-import "github.com/molen-sim/molen/physics/internal/geom"
+import (
+	"math"
 
-const (
-	jointMend      = 0.3 // the share of its error that a joint mends in a sub-step
-	jointMendSpeed = 20  // and the fastest that it does so, in units or radians a second
-	maxImpulse     = 1e40
+	"github.com/molen-sim/molen/internal/state/workers"
+	"github.com/molen-sim/molen/physics/internal/geom"
 )
 
-func (s *Solver) prepareJoints(h float64) {
-	s.joints.h, s.joints.rate = h, float64(1/h)
-	s.order()
-	for i := range s.Joints {
-		j := &s.Joints[i]
-		most := float64(j.MotorForce * h)
-		if j.Impulses.Motor = min(max(j.Impulses.Motor, -most), most); !j.Limited {
-			j.Impulses.Lower, j.Impulses.Upper = 0, 0
+const (
+	// A pass lets rows take hold for this many solutions. After that they only let go,
+	// which cannot go round in circles.
+	grippingSolutions = 10
+	maxSolutions      = 30
+	mechanismsPerJob  = 4
+)
+
+// A jointPass is one stage of a step, for all mechanisms.
+type jointPass struct {
+	solver *Solver
+	stage  func(*mechanism, *Solver)
+}
+
+func (p *jointPass) Do(job, _ int) {
+	some := share(p.solver.joints.mechanisms, job, mechanismsPerJob)
+	for i := range some {
+		p.stage(&some[i], p.solver)
+	}
+}
+
+func (s *Solver) eachMechanism(pool *workers.Pool, stage func(*mechanism, *Solver)) {
+	if n := len(s.joints.mechanisms); n > 0 {
+		s.joints.pass = jointPass{s, stage}
+		pool.Run(jobsFor(n, mechanismsPerJob), &s.joints.pass)
+	}
+}
+
+// begin reads the step's bodies and joints.
+func (m *mechanism) begin(s *Solver) {
+	m.h, m.rate, m.breakable = s.subStep, float64(1/s.subStep), false
+	for i := range m.links {
+		l := &m.links[i]
+		j := &s.Joints[l.index]
+		l.begin(j, m.h)
+		l.linear.nodes[0].body, l.linear.nodes[1].body = j.A, j.B
+		m.breakable = m.breakable || j.BreakForce > 0 || j.BreakTorque > 0
+	}
+	for i := range m.nodes {
+		n := &m.nodes[i]
+		body := &s.Bodies[n.body]
+		t := &body.InvInertia
+		n.invMass, n.invInertia, n.trace, n.steadied = body.InvMass, *t, t.X.X+t.Y.Y+t.Z.Z, false
+		uneven := math.Abs(t.X.X-t.Y.Y) + math.Abs(t.X.X-t.Z.Z) + math.Abs(t.X.Y) + math.Abs(t.X.Z) + math.Abs(t.Y.Z)
+		n.even = uneven <= float64(1e-9*n.trace)
+	}
+	m.measure(s)
+}
+
+// mend is the pass before the bodies move. Being exact, it needs no warm start.
+func (m *mechanism) mend(s *Solver) {
+	for i := range m.links {
+		l := &m.links[i]
+		if l.linear.impulse, l.linear.start = (geom.Vec{}), (geom.Vec{}); l.angular != nil {
+			l.angular.impulse, l.angular.start = geom.Vec{}, geom.Vec{}
 		}
 	}
-	for i := range s.joints.links {
-		s.joints.links[i].measure(&shift{w: 1}, &shift{w: 1})
-	}
-	s.factorJoints()
+	m.pass(s, true)
 }
 
-func (s *Solver) factorJoints() {
-	k := &s.joints
-	for i := range k.links {
-		l := &k.links[i]
-		a, b := k.ends(l)
-		pull := l.joint.Impulses.Linear.Len()
-		a.load += float64(pull * l.arms[0].Len())
-		b.load += float64(pull * l.arms[1].Len())
-	}
-	for i := range k.nodes {
-		n := &k.nodes[i]
-		n.invInertia, n.load = steadied(&s.Bodies[n.body].InvInertia, float64(n.load*k.h)), 0
-	}
-	for i := range k.loops {
-		k.factor(k.links[i : i+1])
-	}
-	k.factor(k.links[k.loops:])
-}
-
-// steadied returns the inverse of an inertia that is raised to about the given least.
-// A light link under great tension would otherwise quiver faster than sub-steps can
-// follow, and gain energy.
-func steadied(inverse *geom.Mat, least float64) geom.Mat {
-	trace := inverse.X.X + inverse.Y.Y + inverse.Z.Z
-	if !(float64(least*trace) > 1) {
-		return *inverse
-	}
-	extra := least - float64(1/trace)
-	inertia, more := inverse.Inverse(), geom.Diagonal(geom.V(1, 1, 1))
-	inertia = inertia.Plus(&more, extra)
-	return inertia.Inverse()
-}
-
-func (s *Solver) warmJoints() {
-	k := &s.joints
-	for i := range k.links {
-		l := &k.links[i]
-		a, b := k.ends(l)
-		for at := range l.count {
-			l.rows[at].push(a, b, *l.rows[at].impulse)
+// relax is the pass after they move.
+func (m *mechanism) relax(s *Solver) {
+	m.measure(s)
+	for i := range m.links {
+		l := &m.links[i]
+		if l.linear.start = l.linear.impulse; l.angular != nil {
+			l.angular.start = l.angular.impulse
 		}
 	}
-	s.applyJoints(k.links)
-}
-
-// solveJoints makes one pass. The pass without bias follows the bodies' move.
-func (s *Solver) solveJoints(useBias bool) {
-	k := &s.joints
-	if !useBias {
-		for i := range k.links {
-			l := &k.links[i]
-			l.measure(&s.shifts[l.joint.A], &s.shifts[l.joint.B])
-		}
-		s.factorJoints()
-	}
-	for i := range k.loops {
-		s.solveTogether(k.links[i:i+1], useBias)
-	}
-	s.solveTogether(k.links[k.loops:], useBias)
-}
-
-// storeJoints leaves no impulse that could overflow in a later step.
-func (s *Solver) storeJoints() {
-	for i := range s.Joints {
-		p := &s.Joints[i].Impulses
-		if !(p.Linear.Len()+p.Angular.Len()+geom.V(p.Motor, p.Lower, p.Upper).Len() < maxImpulse) {
-			*p = JointImpulses{}
+	m.pass(s, false)
+	for i := range m.links {
+		if l := &m.links[i]; !l.joint.Broken {
+			l.joint.Force, l.joint.Torque = l.impulses()
 		}
 	}
 }
 
-func (s *Solver) solveTogether(links []link, useBias bool) {
-	k := &s.joints
-	for i := range links {
-		for _, at := range links[i].nodes {
-			n := &k.nodes[at]
-			n.velocity = spatial{s.velocities[n.body].linear.Wide(), s.velocities[n.body].angular.Wide()}
+func (m *mechanism) end(s *Solver) {
+	for i := range m.links {
+		m.links[i].end(s.joints.dt)
+	}
+}
+
+func (m *mechanism) pass(s *Solver, mend bool) {
+	for i := range m.nodes {
+		n := &m.nodes[i]
+		v := &s.velocities[n.body]
+		if n.linear, n.angular = v.linear.Wide(), v.angular.Wide(); n.steadied {
+			n.angular = n.angular.Sub(n.invInertia.Apply(n.extra.Apply(n.angular)))
 		}
 	}
-	for i := range links {
-		l := &links[i]
-		a, b := k.ends(l)
-		for at := range l.count {
-			r := &l.rows[at]
-			r.change = k.wanted(l.joint, r, r.speed(&a.velocity, &b.velocity), useBias)
-			a.velocity.add(&r.response[0], r.change)
-			b.velocity.add(&r.response[1], r.change)
+	for _, b := range m.ruled {
+		for i := range b.rows.at {
+			b.rows.at[i].aim(m.rate, mend)
 		}
 	}
-	// On the way back, each lock answers the impulses that came after it.
-	for i := len(links) - 1; i >= 0; i-- {
-		l := &links[i]
-		a, b := k.ends(l)
-		for at := l.count - 1; at >= 0; at-- {
-			r := &l.rows[at]
-			if r.kind == lockRow {
-				r.change -= float64(r.mass * (r.response[0].dot(&a.impulse) + r.response[1].dot(&b.impulse)))
+	m.settle(mend)
+	for breaks := 0; m.breakable && breaks < maxSolutions && m.breakOne(s.joints.dt); breaks++ {
+		m.settle(mend)
+	}
+	for i := range m.nodes {
+		if n := &m.nodes[i]; n.invMass > 0 {
+			v := &s.velocities[n.body]
+			v.linear, v.angular = Narrow(n.linear.Limit(MaxSpeed)), Narrow(n.angular.Limit(MaxSpeed))
+		}
+	}
+}
+
+// settle solves until the modes of all rows suit the solution.
+func (m *mechanism) settle(mend bool) {
+	for solutions := 1; solutions <= maxSolutions; solutions++ {
+		if !m.factored {
+			m.factor()
+		}
+		m.solve(mend)
+		if !m.review(solutions <= grippingSolutions) {
+			return
+		}
+	}
+}
+
+func (m *mechanism) solve(mend bool) {
+	for _, b := range m.ruled {
+		b.applyKnown()
+	}
+	for _, b := range m.blocks {
+		b.x = geom.Vec{}
+	}
+	for _, b := range m.blocks {
+		var goal geom.Vec
+		if b.ofHub {
+			b.forward(goal)
+			continue
+		}
+		if mend {
+			goal = geom.V(mendSpeed(b.errors.X, m.rate), mendSpeed(b.errors.Y, m.rate), mendSpeed(b.errors.Z, m.rate))
+		}
+		if r := b.rows; r != nil {
+			goal = geom.V(r.at[0].goal(b.impulse.X, goal.X), r.at[1].goal(b.impulse.Y, goal.Y), r.at[2].goal(b.impulse.Z, goal.Z))
+		}
+		b.forward(goal.Sub(b.speeds()).AddScaled(b.start.Sub(b.impulse), b.give))
+	}
+	for i := len(m.blocks) - 1; i >= 0; i-- {
+		b := m.blocks[i]
+		if change := b.backward(); !b.ofHub {
+			b.apply(change)
+		}
+	}
+}
+
+// review changes the modes that do not suit the solution, and reports whether there were any.
+func (m *mechanism) review(mayGrip bool) (changed bool) {
+	for _, b := range m.ruled {
+		if b.give == 0 {
+			continue
+		}
+		speeds, impulses := b.speeds().Array(), b.impulse.Array()
+		for i := range b.rows.at {
+			r := &b.rows.at[i]
+			if next := r.review(speeds[i], impulses[i], mayGrip); next != r.mode {
+				r.mode, changed, m.factored = next, true, false
 			}
-			*r.impulse += r.change
-			r.push(a, b, r.change)
 		}
 	}
-	s.applyJoints(links)
+	return changed
 }
 
-// wanted returns the change of impulse that satisfies a row.
-func (k *jointScratch) wanted(j *Joint, r *row, speed float64, useBias bool) float64 {
-	held := *r.impulse
-	switch {
-	case r.kind == motorRow:
-		most := float64(j.MotorForce * k.h)
-		return min(max(float64(r.mass*(r.value-speed)), -most-held), most-held)
-	case r.kind == limitRow && r.value > 0:
-		speed += float64(min(r.value, MaxSpeed) * k.rate)
-	case useBias:
-		speed += min(max(float64(float64(jointMend*k.rate)*r.value), -jointMendSpeed), jointMendSpeed) + float64(r.give*held)
-	}
-	if r.kind == limitRow {
-		return max(float64(-r.mass*speed), -held)
-	}
-	return float64(-r.mass * speed)
-}
-
-func (r *row) push(a, b *node, impulse float64) {
-	a.impulse.linear, a.impulse.angular = a.impulse.linear.AddScaled(r.linear, -impulse), a.impulse.angular.AddScaled(r.angular[0], impulse)
-	b.impulse.linear, b.impulse.angular = b.impulse.linear.AddScaled(r.linear, impulse), b.impulse.angular.AddScaled(r.angular[1], impulse)
-}
-
-// applyJoints turns the impulses gathered on the links' nodes into velocity.
-func (s *Solver) applyJoints(links []link) {
-	for i := range links {
-		for _, at := range links[i].nodes {
-			n := &s.joints.nodes[at]
-			if v := &s.velocities[n.body]; n.invMass > 0 && n.impulse != (spatial{}) {
-				v.linear = Narrow(v.linear.Wide().AddScaled(n.impulse.linear, n.invMass).Limit(MaxSpeed))
-				v.angular = Narrow(v.angular.Wide().Add(n.invInertia.Apply(n.impulse.angular)).Limit(MaxSpeed))
+// breakOne breaks the joint that is most overloaded, which may relieve the others. A joint
+// breaks as soon as its impulse in this step is more than its strength gives in all of dt.
+func (m *mechanism) breakOne(dt float64) bool {
+	var weakest *link
+	worst := dt
+	for i := range m.links {
+		l := &m.links[i]
+		linear, angular := l.impulses()
+		for _, c := range [...][2]float64{{linear.Len(), l.joint.BreakForce}, {angular.Len(), l.joint.BreakTorque}} {
+			if c[1] > 0 && c[0] > float64(worst*c[1]) && !l.joint.Broken {
+				weakest, worst = l, float64(c[0]/c[1])
 			}
-			n.impulse = spatial{}
 		}
+	}
+	if weakest == nil {
+		return false
+	}
+	linear, angular := weakest.impulses()
+	j := weakest.joint
+	j.Broken, j.Force, j.Torque, m.factored = true, linear, angular, false
+	for _, b := range [...]*block{&weakest.linear, weakest.angular} {
+		if b == nil {
+			continue
+		}
+		b.apply(b.impulse.Neg())
+		if b.give = 0; b.rows != nil {
+			b.rows.at = [3]row{}
+		}
+	}
+	return true
+}
+
+// impulses returns what the link has done to B in this step so far, along the world's axes.
+func (l *link) impulses() (linear, angular geom.Vec) {
+	if linear = l.linear.impulse; l.linear.rows != nil {
+		linear = l.linear.rows.axes.Apply(linear)
+	}
+	if l.angular != nil {
+		angular = l.angular.rows.axes.Apply(l.angular.impulse)
+	}
+	return l.joint.Force.Add(linear), l.joint.Torque.Add(angular)
+}
+
+// speeds returns how fast B moves against A along each row.
+func (b *block) speeds() geom.Vec {
+	p, q := b.nodes[0], b.nodes[1]
+	if b.rows != nil && b.rows.angular {
+		return b.rows.axes.Undo(q.angular.Sub(p.angular))
+	}
+	speeds := q.linear.Add(q.angular.Cross(b.arms[1])).Sub(p.linear.Add(p.angular.Cross(b.arms[0])))
+	if b.rows != nil {
+		return b.rows.axes.Undo(speeds)
+	}
+	return speeds
+}
+
+func (b *block) apply(change geom.Vec) {
+	p, q := b.nodes[0], b.nodes[1]
+	b.impulse = b.impulse.Add(change)
+	p.angular, q.angular = p.angular.Add(b.spins[0].Apply(change)), q.angular.Add(b.spins[1].Apply(change))
+	if b.rows != nil {
+		if b.rows.angular {
+			return
+		}
+		change = b.rows.axes.Apply(change)
+	}
+	p.linear, q.linear = p.linear.AddScaled(change, -p.invMass), q.linear.AddScaled(change, q.invMass)
+}
+
+// applyKnown brings the rows that are not solved for to the impulses that their modes give them.
+func (b *block) applyKnown() {
+	known := b.impulse.Array()
+	for i := range b.rows.at {
+		if r := &b.rows.at[i]; !r.solved() {
+			known[i] = r.knownImpulse()
+		}
+	}
+	if to := geom.VecOf(known); to != b.impulse {
+		b.apply(to.Sub(b.impulse))
+		b.impulse = to
 	}
 }

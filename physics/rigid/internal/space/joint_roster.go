@@ -87,13 +87,13 @@ func (s *Space) dropFromOrder(slot int32) {
 	}
 }
 
-// CheckJoints refuses a new joint that lacks a body, and of several the oldest. An old one
-// whose body has been destroyed just lets go, as any id may dangle.
+// CheckJoints refuses a new joint that lacks a body, and of several the oldest. One
+// whose other body has been destroyed just lets go, as any id may dangle.
 func (s *Space) CheckJoints() error {
 	var bad *joint
 	for _, slot := range s.dirtyJoints {
 		j := &s.joints.at[slot]
-		if sound := !j.present || j.ends[0] != 0 || j.known && j.memory.Other == j.other; !sound && (bad == nil || j.rank < bad.rank) {
+		if sound := !j.present || j.ends[0] != 0 || j.known && j.memory.Other == j.other || s.lostOther(j); !sound && (bad == nil || j.rank < bad.rank) {
 			bad = j
 		}
 	}
@@ -106,6 +106,12 @@ func (s *Space) CheckJoints() error {
 		return fmt.Errorf("entity %q has a joint, but is no body: it needs a transform and a rigidbody", bad.name)
 	}
 	return fmt.Errorf("entity %q: its joint leads to %q, which is no body%s", bad.name, bad.other, s.nearestBody(bad.other))
+}
+
+// lostOther reports whether a joint lacks only its other body, which has gone since the last step.
+func (s *Space) lostOther(j *joint) bool {
+	other := &s.bodies.at[s.bodyOf[j.def.Other]]
+	return s.bodies.at[s.bodyOf[j.id]].present && !other.present && (other.known || s.JustDestroyed != nil && s.JustDestroyed(j.def.Other))
 }
 
 func (s *Space) nearestBody(name string) string {

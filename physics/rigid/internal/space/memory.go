@@ -80,7 +80,7 @@ func (s *Space) digestJoint(slot int) uint64 {
 	if !j.known {
 		return 0
 	}
-	return s.endDigest(jointShape.append(s.beginDigest('j', j.tag), &j.memory))
+	return s.endDigest(j.appendMemory(s.beginDigest('j', j.tag)))
 }
 
 func (s *Space) digestContact(slot int) uint64 {
@@ -124,7 +124,7 @@ func (s *Space) Save() value.Value {
 	}
 	for i := range s.joints.at {
 		if j := &s.joints.at[i]; j.known {
-			joints = append(joints, value.M(j.name, jointShape.json(&j.memory)))
+			joints = append(joints, value.M(j.name, j.saveMemory()))
 		}
 	}
 	s.saved = value.Object(value.M("bodies", sorted(bodies)), value.M("colliders", sorted(colliders)),
@@ -211,7 +211,7 @@ func (l loader) collider(name string, doc value.Value) error {
 func (l loader) joint(name string, doc value.Value) error {
 	slot := slotFor(l.Space, &l.joints, l.jointOf, l.idOf(name), named(name), (*joint).labelled)
 	j := &l.joints.at[slot]
-	err := jointShape.read(&j.memory, doc)
+	err := j.loadMemory(doc)
 	j.known, j.heldID = true, l.idOf(j.memory.Other)
 	return err
 }

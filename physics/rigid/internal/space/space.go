@@ -39,6 +39,8 @@ type Space struct {
 	gravity geom.Vec
 	sleeps  bool
 
+	JustDestroyed func(kernel.ID) bool // in this tick, and so perhaps before any step knew it; may be nil
+
 	bodyOf, colliderOf, jointOf, linkOf map[kernel.ID]int32
 	rosters                             uint64 // counts the changes to those, and never goes back
 	unsettled                           unsettled
