@@ -100,8 +100,8 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 func (e *meeting) unearth(t *triangle, to *pool) {
 	for i, v := range e.shape.hull.verts {
 		onB := e.frame.Apply(v).AddScaled(t.normal, -e.shape.radius)
-		if e.shape.kind == kindCylinder {
-			onB = onB.Add(e.shape.outward(e.frame, t.normal.Neg()))
+		if e.shape.kind == kindCylinder { // as low as the rim, but in line with the axis, or it would only rock
+			onB = onB.AddScaled(t.normal, -e.shape.outward(e.frame, t.normal).Dot(t.normal))
 		}
 		if gap := onB.Sub(t.at[0]).Dot(t.normal); gap <= e.margin {
 			to.spots[to.count] = spot{Point{onB.AddScaled(t.normal, -gap), onB, uint32(i)}, t.normal, gap, 0}

@@ -139,18 +139,22 @@ func near(now, then *geom.Pose, reach float64) bool {
 }
 
 func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32, scratch *scratch) {
-	scratch.frame, scratch.hint = now.Frame(), collide.Hint(c.Hint)
+	scratch.frame.Pos, scratch.hint = now.Pos, collide.Hint(c.Hint)
+	scratch.frame.Rot.SetRotation(now.Rot)
 	n := min(s.collide(a, b, scratch), places)
 	old := scratch.old[:c.Manifolds]
 	for i := range old {
-		old[i] = *s.manifoldOf(c, int32(i))
+		old[i].copyUsed(s.manifoldOf(c, int32(i)))
 	}
 	for i := range n {
 		made, m := &scratch.made[i], s.manifoldOf(c, i)
-		*m = manifold{Normal: made.Normal, Count: uint8(made.Count)}
+		for k := made.Count; k < int(m.Count); k++ {
+			m.Points[k] = point{}
+		}
+		m.Normal, m.Slide, m.Twist, m.Count = made.Normal, geom.Vec{}, 0, uint8(made.Count)
 		for k := range made.Points[:made.Count] {
-			pt := &made.Points[k]
-			m.Points[k] = point{OnA: pt.OnA, OnB: scratch.frame.Undo(pt.OnB), ID: pt.ID}
+			pt, to := &made.Points[k], &m.Points[k]
+			to.OnA, to.OnB, to.Impulse, to.ID = pt.OnA, scratch.frame.Undo(pt.OnB), 0, pt.ID
 		}
 		for k := range old {
 			if old[k].Count > 0 && old[k].Normal.Dot(m.Normal) > 0.9 {
@@ -160,7 +164,8 @@ func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32,
 		}
 	}
 	// A round shape's point stays put while its surface turns under it.
-	c.Made, c.Hint, c.Manifolds, c.Reusable = *now, uint32(scratch.hint), uint8(n), !a.round && !b.round
+	c.Made.Pos, c.Made.Rot = now.Pos, now.Rot
+	c.Hint, c.Manifolds, c.Reusable = uint32(scratch.hint), uint8(n), !a.round && !b.round
 }
 
 // collide fills scratch.made, given scratch.frame and scratch.hint.
@@ -171,6 +176,14 @@ func (s *Space) collide(a, b *collider, scratch *scratch) int32 {
 	}
 	spin := s.solver.Bodies[s.bodies.at[b.body].index].Angular.Sub(s.solver.Bodies[s.bodies.at[a.body].index].Angular)
 	return int32(scratch.CollideTurning(shapeA, shapeB, &scratch.frame, a.frame.Rot.Undo(spin).Scale(s.dt), margin, &scratch.hint, &scratch.made))
+}
+
+// copyUsed leaves out the points past Count, which are most of a ball's manifold.
+func (m *manifold) copyUsed(from *manifold) {
+	m.Normal, m.Slide, m.Twist, m.Count = from.Normal, from.Slide, from.Twist, from.Count
+	for k := range from.Points[:from.Count] {
+		m.Points[k] = from.Points[k]
+	}
 }
 
 // inherit takes the impulses of an old manifold, which it uses up.
