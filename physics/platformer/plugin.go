@@ -4,6 +4,7 @@
 //   - plugin.go: the plugin and its probe.
 //   - system.go: the step, from input to events.
 //   - solids.go: the list of solids, and sweeping a box through it.
+//   - rounding.go: the moves, which correct a sweep that rounding has misled.
 package platformer
 
 import (
@@ -24,10 +25,13 @@ func Plugin() kernel.Plugin {
 				{"transform": {"pos": [1.3, 0, 0]}, "platformSolid": {"halfExtents": [0.3, 9]}},
 				{"transform": {"pos": [0, 2.1, 0]}, "platformSolid": {"halfExtents": [9, 0.3]}},
 				{"transform": {"pos": [0.1, 0.47, 0]}, "platformBody": {"halfExtents": [0.3, 0.4]},
-				 "platformIntent": {"move": 0.9, "jump": true}}
+				 "platformIntent": {"move": 0.9, "jump": true}},
+				{"transform": {"pos": [0, 20, 0]}, "platformSolid": {"halfExtents": [0.5, 0.5]}},
+				{"transform": {"pos": [1, 20, 0]}, "platformSolid": {"halfExtents": [0.5, 0.5]}},
+				{"transform": {"pos": [0, 20.949999999999, 0]}, "platformBody": {"halfExtents": [0.45, 0.45], "vel": [7, 0]}, "platformIntent": {"move": 1}}
 			]`),
 			Ticks:  10,
-			Digest: "sha256:90b050e0ffe1ed13b50018d70cce0b7d66db1fc76d18bffe1e764dfeada61628",
+			Digest: "sha256:e2720deaf777d27d190d1f67483441a3c9638bb6f1e26fae2257054b3c503daf",
 		},
 	}
 }

@@ -25,6 +25,8 @@ const (
 type solids struct {
 	engines.List
 	query *kernel.Rows2[kernel.Transform, physics.PlatformSolid]
+	// doubtful says that a sweep has met a solid that rounding may have misjudged.
+	doubtful bool
 }
 
 // A box is a body by its centre and half-extents.
@@ -78,6 +80,7 @@ func (s *solids) sweepX(b *box, move float64) (_ float64, hit int) {
 		if i = s.next(b, move, 0, blocking, i); i == planar.None {
 			break
 		}
+		s.doubtful = s.doubtful || s.grazes(b, i)
 		switch left, right, bottom, top := s.edges(i); {
 		case b.y+b.halfHeight <= bottom || b.y-b.halfHeight >= top:
 		case move > 0 && front <= left && front+move >= left:
@@ -97,6 +100,7 @@ func (s *solids) sweepY(b *box, move float64) (_ float64, hit int) {
 		if i = s.next(b, 0, move, blocking|oneWay, i); i == planar.None {
 			return move, hit
 		}
+		s.doubtful = s.doubtful || s.grazes(b, i)
 		switch left, right, bottom, top := s.edges(i); {
 		case b.x+b.halfWidth <= left || b.x-b.halfWidth >= right:
 		case move <= 0 && feet >= top-footing && feet+move <= top:

@@ -47,10 +47,10 @@ func move(t *kernel.Tick, level *solids, id kernel.ID, pos *dmath.Vec3, body *ph
 	vy, grace, buffered := jump(body, &intent, t.Dt)
 
 	b := box{id, pos[0], pos[1], body.HalfExtents[0], body.HalfExtents[1]}
-	dx, wall := level.sweepX(&b, float64(vx*t.Dt))
-	b.x += dx
-	dy, floor := level.sweepY(&b, float64(vy*t.Dt))
-	if b.y += dy; !dmath.IsFinite(b.x) || !dmath.IsFinite(b.y) {
+	wall := level.moveX(&b, float64(vx*t.Dt))
+	running := body.Grounded.Or(false) && vy <= 0 && wall == planar.None && dmath.Abs(b.x-pos[0]) > footing
+	floor := level.moveY(&b, float64(vy*t.Dt), running)
+	if !dmath.IsFinite(b.x) || !dmath.IsFinite(b.y) {
 		return engines.Overflow(w, id, "position")
 	}
 
