@@ -186,7 +186,9 @@ func (w *World) Checksum() uint64 {
 		}
 	}
 	for _, p := range w.providers.list {
-		b = binary.LittleEndian.AppendUint64(canon.AppendRaw(b, p.Name), c.digestProvider(p))
+		if !p.unchecked() {
+			b = binary.LittleEndian.AppendUint64(canon.AppendRaw(b, p.Name), c.digestProvider(p))
+		}
 	}
 	c.summary = b
 	return xxh3.Hash(b)

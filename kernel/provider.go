@@ -39,6 +39,9 @@ type Provider struct {
 	Restore  func(copied any)
 }
 
+// unchecked reports whether p is in saves and snapshots only; see [tooldata.NavigationKey].
+func (p *Provider) unchecked() bool { return p.Name == tooldata.NavigationKey }
+
 type provider struct {
 	Provider
 	digested value.Value // the state that digest is of
@@ -121,7 +124,7 @@ func (ps *providerSet) withCarried(providers []value.Member, carried value.Value
 func (ps *providerSet) prepareLoad(saved func(*provider) value.Value) (commits []func(), err error) {
 	for _, p := range ps.list {
 		data := saved(p)
-		if !data.Defined() {
+		if !data.Defined() && !p.unchecked() {
 			continue
 		}
 		var commit func()

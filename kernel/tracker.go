@@ -92,6 +92,9 @@ func (t *tracker) update(out *[]tooldata.Write) {
 		t.nextEntity = w.nextEntity
 	}
 	for _, p := range w.providers.list {
+		if p.unchecked() {
+			continue
+		}
 		now := p.Save()
 		if last := t.providers[p]; !value.Same(last, now) && !value.Identical(last, now) {
 			note(out, tooldata.Write{Entity: "", Component: p.Name, Value: now})

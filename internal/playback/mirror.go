@@ -20,9 +20,9 @@ type Place struct{ Entity, Component string }
 // EntityCounter is the component of the world that numbers spawned entities.
 const EntityCounter = "nextEntitySeq"
 
-// NewMirror returns the mirror of a state. No trace follows the scripts' variables.
+// NewMirror returns the mirror of a state. No trace follows the scripts' variables, or agents' progress.
 func NewMirror(s *kernel.State) Mirror {
-	m := Mirror{"": s.Providers.With(value.M(EntityCounter, value.Int(s.NextEntity)), value.Member{Key: tooldata.VariablesKey})}
+	m := Mirror{"": s.Providers.With(value.M(EntityCounter, value.Int(s.NextEntity)), value.Member{Key: tooldata.VariablesKey}, value.Member{Key: tooldata.NavigationKey})}
 	for _, e := range s.Entities {
 		m[e.ID] = e.Components
 	}

@@ -96,7 +96,7 @@ const (
 	Moving
 	Arrived
 	Blocked // as near as it can get
-	Waiting // for a flow field, of which a tick has only so many
+	Waiting // for others to pass, or for a flow field, of which a tick has only so many
 )
 
 // Names returns the statuses as documents spell them.

@@ -2,7 +2,10 @@ package navigation
 
 import "github.com/molen-sim/molen/dmath"
 
-const maxTested = 64
+const (
+	maxTested = 64   // for a push
+	maxNear   = 1024 // for an agent that is stuck
+)
 
 // A body is an agent as the tick began.
 type body struct {
@@ -18,12 +21,14 @@ type crowd struct {
 	bodies, binned []body
 	starts         []int32 // of each bin in binned, and then its length
 	shift          int32   // there are 1<<shift bins each way
+	widest         float64
 }
 
 func (c *crowd) sort(widest float64) {
 	for c.shift = 2; 1<<(2*c.shift) < 2*len(c.bodies); {
 		c.shift++
 	}
+	c.widest = widest
 	perUnit, mask := float64(0.5/widest), int32(1)<<c.shift-1
 	c.starts, c.binned = zeroed(c.starts, 1<<(2*c.shift)+1), zeroed(c.binned, len(c.bodies))
 	for i := range c.bodies {
@@ -67,6 +72,29 @@ func (c *crowd) push(b *body) (push dmath.Vec2, touches bool) {
 		}
 	}
 	return push, touches
+}
+
+// appendNear appends the bodies that come within a distance of a point. In a heap it
+// stops after testing maxNear of them. It also returns how many it tested.
+func (c *crowd) appendNear(near []*body, p dmath.Vec2, distance float64) (_ []*body, tested int) {
+	perUnit, mask := float64(0.5/c.widest), int32(1)<<c.shift-1
+	var first, count [2]int32
+	for axis, at := range p {
+		low, high := dmath.Floor(float64((at-distance-c.widest)*perUnit)), dmath.Floor(float64((at+distance+c.widest)*perUnit))
+		first[axis], count[axis] = dmath.Int32(low)&mask, int32(dmath.ClampInt(high-low, 0, int(mask)))+1
+	}
+	for row := range count[1] {
+		for column := range count[0] {
+			bin := (first[1]+row)&mask<<c.shift | (first[0]+column)&mask
+			for i := c.starts[bin]; i < c.starts[bin+1] && tested < maxNear; i++ {
+				tested++
+				if other := &c.binned[i]; isWithin(p, other.at, distance+other.radius) {
+					near = append(near, other)
+				}
+			}
+		}
+	}
+	return near, tested
 }
 
 func wayOut(apart dmath.Vec2, reach float64, own, other int32) dmath.Vec2 {

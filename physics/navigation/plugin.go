@@ -21,13 +21,17 @@ func Plugin() kernel.Plugin {
 			s := newGridCache(w)
 			kernel.Provide(w, s)
 			kernel.Provide(w, newIndex(w))
-			return w.AddSystemAt(kernel.PhasePhysics, 0, "navigation", newSystem(w, s).step)
+			agents := newSystem(w, s)
+			if err := w.AddProvider(agents.watches.provider(w)); err != nil {
+				return err
+			}
+			return w.AddSystemAt(kernel.PhasePhysics, 0, "navigation", agents.step)
 		},
 		Configure: func(s kernel.Scene, _ *kernel.Plugin) error {
 			s.WarnIdle(kernel.IdleRule{Component: Agents.Name(), Lacks: "transform"}, kernel.IdleRule{Component: Obstacles.Name(), Lacks: "transform"})
 			return nil
 		},
-		Probe: kernel.Probe{Start: probe, Ticks: 24, Digest: "sha256:f9e60797c1a009521a37965c825464bcf93ceb4e4b58b68910328828a6d8c340"},
+		Probe: kernel.Probe{Start: probe, Ticks: 200, Digest: "sha256:84d27ff2fb348648ec4712d26b41fda2f1e58565776d938acf94199a1e7266d3"},
 	}
 }
 
@@ -111,14 +115,18 @@ func pointOf(w *kernel.World, v value.Value, parameter string, err *error) dmath
 	return dmath.Vec2{v.At(0).Float(), v.At(v.Len() - 1).Float()}
 }
 
-// probe has agents that jostle, round a wall, leave one, follow and arrive.
+// probe has agents that jostle, round a wall, leave one, follow and arrive, and one
+// that must find its way round two that stand.
 func probe(w *kernel.World) error {
 	err := engines.Spawner(`[
 		{"navGrid": {"size": [6, 4], "cellSize": 0.9, "origin": [-0.1, 0.2], "rows": ["..#...", "..#.3.", "......", ".2...."]}},
 		{"transform": {"pos": [4.1, 0, 3.3]}, "navObstacle": {"radius": 0.3}},
 		{"transform": {"pos": [0.3, 0, 0.7]}, "navAgent": {"speed": 11, "radius": 0.3, "goal": [4.7, 0.6]}},
 		{"transform": {"pos": [0.5, 0, 0.8]}, "navAgent": {"speed": 7, "radius": 0.4, "follow": "e2"}},
-		{"transform": {"pos": [2.1, 0, 0.5]}, "navAgent": {"speed": 9, "goal": [4.1, 3.3]}}
+		{"transform": {"pos": [2.1, 0, 0.5]}, "navAgent": {"speed": 9, "goal": [4.1, 3.3]}},
+		{"transform": {"pos": [0.1, 0, 2.4]}, "navAgent": {"speed": 1, "radius": 0.15, "goal": [1.4, 2.4]}},
+		{"transform": {"pos": [0.6, 0, 2.25]}, "navAgent": {"speed": 0, "radius": 0.15}},
+		{"transform": {"pos": [0.6, 0, 2.55]}, "navAgent": {"speed": 0, "radius": 0.15}}
 	]`)(w)
 	route, pathErr := Path(w, dmath.Vec2{0.3, 0.7}, dmath.Vec2{4.7, 0.6})
 	seen, scanErr := Scan(w, Filter{}, Filter{}, ScanOptions{})

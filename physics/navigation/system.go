@@ -15,6 +15,7 @@ type system struct {
 	rows       *kernel.Rows2[kernel.Transform, Agent]
 	transforms *kernel.Amender[kernel.Transform]
 	agents     *kernel.Amender[Agent]
+	watches    watchList
 
 	// The rest lasts for one step, and is kept for its memory.
 	costGrid *costGrid // nil if there is no grid
@@ -22,6 +23,12 @@ type system struct {
 	crowd    crowd
 	gathered map[dmath.Vec2]int32 // how many agents have ended a walk to each goal
 	endings  []ending
+	dt       float64
+	near     []*body
+	digest   kernel.Opt[uint32] // see layout
+	jams     jams
+	detours  detourSearch
+	due      []int32 // places in watches
 }
 
 // A walker is an agent on its way through one tick.
@@ -29,6 +36,9 @@ type walker struct {
 	id      kernel.ID
 	agent   Agent
 	changed bool       // agent is no longer what the world has
+	steered Status     // what steer said, whatever its watch made of that
+	watch   int32      // 1 + its place in watches, once they are linked; 0 for none
+	toward  dmath.Vec2 // where steer sent it
 	aim     dmath.Vec2 // the goal, or where the followed entity stood
 }
 
@@ -59,12 +69,13 @@ func (s *system) step(t *kernel.Tick) error {
 		return err
 	}
 	terrain, _ := kernel.Lookup[*physics.Terrain](s.world)
-	s.endings = s.endings[:0]
+	s.endings, s.dt, s.digest = s.endings[:0], t.Dt, kernel.Opt[uint32]{}
 	for i := range s.walkers {
-		if err := s.move(&s.walkers[i], &s.crowd.bodies[i], t.Dt, terrain); err != nil {
+		if err := s.move(&s.walkers[i], &s.crowd.bodies[i], terrain); err != nil {
 			return err
 		}
 	}
+	s.supervise(t.Number)
 	for _, e := range s.endings {
 		if err := e.event.Emit(s.world, e.Ending); err != nil {
 			return err
@@ -106,14 +117,26 @@ func (s *system) muster() error {
 	return nil
 }
 
-func (s *system) move(k *walker, b *body, dt float64, terrain *physics.Terrain) error {
-	stride := float64(k.agent.Speed * dt)
-	if s.costGrid != nil {
-		stride = min(stride, s.costGrid.side)
+// stride returns how far an agent can go in a tick.
+func (s *system) stride(k *walker) float64 {
+	stride := float64(k.agent.Speed * s.dt)
+	if s.costGrid != nil && stride > s.costGrid.side {
+		return s.costGrid.side
 	}
+	return stride
+}
+
+func (s *system) move(k *walker, b *body, terrain *physics.Terrain) error {
+	stride := s.stride(k)
 	push, touches := s.crowd.push(b)
 	toward, status := s.steer(k, b, touches)
-	s.report(k, status)
+	k.toward, k.steered = toward, status
+	if s.watches.overruling {
+		toward, status = s.overrule(k, b, touches)
+	}
+	if status != Moving || k.agent.Status != kernel.Some(Moving) || k.agent.Reached.Present() {
+		s.report(k, status)
+	}
 	if k.changed {
 		*s.agents.Amend(k.id) = k.agent
 	}
@@ -151,7 +174,7 @@ func (s *system) report(k *walker, status Status) {
 	switch {
 	case status == Idle && (a.Status.Or(Idle) == Arrived || a.Status.Or(Idle) == Blocked) && a.Reached.Present():
 		return // it goes on showing how its walk ended
-	case ended && !a.Follow.Present():
+	case ended && !a.Follow.Present() && (status == Arrived || k.steered == Blocked): // agents in the way may yet leave
 		a.Goal, a.Reached, isNew = kernel.Opt[dmath.Vec2]{}, a.Goal, true
 	case status != Idle && a.Reached.Present():
 		a.Reached, isNew = kernel.Opt[dmath.Vec2]{}, true
@@ -160,6 +183,9 @@ func (s *system) report(k *walker, status Status) {
 		return
 	}
 	a.Status, k.changed = kernel.Some(status), true
+	if ended && k.steered != Moving {
+		s.watches.forget(k.id)
+	}
 	if status == Arrived {
 		s.endings = append(s.endings, ending{Ending{k.id, a.Follow}, Arrivals})
 	} else if ended {
