@@ -3,6 +3,7 @@
 //
 //   - plugin.go: the plugin, its probe and its scene settings.
 //   - system.go: the step.
+//   - seams.go: contacts that are no obstacle.
 //   - skipped.go: the memory of which bodies have been reported as unmovable.
 package kinematics
 
@@ -48,10 +49,16 @@ func Plugin(ground Ground) kernel.Plugin {
 				 "kinematicBody": {"vel": [13.7, 0.3, 4.1], "slide": true}},
 				{"transform": {"pos": [1.1, 1, 3.3]}, "collider": {"shape": "circle", "radius": 0.7, "layer": 1, "mask": 1},
 				 "kinematicBody": {"vel": [0.3, 0, -9.1], "slide": false}},
-				{"transform": {"pos": [0, 1, 0]}, "kinematicBody": {"vel": [1, 0, 0], "slide": false}}
+				{"transform": {"pos": [0, 1, 0]}, "kinematicBody": {"vel": [1, 0, 0], "slide": false}},
+				{"transform": {"pos": [21, 0, 0]}, "collider": {"shape": "aabb", "layer": 1, "mask": 0}},
+				{"transform": {"pos": [20, 0, 0]}, "collider": {"shape": "aabb", "layer": 1, "mask": 0}},
+				{"transform": {"pos": [20.3, 1, 1]}, "collider": {"shape": "circle", "layer": 1, "mask": 1},
+				 "kinematicBody": {"vel": [3, 0, -3], "slide": true}},
+				{"transform": {"pos": [20, 1, -0.999999999999]}, "collider": {"shape": "circle", "layer": 1, "mask": 1},
+				 "kinematicBody": {"vel": [3, 0, 0], "slide": false}}
 			]`),
 			Ticks:  8,
-			Digest: "sha256:dc4094e329a21e51a15fe67266b5371fd74bcb28eb2abd393c790a6085ca85fa",
+			Digest: "sha256:05f3011a958aa2bf67a7a7edddfc5df23d3683c6a6b57e9a458996289d047a54",
 		},
 	}
 }

@@ -145,9 +145,14 @@ func (s *system) move(place int, transform *kernel.Transform, body *physics.Kine
 func (s *system) collide(m *mover, other int) error {
 	x, z := m.Lo[0], m.Lo[1]
 	nx, nz, depth := s.colliders.At(other).Contact(x, z, m.Radius)
+	if m.slide && s.isSeam(m, other, nx, nz, depth) {
+		return nil
+	}
 	m.MoveTo(x+float64(nx*depth), z+float64(nz*depth))
 	if !m.slide {
-		m.vx, m.vz = 0, 0
+		if !m.isGraze(nx, nz, depth) {
+			m.vx, m.vz = 0, 0
+		}
 	} else if inward := float64(m.vx*nx) + float64(m.vz*nz); inward < 0 {
 		m.vx, m.vz = m.vx-float64(inward*nx), m.vz-float64(inward*nz)
 	}
