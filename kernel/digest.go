@@ -166,8 +166,8 @@ type checksummer struct{ summary, buffer []byte }
 
 // Checksum returns 64 bits that tell states apart, cheaply enough for every
 // tick. Unlike [World.Hash] it leaves out the command queue, and covers the sign
-// of zero, member order and every provider. Neither the platform nor a restore
-// affects it.
+// of zero, member order and every provider that is not Unchecked. Neither the
+// platform nor a restore affects it.
 func (w *World) Checksum() uint64 {
 	w.storage.MustBeOutsidePass()
 	c := &w.checksum
@@ -186,7 +186,7 @@ func (w *World) Checksum() uint64 {
 		}
 	}
 	for _, p := range w.providers.list {
-		if !p.unchecked() {
+		if !p.Unchecked {
 			b = binary.LittleEndian.AppendUint64(canon.AppendRaw(b, p.Name), c.digestProvider(p))
 		}
 	}

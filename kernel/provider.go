@@ -21,6 +21,12 @@ type Provider struct {
 	Name     string // its key among a keyframe's plugins
 	Unhashed bool   // leaves it out of the state hash, though not the checksum
 
+	// Unchecked puts it in saves and snapshots only, and in no hash, checksum or trace,
+	// so a plugin can gain it and leave those as they were. A fault in it then shows only
+	// once it reaches other state. Its Save may be undefined, for nothing, and its Load
+	// is given that by a load that does not name it. It needs a Copy and a Restore.
+	Unchecked bool
+
 	// Unsaved names whatever may keep state that Save does not give, such as
 	// `script "ai"`. A world that has any cannot be rolled back.
 	Unsaved []string
@@ -38,9 +44,6 @@ type Provider struct {
 	Copy     func(reuse any) any // into an earlier copy, or a new one if that is nil
 	Restore  func(copied any)
 }
-
-// unchecked reports whether p is in saves and snapshots only; see [tooldata.NavigationKey].
-func (p *Provider) unchecked() bool { return p.Name == tooldata.NavigationKey }
 
 type provider struct {
 	Provider
@@ -68,6 +71,10 @@ func (w *World) AddProvider(p Provider) error {
 	if (p.Copy == nil) != (p.Restore == nil) {
 		return fmt.Errorf("provider %q needs both a Copy and a Restore, or neither", p.Name)
 	}
+	if p.Unchecked && p.Copy == nil {
+		return fmt.Errorf("provider %q is Unchecked, so it needs a Copy and a Restore", p.Name)
+	}
+	p.Unhashed = p.Unhashed || p.Unchecked
 	w.providers.list = slices.Insert(w.providers.list, i, &provider{Provider: p})
 	return nil
 }
@@ -124,7 +131,7 @@ func (ps *providerSet) withCarried(providers []value.Member, carried value.Value
 func (ps *providerSet) prepareLoad(saved func(*provider) value.Value) (commits []func(), err error) {
 	for _, p := range ps.list {
 		data := saved(p)
-		if !data.Defined() && !p.unchecked() {
+		if !data.Defined() && !p.Unchecked {
 			continue
 		}
 		var commit func()

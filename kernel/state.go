@@ -57,7 +57,7 @@ func (w *World) Save() (*State, error) {
 // Load replaces the state, and clears a fault. It checks the whole of s first,
 // and after an error the world is as it was. Components are held to their types
 // and not to their rules, so whatever Save gave loads. A provider that s does
-// not name keeps its state, but scripts' variables become what they were after
+// not name keeps its state, unless it is Unchecked, but scripts' variables become what they were after
 // loading if s has none. What s has for a provider that the world lacks is
 // carried into later saves and snapshots, outside the hash and the checksum.
 func (w *World) Load(s *State) error {

@@ -92,7 +92,7 @@ func (t *tracker) update(out *[]tooldata.Write) {
 		t.nextEntity = w.nextEntity
 	}
 	for _, p := range w.providers.list {
-		if p.unchecked() {
+		if p.Unchecked {
 			continue
 		}
 		now := p.Save()

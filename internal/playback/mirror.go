@@ -22,7 +22,7 @@ const EntityCounter = "nextEntitySeq"
 
 // NewMirror returns the mirror of a state. No trace follows the scripts' variables, or agents' progress.
 func NewMirror(s *kernel.State) Mirror {
-	m := Mirror{"": s.Providers.With(value.M(EntityCounter, value.Int(s.NextEntity)), value.Member{Key: tooldata.VariablesKey}, value.Member{Key: tooldata.NavigationKey})}
+	m := Mirror{"": s.Providers.With(value.M(EntityCounter, value.Int(s.NextEntity)), value.Member{Key: tooldata.VariablesKey}, value.Member{Key: "$navigation"})}
 	for _, e := range s.Entities {
 		m[e.ID] = e.Components
 	}

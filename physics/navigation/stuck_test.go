@@ -287,6 +287,18 @@ func TestAQueueThatMovesIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestASaveWithNoProgressResetsIt(t *testing.T) {
+	s := newStreet(t, 30)
+	id := s.send(0, 0, 0.5, 0, dmath.Vec2{5, 0})
+	start := must.Get(s.Save())
+	s.await(6, navigation.Blocked, id)
+	must.Do(s.Load(start))
+	s.run(t, 1)
+	if s.status(id) != navigation.Moving || start.Providers.Len() != 0 {
+		t.Errorf("the status is %v, after loading %v", s.status(id), start.Providers)
+	}
+}
+
 func TestBadProgressInASaveIsRefused(t *testing.T) {
 	s := newStreet(t, 30)
 	for _, text := range []string{`7`, `{"watches": [{"entity": "a", "mode": 2}]}`, `{"watches": [{"mode": 1}]}`} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -109,7 +108,8 @@ func (l *watchList) provider(world *kernel.World) kernel.Provider {
 		clear(l.places)
 	}
 	return kernel.Provider{
-		Name: tooldata.NavigationKey, Unhashed: true, Save: l.save,
+		// Unchecked, so that watching an agent changes no checksum until it is stuck.
+		Name: "$navigation", Unchecked: true, Save: l.save,
 		Load: func(saved value.Value) (commit func(), err error) {
 			state, err := parseWatches(saved)
 			return func() {
