@@ -22,6 +22,8 @@ type Collider struct {
 	Restitution kernel.Opt[float64]    `json:"restitution" molen:"min=0"` // 0
 	Friction    kernel.Opt[float64]    `json:"friction" molen:"min=0"`    // 0.5
 	Density     kernel.Opt[float64]    `json:"density" molen:"positive"`  // 1
+	// RollingResistance is the steepest slope, as a tangent, on which a ball stays put; 0.
+	RollingResistance kernel.Opt[float64] `json:"rollingResistance" molen:"min=0,added"`
 }
 
 // Colliders is the component "collider3d".

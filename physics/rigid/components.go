@@ -56,6 +56,9 @@ type Body struct {
 	AngularDamping kernel.Opt[float64] `json:"angularDamping" molen:"min=0"` // per second; 0
 	CCD            kernel.Opt[bool]    `json:"ccd"`                          // sweep it against moving bodies too
 	LockRot        kernel.Opt[bool]    `json:"lockRot"`                      // nothing turns it
+	// Gyroscopic keeps its angular momentum in flight, not its angular velocity. The field
+	// lies in what was padding, so it is in the checksum only when it is present.
+	Gyroscopic kernel.Opt[bool] `json:"gyroscopic"`
 }
 
 // A Force acts on a body's centre of mass in every tick, along the world's axes.

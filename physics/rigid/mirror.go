@@ -193,7 +193,7 @@ func (e *engine) listBody(id kernel.ID) (err error) {
 	var def space.BodyDef
 	if body != nil {
 		def = space.BodyDef{
-			CCD: body.CCD.Or(false), LockRot: body.LockRot.Or(false), GravityScale: body.GravityScale.Or(1),
+			CCD: body.CCD.Or(false), LockRot: body.LockRot.Or(false), Gyroscopic: body.Gyroscopic.Or(false), GravityScale: body.GravityScale.Or(1),
 			LinearDamping: dmath.Clamp(body.LinearDamping.Or(0), 0, 1e9), AngularDamping: dmath.Clamp(body.AngularDamping.Or(0), 0, 1e9),
 		}
 		def.Kind = [...]space.Kind{Fixed: space.Fixed, KinematicPosition: space.Kinematic, Dynamic: space.Dynamic}[body.Kind]

@@ -57,6 +57,7 @@ func (c *shapeCache) define(w *kernel.World, collider *Collider, scale float64) 
 		Layer: collider.Layer.Or(1), Mask: collider.Mask.Or(math.MaxUint16),
 		Sensor: collider.Sensor.Or(false), Events: collider.Events.Or(false),
 		Friction: collider.Friction.Or(0.5), Restitution: collider.Restitution.Or(0), Density: collider.Density.Or(1),
+		RollingResistance: collider.RollingResistance.Or(0),
 	}
 	if err := checkMaterial(&def); err != nil {
 		return def, 0, inCollider(err)
@@ -72,6 +73,9 @@ func (c *shapeCache) define(w *kernel.World, collider *Collider, scale float64) 
 	}
 	for _, x := range [...]float64{p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W, def.Friction, def.Restitution, def.Density} {
 		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(x))
+	}
+	if def.RollingResistance > 0 { // only then, so that older saves have the same digests
+		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(def.RollingResistance))
 	}
 	c.bytes = b
 	return def, xxh3.Hash(b), nil
@@ -95,6 +99,7 @@ func checkMaterial(def *space.ColliderDef) error {
 	}{
 		{"restitution", def.Restitution, 0, maxRestitution},
 		{"friction", def.Friction, 0, maxFriction},
+		{"rollingResistance", def.RollingResistance, 0, maxFriction},
 		{"density", def.Density, minDensity, maxDensity},
 	} {
 		if !(field.found >= field.low && field.found <= field.high) {

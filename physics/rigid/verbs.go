@@ -41,6 +41,9 @@ var verbs = []*kernel.Verb{
 			return velocity, err
 		}),
 	jointForceVerb,
+	kernel.DefineVerb("physics.contactsOf(id)",
+		"Returns what touches a body now, with the points, the normal and the force of each contact.",
+		ContactsOf),
 	kernel.DefineVerb("physics.applyImpulse(id, impulse, point)",
 		"Strikes a body at once, at a point in the world or else at its centre of mass.",
 		func(w *kernel.World, id kernel.ID, impulse dmath.Vec3, point kernel.Opt[dmath.Vec3]) error {

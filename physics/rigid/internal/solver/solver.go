@@ -65,6 +65,7 @@ type Solver struct {
 
 	Rollers    []Roller
 	Gyroscopes []Gyroscope
+	AnyElastic bool // a contact may be [Elastic]
 
 	shared
 	colouring
@@ -75,9 +76,7 @@ type Solver struct {
 	groupPass pass[group]
 	batchPass pass[batch]
 	joints    jointScratch
-
-	rebounding []int32 // the bodies in elastic bounces
-	alone      []bool  // by body: only the fixed world has acted on it
+	touched   []touch // by body
 }
 
 // A velocity is one row of an 8×8 transpose.

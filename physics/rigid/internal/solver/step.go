@@ -59,6 +59,7 @@ func (s *Solver) Step(dt float64, pool *workers.Pool) {
 		s.solveRollers()
 	}
 	s.bounce(pool)
+	s.capEnergies()
 	s.eachMechanism(pool, (*mechanism).end)
 	pool.Run(jobsFor(len(s.batches), batchesPerJob), (*storingBatches)(s))
 	pool.Run(jobsFor(len(s.groups), groupsPerJob), (*storingGroups)(s))

@@ -140,6 +140,7 @@ func (s *Space) PutBody(e Entity, def BodyDef) {
 	b := s.changeBody(slotFor(s, &s.bodies, s.bodyOf, e.ID, e.Name, (*body).labelled))
 	s.awakeMixed = s.awakeMixed || b.listed && b.rank != e.Rank
 	b.present, b.rank, b.def = true, e.Rank, def
+	s.uses.noteBody(&def)
 }
 
 // PutCollider lists a collider of a listed body. The digest stands for all of def
@@ -154,6 +155,7 @@ func (s *Space) PutCollider(e Entity, owner kernel.ID, def *ColliderDef, digest 
 	s.reranked = s.reranked || c.pairs != 0 && c.rank != e.Rank
 	c.present, c.rank, c.body, c.digest = true, e.Rank, at, digest
 	c.define(def)
+	s.uses.noteCollider(def)
 	s.attach(slot, b)
 	s.colliderCount++
 }

@@ -22,7 +22,7 @@ const (
 // A BodyDef is what does not change as a body moves.
 type BodyDef struct {
 	Kind                                        Kind
-	CCD, LockRot                                bool
+	CCD, LockRot, Gyroscopic                    bool
 	GravityScale, LinearDamping, AngularDamping float64
 	Scale                                       float64 // only for the caller to see it change
 }
@@ -33,6 +33,7 @@ type ColliderDef struct {
 	Sensor, Events                 bool
 	Shape                          *collide.Shape
 	Friction, Restitution, Density float64
+	RollingResistance              float64
 	Local                          geom.Pose
 }
 
@@ -118,7 +119,11 @@ func flag(b bool) float64 {
 }
 
 func (def *BodyDef) digest() uint64 {
-	return mixAll(1, float64(def.Kind), flag(def.CCD), flag(def.LockRot), def.GravityScale, def.LinearDamping, def.AngularDamping)
+	digest := mixAll(1, float64(def.Kind), flag(def.CCD), flag(def.LockRot), def.GravityScale, def.LinearDamping, def.AngularDamping)
+	if def.Gyroscopic { // only then, so that older saves have the same digests
+		digest = mix(digest, 'g')
+	}
+	return digest
 }
 
 func (c *collider) define(def *ColliderDef) {

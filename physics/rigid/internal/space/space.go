@@ -11,7 +11,8 @@
 //   - pairs.go, crowd.go: the broad phase and its limit; contact.go: the narrow phase; events.go
 //   - step.go, joint.go, sweep.go: a step, its joints and continuous collision
 //   - movers.go, meeting.go: what characters ask and tell
-//   - query.go: rays and casts; memory.go: keyframes and the checksum
+//   - sensors.go: what passes a sensor within a step; spin.go, thin.go: rolling, gyroscopes and rods
+//   - query.go: rays and casts; touching.go: a body's contacts; memory.go: keyframes and the checksum
 //   - pool.go, snapshot.go: copying and digesting only what has changed
 package space
 
@@ -51,17 +52,19 @@ type Space struct {
 	encoded []byte
 
 	// Within a step.
-	dt      float64
-	solver  solver.Solver
-	pool    workers.Pool
-	scratch []scratch // by thread
-	live    []livePair
-	joined  []int32 // the joints in the solver
-	waking  []int32
-	islands []island
-	events  []Event
-	found   []int32
-	merged  []activePair
+	dt       float64
+	solver   solver.Solver
+	pool     workers.Pool
+	scratch  []scratch // by thread
+	live     []livePair
+	joined   []int32 // the joints in the solver
+	waking   []int32
+	islands  []island
+	events   []Event
+	found    []int32
+	merged   []activePair
+	sensing  sensing
+	gyrating []bool // by index in the solver, if there are gyroscopes
 
 	// From the characters, for the next step.
 	meetings []meeting
@@ -89,6 +92,7 @@ type Snapshot struct {
 }
 
 type counts struct {
+	uses          uses
 	roster        uint64 // the value of rosters that the slots go with
 	colliderCount int32
 	sortedActive  int // the length of active's ordered part

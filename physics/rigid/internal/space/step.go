@@ -57,6 +57,8 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.gatherSpin()
+	s.solver.AnyElastic = s.uses.elastic
 	s.solver.Step(dt, &s.pool)
 	s.pool.Run(jobsFor(len(s.live)), (*remembering)(s))
 	s.rememberJoints()
@@ -65,8 +67,10 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 			s.watch(live)
 		}
 	}
+	s.noteBeginnings()
 	s.pool.Run(jobsFor(len(s.awake)), (*moving)(s))
 	s.follow()
+	s.reportPassages()
 	s.doze()
 	s.touchStepped()
 	return s.events, nil

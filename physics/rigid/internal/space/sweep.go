@@ -12,10 +12,13 @@ import (
 // keeps its velocity, and the next step's contact does the rest.
 func (s *Space) sweep(b *body) {
 	solved := b.memory.Last.Rot
+	if b.def.Gyroscopic && s.gyrating[b.index] {
+		solved = b.pose.Rot
+	}
 	if first, by := s.firstImpact(b, &b.pose, 0); by != 0 {
 		s.stop(b, first, by)
 	}
-	if b.joints == 0 && b.thinnerThan(slenderRatio) {
+	if b.joints == 0 && (b.def.Gyroscopic || b.thinnerThan(slenderRatio)) {
 		b.carrySpin(solved)
 	}
 }

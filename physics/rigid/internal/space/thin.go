@@ -9,11 +9,20 @@ import (
 const (
 	// A body is slender, or thin, if it reaches so many times further than its core.
 	slenderRatio, thinRatio = 8, 25
-	// spinSurplus is the part of its energy that a slender body may gain by turning.
-	spinSurplus = 0.05
+	// The part of its energy that each may gain by turning, before that is corrected.
+	slenderSurplus, thinSurplus = 0.05, 0.002
 )
 
 func (b *body) thinnerThan(ratio float64) bool { return b.reach > float64(ratio*b.core) }
+
+// rodLike reports whether a body turns some 20 times more easily about one axis than about
+// the others. The product is 9 for a ball, and 10 for a disc.
+func (b *body) rodLike() bool {
+	inertia := b.invInertia.Inverse()
+	return float64(trace(&inertia)*trace(&b.invInertia)) > 45
+}
+
+func trace(m *geom.Mat) float64 { return m.X.X + m.Y.Y + m.Z.Z }
 
 // spinEnergy returns twice the energy of an angular velocity in a body that is turned so.
 func spinEnergy(inertia *geom.Mat, rot geom.Quat, spin geom.Vec) float64 {
@@ -28,7 +37,11 @@ func (b *body) carrySpin(solved geom.Quat) {
 	inertia, spin := b.invInertia.Inverse(), b.motion.Angular
 	meant := spinEnergy(&inertia, solved, spin)
 	whole := meant + float64(b.motion.Linear.Dot(b.motion.Linear)/b.invMass)
-	if spinEnergy(&inertia, b.pose.Rot, spin)-meant <= float64(spinSurplus*whole) {
+	surplus := slenderSurplus
+	if b.def.Gyroscopic || b.thinnerThan(thinRatio) {
+		surplus = thinSurplus
+	}
+	if spinEnergy(&inertia, b.pose.Rot, spin)-meant <= float64(surplus*whole) {
 		return
 	}
 	length := solved.Conj().Rotate(spin)
