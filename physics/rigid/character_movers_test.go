@@ -194,3 +194,27 @@ func TestSprintingCharacterHearsOfWhatItPasses(t *testing.T) {
 		}
 	})
 }
+
+func TestPressNeverPutsACharacterUnderTheTerrain(t *testing.T) {
+	png, err := physics.GenerateHeightmap(physics.HeightmapOptions{Side: 65, Seed: 7})
+	if err != nil {
+		t.Fatal(err)
+	}
+	island, err := physics.NewTerrain(physics.TerrainLayout{ChunkSize: 64, GridSize: [2]float64{1, 1}, MaxHeight: 20}, png)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, x := range []float64{12.3, 24, 32.5, 45.1} {
+		c := &course{walkHero{yard: newYard(t, 1, island.Plugin())}, 120}
+		c.put("ground", dmath.Vec3{}, `"collider3d": {"shape": {"type": "heightfield", "ref": "scene"}}`)
+		spot := dmath.Vec3{x, island.HeightAt(x, 30), 30}
+		press := c.put("press", spot.Add(dmath.Vec3{0, 5, 0}), walkKinematic+boxShape, 9, 2, 9)
+		c.stand(spot.Add(dmath.Vec3{0, 0.5, 0}))
+		c.during(1.5, func(time float64) {
+			c.moveTo(press, spot.Add(dmath.Vec3{0, 5 - 4*time, 0}))
+			if at := c.pos(c.id); at[1] < island.HeightAt(at[0], at[2])-0.05 {
+				t.Fatalf("at %v at tick %d, where the ground is at %v", at, c.Tick(), island.HeightAt(at[0], at[2]))
+			}
+		})
+	}
+}
