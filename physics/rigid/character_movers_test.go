@@ -218,3 +218,28 @@ func TestPressNeverPutsACharacterUnderTheTerrain(t *testing.T) {
 		})
 	}
 }
+
+func TestCharacterWalksAmongCargoOnAFastDeck(t *testing.T) {
+	for drive, body := range map[string]string{"kinematic": walkKinematic, "dynamic": `"rigidbody": {"body": "dynamic", "gravityScale": 0}, `} {
+		atEachRate(t, drive, func(t *testing.T, c *course) {
+			const going = `"velocity": {"linear": [12, 0, 0], "angular": [0, 0, 0]}, `
+			deck := c.put("deck", dmath.Vec3{}, "%s", going+body+deckShape)
+			c.put("step", dmath.Vec3{}, `"parent": {"id": "deck"}, "localTransform": {"pos": [0, 0.1, 3]}, `+boxShape, 1, 0.1, 1)
+			crate := c.put("crate", dmath.Vec3{1, 0.5, 0}, moving+going+`"collider3d": {"shape": {"type": "cuboid", "hx": 0.4, "hy": 0.5, "hz": 0.4}, "density": 0.01}`)
+			c.id = c.person("hero", tallCapsule, dmath.Vec3{0, walkSkin, 0}, 3, dmath.Vec2{})
+			drive := func(float64) {
+				if body == walkKinematic {
+					c.moveTo(deck, dmath.Vec3{12 * float64(c.Tick()) / float64(c.rate), 0, 0})
+				}
+			}
+			c.during(1, drive)
+			c.onDeck(c.id, deck, dmath.Vec3{0, walkSkin, 0}, 0.02)
+			c.intend(physics.MoveIntent{Dir: dmath.Vec2{0, 1}})
+			c.during(1, drive)
+			c.onDeck(c.id, deck, dmath.Vec3{0, 0.2 + walkSkin, 3}, 0.03)
+			if off := c.pos(crate).Sub(c.pos(deck)); math.Abs(off[2]) > 0.01 {
+				t.Errorf("the crate is at %v on the deck", off)
+			}
+		})
+	}
+}

@@ -202,3 +202,26 @@ func TestCharacterWalksAlongASlopingGroove(t *testing.T) {
 		})
 	}
 }
+
+func TestCharacterTakesSlopesAtAnySpeed(t *testing.T) {
+	for _, angle := range []float64{0.75, 0.85} {
+		for _, shape := range []string{tallCapsule, tallBox} {
+			for _, gait := range [][2]float64{{0.3, 90}, {4, 10}, {12, 90}} {
+				atEachRate(t, fmt.Sprint(angle, shape[9:17], gait), func(t *testing.T, c *course) {
+					sin, cos := math.Sincos(gait[1] * math.Pi / 180)
+					c.floor()
+					c.slope("slope", angle, 0)
+					c.id = c.person("hero", shape, dmath.Vec3{-0.5, walkSkin, -10}, gait[0], dmath.Vec2{sin, cos})
+					ticks := c.ticks(1.2 / (gait[0] * sin))
+					c.walk(ticks)
+					at, want := c.pos(c.id), gait[0]*sin*float64(ticks)/float64(c.rate)-0.5
+					if angle < 0.8 && math.Abs(at[0]-want) > 0.02 || angle > 0.8 && at[1] > 0.03 {
+						t.Fatalf("at %v", at)
+					}
+					c.intend(physics.MoveIntent{Dir: dmath.Vec2{-sin, cos}})
+					c.walk(ticks)
+				})
+			}
+		}
+	}
+}
