@@ -1,6 +1,8 @@
 package rigid
 
 import (
+	"errors"
+
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
@@ -13,9 +15,9 @@ func probe() kernel.Probe {
 	return kernel.Probe{
 		With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin()},
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
-		Start:  engines.Spawner(probeHeap),
+		Start:  func(w *kernel.World) error { return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w)) },
 		Ticks:  20,
-		Digest: "sha256:1abf28e04ad0dd357e0cb5f7891a268e28cf83142333c2f1ca07edbfaa2e7fed",
+		Digest: "sha256:cc4bd65bf177612ffb21da935a231d70a173056bd8803a9e86857ee16efef76f",
 	}
 }
 

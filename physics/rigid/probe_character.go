@@ -26,6 +26,7 @@ func spawnProbeCourse(w *kernel.World) error {
 		{"[1, 4.01, 53]", "[0, 0]", "false"},          // rides the raft
 		{"[0, 0.91, 59]", "[0.3, 0]", "false"},        // pushes the crate
 		{"[0, 0.91, 64]", "[0, 0]", "false"},          // is hit by the ram
+		{"[1.85, 4.01, 46]", "[0, 0]", "false"},       // shares the cab
 	} {
 		if _, err := w.SpawnJSON(kernel.ID{}, value.MustParse(fmt.Sprintf(probeCharacter, c.pos, c.dir, c.jump))); err != nil {
 			return err

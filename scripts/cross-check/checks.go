@@ -23,7 +23,7 @@ var sampled = []string{
 	"testdata/sandbox/", "/math-", "/script-builtins/", "/script-typescript/", "/core-zero-and-undefined/",
 	"/core-seed-astral-override/", "/hierarchy-deep/", "/kinematics-raycast-and-overlap/", "/kinematics-slide/",
 	"/platformer-sweeps/", "/terrain-", "/tween-easings-and-loops/",
-	"testdata/rigid/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/skirmish/",
+	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/skirmish/",
 }
 
 // A check is one run of a program, and what it must print. A clean exit is not

@@ -14,7 +14,7 @@ import (
 
 // builtInEvents are those that molen's own plugins emit.
 var builtInEvents = []string{
-	"audio.music", "audio.play", "audio.stop", "collision", "collisionEnd", "command-rejected", "fsm-error", "fsm-transition",
+	"audio.music", "audio.play", "audio.stop", "characterCrushed", "collision", "collisionEnd", "command-rejected", "fsm-error", "fsm-transition",
 	"hierarchy-error", "jointBreak", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
 	"tween-complete", "tween-error",
 }
