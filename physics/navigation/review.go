@@ -131,7 +131,8 @@ func (s *system) measure(w *watch) {
 	case !isWithin(k.aim, w.Aim, float64(b.radius*0.5)):
 		// Distances to two aims do not compare, so moving at all is progress, unless it
 		// is only shoving the one that it follows.
-		progress = !isWithin(b.at, w.From, max(least, float64(2*s.stride(k)))) && !(k.agent.Follow.Present() && s.contactsOf(k, b).occupant)
+		shoving := k.agent.Follow.Present() && s.contactsOf(k, b).occupant
+		progress = !shoving && !isWithin(b.at, w.From, max(least, float64(2*s.stride(k))))
 		w.Aim, w.From, w.Best, w.Mark, gained = k.aim, b.at, left, left, 0
 		w.Shut, through = false, progress
 	}
