@@ -62,6 +62,13 @@ func rigidShots() (rows []row) {
 			r.run(1)
 			r.Checksum()
 		}, goal{}},
+		{"The same, with a snapshot, a checksum, and the oldest box resized", false, func(r *firingRange) {
+			must.Do(r.Snapshot(&r.snapshot))
+			size := 0.4 + float64(r.Tick()%2)/10
+			must.Do(rigid.Colliders.Set(r.World, r.ID("e0"), rigid.Collider{Shape: rigid.Cuboid(size, size, size)}))
+			r.run(1)
+			r.Checksum()
+		}, goal{}},
 		{"The same, with a snapshot, and then a restore and the step again", false, func(r *firingRange) {
 			must.Do(r.Snapshot(&r.snapshot))
 			shots := r.shots

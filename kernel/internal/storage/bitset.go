@@ -49,6 +49,33 @@ func (b Bitset) All() iter.Seq[int32] {
 	}
 }
 
+// inWord yields the slots of one word in ascending order.
+func (b Bitset) inWord(i int) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		if i >= len(b) {
+			return
+		}
+		for word := b[i]; word != 0; word &= word - 1 {
+			if !yield(int32(i<<6 | bits.TrailingZeros64(word))) {
+				return
+			}
+		}
+	}
+}
+
+// inWords yields the slots of some words in ascending order.
+func (b Bitset) inWords(words Bitset) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for i := range words.All() {
+			for slot := range b.inWord(int(i)) {
+				if !yield(slot) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // fill makes the set the first n slots.
 func (b *Bitset) fill(n int) {
 	*b = (*b)[:0]

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -20,6 +19,9 @@ type storeDigest struct {
 	members, values cachedDigest
 	runs            []rowRun // a flat component's rows in creation order
 	layout          uint64   // Storage.Layout when runs was right
+
+	memberPrefix, valuePrefix prefixCache
+	encoded                   []encodedWord // by word, of a large sparse store
 }
 
 // A rowRun is adjacent rows of one table.
@@ -30,15 +32,17 @@ type rowRun struct {
 
 // A digester streams bytes into xxh3.
 type digester struct {
-	stream *xxh3.Hasher
-	buffer []byte
-	order  cachedDigest // see OrderDigest
+	stream      *xxh3.Hasher
+	buffer      []byte
+	order       cachedDigest // see OrderDigest
+	orderPrefix prefixCache
 }
 
 // OrderDigest digests which entities there are, in the order of their creation.
 func (st *Storage) OrderDigest() uint64 {
 	if st.digests.order.stamp != st.population {
-		st.digests.order = cachedDigest{st.population, st.digestIDs(st.Published)}
+		st.versions.start(st.Taken, st)
+		st.digests.order = cachedDigest{st.population, st.digestIDs(&st.digests.orderPrefix, st.Published, st.versions)}
 	}
 	return st.digests.order.sum
 }
@@ -46,12 +50,12 @@ func (st *Storage) OrderDigest() uint64 {
 // Digests returns a digest of which entities have the component, and one of their values.
 func (s *Store) Digests() (members, values uint64) {
 	st := s.storage
+	s.versions.start(s.Count, st)
 	if s.digest.members.stamp != s.members {
-		s.digest.members = cachedDigest{s.members, st.digestIDs(s.Present)}
+		s.digest.members = cachedDigest{s.members, st.digestIDs(&s.digest.memberPrefix, s.Present, s.versions)}
 	}
 	if revision := s.Revision(); revision == 0 || s.digest.values.stamp != revision {
-		b := s.appendValues(st.digests.begin())
-		s.digest.values = cachedDigest{revision, st.digests.end(b)}
+		s.digest.values = cachedDigest{revision, s.digestValues()}
 	}
 	return s.digest.members.sum, s.digest.values.sum
 }
@@ -87,14 +91,6 @@ func (s *Store) findRuns() {
 	s.digest.runs, s.digest.layout = slices.Delete(append(runs, open), 0, 1), s.storage.Layout
 }
 
-func (st *Storage) digestIDs(slots Bitset) uint64 {
-	b := st.digests.begin()
-	for slot := range slots.All() {
-		b = st.digests.drain(binary.LittleEndian.AppendUint64(b, st.IDs[slot]))
-	}
-	return st.digests.end(b)
-}
-
 func (c *digester) begin() []byte {
 	if c.stream == nil {
 		c.stream = xxh3.New()
@@ -107,6 +103,10 @@ func (c *digester) drain(b []byte) []byte {
 	if len(b) < digestChunk {
 		return b
 	}
+	return c.write(b)
+}
+
+func (c *digester) write(b []byte) []byte {
 	_, _ = c.stream.Write(b)
 	return b[:0]
 }

@@ -5,15 +5,15 @@ import "math/bits"
 // NoSlot stands for the slot of an id that no entity has.
 const NoSlot = -1
 
-// entities numbers the entities in creation order. It holds no pointer but its
-// slices, which makes a snapshot a plain copy.
+// entities numbers the entities in creation order.
 type entities struct {
 	IDs         []uint64   // by slot; zero in a gap
 	Locations   []Location // by slot
 	firstSparse []int32    // by slot: 1 + the Index of its first sparse store, or 0
 	Published   Bitset     // the slots that queries see
 	Taken       int        // slots that are not gaps
-	index       []int32    // slot + 1, by hash of the id, with linear probing
+	index       []int32    // slot + 1, by hash of the id, with linear probing; a snapshot has none
+	versions    versions   // of all that goes by slot
 	highest     uint64     // no id is greater
 }
 
@@ -70,8 +70,16 @@ func (e *entities) reindex() {
 	}
 }
 
-// freeSlot turns a slot into a gap, and closes the hole that leaves in the index.
+// freeSlot turns a slot into a gap.
 func (e *entities) freeSlot(slot int32) {
+	e.dropFromIndex(slot)
+	e.IDs[slot] = 0
+	e.Published.drop(slot)
+	e.Taken--
+}
+
+// dropFromIndex also closes the hole that it leaves.
+func (e *entities) dropFromIndex(slot int32) {
 	mask := len(e.index) - 1
 	hole := e.bucket(e.IDs[slot])
 	for e.index[hole] != slot+1 {
@@ -83,18 +91,61 @@ func (e *entities) freeSlot(slot int32) {
 		}
 	}
 	e.index[hole] = 0
-	e.IDs[slot] = 0
-	e.Published.drop(slot)
-	e.Taken--
 }
 
-func (e *entities) copyFrom(src *entities) {
-	e.IDs = copied(e.IDs, src.IDs)
-	e.Locations = copied(e.Locations, src.Locations)
-	e.firstSparse = copied(e.firstSparse, src.firstSparse)
-	e.Published = copied(e.Published, src.Published)
-	e.index = copied(e.index, src.index)
+// copyFrom copies all but the index, given the words that differ.
+func (e *entities) copyFrom(src *entities, words Bitset) {
+	n := len(src.IDs)
+	e.IDs, e.Locations, e.firstSparse = resized(e.IDs, n), resized(e.Locations, n), resized(e.firstSparse, n)
+	copySlots := func(from, to int) {
+		copy(e.IDs[from:to], src.IDs[from:to])
+		copy(e.Locations[from:to], src.Locations[from:to])
+		copy(e.firstSparse[from:to], src.firstSparse[from:to])
+	}
+	if isFew(words, n) {
+		for word := range words.All() {
+			copySlots(min(int(word)<<6, n), min(int(word+1)<<6, n))
+		}
+	} else {
+		copySlots(0, n)
+	}
+	e.Published, e.versions = copied(e.Published, src.Published), copied(e.versions, src.versions)
 	e.Taken, e.highest = src.Taken, src.highest
+}
+
+// restoreFrom is copyFrom, and mends the index. It returns the buffer that it was lent.
+func (e *entities) restoreFrom(src *entities, words Bitset, differing []int32) []int32 {
+	idAt := func(of *entities, slot int32) uint64 {
+		if int(slot) < len(of.IDs) {
+			return of.IDs[slot]
+		}
+		return 0
+	}
+	differing = differing[:0]
+	for word := range words.All() {
+		for slot := word << 6; slot < (word+1)<<6; slot++ {
+			if idAt(e, slot) != idAt(src, slot) {
+				differing = append(differing, slot)
+			}
+		}
+	}
+	if 2*len(differing) > src.Taken || 2*src.Taken > len(e.index) {
+		e.copyFrom(src, words)
+		e.reindex()
+		return differing
+	}
+	for _, slot := range differing {
+		if idAt(e, slot) != 0 {
+			e.dropFromIndex(slot)
+		}
+	}
+	e.copyFrom(src, words)
+	for _, slot := range differing {
+		if idAt(e, slot) != 0 {
+			e.addToIndex(slot)
+		}
+	}
+	return differing
 }
 
 // Compact closes the gaps once they are the majority. Nothing may be pending or borrowed.
@@ -126,8 +177,10 @@ func (st *Storage) Compact() {
 		}
 		s.unshared.renumber(moved)
 		s.stampAll()
+		s.versions.fill(wordsFor(st.Taken), s.latest)
 	}
 	st.stampNumbering()
+	st.versions.fill(wordsFor(st.Taken), st.Numbering)
 	for _, j := range st.journals {
 		j.clearSlots()
 		j.renumbered = true

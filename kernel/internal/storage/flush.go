@@ -99,6 +99,7 @@ func (st *Storage) Flush() {
 			if st.Published.Has(slot) {
 				st.freeSlot(slot)
 				st.stampPopulation()
+				st.versions.set(slot, st.population)
 			}
 		case c.Store.removals.Has(slot):
 			c.Store.removals.drop(slot)
@@ -117,6 +118,7 @@ func (st *Storage) Discard() {
 		if slot := st.SlotOf(c.ID); slot != NoSlot && !st.Published.Has(slot) {
 			st.removeAll(slot)
 			st.freeSlot(slot)
+			st.versions.set(slot, st.nextStamp())
 		}
 	}
 	for _, s := range st.Stores {
@@ -162,6 +164,7 @@ func (st *Storage) placeStaged() {
 func (st *Storage) publish(slot int32) {
 	st.Published.add(slot)
 	st.stampPopulation()
+	st.versions.set(slot, st.population)
 	for _, s := range st.StoresAt(slot) { // queries see these from now on
 		s.latest, s.members = st.population, st.population
 		noteIn(s.memberJournals, slot)

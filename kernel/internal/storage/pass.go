@@ -89,6 +89,7 @@ func (f *Filter) stampColumns(finite bool) {
 		if s := f.With[i]; writable {
 			s.latest = f.storage.nextStamp()
 			s.whole = s.latest
+			s.versions.fill(len(s.versions), s.latest)
 			for _, j := range s.writeJournals {
 				slots := f.Match()
 				j.noteAll(slots, s)

@@ -121,3 +121,25 @@ func (p *pool) copyFrom(src *pool) {
 	p.paged = copied(p.paged, src.paged)
 	p.next = copied(p.next, src.next)
 }
+
+// copyWords is copyFrom for pools that differ only in some words of slots. Each holds the slots of its set.
+func (p *pool) copyWords(own Bitset, src *pool, theirs, words Bitset) {
+	for slot := range own.inWords(words) {
+		p.def.clear(p.value(p.cell(slot)))
+	}
+	p.def = src.def
+	p.grow(src.used)
+	p.free, p.pageOf, p.paged = copied(p.free, src.free), copied(p.pageOf, src.pageOf), copied(p.paged, src.paged)
+	p.cells, p.next = resized(p.cells, len(src.cells)), resized(p.next, len(src.next))
+	for word := range words.All() {
+		if int(word) < len(src.pageOf) && src.pageOf[word] > 0 {
+			end := src.pageOf[word]
+			copy(p.cells[end-pageSlots:end], src.cells[end-pageSlots:end])
+		}
+	}
+	for slot := range theirs.inWords(words) {
+		cell := src.cell(slot)
+		p.def.Copy(p.value(cell), src.value(cell), 1)
+		p.next[cell] = src.next[cell]
+	}
+}

@@ -25,7 +25,12 @@ func (s *Snapshot) Size(st *Storage) int64 {
 func SizeOf(v any) int64 { return heldBytes(reflect.ValueOf(v), 0) }
 
 func (c *storeCopy) size(of *Store) int64 {
-	size := heldBytes(reflect.ValueOf(*c), 1) + int64(len(c.pool.chunks))*chunkCells*int64(of.size)
+	rest := *c
+	rest.columns = nil // too unequal to be sampled
+	size := heldBytes(reflect.ValueOf(rest), 1) + int64(len(c.pool.chunks))*chunkCells*int64(of.size)
+	for _, column := range c.columns {
+		size += int64(cap(column))
+	}
 	if of.Flat || c.count == 0 {
 		return size
 	}

@@ -14,6 +14,8 @@ type stamps struct {
 	words   []uint64 // by slot / 64
 	rows    []uint64 // by slot if flat, else by cell
 
+	versions versions // of which slots have the component, and of their values and links
+
 	borrowed      Bitset // the rows that a pointer can change unseen, until EndBorrows
 	firstBorrowed int    // the first word of borrowed that may be set
 	anyBorrowed   bool   // the store is in Storage.borrowedStores
@@ -53,6 +55,8 @@ func (s *Store) stampMembers(slot int32) {
 		s.words = grownTo(s.words, int(slot>>6)+1)
 	}
 	s.words[slot>>6], s.members, s.storage.Layout = s.latest, s.latest, s.latest
+	s.versions.set(slot, s.latest)
+	s.storage.versions.set(slot, s.latest)
 	noteIn(s.memberJournals, slot)
 }
 
@@ -68,6 +72,9 @@ func (s *Store) stampRow(slot int32) {
 	s.latest = s.storage.nextStamp()
 	s.rows = grownTo(s.rows, row+1)
 	s.rows[row] = s.latest
+	if int(slot>>6) < len(s.versions) {
+		s.versions[slot>>6] = s.latest
+	}
 	noteIn(s.writeJournals, slot)
 }
 
@@ -126,6 +133,7 @@ func (st *Storage) EndBorrows() (err error) {
 		for i := s.firstBorrowed; i < min(len(s.borrowed), len(s.Present)); i++ {
 			if word := s.borrowed[i] & s.Present[i]; word != 0 {
 				s.words[i] = s.latest
+				s.versions.set(int32(i<<6), s.latest)
 				if err == nil && !finite {
 					err = s.checkWord(int32(i<<6), word)
 				}

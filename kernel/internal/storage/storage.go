@@ -27,7 +27,8 @@
 // counts as borrowed, and no cache trusts it, until [Storage.EndBorrows] stamps it
 // and checks it for NaN. Stamps may report a change that did not happen, and never
 // miss one. They are no part of the state. A cache that must not search for the changes
-// keeps a [Journal], in which they are listed as they are stamped.
+// keeps a [Journal], in which they are listed as they are stamped. Snapshots and digests go by
+// the versions of words of 64 slots, and so pass over what has not changed.
 //
 // Exported fields are for reading, unless their comment says otherwise.
 // validate_test.go states the invariants as code.
@@ -79,11 +80,12 @@ type Storage struct {
 	nameOrder nameOrder
 
 	// Buffers kept between calls.
-	spareSets  []Bitset
-	listed     []*Store
-	archeIDs   []ecs.ID
-	newSlots   []int32
-	columnPass columnPass
+	spareSets                []Bitset
+	listed                   []*Store
+	archeIDs                 []ecs.ID
+	newSlots                 []int32
+	movedWords, changedWords Bitset // see findMoved and findChanged
+	columnPass               columnPass
 }
 
 // Init makes an empty storage.

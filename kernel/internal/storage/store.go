@@ -211,6 +211,7 @@ func (s *Store) remove(slot int32) {
 		link = &previous.pool.next[previous.pool.cell(slot)]
 	}
 	previous.latest = s.latest // a snapshot must copy its links again
+	previous.versions.set(slot, s.latest)
 	cell := s.pool.cell(slot)
 	*link = s.pool.next[cell]
 	s.pool.release(cell)

@@ -148,6 +148,7 @@ func (st *Storage) newRow(t *table, slot int32) Location {
 func (st *Storage) fillHole(t *table, row int32) {
 	last := len(t.slots) - 1
 	st.Locations[t.slots[last]].Row = row
+	st.versions.set(t.slots[last], st.clock) // the change that made the hole has just taken that stamp
 	t.slots[row], t.slots = t.slots[last], t.slots[:last]
 }
 
