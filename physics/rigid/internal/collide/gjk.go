@@ -23,27 +23,37 @@ type gap struct {
 // the method of Gilbert, Johnson and Keerthi. For a convex shape, pass its
 // hull.verts and take its radius off the result.
 func distance(a, b []geom.Vec, bInA *geom.Frame) gap {
+	g, _ := distanceWithin(a, b, bInA, math.Inf(1))
+	return g
+}
+
+// distanceWithin is distance, but may give up once the gap is sure to be over a limit.
+func distanceWithin(a, b []geom.Vec, bInA *geom.Frame, limit float64) (_ gap, found bool) {
 	var s simplex
 	s.n, s.weight[0], s.at[0] = 1, 1, bInA.Apply(b[0]).Sub(a[0])
 	v := s.at[0]
 	square := v.Dot(v)
+	limit = float64((limit + touching) * (limit + touching))
 	for step := 0; step < maxGJKSteps && square > touching*touching; step++ {
 		i, _ := support(a, v)
-		k, _ := support(b, bInA.Rot.Undo(v).Neg())
+		k := 0
+		if len(b) > 1 {
+			k, _ = support(b, bInA.Rot.Undo(v).Neg())
+		}
 		w := bInA.Apply(b[k]).Sub(a[i])
-		if square-v.Dot(w) <= float64(1e-11*square) || s.has(i, k) {
+		least := v.Dot(w) // times the length of v
+		if least > 0 && float64(least*least) > float64(limit*square) {
+			return gap{}, false
+		}
+		if square-least <= float64(1e-11*square) || s.has(i, k) {
 			break
 		}
-		next := s
-		next.at[s.n], next.a[s.n], next.b[s.n] = w, int32(i), int32(k)
-		next.n++
-		closer := next.shrink()
-		if !(closer.Dot(closer) < square) {
+		if !s.add(w, int32(i), int32(k), &v) {
 			break
 		}
-		s, v, square = next, closer, closer.Dot(closer)
+		square = v.Dot(v)
 	}
-	return s.gap(a, v)
+	return s.gap(a, v), true
 }
 
 // gap returns the result of a search that ended at v, given the points of A.
@@ -76,11 +86,13 @@ func (s *simplex) has(a, b int) bool {
 	return false
 }
 
-// shrink returns the point nearest the origin, and keeps only the corners that
-// it needs. The last corner is the newest, so it is among them.
-func (s *simplex) shrink() (v geom.Vec) {
+// add takes one more corner, if that leads to a point nearer the origin than nearest. It
+// keeps only the corners which that point needs, and the new one is among them.
+func (s *simplex) add(at geom.Vec, a, b int32, nearest *geom.Vec) bool {
+	s.at[s.n], s.a[s.n], s.b[s.n] = at, a, b
+	var v geom.Vec
 	var w [4]float64
-	switch s.n {
+	switch s.n + 1 {
 	case 2:
 		v, w[0] = nearestOnSegment(s.at[1], s.at[0])
 		w[1] = 1 - w[0]
@@ -89,15 +101,18 @@ func (s *simplex) shrink() (v geom.Vec) {
 	default:
 		v, w = nearestOnTetrahedron(&s.at)
 	}
+	if !(v.Dot(v) < nearest.Dot(*nearest)) {
+		return false
+	}
 	n := 0
-	for i := range s.n {
+	for i := range s.n + 1 {
 		if w[i] > 0 {
 			s.at[n], s.a[n], s.b[n], s.weight[n] = s.at[i], s.a[i], s.b[i], w[i]
 			n++
 		}
 	}
-	s.n = n
-	return v
+	s.n, *nearest = n, v
+	return true
 }
 
 // nearestOnSegment returns the point nearest the origin, and how far along it is.

@@ -48,14 +48,10 @@ func gapBetween(a, b skeleton, bInA *geom.Frame) gap {
 		if square-v.Dot(w) <= float64(discPrecision*math.Sqrt(square)) {
 			break
 		}
-		next := s
-		next.at[s.n], next.a[s.n] = w, step
-		next.n++
-		closer := next.shrink()
-		if !(closer.Dot(closer) < square) {
+		if !s.add(w, step, 0, &v) {
 			break
 		}
-		s, v, square = next, closer, closer.Dot(closer)
+		square = v.Dot(v)
 	}
 	return s.gap(ofA[:], v)
 }

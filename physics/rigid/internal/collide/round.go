@@ -80,7 +80,10 @@ func (sc *Scratch) collideRound(a, b *Shape, bInA *geom.Frame, margin float64, m
 			best = axis{normal: f.normal, separation: gap, a: i}
 		}
 	}
-	g := a.gapToCore(b, bInA)
+	g, near := a.gapToCore(b, bInA, b.radius+margin)
+	if !near {
+		return false
+	}
 	if g.distance == 0 {
 		return sc.collideSunk(a, b, bInA, margin, &best, m)
 	}
@@ -113,16 +116,16 @@ func (m *Manifold) skim(up geom.Vec, height, radius float64) {
 	}
 }
 
-func (s *Shape) gapToCore(round *Shape, at *geom.Frame) (g gap) {
+func (s *Shape) gapToCore(round *Shape, at *geom.Frame, limit float64) (g gap, found bool) {
 	if s.kind != kindCuboid || round.kind != kindBall {
-		return distance(s.hull.verts, round.hull.verts, at)
+		return distanceWithin(s.hull.verts, round.hull.verts, at, limit)
 	}
 	p, h := at.Pos, s.half
 	g.onA, g.onB = geom.V(min(max(p.X, -h.X), h.X), min(max(p.Y, -h.Y), h.Y), min(max(p.Z, -h.Z), h.Z)), p
 	if d := p.Sub(g.onA).Len(); d > touching {
 		g.distance, g.normal = d, p.Sub(g.onA).Scale(float64(1/d))
 	}
-	return g
+	return g, true
 }
 
 // collideSunk takes a round shape whose core is in the hull, and the best face.

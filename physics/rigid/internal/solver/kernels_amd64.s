@@ -601,7 +601,9 @@ TEXT ·prepareAVX2(SB), $1920-16
 	VSHUFPS $0x44, Y12, Y15, Y14
 	VSHUFPS $0xEE, Y12, Y15, Y12
 	VSHUFPS $0x44, Y13, Y9, Y9
+	PREFETCHT0 (batch__size+batch_invMassA+0)(DI)
 	VMOVUPS Y3, batch_invMassA+0(DI)
+	PREFETCHT0 (batch__size+batch_invMassB+0)(DI)
 	VMOVUPS Y10, batch_invMassB+0(DI)
 	VADDPS Y10, Y3, Y13
 	VMINPS Y10, Y3, Y15
@@ -613,10 +615,12 @@ TEXT ·prepareAVX2(SB), $1920-16
 	VMOVUPS Y13, 96(R15)
 	VBROADCASTSS shared_firmRate(DX), Y13
 	VBLENDVPS Y15, Y10, Y13, Y10
+	PREFETCHT0 (batch__size+batch_rate+0)(DI)
 	VMOVUPS Y10, batch_rate+0(DI)
 	VBROADCASTSS shared_give(DX), Y10
 	VBROADCASTSS shared_firmGive(DX), Y13
 	VBLENDVPS Y15, Y10, Y13, Y10
+	PREFETCHT0 (batch__size+batch_give+0)(DI)
 	VMOVUPS Y10, batch_give+0(DI)
 	MOVL batch_a+0(DI), R14
 	IMUL3Q $velocity__size, R14, AX
@@ -794,9 +798,12 @@ TEXT ·prepareAVX2(SB), $1920-16
 	VUNPCKLPS Y7, Y10, Y7
 	VUNPCKLPS Y4, Y0, Y0
 	VSHUFPS $0x44, Y0, Y7, Y0
+	PREFETCHT0 (batch__size+batch_normal+0)(DI)
 	VMOVUPS Y5, batch_normal+0(DI)
 	VMOVUPS Y8, batch_normal+32(DI)
+	PREFETCHT0 (batch__size+batch_normal+64)(DI)
 	VMOVUPS Y14, batch_normal+64(DI)
+	PREFETCHT0 (batch__size+batch_friction+0)(DI)
 	VMOVUPS Y2, batch_friction+0(DI)
 	VSUBPS Y15, Y11, Y2
 	VSUBPS Y12, Y13, Y4
@@ -862,11 +869,16 @@ points1:
 	VSHUFPS $0xEE, Y5, Y8, Y5
 	VSHUFPS $0x44, Y6, Y2, Y8
 	VSHUFPS $0xEE, Y6, Y2, Y2
+	PREFETCHT0 (batch__size+batchPoint_start+0)(SI)
 	VMOVUPS Y8, batchPoint_start+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_separation+0)(SI)
 	VMOVUPS Y8, batchPoint_separation+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_impulse+0)(SI)
 	VMOVUPS Y2, batchPoint_impulse+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_peak+0)(SI)
 	VXORPS Y2, Y2, Y2
 	VMOVUPS Y2, batchPoint_peak+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_bounced+0)(SI)
 	VMOVUPS Y2, batchPoint_bounced+0(SI)
 	MOVL $0xc3480000, R14 // -200
 	VMOVD R14, X6
@@ -950,16 +962,22 @@ points1:
 	VADDPS Y9, Y15, Y9
 	VMULPS 128(R15), Y0, Y15
 	VADDPS Y15, Y9, Y9
+	PREFETCHT0 (batch__size+batchPoint_row+0)(SI)
 	VMOVUPS Y14, batchPoint_row+0(SI)
 	VMOVUPS Y4, batchPoint_row+32(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+64)(SI)
 	VMOVUPS Y1, batchPoint_row+64(SI)
 	VMOVUPS Y3, batchPoint_row+96(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+128)(SI)
 	VMOVUPS Y5, batchPoint_row+128(SI)
 	VMOVUPS Y0, batchPoint_row+160(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+192)(SI)
 	VMOVUPS Y7, batchPoint_row+192(SI)
 	VMOVUPS Y13, batchPoint_row+224(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+256)(SI)
 	VMOVUPS Y12, batchPoint_row+256(SI)
 	VMOVUPS Y11, batchPoint_row+288(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+320)(SI)
 	VMOVUPS Y10, batchPoint_row+320(SI)
 	VMOVUPS Y9, batchPoint_row+352(SI)
 	VMULPS Y7, Y14, Y7
@@ -984,6 +1002,7 @@ points1:
 	VDIVPS Y7, Y10, Y7
 	VXORPS Y10, Y10, Y10
 	VBLENDVPS Y9, Y7, Y10, Y7
+	PREFETCHT0 (batch__size+batchPoint_mass+0)(SI)
 	VMOVUPS Y7, batchPoint_mass+0(SI)
 	VMULPS 544(R15), Y3, Y3
 	VMULPS 512(R15), Y5, Y5
@@ -1003,6 +1022,7 @@ points1:
 	VCMPPS $1, Y0, Y1, Y1
 	VMULPS 928(R15), Y0, Y0
 	VBLENDVPS Y1, Y0, Y2, Y0
+	PREFETCHT0 (batch__size+batchPoint_rebound+0)(SI)
 	VMOVUPS Y0, batchPoint_rebound+0(SI)
 	VMOVUPS 704(R15), Y1
 	VMAXPS Y0, Y1, Y0
@@ -1025,6 +1045,7 @@ points1:
 	CMPL CX, R14
 	JLT points1
 	
+	PREFETCHT0 (batch__size+batch_liveliest+0)(DI)
 	VMOVUPS 704(R15), Y0
 	VMOVUPS Y0, batch_liveliest+0(DI)
 	MOVL $0x3f800000, R14 // 1
@@ -1093,6 +1114,7 @@ points2:
 	VADDPS Y2, Y0, Y0
 	VMAXPS Y0, Y1, Y0
 	VSQRTPS Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_lever+0)(SI)
 	VMOVUPS Y0, batchPoint_lever+0(SI)
 	ADDQ $batchPoint__size, SI
 	ADDL $Point__size, CX
@@ -1116,6 +1138,7 @@ points2:
 	VSHUFPS $0xEE, Y1, Y4, Y1
 	VSHUFPS $0x44, Y2, Y0, Y4
 	VSHUFPS $0xEE, Y2, Y0, Y0
+	PREFETCHT0 (batch__size+batch_twist+0)(DI)
 	VMOVUPS Y0, batch_twist+0(DI)
 	VMOVUPS 1024(R15), Y0
 	VMULPS 960(R15), Y0, Y2
@@ -1150,11 +1173,15 @@ points2:
 	VADDPS Y12, Y11, Y11
 	VMULPS 128(R15), Y6, Y12
 	VADDPS Y12, Y11, Y11
+	PREFETCHT0 (batch__size+batch_twistA+0)(DI)
 	VMOVUPS Y2, batch_twistA+0(DI)
 	VMOVUPS Y7, batch_twistA+32(DI)
+	PREFETCHT0 (batch__size+batch_twistA+64)(DI)
 	VMOVUPS Y8, batch_twistA+64(DI)
+	PREFETCHT0 (batch__size+batch_twistB+0)(DI)
 	VMOVUPS Y9, batch_twistB+0(DI)
 	VMOVUPS Y10, batch_twistB+32(DI)
+	PREFETCHT0 (batch__size+batch_twistB+64)(DI)
 	VMOVUPS Y11, batch_twistB+64(DI)
 	VADDPS Y9, Y2, Y2
 	VADDPS Y10, Y7, Y7
@@ -1174,6 +1201,7 @@ points2:
 	VDIVPS Y2, Y8, Y2
 	VXORPS Y8, Y8, Y8
 	VBLENDVPS Y7, Y2, Y8, Y2
+	PREFETCHT0 (batch__size+batch_twistMass+0)(DI)
 	VMOVUPS Y2, batch_twistMass+0(DI)
 	VMULPS Y0, Y0, Y2
 	MOVL $0x3e800000, R14 // 0.25
@@ -1216,14 +1244,17 @@ points2:
 	VMULPS Y9, Y0, Y0
 	VMULPS Y8, Y5, Y5
 	VSUBPS Y5, Y0, Y0
+	PREFETCHT0 (batch__size+batch_tangents+0)(DI)
 	VMOVUPS Y8, batch_tangents+0(DI)
 	VMOVUPS Y9, batch_tangents+32(DI)
+	PREFETCHT0 (batch__size+batch_tangents+64)(DI)
 	VMOVUPS Y2, batch_tangents+64(DI)
 	VMULPS Y3, Y8, Y5
 	VMULPS Y1, Y9, Y10
 	VADDPS Y10, Y5, Y5
 	VMULPS Y4, Y2, Y10
 	VADDPS Y10, Y5, Y5
+	PREFETCHT0 (batch__size+batch_slide+0)(DI)
 	VMOVUPS Y5, batch_slide+0(DI)
 	VMULPS 1344(R15), Y2, Y5
 	VMULPS 1376(R15), Y9, Y10
@@ -1276,19 +1307,26 @@ points2:
 	VADDPS Y3, Y15, Y3
 	VMULPS 128(R15), Y8, Y15
 	VADDPS Y15, Y3, Y3
+	PREFETCHT0 (batch__size+batch_rowU+0)(DI)
 	VMOVUPS Y5, batch_rowU+0(DI)
 	VMOVUPS Y10, batch_rowU+32(DI)
+	PREFETCHT0 (batch__size+batch_rowU+64)(DI)
 	VMOVUPS Y11, batch_rowU+64(DI)
 	VMOVUPS Y12, batch_rowU+96(DI)
+	PREFETCHT0 (batch__size+batch_rowU+128)(DI)
 	VMOVUPS Y2, batch_rowU+128(DI)
 	VMOVUPS Y8, batch_rowU+160(DI)
+	PREFETCHT0 (batch__size+batch_rowU+192)(DI)
 	VMOVUPS Y9, batch_rowU+192(DI)
 	VMOVUPS Y13, batch_rowU+224(DI)
+	PREFETCHT0 (batch__size+batch_rowU+256)(DI)
 	VMOVUPS Y14, batch_rowU+256(DI)
 	VMOVUPS Y4, batch_rowU+288(DI)
+	PREFETCHT0 (batch__size+batch_rowU+320)(DI)
 	VMOVUPS Y1, batch_rowU+320(DI)
 	VMOVUPS Y3, batch_rowU+352(DI)
 	VMOVUPS Y7, batch_tangents+96(DI)
+	PREFETCHT0 (batch__size+batch_tangents+128)(DI)
 	VMOVUPS Y6, batch_tangents+128(DI)
 	VMOVUPS Y0, batch_tangents+160(DI)
 	VMULPS 1536(R15), Y7, Y15
@@ -1354,16 +1392,22 @@ points2:
 	VADDPS Y10, Y15, Y10
 	VMULPS 128(R15), Y6, Y15
 	VADDPS Y15, Y10, Y10
+	PREFETCHT0 (batch__size+batch_rowV+0)(DI)
 	VMOVUPS Y3, batch_rowV+0(DI)
 	VMOVUPS Y8, batch_rowV+32(DI)
+	PREFETCHT0 (batch__size+batch_rowV+64)(DI)
 	VMOVUPS Y1, batch_rowV+64(DI)
 	VMOVUPS Y2, batch_rowV+96(DI)
+	PREFETCHT0 (batch__size+batch_rowV+128)(DI)
 	VMOVUPS Y0, batch_rowV+128(DI)
 	VMOVUPS Y6, batch_rowV+160(DI)
+	PREFETCHT0 (batch__size+batch_rowV+192)(DI)
 	VMOVUPS Y7, batch_rowV+192(DI)
 	VMOVUPS Y4, batch_rowV+224(DI)
+	PREFETCHT0 (batch__size+batch_rowV+256)(DI)
 	VMOVUPS Y12, batch_rowV+256(DI)
 	VMOVUPS Y11, batch_rowV+288(DI)
+	PREFETCHT0 (batch__size+batch_rowV+320)(DI)
 	VMOVUPS Y14, batch_rowV+320(DI)
 	VMOVUPS Y10, batch_rowV+352(DI)
 	VMOVUPS 64(R15), Y15
@@ -1435,8 +1479,10 @@ points2:
 	VSUBPS Y3, Y4, Y3
 	VMULPS Y1, Y3, Y3
 	VMULPS Y1, Y2, Y1
+	PREFETCHT0 (batch__size+batch_slideMass+0)(DI)
 	VMOVUPS Y0, batch_slideMass+0(DI)
 	VMOVUPS Y3, batch_slideMass+32(DI)
+	PREFETCHT0 (batch__size+batch_slideMass+64)(DI)
 	VMOVUPS Y1, batch_slideMass+64(DI)
 	VZEROUPPER
 	RET
@@ -1554,6 +1600,8 @@ TEXT ·warmAVX2(SB), $480-16
 	VSHUFPS $0x44, Y10, Y13, Y12
 	VSHUFPS $0xEE, Y10, Y13, Y10
 	VSHUFPS $0x44, Y11, Y8, Y8
+	PREFETCHT0 (batch__size+batch_normal+0)(DI)
+	PREFETCHT0 (batch__size+batch_normal+64)(DI)
 	VXORPS Y11, Y11, Y11
 	VMOVUPS Y11, 32(R15)
 	VMOVUPS Y6, 64(R15)
@@ -1572,6 +1620,10 @@ TEXT ·warmAVX2(SB), $480-16
 	XORL CX, CX
 
 points1:
+	PREFETCHT0 (batch__size+batchPoint_row+192)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+256)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+320)(SI)
+	PREFETCHT0 (batch__size+batchPoint_impulse+0)(SI)
 	VMOVUPS batchPoint_row+192(SI), Y0
 	VMULPS batchPoint_impulse+0(SI), Y0, Y0
 	VMOVUPS 64(R15), Y1
@@ -1614,6 +1666,7 @@ points1:
 	VMULPS 32(R15), Y1, Y1
 	VMOVUPS batch_normal+64(DI), Y2
 	VMULPS 32(R15), Y2, Y2
+	PREFETCHT0 (batch__size+batch_invMassA+0)(DI)
 	VMULPS batch_invMassA+0(DI), Y0, Y3
 	VMOVUPS 320(R15), Y4
 	VSUBPS Y3, Y4, Y3
@@ -1623,12 +1676,18 @@ points1:
 	VMULPS batch_invMassA+0(DI), Y2, Y5
 	VMOVUPS 256(R15), Y6
 	VSUBPS Y5, Y6, Y5
+	PREFETCHT0 (batch__size+batch_invMassB+0)(DI)
 	VMULPS batch_invMassB+0(DI), Y0, Y0
 	VADDPS 416(R15), Y0, Y0
 	VMULPS batch_invMassB+0(DI), Y1, Y1
 	VADDPS 384(R15), Y1, Y1
 	VMULPS batch_invMassB+0(DI), Y2, Y2
 	VADDPS 352(R15), Y2, Y2
+	PREFETCHT0 (batch__size+batch_twist+0)(DI)
+	PREFETCHT0 (batch__size+batch_twistA+0)(DI)
+	PREFETCHT0 (batch__size+batch_twistA+64)(DI)
+	PREFETCHT0 (batch__size+batch_twistB+0)(DI)
+	PREFETCHT0 (batch__size+batch_twistB+64)(DI)
 	VMOVUPS batch_twistA+0(DI), Y6
 	VMULPS batch_twist+0(DI), Y6, Y6
 	VMOVUPS 64(R15), Y7
@@ -1650,6 +1709,10 @@ points1:
 	VMOVUPS batch_twistB+64(DI), Y11
 	VMULPS batch_twist+0(DI), Y11, Y11
 	VADDPS 224(R15), Y11, Y11
+	PREFETCHT0 (batch__size+batch_slide+0)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+192)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+256)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+320)(DI)
 	VMOVUPS batch_rowU+192(DI), Y12
 	VMULPS batch_slide+0(DI), Y12, Y12
 	VSUBPS Y12, Y6, Y6
@@ -1668,6 +1731,9 @@ points1:
 	VMOVUPS batch_rowU+352(DI), Y12
 	VMULPS batch_slide+0(DI), Y12, Y12
 	VADDPS Y12, Y11, Y11
+	PREFETCHT0 (batch__size+batch_rowV+192)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+256)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+320)(DI)
 	VMOVUPS batch_rowV+192(DI), Y12
 	VMULPS batch_slide+32(DI), Y12, Y12
 	VSUBPS Y12, Y6, Y6
@@ -1686,12 +1752,15 @@ points1:
 	VMOVUPS batch_rowV+352(DI), Y12
 	VMULPS batch_slide+32(DI), Y12, Y12
 	VADDPS Y12, Y11, Y11
+	PREFETCHT0 (batch__size+batch_tangents+0)(DI)
+	PREFETCHT0 (batch__size+batch_tangents+64)(DI)
 	VMOVUPS batch_tangents+0(DI), Y12
 	VMULPS batch_slide+0(DI), Y12, Y12
 	VMOVUPS batch_tangents+32(DI), Y13
 	VMULPS batch_slide+0(DI), Y13, Y13
 	VMOVUPS batch_tangents+64(DI), Y14
 	VMULPS batch_slide+0(DI), Y14, Y14
+	PREFETCHT0 (batch__size+batch_tangents+128)(DI)
 	VMOVUPS batch_tangents+96(DI), Y15
 	VMULPS batch_slide+32(DI), Y15, Y15
 	VADDPS Y15, Y12, Y12
@@ -1977,6 +2046,10 @@ TEXT ·pushAVX2(SB), $608-16
 	VBROADCASTSS shared_maxPush(DX), Y13
 	VXORPS Y14, Y14, Y14
 	VSUBPS Y13, Y14, Y13
+	PREFETCHT0 (batch__size+batch_normal+0)(DI)
+	PREFETCHT0 (batch__size+batch_normal+64)(DI)
+	PREFETCHT0 (batch__size+batch_invMassA+0)(DI)
+	PREFETCHT0 (batch__size+batch_invMassB+0)(DI)
 	VMOVUPS batch_invMassB+0(DI), Y14
 	VADDPS batch_invMassA+0(DI), Y14, Y14
 	VSUBPS Y3, Y9, Y15
@@ -2009,6 +2082,12 @@ TEXT ·pushAVX2(SB), $608-16
 	XORL CX, CX
 
 points1:
+	PREFETCHT0 (batch__size+batchPoint_row+0)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+64)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+128)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+192)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+256)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+320)(SI)
 	VMOVUPS 544(R15), Y0
 	VMULPS 96(R15), Y0, Y0
 	VADDPS 416(R15), Y0, Y0
@@ -2030,18 +2109,23 @@ points1:
 	VADDPS Y3, Y2, Y2
 	VSUBPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_separation+0)(SI)
+	PREFETCHT0 (batch__size+batchPoint_impulse+0)(SI)
 	VMOVUPS batchPoint_impulse+0(SI), Y1
 	VXORPS Y2, Y2, Y2
 	VCMPPS $1, batchPoint_separation+0(SI), Y2, Y2
 	VMOVUPS 480(R15), Y3
 	VMULPS batchPoint_separation+0(SI), Y3, Y3
+	PREFETCHT0 (batch__size+batch_rate+0)(DI)
 	VMOVUPS batch_rate+0(DI), Y4
 	VMULPS batchPoint_separation+0(SI), Y4, Y4
 	VMAXPS 512(R15), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y3
 	VADDPS Y3, Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_mass+0)(SI)
 	VMULPS batchPoint_mass+0(SI), Y0, Y0
 	VSUBPS Y0, Y1, Y0
+	PREFETCHT0 (batch__size+batch_give+0)(DI)
 	VXORPS Y3, Y3, Y3
 	VMOVUPS batch_give+0(DI), Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
@@ -2050,6 +2134,7 @@ points1:
 	VXORPS Y2, Y2, Y2
 	VMAXPS Y2, Y0, Y0
 	VMOVUPS Y0, batchPoint_impulse+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_peak+0)(SI)
 	VMOVUPS batchPoint_peak+0(SI), Y2
 	VMAXPS Y2, Y0, Y2
 	VMOVUPS Y2, batchPoint_peak+0(SI)
@@ -2371,6 +2456,8 @@ TEXT ·relaxAVX2(SB), $992-16
 	VSUBPS Y3, Y9, Y3
 	VSUBPS Y1, Y7, Y1
 	VSUBPS Y0, Y5, Y0
+	PREFETCHT0 (batch__size+batch_normal+0)(DI)
+	PREFETCHT0 (batch__size+batch_normal+64)(DI)
 	VMULPS batch_normal+0(DI), Y3, Y3
 	VMULPS batch_normal+32(DI), Y1, Y1
 	VADDPS Y1, Y3, Y1
@@ -2490,6 +2577,8 @@ TEXT ·relaxAVX2(SB), $992-16
 	VSHUFPS $0xEE, Y14, Y8, Y8
 	VSHUFPS $0x44, Y4, Y11, Y4
 	VBROADCASTSS shared_invH(DX), Y11
+	PREFETCHT0 (batch__size+batch_invMassA+0)(DI)
+	PREFETCHT0 (batch__size+batch_invMassB+0)(DI)
 	VMOVUPS batch_invMassB+0(DI), Y14
 	VADDPS batch_invMassA+0(DI), Y14, Y14
 	VMOVUPS Y15, 192(R15)
@@ -2527,6 +2616,12 @@ TEXT ·relaxAVX2(SB), $992-16
 	XORL CX, CX
 
 points1:
+	PREFETCHT0 (batch__size+batchPoint_row+0)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+64)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+128)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+192)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+256)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+320)(SI)
 	VMOVUPS 800(R15), Y0
 	VMULPS 352(R15), Y0, Y0
 	VADDPS 576(R15), Y0, Y0
@@ -2561,22 +2656,28 @@ points1:
 	VSUBPS Y2, Y1, Y1
 	VADDPS Y1, Y1, Y1
 	VADDPS 32(R15), Y1, Y1
+	PREFETCHT0 (batch__size+batchPoint_start+0)(SI)
 	VADDPS batchPoint_start+0(SI), Y1, Y1
+	PREFETCHT0 (batch__size+batchPoint_separation+0)(SI)
 	VMOVUPS Y1, batchPoint_separation+0(SI)
 	VXORPS Y2, Y2, Y2
 	VMAXPS Y2, Y1, Y1
 	VMULPS 736(R15), Y1, Y1
+	PREFETCHT0 (batch__size+batchPoint_impulse+0)(SI)
 	VMOVUPS batchPoint_impulse+0(SI), Y2
 	VADDPS Y1, Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_mass+0)(SI)
 	VMULPS batchPoint_mass+0(SI), Y0, Y0
 	VSUBPS Y0, Y2, Y0
 	VXORPS Y1, Y1, Y1
 	VMAXPS Y1, Y0, Y0
 	VMOVUPS Y0, batchPoint_impulse+0(SI)
+	PREFETCHT0 (batch__size+batchPoint_peak+0)(SI)
 	VMOVUPS batchPoint_peak+0(SI), Y1
 	VMAXPS Y1, Y0, Y1
 	VMOVUPS Y1, batchPoint_peak+0(SI)
 	VADDPS 288(R15), Y0, Y1
+	PREFETCHT0 (batch__size+batchPoint_lever+0)(SI)
 	VMULPS batchPoint_lever+0(SI), Y0, Y3
 	VADDPS 320(R15), Y3, Y3
 	VSUBPS Y2, Y0, Y0
@@ -2632,6 +2733,7 @@ points1:
 	VADDPS 224(R15), Y1, Y1
 	VMULPS batch_invMassB+0(DI), Y2, Y2
 	VADDPS 256(R15), Y2, Y2
+	PREFETCHT0 (batch__size+batch_friction+0)(DI)
 	VMOVUPS batch_friction+0(DI), Y6
 	VMULPS 320(R15), Y6, Y6
 	VMOVUPS 480(R15), Y7
@@ -2645,7 +2747,9 @@ points1:
 	VADDPS Y10, Y8, Y8
 	VMULPS batch_normal+64(DI), Y12, Y10
 	VADDPS Y10, Y8, Y8
+	PREFETCHT0 (batch__size+batch_twist+0)(DI)
 	VMOVUPS batch_twist+0(DI), Y10
+	PREFETCHT0 (batch__size+batch_twistMass+0)(DI)
 	VMULPS batch_twistMass+0(DI), Y8, Y8
 	VSUBPS Y8, Y10, Y8
 	VMINPS Y6, Y8, Y8
@@ -2654,6 +2758,10 @@ points1:
 	VMAXPS Y6, Y8, Y6
 	VMOVUPS Y6, batch_twist+0(DI)
 	VSUBPS Y10, Y6, Y6
+	PREFETCHT0 (batch__size+batch_twistA+0)(DI)
+	PREFETCHT0 (batch__size+batch_twistA+64)(DI)
+	PREFETCHT0 (batch__size+batch_twistB+0)(DI)
+	PREFETCHT0 (batch__size+batch_twistB+64)(DI)
 	VMULPS batch_twistA+0(DI), Y6, Y8
 	VMOVUPS 384(R15), Y10
 	VSUBPS Y8, Y10, Y8
@@ -2674,6 +2782,10 @@ points1:
 	VSUBPS Y3, Y0, Y13
 	VSUBPS Y4, Y1, Y14
 	VSUBPS Y5, Y2, Y15
+	PREFETCHT0 (batch__size+batch_slideMass+0)(DI)
+	PREFETCHT0 (batch__size+batch_slideMass+64)(DI)
+	PREFETCHT0 (batch__size+batch_tangents+0)(DI)
+	PREFETCHT0 (batch__size+batch_tangents+64)(DI)
 	VMOVUPS Y2, 832(R15)
 	VMULPS batch_tangents+0(DI), Y13, Y2
 	VMOVUPS Y1, 864(R15)
@@ -2681,6 +2793,9 @@ points1:
 	VADDPS Y1, Y2, Y1
 	VMULPS batch_tangents+64(DI), Y15, Y2
 	VADDPS Y2, Y1, Y1
+	PREFETCHT0 (batch__size+batch_rowU+0)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+64)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+128)(DI)
 	VMULPS batch_rowU+96(DI), Y7, Y2
 	VMOVUPS Y0, 896(R15)
 	VMULPS batch_rowU+128(DI), Y9, Y0
@@ -2695,11 +2810,15 @@ points1:
 	VADDPS Y5, Y2, Y2
 	VSUBPS Y2, Y0, Y0
 	VADDPS Y0, Y1, Y0
+	PREFETCHT0 (batch__size+batch_tangents+128)(DI)
 	VMULPS batch_tangents+96(DI), Y13, Y1
 	VMULPS batch_tangents+128(DI), Y14, Y2
 	VADDPS Y2, Y1, Y1
 	VMULPS batch_tangents+160(DI), Y15, Y2
 	VADDPS Y2, Y1, Y1
+	PREFETCHT0 (batch__size+batch_rowV+0)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+64)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+128)(DI)
 	VMULPS batch_rowV+96(DI), Y7, Y2
 	VMULPS batch_rowV+128(DI), Y9, Y5
 	VADDPS Y5, Y2, Y2
@@ -2712,6 +2831,7 @@ points1:
 	VADDPS Y13, Y5, Y5
 	VSUBPS Y5, Y2, Y2
 	VADDPS Y2, Y1, Y1
+	PREFETCHT0 (batch__size+batch_slide+0)(DI)
 	VMOVUPS batch_slide+0(DI), Y2
 	VMULPS batch_slideMass+0(DI), Y0, Y5
 	VMULPS batch_slideMass+32(DI), Y1, Y13
@@ -2738,6 +2858,9 @@ points1:
 	VMOVUPS Y0, batch_slide+32(DI)
 	VSUBPS Y2, Y5, Y1
 	VSUBPS Y13, Y0, Y0
+	PREFETCHT0 (batch__size+batch_rowU+192)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+256)(DI)
+	PREFETCHT0 (batch__size+batch_rowU+320)(DI)
 	VMULPS batch_rowU+192(DI), Y1, Y2
 	VSUBPS Y2, Y8, Y2
 	VMULPS batch_rowU+224(DI), Y1, Y5
@@ -2750,6 +2873,9 @@ points1:
 	VADDPS Y10, Y9, Y9
 	VMULPS batch_rowU+352(DI), Y1, Y10
 	VADDPS Y10, Y6, Y6
+	PREFETCHT0 (batch__size+batch_rowV+192)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+256)(DI)
+	PREFETCHT0 (batch__size+batch_rowV+320)(DI)
 	VMULPS batch_rowV+192(DI), Y0, Y10
 	VSUBPS Y10, Y2, Y2
 	VMULPS batch_rowV+224(DI), Y0, Y10
@@ -3044,6 +3170,10 @@ TEXT ·bounceAVX2(SB), $544-16
 	VSHUFPS $0x44, Y10, Y13, Y12
 	VSHUFPS $0xEE, Y10, Y13, Y10
 	VSHUFPS $0x44, Y11, Y8, Y8
+	PREFETCHT0 (batch__size+batch_normal+0)(DI)
+	PREFETCHT0 (batch__size+batch_normal+64)(DI)
+	PREFETCHT0 (batch__size+batch_invMassA+0)(DI)
+	PREFETCHT0 (batch__size+batch_invMassB+0)(DI)
 	VMOVUPS batch_invMassB+0(DI), Y11
 	VADDPS batch_invMassA+0(DI), Y11, Y11
 	VSUBPS Y3, Y9, Y13
@@ -3074,6 +3204,12 @@ TEXT ·bounceAVX2(SB), $544-16
 	XORL CX, CX
 
 points1:
+	PREFETCHT0 (batch__size+batchPoint_row+0)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+64)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+128)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+192)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+256)(SI)
+	PREFETCHT0 (batch__size+batchPoint_row+320)(SI)
 	VMOVUPS 448(R15), Y0
 	VMULPS 32(R15), Y0, Y0
 	VADDPS 480(R15), Y0, Y0
@@ -3095,13 +3231,17 @@ points1:
 	VADDPS Y3, Y2, Y2
 	VSUBPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_rebound+0)(SI)
+	PREFETCHT0 (batch__size+batchPoint_bounced+0)(SI)
 	VMOVUPS batchPoint_bounced+0(SI), Y1
 	VMOVUPS batchPoint_rebound+0(SI), Y2
 	VSUBPS Y0, Y2, Y0
+	PREFETCHT0 (batch__size+batchPoint_mass+0)(SI)
 	VMULPS batchPoint_mass+0(SI), Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VXORPS Y3, Y3, Y3
 	VMAXPS Y3, Y0, Y0
+	PREFETCHT0 (batch__size+batchPoint_peak+0)(SI)
 	VMINPS batchPoint_peak+0(SI), Y2, Y2
 	VCMPPS $1, Y2, Y3, Y2
 	VBLENDVPS Y2, Y0, Y3, Y0

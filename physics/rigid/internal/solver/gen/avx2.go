@@ -22,12 +22,13 @@ type assembler struct {
 	uses  map[*node][]int
 	home  map[*node]string // in memory
 	held  [16]*node
+	asked map[string]bool // the places that are prefetched
 	slots int
 	loops int
 }
 
 func assemble(name string, nodes []*node) string {
-	a := &assembler{uses: map[*node][]int{}, home: map[*node]string{}, slots: 1}
+	a := &assembler{uses: map[*node][]int{}, home: map[*node]string{}, asked: map[string]bool{}, slots: 1}
 	for i, n := range nodes {
 		for _, arg := range n.args {
 			a.uses[arg] = append(a.uses[arg], i)
@@ -36,6 +37,7 @@ func assemble(name string, nodes []*node) string {
 	a.emit("MOVQ b+0(FP), DI", "MOVQ in+8(FP), DX", "LEAQ 31(SP), R15", "ANDQ $-32, R15")
 	for i, n := range nodes {
 		a.at = i
+		a.prefetch(n.place)
 		a.translate(n)
 	}
 	a.emit("VZEROUPPER", "RET")
@@ -52,6 +54,18 @@ func (a *assembler) emitWith(register int, lines ...string) {
 	names := strings.NewReplacer("{x}", fmt.Sprint("X", register), "{y}", fmt.Sprint("Y", register))
 	for _, line := range lines {
 		a.emit(names.Replace(line))
+	}
+}
+
+// prefetch asks for the next batch's copy of a place, once for each cache line. Batches
+// with few points have gaps, at which the processor's own prefetcher loses its way.
+func (a *assembler) prefetch(place string) {
+	var offset int
+	_, operand, _ := strings.Cut(place, "+")
+	_, err := fmt.Sscanf(operand, "%d(", &offset)
+	if err == nil && strings.HasPrefix(place, "batch") && offset%64 == 0 && !a.asked[place] {
+		a.asked[place] = true
+		a.emit("PREFETCHT0 (batch__size+" + strings.Replace(place, "(", ")(", 1))
 	}
 }
 
