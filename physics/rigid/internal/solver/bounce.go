@@ -2,7 +2,6 @@ package solver
 
 import (
 	"math"
-	"slices"
 
 	"github.com/molen-sim/molen/internal/state/workers"
 )
@@ -22,7 +21,7 @@ const (
 func (s *Solver) bounce(pool *workers.Pool) {
 	passes := 0
 	for i := range s.batches {
-		if b := &s.batches[i]; slices.Max(b.liveliest[:b.used]) > 0 {
+		if b := &s.batches[i]; s.plans[i].lively {
 			passes = max(passes, bouncePasses)
 			if s.balanceRebounds(b) && b.count > 1 {
 				passes = elasticPasses

@@ -29,6 +29,7 @@ type colouring struct {
 type plan struct {
 	contacts indices
 	used     int32
+	lively   bool // some contact bounces
 }
 
 func (s *Solver) colour() {

@@ -1,6 +1,10 @@
 package solver
 
-import "github.com/molen-sim/molen/physics/rigid/internal/prefetch"
+import (
+	"slices"
+
+	"github.com/molen-sim/molen/physics/rigid/internal/prefetch"
+)
 
 // The stages that copy between the caller's records and the lanes.
 type (
@@ -79,6 +83,9 @@ func (j *loadingBatches) Do(job, _ int) {
 			b.movableA[lane], b.movableB[lane] = s.movable(c.A), s.movable(c.B)
 		}
 		s.kernels.prepare(b, &s.shared)
+		if slices.Max(b.liveliest[:b.used]) > 0 {
+			p.lively = true
+		}
 	}
 }
 

@@ -88,9 +88,8 @@ func (s *Space) dropContact(p *pair) {
 }
 
 // touch brings a pair's manifolds up to date, and hands them to the solver.
-func (s *Space) touch(live livePair, scratch *scratch) {
-	p := &s.pairs.at[live.pair]
-	a, b, c := &s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]], &s.contacts.at[p.contact]
+func (s *Space) touch(live *livePair, scratch *scratch) {
+	a, b, c := &s.colliders.at[live.ends[0]], &s.colliders.at[live.ends[1]], &s.contacts.at[live.contact]
 	if live.count == 0 {
 		c.Manifolds = 0
 		return
@@ -99,6 +98,9 @@ func (s *Space) touch(live livePair, scratch *scratch) {
 	// An edited save may hold more manifolds than the pair has places for.
 	if !c.Reusable || int32(c.Manifolds) > live.count || !near(&now, &c.Made, b.reach) {
 		s.remake(c, a, b, &now, live.count, scratch)
+	}
+	if c.Manifolds > 0 {
+		live.points = max(c.first.Count, 1)
 	}
 	bodyA, bodyB := &s.bodies.at[a.body], &s.bodies.at[b.body]
 	for i := range live.count {
@@ -207,8 +209,8 @@ func (m *manifold) inherit(old *manifold) {
 }
 
 // remember keeps the solver's impulses, to start the next step from.
-func (s *Space) remember(live livePair) {
-	c := &s.contacts.at[s.pairs.at[live.pair].contact]
+func (s *Space) remember(live *livePair) {
+	c := &s.contacts.at[live.contact]
 	for i := range int32(c.Manifolds) {
 		m, solved := s.manifoldOf(c, i), &s.solver.Contacts[live.first+i]
 		m.Slide, m.Twist = geom.V(bounded(solved.Slide.X), bounded(solved.Slide.Y), bounded(solved.Slide.Z)), bounded(solved.Twist)

@@ -236,6 +236,8 @@ func (l loader) contactsOf(first string, doc value.Value) error {
 			m := l.manifoldOf(c, int32(i))
 			if err = cmp.Or(err, value.Within(manifoldShape.read(m, doc), "manifolds")); m.Count < 1 || int(m.Count) > len(m.Points) {
 				err = cmp.Or(err, errors.New("a manifold has 1 to 4 points"))
+			} else {
+				clear(m.Points[m.Count:]) // a step never looks at these again
 			}
 		}
 		return err

@@ -13,7 +13,7 @@ import (
 
 const (
 	maxAcceleration = 1e9
-	perJob          = 64 // bodies or pairs
+	perJob          = 64 // bodies
 	minForThreads   = 256
 	// A fat box reaches this many steps ahead of a moving body.
 	stepsAhead = 6
@@ -60,7 +60,7 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.gatherSpin()
 	s.solver.AnyElastic = s.uses.elastic
 	s.solver.Step(dt, &s.pool)
-	s.pool.Run(jobsFor(len(s.live)), (*remembering)(s))
+	s.pool.Run(pairJobs(len(s.live)), (*remembering)(s))
 	s.rememberJoints()
 	for _, live := range s.live {
 		if live.watched {
@@ -113,7 +113,7 @@ func (s *Space) gather() error {
 	s.pairMeetings()
 	places := int(s.gatherLive())
 	s.solver.Contacts = slices.Grow(s.solver.Contacts[:0], places)[:places]
-	s.pool.Run(jobsFor(len(s.live)), (*touching)(s))
+	s.pool.Run(pairJobs(len(s.live)), (*touching)(s))
 	for _, live := range s.live {
 		if p := &s.pairs.at[live.pair]; live.stirs && s.contacts.at[p.contact].Manifolds > 0 {
 			s.stirSleeper(s.colliders.at[p.ends[0]].body)
@@ -143,14 +143,24 @@ func (j *starting) Do(job, _ int) {
 }
 
 func (j *touching) Do(job, thread int) {
-	for _, live := range share(j.live, job) {
-		(*Space)(j).touch(live, &j.scratch[thread])
+	s, end := (*Space)(j), min((job+1)*pairsPerJob, len(j.live))
+	for i := job * pairsPerJob; i < end; i++ {
+		if s.outgrowsCache() {
+			s.beforeTouching(i, end)
+		}
+		s.touch(&s.live[i], &s.scratch[thread])
 	}
 }
 
 func (j *remembering) Do(job, _ int) {
-	for _, live := range share(j.live, job) {
-		(*Space)(j).remember(live)
+	s, end := (*Space)(j), min((job+1)*pairsPerJob, len(j.live))
+	for i := job * pairsPerJob; i < end; i++ {
+		if s.outgrowsCache() {
+			s.beforeRemembering(i)
+		}
+		if live := &s.live[i]; live.points > 0 {
+			s.remember(live)
+		}
 	}
 }
 
