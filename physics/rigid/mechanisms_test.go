@@ -212,3 +212,50 @@ func TestManyJointsOnOneBodyHold(t *testing.T) {
 	}
 	wantNear(t, "the widest gap", widest, 0, 0.002)
 }
+
+// A deck that is dead straight between its ends is as near as joints come to contradicting each other.
+func TestTautBridgeBearsALoad(t *testing.T) {
+	for _, c := range []struct {
+		kind string
+		rate int
+		load float64
+	}{{"revolute", 60, 1}, {"revolute", 30, 100}, {"revolute", 240, 100}} {
+		y := yardAt(t, c.rate, rigid.Options{})
+		y.hook("0")
+		const planks, plank = 16, moving + `"collider3d": {"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.1, "hz": 1}, "density": 2.5}`
+		var parts []kernel.ID
+		for i := range planks {
+			x := float64(i)
+			parts = append(parts, y.tie(fmt.Sprint(i+1), dmath.Vec3{x + 0.5, 0, 0}, plank, c.kind, fmt.Sprint(i), dmath.Vec3{x, 0, 0}, `, "axis": [0, 0, 1]`))
+		}
+		y.tie("end", dmath.Vec3{planks, 0, 0}, `"rigidbody": {"body": "fixed"}`, c.kind, fmt.Sprint(planks), dmath.Vec3{planks, 0, 0}, `, "axis": [0, 0, 1]`)
+		crate := y.put("crate", dmath.Vec3{7.5, 2, 0}, moving+`"collider3d": {"shape": {"type": "cuboid", "hx": 0.5, "hy": 0.5, "hz": 0.5}, "density": %v}`, c.load)
+		parts = append(parts, crate)
+		start, most := y.mechanicalEnergy(parts), math.Inf(-1)
+		for range 4 * c.rate {
+			y.run(1)
+			most = max(most, y.mechanicalEnergy(parts))
+		}
+		if height, speed := y.pos(crate)[1], y.motion(crate).Linear.Norm(); most > start || height < 0.2 || speed > 0.1 {
+			t.Errorf("%+v: the energy went from %.1f to %.1f, and the crate to %.3f at %.3f m/s", c, start, most, height, speed)
+		}
+	}
+}
+
+func TestChainFollowsAWhirlingAnchor(t *testing.T) {
+	for _, rate := range []int{30, 240} {
+		y := yardAt(t, rate, rigid.Options{})
+		parts := y.chain("spherical", 100)
+		y.ok(rigid.Bodies.Set(y.World, y.ID("0"), rigid.Body{Kind: rigid.KinematicPosition}))
+		widest := 0.0
+		for tick := range 3 * rate {
+			angle := 4 * float64(tick) / float64(rate)
+			y.ok(kernel.Transforms.Set(y.World, y.ID("0"), kernel.Transform{Pos: dmath.Vec3{math.Cos(angle) - 1, 0, math.Sin(angle)}}))
+			y.run(1)
+			for _, id := range parts {
+				widest = max(widest, y.jointGap(id))
+			}
+		}
+		wantNear(t, fmt.Sprintf("the widest gap at %d Hz", rate), widest, 0, 0.02)
+	}
+}
