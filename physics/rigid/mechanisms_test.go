@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/rigid"
+	"github.com/molen-sim/molen/value"
 )
 
 // mechanicalEnergy is kinetic and potential, with the height of the origin for zero.
@@ -258,4 +260,61 @@ func TestChainFollowsAWhirlingAnchor(t *testing.T) {
 		}
 		wantNear(t, fmt.Sprintf("the widest gap at %d Hz", rate), widest, 0, 0.02)
 	}
+}
+
+// A body that is swept back from the floor tears its joints open, and they mend while it touches.
+func TestMechanismsLandWithoutGainingEnergy(t *testing.T) {
+	for seed := uint64(60); seed < 76; seed++ {
+		rate := []int{30, 60}[seed%2]
+		y := yardAt(t, rate, rigid.Options{})
+		bodies, jointed, mass := y.randomMechanism(rand.New(rand.NewPCG(seed, 21)), []string{"revolute", "spherical", "revolute", "spherical", "fixed", "prismatic"})
+		lowest := 0.0
+		for _, id := range bodies {
+			lowest = min(lowest, y.pos(id)[1])
+			y.ok(y.Patch(id, "collider3d", value.M("layer", value.Int(2)), value.M("mask", value.Int(1))))
+		}
+		for _, id := range jointed {
+			if y.Name(rigid.Joints.View(y.World, id).Other) == "0" || !slices.Contains(bodies, id) {
+				rigid.Joints.Remove(y.World, id)
+			}
+		}
+		y.put("floor", dmath.Vec3{0, lowest - 3, 0}, boxShape, 50, 0.5, 50)
+		start, most := y.mechanicalEnergy(bodies), math.Inf(-1)
+		for range 2 * rate {
+			y.run(1)
+			most = max(most, y.mechanicalEnergy(bodies))
+		}
+		// Any swept body keeps its speed, though it is put back by up to a tick's fall.
+		if gained := (most - start) / (mass * gravity); !(gained < 8/float64(rate)) {
+			t.Errorf("seed %d: it gained the energy to rise by %.3f", seed, gained)
+		}
+	}
+}
+
+func TestJointThatIsTornOpenClosesCalmly(t *testing.T) {
+	for _, kind := range []string{"fixed", "revolute", "spherical"} {
+		y := newYard(t, 1)
+		y.hook("hook")
+		arm := y.put("arm", dmath.Vec3{2, 1, 3}, floating+unitCube+jointText, kind, "hook", 0, 0, 0, -0.5, 0.5, 0, "")
+		y.run(yardRate / 2)
+		wantNear(t, kind+": the gap", y.jointGap(arm), 0, 1e-4)
+		wantNear(t, kind+": the speed that is left", y.motion(arm).Linear.Norm()+y.motion(arm).Angular.Norm(), 0, 0.01)
+	}
+}
+
+func TestThreadsShareMechanismsAndAgree(t *testing.T) {
+	var worlds [2]yard
+	for i := range worlds {
+		y := newYard(t, 1+2*i)
+		y.hook("hook")
+		for n := range 300 {
+			other, at := fmt.Sprint(n-1), dmath.Vec3{float64(2 * (n % 5)), 0, float64(2 * (n / 5))}
+			if n%5 == 0 {
+				other = "hook"
+			}
+			y.tie(fmt.Sprint(n), at, moving+unitCube, "revolute", other, at.Sub(dmath.Vec3{1, 0, 0}), `, "axis": [0, 0.2, 1], "limits": [-0.1, 0.1], "breakForce": 400`)
+		}
+		worlds[i] = y
+	}
+	worlds[0].agrees(worlds[1], 40)
 }

@@ -103,9 +103,11 @@ type mechanism struct {
 	ruled     []*block // those that have rows
 	loops     bool     // its joints may repeat or contradict each other
 
-	h, rate   float64 // a sub-step, and its inverse
+	pace
+	h         float64 // a sub-step
 	breakable bool
 	factored  bool
+	hurried   bool // in this sub-step it mends an error at more than hurrySpeed
 }
 
 // A node is a body in a mechanism. One that cannot move has a node for each of its joints.
@@ -126,9 +128,11 @@ type node struct {
 // A link is a joint during a step.
 type link struct {
 	joint   *Joint
-	index   int32  // of the joint
-	linear  block  // holds the anchors
-	angular *block // nil unless the joint has frames
+	index   int32   // of the joint
+	linear  block   // holds the anchors
+	pull    float64 // the size of its linear impulse when it last mended, for which its bodies are steadied
+	sway    float64 // the inverse of the pull at which they begin to need that
+	angular *block  // nil unless the joint has frames
 }
 
 // A block is three rows: three ways in which B can move against A.

@@ -17,7 +17,7 @@ const (
 
 // begin sets the rules of the link's rows, and takes up the last step's impulses.
 func (l *link) begin(j *Joint, h float64) {
-	l.joint, l.linear.impulse = j, j.Impulses.Linear
+	l.joint, l.linear.impulse, l.pull = j, j.Impulses.Linear, j.Impulses.Linear.Len()
 	j.Force, j.Torque, j.Broken, j.Running = geom.Vec{}, geom.Vec{}, false, false
 	if l.angular != nil {
 		l.angular.impulse = j.Impulses.Angular
@@ -108,22 +108,26 @@ func (l *link) measure(s *Solver, give, h float64) {
 	armA, armB := a.turn.Apply(j.FromA), b.turn.Apply(j.FromB)
 	gap := j.Gap.Add(b.moved.Sub(a.moved)).Add(armB.Sub(j.FromB)).Sub(armA.Sub(j.FromA))
 	p.arms[0], p.arms[1], p.errors = armA, armB, gap
+	sway := 0.0
 	switch {
 	case j.Broken:
 		return // with no give, its blocks are left out
 	case j.Kind == Distance:
-		l.measureDistance(gap, h)
+		sway = l.measureDistance(gap, h)
 	case l.angular != nil:
 		l.angular.give = float64(float64(give*(a.trace+b.trace)) / 30)
 		l.measureFrames(s.shifts[j.A].turned().Unit().Mul(j.FrameA), s.shifts[j.B].turned().Unit().Mul(j.FrameB), gap, h)
 	}
-	squareA, squareB, pull := p.arms[0].Dot(p.arms[0]), armB.Dot(armB), p.impulse.Dot(p.impulse)
+	squareA, squareB := p.arms[0].Dot(p.arms[0]), armB.Dot(armB)
 	p.give = float64(give*(a.invMass+b.invMass)) + float64(leastGive*(float64(a.trace*squareA)+float64(b.trace*squareB)))
-	a.load += math.Sqrt(float64(pull * squareA))
-	b.load += math.Sqrt(float64(pull * squareB))
+	lengthA, lengthB := math.Sqrt(squareA), math.Sqrt(squareB)
+	a.load += float64(l.pull * lengthA)
+	b.load += float64(l.pull * lengthB)
+	l.sway = float64(h * (sway + float64(lengthA*a.trace) + float64(lengthB*b.trace)))
 }
 
-func (l *link) measureDistance(gap geom.Vec, h float64) {
+// measureDistance returns the rod's or the rope's own part of the link's sway.
+func (l *link) measureDistance(gap geom.Vec, h float64) float64 {
 	p, length := &l.linear, gap.Len()
 	along := gap.Unit(geom.Vec{Y: -1})
 	across := along.Cross(geom.Vec{X: 1})
@@ -133,10 +137,12 @@ func (l *link) measureDistance(gap geom.Vec, h float64) {
 	across = across.Unit(geom.Vec{})
 	p.rows.axes = geom.Mat{X: along, Y: across, Z: along.Cross(across)}
 	p.errors = geom.Vec{X: p.rows.at[0].place(l.joint, length)}
-	stiffness := float64(float64(-p.impulse.X*h) / max(length, 1e-6))
+	length = max(length, 1e-6)
+	mobility, tension := p.nodes[0].invMass+p.nodes[1].invMass, math.Copysign(l.pull, 0-p.impulse.X)
 	for i := 1; i < 3; i++ {
-		p.rows.at[i].steadyRow(stiffness, p.nodes[0].invMass+p.nodes[1].invMass)
+		p.rows.at[i].steadyRow(float64(float64(tension*h)/length), mobility)
 	}
+	return float64(mobility / float64(easyStiffness*length))
 }
 
 func (l *link) measureFrames(frameA, frameB geom.Quat, gap geom.Vec, h float64) {
@@ -182,5 +188,8 @@ func (b *block) measureCone(axisB geom.Vec, halfAngle, h float64) {
 // place tells a joint's free row where it is, and returns its error if equal limits lock it.
 func (r *row) place(j *Joint, position float64) float64 {
 	r.position, r.below, r.above = position, position-j.Lower, j.Upper-position
+	if r.mode != locked {
+		return 0
+	}
 	return r.below
 }

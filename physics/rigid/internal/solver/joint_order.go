@@ -15,6 +15,7 @@ type jointScratch struct {
 	mechanisms    []mechanism
 	outline, next []jointOutline
 	numbers       []int32 // by body: from 1, in the order that joints name them; all zero between steps
+	touched       []bool  // by body: it has a contact
 	pass          jointPass
 	dt            float64
 }
@@ -45,6 +46,15 @@ func (s *Solver) arrangeJoints(dt float64) {
 	}
 	for i := range s.Joints {
 		k.numbers[s.Joints[i].A], k.numbers[s.Joints[i].B] = 0, 0
+	}
+	if len(s.Joints) > 0 {
+		k.touched = resize(k.touched, len(s.Bodies))
+		clear(k.touched)
+		for i := range s.Contacts {
+			if c := &s.Contacts[i]; c.Count > 0 {
+				k.touched[c.A], k.touched[c.B] = true, true
+			}
+		}
 	}
 	if !slices.Equal(k.outline, k.next) {
 		k.outline, k.next = k.next, k.outline

@@ -42,39 +42,45 @@ type row struct {
 
 func (r *row) solved() bool { return r.mode >= locked }
 
-func mendSpeed(excess, rate float64) float64 {
-	speed := float64(float64(-jointMend*rate) * excess)
-	if math.Abs(speed) > jointMendSpeed {
-		return math.Copysign(jointMendSpeed, speed)
+// A pace is how fast a mechanism mends its errors.
+type pace struct {
+	rate    float64 // of sub-steps
+	fastest float64
+}
+
+func (p pace) mendSpeed(excess float64) float64 {
+	speed := float64(float64(-jointMend*p.rate) * excess)
+	if math.Abs(speed) > p.fastest {
+		return math.Copysign(p.fastest, speed)
 	}
 	return speed
 }
 
 // leastSpeed lets a row use up the room to a limit, and no more.
-func leastSpeed(room, rate float64, mend bool) float64 {
+func (p pace) leastSpeed(room float64, mend bool) float64 {
 	switch {
 	case room > 0:
-		return float64(-room * rate)
+		return float64(-room * p.rate)
 	case mend:
-		return mendSpeed(room, rate)
+		return p.mendSpeed(room)
 	}
 	return 0
 }
 
 // aim sets the row's speeds for a pass. A motor keeps its target for the whole sub-step.
-func (r *row) aim(rate float64, mend bool) {
+func (r *row) aim(p pace, mend bool) {
 	if r.limited {
-		r.lowest, r.highest = leastSpeed(r.below, rate, mend), -leastSpeed(r.above, rate, mend)
+		r.lowest, r.highest = p.leastSpeed(r.below, mend), -p.leastSpeed(r.above, mend)
 	}
 	if r.motor == nil || !mend {
 		return
 	}
 	switch m := r.motor; m.Kind {
 	case ServoMotor:
-		r.target = min(max(float64(min(servoRate, float64(jointMend*rate))*(m.Position-r.position)), -m.Speed), m.Speed)
+		r.target = min(max(float64(min(servoRate, float64(jointMend*p.rate))*(m.Position-r.position)), -m.Speed), m.Speed)
 	case SpringMotor:
 		force := float64(m.Stiffness*(m.Position-r.position)) + float64(m.Damping*m.Speed)
-		r.target = float64(float64(force/rate) * r.soft)
+		r.target = float64(float64(force/p.rate) * r.soft)
 	default:
 		r.target = m.Speed
 	}

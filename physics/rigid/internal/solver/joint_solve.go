@@ -12,7 +12,9 @@ const (
 	// which cannot go round in circles.
 	grippingSolutions = 10
 	maxSolutions      = 30
+	maxTries          = 3
 	mechanismsPerJob  = 4
+	hurrySpeed        = 0.5
 )
 
 // A jointPass is one stage of a step, for all mechanisms.
@@ -37,7 +39,7 @@ func (s *Solver) eachMechanism(pool *workers.Pool, stage func(*mechanism, *Solve
 
 // begin reads the step's bodies and joints.
 func (m *mechanism) begin(s *Solver) {
-	m.h, m.rate, m.breakable = s.subStep, float64(1/s.subStep), false
+	m.h, m.pace, m.breakable = s.subStep, pace{float64(1 / s.subStep), jointMendSpeed}, false
 	for i := range m.links {
 		l := &m.links[i]
 		j := &s.Joints[l.index]
@@ -50,33 +52,46 @@ func (m *mechanism) begin(s *Solver) {
 		body := &s.Bodies[n.body]
 		t := &body.InvInertia
 		n.invMass, n.invInertia, n.trace, n.steadied = body.InvMass, *t, t.X.X+t.Y.Y+t.Z.Z, false
+		if n.invMass > 0 && s.joints.touched[n.body] {
+			// A contact would push back against a fast mend, and that push is not taken back.
+			m.fastest = maxPush
+		}
 		uneven := math.Abs(t.X.X-t.Y.Y) + math.Abs(t.X.X-t.Z.Z) + math.Abs(t.X.Y) + math.Abs(t.X.Z) + math.Abs(t.Y.Z)
 		n.even = uneven <= float64(1e-9*n.trace)
 	}
 	m.measure(s)
 }
 
-// mend is the pass before the bodies move. Being exact, it needs no warm start.
+// mend is the pass before the bodies move. Being exact, it needs no warm start. If it meets
+// a sudden load, it starts again with the bodies steadied for that.
 func (m *mechanism) mend(s *Solver) {
-	for i := range m.links {
-		l := &m.links[i]
-		if l.linear.impulse, l.linear.start = (geom.Vec{}), (geom.Vec{}); l.angular != nil {
-			l.angular.impulse, l.angular.start = geom.Vec{}, geom.Vec{}
+	for tries := 1; ; tries++ {
+		for _, b := range m.blocks {
+			b.impulse = geom.Vec{}
 		}
+		m.hurried = false
+		m.read(s, true)
+		m.pass(true)
+		if !m.jerked() || tries == maxTries {
+			break
+		}
+		m.measure(s)
 	}
-	m.pass(s, true)
+	m.write(s, true)
 }
 
-// relax is the pass after they move.
+// relax is the pass after they move. Speed that mended a large error is first taken back
+// with the rows and inertias that gave it, since those of now would leave some as energy.
 func (m *mechanism) relax(s *Solver) {
-	m.measure(s)
-	for i := range m.links {
-		l := &m.links[i]
-		if l.linear.start = l.linear.impulse; l.angular != nil {
-			l.angular.start = l.angular.impulse
-		}
+	if m.hurried {
+		m.read(s, false)
+		m.pass(false)
+		m.write(s, false)
 	}
-	m.pass(s, false)
+	m.measure(s)
+	m.read(s, true)
+	m.pass(false)
+	m.write(s, false)
 	for i := range m.links {
 		if l := &m.links[i]; !l.joint.Broken {
 			l.joint.Force, l.joint.Torque = l.impulses()
@@ -90,27 +105,43 @@ func (m *mechanism) end(s *Solver) {
 	}
 }
 
-func (m *mechanism) pass(s *Solver, mend bool) {
+// read takes the bodies' velocities. If asked, one that is steadied keeps its momentum instead.
+func (m *mechanism) read(s *Solver, keepMomentum bool) {
 	for i := range m.nodes {
 		n := &m.nodes[i]
 		v := &s.velocities[n.body]
-		if n.linear, n.angular = v.linear.Wide(), v.angular.Wide(); n.steadied {
+		if n.linear, n.angular = v.linear.Wide(), v.angular.Wide(); n.steadied && keepMomentum {
 			n.angular = n.angular.Sub(n.invInertia.Apply(n.extra.Apply(n.angular)))
 		}
 	}
+}
+
+func (m *mechanism) pass(mend bool) {
 	for _, b := range m.ruled {
 		for i := range b.rows.at {
-			b.rows.at[i].aim(m.rate, mend)
+			r := &b.rows.at[i]
+			r.aim(m.pace, mend)
+			m.hurried = m.hurried || r.lowest > hurrySpeed || r.highest < -hurrySpeed
 		}
 	}
+	for _, b := range m.blocks {
+		b.start = b.impulse
+	}
 	m.settle(mend)
+}
+
+// write breaks the joints that the pass has overloaded, and gives the bodies their velocities.
+func (m *mechanism) write(s *Solver, mend bool) {
 	for breaks := 0; m.breakable && breaks < maxSolutions && m.breakOne(s.joints.dt); breaks++ {
 		m.settle(mend)
 	}
 	for i := range m.nodes {
 		if n := &m.nodes[i]; n.invMass > 0 {
 			v := &s.velocities[n.body]
-			v.linear, v.angular = Narrow(n.linear.Limit(MaxSpeed)), Narrow(n.angular.Limit(MaxSpeed))
+			v.linear, v.angular = Narrow(n.linear), Narrow(n.angular)
+			if !(n.linear.Dot(n.linear)+n.angular.Dot(n.angular) <= MaxSpeed*MaxSpeed) {
+				v.linear, v.angular = Narrow(n.linear.Limit(MaxSpeed)), Narrow(n.angular.Limit(MaxSpeed))
+			}
 		}
 	}
 }
@@ -142,7 +173,8 @@ func (m *mechanism) solve(mend bool) {
 			continue
 		}
 		if mend {
-			goal = geom.V(mendSpeed(b.errors.X, m.rate), mendSpeed(b.errors.Y, m.rate), mendSpeed(b.errors.Z, m.rate))
+			goal = geom.V(m.mendSpeed(b.errors.X), m.mendSpeed(b.errors.Y), m.mendSpeed(b.errors.Z))
+			m.hurried = m.hurried || goal.Dot(goal) > hurrySpeed*hurrySpeed
 		}
 		if r := b.rows; r != nil {
 			goal = geom.V(r.at[0].goal(b.impulse.X, goal.X), r.at[1].goal(b.impulse.Y, goal.Y), r.at[2].goal(b.impulse.Z, goal.Z))
@@ -193,6 +225,7 @@ func (m *mechanism) breakOne(dt float64) bool {
 	}
 	linear, angular := weakest.impulses()
 	j := weakest.joint
+	weakest.pull = 0
 	j.Broken, j.Force, j.Torque, m.factored = true, linear, angular, false
 	for _, b := range [...]*block{&weakest.linear, weakest.angular} {
 		if b == nil {

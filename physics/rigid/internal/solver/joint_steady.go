@@ -7,6 +7,19 @@ import "github.com/molen-sim/molen/physics/internal/geom"
 // would quiver and gain energy. So the excess of its stiffness is integrated implicitly:
 // the body gains inertia, and keeps its momentum, which can only take energy away.
 
+const easyStiffness = 0.25 // what sub-steps can follow, as a share of the mass
+
+// jerked notes each link's pull, and reports whether one is far more than it was steadied for.
+func (m *mechanism) jerked() (some bool) {
+	for i := range m.links {
+		l := &m.links[i]
+		pull := l.linear.impulse.Len()
+		some = some || pull > l.pull+l.pull && float64(pull*l.sway) > 2
+		l.pull = pull
+	}
+	return some
+}
+
 // steady raises the inertia of the bodies that need it, about the axes that move their anchors.
 func (m *mechanism) steady() {
 	some := false
@@ -19,10 +32,10 @@ func (m *mechanism) steady() {
 		return
 	}
 	for i := range m.links {
-		b := &m.links[i].linear
-		for side, n := range b.nodes {
-			if arm := b.arms[side]; n.steadied {
-				n.addStiffness(arm.Unit(geom.Vec{}), float64(float64(b.impulse.Len()*m.h)*arm.Len()))
+		l := &m.links[i]
+		for side, n := range l.linear.nodes {
+			if arm := l.linear.arms[side]; n.steadied {
+				n.addStiffness(arm.Unit(geom.Vec{}), float64(float64(l.pull*m.h)*arm.Len()))
 			}
 		}
 	}
@@ -56,9 +69,8 @@ func (n *node) raiseInertia() {
 // steadyRow does the same for a row across a taut rope or round a narrow cone, whose
 // direction turns as the bodies move. The stiffness is times the square of a sub-step.
 func (r *row) steadyRow(stiffness, mobility float64) {
-	const easy = 0.25 // the stiffness that sub-steps follow, as a share of the mass
 	r.mode = idle
-	if share := float64(stiffness * mobility); share > easy {
-		r.mode, r.soft = steadying, float64(mobility/(share-easy+1e-9))
+	if share := float64(stiffness * mobility); share > easyStiffness {
+		r.mode, r.soft = steadying, float64(mobility/(share-easyStiffness+1e-9))
 	}
 }
