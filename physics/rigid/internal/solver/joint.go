@@ -33,7 +33,7 @@ type Joint struct {
 	FromA, FromB   geom.Vec  // from each centre of mass to its anchor, in the world's frame
 	Gap            geom.Vec  // from A's anchor to B's
 	FrameA, FrameB geom.Quat // equal in the reference pose; the axis is their +X. See [JointLaw.HasFrames]
-	JointLaw
+	*JointLaw
 
 	Impulses JointImpulses // in and out
 	Angle    float64       // in and out: a hinge's, with its whole turns. See [JointLaw.CountsTurns]
@@ -105,7 +105,9 @@ type mechanism struct {
 
 	pace
 	h         float64 // a sub-step
+	broken    bool    // some joint is
 	breakable bool
+	plain     bool // it only ties points, of bodies that are even, and neither steadied nor hubs
 	factored  bool
 	hurried   bool // in this sub-step it mends an error at more than hurrySpeed
 }

@@ -170,6 +170,18 @@ func (b *block) invert(d float64, row int) float64 {
 }
 
 func (m *mechanism) factor() {
+	if m.plain {
+		m.assemblePlain()
+	} else {
+		m.assemble()
+	}
+	for _, b := range m.blocks {
+		b.eliminate()
+	}
+	m.factored = true
+}
+
+func (m *mechanism) assemble() {
 	for _, h := range m.hubs {
 		h.setDiagonals()
 	}
@@ -184,10 +196,6 @@ func (m *mechanism) factor() {
 	for i := range m.couplings {
 		m.couplings[i].add()
 	}
-	for _, b := range m.blocks {
-		b.eliminate()
-	}
-	m.factored = true
 }
 
 // eliminate factors the block's diagonal, and takes its share out of the later blocks.

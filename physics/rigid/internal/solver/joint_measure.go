@@ -79,6 +79,7 @@ func (l *link) end(dt float64) {
 
 // measure rebuilds the blocks for where the bodies have got to.
 func (m *mechanism) measure(s *Solver) {
+	even := true
 	for i := range m.nodes {
 		n := &m.nodes[i]
 		shift := &s.shifts[n.body]
@@ -89,7 +90,7 @@ func (m *mechanism) measure(s *Solver) {
 		} else if n.steadied {
 			n.invInertia = *rest
 		}
-		n.steadied = false
+		n.steadied, even = false, even && n.even
 	}
 	give := treeGive
 	if m.loops {
@@ -98,8 +99,8 @@ func (m *mechanism) measure(s *Solver) {
 	for i := range m.links {
 		m.links[i].measure(s, give, m.h)
 	}
-	m.steady()
-	m.factored = false
+	steadied := m.steady()
+	m.factored, m.plain = false, even && !steadied && len(m.ruled)+len(m.hubs) == 0
 }
 
 func (l *link) measure(s *Solver, give, h float64) {

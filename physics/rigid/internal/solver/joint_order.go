@@ -44,10 +44,8 @@ func (s *Solver) arrangeJoints(dt float64) {
 		}
 		k.next = append(k.next, o)
 	}
-	for i := range s.Joints {
-		k.numbers[s.Joints[i].A], k.numbers[s.Joints[i].B] = 0, 0
-	}
 	if len(s.Joints) > 0 {
+		clear(k.numbers)
 		k.touched = resize(k.touched, len(s.Bodies))
 		clear(k.touched)
 		for i := range s.Contacts {
@@ -206,10 +204,12 @@ func (b *block) entryFor(later *block) *entry {
 // eliminationOrder always takes the block with the fewest neighbours, which then become
 // each other's. It leaves each block with the neighbours that come after it. A body owns
 // at most one joint, so a mechanism has at most one loop of moving bodies, and those stay few.
+// Ties go to the one that has waited longest, so the two ends of a chain take turns, and
+// the processor works on both at once.
 func eliminationOrder(neighbours [][]int32) (order []int32) {
 	var queue candidates
 	for i := range neighbours {
-		heap.Push(&queue, candidate{int32(len(neighbours[i])), int32(i)})
+		heap.Push(&queue, candidate{int32(len(neighbours[i])), 0, int32(i)})
 	}
 	done := make([]bool, len(neighbours))
 	for len(order) < len(neighbours) {
@@ -226,7 +226,7 @@ func eliminationOrder(neighbours [][]int32) (order []int32) {
 					neighbours[at] = inserted(neighbours[at], other)
 				}
 			}
-			heap.Push(&queue, candidate{int32(len(neighbours[at])), at})
+			heap.Push(&queue, candidate{int32(len(neighbours[at])), int32(len(order)), at})
 		}
 	}
 	return order
@@ -241,14 +241,14 @@ func inserted(sorted []int32, n int32) []int32 {
 }
 
 type (
-	candidate  struct{ degree, block int32 }
+	candidate  struct{ degree, since, block int32 }
 	candidates []candidate
 )
 
 func (q candidates) Len() int      { return len(q) }
 func (q candidates) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q candidates) Less(i, j int) bool {
-	return cmp.Or(cmp.Compare(q[i].degree, q[j].degree), cmp.Compare(q[i].block, q[j].block)) < 0
+	return cmp.Or(cmp.Compare(q[i].degree, q[j].degree), cmp.Compare(q[i].since, q[j].since), cmp.Compare(q[i].block, q[j].block)) < 0
 }
 func (q *candidates) Push(c any) { *q = append(*q, c.(candidate)) }
 func (q *candidates) Pop() any {

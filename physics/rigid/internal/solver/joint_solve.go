@@ -37,9 +37,19 @@ func (s *Solver) eachMechanism(pool *workers.Pool, stage func(*mechanism, *Solve
 	}
 }
 
+// BrokeJoints reports whether any joint broke in the last step.
+func (s *Solver) BrokeJoints() bool {
+	for i := range s.joints.mechanisms {
+		if s.joints.mechanisms[i].broken {
+			return true
+		}
+	}
+	return false
+}
+
 // begin reads the step's bodies and joints.
 func (m *mechanism) begin(s *Solver) {
-	m.h, m.pace, m.breakable = s.subStep, pace{float64(1 / s.subStep), jointMendSpeed}, false
+	m.h, m.pace, m.breakable, m.broken = s.subStep, pace{float64(1 / s.subStep), jointMendSpeed}, false, false
 	for i := range m.links {
 		l := &m.links[i]
 		j := &s.Joints[l.index]
@@ -173,8 +183,10 @@ func (m *mechanism) solve(mend bool) {
 			continue
 		}
 		if mend {
-			goal = geom.V(m.mendSpeed(b.errors.X), m.mendSpeed(b.errors.Y), m.mendSpeed(b.errors.Z))
-			m.hurried = m.hurried || goal.Dot(goal) > hurrySpeed*hurrySpeed
+			goal = b.errors.Scale(float64(-jointMend * m.rate))
+		}
+		if !(goal.Dot(goal) <= hurrySpeed*hurrySpeed) {
+			m.hurried, goal = true, goal.Limit(m.fastest)
 		}
 		if r := b.rows; r != nil {
 			goal = geom.V(r.at[0].goal(b.impulse.X, goal.X), r.at[1].goal(b.impulse.Y, goal.Y), r.at[2].goal(b.impulse.Z, goal.Z))
@@ -183,7 +195,9 @@ func (m *mechanism) solve(mend bool) {
 	}
 	for i := len(m.blocks) - 1; i >= 0; i-- {
 		b := m.blocks[i]
-		if change := b.backward(); !b.ofHub {
+		if change := b.backward(); m.plain {
+			b.applyPlain(change)
+		} else if !b.ofHub {
 			b.apply(change)
 		}
 	}
@@ -225,12 +239,14 @@ func (m *mechanism) breakOne(dt float64) bool {
 	}
 	linear, angular := weakest.impulses()
 	j := weakest.joint
-	weakest.pull = 0
+	weakest.pull, m.broken = 0, true
 	j.Broken, j.Force, j.Torque, m.factored = true, linear, angular, false
 	for _, b := range [...]*block{&weakest.linear, weakest.angular} {
 		if b == nil {
 			continue
 		}
+		b.respond(0)
+		b.respond(1)
 		b.apply(b.impulse.Neg())
 		if b.give = 0; b.rows != nil {
 			b.rows.at = [3]row{}

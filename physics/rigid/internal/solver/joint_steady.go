@@ -21,15 +21,15 @@ func (m *mechanism) jerked() (some bool) {
 }
 
 // steady raises the inertia of the bodies that need it, about the axes that move their anchors.
-func (m *mechanism) steady() {
-	some := false
+// It reports whether any may have.
+func (m *mechanism) steady() (some bool) {
 	for i := range m.nodes {
 		if n := &m.nodes[i]; float64(float64(n.load*m.h)*n.trace) > 1 {
 			n.steadied, n.extra, some = true, geom.Mat{}, true
 		}
 	}
 	if !some {
-		return
+		return false
 	}
 	for i := range m.links {
 		l := &m.links[i]
@@ -44,6 +44,7 @@ func (m *mechanism) steady() {
 			n.raiseInertia()
 		}
 	}
+	return true
 }
 
 func (n *node) addStiffness(along geom.Vec, size float64) {

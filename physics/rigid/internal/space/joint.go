@@ -113,7 +113,7 @@ func (s *Space) gatherJoints() {
 func (j *joint) describe(out *solver.Joint, a, b *body) {
 	def := &j.def
 	onA, onB := a.pose.Rot.Rotate(def.AnchorA), b.pose.Rot.Rotate(def.AnchorB)
-	out.A, out.B, out.JointLaw, out.Impulses = a.index, b.index, def.JointLaw, j.memory.Impulses
+	out.A, out.B, out.JointLaw, out.Impulses = a.index, b.index, &def.JointLaw, j.memory.Impulses
 	out.FromA, out.FromB, out.Gap = a.fromCenter(onA), b.fromCenter(onB), b.pose.Pos.Sub(a.pose.Pos).Add(onB.Sub(onA))
 	if def.HasFrames() {
 		out.FrameA, out.FrameB = a.pose.Rot.Mul(j.axis), b.pose.Rot.Mul(j.memory.Reference).Mul(j.axis)
@@ -121,14 +121,15 @@ func (j *joint) describe(out *solver.Joint, a, b *body) {
 	if def.CountsTurns() {
 		out.Angle = j.angleNear(out.FrameA.Conj().Mul(out.FrameB))
 	}
+	// The memory gives these anew in each step, and the digest was made without them.
 	if def.OwnLower {
-		out.Lower = j.readings.Length
+		def.Lower = j.readings.Length
 	}
 	if def.OwnUpper {
-		out.Upper = j.readings.Length
+		def.Upper = j.readings.Length
 	}
 	if def.OwnPosition {
-		out.Motor.Position = j.readings.Length
+		def.Motor.Position = j.readings.Length
 	}
 }
 
@@ -182,6 +183,9 @@ func (s *Space) JointLoad(id kernel.ID) (force, torque geom.Vec) {
 // BrokenJoints yields, in creation order, the entities whose joints broke in the step just made.
 func (s *Space) BrokenJoints() iter.Seq[kernel.ID] {
 	return func(yield func(kernel.ID) bool) {
+		if !s.solver.BrokeJoints() {
+			return
+		}
 		for i, slot := range s.joined {
 			if s.solver.Joints[i].Broken && !yield(s.joints.at[slot].id) {
 				return
