@@ -17,7 +17,7 @@ func probe() kernel.Probe {
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
 		Start:  func(w *kernel.World) error { return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w)) },
 		Ticks:  20,
-		Digest: "sha256:cc4bd65bf177612ffb21da935a231d70a173056bd8803a9e86857ee16efef76f",
+		Digest: "sha256:8a81729174dae0c6815a568f0f2d8b666060c88e9c5585631d660b8c8536e61b",
 	}
 }
 

@@ -66,6 +66,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       /** Chases the player at speed, or at chargeSpeed in the state `charging`, and is worth points. */
       enemy: {
@@ -192,6 +193,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       setVelocity: {
         readonly linear?: readonly [number, number, number];

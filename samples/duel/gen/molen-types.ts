@@ -66,6 +66,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       /** A round pillar that stops fighters and shots. */
       cover: {
@@ -179,6 +180,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       setVelocity: {
         readonly linear?: readonly [number, number, number];

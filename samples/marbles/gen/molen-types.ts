@@ -66,6 +66,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       environment: { readonly [key: string]: any };
       force: {
@@ -188,6 +189,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       setVelocity: {
         readonly linear?: readonly [number, number, number];
@@ -316,6 +318,15 @@ declare global {
           readonly point: readonly [number, number, number];
           readonly normal: readonly [number, number, number];
         } | null;
+        /** Returns what touches a body now, with the points, the normal and the force of each contact. */
+        contactsOf(id: string): readonly ({
+          readonly id: string;
+          readonly body: string;
+          readonly own: string;
+          readonly normal: readonly [number, number, number];
+          readonly points: readonly (readonly [number, number, number])[];
+          readonly force: readonly [number, number, number];
+        })[];
         /** Returns the force and torque that an entity's joint put on its body in the last step, or undefined if it has no joint. */
         jointForce(id: string): {
           readonly force: readonly [number, number, number];

@@ -66,6 +66,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       environment: { readonly [key: string]: any };
       /** A solid that carries the player sideways as it moves. lastX is its x a tick ago. */
@@ -176,6 +177,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       setVelocity: {
         readonly linear?: readonly [number, number, number];

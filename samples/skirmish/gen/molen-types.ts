@@ -76,6 +76,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       environment: { readonly [key: string]: any };
       force: {
@@ -200,6 +201,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       setVelocity: {
         readonly linear?: readonly [number, number, number];

@@ -74,6 +74,7 @@ declare global {
         readonly restitution?: number;
         readonly friction?: number;
         readonly density?: number;
+        readonly rollingResistance?: number;
       };
       /** Has walked this far along the road. It goes at half speed before tick chilledUntil, and pays its bounty when killed. */
       creep: {
@@ -196,6 +197,7 @@ declare global {
         readonly angularDamping?: number;
         readonly ccd?: boolean;
         readonly lockRot?: boolean;
+        readonly gyroscopic?: boolean;
       };
       /** The corners of the road, as [x, z], from where creeps enter to the keep. */
       road: {
