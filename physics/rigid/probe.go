@@ -17,7 +17,7 @@ func probe() kernel.Probe {
 		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
 		Start:  func(w *kernel.World) error { return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w)) },
 		Ticks:  20,
-		Digest: "sha256:8a81729174dae0c6815a568f0f2d8b666060c88e9c5585631d660b8c8536e61b",
+		Digest: "sha256:8cd00bbdfafec2fc30f048cc515763dc5cdeb4392401fada9b48c4cf04de4dcd",
 	}
 }
 
@@ -36,6 +36,8 @@ const probeHeap = `[
 			"limits": [-0.7, 0.7], "motor": {"targetVel": 2, "maxForce": 0.3}}},
 	{"transform": {"pos": [-1, 2, 1]}, "rigidbody": {"body": "dynamic"}, "collider3d": {"shape": {"type": "ball", "radius": 0.2}},
 		"joint": {"type": "spring", "other": "e4", "anchor1": [0, 0.1, 0], "anchor2": [0.1, 0, 0], "length": 1, "stiffness": 0.5}},
+	{"transform": {"pos": [1, 0.62, 0.9], "rot": [0.1, 0, 0.05, 0.99]}, "rigidbody": {"body": "dynamic"}, "velocity": {"linear": [0, 0, -1], "angular": [1, 2, 0]},
+		"collider3d": {"shape": {"type": "cylinder", "halfHeight": 0.4, "radius": 0.3}}},
 	{"transform": {"pos": [3, 3, 3]}, "rigidbody": {"body": "dynamic"},
 		"joint": {"type": "revolute", "other": "e0", "anchor1": [3, 3, 3], "anchor2": [0, 0, 0],
 			"limits": [-4, 4], "motor": {"targetVel": 30, "maxForce": 99}}}
