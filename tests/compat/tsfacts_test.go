@@ -18,7 +18,14 @@ var (
 // typeScriptFacts gives a line for each member in some declarations. What can grow without
 // harm (an object, a choice of words, optional arguments) has a line for each of its parts.
 func typeScriptFacts(declarations string) []string {
-	return memberFacts("", strings.Join(strings.Fields(tsComment.ReplaceAllString(declarations, "")), " "))
+	facts := memberFacts("", strings.Join(strings.Fields(tsComment.ReplaceAllString(declarations, "")), " "))
+	for _, fact := range facts { // a choice of objects may grow, as a choice of words may
+		for strings.HasSuffix(fact, "{…} | {…} | {…}") {
+			fact = strings.TrimSuffix(fact, " | {…}")
+			facts = append(facts, fact)
+		}
+	}
+	return facts
 }
 
 // outside returns the index of the first of some characters that is in no brackets or

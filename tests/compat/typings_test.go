@@ -69,6 +69,8 @@ func TestScriptsCatchABreak(t *testing.T) {
 		{"destroy(id: string)", "destroy(id: string, why?: string)", false},
 		{"readonly ccd?: boolean;", "readonly ccd?: boolean; readonly heavy?: boolean;", false},
 		{`"pingpong"`, `"pingpong" | "bounce"`, false},
+		{`readonly type: "capsule"`, `readonly type: "pill"`, true},
+		{`readonly type: "capsule"`, `readonly type: "cone" } | { readonly type: "capsule"`, false},
 		{"Makes an entity", "Creates; {", false},
 	})
 	checkEdits(t, `var Hits = kernel.DefineEvent[Hit]("hit")`, func(source string) []string { return eventFacts("toy", source) },
