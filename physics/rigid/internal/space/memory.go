@@ -30,7 +30,6 @@ func formOf[T any]() form[T] {
 func (f form[T]) json(v *T) value.Value          { return f.shape.Encode(unsafe.Pointer(v), nil) }
 func (f form[T]) read(v *T, d value.Value) error { return f.shape.Decode(unsafe.Pointer(v), d, nil) }
 func (f form[T]) append(b []byte, v *T) []byte   { return f.shape.AppendExact(b, unsafe.Pointer(v), nil) }
-func (f form[T]) sound(v *T) bool                { return f.shape.CheckStorable(unsafe.Pointer(v)) == nil }
 
 var (
 	bodyShape     = formOf[bodyMemory]()
