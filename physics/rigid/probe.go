@@ -13,11 +13,13 @@ import (
 // options of its own, so that the fingerprint is that of the code.
 func probe() kernel.Probe {
 	return kernel.Probe{
-		With:   []kernel.Plugin{gameplay.Plugin(), physics.Plugin()},
-		Setup:  func(w *kernel.World) error { return setup(w, Options{}) },
-		Start:  func(w *kernel.World) error { return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w)) },
+		With:  []kernel.Plugin{gameplay.Plugin(), physics.Plugin()},
+		Setup: func(w *kernel.World) error { return setup(w, Options{}) },
+		Start: func(w *kernel.World) error {
+			return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w), engines.Spawner(probeContacts)(w))
+		},
 		Ticks:  20,
-		Digest: "sha256:8cd00bbdfafec2fc30f048cc515763dc5cdeb4392401fada9b48c4cf04de4dcd",
+		Digest: "sha256:96c87e20404aa75023038bbe10b04e144203cad3a3151dcf62c8f0fa0cb211a3",
 	}
 }
 

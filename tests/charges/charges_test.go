@@ -80,6 +80,7 @@ var costlyTurns = []struct {
 	{`molen.physics.castShape({ type: 'ball', radius: 2 }, [-9, 5, -9], [1, 0, 1], 1e3)`, 200},
 	{`molen.physics.overlapSphere([0, 0, 0], 1e3)`, 2000},
 	{`molen.physics.overlapShape(hulls[i % 40], [0, 5, 0]), molen.physics.overlapShape(hull(i), [0, 5, 0])`, 1000},
+	{`molen.physics.contactsOf('raft')`, 100},
 	{`molen.physics.velocityOf('ball'), molen.physics.applyImpulse('ball', [0, 1, 0])`, 30},
 	{`molen.physics.jointForce('ball')`, 10},
 	{`molen.spawn(body(i % n)), molen.physics.velocityOf('ball')`, 180},

@@ -57,6 +57,7 @@ func (s *Shape) Vertices() int {
 // the number of manifolds: at most one unless a shape is hollow.
 func (sc *Scratch) Collide(a, b *Shape, bInA *geom.Frame, margin float64, hint *Hint, out *[MaxManifolds]Manifold) int {
 	if a.Hollow() || b.Hollow() {
+		sc.hollow.bumps = *hint >= Bumps
 		return sc.collideHollow(a, b, bInA, margin, out)
 	}
 	if sc.collideConvex(a, b, bInA, margin, hint, &out[0]) {

@@ -23,6 +23,7 @@ type hollowScratch struct {
 	made  Manifold
 	found [MaxManifolds]Manifold
 	pool  pool
+	bumps bool // as the hint says
 }
 
 // A meeting is a convex shape near a mesh, in the frame of the mesh.
@@ -63,7 +64,7 @@ func (sc *Scratch) collideHollow(a, b *Shape, bInA *geom.Frame, margin float64, 
 func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[MaxManifolds]Manifold) int {
 	h := &sc.hollow
 	e := meeting{mesh, s, &h.frame, h.frame.Apply(s.center), margin}
-	h.pool.count, h.pool.reserved, h.pool.broad = 0, 0, !s.Round()
+	h.pool.count, h.pool.reserved, h.pool.broad = 0, 0, !s.Round() && (h.bumps || s.thin())
 	var t triangle
 	if mesh.buried(e.center, &t) {
 		e.unearth(&t, &h.pool)

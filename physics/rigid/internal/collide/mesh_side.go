@@ -45,3 +45,5 @@ func (m *meshData) onBorder(t *triangle, at geom.Vec) bool {
 // slender reports whether a shape is so thin that its center can be nearer to a surface
 // than the bumps under its ends are high.
 func (s *Shape) slender() bool { return s.reach > float64(8*s.core) }
+
+func (s *Shape) thin() bool { return s.reach > float64(25*s.core) }

@@ -9,13 +9,17 @@ import (
 const (
 	// bearing is the gap within which a spot may carry a shape before contacts are next found.
 	bearing = slop
-	// nearlyExposed is the sine by which two hulls' normal may be off; see aligned.
-	nearlyExposed = 0.07
+	// nearlyExposed is the sine by which the normal may be off, where a ridge crosses a face's rim.
+	nearlyExposed = 0.4
 	// beside is the distance within which one spot can do another's work.
 	beside = 0.02
 	// breadthWorth is the gap that a spot makes up for by being a whole span away from the others.
 	breadthWorth = 0.004
 )
+
+// Bumps is the hint that has a face rest on the lowest points of a mesh, where those are
+// not the ones that outline it. A thin shape always does.
+const Bumps Hint = 6
 
 // missesSupport reports whether an outline has left out a spot that the shape rests
 // on. On a plane the outline carries all within it. On uneven ground it may be in
@@ -43,7 +47,7 @@ func missesSupport(spots []spot, made []Manifold) bool {
 // Mostly the next triangle has that point too, but it may be as far off.
 func (p *pool) reserve(mesh *meshData, t *triangle, m *Manifold) {
 	at, gap := m.deepest()
-	if !p.broad || math.Abs(gap) > bearing || p.reserved == len(p.reserves) {
+	if !p.broad || gap > bearing || gap < -shallow || p.reserved == len(p.reserves) {
 		return
 	}
 	if _, rise, _ := mesh.slopes(t, at, m.Normal); rise < nearlyExposed {

@@ -144,6 +144,9 @@ func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32,
 	scratch.frame.Pos, scratch.hint = now.Pos, collide.Hint(c.Hint)
 	scratch.frame.Rot.SetRotation(now.Rot)
 	n := min(s.collide(a, b, scratch), places)
+	if a.hollow || b.hollow {
+		s.countMishaps(c, a, b, n, scratch)
+	}
 	old := scratch.old[:c.Manifolds]
 	for i := range old {
 		old[i].copyUsed(s.manifoldOf(c, int32(i)))

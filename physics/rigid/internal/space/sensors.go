@@ -98,7 +98,7 @@ func (s *Space) turnOf(b *body) float64 {
 		return 0
 	}
 	turn := b.pose.Rot.Mul(s.sensing.began[b.index].Rot.Conj())
-	return float64(4 * turn.Vec().Len() / (1 + math.Abs(turn.W)))
+	return float64(float64(4*turn.Vec().Len()) / (1 + math.Abs(turn.W)))
 }
 
 // nearPassages lists, in no order and some twice, the pairs whose boxes allow a passage.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics/internal/geom"
+	"github.com/molen-sim/molen/physics/rigid/internal/collide"
 	"github.com/molen-sim/molen/physics/rigid/internal/solver"
 )
 
@@ -68,7 +69,7 @@ func (s *Space) contactsBetween(own, other *collider, f *Filter) (found []Contac
 	if a.reach < b.reach || a.reach == b.reach && a.rank > b.rank {
 		a, b = b, a
 	}
-	sc.frame, sc.hint, sc.Work = b.frame.Within(&a.frame), 0, 0
+	sc.frame, sc.hint, sc.Work = b.frame.Within(&a.frame), collide.Bumps, 0
 	n := sc.Collide(a.def.Shape, b.def.Shape, &sc.frame, within, &sc.hint, &sc.made)
 	f.Work += sc.Work + pairWork(a.def.Shape, b.def.Shape)
 	for _, m := range sc.made[:n] {
