@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +13,8 @@ import (
 	"github.com/molen-sim/molen/replay"
 )
 
-func TestWorkloadsGiveMolenJSHashes(t *testing.T) {
+// The hashes of crowd and swarm are Molen JS's. That of long-match is not, for the reason below.
+func TestWorkloadsGiveTheirHashes(t *testing.T) {
 	for _, name := range []string{"crowd", "swarm", "long-match"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -21,6 +23,27 @@ func TestWorkloadsGiveMolenJSHashes(t *testing.T) {
 				t.Error(report)
 			}
 		})
+	}
+}
+
+// Molen JS's rounding lets a runner walk through the step, from tick 211 on.
+func TestNoRunnerOfLongMatchEntersTheStep(t *testing.T) {
+	f, _ := load("long-match")
+	w, touches := start("long-match"), 0
+	for range f.Ticks {
+		must.Do(w.Step())
+		for _, name := range []string{"a", "b"} {
+			pos := kernel.Transforms.View(w, w.ID(name)).Pos
+			switch depth := min(1.4-math.Abs(pos[0]), 1.3-pos[1]); {
+			case depth > 1e-9:
+				t.Fatalf("at tick %d, %s is inside the step, at %v", w.Tick(), name, pos)
+			case depth > -1e-9:
+				touches++
+			}
+		}
+	}
+	if touches == 0 {
+		t.Error("no runner met the step")
 	}
 }
 

@@ -52,7 +52,10 @@ func (s *Space) noticeColliders() {
 			pair, p := at, s.editPair(at)
 			if at = p.next[p.side(slot)]; !s.eligible(&s.colliders.at[p.ends[0]], &s.colliders.at[p.ends[1]]) {
 				s.dropPair(pair)
-			} else if p.contact != 0 {
+				continue
+			}
+			s.activate(pair) // it may have passed to a body that is awake already
+			if p.contact != 0 {
 				s.contacts.at[p.contact].Reusable = false
 			}
 		}
