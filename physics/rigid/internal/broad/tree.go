@@ -38,8 +38,14 @@ func (t *Tree) Remove(leaf int32) {
 	t.release(leaf)
 }
 
-// Move gives a leaf another box.
+// Move gives a leaf another box. One that still overlaps its sibling stays beside it:
+// things mostly move with their neighbours, and the rotations keep the tree good.
 func (t *Tree) Move(leaf int32, box *geom.Box) {
+	if fork := t.nodes[leaf].parent; fork != 0 && t.nodes[t.nodes[fork].other(leaf)].box.Overlaps(box) {
+		t.edit(leaf).box = *box
+		t.mend(fork)
+		return
+	}
 	t.detach(leaf)
 	t.edit(leaf).box = *box
 	t.attach(leaf)
@@ -145,9 +151,10 @@ func (t *Tree) bestSibling(box *geom.Box) int32 {
 func (t *Tree) mend(i int32) {
 	for ; i != 0; i = t.nodes[i].parent {
 		n := t.edit(i)
-		box, height := n.box, n.height
+		low, high, height := n.box.Min, n.box.Max, n.height
 		t.rotate(i)
-		if t.fit(n); n.height == height && n.box == box {
+		t.fit(n)
+		if n.height == height && n.box.Min == low && n.box.Max == high {
 			return
 		}
 	}
@@ -155,7 +162,9 @@ func (t *Tree) mend(i int32) {
 
 func (t *Tree) fit(n *node) {
 	a, b := &t.nodes[n.child[0]], &t.nodes[n.child[1]]
-	n.box, n.height = a.box.Union(&b.box), 1+max(a.height, b.height)
+	n.box.Min = geom.V(min(a.box.Min.X, b.box.Min.X), min(a.box.Min.Y, b.box.Min.Y), min(a.box.Min.Z, b.box.Min.Z))
+	n.box.Max = geom.V(max(a.box.Max.X, b.box.Max.X), max(a.box.Max.Y, b.box.Max.Y), max(a.box.Max.Z, b.box.Max.Z))
+	n.height = 1 + max(a.height, b.height)
 }
 
 // rotate swaps a child of a fork with a grandchild on the other side, if that saves

@@ -17,6 +17,7 @@ const (
 	parallel = 1e-8
 
 	maxFaces = 2 * maxVerts
+	maxEdges = 3 * maxVerts
 )
 
 // A Hint's top byte says which kind of axis it is; its low bytes name the features.
@@ -34,8 +35,9 @@ type axis struct {
 }
 
 type axesScratch struct {
-	gaps [2][maxFaces]float64 // beyond each face of A, and of B
-	lean [maxFaces]bool
+	gaps  [2][maxFaces]float64 // beyond each face of A, and of B
+	lean  [maxFaces]uint8      // 1 for a face of A that looks along an edge of B
+	edges [maxEdges]uint8
 }
 
 // collideHulls finds the axis of greatest separation, and the points along it.
@@ -144,37 +146,48 @@ func across(u, v, out geom.Vec) (geom.Vec, bool) {
 // bestEdges is bestFace for pairs of edges. Two give an axis only if each is on its
 // hull's outline as seen along the other, and they face each other.
 func (sc *Scratch) bestEdges(a, b *Shape, bInA *geom.Frame, margin float64) axis {
-	best, lean := axis{separation: -math.MaxFloat64}, &sc.axes.lean
+	best := axis{separation: -math.MaxFloat64}
 	for k := range b.hull.edges {
 		eb := &b.hull.edges[k]
 		v := bInA.Rot.Apply(b.hull.along(eb))
-		for i := range a.hull.faces {
-			lean[i] = a.hull.faces[i].normal.Dot(v) > 0
-		}
 		left, right := bInA.Rot.Apply(b.hull.faces[eb.left].normal), bInA.Rot.Apply(b.hull.faces[eb.right].normal)
-		for i := range a.hull.edges {
+		for _, i := range sc.axes.crossing(&a.hull, v, left, right) {
 			ea := &a.hull.edges[i]
-			if lean[ea.left%maxFaces] == lean[ea.right%maxFaces] {
-				continue
-			}
-			u := a.hull.along(ea)
-			if left.Dot(u) > 0 == (right.Dot(u) > 0) {
-				continue
-			}
-			n, ok := across(u, v, ea.out)
+			n, ok := across(a.hull.along(ea), v, ea.out)
 			if !ok || n.Dot(bInA.Rot.Apply(eb.out)) >= 0 || bInA.Apply(b.hull.verts[eb.from]).Sub(a.hull.verts[ea.from]).Dot(n) <= best.separation {
 				continue
 			}
 			// Measuring the whole hulls guards against faces that are not quite flat.
 			_, top := support(a.hull.verts, n)
 			if gap := b.lowest(bInA, n) - top; gap > best.separation {
-				if best = (axis{n, gap, i, k}); gap > margin {
+				if best = (axis{n, gap, int(i), k}); gap > margin {
 					return best
 				}
 			}
 		}
 	}
 	return best
+}
+
+// crossing lists the edges on a hull's outline as seen along another's edge, which is on
+// its own outline as seen along them. That one has a direction and two faces' normals.
+func (sc *axesScratch) crossing(h *hull, along, left, right geom.Vec) []uint8 {
+	faces, edges := h.faces, h.edges
+	for i := range faces {
+		sc.lean[i] = uint8(bit(faces[i].normal.Dot(along) > 0))
+	}
+	outline := 0
+	for i := range edges {
+		sc.edges[outline] = uint8(i)
+		outline += int(sc.lean[edges[i].left%maxFaces] ^ sc.lean[edges[i].right%maxFaces])
+	}
+	n := 0
+	for _, i := range sc.edges[:outline] {
+		u := h.along(&edges[i])
+		sc.edges[n] = i
+		n += bit(left.Dot(u) > 0) ^ bit(right.Dot(u) > 0)
+	}
+	return sc.edges[:n]
 }
 
 func edgeContact(a, b *Shape, bInA *geom.Frame, x *axis, m *Manifold) {

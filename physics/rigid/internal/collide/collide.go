@@ -114,7 +114,8 @@ func (sc *Scratch) collideConvex(a, b *Shape, bInA *geom.Frame, margin float64, 
 
 // single makes a manifold of one point.
 func (m *Manifold) single(normal, onA geom.Vec, gap float64, id uint32) {
-	m.Normal, m.Count, m.Points[0] = normal, 1, Point{onA, onA.AddScaled(normal, gap), id}
+	p := &m.Points[0]
+	m.Normal, m.Count, p.OnA, p.OnB, p.ID = normal, 1, onA, onA.AddScaled(normal, gap), id
 }
 
 // inverse returns the outer frame as seen from f.

@@ -71,15 +71,17 @@ func nearestBetween(p, q, r, s geom.Vec) (geom.Vec, geom.Vec) {
 // collideRound takes a hull and a round shape.
 func (sc *Scratch) collideRound(a, b *Shape, bInA *geom.Frame, margin float64, m *Manifold) bool {
 	p, q := b.ends(bInA)
-	best := axis{separation: -math.MaxFloat64}
-	for i := range a.hull.faces {
-		f := &a.hull.faces[i]
-		if gap := min(f.normal.Dot(p), f.normal.Dot(q)) - f.offset - b.radius; gap > margin {
+	faces, top, most := a.hull.faces, 0, -math.MaxFloat64
+	for i := range faces {
+		gap := faces[i].gapTo(p, q, b.radius)
+		if gap > margin {
 			return false
-		} else if gap > best.separation {
-			best = axis{normal: f.normal, separation: gap, a: i}
 		}
+		top += (i - top) & -bit(gap > most)
+		most = max(most, gap)
 	}
+	var best axis
+	best.normal, best.separation, best.a = faces[top].normal, faces[top].gapTo(p, q, b.radius), top
 	g, near := a.gapToCore(b, bInA, b.radius+margin)
 	if !near {
 		return false
@@ -103,6 +105,11 @@ func (sc *Scratch) collideRound(a, b *Shape, bInA *geom.Frame, margin float64, m
 		m.skim(best.normal, best.separation, b.radius)
 	}
 	return true
+}
+
+// gapTo returns how far a round shape with these ends is beyond the face's plane.
+func (f *face) gapTo(p, q geom.Vec, radius float64) float64 {
+	return min(f.normal.Dot(p), f.normal.Dot(q)) - f.offset - radius
 }
 
 // skim gives a face's normal to a round shape that is at a height over the face's

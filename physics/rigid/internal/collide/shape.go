@@ -153,9 +153,17 @@ func (s *Shape) Corners(f *geom.Frame) (low, high geom.Vec) {
 func support(points []geom.Vec, dir geom.Vec) (index int, along float64) {
 	along = -math.MaxFloat64
 	for i, p := range points {
-		if d := p.Dot(dir); d > along {
-			index, along = i, d
-		}
+		d := p.Dot(dir)
+		index += (i - index) & -bit(d > along)
+		along = max(along, d)
 	}
-	return index, along
+	return index, points[index].Dot(dir)
+}
+
+// bit lets a loop do without a branch that the processor could not predict.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

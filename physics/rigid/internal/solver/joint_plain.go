@@ -29,9 +29,31 @@ func (m *mechanism) assemblePlain() {
 	}
 }
 
-func (b *block) applyPlain(change geom.Vec) {
-	p, q := b.nodes[0], b.nodes[1]
-	b.impulse = b.impulse.Add(change)
-	p.linear, p.angular = p.linear.AddScaled(change, -p.invMass), p.angular.AddScaled(change.Cross(b.arms[0]), p.invInertia.X.X)
-	q.linear, q.angular = q.linear.AddScaled(change, q.invMass), q.angular.AddScaled(b.arms[1].Cross(change), q.invInertia.X.X)
+// solvePlain is solve with no rows, hubs or spins.
+func (m *mechanism) solvePlain(mend bool) {
+	blocks, rate := m.blocks, float64(-jointMend*m.rate)
+	for _, b := range blocks {
+		b.x = geom.Vec{}
+	}
+	for _, b := range blocks {
+		var goal geom.Vec
+		if mend {
+			goal = b.errors.Scale(rate)
+			if !(goal.Dot(goal) <= hurrySpeed*hurrySpeed) {
+				m.hurried, goal = true, goal.Limit(m.fastest)
+			}
+		}
+		p, q := b.nodes[0], b.nodes[1]
+		speeds := q.linear.Add(q.angular.Cross(b.arms[1])).Sub(p.linear.Add(p.angular.Cross(b.arms[0])))
+		b.forward(goal.Sub(speeds).AddScaled(b.start.Sub(b.impulse), b.give))
+	}
+	for i := len(blocks) - 1; i >= 0; i-- {
+		b := blocks[i]
+		change, p, q := b.backward(), b.nodes[0], b.nodes[1]
+		b.impulse = b.impulse.Add(change)
+		p.linear = p.linear.AddScaled(change, -p.invMass)
+		p.angular = p.angular.AddScaled(change.Cross(b.arms[0]), p.invInertia.X.X)
+		q.linear = q.linear.AddScaled(change, q.invMass)
+		q.angular = q.angular.AddScaled(b.arms[1].Cross(change), q.invInertia.X.X)
+	}
 }

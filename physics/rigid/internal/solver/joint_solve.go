@@ -162,6 +162,10 @@ func (m *mechanism) settle(mend bool) {
 		if !m.factored {
 			m.factor()
 		}
+		if m.plain {
+			m.solvePlain(mend)
+			return
+		}
 		m.solve(mend)
 		if !m.review(solutions <= grippingSolutions) {
 			return
@@ -195,9 +199,8 @@ func (m *mechanism) solve(mend bool) {
 	}
 	for i := len(m.blocks) - 1; i >= 0; i-- {
 		b := m.blocks[i]
-		if change := b.backward(); m.plain {
-			b.applyPlain(change)
-		} else if !b.ofHub {
+		change := b.backward()
+		if !b.ofHub {
 			b.apply(change)
 		}
 	}

@@ -94,7 +94,9 @@ func (s *Space) touch(live *livePair, scratch *scratch) {
 		c.Manifolds = 0
 		return
 	}
-	now := geom.Pose{Pos: a.frame.Undo(b.frame.Pos), Rot: a.rot.Conj().Mul(b.rot)}
+	var now geom.Pose // set in place: see [geom.Mat.SetRotation]
+	now.Rot = a.rot.Conj().Mul(b.rot)
+	now.Pos = a.frame.Rot.Undo(b.frame.Pos.Sub(a.frame.Pos))
 	// An edited save may hold more manifolds than the pair has places for.
 	if !c.Reusable || int32(c.Manifolds) > live.count || !near(&now, &c.Made, b.reach) {
 		s.remake(c, a, b, &now, live.count, scratch)
@@ -159,7 +161,7 @@ func (s *Space) remake(c *contact, a, b *collider, now *geom.Pose, places int32,
 		m.Normal, m.Slide, m.Twist, m.Count = made.Normal, geom.Vec{}, 0, uint8(made.Count)
 		for k := range made.Points[:made.Count] {
 			pt, to := &made.Points[k], &m.Points[k]
-			to.OnA, to.OnB, to.Impulse, to.ID = pt.OnA, scratch.frame.Undo(pt.OnB), 0, pt.ID
+			to.OnA, to.OnB, to.Impulse, to.ID = pt.OnA, scratch.frame.Rot.Undo(pt.OnB.Sub(now.Pos)), 0, pt.ID
 		}
 		for k := range old {
 			if old[k].Count > 0 && old[k].Normal.Dot(m.Normal) > 0.9 {

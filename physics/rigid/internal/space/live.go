@@ -76,6 +76,7 @@ func (s *Space) gatherLive() (places int32) {
 	s.live = slices.Grow(s.live[:0], len(s.active))[:len(s.active)]
 	s.pool.Run(pairJobs(len(s.active)), (*surveying)(s))
 	kept, listed := s.active[:0], s.live[:0]
+	s.anyWatched, s.anyStirs = false, false
 	for i, entry := range s.active {
 		live, p := &s.live[i], &s.pairs.at[entry.pair]
 		switch live.standing {
@@ -101,6 +102,7 @@ func (s *Space) gatherLive() (places int32) {
 			if live.count > 1 {
 				s.addExtras(p)
 			}
+			s.anyWatched, s.anyStirs = s.anyWatched || live.watched, s.anyStirs || live.stirs
 			listed = append(listed, *live)
 			listed[len(listed)-1].first, places = places, places+live.count
 		}

@@ -63,15 +63,36 @@ func (s *Space) findPairs() error {
 		}
 		s.found = s.tree.AppendOverlaps(s.found[:0], &c.fat)
 		room -= int64(len(s.found))
+		s.markPartners(slot)
 		for _, near := range s.found {
+			if s.partnered[near] {
+				continue
+			}
 			// One that is yet to be asked about will find this pair itself.
-			if other := &s.colliders.at[near]; !other.moved && other.fat.Overlaps(&c.fat) && s.eligible(c, other) && !s.paired(slot, near) {
+			if other := &s.colliders.at[near]; !other.moved && other.fat.Overlaps(&c.fat) && s.eligible(c, other) {
 				s.activate(s.addPair(slot, near))
 			}
+		}
+		for _, partner := range s.partners {
+			s.partnered[partner] = false
 		}
 	}
 	s.moved = s.moved[:0]
 	return nil
+}
+
+// markPartners notes the colliders that already have a pair with one.
+func (s *Space) markPartners(slot int32) {
+	if lack := len(s.colliders.at) - len(s.partnered); lack > 0 {
+		s.partnered = append(s.partnered, make([]bool, lack)...)
+	}
+	s.partners = s.partners[:0]
+	for at := s.colliders.at[slot].pairs; at != 0; {
+		p := &s.pairs.at[at]
+		partner := p.ends[0] ^ p.ends[1] ^ slot
+		s.partners, s.partnered[partner] = append(s.partners, partner), true
+		at = p.next[p.side(slot)]
+	}
 }
 
 // paired walks the lists of both at once, since a floor's is long.

@@ -57,6 +57,7 @@ type label struct {
 	unsettled bool // for EndRoster
 }
 
+// What a pair reads of a body comes first, up to its kind, to share a cache line.
 type body struct {
 	index  int32 // in the solver, or 0
 	listed bool  // in awake
@@ -64,10 +65,10 @@ type body struct {
 
 	fast, escaped, gliding bool // within a step
 
-	colliders, joints int32 // the heads of their lists
+	colliders, joints int32    // the heads of their lists
+	center            geom.Vec // of mass, in the world, during a step
 	def               BodyDef
 	pose              geom.Pose
-	center            geom.Vec // of mass, in the world, during a step
 	motion            Motion
 	force, torque     geom.Vec
 	goal              geom.Pose // of a kinematic one, while it is gliding
@@ -83,15 +84,16 @@ type bodyMemory struct {
 	Digest uint64    `json:"digest"`
 }
 
+// A collider's fields are in the order that lookahead.go fetches them by.
 type collider struct {
+	fat, box                      geom.Box // box reaches half a margin past the shape
 	body, next, prev, pairs, leaf int32
 	inTree, moved, escaped        bool
-	centered, hollow, round       bool     // Local is the identity; as the shape says
-	box, fat                      geom.Box // box reaches half a margin past the shape
+	centered, hollow, round       bool // Local is the identity; as the shape says
+	def                           ColliderDef
 	frame                         geom.Frame
 	rot                           geom.Quat
 	reach                         float64
-	def                           ColliderDef
 	digest, remembered            uint64
 	label
 }

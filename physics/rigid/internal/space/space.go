@@ -52,19 +52,22 @@ type Space struct {
 	encoded []byte
 
 	// Within a step.
-	dt       float64
-	solver   solver.Solver
-	pool     workers.Pool
-	scratch  []scratch // by thread
-	live     []livePair
-	joined   []int32 // the joints in the solver
-	waking   []int32
-	islands  []island
-	events   []Event
-	found    []int32
-	merged   []activePair
-	sensing  sensing
-	gyrating []bool // by index in the solver, if there are gyroscopes
+	dt                   float64
+	solver               solver.Solver
+	pool                 workers.Pool
+	scratch              []scratch // by thread
+	live                 []livePair
+	anyWatched, anyStirs bool    // of the live pairs
+	joined               []int32 // the joints in the solver
+	waking               []int32
+	islands              []island
+	events               []Event
+	found                []int32
+	partners             []int32 // of the collider whose pairs are being found
+	partnered            []bool  // by collider: it is among those
+	merged               []activePair
+	sensing              sensing
+	gyrating             []bool // by index in the solver, if there are gyroscopes
 
 	// From the characters, for the next step.
 	meetings []meeting

@@ -62,9 +62,9 @@ func (s *Space) Step(dt float64, threads int) ([]Event, error) {
 	s.solver.Step(dt, &s.pool)
 	s.pool.Run(pairJobs(len(s.live)), (*remembering)(s))
 	s.rememberJoints()
-	for _, live := range s.live {
-		if live.watched {
-			s.watch(live)
+	for i := 0; s.anyWatched && i < len(s.live); i++ {
+		if s.live[i].watched {
+			s.watch(s.live[i])
 		}
 	}
 	s.noteBeginnings()
@@ -114,7 +114,8 @@ func (s *Space) gather() error {
 	places := int(s.gatherLive())
 	s.solver.Contacts = slices.Grow(s.solver.Contacts[:0], places)[:places]
 	s.pool.Run(pairJobs(len(s.live)), (*touching)(s))
-	for _, live := range s.live {
+	for i := 0; s.anyStirs && i < len(s.live); i++ {
+		live := &s.live[i]
 		if p := &s.pairs.at[live.pair]; live.stirs && s.contacts.at[p.contact].Manifolds > 0 {
 			s.stirSleeper(s.colliders.at[p.ends[0]].body)
 			s.stirSleeper(s.colliders.at[p.ends[1]].body)
