@@ -108,6 +108,23 @@ func TestAnAgentTakesAnotherDoor(t *testing.T) {
 	})
 }
 
+func TestAChaserThatIsSentAgainAndAgainGetsRoundOrIsBlocked(t *testing.T) {
+	atEachRate(t, func(t *testing.T, rate int) {
+		for _, doors := range [][]int{{10}, {10, 1}} {
+			s := newStreet(t, rate, doorRows(21, doors...)...)
+			s.stand(10.5, 10.5, 0.8, 0)
+			id := s.stand(5, 10.5, 0.5, 4)
+			for i := 0; i < 50 && s.at(id)[0] < 15; i++ {
+				must.Do(navigation.Go(s.World, []kernel.ID{id}, dmath.Vec2{19, 9.5 + float64(i%2*2)}))
+				s.run(t, rate/2)
+			}
+			if through := s.at(id)[0] >= 15; through != (len(doors) == 2) || s.blocked[id] != 2-len(doors) {
+				t.Errorf("with doors at %v it was blocked %d times, and is at %v", doors, s.blocked[id], s.at(id))
+			}
+		}
+	})
+}
+
 func TestABlockedAgentSaysSoOnceAndGoesOnWhenTheWayOpens(t *testing.T) {
 	atEachRate(t, func(t *testing.T, rate int) {
 		for _, count := range []int{1, 8} {

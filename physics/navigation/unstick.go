@@ -19,6 +19,8 @@ const (
 	pushEvery, afarEvery = 4, 8
 	// One who is shut out looks again when the layout changes, and after so many reviews.
 	shutEvery = 32
+	// An aim that jumps by up to sameWay of its distance still lies the same way.
+	sameWay = 0.5
 	// workPerPeriod is how many points all searches may visit between two reviews, on average.
 	workPerPeriod = 1 << 15
 )
@@ -29,7 +31,9 @@ func (s *system) overrule(k *walker, b *body, touches bool) (toward dmath.Vec2, 
 	if w == nil || !w.overrules() || k.steered == Waiting {
 		return k.toward, k.steered
 	}
-	redirected := !isWithin(k.aim, w.Seen, float64(2*b.radius)+s.stride(k)) || w.Mode == beside && !isWithin(k.aim, w.Aim, float64(b.radius*0.5))
+	// A chaser is sent again and again to where its quarry now is, and that is still one walk.
+	leeway := max(float64(2*b.radius)+s.stride(k), float64(b.at.Sub(w.Seen).Norm()*sameWay))
+	redirected := !isWithin(k.aim, w.Seen, leeway) || w.Mode == beside && !isWithin(k.aim, w.Aim, float64(b.radius*0.5))
 	unfrozen := w.Mode == held && w.Tries == 0 && k.agent.Speed > 0 // it was held only by having no speed
 	if k.steered != Moving || redirected || unfrozen {
 		w.forget()
