@@ -31,9 +31,11 @@ const (
 	// maxMoverSpeed is the speed past which a body has been put somewhere else, and has
 	// not swept through what lies between.
 	maxMoverSpeed = 100
-	// longestFall is the longest tick that is one step of a fall. A longer one goes as
-	// far as several of this length would, or jumps would be lower at low tick rates.
-	longestFall = 1.0 / 60
+	// maxStartSpeed is that speed for fixed ground that was at rest.
+	maxStartSpeed = 25
+	// fallStep is the tick whose arc every fall follows, or jumps would be higher at
+	// higher tick rates.
+	fallStep = 1.0 / 60
 )
 
 // walkers moves the characters, in creation order. First each rides what the game has
@@ -189,8 +191,8 @@ func (k *walkers) walk(e *engine, id kernel.ID, from *start, dt float64) error {
 
 // riseOf returns how far up a character goes in a tick at whose end its velocity is vy.
 func riseOf(vy, gravity, dt float64) float64 {
-	if dt > longestFall && dmath.Abs(vy) < solver.MaxSpeed {
-		vy = dmath.Clamp(vy+float64(gravity*float64((dt-longestFall)/2)), -solver.MaxSpeed, solver.MaxSpeed)
+	if dt != fallStep && dmath.Abs(vy) < solver.MaxSpeed {
+		vy = dmath.Clamp(vy+float64(gravity*float64((dt-fallStep)/2)), -solver.MaxSpeed, solver.MaxSpeed)
 	}
 	return float64(vy * dt)
 }

@@ -141,14 +141,14 @@ func TestCharacterFallsOffALedgeDeeperThanItsSnap(t *testing.T) {
 	})
 }
 
-func TestCharacterJumpsAsHighAtLowTickRates(t *testing.T) {
+func TestCharacterJumpsAsHighAtAnyTickRate(t *testing.T) {
 	atEachRate(t, "jump", func(t *testing.T, c *course) {
 		c.floor()
 		c.stand(dmath.Vec3{0, walkSkin, 0})
 		top := 0.0
 		c.intend(physics.MoveIntent{Jump: true})
 		c.during(0.5, func(float64) { top = max(top, c.pos(c.id)[1]-walkSkin) })
-		if want := 0.9 - 3/float64(max(c.rate, 60)); math.Abs(top-want) > 0.012 {
+		if want := 0.9 - 6.0/120; math.Abs(top-want) > 0.012 {
 			t.Errorf("rose %v, want %v", top, want)
 		}
 	})

@@ -79,7 +79,8 @@ func TestCharacterWalksAtItsSpeed(t *testing.T) {
 }
 
 func TestCharacterJumpsAndMeetsCeilings(t *testing.T) {
-	for ceiling, want := range map[float64]float64{9: 1.25, 2.3: 0.5} {
+	const speed = 5 - 10.0/120 // the arc is that of 60 Hz, where gravity has half a tick's start
+	for ceiling, want := range map[float64]float64{9: speed * speed / 20, 2.3: 0.5} {
 		h, top := walkOnFloor(t, 0, 0), 0.0
 		h.put("ceiling", dmath.Vec3{0, ceiling + 0.5, 0}, boxShape, 5, 0.5, 5)
 		h.intend(physics.MoveIntent{Jump: true})
@@ -89,7 +90,7 @@ func TestCharacterJumpsAndMeetsCeilings(t *testing.T) {
 			h.run(1)
 			top = max(top, h.pos(h.id)[1])
 		}
-		if ticks := 120 * ((5-math.Sqrt(25-20*want))/10 + math.Sqrt(want/5)); math.Abs(top-want) > 0.02 || math.Abs(float64(h.Tick())-ticks) > 4 {
+		if ticks := 120 * ((speed-math.Sqrt(max(speed*speed-20*want, 0)))/10 + math.Sqrt(want/5)); math.Abs(top-want) > 0.02 || math.Abs(float64(h.Tick())-ticks) > 4 {
 			t.Errorf("rose %v and landed at tick %d, want %v and %.0f", top, h.Tick(), want, ticks)
 		}
 		h.isAt(0, walkSkin, 0, 0.006)
