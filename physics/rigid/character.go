@@ -97,7 +97,7 @@ func (k *walkers) run(e *engine, dt float64) error {
 		return nil
 	}
 	k.movers = e.space.AppendMovers(k.movers[:0], float64(maxMoverSpeed*dt))
-	k.movers = slices.DeleteFunc(k.movers, func(m space.Mover) bool { return isCharacter(e.world, m.ID) })
+	k.movers = slices.DeleteFunc(k.movers, func(m space.Mover) bool { return isCharacter(e.world, m.ID) || k.trails(e, &m) })
 	for _, id := range k.ids {
 		from, err := k.board(e, id, dt)
 		if err != nil {
@@ -156,7 +156,7 @@ func (k *walkers) walk(e *engine, id kernel.ID, from *start, dt float64) error {
 	}
 	s.pushOut()
 	free := s.at.Pos
-	end := s.travel(level, rise, c.Grounded)
+	end := s.travel(s.clearOfPinch(level), rise, c.Grounded)
 	s.passSensors(free)
 	if end.stopped {
 		vy = 0

@@ -23,6 +23,10 @@ type footing struct {
 // move over anything but open, level ground is made again in short paces, as it would
 // be at a higher tick rate. The single pace stands if it came to the same.
 func (s *stride) travel(level geom.Vec, rise float64, wasGrounded bool) footing {
+	if s.borne { // it would drop out through the lift's floor
+		s.cross(level)
+		return footing{grounded: true, stopped: true}
+	}
 	from, met := s.at.Pos, len(s.met)
 	end := s.pace(level, rise, wasGrounded)
 	paces := dmath.ClampInt(math.Ceil(float64(level.Len()/max(float64(s.shape.Core()/2), 5*skin))), 1, maxPaces)
@@ -110,7 +114,8 @@ func (s *stride) cross(move geom.Vec) (first geom.Vec, walled bool) {
 			floor = hit.Normal
 			continue
 		}
-		wall := geom.V(hit.Normal.X, 0, hit.Normal.Z).Unit(move.Unit(geom.Vec{X: 1}).Neg())
+		downhill := geom.V(floor.X, 0, floor.Z).Unit(move.Unit(geom.Vec{X: 1}).Neg()) // for a level ceiling over a ramp
+		wall := geom.V(hit.Normal.X, 0, hit.Normal.Z).Unit(downhill)
 		if s.bumps = append(s.bumps, bump{hit.Body, wall}); !walled {
 			first, walled = wall, true
 		}

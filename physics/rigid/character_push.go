@@ -45,7 +45,7 @@ func (s *stride) giveWay(movers []space.Mover, origin geom.Vec, platform kernel.
 		there.Pos = m.Pose.Apply(m.Last.Undo(origin))
 		path := s.at.Pos.Sub(there.Pos)
 		length := path.Len()
-		if length <= s.shape.Core() || m.ID == platform || m.ID == s.crush.By {
+		if length <= s.shape.Core() || m.ID == platform || m.ID == s.crush.By || there.Pos.Sub(origin).Len() > float64(maxMoverSpeed*s.dt) {
 			continue
 		}
 		from, to := s.shape.Bounds(&there), s.shape.Bounds(&s.at)
@@ -97,10 +97,12 @@ func (s *stride) pushes(t *space.Touch) (pushes, up bool) {
 // reports false if something that moves has left the character in one.
 func (s *stride) relax() bool {
 	var moving, firm bool // are among those that pushed
+	from := s.at.Pos
 	for round := 0; ; round++ {
 		var shift geom.Vec
 		sunk := false
 		s.touches = s.space.AppendTouches(s.touches[:0], s.shape, &s.at, skin, &s.filter)
+		ascends := s.ascendsGroove()
 		for i := range s.touches {
 			t := &s.touches[i]
 			depth := skin - t.Separation - shift.Dot(t.Normal)
@@ -111,12 +113,15 @@ func (s *stride) relax() bool {
 			if !pushes {
 				continue
 			}
-			if up {
+			if up || ascends && t.Normal.Y > leastEscape {
 				shift.Y += float64(depth / t.Normal.Y)
 			} else {
 				shift = shift.AddScaled(t.Normal, depth)
 			}
 			moving, firm, sunk = moving || s.movable(t.Body), firm || !s.yields(t.Body), sunk || t.Separation < 0
+		}
+		if round == maxPushes && sunk && !moving {
+			s.findPinch(from)
 		}
 		if shift == (geom.Vec{}) || round == maxPushes {
 			return !sunk || !moving || !firm
@@ -201,6 +206,7 @@ func (s *stride) overlapsCrusher() bool {
 	})
 	if past {
 		s.filter.Skip = append(s.filter.Skip, s.crush.By)
+		s.borne = s.crush.Normal[1] >= s.flat
 	}
 	return past
 }

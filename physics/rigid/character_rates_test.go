@@ -180,7 +180,7 @@ func TestWedgedCharacterRestsAndJumps(t *testing.T) {
 }
 
 func TestCharacterWalksAlongASlopingGroove(t *testing.T) {
-	for _, tilt := range []float64{0.3, -0.3, 1} {
+	for _, tilt := range []float64{0.3, 0.6, -0.3, 1} {
 		atEachRate(t, fmt.Sprint(tilt), func(t *testing.T, c *course) {
 			for i := range 2 {
 				c.slope(fmt.Sprint("side", i), 1.05, math.Pi*float64(i))
@@ -198,7 +198,7 @@ func TestCharacterWalksAlongASlopingGroove(t *testing.T) {
 			from := c.pos(c.id)
 			c.intend(physics.MoveIntent{Dir: dmath.Vec2{0, 1}})
 			c.walk(c.rate)
-			c.isAt(0, from[1]+4*math.Tan(tilt), from[2]+4, 0.4)
+			c.isAt(0, from[1]+4*math.Tan(tilt), from[2]+4, 0.05)
 		})
 	}
 }

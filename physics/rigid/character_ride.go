@@ -3,6 +3,7 @@ package rigid
 import (
 	"slices"
 
+	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
@@ -42,7 +43,7 @@ func (k *walkers) board(e *engine, id kernel.ID, dt float64) (start, error) {
 		platform = s.stoodOn(k.movers)
 	}
 	// A game that moves a fixed body may carry its characters by itself.
-	if under, ok := e.space.Body(platform); !ok || under.Kind == space.Fixed && (from.placed || !k.moves(platform)) {
+	if under, ok := e.space.Body(platform); !ok || under.Kind == space.Fixed && (from.placed || !k.moves(platform) || s.leaps(&under, known)) {
 		return from, nil
 	}
 	if !s.races(platform) && s.ride(platform) {
@@ -50,6 +51,35 @@ func (k *walkers) board(e *engine, id kernel.ID, dt float64) (start, error) {
 		e.show(id, geom.Pose{Pos: confined(s.at.Pos.Sub(s.offset)), Rot: from.pose.Rot})
 	}
 	return from, nil
+}
+
+// leaps reports whether fixed ground has been put somewhere else, to judge by its speed
+// at the feet.
+func (s *stride) leaps(ground *space.BodyInfo, wasMoving bool) bool {
+	most := float64(maxStartSpeed * s.dt)
+	if wasMoving {
+		most = float64(maxMoverSpeed * s.dt)
+	}
+	return s.shiftOf(&ground.Last, &ground.Pose).Len() > most
+}
+
+// trails reports whether a fixed body has been put exactly under a moving character, as
+// an endless floor is. If it carried that one, each would chase the other ever faster.
+func (k *walkers) trails(e *engine, m *space.Mover) bool {
+	from, to := m.Last.Pos, m.Pose.Pos
+	if m.Kind != space.Fixed || from.Y != to.Y || from == to {
+		return false
+	}
+	return slices.ContainsFunc(k.ids, func(id kernel.ID) bool {
+		body, _ := e.space.Body(id)
+		at := body.Last.Pos
+		intent, _ := physics.MoveIntents.Get(e.world, id)
+		if v := motionOf(e.world, id).Linear; v[0] == 0 && v[2] == 0 && intent.Dir == (dmath.Vec2{}) {
+			return false // a platform may well pass through the very place of one who stands
+		}
+		over := at.Y >= m.Box.Min.Y && at.X >= m.Box.Min.X && at.X <= m.Box.Max.X && at.Z >= m.Box.Min.Z && at.Z <= m.Box.Max.Z
+		return over && (to.X == from.X || to.X == at.X) && (to.Z == from.Z || to.Z == at.Z)
+	})
 }
 
 func (k *walkers) moves(body kernel.ID) bool {

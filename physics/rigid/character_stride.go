@@ -39,6 +39,8 @@ type stride struct {
 	walled   bool                          // a level move has met a wall
 	crush    Crush                         // zero if nothing crushes it
 	struck   bool                          // the crush is from a sweep in this stride
+	borne    bool                          // it is deep in a body that has crushed it from below
+	pinch    geom.Vec                      // the level way out of a gap that has narrowed to its size, or zero
 
 	touches, near []space.Touch // results of queries; near is for wedges
 	met           []space.Touch // for events; one for each time that it met a collider

@@ -60,9 +60,7 @@ func (s *stride) holds(first int) bool {
 		if across.Len() < 1e-3 {
 			continue
 		}
-		crease, cos := across.Unit(geom.Vec{}), a.Dot(b)
-		bothBear := a.Y >= float64(cos*b.Y) && b.Y >= float64(cos*a.Y)
-		if bothBear && float64(crease.Y*crease.Y)+float64(s.flat*s.flat) <= 1 {
+		if s.isGroove(a, b) {
 			return true
 		}
 		for _, third := range s.near[:i] {
@@ -75,4 +73,58 @@ func (s *stride) holds(first int) bool {
 		}
 	}
 	return false
+}
+
+// isGroove reports whether surfaces with two normals meet in a bottom that is no steeper than ground.
+func (s *stride) isGroove(a, b geom.Vec) bool {
+	across, cos := a.Cross(b), a.Dot(b)
+	crease := across.Unit(geom.Vec{})
+	bothBear := a.Y >= float64(cos*b.Y) && b.Y >= float64(cos*a.Y)
+	return across.Len() >= 1e-3 && bothBear && float64(crease.Y*crease.Y)+float64(s.flat*s.flat) <= 1
+}
+
+// ascendsGroove reports whether the touches include both sides of a groove that the
+// character is walking up. A push along their normals would take back part of its walk.
+func (s *stride) ascendsGroove() bool {
+	near := s.touches[:min(len(s.touches), maxWedging)]
+	isSide := func(t *space.Touch) bool {
+		return t.Normal.Y > 0 && t.Normal.Y < s.flat && t.Normal.Dot(s.heading) < 0 && s.blocks(t.Collider)
+	}
+	for i := range near {
+		for j := range i {
+			if isSide(&near[i]) && isSide(&near[j]) && s.isGroove(near[i].Normal, near[j].Normal) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findPinch looks at a place for two facing surfaces that have just become too close for
+// the character, such as a floor and a gently sloping ceiling. Getting out of each in turn
+// would let it worm on into both, so it stays there, midway between them.
+func (s *stride) findPinch(place geom.Vec) {
+	there := s.at
+	there.Pos = place
+	s.near = s.space.AppendTouches(s.near[:0], s.shape, &there, 3*skin, &s.filter)
+	s.near = slices.DeleteFunc(s.near, func(t space.Touch) bool { return !s.blocks(t.Collider) || s.movable(t.Body) })
+	s.near = s.near[:min(len(s.near), maxWedging)]
+	for i, a := range s.near {
+		for _, b := range s.near[:i] {
+			room, out := a.Separation+b.Separation, geom.V(a.Normal.X+b.Normal.X, 0, a.Normal.Z+b.Normal.Z)
+			if room < 0 && room > -3*skin && a.Normal.Dot(b.Normal) < -0.9 && out.Len() > 1e-3 {
+				s.at.Pos = place.AddScaled(a.Normal, float64((b.Separation-a.Separation)/2))
+				s.pinch = out.Unit(geom.Vec{})
+				return
+			}
+		}
+	}
+}
+
+// clearOfPinch returns the part of a level move that leads no deeper into a pinch.
+func (s *stride) clearOfPinch(move geom.Vec) geom.Vec {
+	if into := move.Dot(s.pinch); into < 0 {
+		return move.AddScaled(s.pinch, -into)
+	}
+	return move
 }
