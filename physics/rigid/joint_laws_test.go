@@ -180,6 +180,19 @@ func TestRopeBreaksAtItsForce(t *testing.T) {
 	}
 }
 
+func TestJointSetRightAfterABreakTakesHoldAnew(t *testing.T) {
+	y, bob := newBob(t, dmath.Vec3{0, -2, 0}, "rope", `, "breakForce": 5`)
+	y.run(1)
+	if rigid.Joints.Has(y.World, bob) {
+		t.Fatal("the rope held")
+	}
+	y.ok(kernel.Transforms.Set(y.World, bob, kernel.Transform{Pos: dmath.Vec3{0, -6, 0}}))
+	y.ok(rigid.Joints.Set(y.World, bob, rigid.Joint{Type: rigid.RopeJoint, Other: y.ID("hook")}))
+	wantNear(t, "the new rope's force before a step", y.jointLoad(bob).Force.Norm(), 0, 0)
+	y.agrees(y.loadInto(newYard(t, 1)), yardRate/2)
+	wantNear(t, "the height on it", y.pos(bob)[1], -6, 0.001)
+}
+
 func TestOnlyTheWeakestJointBreaks(t *testing.T) {
 	for torque, want := range map[float64]string{4.6 * gravity: "[]", 0.9 * gravity: "[1 from 0]"} {
 		y := newYard(t, 1)

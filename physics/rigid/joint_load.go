@@ -52,6 +52,7 @@ func (e *engine) breakJoints() []JointBreak {
 	for id := range e.space.BrokenJoints() {
 		force, torque := e.space.JointLoad(id)
 		breaks = append(breaks, JointBreak{id, Joints.View(e.world, id).Other, force.Array(), torque.Array()})
+		e.space.ForgetJoint(id)
 		Joints.Remove(e.world, id)
 	}
 	return breaks

@@ -180,6 +180,12 @@ func (s *Space) JointLoad(id kernel.ID) (force, torque geom.Vec) {
 	return r.Force, r.Torque
 }
 
+// ForgetJoint makes the entity's next joint take hold anew, even if it is set before the next step.
+func (s *Space) ForgetJoint(id kernel.ID) {
+	s.takeHold(s.joints.edit(s.jointOf[id]), false)
+	s.forget()
+}
+
 // BrokenJoints yields, in creation order, the entities whose joints broke in the step just made.
 func (s *Space) BrokenJoints() iter.Seq[kernel.ID] {
 	return func(yield func(kernel.ID) bool) {
