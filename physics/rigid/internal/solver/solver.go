@@ -76,6 +76,7 @@ type Solver struct {
 	groupPass pass[group]
 	batchPass pass[batch]
 	joints    jointScratch
+	footing   footing
 	touched   []touch // by body
 }
 
