@@ -264,7 +264,7 @@ func TestChainFollowsAWhirlingAnchor(t *testing.T) {
 
 // A body that is swept back from the floor tears its joints open, and they mend while it touches.
 func TestMechanismsLandWithoutGainingEnergy(t *testing.T) {
-	for seed := uint64(60); seed < 76; seed++ {
+	for seed := uint64(60); seed < 84; seed++ {
 		rate := []int{30, 60}[seed%2]
 		y := yardAt(t, rate, rigid.Options{})
 		bodies, jointed, mass := y.randomMechanism(rand.New(rand.NewPCG(seed, 21)), []string{"revolute", "spherical", "revolute", "spherical", "fixed", "prismatic"})
@@ -284,8 +284,7 @@ func TestMechanismsLandWithoutGainingEnergy(t *testing.T) {
 			y.run(1)
 			most = max(most, y.mechanicalEnergy(bodies))
 		}
-		// Any swept body keeps its speed, though it is put back by up to a tick's fall.
-		if gained := (most - start) / (mass * gravity); !(gained < 8/float64(rate)) {
+		if gained := (most - start) / (mass * gravity); !(gained < 0.01) {
 			t.Errorf("seed %d: it gained the energy to rise by %.3f", seed, gained)
 		}
 	}

@@ -47,8 +47,9 @@ func (s *Space) stop(b *body, first impact, by int32) {
 		}
 	}
 	s.moveTo(b, plainPose(stop))
-	// Others are stopped once, and lose the little that they gain by it as they land.
-	if first.elastic || b.thinnerThan(thinRatio) {
+	// Others are stopped once, and lose the little that they gain by it as they land. A jointed
+	// body would hand it on to parts that are still in the air.
+	if first.elastic || b.thinnerThan(thinRatio) || b.joints != 0 {
 		s.undoFall(b, to.Sub(b.pose.Apply(b.localCenter)))
 	}
 }
