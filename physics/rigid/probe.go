@@ -9,8 +9,8 @@ import (
 	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
-// probe drops a heap of every convex shape, two of them hinged and one on a spring, on a mesh. It has
-// options of its own, so that the fingerprint is that of the code.
+// probe drops on a mesh a heap of every convex shape, two of them hinged and one on a spring, and a
+// block on a light welded foot. It has options of its own, so that the fingerprint is that of the code.
 func probe() kernel.Probe {
 	return kernel.Probe{
 		With:  []kernel.Plugin{gameplay.Plugin(), physics.Plugin()},
@@ -19,7 +19,7 @@ func probe() kernel.Probe {
 			return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w), engines.Spawner(probeContacts)(w))
 		},
 		Ticks:  20,
-		Digest: "sha256:96c87e20404aa75023038bbe10b04e144203cad3a3151dcf62c8f0fa0cb211a3",
+		Digest: "sha256:914b6e5d59d80b413314eb27ac10bf82eca995d71417a5d25622650f7d180137",
 	}
 }
 
@@ -42,5 +42,10 @@ const probeHeap = `[
 		"collider3d": {"shape": {"type": "cylinder", "halfHeight": 0.4, "radius": 0.3}}},
 	{"transform": {"pos": [3, 3, 3]}, "rigidbody": {"body": "dynamic"},
 		"joint": {"type": "revolute", "other": "e0", "anchor1": [3, 3, 3], "anchor2": [0, 0, 0],
-			"limits": [-4, 4], "motor": {"targetVel": 30, "maxForce": 99}}}
+			"limits": [-4, 4], "motor": {"targetVel": 30, "maxForce": 99}}},
+	{"transform": {"pos": [-3, 1.2, -3]}, "rigidbody": {"body": "dynamic"}, "velocity": {"linear": [0, -15, 0], "angular": [0, 0, 0]},
+		"collider3d": {"density": 50, "shape": {"type": "cuboid", "hx": 0.3, "hy": 0.3, "hz": 0.3}}},
+	{"transform": {"pos": [-3, 0.8, -3]}, "rigidbody": {"body": "dynamic"}, "velocity": {"linear": [0, -15, 0], "angular": [0, 0, 0]},
+		"collider3d": {"shape": {"type": "cuboid", "hx": 0.3, "hy": 0.1, "hz": 0.3}},
+		"joint": {"type": "fixed", "other": "e8", "anchor1": [0, -0.3, 0], "anchor2": [0, 0.1, 0]}}
 ]`
