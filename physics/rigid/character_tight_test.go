@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
+	"github.com/molen-sim/molen/value"
 )
 
 // sheet puts a level or tilted face, which rises toward +X, through a height at the origin.
@@ -120,4 +121,28 @@ func TestCharacterLeavesALiftThatHasCrushedItFromBelow(t *testing.T) {
 			t.Error("it is still crushed")
 		}
 	})
+}
+
+func TestCharacterThatStandsUpUnderALowCeilingStaysOnItsFloor(t *testing.T) {
+	const collider = `{"shape": {"type": "capsule", "halfHeight": %v, "radius": 0.4}, "offset": [0, %v, 0]}`
+	for _, height := range []float64{0.95, 1.1, 1.3, 1.5, 1.75} {
+		for _, order := range [][2]float64{{0, height}, {height, 0}} {
+			atEachRate(t, fmt.Sprint(order), func(t *testing.T, c *course) {
+				c.sheet("first", order[0], 0)
+				c.sheet("second", order[1], 0)
+				c.stand(dmath.Vec3{0, walkSkin, 0})
+				for _, half := range []float64{0.05, 0.5, 0.05} {
+					c.ok(c.Set(c.id, "collider3d", value.MustParse(fmt.Sprintf(collider, half, half+0.4))))
+					c.run(c.ticks(0.3))
+					c.isAt(0, walkSkin, 0, 0.02)
+					for _, dir := range []float64{1, -1, 0} {
+						c.intend(physics.MoveIntent{Dir: dmath.Vec2{dir, 0}, Jump: dir > 0})
+						c.run(c.ticks(0.5))
+					}
+					c.run(c.ticks(0.3))
+					c.isAt(0, walkSkin, 0, 0.02)
+				}
+			})
+		}
+	}
 }

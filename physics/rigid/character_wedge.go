@@ -102,20 +102,28 @@ func (s *stride) ascendsGroove() bool {
 
 // findPinch looks at a place for two facing surfaces that have just become too close for
 // the character, such as a floor and a gently sloping ceiling. Getting out of each in turn
-// would let it worm on into both, so it stays there, midway between them.
+// would let it worm on into both, so it stays there, midway between them. One that is far
+// too tall, as after a crouch, stays on its floor.
 func (s *stride) findPinch(place geom.Vec) {
 	there := s.at
 	there.Pos = place
 	s.near = s.space.AppendTouches(s.near[:0], s.shape, &there, 3*skin, &s.filter)
 	s.near = slices.DeleteFunc(s.near, func(t space.Touch) bool { return !s.blocks(t.Collider) || s.movable(t.Body) })
 	s.near = s.near[:min(len(s.near), maxWedging)]
+	isUnderfoot := func(t space.Touch) bool { return t.Normal.Y >= s.flat && t.Separation > -skin }
 	for i, a := range s.near {
 		for _, b := range s.near[:i] {
 			room, out := a.Separation+b.Separation, geom.V(a.Normal.X+b.Normal.X, 0, a.Normal.Z+b.Normal.Z)
-			if room < 0 && room > -3*skin && a.Normal.Dot(b.Normal) < -0.9 && out.Len() > 1e-3 {
+			if room >= 0 || a.Normal.Dot(b.Normal) >= -0.9 {
+				continue
+			}
+			if room > -3*skin && out.Len() > 1e-3 {
 				s.at.Pos = place.AddScaled(a.Normal, float64((b.Separation-a.Separation)/2))
 				s.pinch = out.Unit(geom.Vec{})
 				return
+			}
+			if room <= -3*skin && (isUnderfoot(a) || isUnderfoot(b)) {
+				s.at.Pos = place
 			}
 		}
 	}
