@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/handover"
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
@@ -91,6 +92,10 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	}
 	parts := l.identity(doc, types, removedInherited)
 	paths := tooling.ScriptPaths{}
+	var ids []string
+	for _, s := range scripts {
+		ids = append(ids, s.ID)
+	}
 	var sources assertion.Sources // known once the scripts are compiled
 	own.Setup = func(w *kernel.World) error {
 		if err := v.setup(w); err != nil {
@@ -104,6 +109,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		}
 		kernel.Provide(w, sources)
 		kernel.Provide(w, paths)
+		kernel.Provide(w, &handover.Scene{Prefab: entities.prefab, Type: types.components, Scripts: ids, Ports: map[string]func(handover.Slot) error{}})
 		return entities.spawn(w)
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)

@@ -14,6 +14,8 @@
 // (variables.go), and saves hold them as JSON (variables_save.go, variables_load.go), with the
 // handlers registered since loading (subscriptions.go) and the views held (variables_views.go).
 //
+// Go code can take a script's place (ports.go), through package port.
+//
 // Tools follow the calls of verbs and handlers (watch.go), and can have a line report its
 // variables (watchline.go, peek.go).
 //

@@ -69,15 +69,22 @@ func (v *verbs[V]) play(args engine.Args[V]) V {
 	if sound == "" {
 		v.refuseArgument("audio.play", "a non-empty string as the sound", args.At(0))
 	}
-	handle := fmt.Sprintf("%s@%d#%d", sound, v.world.Tick(), v.plays)
-	v.plays++
+	handle := v.nextSoundHandle(sound)
+	v.emitAudio("audio.play", playPayload(handle, sound, v.data("audio.play", args.At(1))))
+	return v.js.String(handle)
+}
+
+func (h *host) nextSoundHandle(sound string) string {
+	h.plays++
+	return fmt.Sprintf("%s@%d#%d", sound, h.world.Tick(), h.plays-1)
+}
+
+func playPayload(handle, sound string, options value.Value) value.Value {
 	members := []value.Member{value.M("handle", value.String(handle)), value.M("sound", value.String(sound))}
-	options := v.data("audio.play", args.At(1))
 	for _, key := range [...]string{"entity", "position", "gain", "pitch", "bus", "loop"} {
 		members = append(members, value.M(key, options.Get(key)))
 	}
-	v.emitAudio("audio.play", value.Object(members...))
-	return v.js.String(handle)
+	return value.Object(members...)
 }
 
 func (v *verbs[V]) stop(args engine.Args[V]) V {

@@ -10,11 +10,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A tickHandler is a script's function that is called in every tick.
-type tickHandler struct {
-	owner *script
-	call  func()
-}
+// A tickHandler is called in every tick.
+type tickHandler struct{ run func(*kernel.Tick) error }
 
 func (v *verbs[V]) on(args engine.Args[V]) V {
 	return v.register("on", v.stringArgument("on", args.At(0), "an event type"), args.At(1))
@@ -35,7 +32,8 @@ func (v *verbs[V]) eventAttacher(owner *script, eventType string, call func(...V
 	call = v.watchable(tooldata.Handler{Script: owner.ID, Event: eventType}, call)
 	return func() (func(), error) {
 		if eventType == "tick" {
-			return v.onTick(&tickHandler{owner, func() { call(v.js.View(value.Null()), v.tickContext()) }}), nil
+			tick := func() { call(v.js.View(value.Null()), v.tickContext()) }
+			return v.onTick(&tickHandler{func(*kernel.Tick) error { return v.run(owner, tick) }}), nil
 		}
 		markRun := v.tools.CoverHandler(tooldata.Handler{Script: owner.ID, Event: eventType})
 		return v.world.On(eventType, func(event *kernel.Event) error {
@@ -52,7 +50,7 @@ func (h *host) onTick(handler *tickHandler) (stop func()) {
 	}
 }
 
-func (h *host) runTickHandlers(*kernel.Tick) error {
+func (h *host) runTickHandlers(t *kernel.Tick) error {
 	h.history.reached = max(h.history.reached, h.world.Tick()+1)
 	if h.world.Tick()%ticksPerSweep == 0 {
 		for _, k := range h.keepers {
@@ -60,7 +58,7 @@ func (h *host) runTickHandlers(*kernel.Tick) error {
 		}
 	}
 	for _, handler := range h.ticking {
-		if err := h.run(handler.owner, handler.call); err != nil {
+		if err := handler.run(t); err != nil {
 			return err
 		}
 	}
@@ -96,15 +94,21 @@ func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
 	return call
 }
 
-// run is the one way from the world into a handler.
+// run is the one way from the world into a script's handler.
 func (h *host) run(owner *script, call func()) error {
+	scope := h.enterScope(owner.ID)
+	defer h.tools.Leave(scope)
+	return h.enter(owner, call)
+}
+
+// enterScope begins a handler of a script, and returns the scope to leave after it.
+func (h *host) enterScope(id string) kernel.Scope {
 	if h.tick != h.world.Tick() {
 		h.beginTick()
 	}
-	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: owner.ID}
+	scope := kernel.Scope{Kind: kernel.ScopeScript, Name: id}
 	h.tools.Enter(scope)
-	defer h.tools.Leave(scope)
-	return h.enter(owner, call)
+	return scope
 }
 
 // tickContext returns the ctx that handlers receive.

@@ -98,6 +98,12 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 }
 
 func (h *host) loadScript(s *script) error {
+	if load := portOf(h.world, s.ID); load != nil {
+		if err := load(slot{h, s}); err != nil {
+			return fmt.Errorf("script %q, in Go: %w", s.ID, err)
+		}
+		return nil
+	}
 	verbs, err := h.bindingFor(s)
 	if err != nil {
 		return err

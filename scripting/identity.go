@@ -32,6 +32,14 @@ func (p *Program) identify(w *kernel.World) {
 }
 
 func (s *compiledScript) identify(w *kernel.World) {
+	if portOf(w, s.ID) != nil { // its source is not run
+		w.Identify(s.part(), value.Digest(value.Array(value.String(s.Config.String()), value.Bool(s.Checkpoint))))
+		tooling.Of(w).Detail(s.part(), func() value.Value {
+			return value.Object(value.M("its code", value.String("Go")),
+				value.M("config", outline.Of(s.Config)), value.M("checkpoint", value.Bool(s.Checkpoint)))
+		})
+		return
+	}
 	w.Identify(s.part(), s.digest)
 	tooling.Of(w).Detail(s.part(), sync.OnceValue(s.details))
 }

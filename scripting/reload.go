@@ -39,6 +39,10 @@ func (p *Program) Reload(w *kernel.World) error {
 			return fmt.Errorf("script %q was added, which needs a new world", next.ID)
 		case running[at].Checkpoint != next.Checkpoint:
 			return fmt.Errorf("script %q changed its checkpoint, which needs a new world", next.ID)
+		case portOf(w, next.ID) != nil:
+			if running[at].Config.String() != next.Config.String() {
+				return fmt.Errorf("script %q is in Go and its config changed, which needs a new world", next.ID)
+			}
 		case running[at].digest != next.digest:
 			messages = append(messages, kernel.Message{Plugin: "scripts", Data: value.Object(
 				value.M("id", value.String(next.ID)), value.M("old", running[at].text()), value.M("new", next.text()))})
@@ -126,6 +130,9 @@ func receive(w *kernel.World, data value.Value) error {
 		return errors.New("a script cannot be reloaded while one is running")
 	}
 	old := h.scripts[at]
+	if portOf(w, old.ID) != nil {
+		return fmt.Errorf("script %q is in Go, and cannot be reloaded", old.ID)
+	}
 	compiled, err := h.program.recompile(old.compiledScript, data.Get("new"))
 	if err != nil {
 		return err
