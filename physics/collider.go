@@ -19,11 +19,12 @@ type Shape uint8
 // The shapes.
 const (
 	Circle Shape = iota
-	AABB         // a box along the axes
+	AABB         // a box along the axes, which no [KinematicBody] moves, as in Molen JS
+	Box          // the same box, which one does move
 )
 
 // Names returns the shapes as documents spell them.
-func (Shape) Names() []string { return []string{"circle", "aabb"} }
+func (Shape) Names() []string { return []string{"circle", "aabb", "box"} }
 
 // A Collider is a shape in the XZ plane around an entity's position. Rotation
 // and scale do not affect it. Two colliders meet if the mask of either shares a
@@ -35,6 +36,7 @@ type Collider struct {
 	IsStatic    kernel.Opt[bool]       `json:"isStatic"`
 	Radius      kernel.Opt[float64]    `json:"radius" molen:"positive"`      // of a circle; 0.5 if absent
 	HalfExtents kernel.Opt[dmath.Vec2] `json:"halfExtents" molen:"positive"` // of a box, in x and z; 0.5 if absent
+	Sensor      kernel.Opt[bool]       `json:"sensor" molen:"added"`         // it stops nothing, and reports what enters and leaves
 }
 
 // Colliders is the component "collider".
@@ -47,6 +49,8 @@ func (c Collider) Validate() error {
 		return &value.Error{Path: []string{"halfExtents"}, Message: "a circle has no halfExtents", Hint: `use "radius", or the shape "aabb"`}
 	case c.Shape == AABB && c.Radius.Present():
 		return &value.Error{Path: []string{"radius"}, Message: "an aabb has no radius", Hint: `use "halfExtents", or the shape "circle"`}
+	case c.Shape == Box && c.Radius.Present():
+		return &value.Error{Path: []string{"radius"}, Message: "a box has no radius", Hint: `use "halfExtents", or the shape "circle"`}
 	}
 	return nil
 }

@@ -20,15 +20,28 @@ var Collisions = kernel.DefineEvent[Collision]("collision")
 
 // A Collision says that the moving body A ran into B.
 type Collision struct {
-	A      kernel.ID  `json:"a"`
-	B      kernel.ID  `json:"b"`
-	Normal dmath.Vec3 `json:"normal"` // points from B toward A
+	A      kernel.ID              `json:"a"`
+	B      kernel.ID              `json:"b"`
+	Normal dmath.Vec3             `json:"normal"`               // points from B toward A
+	Cell   kernel.Opt[dmath.Vec2] `json:"cell" molen:"added"`   // the one that was hit, if B stands for [Tiles]
+	Sensor kernel.Opt[bool]       `json:"sensor" molen:"added"` // true if B is a sensor, which A has entered; Normal is then zero
 }
 
-// A KinematicBody moves an entity that has a circle [Collider].
+// CollisionEnds is the event "collisionEnd". Sensors have the same two events among rigid bodies.
+var CollisionEnds = kernel.DefineEvent[CollisionEnd]("collisionEnd")
+
+// A CollisionEnd says that A has left the sensor B. Either may be gone.
+type CollisionEnd struct {
+	A      kernel.ID `json:"a"`
+	B      kernel.ID `json:"b"`
+	Sensor bool      `json:"sensor"` // always true
+}
+
+// A KinematicBody moves an entity that has a [Collider] of the shape [Circle] or [Box].
 type KinematicBody struct {
-	Vel   dmath.Vec3 `json:"vel"`   // in units a second
-	Slide bool       `json:"slide"` // go on along what it hits, rather than stop
+	Vel    dmath.Vec3          `json:"vel"`                              // in units a second
+	Slide  bool                `json:"slide"`                            // go on along what it hits, rather than stop
+	Bounce kernel.Opt[float64] `json:"bounce" molen:"added,min=0,max=1"` // the share of its speed into a surface that it leaves with
 }
 
 // A Character walks, jumps and falls as its [MoveIntent] says.
@@ -48,8 +61,11 @@ type MoveIntent struct {
 
 // A PlatformSolid is a box in the XY plane that stops a [PlatformBody].
 type PlatformSolid struct {
-	HalfExtents dmath.Vec2       `json:"halfExtents" molen:"positive"`
-	OneWay      kernel.Opt[bool] `json:"oneWay"` // it stops only what falls on it
+	HalfExtents dmath.Vec2             `json:"halfExtents" molen:"positive"`
+	OneWay      kernel.Opt[bool]       `json:"oneWay"`                          // it stops only what falls on it
+	Sensor      kernel.Opt[bool]       `json:"sensor" molen:"added"`            // it stops nothing, and reports what enters and leaves
+	Slope       kernel.Opt[dmath.Vec2] `json:"slope" molen:"added,min=0,max=1"` // the height of its top at the left and the right, as shares of the box's
+	Vel         kernel.Opt[dmath.Vec2] `json:"vel" molen:"added"`               // the system moves it, and it carries its riders
 }
 
 // A PlatformBody is a box in the XY plane that runs, jumps and falls as its
@@ -66,6 +82,7 @@ type PlatformBody struct {
 	BufferTicks  kernel.Opt[float64]    `json:"bufferTicks" molen:"integer,min=0"` // 4: how long a jump waits for the ground
 	Grace        kernel.Opt[float64]    `json:"grace" molen:"integer,min=0"`       // counts CoyoteTicks down
 	Buffered     kernel.Opt[float64]    `json:"buffered" molen:"integer,min=0"`    // counts BufferTicks down
+	Bounce       kernel.Opt[float64]    `json:"bounce" molen:"added,min=0,max=1"`  // the share of its speed into a surface that it leaves with
 }
 
 // A PlatformIntent is the input of a [PlatformBody].

@@ -3,6 +3,7 @@
 // [Plugin] to a world, and then kinematics, platformer or character.
 //
 //   - collider.go, components.go: the components and the [Collision] event.
+//   - tiles.go: [Tiles], a grid of cells that is one collider.
 //   - queries.go: [Raycast] and [OverlapCircle], for Go and for scripts.
 //   - cache.go: the list of colliders that they share.
 //   - terrain.go, heightmap.go: [Terrain], and reading it from a PNG.
