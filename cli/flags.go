@@ -96,7 +96,7 @@ func ticksFlag(c *cobra.Command, to *int64, note string) {
 }
 
 func assertFlag(c *cobra.Command, to *string) {
-	fileFlag(c, to, "assert", "check the assertions in `FILE` at the end of a run", "json")
+	fileFlag(c, to, "assert", "hold the run to the assertions in `FILE`", "json")
 }
 
 func hashFlag(c *cobra.Command, to *bool) {

@@ -106,6 +106,10 @@ func printNothingFound(s *session, search *fuzz.Search, r *fuzz.Result) error {
 	if r.Commands == 0 {
 		s.warn("the game declares no commands, so there was only one run to play")
 	}
+	if len(r.Unjudged) > 0 {
+		fmt.Fprintf(s.stdout, "nothing broke in %s of %s, but no run could judge these:\n%s", counted(r.Runs, "run"), counted(search.Ticks, "tick"), assertion.Format(r.Unjudged))
+		return errReported
+	}
 	text := fmt.Sprintf("✓ nothing found in %s of %s (seed %d, %s, %s checked for hidden state)\n",
 		counted(r.Runs, "run"), counted(search.Ticks, "tick"), search.Seed, counted(r.Commands, "command"), counted(r.Checked, "run"))
 	if len(r.Coverage.IdleHandlers) > 0 {

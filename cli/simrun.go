@@ -193,10 +193,6 @@ func (r *simResult) json() value.Value {
 		value.M("tick", value.Int(r.World.Tick())),
 		value.M("hash", value.String(r.World.Hash())),
 		value.M("events", value.Int(r.Events)),
-		value.M("assertions", value.ArrayOf(len(r.assertions), func(i int) value.Value {
-			a := r.assertions[i]
-			return value.Object(value.M("passed", value.Bool(a.Passed)), value.M("op", value.String(a.Op)),
-				value.M("target", value.String(a.Target)), value.M("message", value.String(a.Message)))
-		})),
+		value.M("assertions", value.ArrayOf(len(r.assertions), func(i int) value.Value { return r.assertions[i].JSON() })),
 	)
 }

@@ -26,11 +26,13 @@ type sweeper struct {
 	shard   shard
 	selects []string
 	format  string
+	assert  string
 
-	scene     *open.Run
-	selectors []assertion.Selector
-	matched   []atomic.Bool // whether each selector has found anything
-	unknown   []string      // for each, a name that the game lacks, as the earliest seed's run tells
+	scene      *open.Run
+	assertions *assertion.Set // may be nil
+	selectors  []assertion.Selector
+	matched    []atomic.Bool // whether each selector has found anything
+	unknown    []string      // for each, a name that the game lacks, as the earliest seed's run tells
 }
 
 func simSweepCommand(s *session) *cobra.Command {
@@ -54,6 +56,7 @@ func simSweepCommand(s *session) *cobra.Command {
 	needs(c, "ticks")
 	commandsFlag(c, &s.opener.Commands)
 	selectFlag(c, &w.selects, "; each is a column; may be repeated")
+	assertFlag(c, &w.assert)
 	choiceFlag(c, &w.format, "format", "print the rows in this `FORMAT`", "csv", "jsonl")
 	shardFlag(c, &w.shard)
 	s.sceneFlags(c)
@@ -74,6 +77,11 @@ func (w *sweeper) prepare(args []string) (err error) {
 			return misusef("--select: %w", err)
 		}
 		w.selectors = append(w.selectors, selector)
+	}
+	if w.assert != "" {
+		if w.assertions, err = open.Document(w.opener, w.assert, assertion.Parse); err != nil {
+			return err
+		}
 	}
 	w.matched = make([]atomic.Bool, len(w.selectors))
 	w.unknown = make([]string, len(w.selectors))
@@ -114,7 +122,7 @@ func (w *sweeper) print(ctx context.Context) error {
 			w.unknown[i] = cmp.Or(w.unknown[i], reason)
 		}
 		done++
-		if row.Err != nil {
+		if row.Err != nil || row.Failed != "" {
 			failed++
 		}
 		progress(done, count)
@@ -145,6 +153,7 @@ func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
 		return row
 	}
 	names := assertion.WatchNames(run.World, w.selectors)
+	results := w.assertions.Watch(run.World)
 	for i := int64(0); i < f.Ticks && row.Err == nil; i++ {
 		row.Err = run.Step(ctx)
 	}
@@ -152,6 +161,7 @@ func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
 	if row.Err == nil {
 		row.Hash = run.World.Hash()
 		row.Values, row.Unknown = pick.Values(names, w.selectors)
+		row.Failed = assertion.Failures(results())
 		w.noteMatches(row)
 	}
 	return row

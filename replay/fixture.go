@@ -28,11 +28,16 @@ type Fixture struct {
 	Keyframe *keyframe.Keyframe
 	Ticks    int64
 	Commands []kernel.Command
-	Expected *Expected // nil until it is recorded
-	Content  keyframe.Content
+	// Rejections are those of the recording that the fixture was made from.
+	Rejections []Rejection
+	Expected   *Expected // nil until it is recorded
+	Content    keyframe.Content
 
 	assertions *assertion.Set
 }
+
+// A Rejection is the Event, command-rejected, that comes before the step of a Tick.
+type Rejection = playback.Rejection
 
 // Expected is the result of a recorded run.
 type Expected struct {
@@ -86,6 +91,10 @@ func (f *Fixture) read(doc value.Value) (err error) {
 	if f.Commands, err = readCommands(doc.Get("commands")); err != nil {
 		return value.Within(err, "commands")
 	}
+	for _, r := range doc.Get("rejections").Elements() {
+		tick, _ := r.Get("tick").Int()
+		f.Rejections = append(f.Rejections, Rejection{Tick: tick, Event: r.Get("event")})
+	}
 	if f.Content, err = keyframe.ContentFromJSON(doc.Get("content")); err != nil {
 		return value.Within(err, "content")
 	}
@@ -103,7 +112,7 @@ func (f *Fixture) read(doc value.Value) (err error) {
 
 // run returns what there is to play in the fixture.
 func (f *Fixture) run() *playback.Fixture {
-	return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands}
+	return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands, Rejections: f.Rejections}
 }
 
 // CommandsFromJSON checks and reads a file of commands: an array of them, or an
@@ -131,7 +140,12 @@ func readCommands(list value.Value) ([]kernel.Command, error) {
 
 // JSON returns the fixture's document.
 func (f *Fixture) JSON() value.Value {
-	var scene, overlays, match, initial, expected value.Value
+	var scene, overlays, match, initial, rejections, expected value.Value
+	if len(f.Rejections) > 0 {
+		rejections = list(f.Rejections, func(r Rejection) value.Value {
+			return value.Object(value.M("tick", value.Int(r.Tick)), value.M("event", r.Event))
+		})
+	}
 	if doc := f.Match.JSON(); doc.Len() > 0 {
 		match = doc
 	}
@@ -157,6 +171,7 @@ func (f *Fixture) JSON() value.Value {
 		value.M("initialKeyframe", initial),
 		value.M("ticks", value.Int(f.Ticks)),
 		value.M("commands", value.ArrayOf(len(f.Commands), func(i int) value.Value { return f.Commands[i].JSON() })),
+		value.M("rejections", rejections),
 		value.M("content", f.Content.JSON()),
 		value.M("expected", expected),
 	)

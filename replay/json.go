@@ -74,7 +74,7 @@ func (r *Report) JSON() value.Value {
 		value.M("diff", list(r.Diff, differenceJSON)),
 		value.M("identity", list(r.Changes, value.String)),
 		value.M("notes", list(r.Notes, value.String)),
-		value.M("assertions", list(r.assertions, resultJSON)),
+		value.M("assertions", list(r.assertions, assertion.Result.JSON)),
 	)
 }
 
@@ -134,9 +134,4 @@ func (e *EventDifference) json() value.Value {
 
 func differenceJSON(d keyframe.Difference) value.Value {
 	return value.Object(value.M("entity", value.String(d.Entity)), value.M("component", value.String(d.Component))).With(pairJSON(d.Before, d.After)...)
-}
-
-func resultJSON(r assertion.Result) value.Value {
-	return value.Object(value.M("passed", value.Bool(r.Passed)), value.M("op", value.String(r.Op)),
-		value.M("target", value.String(r.Target)), value.M("message", value.String(r.Message)))
 }

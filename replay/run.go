@@ -22,6 +22,8 @@ type Build = playback.Build
 type Run struct {
 	World  *kernel.World
 	Events int64 // how many it has emitted since it was built
+
+	player *playback.Player
 }
 
 // Start readies a run of the fixture, for the caller to step. A nil build
@@ -32,7 +34,7 @@ func (f *Fixture) Start(build Build) (*Run, error) {
 		return nil, err
 	}
 	w := p.World
-	run := &Run{World: w}
+	run := &Run{World: w, player: p}
 	w.On("*", func(*kernel.Event) error {
 		if !w.Rehearsing() {
 			run.Events++
@@ -47,7 +49,10 @@ func (r *Run) Step(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return r.World.Step()
+	if r.player == nil { // the caller made the run
+		return r.World.Step()
+	}
+	return r.player.FixtureInput().Step(r.World)
 }
 
 // Assert gives the fixture an assertions document, which [Fixture.Verify] checks

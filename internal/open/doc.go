@@ -12,7 +12,7 @@
 //   - With no argument, the default scene of the project around the working folder.
 //   - The program's own plugins.
 //
-// The viewer alone sets [Opener.Nearest], which changes the last two. It also gives a
+// The viewer and molen fixture set [Opener.Nearest], which changes the last two. It gives a
 // recording with no --scene the project's scene that it was made with.
 //
 // Every scene is found as a [Source], and loaded by [Opener.Load]. That is where

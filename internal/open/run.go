@@ -224,6 +224,9 @@ func (o *Opener) parseCommands(doc value.Value) (f *replay.Fixture, err error) {
 	if seed := doc.Get("seed"); seed.Defined() && !o.Seed.Defined() {
 		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with --seed", o.Commands, seed.Brief()))
 	}
+	if doc.Get("rejections").Len() > 0 {
+		o.Warn(fmt.Sprintf("only the commands of %s are used, and not its rejections", o.Commands))
+	}
 	if o.From == "" { // a keyframe has its own
 		if f.Match, err = kernel.MatchFromJSON(doc.Get("match")); err != nil {
 			return nil, value.Within(err, "match")

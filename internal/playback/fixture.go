@@ -12,11 +12,27 @@ import (
 
 // A Fixture is a run made of a log of commands. Its fields are those of replay.Fixture.
 type Fixture struct {
-	Seed     value.Value
-	Match    kernel.Match
-	Keyframe *keyframe.Keyframe
-	Ticks    int64
-	Commands []kernel.Command
+	Seed       value.Value
+	Match      kernel.Match
+	Keyframe   *keyframe.Keyframe
+	Ticks      int64
+	Commands   []kernel.Command
+	Rejections []Rejection
+}
+
+// A Rejection is a command-rejected event that comes before a tick's step. A recording
+// keeps no more of a command that was refused.
+type Rejection struct {
+	Tick  int64
+	Event value.Value
+}
+
+func (f *Fixture) rejectionsByTick() map[int64][]kernel.Message {
+	byTick := map[int64][]kernel.Message{}
+	for _, r := range f.Rejections {
+		byTick[r.Tick] = append(byTick[r.Tick], kernel.Message{Data: r.Event})
+	}
+	return byTick
 }
 
 // WorldMatch returns the match that the fixture's world is built for.
@@ -49,7 +65,7 @@ func (f *Fixture) Start(_ context.Context, build Build) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Player{World: w, steps: f.Ticks, fromKeyframe: f.Keyframe != nil}, w.SubmitLog(f.Commands)
+	return &Player{World: w, steps: f.Ticks, fromKeyframe: f.Keyframe != nil, rejections: f.rejectionsByTick()}, w.SubmitLog(f.Commands)
 }
 
 // Seek implements [Run]. It goes past the end if asked to.
@@ -78,6 +94,11 @@ func (f *Fixture) Inputs(ctx context.Context, build Build) (*Inputs, error) {
 	for _, c := range f.Commands {
 		if step := c.TickExecuted.Or(c.Tick) - in.First; 0 <= step && step < f.Ticks {
 			in.ByStep[step] = Input{Commands: append(in.ByStep[step].Commands, c)}
+		}
+	}
+	for tick, messages := range p.rejections {
+		if step := tick - in.First; 0 <= step && step < f.Ticks {
+			in.ByStep[step] = Input{Messages: messages, Commands: in.ByStep[step].Commands}
 		}
 	}
 	return in, nil

@@ -21,7 +21,8 @@ type Player struct {
 	frames       *Reader // nil for a fixture, whose commands are in the world's queue
 	steps        int64   // of a fixture, those that are left; of a recording, all
 	started      bool
-	fromKeyframe bool // the run starts from a loaded state
+	fromKeyframe bool                       // the run starts from a loaded state
+	rejections   map[int64][]kernel.Message // of a fixture, by tick
 
 	prepared *Frame // the frame of the coming step, once it is read; else nil
 	input    Input  // of that frame
@@ -80,10 +81,14 @@ func (p *Player) Step(ctx context.Context) error {
 	return err
 }
 
+// FixtureInput returns what a fixture's next step is given, beside the commands in the queue.
+func (p *Player) FixtureInput() Input { return Input{Messages: p.rejections[p.World.Tick()]} }
+
 // play runs the step that has been prepared.
 func (p *Player) play() error {
 	if p.frames == nil {
 		p.steps--
+		p.input = p.FixtureInput()
 	}
 	p.prepared = nil
 	return p.input.Step(p.World)

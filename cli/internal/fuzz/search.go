@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/format/assertion"
@@ -23,7 +24,7 @@ type Search struct {
 	Seed       uint64
 	Runs       int
 	Ticks      int64
-	Assertions *assertion.Set // must hold at the end of any run; may be nil
+	Assertions *assertion.Set // must hold of any run; may be nil
 	Input      value.Value    // the scene's input block, if it has one
 
 	Progress func(done, total int64) // may be nil
@@ -32,12 +33,13 @@ type Search struct {
 // A Result is what a search did, up to the first run that failed.
 type Result struct {
 	Runs      int
-	Checked   int             // how many of them were checked for hidden state
-	Commands  int             // not counting joins and leaves
-	Coverage  replay.Coverage // of handlers
-	Unsent    []string        // declared types that no run sent
-	Unchecked error           // why no run could be checked
-	Finding   *Finding        // nil if all passed
+	Checked   int                // how many of them were checked for hidden state
+	Commands  int                // not counting joins and leaves
+	Coverage  replay.Coverage    // of handlers
+	Unsent    []string           // declared types that no run sent
+	Unchecked error              // why no run could be checked
+	Unjudged  []assertion.Result // the assertions that no run could judge
+	Finding   *Finding           // nil if all passed
 }
 
 // outcome is a Result for one run.
@@ -47,6 +49,7 @@ type outcome struct {
 	checked   bool
 	unchecked error
 	finding   *Finding
+	results   []assertion.Result
 	err       error
 }
 
@@ -64,8 +67,17 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 	r, sent := &Result{}, map[string]int{}
 	multiplayer := isMultiplayer(s.Build, kernel.Match{}, s.Input)
 	play := func(ctx context.Context, run int64) outcome { return s.play(ctx, int(run), multiplayer && run%3 != 2) }
+	var results []assertion.Result // for each assertion, of a run that judged it if any did
 	for o := range sweep.InOrder(ctx, int64(runs), play) {
 		r.Runs, r.Finding, r.Unchecked, err = r.Runs+1, o.finding, cmp.Or(r.Unchecked, o.unchecked), o.err
+		if results == nil {
+			results = o.results
+		}
+		for i, result := range o.results {
+			if !result.Unjudged {
+				results[i] = result
+			}
+		}
 		if o.checked {
 			r.Checked++
 		}
@@ -83,6 +95,7 @@ func (s *Search) Run(ctx context.Context) (*Result, error) {
 			break
 		}
 	}
+	r.Unjudged = slices.DeleteFunc(slices.Clone(results), func(result assertion.Result) bool { return !result.Unjudged })
 	for _, t := range w.CommandTypes() {
 		if sent[t.Name()] == 0 {
 			r.Unsent = append(r.Unsent, t.Name())
@@ -101,7 +114,7 @@ func (s *Search) play(ctx context.Context, run int, inMatch bool) outcome {
 	var world *kernel.World
 	var player *Player
 	var log []kernel.Command
-	o.finding, o.err = s.try(ctx, f, func(w *kernel.World) []kernel.Command {
+	o.finding, o.results, o.err = s.judge(ctx, f, func(w *kernel.World) []kernel.Command {
 		if player == nil {
 			seed, style := r.Uint64(), styleOfRun(w, r, run)
 			style.Input = s.Input

@@ -38,6 +38,9 @@ func (s *Search) Shrink(ctx context.Context, found *Finding) *Finding {
 		k.simplifyPayloads()
 	}
 	k.trials = 0
+	if k.best.brokenAfter > 0 {
+		k.cutTicks()
+	}
 	k.accept(k.ticks(), renumbered(k.log()))
 	return k.best
 }
@@ -78,7 +81,7 @@ func (k *shrinker) accept(ticks int64, log []kernel.Command) bool {
 		return false
 	}
 	// An assertion about the end may fail only because the run stopped early.
-	if found.Assertions != nil && ticks < k.ticks() && k.fails(&replay.Fixture{Match: match, Ticks: ticks}) != nil {
+	if found.Assertions != nil && found.brokenAfter == 0 && ticks < k.ticks() && k.fails(&replay.Fixture{Match: match, Ticks: ticks}) != nil {
 		return false
 	}
 	k.best = found
@@ -89,6 +92,12 @@ func (k *shrinker) cutTicks() {
 	if fault := k.best.Fault; fault != nil {
 		if fault.Tick+1 < k.ticks() {
 			k.accept(fault.Tick+1, k.log())
+		}
+		return
+	}
+	if steps := k.best.brokenAfter; steps > 0 {
+		if steps < k.ticks() {
+			k.accept(steps, k.log())
 		}
 		return
 	}

@@ -17,10 +17,11 @@ import (
 type Finding struct {
 	Fixture    *replay.Fixture
 	Fault      *kernel.Fault
-	Assertions []assertion.Result // all of them; at least one failed
+	Assertions []assertion.Result // those that broke at a tick, or else all, of which one failed
 	Check      *replay.Report
 
-	symptoms []string // what it has in common with other runs that fail alike
+	symptoms    []string // what it has in common with other runs that fail alike
+	brokenAfter int64    // how many steps it took to break an assertion at a tick, or 0
 }
 
 // incidental matches the parts of a fault's message that shrinking changes.
@@ -28,30 +29,45 @@ var incidental = regexp.MustCompile(`\(source "[^"]*"|-?[0-9][0-9.e+-]*`)
 
 // try runs a fixture once. Each step also gets the commands that more returns.
 func (s *Search) try(ctx context.Context, f *replay.Fixture, more func(*kernel.World) []kernel.Command) (*Finding, error) {
+	found, _, err := s.judge(ctx, f, more)
+	return found, err
+}
+
+// judge is try, and also returns the results of a run that reaches its end. An assertion
+// that this run could not judge is no finding, since another run may.
+func (s *Search) judge(ctx context.Context, f *replay.Fixture, more func(*kernel.World) []kernel.Command) (*Finding, []assertion.Result, error) {
 	run, err := f.Start(s.Build)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	w := run.World
-	results := s.Assertions.Watch(w)
-	for range f.Ticks {
+	monitor := s.Assertions.Monitor(w)
+	for step := range f.Ticks {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if err := w.Step(more(w)...); err != nil {
-			return faulted(f, err)
+			found, err := faulted(f, err)
+			return found, nil, err
+		}
+		if broken := monitor.Broken(); broken != nil {
+			found, results := &Finding{Fixture: f, brokenAfter: step + 1}, monitor.Results()
+			for _, i := range broken {
+				found.Assertions, found.symptoms = append(found.Assertions, results[i]), append(found.symptoms, "broken "+strconv.Itoa(i))
+			}
+			return found, nil, nil
 		}
 	}
-	found := &Finding{Fixture: f, Assertions: results()}
+	found := &Finding{Fixture: f, Assertions: monitor.Results()}
 	for i, result := range found.Assertions {
-		if !result.Passed {
+		if !result.Passed && !result.Unjudged {
 			found.symptoms = append(found.symptoms, "assertion "+strconv.Itoa(i))
 		}
 	}
 	if found.symptoms == nil {
-		return nil, nil
+		return nil, found.Assertions, nil
 	}
-	return found, nil
+	return found, found.Assertions, nil
 }
 
 func noCommands(*kernel.World) []kernel.Command { return nil }

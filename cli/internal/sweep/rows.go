@@ -19,6 +19,7 @@ type Row struct {
 	Values       []value.Value // by selector; none after an error
 	Unknown      []string      // by selector: why it can find nothing in the game, or ""
 	Err          error
+	Failed       string // the assertions that a finished run fails, or ""
 }
 
 // cells returns the row in the order of its columns, with null for what it lacks.
@@ -26,6 +27,8 @@ func (r Row) cells(selectors int) []value.Value {
 	hash, message := value.String(r.Hash), value.Null()
 	if r.Err != nil {
 		hash, message = value.Null(), value.String(r.Err.Error())
+	} else if r.Failed != "" {
+		message = value.String(r.Failed)
 	}
 	cells := []value.Value{r.Seed, value.Int(r.Tick), value.Int(r.Events), hash}
 	picked := make([]value.Value, selectors)

@@ -105,7 +105,7 @@ func (s Source) check() error {
 func (r *run) simulate(ctx context.Context) error {
 	var played playback.Run = &playback.Fixture{Match: r.source.Match}
 	if f := r.source.Fixture; f != nil {
-		played = &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands}
+		played = &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands, Rejections: f.Rejections}
 	} else if r.source.Recording != nil {
 		played = (*playback.Recording)(r.source.Recording)
 	}

@@ -1,7 +1,8 @@
-// Package assertion judges the end of a run against an assertions document.
+// Package assertion judges a run against an assertions document.
 //
 // [Parse] the document once. For each run call [Set.Watch], and after the last
-// tick the function that it returns, and [Format].
+// tick the function that it returns, and [Format]. An assertion with a timing is
+// judged tick by tick, and a [Monitor] tells as soon as one has broken.
 //
 // "Never" and "count 0" hold for any misspelt name, so such a pass is checked:
 // [Names] looks for the name in the run, in what plugins declare, and in the
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -29,6 +31,7 @@ type assertion struct {
 	selector   Selector
 	want       value.Value
 	tolerance  float64
+	timing
 }
 
 // Parse reads an assertions document. An error is a *document.Report.
@@ -43,10 +46,14 @@ func Parse(doc value.Value) (*Set, error) {
 		if tol := entry.Get("tol"); tol.Defined() {
 			a.tolerance = tol.Float()
 		}
+		timing, key, err := readTiming(entry)
+		if err != nil {
+			issues = append(issues, document.IssueAt(err, "assertions", strconv.Itoa(i), key))
+		}
+		a.timing = timing
 		if event := entry.Get("event"); event.Defined() {
 			a.target, a.isEvent = event.Text(), true
 		} else {
-			var err error
 			a.target = entry.Get("select").Text()
 			if a.selector, err = ParseSelector(a.target); err != nil {
 				issues = append(issues, document.IssueAt(err, "assertions", strconv.Itoa(i), "select"))
@@ -101,10 +108,17 @@ type Result struct {
 	Op      string
 	Target  string // the selector or event type, as written
 	Message string
+
+	When string            // as in "always from 10"; "" for the end of the run
+	Tick kernel.Opt[int64] // the one that decided a timed assertion, if one did
+	// Unjudged marks a failure for want of evidence: the run lacks some of the ticks,
+	// or nothing was ever selected.
+	Unjudged bool
 }
 
 // Evaluate returns a result for each assertion, in order. The tally must come
-// from this set. Unlike [Set.Watch], it takes every name on trust.
+// from this set. Unlike [Set.Watch], it takes every name on trust, and
+// leaves timed assertions unjudged.
 func (s *Set) Evaluate(entities []Entity, tally *Tally) []Result {
 	results := make([]Result, len(s.assertions))
 	named := map[string][]Entity{} // so that an assertion for each entity does not search them all
@@ -120,7 +134,9 @@ func (s *Set) Evaluate(entities []Entity, tally *Tally) []Result {
 	}
 	for i, a := range s.assertions {
 		r := Result{Op: a.op, Target: a.target}
-		if a.isEvent {
+		if a.timed {
+			r.Unjudged = true
+		} else if a.isEvent {
 			r.Passed, r.Message = a.judgeEvents(tally.byType[a.target])
 		} else if id, ok := a.selector.id(); ok {
 			r.Passed, r.Message = a.judgeState(named[id])

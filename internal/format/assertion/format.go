@@ -32,9 +32,33 @@ func Format(results []Result) string {
 		if mark = "✓"; !r.Passed {
 			mark = "✗"
 		}
-		fmt.Fprintf(&b, "  %s [%s] %s — %s\n", mark, r.Op, document.Escape(r.Target), document.Escape(r.Message))
+		fmt.Fprintf(&b, "  %s [%s] %s — %s\n", mark, spaced(r.When, r.Op), document.Escape(r.Target), document.Escape(r.Message))
 	}
 	return b.String()
+}
+
+// Failures returns the results that did not pass in one line, or "".
+func Failures(results []Result) string {
+	var failures []string
+	for _, r := range results {
+		if !r.Passed {
+			failures = append(failures, fmt.Sprintf("[%s] %s — %s", spaced(r.When, r.Op), r.Target, r.Message))
+		}
+	}
+	return strings.Join(failures, "; ")
+}
+
+// JSON returns the result as reports have it.
+func (r Result) JSON() value.Value {
+	var when, tick value.Value
+	if r.When != "" {
+		when = value.String(r.When)
+	}
+	if n, ok := r.Tick.Get(); ok {
+		tick = value.Int(n)
+	}
+	return value.Object(value.M("passed", value.Bool(r.Passed)), value.M("op", value.String(r.Op)),
+		value.M("target", value.String(r.Target)), value.M("message", value.String(r.Message)), value.M("when", when), value.M("tick", tick))
 }
 
 // asString is ECMAScript's String(v).

@@ -37,6 +37,7 @@ var replay = Object(
 	Optional("match", match),
 	Required("ticks", counting),
 	defaulted("commands", commandLog, `[]`),
+	Optional("rejections", List(Object(Required("tick", Nat), Required("event", AnyObject)), 0)),
 	Optional("expected", Object(
 		Required("stateHash", Str),
 		Optional("eventCount", Nat),
@@ -94,8 +95,10 @@ var (
 	eventOps = []string{"occurred", "never", "count", "at_tick"}
 
 	stateAssertion = Object(Required("select", Str), Required("op", Enum(stateOps...)),
-		Optional("value", Any), Optional("tol", Positive))
-	eventAssertion = Object(Required("event", Str), Required("op", Enum(eventOps...)), Optional("value", Num))
+		Optional("value", Any), Optional("tol", Positive),
+		Optional("when", Enum("always", "eventually")), Optional("from", Nat), Optional("to", Nat), Optional("at", Nat))
+	eventAssertion = Object(Required("event", Str), Required("op", Enum(eventOps...)), Optional("value", Num),
+		Optional("when", Enum("always", "eventually")), Optional("from", Nat), Optional("to", Nat), Optional("at", Nat))
 )
 
 // An assertion's form goes by which of two keys it has, not by a tag.

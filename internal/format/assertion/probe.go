@@ -1,0 +1,78 @@
+package assertion
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
+)
+
+// A probe applies a selector to a live world. It reads only the components that the
+// selector names, of the entities that have them, so it can be used in every tick.
+type probe struct {
+	Selector
+	world *kernel.World
+	tools tooling.World
+	with  []string // the components that a match has
+	heads []string // each start of the path, which may be a component's name
+}
+
+func newProbe(w *kernel.World, s Selector) *probe {
+	p := &probe{Selector: s, world: w, tools: tooling.Of(w)}
+	for _, t := range s.tests {
+		switch t.kind {
+		case tagTest:
+			p.with = append(p.with, "tag")
+		case componentTest:
+			p.with = append(p.with, t.name)
+		}
+	}
+	for i := range s.path {
+		p.heads = append(p.heads, strings.Join(s.path[:i+1], "."))
+	}
+	return p
+}
+
+// matches returns the entities that pass every test, in creation order.
+func (p *probe) matches() (ids []kernel.ID) {
+	w := p.world
+	switch name, named := p.id(); {
+	case slices.ContainsFunc(p.with, func(component string) bool { return !p.tools.Knows(component) }):
+	case named && w.Exists(w.Find(name)):
+		ids = []kernel.ID{w.Find(name)}
+	case named:
+	case len(p.with) > 0:
+		ids = w.Select(p.with, nil)
+	default:
+		ids = p.tools.AppendIDs(nil)
+	}
+	return slices.DeleteFunc(ids, func(id kernel.ID) bool {
+		return slices.ContainsFunc(p.tests, func(t test) bool { return !p.passes(t, id) })
+	})
+}
+
+func (p *probe) passes(t test, id kernel.ID) bool {
+	switch t.kind {
+	case idTest:
+		return p.world.Name(id) == t.name
+	case tagTest:
+		return p.world.Get(id, "tag").Get("name").Text() == t.name
+	default:
+		return p.world.Has(id, t.name)
+	}
+}
+
+// value is [Selector.Value] for a live entity.
+func (p *probe) value(id kernel.ID) value.Value {
+	for i, component := range p.heads {
+		if !p.tools.Knows(component) {
+			continue
+		}
+		if v := follow(p.world.Get(id, component), p.path[i+1:]); v.Defined() {
+			return v
+		}
+	}
+	return value.Value{}
+}
