@@ -30,14 +30,14 @@ func fixtureCommand(s *session) *cobra.Command {
 		Use:   "fixture RECORDING|COMMANDS",
 		Short: "Turn a recording or a file of commands into a fixture",
 		Long:  "Plays the run, and writes a fixture that molen replay passes, with its checksums and its trace.",
-		Example: `  molen fixture run.mrec --scene scene.json --out win.replay.json
-  molen fixture win.commands.json --scene scene.json --ticks 300`,
+		Example: `  molen fixture run.mrec --scene scene.json --out played.replay.json
+  molen fixture win.replay.json --scene scene.json --ticks 100 --out start.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error { return m.write(ctx, args[0]) }),
 	}
 	takes(c, 1, 1, "mrec", "json")
 	ticksFlag(c, &m.ticks, " (default: all of a recording)")
-	fileFlag(c, &s.opener.Scene, "scene", "play on this `SCENE` (default: the project's)", sceneExtensions...)
-	fileFlag(c, &s.opener.From, "from", "start the commands from the keyframe in `FILE`", "json")
+	fileFlag(c, &s.opener.Scene, "scene", "play a recording on this `SCENE`; commands too", sceneExtensions...)
+	fileFlag(c, &s.opener.From, "from", "start from the keyframe in `FILE`; for a file of commands", "json")
 	assertFlag(c, &m.writer.Assert)
 	outFileFlag(c, &m.writer.Out, " (default: NAME.replay.json beside the input)", "json")
 	forceFlag(c, &m.writer.Force)
