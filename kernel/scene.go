@@ -29,9 +29,36 @@ type Scene interface {
 	ReadFile(parse func(content []byte) error, path ...string) error
 	// ReadDocument is ReadFile for one of molen's kinds of document, such as "terrain".
 	ReadDocument(kind string, path ...string) (value.Value, error)
+	// ReadFiles is ReadFile for a text file that names others. The file's name is left out
+	// of the scene's identity, so the plugin must identify all that it takes from it.
+	ReadFiles(parse func(File) error, path ...string) error
+	// AddEntities has add called once the scene's prefabs and entities are known. An
+	// error from it fails the load, under the name of the file.
+	AddEntities(from File, add func(SceneEntities) error)
 	// Validating reports whether the scene is only being validated, so that a file which
 	// a run would leave unread should be checked too.
 	Validating() bool
+}
+
+// A File is a text file that a scene depends on.
+type File struct {
+	Name, Text string // the name is for messages
+	// Open reads a file by its path from this one. It refuses one outside the scene's root.
+	Open func(relative string) (File, error)
+}
+
+// SceneEntities is the entities of a scene that is being loaded. Components are objects by name.
+type SceneEntities interface {
+	// Prefab returns the components of a prefab or, failing that, of a type.
+	Prefab(name string) (value.Value, error)
+	// Knows reports whether a component is built in or declared.
+	Knows(component string) bool
+	// Has reports whether any entity so far has a component.
+	Has(component string) bool
+	// Check returns what is wrong with an entity's components.
+	Check(components value.Value) error
+	// Add checks an entity, and puts it after the others. An empty id takes an automatic one.
+	Add(id string, components value.Value) error
 }
 
 // An IdleRule describes entities that are valid, but in which one component does nothing.

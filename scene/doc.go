@@ -17,6 +17,7 @@
 //   - overlay.go, extends.go: partial scenes merged over it, and under it
 //   - remove.go, removecomponents.go: what overlays take out
 //   - plugins.go: which plugins a scene gets, and what they may ask of it
+//   - content.go: files that name other files, and the entities that plugins make of them
 //   - project.go, types.go: the project and its entity types
 //   - entities.go, inherit.go: prefabs and entities, merged from their layers
 //   - vocabulary.go: custom components and command types

@@ -20,11 +20,12 @@ type loader struct {
 	files    []string
 	modFiles []string // the files that overlays name in their own folders
 
-	validating bool             // nothing will run
-	settings   []document.Field // the keys that plugins add to a scene
-	vocabulary *vocabulary      // of the scene that was loaded
-	compiled   reloadable       // its scripts
-	codeTexts  []string         // of the scripts and all that they import
+	validating   bool             // nothing will run
+	settings     []document.Field // the keys that plugins add to a scene
+	vocabulary   *vocabulary      // of the scene that was loaded
+	compiled     reloadable       // its scripts
+	contentPaths [][]string       // the settings that were given to ReadFiles
+	codeTexts    []string         // of the scripts and all that they import
 }
 
 // newLoader returns a loader for the file that the caller named. That name and those in

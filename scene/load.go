@@ -75,6 +75,11 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	if err != nil {
 		return nil, err
 	}
+	if len(doc.issues) == 0 { // or else they would only repeat a prefab's mistake
+		if err := entities.addFromPlugins(v); err != nil {
+			return nil, err
+		}
+	}
 	l.warnOfReserved(doc, entities, v)
 	checkInput(doc, v)
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))

@@ -26,6 +26,8 @@ type pluginSet struct {
 	idle     []idleRule
 	checks   []worldCheck
 	reserved []reservation
+
+	additions []addition
 }
 
 // A reservation is the arguments of [kernel.Scene].Reserve.

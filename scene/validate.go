@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
@@ -26,6 +27,9 @@ func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
 	l := newLoader(fsys, file, opts)
 	l.validating = true
 	parsed, err := l.parse(file)
+	if foreign, check := stock.ForeignKind(file, parsed); kind == "" && check != nil {
+		return foreign, l.validateForeign(file, check)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -50,6 +54,18 @@ func Validate(fsys fs.FS, file, kind string, opts Options) (string, error) {
 		return kind, err
 	}
 	return kind, l.validate(doc)
+}
+
+// validateForeign checks a file of another program's, such as a map, with no scene.
+func (l *loader) validateForeign(name string, check func(kernel.File) error) error {
+	if err := l.findProject(path.Dir(name)); err != nil {
+		return err
+	}
+	file, err := l.open(name, name)
+	if err != nil {
+		return err
+	}
+	return l.naming(name, check(file))
 }
 
 func (l *loader) validate(doc *source) (err error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -32,6 +33,7 @@ func BuiltIn() []kernel.Plugin {
 		character.ForScenes(),
 		physics.TerrainForScenes(),
 		vehicle.ForScenes(),
+		tilemap.ForScenes(),
 	}
 }
 
@@ -41,6 +43,15 @@ func Plugins() []kernel.Plugin {
 		vehicle.Plugin(),
 		navigation.Plugin(),
 	}
+}
+
+// ForeignKind returns the kind of a file that another program saves and a plugin reads, and
+// its check. That is nil for any other file. Doc is the file's content, if that is JSON.
+func ForeignKind(name string, doc value.Value) (kind string, check func(kernel.File) error) {
+	if tilemap.IsMap(name, doc) {
+		return "Tiled map", tilemap.Validate
+	}
+	return "", nil
 }
 
 // Settings returns the keys that molen's plugins, and then a game's, add to a scene.

@@ -25,7 +25,8 @@ type gridCache struct {
 	obstacles *kernel.Rows2[kernel.Transform, Obstacle]
 	colliders *kernel.Rows2[kernel.Transform, physics.Collider] // nil without physics.Plugin
 
-	grid              Grid // what bare was made from
+	grid              Grid   // what bare was made from
+	tiles             uint64 // and the version of the world's tiles
 	bare, painted     []uint8
 	footprints, fresh []footprint
 	listed            int // the obstacles and colliders that fresh was chosen from
@@ -78,7 +79,7 @@ func (s *gridCache) update() (bool, error) {
 	if grid == nil {
 		return false, nil
 	}
-	if s.bare == nil || !sameGround(grid, &s.grid) {
+	if s.bare == nil || !sameGround(grid, &s.grid) || s.tiles != s.tilesVersion() {
 		if err := s.layGround(grid); err != nil {
 			return false, fmt.Errorf("entity %q: navGrid: %w", s.world.Name(owner), err)
 		}
@@ -91,7 +92,7 @@ func (s *gridCache) update() (bool, error) {
 	s.painted = append(s.painted[:0], s.bare...)
 	s.charges.footprints, s.charges.covered = digestOfFootprints(s.footprints), 0
 	for _, b := range s.footprints {
-		s.paint(b)
+		s.paint(s.painted, b)
 	}
 	if !slices.Equal(s.painted, s.costs) {
 		s.adopt(s.painted)
@@ -101,11 +102,11 @@ func (s *gridCache) update() (bool, error) {
 }
 
 func sameGround(a, b *Grid) bool {
-	return a.Size == b.Size && a.Origin == b.Origin && a.CellSize == b.CellSize && a.MaxSlope == b.MaxSlope &&
+	return a.Size == b.Size && a.Origin == b.Origin && a.CellSize == b.CellSize && a.MaxSlope == b.MaxSlope && a.Clearance == b.Clearance &&
 		a.Rows.Present() == b.Rows.Present() && slices.Equal(a.Rows.Or(nil), b.Rows.Or(nil))
 }
 
-// layGround works out the costs from the rows and the terrain.
+// layGround works out the costs from the rows, the terrain and the tiles.
 func (s *gridCache) layGround(g *Grid) error {
 	if err := g.Validate(); err != nil { // a load, or Go, can write what a document cannot
 		return err
@@ -136,6 +137,11 @@ func (s *gridCache) layGround(g *Grid) error {
 			}
 		}
 	}
+	if err := s.layTiles(g); err != nil {
+		s.bare = nil
+		return err
+	}
+	s.tiles = s.tilesVersion()
 	s.charges.ground = digestOfGround(g, s.bare, s.side)
 	return nil
 }
@@ -167,7 +173,7 @@ func (s *gridCache) listFootprints(g *Grid) {
 }
 
 // paint marks the cells that a footprint overlaps. To touch one is not enough.
-func (s *gridCache) paint(b footprint) {
+func (s *gridCache) paint(costs []uint8, b footprint) {
 	reach, halfCell := b.half.Add(dmath.Vec2{b.radius, b.radius}), float64(s.side/2)
 	left, near := s.locate(b.centre.Sub(reach))
 	right, far := s.locate(b.centre.Add(reach))
@@ -177,7 +183,7 @@ func (s *gridCache) paint(b footprint) {
 			apart := s.centre(cell).Sub(b.centre)
 			gapX, gapZ := dmath.Abs(apart[0])-b.half[0]-halfCell, dmath.Abs(apart[1])-b.half[1]-halfCell
 			overlaps := max(gapX, gapZ) < 0 || dmath.Vec2{max(gapX, 0), max(gapZ, 0)}.Norm() < b.radius
-			if cost := &s.painted[cell]; overlaps && *cost != 0 && (b.cost == 0 || b.cost > *cost) {
+			if cost := &costs[cell]; overlaps && *cost != 0 && (b.cost == 0 || b.cost > *cost) {
 				*cost = b.cost
 			}
 		}

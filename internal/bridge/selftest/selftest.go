@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/state/fpenv"
 	"github.com/molen-sim/molen/internal/stock"
@@ -34,7 +35,7 @@ type Result struct {
 func builtIn() []kernel.Plugin {
 	return []kernel.Plugin{
 		gameplay.Plugin(), physics.Plugin(), new(physics.Terrain).Plugin(),
-		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), scripts(),
+		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), tilemap.Probed(), scripts(),
 	}
 }
 

@@ -75,7 +75,7 @@ func identify(fsys fs.FS, file string, opts scene.Options) (*scene.Scene, kernel
 
 // portable undoes what an editor or a checkout on another platform does to text.
 func portable(fsys fs.FS, name string) ([]byte, error) {
-	if !slices.Contains([]string{".json", ".js", ".ts"}, path.Ext(name)) {
+	if !slices.Contains([]string{".json", ".js", ".ts", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj"}, path.Ext(name)) {
 		return textfile.Bytes(fsys, name)
 	}
 	text, err := textfile.Read(fsys, name)
