@@ -110,6 +110,16 @@ const (
 // Passed reports whether the runs match, and no assertion failed.
 func (r *Report) Passed() bool { return r.Verdict == Matched && assertion.Failed(r.assertions) == 0 }
 
+// BrokenAt returns the first tick at which an assertion over time failed, if one did.
+func (r *Report) BrokenAt() (tick kernel.Opt[int64]) {
+	for _, a := range r.assertions {
+		if !a.Passed {
+			tick = lesser(tick, a.Tick)
+		}
+	}
+	return tick
+}
+
 // noteInput notes a way in which the two runs were not given the same.
 func (r *Report) noteInput(format string, args ...any) {
 	r.otherInput, r.Notes = true, append(r.Notes, fmt.Sprintf(format, args...))

@@ -87,6 +87,8 @@ func (v *Viewer) verifyFixture(ctx context.Context, source Source) error {
 		v.difference = &difference{r.End, err.Error()}
 	case report.Passed():
 		return nil
+	case report.Verdict == replay.Matched && report.BrokenAt().Present():
+		v.difference = &difference{report.BrokenAt().Or(r.End), strings.TrimSpace(report.String())}
 	default:
 		v.difference = &difference{r.First + stepOf(report, r.End-r.First) + 1, strings.TrimSpace(report.String())}
 	}

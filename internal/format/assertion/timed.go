@@ -119,7 +119,7 @@ func (f *follower) describe(ids []kernel.ID, witness int) string {
 
 // result is the verdict on a run from tick first to tick last.
 func (f *follower) result(first, last int64) Result {
-	r := Result{Op: f.op, When: f.timing.String(), Target: f.target}
+	r := Result{Op: f.op, When: f.label(), Target: f.target}
 	if f.isEvent {
 		last-- // the step of the last tick has not run
 	}

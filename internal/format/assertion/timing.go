@@ -53,8 +53,8 @@ func readTiming(entry value.Value) (t timing, key string, err error) {
 
 func (t timing) covers(tick int64) bool { return t.from <= tick && tick <= t.to.Or(tick) }
 
-// String is as in "always from 10 to 600", and "" for the end of the run.
-func (t timing) String() string {
+// label is as in "always from 10 to 600", and "" for the end of the run.
+func (t timing) label() string {
 	to, bounded := t.to.Get()
 	if t.when == "" && bounded && to == t.from {
 		return fmt.Sprintf("at %d", to)
