@@ -66,6 +66,7 @@ type PlatformSolid struct {
 	Sensor      kernel.Opt[bool]       `json:"sensor" molen:"added"`            // it stops nothing, and reports what enters and leaves
 	Slope       kernel.Opt[dmath.Vec2] `json:"slope" molen:"added,min=0,max=1"` // the height of its top at the left and the right, as shares of the box's
 	Vel         kernel.Opt[dmath.Vec2] `json:"vel" molen:"added"`               // the system moves it, and it carries its riders
+	Last        kernel.Opt[dmath.Vec2] `json:"last" molen:"added"`              // with Vel, the system keeps here where it last carried them to
 }
 
 // A PlatformBody is a box in the XY plane that runs, jumps and falls as its

@@ -5,6 +5,14 @@
 //   - system.go: the step, from input to events.
 //   - solids.go: the list of solids, and sweeping a box through it.
 //   - rounding.go: the moves, which correct a sweep that rounding has misled.
+//   - level.go, tiles.go, piece.go: solids and tiles as boxes whose tops may slope.
+//   - walk.go: moving among those.
+//   - platforms.go, carry.go: platforms that move, and how bodies go with them.
+//   - bounce.go, sensors.go, drawing.go: what their names say.
+//   - queries.go, cast.go, cache.go: rays, circles and boxes.
+//
+// A level of fixed boxes is swept as Molen JS does it, to the bit, by solids.go and
+// rounding.go. One with tiles, slopes or platforms is swept by walk.go.
 package platformer
 
 import (
@@ -13,10 +21,11 @@ import (
 	"github.com/molen-sim/molen/physics/internal/engines"
 )
 
-// Plugin adds the system "platformer". It goes after [physics.Plugin].
+// Plugin adds the system "platformer" and the verbs of its queries. It goes after [physics.Plugin].
 func Plugin() kernel.Plugin {
 	return kernel.Plugin{
 		Name:  "platformer",
+		Verbs: verbs,
 		Setup: setup,
 		Probe: kernel.Probe{
 			With: []kernel.Plugin{physics.Plugin()},

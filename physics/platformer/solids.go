@@ -12,6 +12,10 @@ import (
 const (
 	blocking = 1 << iota
 	oneWay
+	sensorLayer
+	bodyLayer // only queries list bodies
+	moving    // with another layer: a platform that has just moved
+	expels    // with blocking: it pushes out a body that is a little way inside
 )
 
 const (
@@ -27,6 +31,9 @@ type solids struct {
 	query *kernel.Rows2[kernel.Transform, physics.PlatformSolid]
 	// doubtful says that a sweep has met a solid that rounding may have misjudged.
 	doubtful bool
+	cursor   planar.Cursor
+	// What the list has besides fixed boxes.
+	hasSlopes, hasPlatforms, hasSensors bool
 }
 
 // A box is a body by its centre and half-extents.
@@ -38,18 +45,29 @@ type box struct {
 func (s *solids) list(w *kernel.World) error {
 	shapes := s.Edit(s.query.Count())
 	s.IDs = s.IDs[:0]
+	s.hasSlopes, s.hasPlatforms, s.hasSensors = false, false, false
 	for row := range s.query.All() {
 		shape := &shapes[len(s.IDs)]
-		shape.Centre[0], shape.Centre[1], shape.Half, shape.Layer = row.A.Pos[0], row.A.Pos[1], row.B.HalfExtents, blocking
+		shape.Centre[0], shape.Centre[1], shape.Half, shape.Layer = row.A.Pos[0], row.A.Pos[1], row.B.HalfExtents, layerOf(row.B)
 		if min(shape.Half[0], shape.Half[1]) <= 0 {
 			return engines.NotPositive(w, row.ID, "platformSolid.halfExtents", shape.Half)
 		}
-		if row.B.OneWay.Or(false) {
-			shape.Layer = oneWay
-		}
+		s.hasSlopes = s.hasSlopes || row.B.Slope.Present()
+		s.hasPlatforms = s.hasPlatforms || row.B.Vel.Present()
+		s.hasSensors = s.hasSensors || shape.Layer == sensorLayer
 		s.IDs = append(s.IDs, row.ID)
 	}
 	return nil
+}
+
+func layerOf(solid *physics.PlatformSolid) uint32 {
+	switch {
+	case solid.Sensor.Or(false):
+		return sensorLayer
+	case solid.OneWay.Or(false):
+		return oneWay
+	}
+	return blocking
 }
 
 // next returns the first other solid after a place that b could reach in a move.
@@ -59,9 +77,9 @@ func (s *solids) next(b *box, dx, dy float64, layers uint32, after int) int {
 		Hi:     dmath.Vec2{(b.x + b.halfWidth) + max(dx, 0), (b.y + b.halfHeight) + max(dy, 0)},
 		Radius: slack, Mask: layers, Skip: planar.None,
 	}
-	i := s.Next(&p, after)
+	i := s.cursor.Next(&s.Index, &p, after)
 	if i != planar.None && s.IDs[i] == b.id {
-		return s.Next(&p, i)
+		return s.cursor.Next(&s.Index, &p, i)
 	}
 	return i
 }
@@ -111,10 +129,10 @@ func (s *solids) sweepY(b *box, move float64) (_ float64, hit int) {
 	}
 }
 
-// announce emits the collision of a body with the solid that it hit, if any.
-func (s *solids) announce(w *kernel.World, body kernel.ID, hit int, normal dmath.Vec3) error {
+// contactWith returns the contact of a sweep that hit a solid, or None.
+func (s *solids) contactWith(hit int, f face) contact {
 	if hit == planar.None {
-		return nil
+		return contact{}
 	}
-	return physics.Collisions.Emit(w, physics.Collision{A: body, B: s.IDs[hit], Normal: normal})
+	return contact{piece{id: s.IDs[hit]}, f, true}
 }

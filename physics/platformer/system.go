@@ -1,11 +1,14 @@
 package platformer
 
 import (
+	"errors"
+
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/internal/engines"
-	"github.com/molen-sim/molen/physics/internal/planar"
+	"github.com/molen-sim/molen/physics/internal/sensing"
 )
 
 // What a platformBody acts as where it is silent.
@@ -22,22 +25,44 @@ func setup(w *kernel.World) error {
 	if _, err := engines.CollidersOf(w); err != nil {
 		return err
 	}
-	level := &solids{query: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformSolids.Read())}
-	bodies := kernel.Query2(w, kernel.Transforms.Write(), physics.PlatformBodies.Write())
-	return w.AddSystemAt(kernel.PhasePhysics, 0, "platformer", func(t *kernel.Tick) error {
-		if err := level.list(w); err != nil {
-			return err
-		}
-		for row := range bodies.All() {
-			if err := move(t, level, row.ID, &row.A.Pos, row.B); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	sensors, err := sensing.New(w, "$platformSensors")
+	if err != nil {
+		return err
+	}
+	drawing.Add(w, drawer(w))
+	s := &system{
+		sensors: sensors,
+		level:   level{solids: solids{query: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformSolids.Read())}},
+		bodies:  kernel.Query2(w, kernel.Transforms.Write(), physics.PlatformBodies.Write()),
+	}
+	kernel.Provide(w, newQueryCache(w))
+	return errors.Join(
+		w.AddSystemAt(kernel.PhaseCommands, 0, "platforms-start", s.notePlatforms),
+		w.AddSystemAt(kernel.PhasePhysics, 0, "platformer", s.step),
+		// After the hierarchy, which moves the platforms that have a parent.
+		w.AddSystemAt(kernel.PhaseLate, 1, "platforms-end", s.carryLate),
+	)
 }
 
-func move(t *kernel.Tick, level *solids, id kernel.ID, pos *dmath.Vec3, body *physics.PlatformBody) error {
+type system struct {
+	level
+	bodies  *kernel.Rows2[kernel.Transform, physics.PlatformBody]
+	sensors *sensing.Tracker
+}
+
+func (s *system) step(t *kernel.Tick) error {
+	if err := s.load(t.World, t.Dt); err != nil {
+		return err
+	}
+	for row := range s.bodies.All() {
+		if err := s.move(t, row.ID, &row.A.Pos, row.B); err != nil {
+			return err
+		}
+	}
+	return s.sensors.Report()
+}
+
+func (s *system) move(t *kernel.Tick, id kernel.ID, pos *dmath.Vec3, body *physics.PlatformBody) error {
 	w := t.World
 	if err := check(w, id, body); err != nil {
 		return err
@@ -47,36 +72,91 @@ func move(t *kernel.Tick, level *solids, id kernel.ID, pos *dmath.Vec3, body *ph
 	vy, grace, buffered := jump(body, &intent, t.Dt)
 
 	b := box{id, pos[0], pos[1], body.HalfExtents[0], body.HalfExtents[1]}
-	wall := level.moveX(&b, float64(vx*t.Dt))
-	running := body.Grounded.Or(false) && vy <= 0 && wall == planar.None && dmath.Abs(b.x-pos[0]) > footing
-	floor := level.moveY(&b, float64(vy*t.Dt), running)
+	s.path = append(s.path[:0], b.centre())
+	var crush, wall, floor contact
+	var height float64 // between the two moves
+	dx, dy := float64(vx*t.Dt), float64(vy*t.Dt)
+	switch {
+	case s.onlyBoxes:
+		wall, floor = s.moveAmongBoxes(&b, dx, dy, body.Grounded.Or(false) && vy <= 0)
+		height = pos[1]
+	case !dmath.IsFinite(dx) || !dmath.IsFinite(dy):
+		return engines.Overflow(w, id, "position")
+	default:
+		crush = s.ride(&b, isRising(body))
+		s.free(&b)
+		wall = s.walk(&b, dx, vy <= 0, false)
+		height = b.y
+		floor = s.fall(&b, dy, false)
+	}
 	if !dmath.IsFinite(b.x) || !dmath.IsFinite(b.y) {
 		return engines.Overflow(w, id, "position")
 	}
 
-	vel := dmath.Vec2{vx, vy}
-	if wall != planar.None {
+	vel, grounded := dmath.Vec2{vx, vy}, floor.hit && vy <= 0
+	if wall.hit {
 		vel[0] = 0
 	}
-	if floor != planar.None {
+	if floor.hit {
 		vel[1] = 0
+	}
+	if bounce := body.Bounce.Or(0); bounce > 0 {
+		if wall.hit {
+			vel[0] = float64(-vx * bounce)
+		}
+		if floor.hit {
+			if off, ok := rebound(body, dmath.Vec2{vel[0], vy}, b.y-height, floor.normal(floor.face), t.Dt); ok {
+				vel, grounded = off, false
+			}
+		}
 	}
 	// These are patches, so they cancel removals that a listener has queued.
 	pos[0], pos[1] = b.x, b.y
 	kernel.Transforms.Keep(w, id)
-	body.Vel, body.Grounded = kernel.Some(vel), kernel.Some(floor != planar.None && vy <= 0)
+	body.Vel, body.Grounded = kernel.Some(vel), kernel.Some(grounded)
 	body.Grace, body.Buffered = kernel.Some(grace), kernel.Some(buffered)
 	physics.PlatformBodies.Keep(w, id)
 	if intent.Jump.Or(false) {
 		physics.PlatformIntents.Edit(w, id).Jump = kernel.Some(false)
 		physics.PlatformIntents.Keep(w, id)
 	}
+	s.sense(&b)
 
-	if err := level.announce(w, id, wall, dmath.Vec3{against(vx), 0, 0}); err != nil {
+	if err := s.announce(w, Crushes, id, &crush); err != nil {
 		return err
 	}
-	return level.announce(w, id, floor, dmath.Vec3{0, against(vy), 0})
+	if err := s.announce(w, physics.Collisions, id, &wall); err != nil {
+		return err
+	}
+	return s.announce(w, physics.Collisions, id, &floor)
 }
+
+// announce emits a body's contact, if it had one.
+func (l *level) announce(w *kernel.World, event *kernel.EventOf[physics.Collision], body kernel.ID, c *contact) error {
+	if !c.hit {
+		return nil
+	}
+	return event.Emit(w, physics.Collision{A: body, B: c.id, Normal: c.normal(c.face), Cell: l.tiles.address(&c.piece)})
+}
+
+// moveAmongBoxes is the move in a level of fixed boxes, with Molen JS's roundings.
+func (l *level) moveAmongBoxes(b *box, dx, dy float64, onGround bool) (wall, floor contact) {
+	wallFace, floorFace, from := rightFace, topFace, b.x
+	if dx > 0 {
+		wallFace = leftFace
+	}
+	if dy > 0 {
+		floorFace = bottomFace
+	}
+	wall = l.contactWith(l.moveX(b, dx), wallFace)
+	l.path = append(l.path, b.centre())
+	running := onGround && !wall.hit && dmath.Abs(b.x-from) > footing
+	floor = l.contactWith(l.moveY(b, dy, running), floorFace)
+	l.path = append(l.path, b.centre())
+	return wall, floor
+}
+
+func isRising(body *physics.PlatformBody) bool { return body.Vel.Or(dmath.Vec2{})[1] > 0 }
 
 func against(velocity float64) float64 {
 	if velocity > 0 {
