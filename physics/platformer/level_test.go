@@ -156,7 +156,6 @@ func TestPlatformsCarry(t *testing.T) {
 						w.Must(w.Set(w.ID(name), "parent", value.MustParse(`{"id": "hub"}`)))
 						w.Must(w.Set(w.ID(name), "localTransform", value.MustParse(fmt.Sprintf(`{"pos": [%d, -1, 0]}`, x))))
 					}
-					w.Run(1)
 				}
 				w.Must(w.AddSystem("as a tween", func(*kernel.Tick) error {
 					for _, name := range map[string][]string{"tween": {"a", "b"}, "parent": {"hub"}}[by] {

@@ -2,6 +2,7 @@ package platformer
 
 import (
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 )
@@ -32,14 +33,30 @@ func advance(w *kernel.World, id kernel.ID, from dmath.Vec2, solid *physics.Plat
 }
 
 // notePlatforms gives new platforms their Last, before a tween or a script moves them.
-// One with a parent has no true place until the hierarchy has run.
 func (s *system) notePlatforms(t *kernel.Tick) error {
 	for row := range s.query.All() {
-		if row.B.Vel.Present() && !row.B.Last.Present() && !t.World.Has(row.ID, "parent") {
+		if row.B.Vel.Present() && !row.B.Last.Present() && isPlaced(t.World, row.ID) {
 			physics.PlatformSolids.Edit(t.World, row.ID).Last = kernel.Some(dmath.Vec2{row.A.Pos[0], row.A.Pos[1]})
 		}
 	}
 	return nil
+}
+
+// isPlaced reports whether an entity is where its parents, if any, will put it. If not,
+// the hierarchy's first move of it is no journey.
+func isPlaced(w *kernel.World, id kernel.ID) bool {
+	const deepest = 64 // ends a cycle
+	root, at := id, dmath.Vec3{}
+	for depth := 0; w.Has(root, gameplay.Parents.Name()); depth++ {
+		if depth == deepest {
+			return false
+		}
+		local, _ := gameplay.LocalTransforms.Get(w, root)
+		root, at = gameplay.Parents.View(w, root).ID, local.ToWorld(at)
+	}
+	top, _ := kernel.Transforms.Get(w, root)
+	off := top.ToWorld(at).Sub(kernel.Transforms.View(w, id).Pos)
+	return max(dmath.Abs(off[0]), dmath.Abs(off[1])) <= footing
 }
 
 // carryLate follows the platforms that have moved since the step, so that no tick ends
