@@ -22,7 +22,7 @@ var everywhere = []check{
 var sampled = []string{
 	"testdata/sandbox/", "/math-", "/script-builtins/", "/script-typescript/", "/core-zero-and-undefined/",
 	"/core-seed-astral-override/", "/hierarchy-deep/", "/kinematics-raycast-and-overlap/", "/kinematics-slide/",
-	"/platformer-sweeps/", "/terrain-", "/tween-easings-and-loops/",
+	"/platformer-sweeps/", "testdata/platformer/", "/terrain-", "/tween-easings-and-loops/",
 	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/skirmish/",
 }
 

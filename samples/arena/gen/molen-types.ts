@@ -22,12 +22,13 @@ declare global {
         readonly grounded: boolean;
       };
       collider: {
-        readonly shape: "circle" | "aabb";
+        readonly shape: "circle" | "aabb" | "box";
         readonly layer: number;
         readonly mask: number;
         readonly isStatic?: boolean;
         readonly radius?: number;
         readonly halfExtents?: readonly [number, number];
+        readonly sensor?: boolean;
       };
       collider3d: {
         readonly shape: {
@@ -129,6 +130,7 @@ declare global {
       kinematicBody: {
         readonly vel: readonly [number, number, number];
         readonly slide: boolean;
+        readonly bounce?: number;
       };
       lifetime: {
         readonly ticksLeft: number;
@@ -166,6 +168,7 @@ declare global {
         readonly bufferTicks?: number;
         readonly grace?: number;
         readonly buffered?: number;
+        readonly bounce?: number;
       };
       platformIntent: {
         readonly move: number;
@@ -175,6 +178,10 @@ declare global {
       platformSolid: {
         readonly halfExtents: readonly [number, number];
         readonly oneWay?: boolean;
+        readonly sensor?: boolean;
+        readonly slope?: readonly [number, number];
+        readonly vel?: readonly [number, number];
+        readonly last?: readonly [number, number];
       };
       /** Marks where an enemy of this prefab is about to appear. */
       portal: {

@@ -134,12 +134,13 @@ declare global {
         readonly grounded: boolean;
       };
       collider: {
-        readonly shape: "circle" | "aabb";
+        readonly shape: "circle" | "aabb" | "box";
         readonly layer: number;
         readonly mask: number;
         readonly isStatic?: boolean;
         readonly radius?: number;
         readonly halfExtents?: readonly [number, number];
+        readonly sensor?: boolean;
       };
       collider3d: {
         readonly shape: {
@@ -224,6 +225,7 @@ declare global {
       kinematicBody: {
         readonly vel: readonly [number, number, number];
         readonly slide: boolean;
+        readonly bounce?: number;
       };
       /** The tick at which this lap began, the gate to pass next, and each finished lap's time in seconds. */
       lap: {
@@ -315,6 +317,7 @@ declare global {
         readonly bufferTicks?: number;
         readonly grace?: number;
         readonly buffered?: number;
+        readonly bounce?: number;
       };
       platformIntent: {
         readonly move: number;
@@ -324,6 +327,10 @@ declare global {
       platformSolid: {
         readonly halfExtents: readonly [number, number];
         readonly oneWay?: boolean;
+        readonly sensor?: boolean;
+        readonly slope?: readonly [number, number];
+        readonly vel?: readonly [number, number];
+        readonly last?: readonly [number, number];
       };
       renderable: { readonly [key: string]: any };
       rigidCrush: {

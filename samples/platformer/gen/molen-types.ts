@@ -22,12 +22,13 @@ declare global {
         readonly grounded: boolean;
       };
       collider: {
-        readonly shape: "circle" | "aabb";
+        readonly shape: "circle" | "aabb" | "box";
         readonly layer: number;
         readonly mask: number;
         readonly isStatic?: boolean;
         readonly radius?: number;
         readonly halfExtents?: readonly [number, number];
+        readonly sensor?: boolean;
       };
       collider3d: {
         readonly shape: {
@@ -116,6 +117,7 @@ declare global {
       kinematicBody: {
         readonly vel: readonly [number, number, number];
         readonly slide: boolean;
+        readonly bounce?: number;
       };
       lifetime: {
         readonly ticksLeft: number;
@@ -153,6 +155,7 @@ declare global {
         readonly bufferTicks?: number;
         readonly grace?: number;
         readonly buffered?: number;
+        readonly bounce?: number;
       };
       platformIntent: {
         readonly move: number;
@@ -162,6 +165,10 @@ declare global {
       platformSolid: {
         readonly halfExtents: readonly [number, number];
         readonly oneWay?: boolean;
+        readonly sensor?: boolean;
+        readonly slope?: readonly [number, number];
+        readonly vel?: readonly [number, number];
+        readonly last?: readonly [number, number];
       };
       /** What the player has, and where the next life starts. */
       progress: {
@@ -305,6 +312,44 @@ declare global {
       }): void;
       /** Stops the entity following its parent. */
       unparent(id: string): void;
+      readonly platformer: {
+        /** Returns the first solid, body or tile that a circle meets as it moves in the XY plane, or null. */
+        castCircle(origin: readonly [number, number, number], radius: number, dir: readonly [number, number, number], maxDist: number, options?: {
+          readonly exclude?: readonly string[];
+          readonly solids?: boolean;
+          readonly oneWay?: boolean;
+          readonly bodies?: boolean;
+          readonly sensors?: boolean;
+        }): {
+          readonly id: string;
+          readonly distance: number;
+          readonly point: readonly [number, number, number];
+          readonly normal: readonly [number, number, number];
+          readonly cell?: readonly [number, number];
+        } | null;
+        /** Returns the ids of the solids and bodies that overlap a box in the XY plane, in creation order, and then the tile map's. */
+        overlapBox(center: readonly [number, number, number], halfExtents: readonly [number, number], options?: {
+          readonly exclude?: readonly string[];
+          readonly solids?: boolean;
+          readonly oneWay?: boolean;
+          readonly bodies?: boolean;
+          readonly sensors?: boolean;
+        }): readonly string[];
+        /** Returns the nearest solid, body or tile along a ray in the XY plane, or null. */
+        raycast(origin: readonly [number, number, number], dir: readonly [number, number, number], maxDist: number, options?: {
+          readonly exclude?: readonly string[];
+          readonly solids?: boolean;
+          readonly oneWay?: boolean;
+          readonly bodies?: boolean;
+          readonly sensors?: boolean;
+        }): {
+          readonly id: string;
+          readonly distance: number;
+          readonly point: readonly [number, number, number];
+          readonly normal: readonly [number, number, number];
+          readonly cell?: readonly [number, number];
+        } | null;
+      };
     }
   }
 

@@ -30,12 +30,13 @@ declare global {
         readonly grounded: boolean;
       };
       collider: {
-        readonly shape: "circle" | "aabb";
+        readonly shape: "circle" | "aabb" | "box";
         readonly layer: number;
         readonly mask: number;
         readonly isStatic?: boolean;
         readonly radius?: number;
         readonly halfExtents?: readonly [number, number];
+        readonly sensor?: boolean;
       };
       collider3d: {
         readonly shape: {
@@ -136,6 +137,7 @@ declare global {
       kinematicBody: {
         readonly vel: readonly [number, number, number];
         readonly slide: boolean;
+        readonly bounce?: number;
       };
       lifetime: {
         readonly ticksLeft: number;
@@ -168,6 +170,7 @@ declare global {
         readonly bufferTicks?: number;
         readonly grace?: number;
         readonly buffered?: number;
+        readonly bounce?: number;
       };
       platformIntent: {
         readonly move: number;
@@ -177,6 +180,10 @@ declare global {
       platformSolid: {
         readonly halfExtents: readonly [number, number];
         readonly oneWay?: boolean;
+        readonly sensor?: boolean;
+        readonly slope?: readonly [number, number];
+        readonly vel?: readonly [number, number];
+        readonly last?: readonly [number, number];
       };
       /** Ground for one tower: the id of the one that stands there, and what was paid for it. */
       plot: {
