@@ -122,7 +122,7 @@ func (p *piece) overlaps(b *box) bool {
 
 // holds reports whether b's feet are level with p's floor.
 func (p *piece) holds(b *box) bool {
-	return dmath.Abs((b.y-b.halfHeight)-p.floor(b)) <= float64(4*b.tolerance()*p.steepness())
+	return dmath.Abs((b.y-b.halfHeight)-p.floor(b)) <= float64(float64(4*b.tolerance())*p.steepness())
 }
 
 // entry returns the fraction of a move at which b runs into p, and the face. Only a line
