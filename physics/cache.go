@@ -50,10 +50,11 @@ func currentColliders(w *kernel.World) (*colliderCache, error) {
 	return c, c.chargeQuery(w)
 }
 
-// What a script pays for: listing a collider, and testing one without the tree.
+// What a script pays for: listing a collider, testing one without the tree, and reading a tile.
 const (
 	collidersPerStep = 2
 	scannedPerStep   = 16
+	cellsPerStep     = 4
 )
 
 // chargeQuery pays for a search across the whole tree, and for a new list if the

@@ -60,11 +60,12 @@ func colliderLister(w *kernel.World) engines.Colliders {
 	return func(list *engines.List) error {
 		n := colliders.Count()
 		shapes, ids, static := list.Edit(n), slices.Grow(list.IDs[:0], n)[:n], slices.Grow(list.Static[:0], n)[:n]
-		list.IDs, list.Static = ids, static
+		sensor := slices.Grow(list.Sensor[:0], n)[:n]
+		list.IDs, list.Static, list.Sensor = ids, static, sensor
 		i := 0
 		for row := range colliders.All() {
 			c, s := row.B, &shapes[i]
-			ids[i], static[i] = row.ID, c.IsStatic.Or(false)
+			ids[i], static[i], sensor[i] = row.ID, c.IsStatic.Or(false), c.Sensor.Or(false)
 			i++
 			if c.outline(s, row.A) {
 				continue

@@ -15,9 +15,10 @@ const AllLayers uint32 = math.MaxUint32
 
 // A RayHit is where a ray meets a collider.
 type RayHit struct {
-	ID       kernel.ID  `json:"id"`
-	Distance float64    `json:"distance"`
-	Point    dmath.Vec3 `json:"point"` // at the height of the ray's origin
+	ID       kernel.ID              `json:"id"`
+	Distance float64                `json:"distance"`
+	Point    dmath.Vec3             `json:"point"` // at the height of the ray's origin
+	Cell     kernel.Opt[dmath.Vec2] `json:"cell"`  // if ID stands for [Tiles]
 }
 
 // Raycast returns the nearest collider within maxDist along a ray in the XZ
@@ -40,33 +41,93 @@ func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint
 		}
 	}
 	nearest := colliders.Cast(&ray)
-	if nearest.Shape == planar.None {
-		return hit, false, nil
+	if ok = nearest.Shape != planar.None; ok {
+		hit.ID, hit.Distance = colliders.IDs[nearest.Shape], nearest.Distance
 	}
-	point := origin.Add(unit.Scale(nearest.Distance))
-	point[1] = origin[1]
-	return RayHit{colliders.IDs[nearest.Shape], nearest.Distance, point}, true, nil
+	if tiles, cells := tilesIn(w, mask); tiles != nil && ray.IsUnit() {
+		sweep := planar.Sweep{Shape: planar.Shape{Centre: ray.Origin}, Dir: ray.Dir, Length: nearest.Distance}
+		if impact, cell, met := cells.Hit(&sweep); met && (!ok || impact.Distance < hit.Distance) {
+			ok, hit.ID, hit.Distance, hit.Cell = true, tiles.Entity, impact.Distance, tiles.AddressOf(cell[0], cell[1])
+		}
+		if err := w.Charge(cells.Reads / cellsPerStep); err != nil {
+			return hit, false, err
+		}
+	}
+	if ok {
+		hit.Point = origin.Add(unit.Scale(hit.Distance))
+		hit.Point[1] = origin[1]
+	}
+	return hit, ok, nil
 }
 
 // OverlapCircle returns, in creation order, the colliders that overlap a circle
-// in the XZ plane and whose layer shares a bit with mask.
+// in the XZ plane and whose layer shares a bit with mask. The tiles come last.
 func OverlapCircle(w *kernel.World, center dmath.Vec3, radius float64, mask uint32) ([]kernel.ID, error) {
-	if !finite(center[:]...) {
-		return nil, fmt.Errorf("center is %v; expected finite numbers", center)
+	if err := cmp.Or(checkCenter(center), checkRadius(radius)); err != nil {
+		return nil, err
 	}
-	if !finite(radius) || radius <= 0 {
-		return nil, fmt.Errorf("radius is %v; expected a finite number above 0", radius)
+	circle := planar.Shape{Centre: dmath.Vec2{center[0], center[2]}, Radius: radius}
+	return overlap(w, &circle, &planar.Probe{Lo: circle.Centre, Hi: circle.Centre, Radius: radius, Mask: mask, Skip: planar.None})
+}
+
+// OverlapBox is [OverlapCircle] for a box along the axes, with half-extents in x and z.
+func OverlapBox(w *kernel.World, center dmath.Vec3, halfExtents dmath.Vec2, mask uint32) ([]kernel.ID, error) {
+	if err := checkCenter(center); err != nil {
+		return nil, err
 	}
+	if !finite(halfExtents[:]...) || min(halfExtents[0], halfExtents[1]) <= 0 {
+		return nil, fmt.Errorf("halfExtents is %v; expected finite numbers above 0", halfExtents)
+	}
+	box := planar.Shape{Centre: dmath.Vec2{center[0], center[2]}, Half: halfExtents, Mask: mask}
+	still := box.Sweep(0, 0)
+	probe := still.Probe(planar.None)
+	return overlap(w, &box, &probe)
+}
+
+// overlap returns what a shape overlaps. The probe is exact for a circle, and finds a little more for a box.
+func overlap(w *kernel.World, shape *planar.Shape, probe *planar.Probe) ([]kernel.ID, error) {
 	colliders, err := currentColliders(w)
 	if err != nil {
 		return nil, err
 	}
-	probe := planar.Probe{Radius: radius, Mask: mask, Skip: planar.None}
-	probe.MoveTo(center[0], center[2])
-	colliders.found = colliders.AppendAll(colliders.found[:0], &probe)
-	ids := make([]kernel.ID, len(colliders.found))
-	for i, place := range colliders.found {
-		ids[i] = colliders.IDs[place]
+	colliders.found = colliders.AppendAll(colliders.found[:0], probe)
+	ids := make([]kernel.ID, 0, len(colliders.found))
+	for _, place := range colliders.found {
+		if shape.Radius == 0 {
+			if _, depth := shape.Depth(colliders.At(place)); !shape.IsSunk(depth) {
+				continue
+			}
+		}
+		ids = append(ids, colliders.IDs[place])
 	}
-	return ids, nil
+	if tiles, cells := tilesIn(w, probe.Mask); tiles != nil {
+		if cells.Overlaps(shape) {
+			ids = append(ids, tiles.Entity)
+		}
+		err = w.Charge(cells.Reads / cellsPerStep)
+	}
+	return ids, err
+}
+
+// tilesIn returns the tiles that a query with a mask sees, or nil.
+func tilesIn(w *kernel.World, mask uint32) (*Tiles, planar.Cells) {
+	t := TilesOf(w, XZ)
+	if t == nil || t.Layer&mask == 0 {
+		return nil, planar.Cells{}
+	}
+	return t, planar.Cells{Origin: t.Origin, Size: t.CellSize, Count: [2]int{t.Columns, t.Rows}, Walls: t}
+}
+
+func checkCenter(center dmath.Vec3) error {
+	if !finite(center[:]...) {
+		return fmt.Errorf("center is %v; expected finite numbers", center)
+	}
+	return nil
+}
+
+func checkRadius(radius float64) error {
+	if !finite(radius) || radius <= 0 {
+		return fmt.Errorf("radius is %v; expected a finite number above 0", radius)
+	}
+	return nil
 }

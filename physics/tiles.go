@@ -70,6 +70,9 @@ func (t *Tiles) At(column, row int) Cell {
 	return t.Cell(column, row)
 }
 
+// IsWall is [Cell.IsWall] of any cell.
+func (t *Tiles) IsWall(column, row int) bool { return t.At(column, row).IsWall() }
+
 // AddressOf returns a cell as a [Collision] names it.
 func (t *Tiles) AddressOf(column, row int) kernel.Opt[dmath.Vec2] {
 	if t.Address != nil {

@@ -1,8 +1,11 @@
-// Package kinematics moves circles through the XZ plane, pushing each out of
-// the colliders that it meets. The components are in package physics.
+// Package kinematics moves circles and boxes through the XZ plane, among
+// colliders and tiles. The components are in package physics.
 //
 //   - plugin.go: the plugin, its probe and its scene settings.
 //   - system.go: the step.
+//   - sweep.go: moving against tiles, and the move of a box or a body that bounces.
+//   - sensors.go: what passes through sensors.
+//   - verbs.go: overlapBox and circleCast.
 //   - seams.go: contacts that are no obstacle.
 //   - skipped.go: the memory of which bodies have been reported as unmovable.
 package kinematics
@@ -29,7 +32,8 @@ const (
 // Plugin adds the system "kinematics". It goes after [physics.Plugin].
 func Plugin(ground Ground) kernel.Plugin {
 	return kernel.Plugin{
-		Name: "kinematics",
+		Name:  "kinematics",
+		Verbs: verbs,
 		Setup: func(w *kernel.World) error {
 			if ground > Terrain {
 				return fmt.Errorf("the ground is %d; expected NoGround, Flat or Terrain", ground)
@@ -92,7 +96,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 			return c.Get("collider").Get("shape").Text() == "aabb"
 		}},
 		kernel.IdleRule{Component: body, Message: staticCollider, When: func(c value.Value) bool {
-			return c.Get("collider").Get("shape").Text() == "circle" && c.Get("collider").Get("isStatic").Bool()
+			return c.Get("collider").Get("shape").Text() != "aabb" && c.Get("collider").Get("isStatic").Bool()
 		}})
 	return nil
 }

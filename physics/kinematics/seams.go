@@ -24,7 +24,7 @@ func (s *system) isSeam(m *mover, other int, nx, nz, depth float64) bool {
 	corner, x, z := m.Probe, m.Lo[0], m.Lo[1]
 	corner.Radius = tolerance(&m.Probe)
 	corner.MoveTo(dmath.Clamp(x, box.Centre[0]-box.Half[0], box.Centre[0]+box.Half[0]), dmath.Clamp(z, box.Centre[1]-box.Half[1], box.Centre[1]+box.Half[1]))
-	for i := s.colliders.Next(&corner, planar.None); i != planar.None; i = s.colliders.Next(&corner, i) {
+	for i := s.nextSolid(&corner, planar.None); i != planar.None; i = s.nextSolid(&corner, i) {
 		if cover := s.colliders.At(i); cover.Radius == 0 {
 			if _, _, deeper := cover.Contact(x, z, m.Radius); deeper > depth && deeper < m.Radius {
 				return true

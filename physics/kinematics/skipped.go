@@ -19,7 +19,7 @@ type Skip struct {
 
 // A load and a step warn in the same words, so that a run says each once.
 const (
-	noCircle       = "never moves, since it has no circle collider"
+	noCircle       = `never moves, since it has no circle collider, nor one of the shape "box" (an "aabb" stays put)`
 	staticCollider = "never moves, since its collider is static"
 )
 

@@ -16,6 +16,7 @@ type List struct {
 	planar.Index
 	IDs    []kernel.ID
 	Static []bool // of colliders only
+	Sensor []bool // likewise
 }
 
 // Colliders fills a list with a world's colliders. The physics plugin provides it.

@@ -6,6 +6,8 @@
 //
 //   - shape.go: shapes, probes and the contact between them.
 //   - ray.go: rays against shapes.
+//   - sweep.go: a moving shape against another.
+//   - cells.go: sweeps and overlaps against a grid of walls.
 //   - index.go: the list, and the choice between a scan, the grid and the tree.
 //   - grid.go: constant-time lookups among shapes of similar size.
 //   - fetch.go: reading the grid ahead of the lookups.
