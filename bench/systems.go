@@ -17,7 +17,7 @@ import (
 )
 
 func systemTrials() []trial {
-	return append([]trial{{"crowd", crowdStep}, {"step-allocations", stepAllocations}, {"step-growth", stepGrowth}}, shapeTrials()...)
+	return append([]trial{{"crowd", crowdStep}, {"step-allocations", stepAllocations}, {"step-growth", stepGrowth}, {"tiles", tileMapSize}}, shapeTrials()...)
 }
 
 func builtInWorld() *kernel.World {
