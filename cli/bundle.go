@@ -68,6 +68,6 @@ func checkUnreleased(file string, data []byte) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%s is already there with other contents, and was kept: the two differ only in what an identity leaves out, such as a migration\n"+
+	return fmt.Errorf("%s is already there with other contents, and was kept: the two differ only in what an identity leaves out, such as a migration or a map's art\n"+
 		`  → raise the project's "version", or delete that file if it never shipped`, file)
 }

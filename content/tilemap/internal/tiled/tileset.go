@@ -46,31 +46,32 @@ func readTileset(from source, v value.Value) (*Tileset, error) {
 	if s.Anchor, known = anchors[textOr(v.Get("objectalignment"), "unspecified")]; !known {
 		f.refuse("objectalignment", `an alignment such as "bottomleft"`)
 	}
-	if v.Get("image").Defined() { // a collection's count says nothing of its ids
-		if s.Count = uint32(f.whole("tilecount", 0, maxID)); s.Count == 0 {
-			s.countFromImage()
-		}
-	}
 	for _, tile := range f.list("tiles").Elements() {
 		t := &fields{Value: tile}
 		id := uint32(t.whole("id", 0, maxID))
 		s.Tiles[id] = t.tileInfo(from.dir)
 		f.fail(within(t.err, "tile %d", id))
 	}
+	if v.Get("image").Defined() { // a collection's count says nothing of its ids
+		s.count(uint32(f.whole("tilecount", 0, maxID)))
+	}
 	return s, f.err
 }
 
-// countFromImage serves old files, and those saved while the image was missing.
-func (s *Tileset) countFromImage() {
+// count does not trust the stated number. Old files have none, and if the image is
+// missing when Tiled saves, it counts only the tiles that it lists.
+func (s *Tileset) count(stated uint32) {
 	if min(s.Image.Width, s.Image.Height, s.TileWidth, s.TileHeight) == 0 {
-		s.Count = maxID // only the image could tell
+		if s.Count = stated; int(stated) <= len(s.Tiles) {
+			s.Count = maxID // only the image could tell
+		}
 		return
 	}
 	fit := func(length, tile int32) int64 {
 		return max(0, (int64(length)-int64(s.Margin)+int64(s.Spacing))/(int64(tile)+int64(s.Spacing)))
 	}
 	columns := min(fit(s.Image.Width, s.TileWidth), maxID)
-	s.Columns, s.Count = int32(columns), uint32(min(columns*fit(s.Image.Height, s.TileHeight), maxID))
+	s.Columns, s.Count = cmp.Or(s.Columns, int32(columns)), max(stated, uint32(min(columns*fit(s.Image.Height, s.TileHeight), maxID)))
 }
 
 func (f *fields) tileInfo(dir string) *TileInfo {
