@@ -12,24 +12,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/cli/internal/fuzz"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/lockstep"
 )
 
-// A bot is one peer of a match, whose commands a fuzz player makes up.
+// A bot is one peer of a match, whose commands come from scripts, a file or a fuzz player.
 type bot struct {
 	*session
 	connectionFlags
-	options             lockstep.Options
-	players, local      int
-	ticks, seed         int64
-	gameFile, reportDir string
-	fromFile, saveFile  string
+	playerFlags
+	termsFlags
+	options            lockstep.Options
+	local              int
+	ticks, seed        int64
+	reportDir          string
+	fromFile, saveFile string
 
 	match   *lockstep.Session
-	player  *fuzz.Player
+	give    func(s *lockstep.Session, tick int64) error
+	failed  error // of a bot's script
 	began   time.Time
 	entered bool
 	reports int
@@ -40,9 +42,10 @@ func botCommand(s *session) *cobra.Command {
 	b := &bot{session: s, ticks: 240}
 	c := &cobra.Command{
 		Use:   "bot [SCENE] --room NAME",
-		Short: "Play made-up commands in a relay's room",
-		Long: "Takes a seat, plays seeded commands and prints the final hash. The first to enter a room sets its\n" +
-			"terms: --players, --delay, --window, --game, --reject-faults, --world-seed and --from.\n" +
+		Short: "Play a bot's commands in a relay's room",
+		Long: "Takes a seat, plays --bot, --commands or else seeded commands, and prints the final hash. The first\n" +
+			"to enter a room sets its terms:\n" +
+			"  --players, --delay, --window, --game, --reject-faults, --world-seed and --from.\n" +
 			"It exits 1 if the match is disputed, or if it sent the room no checksum of its last state.",
 		Example: `  # With a relay running, start each in a terminal of its own:
   molen bot scene.json --room first --seed 1
@@ -55,19 +58,22 @@ func botCommand(s *session) *cobra.Command {
 		if err := b.checkFlags(c.Flags().Changed); err != nil {
 			return misuse(err)
 		}
-		s.opener.Console = io.Discard // a tick may run many times
+		s.opener.Console, s.opener.SeedFlag = io.Discard, "--world-seed" // a tick may run many times
 		scene, err := s.opener.Open(optional(args), open.Scene)
 		if err != nil {
 			return err
 		}
 		b.options.Build = scene.Game.Build
-		if err := cmp.Or(b.checkSaveFile(), b.completeTerms(c.Flags().Changed)); err != nil {
+		if err := cmp.Or(b.checkSaveFile(), b.completeTerms(scene, c.Flags().Changed)); err != nil {
 			return err
 		}
+		plan, err := b.plan(s, scene)
+		if err != nil {
+			return err
+		}
+		b.give = plan.Input(uint64(b.seed), b.warn)
 		return b.play(ctx)
 	})
-	terms := &b.options.Terms
-	terms.Delay, terms.Window = 2, 8
 	takes(c, 0, 1, sceneExtensions...)
 	b.add(c)
 	needs(c, "room")
@@ -80,10 +86,9 @@ func botCommand(s *session) *cobra.Command {
 	playersFlag(c, &b.players)
 	matchSaveFlag(c, &b.fromFile, "; the other peers get it from the room")
 	fileFlag(c, &b.saveFile, "save", "write a keyframe to `FILE` after the last tick", "json")
-	numberFlag(c, &terms.Delay, "delay", 0, "run a command `N` ticks after it is given")
-	numberFlag(c, &terms.Window, "window", 0, "predict at most `N` ticks; 0 never rolls back")
-	fileFlag(c, &b.gameFile, "game", "give the match the JSON in `FILE`, such as its map and teams", "json")
-	c.Flags().BoolVar(&terms.Match.RejectFaults, "reject-faults", false, "reject a command whose handler fails, and play on")
+	b.addOnlineFlags(c, s)
+	apart(c, "spectator", "bot", "commands")
+	b.addTermsFlags(c, &b.options.Terms)
 	dirFlag(c, &b.reportDir, "reports", "write desync and fault reports into `DIR`")
 	s.sceneFlags(c)
 	return c
@@ -104,7 +109,7 @@ func (b *bot) checkFlags(given func(flag string) bool) error {
 }
 
 // completeTerms finishes what the bot proposes if the room is new.
-func (b *bot) completeTerms(given func(flag string) bool) (err error) {
+func (b *bot) completeTerms(scene *open.Run, given func(flag string) bool) (err error) {
 	terms := &b.options.Terms
 	if b.options.Save, err = b.readSave(b.fromFile); err != nil {
 		return err
@@ -112,24 +117,11 @@ func (b *bot) completeTerms(given func(flag string) bool) (err error) {
 	if save := b.options.Save; save != nil && !given("players") && len(save.Config().Match.Seats) > 0 {
 		terms.Match.Seats = nil // the session takes the save's
 	}
-	terms.Match.Seed = b.opener.Seed
-	if b.gameFile != "" {
-		_, terms.Match.Game, err = b.opener.JSON(b.gameFile)
-	}
-	if err != nil || given("window") {
-		return err
-	}
-	// The room's own terms may be the only ones that build, so an error waits for them.
-	if w, err := b.options.Build(terms.Match); err == nil && len(w.Unsaved()) > 0 {
-		terms.Window = 0
-		b.say("proposing delay mode, as rollback needs a checkpoint from %s", strings.Join(w.Unsaved(), ", "))
-	}
-	return nil
+	return b.finishTerms(b.session, terms, scene, given)
 }
 
 const (
 	mostSeats = 16
-	botRate   = 0.3 // commands a tick, for each seat
 	// botReports bounds the disk that a bot which desyncs in every tick can fill.
 	botReports = 16
 )
@@ -149,6 +141,7 @@ func (b *bot) play(ctx context.Context) (err error) {
 		return err
 	}
 	err = b.follow(ctx, b.session, b.match, b.watch)
+	err = cmp.Or(b.failed, err)
 	if b.entered {
 		b.printStats()
 	}
@@ -213,16 +206,9 @@ func (b *bot) checkCompared() error {
 	return nil
 }
 
-func (b *bot) input(int64) {
-	w := b.match.World()
-	if b.player == nil {
-		seats := b.match.Seats()
-		b.player = fuzz.NewPlayer(w, uint64(b.seed), fuzz.Style{Sources: seats, Rate: botRate * float64(len(seats))})
-	}
-	for _, c := range b.player.Commands(w) {
-		if _, err := b.match.SubmitAs(c.Source, c.Type, c.Payload); err != nil {
-			b.warn(fmt.Sprintf("a command of the type %q was not sent: %v", c.Type, err))
-		}
+func (b *bot) input(tick int64) {
+	if b.failed = b.give(b.match, tick); b.failed != nil {
+		b.match.Leave()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/replay"
 )
 
@@ -25,9 +26,10 @@ func simCommand(s *session) *cobra.Command {
 // A simulation is the run that sim run makes once, and sim watch on every save.
 type simulation struct {
 	*session
-	ticks  int64
-	assert string
-	hash   bool
+	playerFlags // which only sim run sets
+	ticks       int64
+	assert      string
+	hash        bool
 }
 
 // A simResult is a run that has finished.
@@ -63,7 +65,11 @@ func (m *simulation) run(ctx context.Context, argument string, observe observer)
 		}
 	}
 	opened.Fixture.Ticks = m.ticks
-	run, err := opened.Start()
+	plan, err := m.plan(m.session, opened)
+	if err != nil {
+		return nil, err
+	}
+	run, err := plan.Start(*opened, lockstep.Seats(m.players))
 	if err != nil {
 		return nil, err
 	}
@@ -85,5 +91,5 @@ func (m *simulation) run(ctx context.Context, argument string, observe observer)
 	if err != nil {
 		return nil, err
 	}
-	return &simResult{run, opened.Game, results()}, nil
+	return &simResult{run.Run, opened.Game, results()}, nil
 }

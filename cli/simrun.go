@@ -46,6 +46,7 @@ func simRunCommand(s *session) *cobra.Command {
 		RunE: work(r.runOnce),
 	}
 	r.addFlags(c)
+	r.addOfflineFlags(c)
 	jsonFlag(c, &r.json)
 	fileFlag(c, &r.save, "save", "write a keyframe to `FILE` after the last tick", "json")
 	fileFlag(c, &r.record, "record", "write a recording to `FILE` as the run goes", "mrec")

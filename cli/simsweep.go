@@ -11,16 +11,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/bots"
 	"github.com/molen-sim/molen/cli/internal/pick"
 	"github.com/molen-sim/molen/cli/internal/sweep"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/open"
+	"github.com/molen-sim/molen/lockstep"
 	"github.com/molen-sim/molen/value"
 )
 
 // A sweeper makes one run with many seeds.
 type sweeper struct {
 	*session
+	playerFlags
 	ticks   int64
 	seeds   seedRange
 	shard   shard
@@ -29,6 +32,7 @@ type sweeper struct {
 	assert  string
 
 	scene      *open.Run
+	bots       *bots.Plan
 	assertions *assertion.Set // may be nil
 	selectors  []assertion.Selector
 	matched    []atomic.Bool // whether each selector has found anything
@@ -55,6 +59,7 @@ func simSweepCommand(s *session) *cobra.Command {
 	ticksFlag(c, &w.ticks, "")
 	needs(c, "ticks")
 	commandsFlag(c, &s.opener.Commands)
+	w.addOfflineFlags(c)
 	selectFlag(c, &w.selects, "; each is a column; may be repeated")
 	assertFlag(c, &w.assert)
 	choiceFlag(c, &w.format, "format", "print the rows in this `FORMAT`", "csv", "jsonl")
@@ -86,7 +91,12 @@ func (w *sweeper) prepare(args []string) (err error) {
 	w.matched = make([]atomic.Bool, len(w.selectors))
 	w.unknown = make([]string, len(w.selectors))
 	w.opener.Console = io.Discard // the lines of many runs would mingle
-	w.scene, err = w.opener.Open(optional(args), open.Scene)
+	if w.scene, err = w.opener.Open(optional(args), open.Scene); err != nil {
+		return err
+	}
+	if w.bots, err = w.plan(w.session, w.scene); err == nil {
+		w.bots.Console = nil
+	}
 	return err
 }
 
@@ -147,7 +157,7 @@ func (w *sweeper) print(ctx context.Context) error {
 func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
 	scene, f := *w.scene, *w.scene.Fixture
 	scene.Fixture, f.Seed, f.Ticks = &f, seed, w.ticks
-	run, err := scene.Start()
+	run, err := w.bots.Start(scene, lockstep.Seats(w.players))
 	row := sweep.Row{Seed: seed, Err: err}
 	if err != nil {
 		return row

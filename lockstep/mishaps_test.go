@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -19,7 +20,7 @@ import (
 func flipAt(tick int64) replay.Build {
 	return withSystem(func(w *kernel.World) error {
 		if w.Tick() == tick {
-			body := netsim.Bodies.Edit(w, w.ID("p1"))
+			body := testgame.Bodies.Edit(w, w.ID("p1"))
 			body.X = math.Float64frombits(math.Float64bits(body.X) ^ 1)
 		}
 		return nil
@@ -140,7 +141,7 @@ func TestAnEntityIsPredictedUntilItsTickIsConfirmed(t *testing.T) {
 	s := newScenario(t, 2, 12, 40)
 	s.Build = withSystem(func(w *kernel.World) (err error) {
 		if w.Tick() == 20 {
-			_, err = w.SpawnAs(w.ID("crate"), netsim.Bodies.With(netsim.Body{}))
+			_, err = w.SpawnAs(w.ID("crate"), testgame.Bodies.With(testgame.Body{}))
 		}
 		return err
 	})

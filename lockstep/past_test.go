@@ -7,9 +7,10 @@ import (
 
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/replay"
@@ -75,7 +76,7 @@ func (s *scenario) noted(kind string) bool {
 
 func TestHealingASpectatorLeavesTheRefereesHiddenStateAlone(t *testing.T) {
 	s, x := newScenario(t, 2, 0, 200), new(witness)
-	s.Build = netsim.HiddenTally
+	s.Build = testgame.HiddenTally
 	referee := s.enter("", nearPath, nil, asReferee, x.watch(s.Build))
 	p1, p2 := s.enter("p1", nearPath, firing(200)), s.enter("p2", nearPath, nil)
 	s.reach(90)
@@ -113,14 +114,14 @@ func healLate(t *testing.T, build replay.Build) (s *scenario, referee, spectator
 }
 
 func TestAStateWithNoSnapshotIsRerunInAnotherWorld(t *testing.T) {
-	s, referee, spectator := healLate(t, netsim.Tally)
+	s, referee, spectator := healLate(t, testgame.Tally)
 	if spectator.Err != nil || spectator.Session.Stats().Heals != 1 || len(referee.Reports) > 0 {
 		t.Errorf("the spectator ended with %v, and the referee reported %v, after %+v", spectator.Err, referee.Reports, s.net.Notes)
 	}
 }
 
 func TestARerunThatMissesItsChecksumIsReportedAndNotServed(t *testing.T) {
-	s, referee, spectator := healLate(t, netsim.HiddenTally)
+	s, referee, spectator := healLate(t, testgame.HiddenTally)
 	s.wantError(spectator, "no other could give the right state")
 	if r := referee.Reports; len(r) != 1 || r[0].Kind != lockstep.Unrepeatable || r[0].Tick != 150 || s.noted("healed") {
 		t.Errorf("the referee reported %v, after %+v", r, s.net.Notes)

@@ -3,8 +3,8 @@ package lockstep_test
 import (
 	"testing"
 
+	"github.com/molen-sim/molen/internal/netsim"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 )
 
 func asReferee(o *lockstep.Options) { o.Authority, o.CommandsOnly = true, true }

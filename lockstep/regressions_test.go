@@ -8,9 +8,10 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
@@ -31,28 +32,28 @@ func TestRollbackGivesTheIDsOfAStraightRun(t *testing.T) {
 
 func TestRollbackReturnsADestroyedEntityTwice(t *testing.T) {
 	s := newScenario(t, 3, 20, 10)
-	whole := netsim.Body{X: 4}
-	crate := func(seen *[]netsim.Body) func(w *kernel.World) error {
+	whole := testgame.Body{X: 4}
+	crate := func(seen *[]testgame.Body) func(w *kernel.World) error {
 		return func(w *kernel.World) (err error) {
 			switch id := w.ID("crate"); w.Tick() {
 			case 0:
-				_, err = w.SpawnAs(id, netsim.Bodies.With(whole))
+				_, err = w.SpawnAs(id, testgame.Bodies.With(whole))
 			case 2:
-				body, _ := netsim.Bodies.Get(w, id)
+				body, _ := testgame.Bodies.Get(w, id)
 				*seen = append(*seen, body)
 				w.Destroy(id)
 			}
 			return err
 		}
 	}
-	var seen []netsim.Body
-	s.Build = withSystem(crate(new([]netsim.Body)))
+	var seen []testgame.Body
+	s.Build = withSystem(crate(new([]testgame.Body)))
 	// The joins of tick 0 and the shot of tick 1 each force a rollback.
 	s.enter("p1", nearPath, nil, building(withSystem(crate(&seen))))
 	s.enter("p2", farPath, orders{1: {"fire"}})
 	s.enter("p3", nearPath, nil)
 	s.verify()
-	if len(seen) < 3 || slices.ContainsFunc(seen, func(b netsim.Body) bool { return b != whole }) {
+	if len(seen) < 3 || slices.ContainsFunc(seen, func(b testgame.Body) bool { return b != whole }) {
 		t.Errorf("tick 2 found %v, want %v three times", seen, whole)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/netsim"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 )
 
 // goWrongUnheard has the third of three players go wrong at tick 60, run on to

@@ -10,10 +10,11 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -86,7 +87,7 @@ func TestALateJoinerSavesWhoHadLeft(t *testing.T) {
 	s.verify()
 	save := must.Get(late.Session.Save())
 
-	s = fromSave(t, netsim.Build, save, 8, 20)
+	s = fromSave(t, testgame.Build, save, 8, 20)
 	couch := s.share([]string{"p1", "p2"}, nearPath, nil, bringing(save))
 	s.enter("p3", nearPath, nil)
 	s.wantPresence(s.verify(), "p2$join")
@@ -110,9 +111,9 @@ func TestSaveIsOfTheConfirmedTick(t *testing.T) {
 }
 
 func TestASavedMatchOutlastsAllItsPeers(t *testing.T) {
-	save := savedAt(netsim.Build, 2, 501)
+	save := savedAt(testgame.Build, 2, 501)
 	for _, history := range []int{0, 16} { // from the history, and from the archive
-		s := fromSave(t, netsim.Build, save, 8, 150)
+		s := fromSave(t, testgame.Build, save, 8, 150)
 		s.net = netsim.New(1, lockstep.RoomOptions{HistoryTicks: history})
 		couch := s.share([]string{"p1", "p2"}, nearPath, orders{520: {"fire"}}, bringing(save))
 		s.reach(600)
@@ -128,8 +129,8 @@ func TestASavedMatchOutlastsAllItsPeers(t *testing.T) {
 }
 
 func TestASaveComesFromTheNextPeerIfTheFirstIsLost(t *testing.T) {
-	save := savedAt(netsim.Build, 2, 9)
-	s := fromSave(t, netsim.Build, save, 8, 20)
+	save := savedAt(testgame.Build, 2, 9)
+	s := fromSave(t, testgame.Build, save, 8, 20)
 	s.enter("", nearPath, nil)
 	lost := s.enter("p1", farPath, nil, bringing(save))
 	s.net.Run(550 * time.Millisecond) // it has been asked

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
@@ -35,7 +36,7 @@ func newScenario(t *testing.T, seats, window int, end int64) *scenario {
 	if window == 0 {
 		terms.Delay = 2
 	}
-	return &scenario{t, netsim.New(1, lockstep.RoomOptions{}), lockstep.Options{Build: netsim.Build, Terms: terms, End: end}}
+	return &scenario{t, netsim.New(1, lockstep.RoomOptions{}), lockstep.Options{Build: testgame.Build, Terms: terms, End: end}}
 }
 
 // orders are the commands, with no payload, that a player gives at each tick.
@@ -146,7 +147,7 @@ func withSystem(run func(w *kernel.World) error, plugins ...kernel.Plugin) repla
 		return w.AddSystem("extra", func(t *kernel.Tick) error { return run(t.World) })
 	}}
 	return func(match kernel.Match) (*kernel.World, error) {
-		return kernel.New(kernel.Config{Match: match}, append([]kernel.Plugin{netsim.Game, extra}, plugins...)...)
+		return kernel.New(kernel.Config{Match: match}, append([]kernel.Plugin{testgame.Game, extra}, plugins...)...)
 	}
 }
 

@@ -11,9 +11,10 @@ import (
 
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/replay"
@@ -206,7 +207,7 @@ func TestAHealthyMatchKeepsItsChecksumsAtAnyDelayAndTickRate(t *testing.T) {
 		s := newScenario(t, 2, 8, 0)
 		s.Terms.Delay = c.delay
 		s.Build = func(match kernel.Match) (*kernel.World, error) {
-			return kernel.New(kernel.Config{Match: match, TickRate: c.tickRate}, netsim.Game)
+			return kernel.New(kernel.Config{Match: match, TickRate: c.tickRate}, testgame.Game)
 		}
 		s.enter("p1", farPath, nil)
 		s.enter("p2", farPath, nil)

@@ -8,9 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 )
 
 // A campaign is a match that is played over several days, each from the last one's save.
@@ -51,10 +52,10 @@ func (c *campaign) count(what string, happened bool) {
 }
 
 func (c *campaign) play(t *testing.T, seed uint64) error {
-	n := netsim.Variant{Shared: true, Save: c.save}.Seeded(seed)
+	n := testgame.Variant{Shared: true, Save: c.save}.Seeded(seed)
 	n.RunUntil(10*time.Minute, n.Finished)
-	outcome, err := n.VerifyOutcome(t.Context(), netsim.Tally)
-	straight, strict := n.Verify(netsim.Tally)
+	outcome, err := n.VerifyOutcome(t.Context(), testgame.Tally)
+	straight, strict := n.Verify(testgame.Tally)
 	if err := errors.Join(err, strict); err != nil {
 		return err
 	}

@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/netsim"
+	"github.com/molen-sim/molen/internal/netsim/testgame"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
-	"github.com/molen-sim/molen/lockstep/internal/netsim"
 )
 
 var (
@@ -30,7 +31,7 @@ func simulatedSeeds(matches int) (first, last uint64) {
 }
 
 func playSeeded(seed uint64) *netsim.Network {
-	n := netsim.Seeded(seed)
+	n := testgame.Seeded(seed)
 	n.RunUntil(10*time.Minute, n.Finished)
 	return n
 }
@@ -100,13 +101,13 @@ func simulateMatch(t *testing.T, seed uint64, seen map[string]int) (err error) {
 	if *simulatedSeed != 0 {
 		t.Logf("%v, after %v: %+v", n.Peers[0].Session.Terms().JSON(), n.Now(), n.Notes)
 	}
-	outcome, err := n.VerifyOutcome(t.Context(), netsim.Tally)
+	outcome, err := n.VerifyOutcome(t.Context(), testgame.Tally)
 	seen[string(outcome)]++
 	if n.HiddenState {
 		seen["hidden state"]++
 		return err
 	}
-	_, strict := n.Verify(netsim.Tally)
+	_, strict := n.Verify(testgame.Tally)
 	if err == nil && outcome == netsim.NoOutcome {
 		seen["no outcome, as the last tick is not checked"]++
 		if first := n.Peers[0].Session; first.Confirmed()%int64(first.Terms().CheckEvery) == 0 {
@@ -120,10 +121,10 @@ func TestSimulationHeals(t *testing.T) {
 	first, last := simulatedSeeds(*simulatedMatches / 4)
 	var heals, sharedHeals int64
 	for seed := first; seed <= last; seed++ {
-		n := netsim.SeededWithDesyncs(seed)
+		n := testgame.SeededWithDesyncs(seed)
 		heals += verifyHeals(t, seed, n)
 		saved := must.Get(n.Peers[0].Session.Save())
-		sharedHeals += verifyHeals(t, seed, netsim.Variant{Desyncs: true, Shared: true, Save: saved}.Seeded(seed))
+		sharedHeals += verifyHeals(t, seed, testgame.Variant{Desyncs: true, Shared: true, Save: saved}.Seeded(seed))
 	}
 	t.Logf("%d heals, and %d with shared seats from a save", heals, sharedHeals)
 	if min(heals, sharedHeals) == 0 && last-first >= 10 {
@@ -134,7 +135,7 @@ func TestSimulationHeals(t *testing.T) {
 func verifyHeals(t *testing.T, seed uint64, n *netsim.Network) (heals int64) {
 	n.RunUntil(10*time.Minute, n.Finished)
 	recording, err := n.Close()
-	straight, runErr := netsim.RunStraight(recording, netsim.Tally)
+	straight, runErr := netsim.RunStraight(recording, testgame.Tally)
 	if err != nil || runErr != nil {
 		t.Fatalf("seed %d: %v, %v", seed, err, runErr)
 	}
@@ -142,7 +143,7 @@ func verifyHeals(t *testing.T, seed uint64, n *netsim.Network) (heals int64) {
 		s := p.Session
 		heals += s.Stats().Heals
 		for _, r := range p.Reports {
-			if report, err := replayReport(t.Context(), r, netsim.Tally); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(strings.Join(s.Seats(), "+"), "spectator")}) {
+			if report, err := replayReport(t.Context(), r, testgame.Tally); err != nil || !slices.Equal(report.Wrong, []string{cmp.Or(strings.Join(s.Seats(), "+"), "spectator")}) {
 				t.Errorf("seed %d: a report of peer %d does not blame it alone (error %v):\n%s", seed, i, err, report)
 			}
 		}
@@ -166,7 +167,7 @@ func TestSimulationRepeatsFromItsSeed(t *testing.T) {
 
 func TestSimulationSeesWhatIsWrong(t *testing.T) {
 	sound := uint64(1)
-	for netsim.Seeded(sound).HiddenState {
+	for testgame.Seeded(sound).HiddenState {
 		sound++
 	}
 	lastConfirmed := func(p *netsim.Peer) int {
@@ -190,7 +191,7 @@ func TestSimulationSeesWhatIsWrong(t *testing.T) {
 	} {
 		n := playSeeded(sound)
 		spoil(n.Peers[0])
-		if _, err := n.Verify(netsim.Tally); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := n.Verify(testgame.Tally); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

@@ -7,7 +7,7 @@ import "embed"
 //
 //go:embed arena/*.json arena/*.checksums arena/gen arena/scripts
 //go:embed circuit/scene.json circuit/tsconfig.json circuit/keys.* circuit/gen circuit/scripts
-//go:embed duel/*.json duel/*.checksums duel/gen duel/scripts
+//go:embed duel/*.json duel/*.checksums duel/bots duel/gen duel/scripts
 //go:embed glide/*.json glide/*.checksums glide/gen glide/scripts
 //go:embed marbles/scene.json marbles/tsconfig.json marbles/race.* marbles/gen marbles/scripts
 //go:embed platformer/*.json platformer/*.checksums platformer/gen platformer/scripts

@@ -16,6 +16,8 @@
 //
 // Go code can take a script's place (ports.go), through package port.
 //
+// A bot is a script outside the world, which reads it and returns commands (bot.go, botverbs.go).
+//
 // Tools follow the calls of verbs and handlers (watch.go), and can have a line report its
 // variables (watchline.go, peek.go).
 //

@@ -29,6 +29,8 @@ type Opener struct {
 	Seed                                           value.Value
 	Strict, Interpret                              bool
 
+	SeedFlag string // what the command calls --seed, if it has another name
+
 	OnInput    func(file string)        // is told of each file that a scene reads; may be nil
 	OnFallback func(scripting.Fallback) // is told of each script that cannot be compiled; may be nil
 	Cache      *corpus.Cache[Game]      // nil unless fixtures share their scenes

@@ -222,7 +222,7 @@ func (o *Opener) parseCommands(doc value.Value) (f *replay.Fixture, err error) {
 		o.Warn(fmt.Sprintf("only the commands of %s are used; give its overlays, %s, with --with", o.Commands, overlays.Brief()))
 	}
 	if seed := doc.Get("seed"); seed.Defined() && !o.Seed.Defined() {
-		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with --seed", o.Commands, seed.Brief()))
+		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with %s", o.Commands, seed.Brief(), cmp.Or(o.SeedFlag, "--seed")))
 	}
 	if doc.Get("rejections").Len() > 0 {
 		o.Warn(fmt.Sprintf("only the commands of %s are used, and not its rejections", o.Commands))

@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/bridge"},
 	{"scene"},
 	{"scripting", "scripting/typescript"},
-	{"lockstep/relay", "lockstep/client"},
+	{"lockstep/relay", "lockstep/client", "internal/netsim"},
 	{"lockstep"},
 	{"host", "render"},
 	{"host/feed"},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -101,8 +102,8 @@ func (t Template) additionsTo(game []file, name string) (files []file, err error
 	}
 	facts := struct {
 		Template
-		Project, Version string
-	}{t, name, version.Number}
+		Project, Version, Match string
+	}{t, name, version.Number, matchArguments(game)}
 	for _, addition := range additions {
 		if slices.ContainsFunc(game, func(f file) bool { return f.name == addition.name }) {
 			continue
@@ -114,6 +115,21 @@ func (t Template) additionsTo(game []file, name string) (files []file, err error
 		files = append(files, file{addition.name, text.Bytes()})
 	}
 	return files, nil
+}
+
+var usesSeats = regexp.MustCompile(`\$join|molen\.match\b`)
+
+// matchArguments returns what to give molen match, or "" if no script of the game
+// knows of seats. The first script in bots/ plays them all.
+func matchArguments(game []file) string {
+	if !slices.ContainsFunc(game, func(f file) bool { return strings.HasPrefix(f.name, "scripts/") && usesSeats.Match(f.data) }) {
+		return ""
+	}
+	arguments := ". --players 4 --ticks 300 --rtt 200ms --jitter 20ms --loss 5%"
+	if i := slices.IndexFunc(game, func(f file) bool { return path.Dir(f.name) == "bots" }); i >= 0 {
+		arguments += " --bot " + game[i].name
+	}
+	return arguments
 }
 
 // schemaFiles returns what molen schema --out gen writes.

@@ -252,3 +252,7 @@ func (m *machine) Callback(v Value) (call func(arguments ...Value), ok bool) {
 	}
 	return func(arguments ...Value) { m.call(v, undefined, arguments...) }, true
 }
+
+func (m *machine) Call(function Value, arguments ...Value) Value {
+	return m.call(function, undefined, arguments...)
+}

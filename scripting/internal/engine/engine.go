@@ -61,6 +61,8 @@ type Engine[V any] interface {
 	Text(v V) (text string, ok bool)
 	// Callback returns v if it is a function. Calling it throws what the function throws.
 	Callback(v V) (call func(arguments ...V), ok bool)
+	// Call calls a function that Callback has accepted, and returns its result.
+	Call(function V, arguments ...V) V
 
 	// Peek describes v for a debugger, with at most limit of its parts. It runs no getter or
 	// other code of a script, and changes nothing but the steps, which the caller puts back.

@@ -37,6 +37,11 @@ func (r *realm) Callback(v goja.Value) (call func(arguments ...goja.Value), ok b
 	return func(arguments ...goja.Value) { r.call(f, arguments...) }, ok
 }
 
+func (r *realm) Call(function goja.Value, arguments ...goja.Value) goja.Value {
+	f, _ := goja.AssertFunction(function)
+	return r.call(f, arguments...)
+}
+
 // goText returns a JavaScript string with its unpaired surrogates.
 func goText(s goja.String) string {
 	text := s.String()

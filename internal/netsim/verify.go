@@ -155,7 +155,7 @@ func (p *Peer) verifyEvents(want [][]string) error {
 // verifyCommands checks that what ran in a seat's name is what it gave, once
 // and in order. Only a lost connection may leave a gap.
 func (p *Peer) verifyCommands(seat string, ticks [][]kernel.Command) error {
-	if len(p.Submitted) == 0 || slices.ContainsFunc(p.net.Peers, func(other *Peer) bool {
+	if len(p.Submitted) == 0 || slices.ContainsFunc(p.Net.Peers, func(other *Peer) bool {
 		return other != p && slices.Contains(other.Session.Seats(), seat)
 	}) {
 		return nil

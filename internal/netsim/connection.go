@@ -13,6 +13,10 @@ type Path struct {
 	UpDelay time.Duration // more, toward the room
 	Jitter  time.Duration // up to this much more, for each packet
 
+	// StreamLoss is the millionths of packets that are lost under a stream, such as a
+	// WebSocket. Each is sent again, and all behind it wait.
+	StreamLoss int
+
 	// Datagrams sends everything through a [lockstep.Link], which jitter reorders.
 	Datagrams    bool
 	Loss, Repeat int // percent of datagrams
@@ -40,7 +44,7 @@ type lane struct {
 }
 
 func newConnection(p *Peer) *connection {
-	n, c := p.net, &connection{peer: p}
+	n, c := p.Net, &connection{peer: p}
 	c.up = lane{conn: c, deliver: func(packet []byte) {
 		if !c.closed {
 			c.member.Receive(n.now, packet)
@@ -62,8 +66,8 @@ func newConnection(p *Peer) *connection {
 func (c *connection) close() {
 	if !c.closed {
 		c.closed = true
-		c.member.Disconnect(c.peer.net.now)
-		c.peer.net.advanceRoom()
+		c.member.Disconnect(c.peer.Net.now)
+		c.peer.Net.advanceRoom()
 	}
 }
 
@@ -71,11 +75,36 @@ func (l *lane) lost() bool { return l.conn.peer.conn != l.conn }
 
 func (l *lane) latency() time.Duration {
 	p := l.conn.peer
-	d := p.Path.Delay + p.net.between(0, p.Path.Jitter)
+	d := p.Path.Delay + p.Net.Between(0, p.Path.Jitter)
 	if l == &l.conn.up {
 		d += p.Path.UpDelay
 	}
 	return d
+}
+
+// TCP's ways of finding a loss, as RFC 5681 and Linux have them.
+const (
+	laterPackets = 100 * time.Millisecond // three of them, at 30 a second, bring a fast retransmit
+	leastTimeout = 200 * time.Millisecond // beyond the round trip
+	mostResends  = 15
+)
+
+// resending returns how long a stream takes to get a packet past its losses. The first
+// costs a fast retransmit, and each further one a timeout, which doubles.
+func (l *lane) resending() (wait time.Duration) {
+	p := l.conn.peer
+	if p.Path.StreamLoss == 0 {
+		return 0
+	}
+	roundTrip := 2*p.Path.Delay + p.Path.UpDelay + p.Path.Jitter
+	for lost := 0; lost < mostResends && p.Net.Rand.IntN(1_000_000) < p.Path.StreamLoss; lost++ {
+		if lost == 0 {
+			wait = roundTrip + laterPackets
+		} else {
+			wait += (roundTrip + leastTimeout) << (lost - 1)
+		}
+	}
+	return wait
 }
 
 func (l *lane) send(packet []byte) {
@@ -84,8 +113,8 @@ func (l *lane) send(packet []byte) {
 		p.Err = cmp.Or(p.Err, l.from.Send(packet))
 		return
 	}
-	l.lastArrive = max(l.lastArrive, max(p.net.now, p.silentUntil)+l.latency())
-	p.net.After(l.lastArrive-p.net.now, func() {
+	l.lastArrive = max(l.lastArrive, max(p.Net.now, p.silentUntil)+l.latency()+l.resending())
+	p.Net.After(l.lastArrive-p.Net.now, func() {
 		if !l.lost() {
 			l.deliver(packet)
 		}
@@ -94,27 +123,27 @@ func (l *lane) send(packet []byte) {
 
 func (l *lane) advance() {
 	if l.from != nil {
-		l.from.Advance(l.conn.peer.net.now)
+		l.from.Advance(l.conn.peer.Net.now)
 	}
 }
 
 func (l *lane) transmit(datagram []byte) {
 	p := l.conn.peer
-	if p.net.now < p.silentUntil || p.net.chance(p.Path.Loss) {
+	if p.Net.now < p.silentUntil || p.Net.Chance(p.Path.Loss) {
 		return
 	}
 	arrive := func() {
 		if l.lost() {
 			return
 		}
-		packets, err := l.to.Receive(p.net.now, datagram)
+		packets, err := l.to.Receive(p.Net.now, datagram)
 		p.Err = cmp.Or(p.Err, err)
 		for _, packet := range packets {
 			l.deliver(packet)
 		}
 	}
-	p.net.After(l.latency(), arrive)
-	if p.net.chance(p.Path.Repeat) {
-		p.net.After(2*l.latency(), arrive)
+	p.Net.After(l.latency(), arrive)
+	if p.Net.Chance(p.Path.Repeat) {
+		p.Net.After(2*l.latency(), arrive)
 	}
 }

@@ -1,9 +1,12 @@
-package netsim
+// Package testgame is a small game for the tests of lockstep, and makes up whole matches
+// of it from a seed. The command does not link it.
+package testgame
 
 import (
 	"errors"
 	"math"
 
+	"github.com/molen-sim/molen/internal/netsim"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -108,9 +111,9 @@ func fly(t *kernel.Tick) error {
 
 // PlayAtRandom gives a command with a chance, and perhaps more, drawn from the
 // network's seed. Some are invalid. It suits [lockstep.Options].OnInput.
-func (p *Peer) PlayAtRandom(percent int) {
-	n := p.net
-	for i := 0; i < 3 && n.chance(percent); i++ {
+func PlayAtRandom(p *netsim.Peer, percent int) {
+	n := p.Net
+	for i := 0; i < 3 && n.Chance(percent); i++ {
 		commandType, payload := "move", value.Object(value.M("speed", value.Number(float64(n.Rand.Float64())-0.5)))
 		switch n.Rand.IntN(12) {
 		case 0, 1, 2, 3:

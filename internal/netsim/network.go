@@ -2,9 +2,10 @@
 // network, in virtual time. A seed decides everything.
 //
 //   - network.go, peer.go, connection.go: the parts, for a scripted scenario
-//   - game.go: a small game to play; tally.go: one with state that is not saved
+//   - match.go: the match that "molen match" plays
 //   - verify.go: what must hold at the end; outcome.go: what must even if peers differ
-//   - seeded.go: a whole match made up from a seed
+//
+// Package testgame has a small game for tests, and makes up whole matches of it.
 package netsim
 
 import (
@@ -25,9 +26,9 @@ type Network struct {
 	Notes []lockstep.RoomNote
 	Rand  *rand.Rand
 
-	// These are set by [Seeded].
+	// These are set by whoever makes up the match.
 	Referee     *Peer // nil if the match has none
-	HiddenState bool  // some peers play [HiddenTally], and so may rightly differ
+	HiddenState bool  // some peers keep state that is not saved, and so may rightly differ
 
 	now       time.Duration
 	agenda    []appointment // the next is last
@@ -108,9 +109,10 @@ func (n *Network) advanceRoom() {
 	})
 }
 
-// between returns a time from lo to hi.
-func (n *Network) between(lo, hi time.Duration) time.Duration {
+// Between returns a time from lo to hi.
+func (n *Network) Between(lo, hi time.Duration) time.Duration {
 	return lo + time.Duration(n.Rand.Int64N(int64(hi-lo)+1))
 }
 
-func (n *Network) chance(percent int) bool { return n.Rand.IntN(100) < percent }
+// Chance reports true so many times in a hundred.
+func (n *Network) Chance(percent int) bool { return n.Rand.IntN(100) < percent }

@@ -1,4 +1,4 @@
-package netsim
+package testgame
 
 import "github.com/molen-sim/molen/kernel"
 
