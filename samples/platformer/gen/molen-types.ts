@@ -403,6 +403,20 @@ declare global {
       readonly payload: Commands[C];
     }
 
+    /** A command as a bot returns it. */
+    type BotCommand = {
+      [C in keyof Commands]: { readonly type: C } & (null extends Commands[C] ? { readonly payload?: Commands[C] } : { readonly payload: Commands[C] });
+    }[keyof Commands];
+
+    interface BotTurn {
+      /** The source of the bot's commands. */
+      readonly seat: string;
+      readonly tick: number;
+      readonly dt: number;
+      /** The bot's own generator. */
+      readonly rng: Omit<Context["rng"], "save">;
+    }
+
     interface Verbs {
       readonly tick: number;
       /** The length of a tick, in seconds. */
@@ -411,6 +425,8 @@ declare global {
       readonly match: { readonly seats: readonly string[]; readonly game: any };
       /** Draws from the world's generator: from 0 up to, but not including, 1. */
       rng(): number;
+      /** Only in a bot: sets the function that is called between ticks, and returns the seat's commands. */
+      bot(play: (turn: BotTurn) => BotCommand | readonly BotCommand[] | undefined | void): void;
 
       /** Makes an entity, and returns its id. */
       spawn<P extends keyof Prefabs>(prefab: P, components?: Entity<Prefabs[P]>, id?: string): string;
