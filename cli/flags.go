@@ -88,7 +88,7 @@ func (s *session) startFlags(c *cobra.Command) {
 }
 
 func commandsFlag(c *cobra.Command, to *string) {
-	fileFlag(c, to, "commands", "queue the commands in `FILE` first; a fixture will do", "json")
+	fileFlag(c, to, "commands", "play the commands in `FILE`; a fixture will do", "json")
 }
 
 func ticksFlag(c *cobra.Command, to *int64, note string) {
@@ -161,7 +161,7 @@ func termsFlag(c *cobra.Command, to *string) {
 
 func playersFlag(c *cobra.Command, to *int) {
 	*to = 2
-	c.Flags().Var(number[int]{to, 2, 16}, "players", "give a new room `N` seats, from 2 to 16")
+	c.Flags().Var(number[int]{to, 2, 16}, "players", "give a new match `N` seats; from 2 to 16")
 }
 
 func seatsFlag(c *cobra.Command, to *[]string) {

@@ -25,7 +25,7 @@ const (
 type latency time.Duration
 
 func (l *latency) String() string { return time.Duration(*l).String() }
-func (*latency) Type() string     { return "DURATION" }
+func (*latency) Type() string     { return "duration" }
 
 func (l *latency) Set(text string) error {
 	d, err := time.ParseDuration(text)

@@ -27,7 +27,7 @@ func (f *playerFlags) addBotFlag(c *cobra.Command) {
 // addOfflineFlags are for a run with no room.
 func (f *playerFlags) addOfflineFlags(c *cobra.Command) {
 	f.addBotFlag(c)
-	c.Flags().Var(number[int]{&f.players, 1, mostSeats}, "players", "make it a match of `N` seats, who all join in the first tick")
+	c.Flags().Var(number[int]{&f.players, 1, mostSeats}, "players", "give a new match `N` seats; all join in the first tick")
 	if c.Flags().Lookup("from") != nil { // a keyframe has its own
 		apart(c, "players", "from")
 	}
@@ -36,7 +36,7 @@ func (f *playerFlags) addOfflineFlags(c *cobra.Command) {
 // addOnlineFlags are for a command whose players are in a room.
 func (f *playerFlags) addOnlineFlags(c *cobra.Command, s *session) {
 	f.addBotFlag(c)
-	fileFlag(c, &s.opener.Commands, "commands", "play the commands in `FILE`, each from the seat that is its source", "json")
+	fileFlag(c, &s.opener.Commands, "commands", "play the commands in `FILE`; each comes from the seat that is its source", "json")
 }
 
 // plan compiles the bots.

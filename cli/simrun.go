@@ -49,7 +49,7 @@ func simRunCommand(s *session) *cobra.Command {
 	r.addOfflineFlags(c)
 	jsonFlag(c, &r.json)
 	fileFlag(c, &r.save, "save", "write a keyframe to `FILE` after the last tick", "json")
-	fileFlag(c, &r.record, "record", "write a recording to `FILE` as the run goes", "mrec")
+	fileFlag(c, &r.record, "record", "write a recording to `FILE`; it grows as the run goes", "mrec")
 	fileFlag(c, &r.events, "events", "write every event to `FILE`, as JSON Lines", "jsonl", "ndjson", "log")
 	traceFlag(c, &r.trace)
 	c.Flags().BoolVar(&r.profile, "profile", false, "print time and allocations by system, script and handler, to standard error")
