@@ -349,3 +349,16 @@ func BenchmarkOverlappingSolids(b *testing.B) {
 		})
 	}
 }
+
+// A step should cost the same on a map of any size.
+func BenchmarkMapSize(b *testing.B) {
+	for _, side := range []int{32, 1024} {
+		b.Run(fmt.Sprint(side), func(b *testing.B) {
+			rows := append(slices.Repeat([]string{strings.Repeat("   /`  #", side/8)}, side-1), strings.Repeat("#", side))
+			w := withTiles(world(b, bodyAt("p", 6.5, 1.4, 0.4, 0.4, 1, "")), dmath.Vec2{}, unit, rows...)
+			for b.Loop() {
+				w.Run(1)
+			}
+		})
+	}
+}

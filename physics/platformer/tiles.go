@@ -72,10 +72,12 @@ func (t tiles) appendIn(pieces []piece, lo, hi dmath.Vec2, layers uint32) []piec
 
 func (t tiles) piece(column, row int, cell physics.Cell) piece {
 	slope, layer := flat, uint32(blocking|expels)
-	if cell.Kind == physics.OneWayCell {
+	switch cell.Kind {
+	case physics.OneWayCell:
 		layer = oneWay
-	} else if cell.Kind == physics.SlopeCell {
+	case physics.SlopeCell:
 		slope = dmath.Vec2{cell.Left, cell.Right}
+	default:
 	}
 	p := newPiece(t.Entity, t.corner(column, row), t.corner(column+1, row+1), slope, layer)
 	p.cell, p.isTile = [2]int{column, row}, true
