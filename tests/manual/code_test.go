@@ -66,6 +66,9 @@ func checkScript(file, source string) error {
 		commands = commands.With(value.M(handled[1], value.Object()))
 	}
 	members := value.MustParse(`{"scripts": [{"id": "example", "path": "` + file + `"}]}`).With(value.M("commands", commands))
+	if strings.Contains(source, "molen.platformer.") {
+		members = members.With(value.M("physics", value.MustParse(`{"engine": "platformer"}`)))
+	}
 	w, err := build(members, fstest.MapFS{file: {Data: []byte(source)}})
 	for err == nil && w.Tick() < 100 {
 		err = w.Step()
