@@ -313,8 +313,18 @@ declare global {
       cancelTimer(timerId?: any, entity?: string): void;
       /** Stops the entity's tweens that have this id, or all of them if none is given. */
       cancelTween(id: string, tweenId?: string): void;
+      /** Returns the first collider that a circle meets as it moves in the XZ plane, or null. */
+      circleCast(origin: readonly [number, number, number], radius: number, dir: readonly [number, number, number], maxDist: number, mask?: number): {
+        readonly id: string;
+        readonly distance: number;
+        readonly point: readonly [number, number, number];
+        readonly normal: readonly [number, number, number];
+        readonly cell?: readonly [number, number];
+      } | null;
       /** Emits the event each time that many ticks have passed. Returns the timer's id. */
       every(ticks: number, event: string, payload?: any): string;
+      /** Returns the ids of the colliders that overlap a box in the XZ plane, in creation order. */
+      overlapBox(center: readonly [number, number, number], halfExtents: readonly [number, number], mask?: number): readonly string[];
       /** Returns the ids of the colliders that overlap a circle in the XZ plane, in creation order. */
       overlapCircle(center: readonly [number, number, number], radius?: number, mask?: number): readonly string[];
       /** Makes the entity follow another from where it now stands. */
@@ -324,6 +334,7 @@ declare global {
         readonly id: string;
         readonly distance: number;
         readonly point: readonly [number, number, number];
+        readonly cell?: readonly [number, number];
       } | null;
       /** Starts moving a number, or an array of numbers, in one of the entity's components. */
       tween(id: string, entry: {

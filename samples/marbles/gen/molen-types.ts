@@ -294,6 +294,7 @@ declare global {
         readonly id: string;
         readonly distance: number;
         readonly point: readonly [number, number, number];
+        readonly cell?: readonly [number, number];
       } | null;
       /** Starts moving a number, or an array of numbers, in one of the entity's components. */
       tween(id: string, entry: {

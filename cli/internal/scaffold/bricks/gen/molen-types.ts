@@ -34,12 +34,13 @@ declare global {
         readonly grounded: boolean;
       };
       collider: {
-        readonly shape: "circle" | "aabb";
+        readonly shape: "circle" | "aabb" | "box";
         readonly layer: number;
         readonly mask: number;
         readonly isStatic?: boolean;
         readonly radius?: number;
         readonly halfExtents?: readonly [number, number];
+        readonly sensor?: boolean;
       };
       collider3d: {
         readonly shape: {
@@ -124,6 +125,7 @@ declare global {
       kinematicBody: {
         readonly vel: readonly [number, number, number];
         readonly slide: boolean;
+        readonly bounce?: number;
       };
       lifetime: {
         readonly ticksLeft: number;
@@ -156,6 +158,7 @@ declare global {
         readonly bufferTicks?: number;
         readonly grace?: number;
         readonly buffered?: number;
+        readonly bounce?: number;
       };
       platformIntent: {
         readonly move: number;
@@ -165,6 +168,10 @@ declare global {
       platformSolid: {
         readonly halfExtents: readonly [number, number];
         readonly oneWay?: boolean;
+        readonly sensor?: boolean;
+        readonly slope?: readonly [number, number];
+        readonly vel?: readonly [number, number];
+        readonly last?: readonly [number, number];
       };
       progress: {
         readonly score: number;
@@ -270,6 +277,7 @@ declare global {
         readonly id: string;
         readonly distance: number;
         readonly point: readonly [number, number, number];
+        readonly cell?: readonly [number, number];
       } | null;
       /** Starts moving a number, or an array of numbers, in one of the entity's components. */
       tween(id: string, entry: {
