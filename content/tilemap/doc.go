@@ -8,7 +8,7 @@
 //
 //   - plugin.go, settings.go: the scene's block
 //   - level.go, walls.go, palette.go, grid.go: what is taken from the tile layers
-//   - objects.go, placement.go: objects to entities
+//   - objects.go, components.go, placement.go: objects to entities
 //   - tiles.go, state.go, verbs.go: one world's tiles
 //   - collider.go, draw.go: the walls, for physics and for pictures
 package tilemap

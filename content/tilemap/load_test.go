@@ -64,6 +64,15 @@ func TestWallsReachPhysics(t *testing.T) {
 	want(t, []any{top.At(2, 0), top.At(0, 1), top.At(3, 1)}, "[{1 0 0} {0 0 0} {1 0 0}]")
 }
 
+func TestBodiesStopAtWalls(t *testing.T) {
+	w := build(t, plainMap, `"physics": {"engine": "platformer"}, "entities": [
+		{"id": "p", "components": {"transform": {"pos": [0.5, 2, 0]}, "platformBody": {"halfExtents": [0.25, 0.25]}}}]`)
+	for range 60 {
+		check(t, w.Step())
+	}
+	want(t, w.Get(w.Find("p"), "transform").Get("pos"), "[0.5,0.25,0]")
+}
+
 func TestAnInfiniteMapWithFarChunks(t *testing.T) {
 	w := build(t, `<map infinite="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="../sets/t.tsx"/>
 		<layer name="walls" offsetx="8"><data encoding="csv"><chunk x="-32" y="-16" width="2" height="1">0,1</chunk>

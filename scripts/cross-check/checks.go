@@ -13,6 +13,7 @@ var everywhere = []check{
 	{name: "selftest", program: molen, args: []string{"selftest"}, want: []string{"agrees on all"}},
 	tests("./samples/particles", "TestPlainDigests", "TestWindyDigest", "TestFixedDigest"),
 	tests("./physics/rigid", "TestHeapHasOneHashEverywhere"),
+	tests("./content/tilemap", "TestEveryFormatGivesOneHashAndOneIdentity", "TestObjectsBecomeEntities"),
 	tests("./render", "TestOnePictureEverywhere"),
 	tests("./scripting", "TestGeneratedProgramsRunAlikeOnBothEngines").with("-programs=600"),
 }

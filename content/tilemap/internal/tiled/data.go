@@ -96,8 +96,9 @@ func (r *reader) inflate(data []byte, compression string, limit int) (_ []byte, 
 	case "zlib":
 		stream, err = zlib.NewReader(bytes.NewReader(data))
 	case "zstd":
-		if r.zstd == nil { // with no stream it starts no goroutine, and needs no closing
-			if r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true)); err != nil {
+		if r.zstd == nil {
+			r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true)) //dmath:allow with no stream it starts no goroutine
+			if err != nil {
 				return nil, err
 			}
 		}
