@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"internal/format"},
 	{"keyframe"},
 	{"internal/stock", "internal/stage"},
-	{"physics/vehicle", "physics/navigation"},
+	{"physics/vehicle", "physics/navigation", "content/tilemap"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"scene/prefab", "scripting/port"},
