@@ -15,22 +15,22 @@ import (
 
 const duelHunter = "../samples/duel/bots/hunter.ts"
 
-// runLine runs a command line that has no quotes, and returns all that it printed.
-func runLine(t *testing.T, p cli.Program, wantCode int, line string) (stdout, stderr string) {
+// runLine runs a command line that has no quotes, and returns its standard output.
+func runLine(t *testing.T, p cli.Program, wantCode int, line string) string {
 	t.Helper()
 	var out, errs bytes.Buffer
 	if code := p.Run(t.Context(), strings.Fields(line), &out, &errs); code != wantCode {
 		t.Fatalf("%s: exit %d, want %d\n%s%s", line, code, wantCode, &out, &errs)
 	}
-	return out.String(), errs.String()
+	return out.String()
 }
 
 func TestOneSeedGivesOneMatch(t *testing.T) {
 	t.Parallel()
 	line := "match ../samples/duel --players 4 --ticks 150 --rtt 120ms --jitter 20ms --loss 2% --late p4@40 --drop p2@80 --bot " + duelHunter
-	first, _ := runLine(t, cli.Program{}, 0, line+" --seed 1")
-	again, _ := runLine(t, cli.Program{}, 0, line+" --seed 1 --interpret")
-	other, _ := runLine(t, cli.Program{}, 0, line+" --seed 2")
+	first := runLine(t, cli.Program{}, 0, line+" --seed 1")
+	again := runLine(t, cli.Program{}, 0, line+" --seed 1 --interpret")
+	other := runLine(t, cli.Program{}, 0, line+" --seed 2")
 	hash := regexp.MustCompile(`(?m)^hash: \S+`)
 	if first != again || hash.FindString(first) == hash.FindString(other) || strings.Contains(first, "rollbacks: 0") {
 		t.Errorf("seed 1:\n%sagain:\n%sseed 2:\n%s", first, again, other)
@@ -56,13 +56,13 @@ func TestMatchFindsAPlantedDesyncAndItsSeedReproducesIt(t *testing.T) {
 	t.Parallel()
 	p := cli.Program{Plugins: []kernel.Plugin{forgetful}}
 	runLine(t, p, 0, "match --players 3 --ticks 90 --rtt 200ms --window 0") // nothing is run twice
-	many, _ := runLine(t, p, 1, "match --players 3 --ticks 90 --rtt 200ms --loss 5% --seeds 7..9")
+	many := runLine(t, p, 1, "match --players 3 --ticks 90 --rtt 200ms --loss 5% --seeds 7..9")
 	failures := regexp.MustCompile(`(?s)(✖ .*?reproduce: \S+ (match [^\n]*))`).FindAllStringSubmatch(many, -1)
 	if len(failures) != 3 {
 		t.Fatalf("want three failures in:\n%s", many)
 	}
 	for _, failure := range failures {
-		one, _ := runLine(t, p, 1, failure[2])
+		one := runLine(t, p, 1, failure[2])
 		if !strings.Contains(one, failure[1]) || !strings.Contains(one, "desync at tick") || !strings.Contains(one, "jumper") {
 			t.Errorf("%s gave:\n%s\nwant:\n%s", failure[2], one, failure[1])
 		}
