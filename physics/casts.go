@@ -18,9 +18,9 @@ type CastHit struct {
 	Cell     kernel.Opt[dmath.Vec2] `json:"cell"`     // if ID stands for [Tiles]
 }
 
-// CircleCast is [Raycast] for a circle. It does not hit a collider that it starts in, or
+// CastCircle is [Raycast] for a circle. It does not hit a collider that it starts in, or
 // one that it only brushes.
-func CircleCast(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Vec3, maxDist float64, mask uint32) (hit CastHit, ok bool, err error) {
+func CastCircle(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Vec3, maxDist float64, mask uint32) (hit CastHit, ok bool, err error) {
 	if err := cmp.Or(checkRay(origin, dir, maxDist), checkRadius(radius)); err != nil {
 		return hit, false, err
 	}

@@ -4,7 +4,7 @@
 //
 //   - collider.go, components.go: the components and the [Collision] event.
 //   - tiles.go: [Tiles], a grid of cells that is one collider.
-//   - queries.go, casts.go: [Raycast], [OverlapCircle], [OverlapBox] and [CircleCast], for Go and for scripts.
+//   - queries.go, casts.go: [Raycast], [OverlapCircle], [OverlapBox] and [CastCircle], for Go and for scripts.
 //   - cache.go: the list of colliders that they share.
 //   - terrain.go, heightmap.go: [Terrain], and reading it from a PNG.
 //   - noise.go: [GenerateHeightmap].

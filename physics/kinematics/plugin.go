@@ -5,7 +5,7 @@
 //   - system.go: the step.
 //   - sweep.go: moving against tiles, and the move of a box or a body that bounces.
 //   - sensors.go: what passes through sensors.
-//   - verbs.go: overlapBox and circleCast.
+//   - verbs.go: overlapBox and castCircle.
 //   - seams.go: contacts that are no obstacle.
 //   - skipped.go: the memory of which bodies have been reported as unmovable.
 package kinematics

@@ -132,7 +132,7 @@ func TestCastsAgreeWithMarching(t *testing.T) {
 		ray, ok, err := physics.Raycast(w.World, from, dir, 99, 1)
 		if radius > 0 {
 			var cast physics.CastHit
-			cast, ok, err = physics.CircleCast(w.World, from, radius, dir, 99, 1)
+			cast, ok, err = physics.CastCircle(w.World, from, radius, dir, 99, 1)
 			ray.Distance = cast.Distance
 		}
 		if err != nil || !ok || math.Abs(ray.Distance-want) > 1e-6 {

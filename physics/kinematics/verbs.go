@@ -13,10 +13,10 @@ var verbs = []*kernel.Verb{
 		func(w *kernel.World, center dmath.Vec3, halfExtents dmath.Vec2, mask kernel.Opt[float64]) ([]kernel.ID, error) {
 			return physics.OverlapBox(w, center, halfExtents, layers(mask))
 		}),
-	kernel.DefineVerb("circleCast(origin, radius, dir, maxDist, mask)",
+	kernel.DefineVerb("castCircle(origin, radius, dir, maxDist, mask)",
 		"Returns the first collider that a circle meets as it moves in the XZ plane, or null.",
 		func(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Vec3, maxDist float64, mask kernel.Opt[float64]) (*physics.CastHit, error) {
-			hit, ok, err := physics.CircleCast(w, origin, radius, dir, maxDist, layers(mask))
+			hit, ok, err := physics.CastCircle(w, origin, radius, dir, maxDist, layers(mask))
 			if !ok {
 				return nil, err
 			}

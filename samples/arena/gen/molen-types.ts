@@ -314,7 +314,7 @@ declare global {
       /** Stops the entity's tweens that have this id, or all of them if none is given. */
       cancelTween(id: string, tweenId?: string): void;
       /** Returns the first collider that a circle meets as it moves in the XZ plane, or null. */
-      circleCast(origin: readonly [number, number, number], radius: number, dir: readonly [number, number, number], maxDist: number, mask?: number): {
+      castCircle(origin: readonly [number, number, number], radius: number, dir: readonly [number, number, number], maxDist: number, mask?: number): {
         readonly id: string;
         readonly distance: number;
         readonly point: readonly [number, number, number];
