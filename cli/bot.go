@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,6 +71,9 @@ func botCommand(s *session) *cobra.Command {
 		plan, err := b.plan(s, scene)
 		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(b.options.Terms.Match.Seats, plan.ComesOrGoes) {
+			b.warn("a bot is in the match from its start until --ticks, whatever the $join and $leave of " + plan.LogFile + " say; molen match plays those")
 		}
 		b.give = plan.Input(uint64(b.seed), b.warn)
 		return b.play(ctx)

@@ -52,7 +52,7 @@ func matchCommand(s *session) *cobra.Command {
 			"It exits 1 on a desync, a fault, a peer that does not finish, or a last state other than that of\n" +
 			"an offline replay, and prints the command that plays that match again.",
 		Example: `  molen match scene.json --players 4 --ticks 600 --rtt 120ms --jitter 20ms --loss 2% --seed 1
-  molen match scene.json --players 4 --bot bots/hunter.ts --late p4@90 --drop p2@150:2s
+  molen match scene.json --players 4 --late p4@90 --drop p2@150:2s
   molen match scene.json --rtt 200ms --loss 5% --seeds 1..100`,
 	}
 	c.RunE = work(func(ctx context.Context, args []string) error {
@@ -128,7 +128,10 @@ func (m *matcher) prepare(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return m.bots.Check(w)
+	if err := m.bots.Check(w); err != nil {
+		return err
+	}
+	return m.bots.AddPresence(match, w.TickRate())
 }
 
 func (m *matcher) checkMishaps() error {
@@ -200,7 +203,7 @@ func (m *matcher) replayOffline(ctx context.Context, r *matchResult) error {
 	}
 	hash := ruling.World.Hash()
 	for _, seat := range r.Seats {
-		if seat.Hash != hash {
+		if !seat.Left && seat.Hash != hash {
 			return fmt.Errorf("%s ended on the hash %s, and an offline replay of the match on %s", seat.Name, seat.Hash, hash)
 		}
 	}

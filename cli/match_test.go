@@ -37,6 +37,11 @@ func TestOneSeedGivesOneMatch(t *testing.T) {
 	}
 }
 
+func TestTheDuelsFixturePassesItsAssertionsInAMatch(t *testing.T) {
+	t.Parallel()
+	runLine(t, cli.Program{}, 0, "match ../samples/duel --ticks 120 --rtt 40ms --commands ../samples/duel/win.replay.json --assert ../samples/duel/win.assert.json")
+}
+
 // forgetful keeps the number of jumps where no rollback reaches it.
 var forgetful = kernel.Plugin{Name: "forgetful", Commands: []kernel.CommandType{kernel.DefineCommandJSON("jump", nil)}, Setup: func(w *kernel.World) error {
 	jumper, err := w.SpawnAs(w.ID("jumper"), kernel.Transforms.With(kernel.Transform{}))
@@ -92,6 +97,7 @@ func TestAMultiplayerTemplatePlaysTheMatchesOfItsWorkflow(t *testing.T) {
 			t.Fatalf("%s: the workflow has %q; in the README: %v", template, lines, inReadme)
 		}
 		if want > 0 {
+			runLine(t, cli.Program{}, 0, lines[0][1]+" --ticks 30")
 			runLine(t, cli.Program{}, 0, lines[1][1]+" --ticks 160")
 		}
 	}

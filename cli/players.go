@@ -76,6 +76,9 @@ func (f *termsFlags) addTermsFlags(c *cobra.Command, terms *lockstep.Terms) {
 // finishTerms fills in what the flags leave open: from the match of --commands, and then
 // from the game.
 func (f *termsFlags) finishTerms(s *session, terms *lockstep.Terms, scene *open.Run, given func(flag string) bool) (err error) {
+	if len(scene.Fixture.Rejections) > 0 {
+		s.warn("only the commands of " + s.opener.Commands + " are used, since a player cannot send its rejections")
+	}
 	logged := scene.Fixture.Match
 	seats := terms.Match.Seats
 	if !given("players") && seats != nil && len(logged.Seats) >= len(seats) {

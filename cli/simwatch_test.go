@@ -173,6 +173,14 @@ func TestWatchTellsOfEventsAndFlippedAssertions(t *testing.T) {
 	w.prints("[hash: CHANGED  ·  events: 0 -> 10]\n")
 }
 
+func TestWatchJudgesEachRunOverTime(t *testing.T) {
+	w := watchBank(t, `{"format":"molen/assert@1","assertions":[{"when":"always","select":"#vault","op":"exists"}]}`)
+	w.save("mint.js", `molen.on('tick', () => { if (molen.tick === 3) molen.destroy('vault'); if (molen.tick === 5) molen.spawn({}, 'vault') })`)
+	w.prints("assertion 1: pass -> FAIL", "first fails at tick 4")
+	w.save("mint.js", mint(1))
+	w.prints("assertion 1: FAIL -> pass")
+}
+
 func TestWatchTellsOfARunThatDiffersAndEndsInTheSameHash(t *testing.T) {
 	w := watchBank(t, "")
 	w.save("mint.js", mint(1)+`; molen.on('tick', () => molen.tick === 6 && molen.emit('won'))`)

@@ -18,12 +18,13 @@ const patience = 3 * time.Minute
 
 // A Match is a game played by one peer for each seat, over paths that are alike.
 type Match struct {
-	Build replay.Build
-	Terms lockstep.Terms // but for the quorum, which is everyone who is not late
-	Ticks int64
-	Path  Path
-	Late  []Mishap
-	Drops []Mishap
+	Build  replay.Build
+	Terms  lockstep.Terms // but for the quorum, which is everyone who is not late
+	Ticks  int64
+	Path   Path
+	Late   []Mishap
+	Drops  []Mishap
+	Leaves []Mishap // for good; the tick is the first that the seat gives no input for
 
 	// Input returns what gives the commands of one peer, whose index it is told.
 	Input func(peer int) func(s *lockstep.Session, tick int64) error
@@ -48,6 +49,7 @@ type Seat struct {
 	lockstep.Stats
 	Worst Frame
 	Hash  string // "" unless it finished
+	Left  bool
 }
 
 // A Result is a match that has ended, well or not.
@@ -82,7 +84,8 @@ func (m Match) Play(ctx context.Context, seed uint64) Result {
 	}
 	r.run(ctx)
 	for i, p := range r.net.Peers {
-		if r.Seats[i].Stats = p.Session.Stats(); p.Session.Finished() {
+		r.Seats[i].Stats, r.Seats[i].Left = p.Session.Stats(), p.Left
+		if p.Session.Finished() {
 			r.Seats[i].Hash = p.Session.World().Hash()
 		}
 	}
@@ -116,7 +119,9 @@ func (r *matchRun) seat(index int, name string) (err error) {
 		},
 		OnInput: func(tick int64) {
 			defer leaveOut(&began, time.Now())
-			if r.Err == nil {
+			if slices.ContainsFunc(r.Leaves, func(m Mishap) bool { return m.Seat == name && tick >= m.Tick }) {
+				p.Leave()
+			} else if r.Err == nil {
 				r.Err = input(p.Session, tick)
 			}
 		},
@@ -151,14 +156,14 @@ func (r *matchRun) run(ctx context.Context) {
 		var confirmed int64
 		for i, p := range r.net.Peers {
 			confirmed += p.Session.Confirmed()
-			if p.Err != nil && r.Err == nil {
+			if p.Err != nil && !p.Left && r.Err == nil {
 				r.Err = fmt.Errorf("%s did not finish: %w", r.Seats[i].Name, p.Err)
 			}
 		}
 		if confirmed > progress {
 			progress, movedAt = confirmed, r.net.now
 		} else if r.Err == nil && r.net.now-movedAt > patience {
-			stuck := slices.IndexFunc(r.net.Peers, func(p *Peer) bool { return !p.Session.Finished() })
+			stuck := slices.IndexFunc(r.net.Peers, func(p *Peer) bool { return !p.Left && !p.Session.Finished() })
 			r.Err = fmt.Errorf("%s did not finish: it was stuck at tick %d for %v", r.Seats[stuck].Name, r.net.Peers[stuck].Session.Confirmed(), patience)
 		}
 		r.Err = cmp.Or(ctx.Err(), r.Err)

@@ -99,7 +99,7 @@ func (o *Opener) gameOf(r *Run) (Game, error) {
 		s, err = o.bundleOf(r.Recording.Summary().Identity)
 	case named != "":
 		s, err = o.find(named)
-	case r.Kind == Fixture, len(o.Plugins) > 0 && (r.Kind == Recording || o.Nearest):
+	case r.Kind == Fixture, len(o.Plugins) > 0 && (r.Kind == Recording || o.Nearest) && !r.recordsScene():
 		return o.ownGame()
 	case r.Kind == Recording && !o.Nearest:
 		err = r.NameFile(errors.New("the recording has to be played for this, so name its scene with --scene"))
@@ -124,6 +124,20 @@ func (o *Opener) gameOf(r *Run) (Game, error) {
 		return Game{}, err
 	}
 	return o.Load(s)
+}
+
+// recordsScene reports whether the run is a recording of a scene, which a program's
+// plugins cannot play alone.
+func (r *Run) recordsScene() bool {
+	if r.Kind != Recording {
+		return false
+	}
+	for part := range r.Recording.Summary().Identity.Parts {
+		if strings.HasPrefix(part, `scene "`) {
+			return true
+		}
+	}
+	return false
 }
 
 // NamesGame reports whether the flags or the program say what recordings play on.

@@ -225,7 +225,11 @@ func (o *Opener) parseCommands(doc value.Value) (f *replay.Fixture, err error) {
 		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with %s", o.Commands, seed.Brief(), cmp.Or(o.SeedFlag, "--seed")))
 	}
 	if doc.Get("rejections").Len() > 0 {
-		o.Warn(fmt.Sprintf("only the commands of %s are used, and not its rejections", o.Commands))
+		whole, err := replay.FixtureFromJSON(doc)
+		if err != nil {
+			return nil, err
+		}
+		f.Rejections = whole.Rejections
 	}
 	if o.From == "" { // a keyframe has its own
 		if f.Match, err = kernel.MatchFromJSON(doc.Get("match")); err != nil {

@@ -17,7 +17,7 @@ func (r *Run) playable() playback.Run {
 		return (*playback.Recording)(r.Recording)
 	}
 	f := r.Fixture
-	return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands}
+	return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands, Rejections: f.Rejections}
 }
 
 // Span returns the world's tick before the run's first step, and after its last.

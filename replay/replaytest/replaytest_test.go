@@ -55,12 +55,13 @@ func TestAssertionsBesideAFixtureCount(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
-	assertions := `{"format":"molen/assert@1","assertions":[{"event":"landed","op":"occurred"}]}`
+	assertions := `{"format":"molen/assert@1","assertions":[{"event":"landed","op":"occurred"},
+		{"when":"always","select":"#raft .transform.pos[0]","op":"lt","value":2}]}`
 	if err := os.WriteFile(filepath.Join(dir, "raft.assert.json"), []byte(assertions), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	err := replaytest.Verify(t.Context(), filepath.Join(dir, "raft.replay.json"), replaytest.Plugins(kernel.Config{}, river(1)))
-	if err == nil || !strings.Contains(err.Error(), "landed") {
+	if err == nil || !strings.Contains(err.Error(), "landed") || !strings.Contains(err.Error(), "first fails at tick 2") {
 		t.Errorf("got %v, want the failed assertion", err)
 	}
 }

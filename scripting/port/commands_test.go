@@ -99,6 +99,7 @@ func TestTheScriptsRecordingsAndSavesPlayOnThePort(t *testing.T) {
 	molen(t, Enemies, 0, []string{"sim", "run", game, "--ticks", "300", "--commands", fixture, "--record", recording, "--save", save})
 	edit(useEnemies)
 	molen(t, Enemies, 0, []string{"replay", recording, "--scene", game}, "replay matches (300 ticks")
+	molen(t, Enemies, 1, []string{"replay", recording}, "--scene")
 	won := value.MustParse(string(must.Get(os.ReadFile(fixture)))).Get("expected").Get("stateHash").Text()
 	molen(t, Enemies, 0, []string{"sim", "run", game, "--ticks", "460", "--from", save, "--hash"}, "hash: "+won+"\n", `script "enemies" changed`)
 }

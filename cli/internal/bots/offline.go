@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/internal/open"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -17,9 +18,10 @@ import (
 // run in the tick that it has just seen, and nobody plays at random.
 type Offline struct {
 	*replay.Run
-	team    Team
-	joining []kernel.Command // for the first step
-	seqs    map[string]int64 // of each source's next command
+	team       Team
+	joining    []kernel.Command           // for the first step
+	seqs       map[string]int64           // of each source's next command
+	rejections map[int64][]kernel.Message // the file's, by tick
 }
 
 // Start starts a scene's run. Seats, if there are any, replace those of its match.
@@ -34,7 +36,10 @@ func (p *Plan) Start(scene open.Run, seats []string) (*Offline, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, w := &Offline{Run: run, seqs: firstSeqs(&f)}, run.World
+	o, w := &Offline{Run: run, seqs: firstSeqs(&f), rejections: map[int64][]kernel.Message{}}, run.World
+	for _, r := range f.Rejections {
+		o.rejections[r.Tick] = append(o.rejections[r.Tick], kernel.Message{Data: r.Event})
+	}
 	players := w.Match().Seats
 	if len(players) == 0 {
 		players = p.sources()
@@ -107,5 +112,5 @@ func (o *Offline) Step(ctx context.Context) error {
 		given[i].Seq, given[i].Tick = o.seqs[c.Source], w.Tick()
 		o.seqs[c.Source]++
 	}
-	return w.Step(given...)
+	return playback.Input{Messages: o.rejections[w.Tick()], Commands: given}.Step(w)
 }

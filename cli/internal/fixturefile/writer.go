@@ -118,6 +118,15 @@ func (w *Writer) Write(f replay.Fixture) (file string, err error) {
 // expect records the run as far as it gets, since replay needs a result.
 func (w *Writer) expect(ctx context.Context, f *replay.Fixture, found *fuzz.Finding) error {
 	recorded := *f
+	if found.FullTicks > f.Ticks {
+		recorded.Ticks = found.FullTicks
+		err := recorded.Record(ctx, w.Game.Build, nil, replay.Options{})
+		if err == nil {
+			*f = recorded
+			return nil
+		}
+		recorded = *f // a fault follows the break, and would hide it
+	}
 	if found.Fault != nil {
 		recorded.Ticks = found.Fault.Tick
 	}

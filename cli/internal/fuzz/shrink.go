@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -42,6 +43,13 @@ func (s *Search) Shrink(ctx context.Context, found *Finding) *Finding {
 		k.cutTicks()
 	}
 	k.accept(k.ticks(), renumbered(k.log()))
+	if k.best.brokenAfter > 0 || slices.ContainsFunc(k.best.Assertions, func(r assertion.Result) bool { return r.Unjudged }) {
+		full := *k.best.Fixture
+		full.Ticks = s.Ticks
+		if k.best.brokenAfter > 0 || k.fails(&full) != nil {
+			k.best.FullTicks = s.Ticks
+		}
+	}
 	return k.best
 }
 

@@ -20,6 +20,10 @@ type Finding struct {
 	Assertions []assertion.Result // those that broke at a tick, or else all, of which one failed
 	Check      *replay.Report
 
+	// FullTicks, unless it is 0, is the length of a longer run that fails alike. Once the
+	// game is fixed, the assertions may need all of it.
+	FullTicks int64
+
 	symptoms    []string // what it has in common with other runs that fail alike
 	brokenAfter int64    // how many steps it took to break an assertion at a tick, or 0
 }

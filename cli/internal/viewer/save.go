@@ -194,7 +194,7 @@ func (v *Viewer) replays(ctx context.Context, data []byte) bool {
 // unless that gives every tick that was seen.
 func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, error) {
 	r, in := v.runs[0], v.runs[0].simulation.Inputs
-	f := &replay.Fixture{Match: in.Match, Seed: in.Match.Seed, Keyframe: in.Keyframe, Ticks: r.End - r.First, Commands: r.commandLog()}
+	f := &replay.Fixture{Match: in.Match, Seed: in.Match.Seed, Keyframe: in.Keyframe, Ticks: r.End - r.First, Commands: r.commandLog(), Rejections: r.rejections()}
 	f.Match.Seed = value.Value{}
 	for i, path := range append([]string{v.game.Scene}, v.game.Overlays...) {
 		relative, _ := filepath.Rel(filepath.Dir(file), path)
@@ -232,6 +232,19 @@ func (r *run) commandLog() (log []kernel.Command) {
 		}
 	}
 	return log
+}
+
+// rejections returns those that the run was given, by a recording or a fixture.
+func (r *run) rejections() (all []replay.Rejection) {
+	in := r.simulation.Inputs
+	for _, step := range in.StepsWithInput() {
+		for _, m := range in.ByStep[step].Messages {
+			if tick := r.First + step; tick < r.End && m.Plugin == "" {
+				all = append(all, replay.Rejection{Tick: tick, Event: m.Data})
+			}
+		}
+	}
+	return all
 }
 
 func (v *Viewer) repeats(ctx context.Context, f *replay.Fixture) error {

@@ -181,6 +181,18 @@ func TestSavingStaysInTheProjectAndReplacesNothing(t *testing.T) {
 	}
 }
 
+func TestASavedFixtureKeepsTheRejectionsOfItsRecording(t *testing.T) {
+	g := &raft{}
+	v := g.open(t, Source{Recording: g.record(func(w *kernel.World) {
+		steps(2)(w)
+		must.Do(w.Step(kernel.Command{Source: "p1", Tick: 2, Type: "sink", Payload: value.Null()}))
+	})})
+	f := must.Get(v.fixture(t.Context(), filepath.Join(v.options.Root, "a.replay.json")))
+	if len(f.Rejections) != 1 || f.Rejections[0].Tick != 2 {
+		t.Errorf("the rejections are %v, want one in tick 2", f.Rejections)
+	}
+}
+
 func TestChecksumsOfAnotherVersionAreNotTakenForADrift(t *testing.T) {
 	var file bytes.Buffer
 	must.Do(must.Get(mrec.NewWriter(&file, value.MustParse(`{"tickRate": 30, "checksumVersion": 999}`))).Flush())
