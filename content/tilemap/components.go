@@ -20,7 +20,7 @@ func (s *spawner) components(o *object) (prefab, own value.Value, err error) {
 			return prefab, own, fmt.Errorf("%w (to leave out objects of the class %q, list it in tilemap.ignoreClasses)", err, o.Class)
 		}
 	} else if prefab = value.Object(); o.wall.kind != open {
-		if own, err = s.wallComponents(o, at); err != nil {
+		if own, err = s.wallComponents(o, &at); err != nil {
 			return prefab, own, err
 		}
 	}
@@ -105,13 +105,19 @@ func sized(components value.Value, shape string, at placement) value.Value {
 	return sizes
 }
 
-// wallComponents makes a wall of an object that has no class, in a layer of walls.
-func (s *spawner) wallComponents(o *object, at placement) (value.Value, error) {
+// wallComponents makes a wall of an object that has no class, in a layer of walls. It moves at to a polygon's middle.
+func (s *spawner) wallComponents(o *object, at *placement) (value.Value, error) {
 	sin, cos := sinCos(o.Rotation)
 	box := (o.Shape == "rectangle" || o.Shape == "tile") && (sin == 0 || cos == 0)
 	circle := o.Shape == "ellipse" && o.Size[0] == o.Size[1] && !s.side
+	w := o.wall
+	if o.Shape == "polygon" && len(at.points) > 0 && s.side {
+		least, size, corners := boxed(at.points)
+		w, box = corners.wall()
+		at.center, at.size, at.half = least.Add(size.Scale(0.5)), size, size.Scale(0.5)
+	}
 	if !box && !circle || min(at.size[0], at.size[1]) == 0 {
-		return value.Value{}, fmt.Errorf("this %s cannot be a wall; expected an upright rectangle with a size or, from above, a circle. Move it to another layer, or choose tilemap.walls", o.Shape)
+		return value.Value{}, fmt.Errorf("this %s cannot be a wall; expected an upright rectangle with a size, from above a circle, or from the side a slope. Move it to another layer, or choose tilemap.walls", o.Shape)
 	}
 	area, shape := value.Object(value.M("halfExtents", value.Numbers(at.half[:]...))), "aabb"
 	if circle {
@@ -120,8 +126,8 @@ func (s *spawner) wallComponents(o *object, at placement) (value.Value, error) {
 	if o.wall.kind == oneWay {
 		area = area.With(value.M("oneWay", value.Bool(true)))
 	}
-	if o.wall.kind == slope {
-		area = area.With(value.M("slope", value.Numbers(o.wall.left, o.wall.right)))
+	if w.kind == slope {
+		area = area.With(value.M("slope", value.Numbers(w.left, w.right)))
 	}
 	if s.side {
 		return value.Object(value.M("platformSolid", area)), nil

@@ -29,6 +29,7 @@ type level struct {
 	layers       []*liveLayer
 	palette      palette
 	properties   value.Value
+	lostShapes   map[string]bool // the tiles that are walls, but not of their collision shapes
 
 	digests struct{ walls, layers, objects string }
 }
@@ -37,7 +38,7 @@ type level struct {
 type liveLayer struct {
 	name string // as the scene gives it
 	gids grid
-	wall wall // of a tile that says nothing itself
+	layerRule
 }
 
 func newLevel(m *tiled.Map, s settings) (l *level, err error) {
@@ -46,7 +47,7 @@ func newLevel(m *tiled.Map, s settings) (l *level, err error) {
 		settings: s, source: m, cellSize: dmath.Vec2{width, float64(width * float64(float64(m.TileHeight)/float64(m.TileWidth)))},
 		bounds: bounds{end: cell{m.Width, m.Height}},
 		fixed:  grid{}, walls: grid{}, wallTable: []wall{{}}, wallIndex: map[wall]uint32{{}: 0},
-		palette: palette{map[string]*tiled.Tileset{}, map[string]tiled.Tile{}},
+		palette: palette{map[string]*tiled.Tileset{}, map[string]tiled.Tile{}}, lostShapes: map[string]bool{},
 	}
 	if l.rules, err = newWallRules(m, s); err != nil {
 		return nil, err
@@ -72,6 +73,9 @@ func newLevel(m *tiled.Map, s settings) (l *level, err error) {
 	facts := []value.Value{tiles}
 	for _, layer := range l.layers {
 		facts = append(facts, layer.wall.json(), value.String(digestOf(layer.gids, func(gid uint32) string { return savedName(m.Tile(gid)) })))
+		if layer.scenery {
+			facts = append(facts, value.String("scenery"))
+		}
 	}
 	l.digests.layers = value.Digest(value.Array(facts...))
 	return l, nil
@@ -122,12 +126,13 @@ func (l *level) take(layer *tiled.Layer, live *liveLayer) error {
 	if err != nil {
 		return err
 	}
+	rule := layerRule{ofLayer, l.rules.isScenery(layer)}
 	offset, misaligned := l.cellOffset(layer)
 	if live != nil {
 		if misaligned != nil {
 			return misaligned
 		}
-		live.wall = ofLayer
+		live.layerRule = rule
 		l.alignTo(layer)
 	}
 	walls := map[uint32]wall{}
@@ -135,13 +140,16 @@ func (l *level) take(layer *tiled.Layer, live *liveLayer) error {
 		w, met := walls[gid]
 		if !met {
 			t := l.source.Tile(gid)
-			if w, err = l.rules.ofTile(t, ofLayer); err == nil && live != nil {
+			if w, err = l.rules.ofTile(t, rule); err == nil && live != nil {
 				err = l.palette.add(t.Set)
 			}
 			if err != nil {
 				return err
 			}
 			walls[gid] = w
+			if l.rules.losesShape(t, w) {
+				l.lostShapes[nameOf(t)] = true
+			}
 		}
 		if w.kind == open && live == nil {
 			continue

@@ -108,7 +108,13 @@ func (l *level) chooseObjects() ([]*object, error) {
 			wanted := chosen[layer] || !l.Get("objectLayers").Defined() || w.kind != open && o.Class == ""
 			if wanted && !ignored[o.Class] {
 				o.Properties.JSON(note)
-				objects = append(objects, &object{Object: o, layer: layer, wall: w})
+				own := w
+				if w.kind != open && o.Class == "" {
+					if own, err = l.rules.of(o.Properties, w); err != nil {
+						return nil, fmt.Errorf("layer %q: %s: %w", layer.Path(), o.Place(), err)
+					}
+				}
+				objects = append(objects, &object{Object: o, layer: layer, wall: own.flipped(o.Tile.Flips)})
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (p *palette) finish(rules *wallRules) (value.Value, error) {
 		facts = append(facts, value.String(name))
 		for _, id := range slices.Sorted(maps.Keys(set.Tiles)) {
 			t := tiled.Tile{Set: set, ID: id}
-			if _, err := rules.ofTile(t, wall{}); err != nil {
+			if _, err := rules.ofTile(t, layerRule{}); err != nil {
 				return value.Value{}, err
 			}
 			info := t.Info()
@@ -46,6 +46,11 @@ func (p *palette) finish(rules *wallRules) (value.Value, error) {
 			}
 			if info.Class != "" || len(info.Properties) > 0 {
 				facts = append(facts, value.Array(value.Int(id), value.String(info.Class), info.Properties.JSON(asNumber)))
+			}
+			for flips := uint32(0); flips < 8 && rules.side && len(info.Shapes) > 0; flips++ {
+				if w, _ := rules.drawn(tiled.Tile{Set: set, ID: id, Flips: flips * tiled.FlipDiagonal}); w.kind == slope {
+					facts = append(facts, value.Array(value.Int(id), value.Int(flips), w.json()))
+				}
 			}
 		}
 	}

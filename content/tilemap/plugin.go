@@ -1,7 +1,10 @@
 package tilemap
 
 import (
+	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/content/tilemap/internal/tiled"
@@ -34,6 +37,10 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 		}
 		if l.Get("navigation").Defined() && !l.navigated {
 			s.Warn(`tilemap.navigation has no effect: it needs the view "top", and "navigation" in "uses"`)
+		}
+		if names := slices.Sorted(maps.Keys(l.lostShapes)); len(names) > 0 {
+			s.Warn(fmt.Sprintf("the tile %q fills its cell, though its collision shape does not (%d such in all); give it the property %q to say whether it is a wall",
+				names[0], len(names), l.rules.wallProperty))
 		}
 		s.AddEntities(file, l.addEntities)
 		*p = Probed()

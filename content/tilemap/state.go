@@ -76,7 +76,7 @@ func (m *Map) put(at spot, t tiled.Tile) {
 
 	w := l.wallTable[l.fixed.at(at.cell)]
 	for i, layer := range l.layers {
-		own, _ := l.rules.ofTile(m.tileAt(spot{i, at.cell}), layer.wall) // the palette has checked it
+		own, _ := l.rules.ofTile(m.tileAt(spot{i, at.cell}), layer.layerRule) // the palette has checked it
 		w = stronger(w, own)
 	}
 	if w == m.wallAt(at.cell) {

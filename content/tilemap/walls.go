@@ -32,8 +32,15 @@ func stronger(a, b wall) wall {
 	return a
 }
 
+// A layerRule is what a layer makes of its tiles.
+type layerRule struct {
+	wall    wall // of a tile that says nothing itself
+	scenery bool // none is a wall
+}
+
 // wallRules say which tiles are walls.
 type wallRules struct {
+	cell                                        [2]int32 // in pixels
 	side                                        bool
 	wallProperty, oneWayProperty, slopeProperty string
 	walls, oneWay                               map[*tiled.Layer]bool
@@ -41,6 +48,7 @@ type wallRules struct {
 
 func newWallRules(m *tiled.Map, s settings) (r wallRules, err error) {
 	r = wallRules{
+		cell: [2]int32{m.TileWidth, m.TileHeight},
 		side: s.side, wallProperty: s.text("wallProperty", "solid"),
 		oneWayProperty: s.text("oneWayProperty", "oneWay"), slopeProperty: s.text("slopeProperty", "slope"),
 	}
@@ -67,20 +75,24 @@ func (r *wallRules) ofLayer(l *tiled.Layer) (wall, error) {
 	case r.walls[l]:
 		w.kind = solid
 	}
-	return r.of(l.Properties, 0, w)
+	return r.of(l.Properties, w)
 }
 
-// of returns what some properties make of a tile with these flips, or else fallback.
-func (r *wallRules) of(ps tiled.Properties, flips uint32, fallback wall) (wall, error) {
+// isScenery reports whether a layer says that it has no walls, whatever its tiles say.
+func (r *wallRules) isScenery(l *tiled.Layer) bool {
+	w, _ := r.ofLayer(l)
+	return w.kind == open && value.Equal(l.Properties.Get(r.wallProperty), value.Bool(false))
+}
+
+// of returns what some properties make of a tile that is not flipped, or else fallback.
+func (r *wallRules) of(ps tiled.Properties, fallback wall) (wall, error) {
 	if v := ps.Get(r.slopeProperty); v.Defined() && !value.Equal(v, value.String("")) {
 		w, ok := slopeOf(v)
 		switch {
 		case !ok:
 			return w, fmt.Errorf(`property %q: found %s; expected the heights of the left and right edges from 0 to 1, such as "0, 0.5"`, r.slopeProperty, v.Brief())
-		case !r.side || flips&^tiled.FlipX != 0: // a slope is a floor, and only from the side
+		case !r.side:
 			return wall{kind: solid}, nil
-		case flips != 0:
-			w.left, w.right = w.right, w.left
 		}
 		return w, nil
 	}
@@ -103,15 +115,40 @@ func (r *wallRules) of(ps tiled.Properties, flips uint32, fallback wall) (wall, 
 	return wall{kind: solid}, nil
 }
 
-func (r *wallRules) ofTile(t tiled.Tile, ofLayer wall) (wall, error) {
-	if t.Set == nil {
+func (r *wallRules) ofTile(t tiled.Tile, layer layerRule) (wall, error) {
+	if t.Set == nil || layer.scenery {
 		return wall{}, nil
 	}
-	w, err := r.of(t.Info().Properties, t.Flips, ofLayer)
+	w, err := r.of(t.Info().Properties, layer.wall)
 	if err != nil {
-		err = fmt.Errorf("tileset %q: tile %d: %w", t.Set.Name, t.ID, err)
+		return w, fmt.Errorf("tileset %q: tile %d: %w", t.Set.Name, t.ID, err)
 	}
-	return w, err
+	if w.kind == solid && r.side {
+		w, _ = r.drawn(t)
+		return w, nil
+	}
+	return w.flipped(t.Flips), nil
+}
+
+func (w wall) flipped(flips uint32) wall {
+	if w.kind == slope && flips != 0 {
+		w, _ = w.outline().flipped(flips).wall()
+	}
+	return w
+}
+
+// drawn returns the wall that a tile's collision shape makes, and whether it has just that shape.
+func (r *wallRules) drawn(t tiled.Tile) (_ wall, exact bool) {
+	if len(t.Info().Shapes) == 0 {
+		return wall{kind: solid}, true
+	}
+	return drawnOutline(t, r.cell).flipped(t.Flips).wall()
+}
+
+// losesShape reports whether a tile that is this wall fills more than its collision shape, unasked.
+func (r *wallRules) losesShape(t tiled.Tile, w wall) bool {
+	drawn, exact := r.drawn(t)
+	return w.kind == solid && (!exact || drawn != w) && !t.Info().Properties.Get(r.wallProperty).Defined()
 }
 
 func slopeOf(v value.Value) (wall, bool) {

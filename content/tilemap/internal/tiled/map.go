@@ -58,6 +58,7 @@ type TileInfo struct {
 	Image      Image
 	Rect       [4]int32 // x, y, width and height in Image
 	Animation  []Frame
+	Shapes     []Object // from the collision editor
 }
 
 // A Frame is one step of an animation.

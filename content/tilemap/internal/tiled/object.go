@@ -67,14 +67,19 @@ func (r *reader) readTemplate(from source, doc value.Value) (_ *template, err er
 // override replaces what f gives. Its tile is one of sets, since a template numbers its own.
 func (o *Object) override(f *fields, dir string, sets []Numbered) {
 	o.Name, o.Class = cmp.Or(f.text("name"), o.Name), cmp.Or(f.class(), o.Class)
-	o.Size = [2]float64{f.number("width", o.Size[0]), f.number("height", o.Size[1])}
-	o.Rotation, o.Visible = f.number("rotation", o.Rotation), f.flag("visible", o.Visible)
+	o.Visible = f.flag("visible", o.Visible)
 	o.Properties = f.properties(dir).over(o.Properties)
 	if gid := uint32(f.whole("gid", 0, math.MaxUint32)); gid != 0 {
 		var err error
 		o.Tile, err = findTile(sets, gid)
 		f.fail(err)
 	}
+	o.readShape(f)
+}
+
+func (o *Object) readShape(f *fields) {
+	o.Size = [2]float64{f.number("width", o.Size[0]), f.number("height", o.Size[1])}
+	o.Rotation = f.number("rotation", o.Rotation)
 	for _, shape := range []string{"ellipse", "capsule", "point"} {
 		if f.flag(shape, false) {
 			o.Shape, o.Points = shape, nil

@@ -82,6 +82,15 @@ func (f *fields) tileInfo(dir string) *TileInfo {
 		t.Animation = append(t.Animation, Frame{uint32(frame.count("tileid")), uint32(frame.count("duration"))})
 		f.fail(within(frame.err, "animation"))
 	}
+	collision := &fields{Value: f.Get("objectgroup")}
+	for _, v := range collision.list("objects").Elements() {
+		shape := &fields{Value: v}
+		o := Object{Shape: "rectangle", Pos: shape.pair("x", "y", 0)}
+		o.readShape(shape)
+		t.Shapes = append(t.Shapes, o)
+		collision.fail(shape.err)
+	}
+	f.fail(within(collision.err, "collision shapes"))
 	return t
 }
 

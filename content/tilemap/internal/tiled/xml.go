@@ -121,7 +121,7 @@ func (e *element) adopt(child *element) {
 		v = withPropertyValue(v, text)
 	}
 	key, listed := listOf[child.name]
-	if !listed || e.name == "template" {
+	if !listed || e.name == "template" || e.name == "tile" {
 		e.set(child.name, v)
 		return
 	}
