@@ -53,7 +53,7 @@ func CastCircle(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Ve
 		if impact, cell, met := cells.Hit(&sweep); met && (!ok || impact.Before(&first)) {
 			first, ok, hit.ID, hit.Cell = impact, true, tiles.Entity, tiles.AddressOf(cell[0], cell[1])
 		}
-		if err := w.Charge(cells.Reads / cellsPerStep); err != nil {
+		if err := settle(&cells); err != nil {
 			return hit, false, err
 		}
 	}

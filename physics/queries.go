@@ -49,7 +49,7 @@ func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint
 		if impact, cell, met := cells.Hit(&sweep); met && (!ok || impact.Distance < hit.Distance) {
 			ok, hit.ID, hit.Distance, hit.Cell = true, tiles.Entity, impact.Distance, tiles.AddressOf(cell[0], cell[1])
 		}
-		if err := w.Charge(cells.Reads / cellsPerStep); err != nil {
+		if err := settle(&cells); err != nil {
 			return hit, false, err
 		}
 	}
@@ -104,7 +104,7 @@ func overlap(w *kernel.World, shape *planar.Shape, probe *planar.Probe) ([]kerne
 		if cells.Overlaps(shape) {
 			ids = append(ids, tiles.Entity)
 		}
-		err = w.Charge(cells.Reads / cellsPerStep)
+		err = settle(&cells)
 	}
 	return ids, err
 }
@@ -115,7 +115,22 @@ func tilesIn(w *kernel.World, mask uint32) (*Tiles, planar.Cells) {
 	if t == nil || t.Layer&mask == 0 {
 		return nil, planar.Cells{}
 	}
-	return t, planar.Cells{Origin: t.Origin, Size: t.CellSize, Count: [2]int{t.Columns, t.Rows}, Walls: t}
+	return t, planar.Cells{
+		Origin: t.Origin, Size: t.CellSize, Count: [2]int{t.Columns, t.Rows}, Walls: t,
+		Payer: cellPayer{w},
+	}
+}
+
+type cellPayer struct{ world *kernel.World }
+
+func (p cellPayer) Pay(reads int64) error { return p.world.Charge(reads / cellsPerStep) }
+
+// settle pays for the last of a query's reads.
+func settle(cells *planar.Cells) error {
+	if cells.Err != nil {
+		return cells.Err
+	}
+	return cells.Payer.Pay(cells.Reads)
 }
 
 func checkCenter(center dmath.Vec3) error {

@@ -82,3 +82,19 @@ func TestObjectsInAWallLayerSayWhatWallTheyAre(t *testing.T) {
 	want(t, w.Get(w.Find("object-3"), "transform").Get("pos"), "[4,-3,0]")
 	want(t, w.EntityCount(), "4")
 }
+
+func TestAQueryOverAVastMapRunsOutOfSteps(t *testing.T) {
+	for _, c := range [][2]string{
+		{"kinematics", "overlapBox([0, 0, 0], [1e7, 1e7])"},
+		{"kinematics", "overlapCircle([0, 0, 0], 1e7)"},
+		{"kinematics", "castCircle([0, 0, 0], 1e7, [1, 0, 0], 1)"},
+		{"platformer", "platformer.overlapBox([0, 0, 0], [1e7, 1e7])"},
+		{"platformer", "platformer.castCircle([0, 0, 0], 1e7, [1, 0, 0], 1)"},
+	} {
+		w := build(t, `<map width="1000000" height="1000000" tilewidth="8" tileheight="8"/>`,
+			fmt.Sprintf(`"physics": {"engine": %q}, "scripts": [{"id": "s", "code": "molen.on('tick', () => molen.%s)"}]`, c[0], c[1]))
+		if err := w.Step(); err == nil || !strings.Contains(err.Error(), "steps") {
+			t.Errorf("%s: %v", c[1], err)
+		}
+	}
+}

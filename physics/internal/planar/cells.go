@@ -12,6 +12,20 @@ type Cells struct {
 	Count        [2]int
 	Walls        interface{ IsWall(column, row int) bool } // false outside the grid
 	Reads        int64                                     // cells looked at, for charging scripts
+
+	// Payer, unless it is nil, takes Reads whenever they come to a batch, since a search may cover
+	// more cells than anyone could wait for. Its error ends the search, and is kept in Err.
+	Payer interface{ Pay(reads int64) error }
+	Err   error
+}
+
+const readsPerBatch = 1 << 12
+
+func (c *Cells) count() {
+	c.Reads++
+	if c.Reads == readsPerBatch && c.Payer != nil && c.Err == nil {
+		c.Reads, c.Err = 0, c.Payer.Pay(readsPerBatch)
+	}
 }
 
 func (c *Cells) edge(axis, i int) float64 { return c.Origin[axis] + float64(float64(i)*c.Size[axis]) }
@@ -28,7 +42,7 @@ func (c *Cells) span(axis int, lo, hi float64) (first, last int) {
 }
 
 func (c *Cells) isWall(cell [2]int) bool {
-	c.Reads++
+	c.count()
 	return c.Walls.IsWall(cell[0], cell[1])
 }
 
@@ -47,7 +61,7 @@ func (c *Cells) firstOverlap(s *Shape) (normal dmath.Vec2, depth float64) {
 	wide, tall := s.Half[0]+s.Radius, s.Half[1]+s.Radius
 	left, right := c.span(0, s.Centre[0]-wide, s.Centre[0]+wide)
 	low, high := c.span(1, s.Centre[1]-tall, s.Centre[1]+tall)
-	for row := low; row <= high && left <= right; row++ {
+	for row := low; row <= high && left <= right && c.Err == nil; row++ {
 		for column := left; column <= right; column++ {
 			if cell := [2]int{column, row}; c.isWall(cell) {
 				h := c.hull(s, cell)
@@ -73,7 +87,7 @@ func (c *Cells) Hit(w *Sweep) (best Impact, bestCell [2]int, found bool) {
 	from, pace := w.Centre[major], w.Dir[major]
 	to, reach, width := from+float64(pace*w.Length), w.Half[major]+w.Radius, w.Half[minor]+w.Radius
 	first, last := c.span(major, min(from, to)-reach, max(from, to)+reach)
-	for n := 0; n <= last-first; n++ {
+	for n := 0; n <= last-first && c.Err == nil; n++ {
 		var cell [2]int
 		if cell[major] = first + n; pace < 0 {
 			cell[major] = last - n
@@ -83,7 +97,7 @@ func (c *Cells) Hit(w *Sweep) (best Impact, bestCell [2]int, found bool) {
 		if found && in > best.entry {
 			break
 		}
-		c.Reads++
+		c.count()
 		a, b = w.Centre[minor]+float64(w.Dir[minor]*in), w.Centre[minor]+float64(w.Dir[minor]*out)
 		low, high := c.span(minor, min(a, b)-width, max(a, b)+width)
 		for cell[minor] = low; cell[minor] <= high; cell[minor]++ {
