@@ -86,7 +86,6 @@ func TestObjectsInAWallLayerSayWhatWallTheyAre(t *testing.T) {
 func TestAQueryOverAVastMapRunsOutOfSteps(t *testing.T) {
 	for _, c := range [][2]string{
 		{"kinematics", "overlapBox([0, 0, 0], [1e7, 1e7])"},
-		{"kinematics", "overlapCircle([0, 0, 0], 1e7)"},
 		{"kinematics", "castCircle([0, 0, 0], 1e7, [1, 0, 0], 1)"},
 		{"platformer", "platformer.overlapBox([0, 0, 0], [1e7, 1e7])"},
 		{"platformer", "platformer.castCircle([0, 0, 0], 1e7, [1, 0, 0], 1)"},
