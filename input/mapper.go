@@ -42,6 +42,8 @@ func New(block value.Value, source string) (*Mapper, error) {
 		r := newRule(entry)
 		if r.isAxis() {
 			r.sent = m.position(r)
+		} else if r.isHold() {
+			r.sent = r.letGo()
 		}
 		m.rules = append(m.rules, r)
 	}
@@ -110,6 +112,11 @@ func (m *Mapper) read(now reading) {
 func (m *Mapper) ReleaseAll() {
 	m.keys, m.readings = nil, nil
 	m.queueEdges()
+	for _, r := range m.rules {
+		if r.isHold() {
+			r.held = false
+		}
+	}
 }
 
 // Commands returns what has happened since the last call: presses, releases and
@@ -132,7 +139,7 @@ func (m *Mapper) queue(r *rule, payload value.Value) {
 
 // Resync follows a world that was loaded or rewound, and so remembers other
 // controls than are held now. It drops commands not yet taken and moves the seq
-// past the world's. Then it repeats every axis, and the state of every action
+// past the world's. Then it repeats every axis and hold, and the state of every action
 // whose press and release are one command type.
 //
 // An error means that the world could not be saved to read its seqs. The rest is done even so.

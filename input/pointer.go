@@ -29,13 +29,17 @@ type Pick struct {
 // Point says that a button of the pointer ("left", "right" or "middle") was
 // pressed and released. It only reads w, which is the world that was picked in.
 func (m *Mapper) Point(w *kernel.World, button string, pick Pick) error {
-	if !slices.Contains([]string{"left", "right", "middle"}, button) {
-		return fmt.Errorf(`the pointer's button is %.20q; expected "left", "right" or "middle"`, button)
+	// To a hold rule, a click that Hold was not told of is a short hold.
+	if err := m.Hold(w, button, pick); err != nil {
+		return err
 	}
 	// Where no box can be meant, a hand that moves while it clicks has still clicked.
 	boxing := pick.Dragged && slices.ContainsFunc(m.rules, func(r *rule) bool { return r.matches(button, "box") })
 	for _, r := range m.rules {
-		if r.matches(button, "box") || r.matches(button, "click") && !boxing {
+		if r.matches(button, "hold") {
+			r.held = false
+			m.queueAim(r)
+		} else if r.matches(button, "box") || r.matches(button, "click") && !boxing {
 			if payload, ok := r.report(w, pick, boxing); ok {
 				m.queue(r, payload)
 			}
@@ -43,6 +47,53 @@ func (m *Mapper) Point(w *kernel.World, button string, pick Pick) error {
 	}
 	return nil
 }
+
+// Hold says that a button of the pointer is down, and what is under it now. Call
+// it at the press and then as often as that may change, and Point at the release.
+func (m *Mapper) Hold(w *kernel.World, button string, pick Pick) error {
+	if !slices.Contains([]string{"left", "right", "middle"}, button) {
+		return fmt.Errorf(`the pointer's button is %.20q; expected "left", "right" or "middle"`, button)
+	}
+	for _, r := range m.rules {
+		if !r.matches(button, "hold") {
+			continue
+		}
+		if payload, ok := r.report(w, pick, false); ok {
+			r.aim = payload
+			// A press is queued at once, so that a tap between two frames counts.
+			if !r.held {
+				r.held = true
+				m.queueAim(r)
+			}
+		}
+	}
+	return nil
+}
+
+// queueAim tells the world what a hold rule points at, if that is news.
+func (m *Mapper) queueAim(r *rule) {
+	now := r.aim
+	if !r.held {
+		now = r.letGo()
+	}
+	if !r.sent.Defined() || !value.Equal(now, r.sent) {
+		r.sent = now
+		m.queue(r, now)
+	}
+}
+
+// letGo returns the payload of a hold rule whose button is up.
+func (r *rule) letGo() value.Value {
+	payload := r.Get("payload")
+	for _, key := range []string{"position", "picked", "selected"} {
+		if field := r.Get(key); field.Defined() {
+			payload = payload.With(value.M(field.Text(), value.Null()))
+		}
+	}
+	return payload
+}
+
+func (r *rule) isHold() bool { return r.kind() == "pointer" && r.Get("gesture").Text() == "hold" }
 
 func (r *rule) matches(button, gesture string) bool {
 	return r.kind() == "pointer" && r.Get("button").Text() == button && r.Get("gesture").Text() == gesture

@@ -67,3 +67,33 @@ func TestAPointerRuleWritesEachFieldOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAHoldFollowsThePointerUntilItIsLetGo(t *testing.T) {
+	const block = `{"bindings": {}, "emit": [{"kind": "pointer", "button": "left", "gesture": "hold", "command": "aim", "position": "at"}]}`
+	w, m := must.Get(kernel.New(kernel.Config{})), mapper(block)
+	at := func(x float64) input.Pick { return input.Pick{Ground: dmath.Vec2{x, 0}, OnGround: true} }
+	hold := func(picks ...input.Pick) {
+		for _, pick := range picks {
+			must.Do(m.Hold(w, "left", pick))
+		}
+	}
+	expect(t, m, ``)
+	hold(at(1), at(2), at(3))
+	expect(t, m, `aim{"at":[1,0]} aim{"at":[3,0]}`)
+	hold(at(3), input.Pick{}) // over the sky
+	must.Do(m.Point(w, "right", at(4)))
+	expect(t, m, ``)
+	must.Do(m.Resync(w))
+	expect(t, m, `aim{"at":[3,0]}`)
+	must.Do(m.Point(w, "left", input.Pick{}))
+	expect(t, m, `aim{"at":null}`)
+	must.Do(m.Point(w, "left", at(5)))
+	expect(t, m, `aim{"at":[5,0]} aim{"at":null}`)
+	hold(at(6))
+	m.ReleaseAll()
+	expect(t, m, `aim{"at":[6,0]} aim{"at":null}`)
+
+	if _, err := input.New(value.MustParse(strings.Replace(block, "position", "picked", 1)), "p"); err == nil || !strings.Contains(err.Error(), `needs a "position"`) {
+		t.Errorf("a hold whose release could not be told from its press gave %v", err)
+	}
+}

@@ -11,8 +11,9 @@ const heldFrom = 0.5
 // A rule is one entry of "emit", with what the world has been told of it.
 type rule struct {
 	value.Value
-	held bool        // for press and release
-	sent value.Value // for axis and axis2d; undefined if the world's view is unknown
+	held bool        // for press, release and hold
+	aim  value.Value // for hold: the payload while it is held
+	sent value.Value // for axis, axis2d and hold; undefined if the world's view is unknown
 }
 
 func newRule(entry value.Value) *rule {
@@ -74,6 +75,9 @@ func (m *Mapper) queueEdges() {
 // queuePositions runs once a frame, so that a moving stick is not a flood.
 func (m *Mapper) queuePositions() {
 	for _, r := range m.rules {
+		if r.isHold() {
+			m.queueAim(r)
+		}
 		if !r.isAxis() {
 			continue
 		}

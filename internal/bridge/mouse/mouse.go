@@ -17,6 +17,7 @@ type Gesture struct {
 	Button            string
 	Pressed, Released []float64
 	View              host.View
+	Held              bool // the button is still down, at Released
 }
 
 // Feed tells a mapper what the gesture met in w.
@@ -27,6 +28,9 @@ func (g Gesture) Feed(m *input.Mapper, w *kernel.World) error {
 	pick, err := g.View.Pick(w, dmath.Vec2(g.Pressed), dmath.Vec2(g.Released))
 	if err != nil {
 		return err
+	}
+	if g.Held {
+		return m.Hold(w, g.Button, pick)
 	}
 	return m.Point(w, g.Button, pick)
 }

@@ -62,9 +62,12 @@ var emitRule = Union("kind",
 	Case("axis2d", Required("command", Str), Required("xNeg", Str), Required("xPos", Str),
 		Required("yNeg", Str), Required("yPos", Str), defaulted("field", Str, `"dir"`)),
 	Case("pointer", Required("command", Str), Required("button", Enum("left", "right", "middle")),
-		Required("gesture", Enum("click", "box")), Optional("position", Str), Optional("picked", Str),
+		Required("gesture", Enum("click", "box", "hold")), Optional("position", Str), Optional("picked", Str),
 		Optional("selected", Str), Optional("with", Str), defaulted("payload", AnyObject, `{}`)),
 ).where(func(v value.Value) *value.Error {
+	if v.Get("gesture").Text() == "hold" && !v.Get("position").Defined() {
+		return mismatchAt(v, "gesture", `"click" or "box", since "hold" needs a "position"`)
+	}
 	taken := v.Get("payload")
 	for _, key := range []string{"position", "picked", "selected"} {
 		if field := v.Get(key); field.Defined() {

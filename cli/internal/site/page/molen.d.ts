@@ -105,7 +105,7 @@ export interface View {
   /** The scene's `input.bindings`. */
   readonly bindings: Record<string, string>;
   /** The pointer rules of the scene's `input.emit`. */
-  readonly pointerRules: { button: Gesture["button"]; gesture: "click" | "box"; command: string }[];
+  readonly pointerRules: { button: Gesture["button"]; gesture: "click" | "box" | "hold"; command: string }[];
   /** The digests that tell one version of a game from another. */
   readonly identity: Json;
 
@@ -213,6 +213,8 @@ export interface Gesture {
   button: "left" | "middle" | "right";
   pressed: number[];
   released: number[];
+  /** The button is still down, at `released`. For rules with the gesture `hold`. */
+  held?: boolean;
   /** The camera, as in `draw()` but without `mode`, and the picture's size in pixels. */
   view: { position: Vec3; target: Vec3; up: Vec3; fov: number; viewHeight: number; width: number; height: number };
 }

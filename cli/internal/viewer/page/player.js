@@ -102,11 +102,13 @@ export class Player {
 
   /** @param {Gesture} gesture */
   point(gesture) {
-    this.#ask({ gestures: [...(this.#wish?.gestures ?? []), gesture] });
+    // Only the latest place of a hold matters, however long the server takes to answer.
+    const earlier = (this.#wish?.gestures ?? []).filter(({ held }) => !held);
+    this.#ask({ gestures: [...earlier, gesture] });
   }
 
   releaseKeys() {
-    this.#ask({ releaseAll: true, keys: [] });
+    this.#ask({ releaseAll: true, keys: [], gestures: this.#wish?.gestures?.filter(({ held }) => !held) });
   }
 
   /** @param {Wish} wish */

@@ -1,15 +1,17 @@
 /**
  * @import { Drawing } from "./draw.js"
  * @typedef {{button: string, gesture: string, command: string}} PointerRule
- * @typedef {{button: "left" | "middle" | "right", pressed: number[], released: number[], view: ReturnType<Drawing["view"]>}} Gesture
+ * @typedef {{button: "left" | "middle" | "right", pressed: number[], released: number[], held?: boolean, view: ReturnType<Drawing["view"]>}} Gesture
  */
 
 const buttons = /** @type {const} */ (["left", "middle", "right"]);
 // As in package host, which decides what was a click.
 export const longestClickPx = 4;
+// A held button is reported on a timer, since the camera can move under a pointer that is still.
+const holdEveryMs = 50;
 
 /**
- * Reports each press and release of a button that has a rule, and draws the box of a drag.
+ * Reports each press and release of a button that has a rule, follows a hold, and draws the box of a drag.
  * @param {HTMLElement} canvas
  * @param {Drawing} drawing
  * @param {(event: MouseEvent) => PointerRule[]} rules those in force
@@ -17,9 +19,10 @@ export const longestClickPx = 4;
  */
 export function listenToMouse(canvas, drawing, rules, onGesture) {
   const box = makeBox();
-  /** @type {{press: PointerEvent, boxes: boolean} | undefined} */
+  /** @type {{press: PointerEvent, last: PointerEvent, boxes: boolean, timer?: number} | undefined} */
   let held;
   const drop = () => {
+    clearInterval(held?.timer);
     held = undefined;
     box.hidden = true;
   };
@@ -27,26 +30,41 @@ export function listenToMouse(canvas, drawing, rules, onGesture) {
     const { left, top } = canvas.getBoundingClientRect();
     return [x - left, y - top];
   };
+  const report = (/** @type {boolean} */ stillDown) => {
+    if (!held || !rules(held.press).length) return;
+    const { press, last } = held;
+    onGesture({ button: buttons[press.button], pressed: pixel(stillDown ? last : press), released: pixel(last), held: stillDown, view: drawing.view() });
+  };
   canvas.addEventListener("pointerdown", (press) => {
     const own = rules(press).filter((rule) => rule.button === buttons[press.button]);
     if (!own.length || !press.isPrimary) return;
-    held = { press, boxes: own.some((rule) => rule.gesture === "box") };
+    drop();
+    held = { press, last: press, boxes: own.some((rule) => rule.gesture === "box") };
+    if (own.some((rule) => rule.gesture === "hold")) {
+      held.timer = setInterval(() => report(true), holdEveryMs);
+      report(true);
+    }
     canvas.setPointerCapture(press.pointerId);
   });
-  canvas.addEventListener("pointermove", ({ x, y, pointerId }) => {
-    if (!held?.boxes || pointerId !== held.press.pointerId) return;
-    const { press } = held;
+  canvas.addEventListener("pointermove", (move) => {
+    if (move.pointerId !== held?.press.pointerId) return;
+    held.last = move;
+    if (!held.boxes) return;
+    const [{ press }, { x, y }] = [held, move];
     const [left, top, width, height] = [Math.min(x, press.x), Math.min(y, press.y), Math.abs(x - press.x), Math.abs(y - press.y)];
     box.hidden = Math.hypot(width, height) <= longestClickPx;
     Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   });
   canvas.addEventListener("pointerup", (release) => {
     if (release.pointerId !== held?.press.pointerId) return;
-    const { press } = held;
+    held.last = release;
+    report(false);
     drop();
-    if (rules(press).length) onGesture({ button: buttons[press.button], pressed: pixel(press), released: pixel(release), view: drawing.view() });
   });
-  canvas.addEventListener("pointercancel", drop);
+  canvas.addEventListener("pointercancel", () => {
+    if (held?.timer) report(false); // or the game would go on holding
+    drop();
+  });
   addEventListener("blur", drop);
   canvas.addEventListener("contextmenu", (event) => {
     if (rules(event).some((rule) => rule.button === "right")) event.preventDefault();
@@ -54,7 +72,7 @@ export function listenToMouse(canvas, drawing, rules, onGesture) {
 }
 
 /** @param {PointerRule} rule */
-export const nameOf = ({ button, gesture }) => `${button} ${gesture === "box" ? "drag" : "click"}`;
+export const nameOf = ({ button, gesture }) => `${button} ${gesture === "box" ? "drag" : gesture}`;
 
 function makeBox() {
   const box = Object.assign(document.createElement("div"), { id: "selection-box", hidden: true });
