@@ -75,11 +75,16 @@ func (s *system) sense() error {
 		return n.tracker.Report()
 	}
 	bounds := n.bounds.Edit(len(n.places))
+	var layers, masks uint32 // of all the sensors
 	for i, place := range n.places {
 		bounds[i] = around(list.At(place), n.path(place))
+		layers, masks = layers|bounds[i].Layer, masks|bounds[i].Mask
 		s.senseTiles(place)
 	}
 	for visitor := range list.Len() {
+		if shape := list.At(visitor); shape.Layer&masks|shape.Mask&layers == 0 {
+			continue
+		}
 		box := around(list.At(visitor), n.path(visitor))
 		still := box.Sweep(0, 0)
 		near := still.Probe(planar.None)
