@@ -89,7 +89,7 @@ func TestTheBotOfTheGuidePlays(t *testing.T) {
 }
 
 func TestAMultiplayerTemplatePlaysTheMatchesOfItsWorkflow(t *testing.T) {
-	for template, want := range map[string]int{"duel": 2, "skirmish": 2, "arena": 0} {
+	for template, want := range map[string]int{"duel": 2, "shooter": 2, "skirmish": 2, "arena": 0} {
 		t.Chdir(t.TempDir())
 		runLine(t, cli.Program{}, 0, "new . --template "+template)
 		lines := regexp.MustCompile(`molen (match .*)`).FindAllStringSubmatch(string(must.Get(os.ReadFile(".github/workflows/ci.yml"))), -1)

@@ -1,10 +1,11 @@
 // Package samples holds complete games, written to be read and copied. Each
-// folder has a README, and molen new starts a project from any of the first nine.
+// folder has a README, and molen new starts a project from any of the first ten.
 //
 //   - platformer: JavaScript, on the platformer physics engine
 //   - arena: TypeScript, on the kinematics physics engine
 //   - towers: a TypeScript project with modules, two levels and an overlay
 //   - duel: TypeScript, for two to sixteen players
+//   - shooter: TypeScript, on a Tiled map: up to four players against 400 enemies
 //   - skirmish: a TypeScript project with the navigation plugin: a strategy game for four
 //   - marbles: TypeScript, on the rigid-body engine: meshes, a motor and a sensor
 //   - wrecking: TypeScript, on the rigid-body engine: a chain and a wall

@@ -11,6 +11,7 @@ import "embed"
 //go:embed glide/*.json glide/*.checksums glide/gen glide/scripts
 //go:embed marbles/scene.json marbles/tsconfig.json marbles/race.* marbles/gen marbles/scripts
 //go:embed platformer/*.json platformer/*.checksums platformer/gen platformer/scripts
+//go:embed shooter/*.json shooter/*.checksums shooter/bots shooter/gen shooter/map shooter/scripts
 //go:embed skirmish/*.json skirmish/*.checksums skirmish/gen skirmish/scripts
 //go:embed towers/*.json towers/*.checksums towers/levels towers/gen towers/scripts
 //go:embed wrecking/*.json wrecking/*.checksums wrecking/gen wrecking/scripts

@@ -20,6 +20,7 @@ var Templates = []Template{
 	{"arena", "A top-down shooter, in TypeScript", "W, A, S and D move, and the arrows fire."},
 	{"towers", "A tower defence with two levels, in TypeScript", "The arrows choose a plot, 1 to 3 build, and X sells."},
 	{"duel", "A shooter for two to sixteen players, in TypeScript", "W, A, S and D move, and the arrows fire."},
+	{"shooter", "A co-op shooter on a Tiled map, in TypeScript", "W, A, S and D move. Hold the left mouse button, or the arrows, to fire."},
 	{"skirmish", "A strategy game for four, in TypeScript", "Drag to select units, right-click to send them, and train more with 1 to 3."},
 	{"marbles", "A marble run on rigid bodies, in TypeScript", "Space drops a marble."},
 	{"wrecking", "A wrecking ball on rigid bodies, in TypeScript", "The arrows swing the ball."},

@@ -91,3 +91,23 @@ func commandAnArmy(b tab) {
 	}
 	b.molen("replay", fixture)
 }
+
+func holdToFire(b tab) {
+	const aimX = `[data-path="gun.point[0]"]`
+	dir := b.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../../samples/shooter")); err != nil {
+		b.Fatal(err)
+	}
+	b.view(filepath.Join(dir, "scene.json"))
+	b.until(`text("#bindings.active").includes("left hold")`)
+	b.mouseClick("left", 0, 0, 0) // which joins the game
+	b.inspect("player:player")
+	b.mouse("mousePressed", "left", -0.25, 0, 0)
+	b.until(`Math.abs(text(%q) - 15) < 0.5`, aimX) // the view is 28 high, around x = 22
+	b.mouse("mouseMoved", "left", 0.25, 0, 0)
+	b.until(`Math.abs(text(%q) - 29) < 0.5`, aimX)
+	b.mouse("mouseReleased", "left", 0.25, 0, 0)
+	b.until(`text('[data-path="gun.point"]') == "null"`)
+	b.press("Escape")
+	b.until(`$("#play").ariaPressed == "false"`)
+}

@@ -23,6 +23,7 @@ func TestPageInChromium(t *testing.T) {
 	run("play and save", playAndSave)
 	run("play by mouse", playByMouse)
 	run("play skirmish by mouse", commandAnArmy)
+	run("play shooter by mouse", holdToFire)
 	run("scrub and take over", scrubAndTakeOver)
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)
