@@ -41,7 +41,7 @@ func TestTheShootersEnemiesInGoGiveTheSameHashAtEveryTick(t *testing.T) {
 	}
 }
 
-// The rest of this file is shooter/scripts/enemies.ts in Go.
+// The rest of this file is shooter/scripts/enemies.ts in Go. It needs no copy of the walls.
 
 var enemiesInGo = kernel.Plugin{
 	Name:  "enemies",
@@ -54,7 +54,7 @@ type horde struct {
 	columns, rows int32
 }
 
-// ways holds the script's three variables for the length of a tick.
+// ways holds the script's variables for the length of a tick.
 type ways struct{ x, z, dueAt []float64 }
 
 func loadEnemies(s *port.Script) error {
@@ -130,10 +130,10 @@ func (h horde) steer(known ways) error {
 		lastIn[cell] = at
 
 		toX, toZ := at[0]+float64(float64(dirX*speed)*w.Dt()), at[1]+float64(float64(dirZ*speed)*w.Dt())
-		if int32(toX) != column && h.level.IsWall(int32(toX), row) {
+		if h.level.IsWall(int32(toX), row) {
 			toX = at[0]
 		}
-		if int32(toZ) != row && h.level.IsWall(int32(toX), int32(toZ)) {
+		if h.level.IsWall(int32(toX), int32(toZ)) {
 			toZ = at[1]
 		}
 		if err := kernel.Transforms.Patch(w, id, func(t *kernel.Transform) { t.Pos = dmath.Vec3{toX, 0, toZ} }); err != nil {

@@ -12,6 +12,13 @@ const wayX = new Array<number>(columns * rows).fill(0);
 const wayZ = new Array<number>(columns * rows).fill(0);
 const dueAt = new Array<number>(columns * rows).fill(0);
 
+// A copy of the walls, since an array is read much faster than a verb is called.
+const isWall = dueAt.map((_, cell) => molen.tiles.isWall(cell % columns, Math.floor(cell / columns)));
+molen.on('crate-broken', ({ position }) => {
+  const [column, row] = molen.tiles.cellAt(position);
+  isWall[row * columns + column] = molen.tiles.isWall(column, row);
+});
+
 molen.on('tick', (_, { tick, dt }) => {
   const goals = standingPlayers().map(positionOf);
   if (goals.length === 0) return;
@@ -21,9 +28,8 @@ molen.on('tick', (_, { tick, dt }) => {
   for (const [id, { speed }, { pos }] of molen.query('enemy', 'transform')) {
     const x = pos[0];
     const z = pos[2];
-    const column = x | 0; // A tile is one unit wide, and the map starts at 0.
-    const row = z | 0;
-    const cell = row * columns + column;
+    const rowStart = (z | 0) * columns; // A tile is one unit wide, and the map starts at 0.
+    const cell = rowStart + (x | 0);
     if (dueAt[cell] <= tick) {
       dueAt[cell] = tick + 1;
       due.push(cell);
@@ -44,8 +50,8 @@ molen.on('tick', (_, { tick, dt }) => {
     // One axis at a time, so that it slides along a wall.
     let toX = x + dirX * speed * dt;
     let toZ = z + dirZ * speed * dt;
-    if ((toX | 0) !== column && molen.tiles.isWall(toX | 0, row)) toX = x;
-    if ((toZ | 0) !== row && molen.tiles.isWall(toX | 0, toZ | 0)) toZ = z;
+    if (isWall[rowStart + (toX | 0)]) toX = x;
+    if (isWall[(toZ | 0) * columns + (toX | 0)]) toZ = z;
     molen.patch(id, 'transform', { pos: [toX, 0, toZ] });
   }
   plan(due, goals);
