@@ -2,7 +2,7 @@
 
 export type Point = readonly number[];
 
-// A bit of collider.layer. scene.json lists them all.
+// A bit of collider.layer. The README lists them all.
 export const ENEMIES = 4;
 
 // A piece is named after its seat, so it has one id on every peer, however the ticks were predicted.
