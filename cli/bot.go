@@ -273,7 +273,7 @@ func (b *bot) keep(pattern string, report []byte) string {
 	if err != nil {
 		return atomicfile.CannotWrite(b.reportDir, err).Error()
 	}
-	return "its report is " + file.Name()
+	return "molen view shows its report, " + file.Name()
 }
 
 func (b *bot) printStats() {

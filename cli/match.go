@@ -39,6 +39,7 @@ type matcher struct {
 	match      netsim.Match
 	bots       *bots.Plan
 	assertions *assertion.Set // nil without --assert
+	viewFlags  string         // that tell molen view the game of a report
 	again      string         // the command line, but for its seed
 	reports    int            // kept so far
 }
@@ -124,6 +125,12 @@ func (m *matcher) prepare(c *cobra.Command, args []string) error {
 		words = append(words, shellWord(argument))
 	}
 	m.again = strings.Join(append(words, givenFlags(c.Flags(), "seed", "seeds", "json")...), " ")
+	if file := scene.Game.SceneFile; file != "" {
+		m.viewFlags = " --scene " + shellWord(file)
+	}
+	for _, overlay := range m.opener.Overlays {
+		m.viewFlags += " --with " + shellWord(overlay)
+	}
 	w, err := match.Build(terms.Match) // what is wrong with every match is said once
 	if err != nil {
 		return err

@@ -162,8 +162,9 @@ func (m *matcher) failureText(r *matchResult, reportFile string) string {
 	}
 	if reportFile != "" {
 		fmt.Fprintln(&b, "report:", document.Escape(reportFile))
+		fmt.Fprintln(&b, "see it:", document.Escape(m.programName()+" view "+shellWord(reportFile)+m.viewFlags))
 	} else if m.reportDir == "" && r.Report != nil && len(r.Report.File) > 0 {
-		b.WriteString("--reports DIR would keep the report, for molen replay\n")
+		b.WriteString("--reports DIR would keep the report, for molen view or replay\n")
 	}
 	fmt.Fprintln(&b, "reproduce:", document.Escape(m.reproduction(r)))
 	return b.String()

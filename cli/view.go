@@ -31,6 +31,7 @@ type viewServer struct {
 	noOpen, discard bool
 	options         viewer.Options
 
+	args    []string    // that name the runs
 	logging atomic.Bool // scripts may log
 	runs    []*open.Run // the first is the one whose scene is watched, and beside which play is saved
 	inputs  []string    // the files that its scene has read
@@ -92,15 +93,11 @@ func (v *viewServer) run(ctx context.Context, args []string) (err error) {
 
 // openAll opens what the arguments name.
 func (v *viewServer) openAll(args []string) (sources []viewer.Source, err error) {
-	v.opener.OnInput = func(file string) {
-		if !slices.Contains(v.inputs, file) {
-			v.inputs = append(v.inputs, file)
-		}
-		v.files.Add(file)
-	}
+	v.opener.OnInput = v.addInput
 	if len(args) == 0 {
 		args, v.opener.Scene = []string{v.opener.Scene}, "" // with no argument, --scene names the one to play
 	}
+	v.args = args
 	if err := v.opener.CheckRecordingNamed(args); err != nil {
 		return nil, err
 	}
@@ -124,6 +121,14 @@ func (v *viewServer) openAll(args []string) (sources []viewer.Source, err error)
 	return sources, err
 }
 
+// addInput watches a file from now on.
+func (v *viewServer) addInput(file string) {
+	if !slices.Contains(v.inputs, file) {
+		v.inputs = append(v.inputs, file)
+	}
+	v.files.Add(file)
+}
+
 func (v *viewServer) openOne(argument string) (viewer.Source, error) {
 	run, err := v.opener.Open(argument, open.Scene, open.Fixture, open.Recording)
 	if err != nil {
@@ -139,6 +144,10 @@ func (v *viewServer) openOne(argument string) (viewer.Source, error) {
 	} else {
 		source.Fixture = run.Fixture
 	}
+	if run.Kind == open.Fixture {
+		source.Assertions = assertionsOf(argument)
+		v.watchFixture(argument)
+	}
 	return source, nil
 }
 
@@ -147,7 +156,7 @@ func viewed(g open.Game) viewer.Game {
 	if g.Scene == nil {
 		return shown
 	}
-	shown.Reload = g.Scene.Reload
+	shown.Reload, shown.Files = g.Scene.Reload, filesOf(g)
 	shown.Scene = absolute(g.SceneFile)
 	for _, overlay := range g.Overlays {
 		overlay = absolute(overlay)
@@ -205,13 +214,23 @@ func (v *viewServer) watch(ctx context.Context, shown *viewer.Viewer) {
 		for _, file := range v.inputs { // a load that fails early names only some
 			v.files.Add(file)
 		}
-		if g, err := v.opener.Load(v.runs[0].Game.Source); err != nil {
+		if err := v.reload(ctx, shown); err != nil && ctx.Err() == nil {
 			v.printError(err)
 			shown.Notify("Not reloaded: " + err.Error())
-		} else {
-			shown.Reload(ctx, viewed(g))
 		}
 	}
+}
+
+func (v *viewServer) reload(ctx context.Context, shown *viewer.Viewer) error {
+	replaced, err := v.recheck(ctx, shown)
+	if replaced || err != nil {
+		return err
+	}
+	g, err := v.opener.Load(v.runs[0].Game.Source)
+	if err == nil {
+		shown.Reload(ctx, viewed(g))
+	}
+	return err
 }
 
 func (v *viewServer) keepUnsaved(ctx context.Context, shown *viewer.Viewer) error {

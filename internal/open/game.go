@@ -25,6 +25,7 @@ type Game struct {
 	// The rest are zero without a scene.
 	Scene                *scene.Scene
 	Source               Source   // loads the scene again
+	Volume               Volume   // holds the scene's files, also those inside a bundle
 	SceneFile            string   // as the user would type it
 	Overlays             []string // likewise, and without those inside a bundle
 	Camera, Input, Notes value.Value
@@ -65,6 +66,7 @@ func (o *Opener) Load(s Source) (Game, error) {
 		if err != nil {
 			return Game{}, err
 		}
+		g.Volume = s.Volume
 		g.Scene, g.Camera, g.Input, g.Notes = loaded, loaded.Camera(), loaded.Input(), loaded.Notes()
 		g.Build = func(match kernel.Match) (*kernel.World, error) { return loaded.Build(o.seeded(match)) }
 		g.quiet = func(match kernel.Match) (*kernel.World, error) { return loaded.Quiet().Build(o.seeded(match)) }

@@ -44,8 +44,9 @@ type snapshot struct {
 
 // A StepSummary says how one step came out.
 type StepSummary struct {
-	Checksum         uint64
-	Commands, Events uint32
+	Checksum uint64
+	Commands uint32
+	ByType   []EventCount // of the events, in the order of each type's first
 }
 
 // A Timeline can go to any position in a run. A position is the first tick plus a count of
@@ -67,6 +68,8 @@ type Timeline struct {
 	listing bool // the latest step fills Commands, Events and pickedBefore
 	summary StepSummary
 
+	eventSlots map[string]int // where in a summary's ByType each type last was
+
 	snapshots       map[int64]snapshot // by position
 	spacing, budget int64
 	held            int64 // bytes in snapshots
@@ -81,7 +84,7 @@ type Timeline struct {
 func newTimeline(first, steps int64, fromKeyframe bool) *Timeline {
 	return &Timeline{
 		First: first, End: first + steps, fromKeyframe: fromKeyframe, lost: true,
-		snapshots: map[int64]snapshot{}, spacing: snapshotSpacing, budget: snapshotBudget,
+		snapshots: map[int64]snapshot{}, eventSlots: map[string]int{}, spacing: snapshotSpacing, budget: snapshotBudget,
 	}
 }
 
@@ -223,7 +226,7 @@ func (t *Timeline) noteCommand(c kernel.Command) {
 }
 
 func (t *Timeline) noteEvent(eventType string, payload func() value.Value) {
-	t.summary.Events++
+	t.countEvent(eventType)
 	if t.listing && len(t.Events) < maxListed {
 		t.Events = append(t.Events, value.Object(value.M("type", value.String(eventType)), value.M("payload", payload())))
 	}

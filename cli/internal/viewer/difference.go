@@ -14,12 +14,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A difference is the first tick that shows one: the tick after the step that
-// molen replay names.
-type difference struct {
-	Tick int64  `json:"tick"`
-	Text string `json:"text"`
-}
+var recordedAndNow = [2]string{"recorded", "now"}
 
 func (v *Viewer) findDifference(ctx context.Context) (err error) {
 	for _, r := range v.runs {
@@ -38,8 +33,10 @@ func (v *Viewer) findDifference(ctx context.Context) (err error) {
 		err = v.compare(ctx)
 	case source.Fixture != nil && source.Fixture.Expected != nil:
 		err = v.verifyFixture(ctx, source)
-	case v.difference != nil && source.Recording.Summary().Trace:
-		err = v.addTrace(ctx, source, source.Recording)
+	case source.Recording != nil && (v.difference != nil || source.Recording.Summary().Disputed):
+		err = v.verifyRecording(ctx, source)
+	case v.runs[0].Fault != "":
+		v.tick = v.runs[0].End
 	}
 	if err != nil || v.difference == nil {
 		return err
@@ -70,10 +67,31 @@ func (r *run) drift(ctx context.Context) (*difference, error) {
 			for _, change := range r.source.Recording.Summary().Identity.Changes(r.world().Identity()) {
 				text += "\nThe recording was made with a different world: " + change
 			}
-			return &difference{tick + 1, text}, nil
+			headline, _, _ := strings.Cut(text, "\n")
+			return &difference{Tick: tick + 1, Kind: "Drift", Headline: headline, Text: text}, nil
 		}
 	}
 	return nil, nil
+}
+
+// verifyRecording explains one that has drifted or is disputed, and puts its trace beside it.
+func (v *Viewer) verifyRecording(ctx context.Context, source Source) error {
+	report, err := source.Recording.Verify(ctx, source.Game.Build, replay.Options{})
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && v.difference == nil:
+		v.difference = explainError(source.Game, v.runs[0].End, err.Error())
+	case err != nil || report.Passed():
+	case v.difference != nil:
+		v.difference = explain(source, v.difference.Tick, report, recordedAndNow)
+	default:
+		v.difference = explain(source, stepOf(report, v.runs[0].End)+1, report, recordedAndNow)
+	}
+	if !source.Recording.Summary().Trace {
+		return nil
+	}
+	return v.addTrace(ctx, source, source.Recording)
 }
 
 // verifyFixture finds where a fixture fails, if it does, and then puts its trace beside it.
@@ -84,13 +102,16 @@ func (v *Viewer) verifyFixture(ctx context.Context, source Source) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		v.difference = &difference{r.End, err.Error()}
+		v.difference = explainError(source.Game, r.End, err.Error())
+		if r.Fault == "" {
+			v.difference.Kind = "Error"
+		}
 	case report.Passed():
 		return nil
 	case report.Verdict == replay.Matched && report.BrokenAt().Present():
-		v.difference = &difference{report.BrokenAt().Or(r.End), strings.TrimSpace(report.String())}
+		v.difference = explain(source, report.BrokenAt().Or(r.End), report, recordedAndNow)
 	default:
-		v.difference = &difference{r.First + stepOf(report, r.End-r.First) + 1, strings.TrimSpace(report.String())}
+		v.difference = explain(source, r.First+stepOf(report, r.End-r.First)+1, report, recordedAndNow)
 	}
 	if t := source.Trace; t == nil || !t.Summary().Trace || t.Summary().StateHash != source.Fixture.Expected.StateHash {
 		return nil
@@ -126,12 +147,13 @@ func (v *Viewer) compare(ctx context.Context) error {
 	if a.source.Recording != nil && b.source.Recording != nil {
 		report, err := replay.Compare(ctx, a.source.Recording, b.source.Recording, replay.Options{})
 		if err == nil && !report.Passed() {
-			v.difference = &difference{stepOf(report, min(a.End, b.End)) + 1, strings.TrimSpace(report.String())}
+			v.difference = explain(a.source, stepOf(report, min(a.End, b.End))+1, report, [2]string{a.source.Name, b.source.Name})
 			return nil
 		}
 	}
 	if tick := v.firstUnequal(); tick != never {
-		v.difference = &difference{tick, fmt.Sprintf("The runs part in the step of tick %d.", tick-1)}
+		text := fmt.Sprintf("The runs part in the step of tick %d", tick-1)
+		v.difference = &difference{Tick: tick, Kind: "Two runs", Headline: text, Text: text}
 	} else {
 		v.notify("The runs are the same in every tick that both have.")
 	}

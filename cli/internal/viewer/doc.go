@@ -3,9 +3,11 @@
 // stepping and finding of writers; this package turns that into answers for the page.
 //
 //   - viewer.go, source.go: opening one run or two; difference.go: where and how two differ
+//   - cause.go, excerpt.go: why a run fails, and its lines of source; recheck.go: judging it again
+//   - desync.go: the report of a match, as a run for each peer
 //   - frame.go: one frame, with the picked entity; plot.go: a field over time
 //   - play.go: keys, taking over and hot reload
-//   - overview.go: the timeline's counts, and the list of entities
+//   - overview.go: the timeline's counts, and the list of entities; events.go: finding events
 //   - save.go: writing a fixture or a recording
 //   - server.go: the routes, and whom they answer
 package viewer

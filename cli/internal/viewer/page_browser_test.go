@@ -28,6 +28,12 @@ func TestPageInChromium(t *testing.T) {
 	run("pick and reload", pickAndReload)
 	run("drift", openDrift)
 	run("failing fixture", openFailingFixture)
+	run("a failure leads with its cause, and clears when the edit is undone", undoAFailingEdit)
+	run("a desync report shows its cause", openDesyncReport)
+	run("a click snaps to an event", findEvents)
+	run("keys play and step after any click", useKeysAfterClicks)
+	run("play waits behind the shortcuts", pauseForShortcuts)
+	run("a typed tick is kept within the run", typeATickPastTheEnd)
 	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win", "circuit/rally", "glide/flight"} {
 		run("draw "+filepath.Dir(fixture), func(b tab) { drawSample(b, fixture) })
 	}
@@ -71,7 +77,7 @@ func scrubAndTakeOver(b tab) {
 	b.until(`$(%q).matches(".changed") && !$('[data-path="platformBody.speed"]').matches(".changed")`, positionX)
 	b.until(`$(%q).closest("details").querySelector("small").textContent.includes("tick")`, positionX)
 
-	b.click("#scrub")
+	b.clickAt("#scrub", 0.5, 0.85)
 	b.until(`Math.abs($("#tick").value - 330) < 3 && text(%q) != %q`, positionX, early)
 	middle, _ := strconv.Atoi(evaluate[string](b, `$("#tick").value`))
 	b.press("ArrowLeft")
@@ -151,7 +157,7 @@ func openDrift(b tab) {
 	if apart := b.pixels(isGhost); apart < together+50 {
 		b.Errorf("%d pixels of ghost where the runs are apart, and %d where they agree", apart, together)
 	}
-	b.click("#drift-first")
+	b.click("#failure-go")
 	b.untilTick(26)
 }
 

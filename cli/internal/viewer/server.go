@@ -46,6 +46,7 @@ func (v *Viewer) Handler() http.Handler {
 	mux.Handle("GET /api/entities", get(v, v.entities))
 	mux.Handle("GET /api/plot", get(v, v.plot))
 	mux.Handle("POST /api/frame", post(v, v.frame))
+	mux.Handle("POST /api/find", post(v, v.find))
 	mux.Handle("POST /api/takeover", post(v, v.takeover))
 	mux.Handle("POST /api/save", post(v, v.save))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -22,19 +21,23 @@ type Game struct {
 	Scene    string
 	Overlays []string
 	Notes    value.Value // for a recording's header
+	Files    []File      // that the scene has read
 }
 
 // A Source is one run: a fixture, a recording, or with neither a game to play.
 type Source struct {
-	Name      string
-	Game      Game
-	Match     kernel.Match // of a game to play
-	Fixture   *replay.Fixture
-	Recording *replay.Recording
-	Trace     *replay.Recording // of the fixture; may be nil
+	Name       string
+	Game       Game
+	Match      kernel.Match // of a game to play
+	Fixture    *replay.Fixture
+	Recording  *replay.Recording
+	Trace      *replay.Recording // of the fixture; may be nil
+	Assertions *File             // of the fixture; may be nil
 	// Speak is called with true while a step runs for the first time, so that what scripts
 	// log is not repeated by each seek. It may be nil.
 	Speak func(on bool)
+
+	last *kernel.State // replaces the one that the run ends in; nil but for a peer of a desync
 }
 
 func (s Source) kind() string {
@@ -92,8 +95,6 @@ func (s Source) check() error {
 	switch {
 	case s.Fixture != nil:
 		return playback.CheckLength(s.Fixture.Ticks)
-	case s.Recording != nil && s.Recording.Summary().Origin == matchfile.OriginDesync:
-		return errors.New("this is a desync report, which molen replay explains; view the match's recording")
 	case s.Game.Build == nil:
 		return errors.New("a recording needs its scene; name it with --scene")
 	case s.Recording != nil:
@@ -115,6 +116,9 @@ func (r *run) simulate(ctx context.Context) error {
 	}
 	if r.source.kind() == "scene" { // so that what is saved takes its seed from the scene
 		inputs.Match = r.source.Match
+	}
+	if r.source.last != nil {
+		endIn(inputs, r.source.last)
 	}
 	r.simulation = playback.NewSimulation(inputs)
 	r.Timeline = r.simulation.Timeline

@@ -34,7 +34,9 @@ type Viewer struct {
 	runs       []*run
 	stages     [2]*stage.Stage
 	tick       int64
+	name       string // of the file that is shown
 	difference *difference
+	checks     bool // a saved file has the runs played and judged again
 	revision   int64
 	notices    []string
 
@@ -49,20 +51,30 @@ type Viewer struct {
 // Open indexes one source or two.
 func Open(ctx context.Context, options Options, sources ...Source) (*Viewer, error) {
 	v := &Viewer{options: options, game: sources[0].Game}
-	for _, source := range sources {
-		if err := v.add(ctx, source, len(sources) > 1); err != nil {
-			return nil, fmt.Errorf("%s: %w", source.Name, err)
-		}
-	}
-	v.tick, v.takenOver = v.runs[0].First, len(sources) == 1 && sources[0].kind() == "scene"
-	if err := v.findDifference(ctx); err != nil {
+	if err := v.openRuns(ctx, sources); err != nil {
 		return nil, err
 	}
+	v.takenOver = len(sources) == 1 && sources[0].kind() == "scene"
+	v.checks = sources[0].Fixture != nil || v.difference != nil
 	if err := v.connect(); err != nil {
 		return nil, err
 	}
 	v.mapperStale = !v.takenOver
 	return v, v.seekRuns(ctx)
+}
+
+// openRuns indexes the sources, and goes to where they fail or part.
+func (v *Viewer) openRuns(ctx context.Context, sources []Source) error {
+	if slices.ContainsFunc(sources, isDesyncReport) {
+		return v.openDesync(ctx, sources)
+	}
+	for _, source := range sources {
+		if err := v.add(ctx, source, len(sources) > 1); err != nil {
+			return fmt.Errorf("%s: %w", source.Name, err)
+		}
+	}
+	v.name, v.tick = sources[0].Name, v.runs[0].First
+	return v.findDifference(ctx)
 }
 
 func (v *Viewer) add(ctx context.Context, source Source, asTrace bool) error {

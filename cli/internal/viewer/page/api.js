@@ -3,7 +3,7 @@
  * @import { PropSet } from "./lib/draw.js"
  * @import { PointerRule } from "./lib/mouse.js"
  * @typedef {{name: string, kind: string, tickRate: number, bindings: Record<string, string>, runs?: string[],
- *   difference?: {tick: number, text: string}, pointerRules: PointerRule[], canPlay: boolean, saveName: string}} Info
+ *   difference?: Difference, passes?: boolean, pointerRules: PointerRule[], canPlay: boolean, saveName: string}} Info
  * @typedef {{id: string, components: Record<string, unknown>, changed: string[],
  *   writers: Record<string, {writer: string, tick: number}>}} Entity
  * @typedef {{entity: string, path: string, a: unknown, b: unknown}} Field
@@ -11,7 +11,11 @@
  * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
  *   set: PropSet, other?: PropSet, fields?: Field[], commands: StepItem[], events: StepItem[],
  *   entity?: Entity, fault?: string, notices?: string[]}} Frame
- * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[]}} Lanes
+ * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[], types: EventType[]}} Lanes
+ * @typedef {{name: string, count: number, noisy: boolean}} EventType
+ * @typedef {{tick: number, lines: string[]}} Finding
+ * @typedef {{tick: number, kind: string, headline: string, facts?: string[], entity?: string, text: string,
+ *   source?: {file: string, line: number, first: number, lines: string[]}}} Difference
  * @typedef {{ticks: number[], values: (number | null)[], other?: (number | null)[]}} Series
  */
 

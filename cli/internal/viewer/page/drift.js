@@ -25,23 +25,16 @@ export class Drift {
    * @param {Frame} frame
    * @param {Info} info
    */
-  show({ fields = [], other }, { runs, difference }) {
-    byId("drift").hidden = !runs && !difference;
-    write(byId("drift-text"), difference?.text ?? "No tick of the two runs differs.");
+  show({ fields = [], other }, { runs }) {
+    byId("drift").hidden = !runs;
     write(byId("drift-count"), other ? `${fields.length || "none"} at this tick` : "");
     for (const [i, id] of ["run-a", "run-b"].entries()) {
       byId(id).hidden = !runs;
       write(byId(id), runs?.[i] ?? "");
     }
-    const first = byId("drift-first");
-    first.hidden = !difference;
-    write(first, `Go to tick ${difference?.tick}`);
-    first.onclick = () => difference && this.#player.seek(difference.tick);
 
     const listed = JSON.stringify(fields);
     if (listed === this.#listed) return;
-    // With no field to show at the start, the report is all that explains the difference.
-    if (!this.#listed) byId("drift-report").toggleAttribute("open", fields.length === 0);
     this.#listed = listed;
     byId("fields").replaceChildren(...fields.map((field) => this.#row(field)));
   }

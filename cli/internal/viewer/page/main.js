@@ -3,6 +3,8 @@ import { Controls } from "./controls.js";
 import { byId, typed, write } from "./dom.js";
 import { Drift } from "./drift.js";
 import { Entities } from "./entities.js";
+import { Failure } from "./failure.js";
+import { returnFocusAfterClicks } from "./focus.js";
 import { Inspector } from "./inspector.js";
 import { Drawing } from "./lib/draw.js";
 import { notify } from "./notices.js";
@@ -24,10 +26,11 @@ async function open() {
   const player = new Player(drawing, show);
   const [timeline, plot, entities, controls] = [new Timeline(player), new Plot(player), new Entities(player), new Controls(player)];
   const [inspector, drift] = [new Inspector(plot), new Drift(player, plot)];
+  const failure = new Failure(player);
+  returnFocusAfterClicks();
   listenForShortcuts(player, timeline);
   listenToPointer(drawing, player, () => info.pointerRules);
   offerSave(player, () => info.saveName);
-  byId("help-open").onclick = () => typed("help", HTMLDialogElement).showModal();
   const reloadInfo = refresher(async () => {
     info = await get("info");
   });
@@ -45,6 +48,7 @@ async function open() {
     showStepList(frame, player.playing);
     controls.show(frame, info, player.playing);
     timeline.show(frame, info);
+    failure.show(frame, info);
     drift.show(frame, info);
     entities.show(frame);
     inspector.show(player.selected, frame.entity);
@@ -61,7 +65,7 @@ async function open() {
 function showStatus(frame, info, playing) {
   write(byId("name"), info.name);
   document.title = `${info.name} · molen view`;
-  const kind = { scene: "Replay", fixture: "Fixture", recording: "Recording", pair: "Two runs" }[info.kind] ?? info.kind;
+  const kind = { scene: "Replay", fixture: "Fixture", recording: "Recording", pair: "Two runs", desync: "Desync report" }[info.kind] ?? info.kind;
   write(byId("mode"), frame.live ? `Live · ${playing ? "Esc pauses" : "paused"}` : kind);
   byId("mode").classList.toggle("live", frame.live);
   showFault(frame.fault ?? "");

@@ -1,5 +1,6 @@
 import { get } from "./api.js";
 import { byId, trace, typed, write } from "./dom.js";
+import { Events } from "./events.js";
 import { refresher } from "./refresh.js";
 
 /**
@@ -17,14 +18,27 @@ export class Timeline {
   #tick = typed("tick", HTMLInputElement);
   #speed = typed("speed", HTMLSelectElement);
   #loaded = "";
-  #load = refresher(async () => drawLanes(await get("timeline", { buckets: String(buckets) })));
+  #events;
+  #load = refresher(async () => {
+    /** @type {Lanes} */
+    const lanes = await get("timeline", { buckets: String(buckets), ...this.#events.wishes });
+    drawLanes(lanes);
+    this.#events.show(lanes.types);
+  });
 
   /** @param {Player} player */
   constructor(player) {
     this.#player = player;
+    this.#events = new Events(player, this.#load);
     this.#scrub.oninput = () => player.seek(this.#scrub.valueAsNumber);
     this.#tick.onfocus = () => player.play(false);
-    this.#tick.onchange = () => player.seek(this.#tick.valueAsNumber);
+    this.#tick.onchange = () => {
+      player.seek(this.#tick.valueAsNumber);
+      this.#tick.value = String(player.heading);
+    };
+    this.#tick.onkeyup = ({ key }) => {
+      if (key === "Enter") byId("world").focus();
+    };
     this.#speed.onchange = () => this.changeSpeed(0);
     byId("to-start").onclick = () => player.seek(0);
     byId("to-end").onclick = () => player.seek(Number.MAX_SAFE_INTEGER);
