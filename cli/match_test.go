@@ -1,11 +1,16 @@
 package cli_test
 
 import (
+	"bufio"
 	"bytes"
+	"context"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
@@ -71,6 +76,32 @@ func TestMatchFindsAPlantedDesyncAndItsSeedReproducesIt(t *testing.T) {
 		if !strings.Contains(one, failure[1]) || !strings.Contains(one, "desync at tick") || !strings.Contains(one, "jumper") {
 			t.Errorf("%s gave:\n%s\nwant:\n%s", failure[2], one, failure[1])
 		}
+	}
+}
+
+func TestTheViewerOpensTheDesyncReportThatMatchNames(t *testing.T) {
+	t.Parallel()
+	p := cli.Program{Plugins: []kernel.Plugin{forgetful}}
+	out := runLine(t, p, 1, "match --players 3 --ticks 90 --rtt 200ms --loss 5% --seed 7 --reports "+t.TempDir())
+	file := regexp.MustCompile(`(?m)^report: (.*)\nsee it: \S+ view `).FindStringSubmatch(out)
+	if file == nil {
+		t.Fatalf("no report to view in:\n%s", out)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	printed, stdout := io.Pipe()
+	var viewing sync.WaitGroup
+	defer viewing.Wait()
+	defer stop()
+	viewing.Go(func() {
+		p.Run(ctx, []string{"view", file[1], "--no-open"}, stdout, t.Output())
+		_ = stdout.Close()
+	})
+	url, _, _ := strings.Cut(must.Get(bufio.NewReader(printed).ReadString('\n')), " ")
+	response, err := http.DefaultClient.Do(must.Get(http.NewRequestWithContext(ctx, http.MethodGet, url+"api/info", nil)))
+	must.Do(err)
+	defer func() { _ = response.Body.Close() }()
+	if info := string(must.Get(io.ReadAll(response.Body))); !strings.Contains(info, `"headline":"jumper.transform.pos[1] differs`) {
+		t.Errorf("the page is told %s", info)
 	}
 }
 

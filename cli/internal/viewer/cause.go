@@ -67,9 +67,13 @@ func explain(source Source, tick int64, report *replay.Report, labels [2]string)
 	}
 	if report.Verdict == replay.Desync {
 		d.Facts = append([]string{blame(report.Wrong, data.Get("desync").Get("undecided").Text())}, d.Facts...)
+		d.Facts = append(d.Facts, report.Notes...)
 	}
-	if len(report.Changes) > 0 {
-		d.addFact("Since it was recorded: %s.", strings.Join(report.Changes, "; "))
+	const mostChanges = 3
+	if changes := report.Changes; len(changes) > mostChanges {
+		d.addFact("%s; and %d more", strings.Join(changes[:mostChanges], "; "), len(changes)-mostChanges)
+	} else if len(changes) > 0 {
+		d.addFact("%s", strings.Join(changes, "; "))
 	}
 	return d
 }
@@ -78,7 +82,7 @@ func blame(wrong []string, doubt string) string {
 	if doubt != "" {
 		return "Who was wrong is not known: " + doubt + "."
 	}
-	return "Wrong, by a rerun here: " + cmp.Or(strings.Join(wrong, " and "), "neither") + "."
+	return "A rerun here disagrees with " + cmp.Or(strings.Join(wrong, " and "), "neither") + "."
 }
 
 func (d *difference) explainCause(c *replay.Cause, labels [2]string) {
@@ -119,6 +123,11 @@ func briefly(v value.Value) string {
 	return v.Brief()
 }
 
+func describeAssertion(result value.Value) string {
+	test := strings.TrimSpace(result.Get("when").Text() + " " + result.Get("op").Text())
+	return fmt.Sprintf("%s [%s] fails: %s", result.Get("target").Text(), test, result.Get("message").Text())
+}
+
 // explainAssertions leads with the one that fails first.
 func (d *difference) explainAssertions(source Source, results value.Value) {
 	d.Kind = "Assertion"
@@ -139,9 +148,9 @@ func (d *difference) explainAssertions(source Source, results value.Value) {
 			earlier++
 		}
 		if i == lead {
-			d.Headline = result.Get("message").Text()
+			d.Headline = describeAssertion(result)
 		} else if !result.Get("passed").Bool() && len(d.Facts) < maxListed {
-			d.addFact("Also: %s", result.Get("message").Text())
+			d.addFact("Also %s", describeAssertion(result))
 		}
 	}
 	if selected, ok := strings.CutPrefix(target, "#"); ok {

@@ -108,8 +108,9 @@ func (v *Viewer) verifyFixture(ctx context.Context, source Source) error {
 		}
 	case report.Passed():
 		return nil
-	case report.Verdict == replay.Matched && report.BrokenAt().Present():
+	case report.Verdict == replay.Matched: // only an assertion fails, so the trace is the same run
 		v.difference = explain(source, report.BrokenAt().Or(r.End), report, recordedAndNow)
+		return nil
 	default:
 		v.difference = explain(source, r.First+stepOf(report, r.End-r.First)+1, report, recordedAndNow)
 	}

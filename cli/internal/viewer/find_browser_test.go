@@ -87,7 +87,7 @@ func openDesyncReport(b tab) {
 	for _, files := range [][]string{{report(p2, p1)}, {report(p1, p2), report(p2, p1)}} {
 		b.view(append(files, "--scene", filepath.Join(dir, "scene.json"))...)
 		b.untilCause("Desync", "cart.transform.pos[0] differs in the step of tick 5", "molen.patch")
-		b.until(`text("#failure-facts").includes("here: p2") && text("#fields").includes("1.5") && text("#entity-id") == "cart"`)
+		b.until(`text("#failure-facts").includes("disagrees with p2.") && text("#fields").includes("1.5") && text("#entity-id") == "cart"`)
 		b.press("ArrowLeft")
 		b.until(`text("#fields") == ""`)
 	}

@@ -55,7 +55,7 @@ func Open(ctx context.Context, options Options, sources ...Source) (*Viewer, err
 		return nil, err
 	}
 	v.takenOver = len(sources) == 1 && sources[0].kind() == "scene"
-	v.checks = sources[0].Fixture != nil || v.difference != nil
+	v.checks = sources[0].Fixture != nil || v.difference != nil || v.runs[0].Fault != ""
 	if err := v.connect(); err != nil {
 		return nil, err
 	}
