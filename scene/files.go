@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/textfile"
@@ -23,6 +24,7 @@ type loader struct {
 	validating   bool             // nothing will run
 	settings     []document.Field // the keys that plugins add to a scene
 	vocabulary   *vocabulary      // of the scene that was loaded
+	hud          *hud.Block       // its hud
 	compiled     reloadable       // its scripts
 	contentPaths [][]string       // the settings that were given to ReadFiles
 	codeTexts    []string         // of the scripts and all that they import

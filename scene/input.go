@@ -4,11 +4,15 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/value"
 )
 
 // A view is what a scene says to whoever shows it.
-type view struct{ camera, input value.Value }
+type view struct {
+	camera, input value.Value
+	hud           *hud.Block
+}
 
 // Camera returns the scene's camera block, or undefined if it has none.
 func (s *Scene) Camera() value.Value { return s.view.camera }

@@ -57,7 +57,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	return &Scene{
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
 		files: l.files, overlays: overlays, config: config, plugins: plugins,
-		view: view{camera: doc.Get("camera"), input: doc.Get("input")}, scripts: l.compiled,
+		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud}, scripts: l.compiled,
 	}, nil
 }
 
@@ -82,6 +82,8 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	}
 	l.warnOfReserved(doc, entities, v)
 	checkInput(doc, v)
+	block := readHUD(doc)
+	l.hud = block
 	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
 	if err := l.report(doc); err != nil {
 		return nil, err
@@ -114,6 +116,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		}
 		kernel.Provide(w, sources)
 		kernel.Provide(w, paths)
+		kernel.Provide(w, block)
 		kernel.Provide(w, &handover.Scene{Prefab: entities.prefab, Type: types.components, Scripts: ids, Ports: map[string]func(handover.Slot) error{}})
 		return entities.spawn(w)
 	}

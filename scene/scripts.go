@@ -113,7 +113,7 @@ func (l *loader) code(file string) (string, error) {
 // sources returns the text in which assertions look for the game's names. Call it
 // once the scripts are compiled, since that reads what they import.
 func (l *loader) sources(doc *source, types *registry, scripts []scripting.Script, v *vocabulary) assertion.Sources {
-	code, scene := slices.Clone(l.codeTexts), doc.Value
+	code, scene := slices.Clone(l.codeTexts), doc.With(value.M("hud", value.Value{})) // it only reads names
 	return assertion.Sources{Complete: !v.hasGameCode, Texts: sync.OnceValue(func() []string {
 		texts := append(code, scene.String())
 		if types != nil {

@@ -43,6 +43,7 @@ type Feed struct {
 
 	roster
 	fields []*field
+	hud    *hudFeed // nil until it is asked for
 	frame  Frame
 	shown  []int32             // the entities of the frame
 	byID   map[kernel.ID]int32 // those again
@@ -130,6 +131,7 @@ func (f *Feed) look(stepped bool) {
 	if f.correcting && f.tick >= f.correctedTick {
 		f.noteCorrections()
 	}
+	f.noteHUD()
 	f.revision, f.restored = f.tools.Revision(), false
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -32,6 +33,11 @@ type Frame struct {
 	Appeared, Gone []Handle
 	Events         []Event
 	DroppedEvents  int // how many were left out, beyond 100,000
+
+	// HUD is nil without [Feed.ShowHUD], or if the scene has none. While it shows the same, it is
+	// the same pointer. In a match, its ending is that of the confirmed tick.
+	HUD        *hud.View
+	HUDChanged bool // since the frame before
 }
 
 // Read returns the frame that lies a fraction of the way, from 0 to 1, between the world's
@@ -56,6 +62,7 @@ func (f *Feed) Read(fraction float64) *Frame {
 		field.fill(f, frame.Fields[i])
 	}
 	f.readEvents()
+	f.readHUD()
 	for _, h := range frame.Gone {
 		if e := &f.all[h.index()]; f.byID[e.id] == h.index() && e.frame != f.frames {
 			delete(f.byID, e.id)

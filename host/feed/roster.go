@@ -74,6 +74,7 @@ func (f *Feed) startAfresh() {
 	if f.confirmed != nil {
 		f.history = make([]pastTick, historyTicks)
 	}
+	f.startHUD()
 	f.look(false)
 }
 

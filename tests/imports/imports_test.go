@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"lockstep"},
 	{"host", "render"},
 	{"host/feed"},
+	{"host/hud"},
 	{"replay/replaytest"},
 	{"internal/corpus"},
 	{"replay"},

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,6 +25,8 @@ const mostSeconds, mostTicks = 1e6, 1e9
 type frames struct {
 	frame   *feed.Frame // the last; nil before the first
 	handles []float64   // its entities, those that appeared and those gone
+
+	showsHUD bool
 
 	looks    *stage.Looks // nil until they are asked for
 	lookedAt moment
@@ -69,6 +72,9 @@ func (w *world) readFrame(into []float64) ([]float64, error) {
 	if err != nil {
 		return into, err
 	}
+	if w.showsHUD {
+		w.game.ShowHUD() //dmath:allow a feed only reads the world
+	}
 	f := w.game.Frame() //dmath:allow a feed only reads the world
 	w.frame = f
 	into = append(into, float64(f.Tick), f.Fraction, float64(f.DroppedEvents))
@@ -91,6 +97,9 @@ func (w *world) readFrame(into []float64) ([]float64, error) {
 		e := &f.Events[i]
 		typeKey := xxh3.HashString(e.Type) >> 11 // by which molen.js knows a type that it has asked for before
 		into = append(into, float64(e.ID), float64(e.Tick), float64(e.Entity), float64(e.Status), bit(e.First), float64(typeKey))
+	}
+	if w.showsHUD {
+		into = append(into, bit(f.HUDChanged))
 	}
 	if w.looks != nil {
 		into = w.appendView(append(into, float64(w.updateLooks(state))))
@@ -147,6 +156,14 @@ func (w *world) askFrame(state *kernel.World, method string, argument value.Valu
 			w.looks = stage.NewLooks(w.game.Scene().Camera())
 		}
 		return nil, nil
+	case "addHud":
+		w.showsHUD = true
+		return nil, nil
+	case "hud":
+		if w.frame == nil {
+			return nil, nil
+		}
+		return json.Marshal(w.frame.HUD)
 	case "looks":
 		if w.looks == nil {
 			return nil, errors.New("frames have looks only after addStage()")

@@ -9,9 +9,9 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// A probe applies a selector to a live world. It reads only the components that the
+// A Probe applies a selector to a live world. It reads only the components that the
 // selector names, of the entities that have them, so it can be used in every tick.
-type probe struct {
+type Probe struct {
 	Selector
 	world *kernel.World
 	tools tooling.World
@@ -19,8 +19,9 @@ type probe struct {
 	heads []string // each start of the path, which may be a component's name
 }
 
-func newProbe(w *kernel.World, s Selector) *probe {
-	p := &probe{Selector: s, world: w, tools: tooling.Of(w)}
+// NewProbe applies s to w.
+func NewProbe(w *kernel.World, s Selector) *Probe {
+	p := &Probe{Selector: s, world: w, tools: tooling.Of(w)}
 	for _, t := range s.tests {
 		switch t.kind {
 		case tagTest:
@@ -35,8 +36,8 @@ func newProbe(w *kernel.World, s Selector) *probe {
 	return p
 }
 
-// matches returns the entities that pass every test, in creation order.
-func (p *probe) matches() (ids []kernel.ID) {
+// Matches returns the entities that pass every test, in creation order.
+func (p *Probe) Matches() (ids []kernel.ID) {
 	w := p.world
 	switch name, named := p.id(); {
 	case slices.ContainsFunc(p.with, func(component string) bool { return !p.tools.Knows(component) }):
@@ -48,12 +49,15 @@ func (p *probe) matches() (ids []kernel.ID) {
 	default:
 		ids = p.tools.AppendIDs(nil)
 	}
-	return slices.DeleteFunc(ids, func(id kernel.ID) bool {
-		return slices.ContainsFunc(p.tests, func(t test) bool { return !p.passes(t, id) })
-	})
+	return slices.DeleteFunc(ids, func(id kernel.ID) bool { return !p.Passes(id) })
 }
 
-func (p *probe) passes(t test, id kernel.ID) bool {
+// Passes reports whether an entity passes every test.
+func (p *Probe) Passes(id kernel.ID) bool {
+	return !slices.ContainsFunc(p.tests, func(t test) bool { return !p.passes(t, id) })
+}
+
+func (p *Probe) passes(t test, id kernel.ID) bool {
 	switch t.kind {
 	case idTest:
 		return p.world.Name(id) == t.name
@@ -64,8 +68,8 @@ func (p *probe) passes(t test, id kernel.ID) bool {
 	}
 }
 
-// value is [Selector.Value] for a live entity.
-func (p *probe) value(id kernel.ID) value.Value {
+// Read is [Selector.Value] for a live entity.
+func (p *Probe) Read(id kernel.ID) value.Value {
 	for i, component := range p.heads {
 		if !p.tools.Knows(component) {
 			continue

@@ -10,7 +10,7 @@ import (
 // A follower judges one timed assertion as a run goes.
 type follower struct {
 	assertion
-	probe   *probe // nil for events
+	probe   *Probe // nil for events
 	matched bool   // the selector has picked an entity in some tick of the range
 	events  int64  // how many were in the range
 	last    string // what the last tick of an "eventually" had
@@ -45,12 +45,12 @@ func (f *follower) look(w *kernel.World) {
 		return
 	}
 	if f.selector.joined && !f.matched { // a name with dots may only now have come to be
-		s := f.selector.resolve(func(t test) bool { return len(newProbe(w, Selector{tests: []test{t}}).matches()) > 0 })
+		s := f.selector.resolve(func(t test) bool { return len(NewProbe(w, Selector{tests: []test{t}}).Matches()) > 0 })
 		if len(s.path) < len(f.probe.path) {
-			f.probe = newProbe(w, s)
+			f.probe = NewProbe(w, s)
 		}
 	}
-	ids := f.probe.matches()
+	ids := f.probe.Matches()
 	f.matched = f.matched || len(ids) > 0
 	holds, witness := f.judge(ids)
 	switch {
@@ -87,7 +87,7 @@ func (f *follower) judge(ids []kernel.ID) (holds bool, witness int) {
 	a, needsOne := f.assertion, f.needsOne()
 	a.selector = f.probe.Selector
 	for i, id := range ids {
-		if a.holds(f.probe.value(id)) == needsOne {
+		if a.holds(f.probe.Read(id)) == needsOne {
 			return needsOne, i
 		}
 	}
@@ -105,7 +105,7 @@ func (f *follower) describe(ids []kernel.ID, witness int) string {
 		}
 		return text
 	}
-	name, got := "#"+f.probe.world.Name(ids[witness]), f.probe.value(ids[witness])
+	name, got := "#"+f.probe.world.Name(ids[witness]), f.probe.Read(ids[witness])
 	switch {
 	case len(f.probe.path) == 0:
 		return name + " matches"

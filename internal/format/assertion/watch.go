@@ -46,7 +46,7 @@ func (s *Set) Monitor(w *kernel.World) *Monitor {
 		if a.isEvent {
 			ofEvent[a.target] = append(ofEvent[a.target], f)
 		} else {
-			f.probe, ofState = newProbe(w, m.names.Resolve(a.selector)), append(ofState, f)
+			f.probe, ofState = NewProbe(w, m.names.Resolve(a.selector)), append(ofState, f)
 			f.look(w)
 		}
 	}

@@ -79,6 +79,7 @@ var scene = Object(
 	defaulted("components", declarations, `{}`),
 	Optional("camera", camera),
 	Optional("input", input),
+	Optional("hud", HUD),
 	Optional("ambient", AnyObject),
 )
 

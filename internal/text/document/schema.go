@@ -42,6 +42,8 @@ func (s *Shape) structure() value.Value {
 		return value.Object(value.M("anyOf", schemas(s.variants...)))
 	}
 	switch s.kind {
+	case value.KindNull:
+		return typed("null")
 	case value.KindBool:
 		return typed("boolean")
 	case value.KindNumber:

@@ -39,6 +39,8 @@ export class Drawing {
   #selected;
   #fraction = 1;
   #repaint = 0;
+  /** @type {((fraction: number) => void) | undefined} is called after each picture */
+  onRender;
 
   /** @param {HTMLCanvasElement} canvas sized by CSS */
   constructor(canvas) {
@@ -108,6 +110,7 @@ export class Drawing {
     }
     this.#placeSun(to.bounds, this.#lens.heightAt(this.#lens.target) * Math.max(width / height, 1));
     this.#renderer.render(this.#scene, this.#lens.camera);
+    this.onRender?.(fraction);
   }
 
   /**
