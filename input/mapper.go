@@ -17,6 +17,7 @@ type Mapper struct {
 	block, set value.Value // set is the binding set in force
 	rules      []*rule
 	keys       []string // those that are down
+	pressed    []string // keys that have gone down since the last Commands
 	readings   []reading
 	source     string
 	seq        int64
@@ -72,6 +73,9 @@ func (m *Mapper) SetProfile(name string) error {
 // Key says that a key is down or up. The code is that of a browser's
 // KeyboardEvent, such as "KeyW" or "ArrowLeft". Repeats do nothing.
 func (m *Mapper) Key(code string, down bool) {
+	if down && !slices.Contains(m.keys, code) && !slices.Contains(m.pressed, code) {
+		m.pressed = append(m.pressed, code)
+	}
 	m.keys = slices.DeleteFunc(m.keys, func(key string) bool { return key == code })
 	if down {
 		m.keys = append(m.keys, code)
@@ -110,7 +114,7 @@ func (m *Mapper) read(now reading) {
 // ReleaseAll puts every control at rest, for when the window loses the focus or
 // a device is unplugged.
 func (m *Mapper) ReleaseAll() {
-	m.keys, m.readings = nil, nil
+	m.keys, m.pressed, m.readings = nil, nil, nil
 	m.queueEdges()
 	for _, r := range m.rules {
 		if r.isHold() {
@@ -121,9 +125,13 @@ func (m *Mapper) ReleaseAll() {
 
 // Commands returns what has happened since the last call: presses, releases and
 // picks in their order, then each axis that has moved. They ask to run in the tick
-// given, which for live commands is one after the world's.
+// given, which for live commands is one after the world's. A key that went down and
+// up again since the last call moves its axis until the next.
 func (m *Mapper) Commands(tick int64) []kernel.Command {
+	held := m.keys
+	m.keys = append(m.pressed, held...)
 	m.queuePositions()
+	m.keys, m.pressed = held, nil
 	commands := m.queued
 	m.queued = nil
 	for i := range commands {
@@ -144,7 +152,7 @@ func (m *Mapper) queue(r *rule, payload value.Value) {
 //
 // An error means that the world could not be saved to read its seqs. The rest is done even so.
 func (m *Mapper) Resync(w *kernel.World) error {
-	m.queued = nil
+	m.queued, m.pressed = nil, nil
 	for _, r := range m.rules {
 		r.sent = value.Value{}
 		if slices.ContainsFunc(m.rules, r.pairsWith) && r.fires() {

@@ -43,6 +43,8 @@ func (s *Session) handle(now time.Duration, message wire.Message) error {
 		if len(s.seated) >= len(s.seats) {
 			return fmt.Errorf("%w: it gave more seats than were asked for", errProtocol)
 		}
+	case wire.Roster:
+		s.roster = m
 	case wire.Welcome:
 		return s.enter(m)
 	case wire.Frame:
@@ -175,7 +177,7 @@ func (s *Session) dismissed(reason string) error {
 		}
 	}
 	if !s.offered && strings.HasSuffix(reason, "and the room speaks version 1") {
-		reason += ": several seats in one session, and a save to start from, need a newer relay"
+		reason += ": several seats in one session, kept seats and a save to start from need a newer relay"
 	}
 	return &Dismissed{reason}
 }

@@ -50,6 +50,7 @@ type Member struct {
 	need   *stateNeed      // the state that it is waiting for
 	asked  *stateRequest   // the state that it owes
 
+	sentRoster   wire.Roster
 	sentStanding wire.Standing
 	standingDue  time.Duration // when a changed standing stops waiting for a frame; 0 if none is
 }
@@ -153,6 +154,7 @@ func (m *Member) sendStanding() {
 // flush sends what has gathered. A changed standing waits a little for a frame to
 // share a packet with.
 func (m *Member) flush() {
+	m.sendRoster()
 	if r := m.room; m.phase == roomPlaying && r.started && m.standing() != m.sentStanding {
 		if m.standingDue == 0 {
 			m.standingDue = r.now + 2*r.tickLength()
@@ -195,6 +197,9 @@ func (m *Member) remove(kind, reason string) {
 	for _, seat := range m.seats {
 		if m.phase == roomPlaying {
 			seat.announceLeave(m.covered + 1)
+		}
+		if m.hello.KeepSeats && r.started && !seat.saidBye {
+			seat.keptUntil = r.now + roomKeepSeat
 		}
 		seat.member = nil
 	}

@@ -91,7 +91,7 @@ func (r *Room) chooseSeat(granted, chosen []string) string {
 	unused := ""
 	for _, seat := range r.seats {
 		switch {
-		case seat.member != nil || slices.Contains(chosen, seat.name):
+		case seat.member != nil || r.now < seat.keptUntil || slices.Contains(chosen, seat.name):
 		case seat.taken || seat.inGame:
 			return seat.name
 		case unused == "":

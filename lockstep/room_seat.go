@@ -19,13 +19,14 @@ const (
 // A roomSeat outlasts its connections, so that reconnecting resets neither its seq
 // nor its budget of waiting time.
 type roomSeat struct {
-	index   int
-	name    string
-	member  *Member // nil while vacant
-	taken   bool    // now or earlier
-	saidBye bool    // its last player left on purpose
-	inGame  bool    // the game has had its $join, perhaps before the save, and no $leave since
-	budget  time.Duration
+	index     int
+	name      string
+	member    *Member // nil while vacant
+	taken     bool    // now or earlier
+	saidBye   bool    // its last player left on purpose
+	inGame    bool    // the game has had its $join, perhaps before the save, and no $leave since
+	budget    time.Duration
+	keptUntil time.Duration // for a player who lost the connection
 
 	seq     int64 // of its next command
 	queue   []roomQueued
@@ -39,7 +40,7 @@ type roomQueued struct {
 }
 
 func (s *roomSeat) announceJoin() {
-	s.taken, s.saidBye = true, false
+	s.taken, s.saidBye, s.keptUntil = true, false, 0
 	if !s.inGame {
 		s.enqueue(0, kernel.Join, value.Null())
 	}

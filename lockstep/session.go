@@ -30,6 +30,13 @@ type Options struct {
 	// [Terms.From], and to a room that lacks it. A peer that gives none gets the room's.
 	Save *keyframe.Keyframe
 
+	// KeepSeats is for a host that stores [Session.Key], to come back after a restart. If its
+	// connection is lost, the room gives its seats to nobody who asks for any, for five minutes.
+	// The session is also told of [Session.Roster]. A relay of molen 0.1.0 refuses it.
+	KeepSeats bool
+	// Key is an earlier session's, whose place this one takes. If that match is gone, it is refused.
+	Key string
+
 	Spectator bool // watches the confirmed ticks, and has no seat
 	Authority bool // its checksums are right by definition
 	// CommandsOnly ends the session where it would take another peer's state, to
@@ -109,6 +116,7 @@ type Session struct {
 	seats             []string      // none for a spectator; "" until the room has chosen
 	seated            []wire.Seated // ahead of the Welcome
 	key               string
+	roster            wire.Roster
 	offered           bool // on any connection
 	awaitsSave        bool
 	welcomed, started bool
@@ -139,7 +147,7 @@ func NewSession(opts Options) (*Session, error) {
 	case len(opts.Seats) > maxSeats:
 		return nil, fmt.Errorf("a session asks for %d seats, and a match has at most %d", len(opts.Seats), maxSeats)
 	}
-	s := &Session{opts: opts, seats: slices.Clone(opts.Seats)}
+	s := &Session{opts: opts, seats: slices.Clone(opts.Seats), key: opts.Key}
 	if len(s.seats) == 0 && !opts.Spectator {
 		s.seats = []string{opts.Seat}
 	}
@@ -173,7 +181,7 @@ func (s *Session) Connect(send func(packet []byte)) {
 }
 
 func (s *Session) hello() wire.Hello {
-	hello := wire.Hello{Version: wire.Version, Seat: s.Seat(), Spectator: s.opts.Spectator, Authority: s.opts.Authority, Key: s.key}
+	hello := wire.Hello{Version: wire.Version, Seat: s.Seat(), Spectator: s.opts.Spectator, Authority: s.opts.Authority, Key: s.key, KeepSeats: s.opts.KeepSeats}
 	if len(s.opts.Terms.Match.Seats) > 0 {
 		hello.Terms = s.opts.Terms.JSON()
 	}
@@ -183,7 +191,7 @@ func (s *Session) hello() wire.Hello {
 	if s.save != nil {
 		hello.Save = s.save.id.SHA256
 	}
-	if len(s.seats) > 1 || s.save != nil || s.opts.Terms.Save != (SaveID{}) {
+	if len(s.seats) > 1 || s.save != nil || s.opts.Terms.Save != (SaveID{}) || s.opts.KeepSeats {
 		hello.Version = wire.Version2
 	}
 	return hello

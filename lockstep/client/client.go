@@ -243,6 +243,16 @@ func (c *Client) Close() {
 	c.err = ErrClosed
 }
 
+// Disconnect ends the client without leaving the match, as a lost connection would, so that the
+// room waits for a session with the same [lockstep.Session.Key].
+func (c *Client) Disconnect() {
+	if c.socket != nil {
+		c.socket.abort()
+		c.socket = nil
+	}
+	c.Close()
+}
+
 // An inbox is the receiving half of a socket.
 type inbox struct {
 	in      chan []byte   // closed when the connection has ended

@@ -68,6 +68,8 @@ type Options struct {
 	Relay, Room, Token string
 	Seats              []string // to take, one for each player; none means any
 	Spectator          bool
+	KeepSeats          bool // see lockstep.Options
+	Key                string
 	End                int64
 	Delay, Window      *int // proposed to a room that has no terms yet
 	// Save is the file of a keyframe that the match must start from. Without a Size, a new room

@@ -28,6 +28,7 @@ type match struct {
 	stopDial context.CancelFunc
 	err      error // why dialling failed
 	end      int64
+	returned bool // the world may remember controls that an earlier session held
 }
 
 type dialled struct {
@@ -53,9 +54,10 @@ func (g *Game) startMatch() error {
 	if err != nil {
 		return kindError{ErrArgument, err}
 	}
-	m := &match{dialled: make(chan dialled, 1), end: opts.End}
+	m := &match{dialled: make(chan dialled, 1), end: opts.End, returned: opts.Key != ""}
 	session := lockstep.Options{
 		Build: opts.Build, Terms: terms, Save: save, Seats: opts.Seats, Spectator: opts.Spectator, End: opts.End,
+		KeepSeats: opts.KeepSeats, Key: opts.Key,
 		Feed: g.Feed, OnInput: g.sendControls, OnEvent: opts.OnEvent,
 		OnReport: func(r lockstep.Report) { opts.Warn(fmt.Sprintf("the match at tick %d: %s", r.Tick, r.Kind)) },
 	}
@@ -146,11 +148,30 @@ func (m *match) submit(player int, commandType string, payload value.Value) (ker
 
 func (g *Game) sendControls(tick int64) {
 	for player, keys := range g.players {
+		if g.match.returned {
+			_ = keys.Resync(g.match.session.World()) // only its seqs can fail, and the session gives its own
+		}
 		for _, c := range keys.Commands(tick) {
 			if _, err := g.match.submit(player, c.Type, c.Payload); err != nil {
 				g.options.Warn(fmt.Sprintf("a command of the type %q was not sent: %v", c.Type, err))
 			}
 		}
+	}
+	g.match.returned = false
+}
+
+// Roster returns who is in the room, and the key to come back with.
+func (g *Game) Roster() (roster lockstep.Roster, key string) {
+	if g.match == nil || g.match.client == nil {
+		return roster, ""
+	}
+	return g.match.session.Roster(), g.match.session.Key()
+}
+
+// Disconnect closes the connection to a room without leaving its match.
+func (g *Game) Disconnect() {
+	if g.match != nil && g.match.client != nil {
+		g.match.client.Disconnect()
 	}
 }
 

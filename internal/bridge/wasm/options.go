@@ -34,6 +34,8 @@ func (o loadOptions) play() (play.Options, bool, error) {
 type joinOptions struct {
 	Relay, Room, Token, Seat string
 	Seats                    []string
+	KeepSeats                bool
+	ReturnKey                string
 	Save                     *string
 	LocalPlayers             int
 	Spectator, Events        bool
@@ -50,6 +52,7 @@ func (o joinOptions) play() (play.Options, bool, error) {
 	opts := play.Options{
 		Relay: o.Relay, Room: o.Room, Token: o.Token, Seats: o.Seats, Players: o.LocalPlayers, Spectator: o.Spectator, End: o.End,
 		Size: *cmp.Or(o.Players, new(0)), Delay: o.Delay, Window: o.Window, Seed: o.Seed, Game: o.Game, Events: types,
+		KeepSeats: o.KeepSeats, Key: o.ReturnKey,
 	}
 	if o.Save != nil {
 		opts.Save = []byte(*o.Save)

@@ -59,6 +59,15 @@ func (w *world) call(method string, argument value.Value) ([]byte, error) {
 	case "releaseAll":
 		w.game.ReleaseAll()
 		return nil, nil
+	case "roster":
+		r, key := w.game.Roster()
+		return json.Marshal(map[string]any{
+			"present": append([]string{}, r.Present...), "absent": append([]string{}, r.Absent...), "lagging": append([]string{}, r.Lagging...),
+			"missing": r.Missing, "returnKey": key,
+		})
+	case "disconnect":
+		w.game.Disconnect() //dmath:allow time decides when ticks run, and never what they do
+		return nil, nil
 	case "step":
 		ticks, whole := argument.Int()
 		if !whole || ticks < 0 {

@@ -91,8 +91,10 @@ func (d *Decoder) readMessage() Message {
 		return Bye{d.text(MaxText)}
 	case kindSeated:
 		return Seated{d.text(MaxText), d.natural()}
+	case kindRoster:
+		return Roster{d.natural(), d.natural()}
 	default:
-		d.fail("%d is no kind of message; the kinds are %d to %d", k, kindHello, kindSeated)
+		d.fail("%d is no kind of message; the kinds are %d to %d", k, kindHello, kindRoster)
 	}
 	return nil
 }
@@ -103,8 +105,12 @@ func (d *Decoder) readHello() Hello {
 		d.rest = nil
 		return m
 	}
-	flags := d.byteUpTo("the flags", 3)
-	m.Spectator, m.Authority = flags&1 != 0, flags&2 != 0
+	allFlags := byte(3)
+	if m.Version == Version2 {
+		allFlags = 7
+	}
+	flags := d.byteUpTo("the flags", allFlags)
+	m.Spectator, m.Authority, m.KeepSeats = flags&1 != 0, flags&2 != 0, flags&4 != 0
 	m.Seat, m.Key, m.Terms = d.text(MaxText), d.text(MaxText), d.document()
 	if m.Version == Version2 {
 		m.Save = d.text(MaxText)

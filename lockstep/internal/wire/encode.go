@@ -26,6 +26,7 @@ const (
 	kindPong
 	kindBye
 	kindSeated
+	kindRoster
 )
 
 // A part holds the first commands of a frame that one packet cannot.
@@ -46,6 +47,7 @@ func (Ping) kind() kind     { return kindPing }
 func (Pong) kind() kind     { return kindPong }
 func (Bye) kind() kind      { return kindBye }
 func (Seated) kind() kind   { return kindSeated }
+func (Roster) kind() kind   { return kindRoster }
 
 // An Encoder writes one direction of one connection: each message may refer to
 // earlier ones. The zero Encoder is ready.
@@ -59,7 +61,7 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 	b := append(packet, byte(m.kind()))
 	switch m := m.(type) {
 	case Hello:
-		b = appendFlags(appendInts(b, m.Version), m.Spectator, m.Authority)
+		b = appendFlags(appendInts(b, m.Version), m.Spectator, m.Authority, m.KeepSeats)
 		b = appendJSON(appendText(appendText(b, m.Seat), m.Key), m.Terms)
 		if m.Version == Version2 {
 			b = appendCount(appendText(b, m.Save), len(m.MoreSeats))
@@ -69,6 +71,8 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 		}
 	case Seated:
 		b = appendInts(appendText(b, m.Seat), m.Seq)
+	case Roster:
+		b = appendInts(b, m.Present, m.Lagging)
 	case Offer:
 		b = appendJSON(b, m.Terms)
 	case Ready:

@@ -11,7 +11,7 @@ import "github.com/molen-sim/molen/value"
 // a peer which needs no more can play in a room that knows only the first.
 const (
 	Version = 1
-	// Version2 adds several seats to a connection, and a save to start from.
+	// Version2 adds several seats to a connection, a save to start from, and seats that are kept.
 	Version2 = 2
 )
 
@@ -30,6 +30,13 @@ type Hello struct {
 	// From version 2:
 	MoreSeats []string // beside Seat; each is "" for any that is free
 	Save      string   // the SHA-256 of a save that the peer has, or ""
+	KeepSeats bool     // hold its seats if the connection is lost, and send it each [Roster]
+}
+
+// A Roster says who is in the room. Each set has a bit for each index into the match's seats.
+type Roster struct {
+	Present int64
+	Lagging int64 // present, and not waited for
 }
 
 // An Offer gives the room's terms, from which the peer builds its world.

@@ -42,8 +42,8 @@ func randomMessage(r *rand.Rand) Message {
 		return list
 	}
 	all := []Message{
-		Hello{Version, text(), flag(), flag(), text(), value.Value{}, nil, ""}, Seated{text(), n()},
-		Hello{Version2, text(), flag(), flag(), text(), value.Value{}, []string{text(), text()}, text()}, Offer{randomPayload(r)},
+		Hello{Version, text(), flag(), flag(), text(), value.Value{}, nil, "", false}, Seated{text(), n()},
+		Hello{Version2, text(), flag(), flag(), text(), value.Value{}, []string{text(), text()}, text(), flag()}, Roster{5, 4}, Offer{randomPayload(r)},
 		Ready{randomPayload(r), randomPayload(r), n(), n(), flag(), n()}, Welcome{text(), text(), n(), n(), n()},
 		Input{n(), commands(1)}, Frame{n(), commands(MaxSeats), n() - 99}, Checks{n(), n(), []uint64{r.Uint64(), 0}},
 		Standing{n(), n(), flag()}, Want{n()}, Ping{-n()}, Pong{math.MaxInt64}, Bye{text()},

@@ -62,6 +62,10 @@ export interface JoinOptions {
   /** What `saveConfirmed()` gave, for the match to start from. */
   save?: string;
   spectator?: boolean;
+  /** Has the room keep the seats for five minutes if the connection is lost, and tell `roster()` who is there. */
+  keepSeats?: boolean;
+  /** From `roster()`, to come back to the same match. If that is gone, joining fails. */
+  returnKey?: string;
   /** The tick at which the match is finished. Default: never. */
   end?: number;
   /** Keep events for `events()`. */
@@ -246,6 +250,21 @@ export interface Match extends View {
   advance(options?: { maxTicks?: number }): MatchStatus;
   /** As `save()`, but of the confirmed tick, so that it holds no prediction. */
   saveConfirmed(): string;
+  /** Who is in the room. It needs the option `keepSeats`. */
+  roster(): Roster;
+  /** Closes the connection without leaving the match, so that the room waits for this player. Call `free()` after it. */
+  disconnect(): void;
+}
+
+export interface Roster {
+  present: string[];
+  absent: string[];
+  /** Present, and so far behind that the match does not wait for them. */
+  lagging: string[];
+  /** How many more players the match needs to start. */
+  missing: number;
+  /** A secret to come back with; "" until the room has admitted this peer. */
+  returnKey: string;
 }
 
 export interface MatchStatus {

@@ -448,6 +448,8 @@ class Match extends View {
     };
   }
   saveConfirmed = () => this.call("saveConfirmed");
+  roster = () => this.call("roster");
+  disconnect = () => void this.call("disconnect");
 }
 
 /** @param {Player} player */

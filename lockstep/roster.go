@@ -1,0 +1,53 @@
+package lockstep
+
+import (
+	"time"
+
+	"github.com/molen-sim/molen/lockstep/internal/wire"
+)
+
+// roomKeepSeat is how long a seat is kept for a player with [Options].KeepSeats.
+const roomKeepSeat = 5 * time.Minute
+
+// A Roster says, by their seats, who is in a room now.
+type Roster struct {
+	Present, Absent []string
+	Lagging         []string // present, and so far behind that the match does not wait for them
+	Missing         int      // how many more players the match needs to start
+}
+
+// Roster returns what the room last said. It needs [Options].KeepSeats.
+func (s *Session) Roster() Roster {
+	seats, present := s.terms.Match.Seats, seatSet(s.roster.Present)
+	r := Roster{Present: present.names(seats), Absent: (^present).names(seats), Lagging: seatSet(s.roster.Lagging).names(seats)}
+	if !s.started {
+		r.Missing = max(s.terms.Quorum-len(r.Present), 0)
+	}
+	return r
+}
+
+// Key returns the secret that a later session can come back with, as its [Options].Key.
+// For a new session it is "" until the room has admitted it.
+func (s *Session) Key() string { return s.key }
+
+// sendRoster tells a member that asked for it of a change.
+func (m *Member) sendRoster() {
+	if !m.hello.KeepSeats || m.phase != roomPlaying {
+		return
+	}
+	var roster wire.Roster
+	for i := range m.room.seats {
+		player := m.room.seats[i].player()
+		if player == nil {
+			continue
+		}
+		roster.Present |= 1 << i
+		if player.lagging {
+			roster.Lagging |= 1 << i
+		}
+	}
+	if roster != m.sentRoster {
+		m.sentRoster = roster
+		m.send(roster)
+	}
+}
