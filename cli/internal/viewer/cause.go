@@ -64,6 +64,8 @@ func explain(source Source, tick int64, report *replay.Report, labels [2]string)
 	case report.Event != nil:
 		event := value.Merge(report.Event.Before, report.Event.After)
 		d.Headline = fmt.Sprintf("The event %s first differs in the step of tick %d", event.Get("type"), report.Event.Tick)
+	case report.Verdict == replay.BehaviorDrift && report.Tick.Present():
+		d.Headline = fmt.Sprintf("The runs part in the step of tick %d", report.Tick.Or(0))
 	}
 	if report.Verdict == replay.Desync {
 		d.Facts = append([]string{blame(report.Wrong, data.Get("desync").Get("undecided").Text())}, d.Facts...)

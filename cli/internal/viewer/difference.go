@@ -67,8 +67,8 @@ func (r *run) drift(ctx context.Context) (*difference, error) {
 			for _, change := range r.source.Recording.Summary().Identity.Changes(r.world().Identity()) {
 				text += "\nThe recording was made with a different world: " + change
 			}
-			headline, _, _ := strings.Cut(text, "\n")
-			return &difference{Tick: tick + 1, Kind: "Drift", Headline: headline, Text: text}, nil
+			lines := strings.Split(text, "\n")
+			return &difference{Tick: tick + 1, Kind: "Drift", Headline: lines[0], Facts: lines[1:], Text: text}, nil
 		}
 	}
 	return nil, nil
@@ -83,6 +83,7 @@ func (v *Viewer) verifyRecording(ctx context.Context, source Source) error {
 	case err != nil && v.difference == nil:
 		v.difference = explainError(source.Game, v.runs[0].End, err.Error())
 	case err != nil || report.Passed():
+	case v.difference != nil && report.Cause == nil: // the report knows no more
 	case v.difference != nil:
 		v.difference = explain(source, v.difference.Tick, report, recordedAndNow)
 	default:

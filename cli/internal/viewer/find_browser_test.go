@@ -1,6 +1,9 @@
 package viewer_test
 
 import (
+	"bytes"
+	"fmt"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,6 +69,10 @@ func undoAFailingEdit(b tab) {
 		{"event": "bell", "op": "count", "value": 3},
 		{"event": "bell", "op": "count", "value": 77}]}`)
 	b.untilCause("Assertion", "bell", "77")
+
+	must.Do(os.Remove(filepath.Join(dir, "run.trace.mrec")))
+	b.write(script, strings.Replace(cartScript, "/ 100", "/ 102", 1))
+	b.untilCause("Drift", `component "transform" first differs`, "/ 102")
 }
 
 // Each peer's report has only its own state, and p2's cart is out of place.
@@ -119,6 +126,7 @@ func findEvents(b tab) {
 func useKeysAfterClicks(b tab) {
 	b.view(filepath.Join(b.cart(), "run.replay.json"))
 	b.inspect("cart")
+	b.expectLightText("#entities option:checked")
 	for _, control := range []string{"#entities option", "#forward", "#orbit", positionX, "#components summary", "#types-open"} {
 		b.seek(50)
 		b.click(control)
@@ -132,6 +140,23 @@ func useKeysAfterClicks(b tab) {
 		b.until(`$("#play").ariaPressed == "true"`)
 	}
 	b.until(`$("#orbit").ariaPressed == "true" && !$("#components details").open`) // each was pressed once
+}
+
+// expectLightText reads pixels, since a browser colours a focused list's row as it likes.
+func (b tab) expectLightText(selector string) {
+	b.Helper()
+	box := evaluate[[]int](b, fmt.Sprintf(`((r) => [r.left, r.top, r.right, r.bottom].map(Math.round))($(%q).getBoundingClientRect())`, selector))
+	picture := must.Get(png.Decode(bytes.NewReader(must.Get(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())))))
+	darkest, lightest := uint32(0xffff), uint32(0)
+	for y := box[1]; y < box[3]; y++ {
+		for x := box[0]; x < box[2]; x++ {
+			_, green, _, _ := picture.At(x, y).RGBA()
+			darkest, lightest = min(darkest, green), max(lightest, green)
+		}
+	}
+	if darkest > 0x5000 || lightest < 0xd000 {
+		b.Errorf("%s has greens from %#x to %#x; want light text on dark", selector, darkest, lightest)
+	}
 }
 
 func pauseForShortcuts(b tab) {
