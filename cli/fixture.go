@@ -89,7 +89,7 @@ func (m *fixtureMaker) write(ctx context.Context, input string) error {
 func (m *fixtureMaker) open(input string) (*open.Run, error) {
 	o := m.opener
 	if open.IsRecording(input) {
-		o.Nearest = true
+		o.Nearest, o.IgnoreHeld = true, true
 		return o.Open(input, open.Recording)
 	}
 	if m.ticks == 0 && !open.IsMissing(input) {

@@ -225,7 +225,7 @@ func (p *replayer) verify(ctx context.Context, file string, opts replay.Options)
 	if len(p.ignore) > 0 && !run.Recording.Summary().Trace {
 		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
 	}
-	if p.opener.NamesGame() { // or else it is a desync report
+	if p.opener.NamesGame() || run.HoldsGame() { // or else it is a desync report
 		if err := run.LoadGame(); err != nil {
 			return nil, err
 		}

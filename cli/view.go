@@ -3,25 +3,20 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/bots"
 	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open"
-	"github.com/molen-sim/molen/internal/text/document"
+	"github.com/molen-sim/molen/lockstep"
+	"github.com/molen-sim/molen/replay"
 )
 
 // A viewServer is one run of molen view.
@@ -29,6 +24,7 @@ type viewServer struct {
 	*session
 	trace, addr     string
 	noOpen, discard bool
+	players         int
 	options         viewer.Options
 
 	args    []string    // that name the runs
@@ -55,7 +51,8 @@ func viewCommand(s *session) *cobra.Command {
 	addrFlag(c, &v.addr, "127.0.0.1:0")
 	c.Flags().StringVar(&v.options.Player, "as", "", "the `SOURCE` of the keyboard's commands (default: the run's first, or \"player\")")
 	c.Flags().BoolVar(&v.noOpen, "no-open", false, "print the address, and start no browser")
-	c.Flags().BoolVar(&v.discard, "discard", false, "on Ctrl-C, do not keep play that was not saved")
+	c.Flags().BoolVar(&v.discard, "discard", false, "keep no play on disk that was not saved")
+	c.Flags().Var(number[int]{&v.players, 2, 16}, "players", "play a scene as a match of `N` seats, of which --as names yours; from 2 to 16")
 	s.sceneFlags(c)
 	s.recordingFlags(c)
 	return c
@@ -80,15 +77,13 @@ func (v *viewServer) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	progress, finish := v.screen.Progress("indexing")
-	v.options.Progress = progress
+	v.options.Progress, v.options.HeldGame = progress, v.heldGame
 	shown, err := viewer.Open(ctx, v.options, sources...)
 	finish()
 	if err != nil {
 		return err
 	}
-	err = v.serve(ctx, shown, sources[0].Name)
-	shown.Wait() // for a request that is in a tick to notice the interrupt
-	return errors.Join(err, v.keepUnsaved(v.uninterrupted(ctx), shown))
+	return v.serve(ctx, shown, sources[0].Name)
 }
 
 // openAll opens what the arguments name.
@@ -114,7 +109,7 @@ func (v *viewServer) openAll(args []string) (sources []viewer.Source, err error)
 	if v.trace != "" && (len(sources) > 1 || sources[0].Fixture == nil) {
 		return nil, misusef("--trace-file goes with one fixture")
 	}
-	v.options.Root, v.options.Folder = v.runs[0].Game.Root()
+	v.options.Root, v.options.Folder = v.onDisk().Root()
 	if first := v.runs[0]; first.Kind == open.Fixture {
 		sources[0].Trace, err = first.ReadCompanions(v.trace)
 	}
@@ -138,7 +133,19 @@ func (v *viewServer) openOne(argument string) (viewer.Source, error) {
 	if err := run.LoadGame(); err != nil {
 		return viewer.Source{}, err
 	}
-	source := viewer.Source{Name: argument, Game: viewed(run.Game), Recording: run.Recording, Speak: v.logging.Store}
+	source := viewer.Source{Name: argument, Game: v.viewed(run.Game), Recording: run.Recording, Speak: v.logging.Store}
+	if run.Edited != nil {
+		source.Edited = new(v.viewed(*run.Edited))
+	}
+	if v.players > 0 {
+		source.Match.Seats = lockstep.Seats(v.players)
+		if run.Kind != open.Scene {
+			return source, misusef("%s has its own seats; --players goes with a SCENE", argument)
+		}
+		if as := v.options.Player; as != "" && !slices.Contains(source.Match.Seats, as) {
+			return source, misusef("--as: %w", bots.NoSuchSeat(as, source.Match.Seats))
+		}
+	}
 	if run.Kind == open.Scene {
 		source.Name, source.Match.Seed = cmp.Or(run.Game.SceneFile, "the game"), v.opener.Seed
 	} else {
@@ -151,48 +158,38 @@ func (v *viewServer) openOne(argument string) (viewer.Source, error) {
 	return source, nil
 }
 
-func viewed(g open.Game) viewer.Game {
-	shown := viewer.Game{Build: g.Build, Camera: g.Camera, Input: g.Input, Notes: g.Notes}
+// onDisk returns the game whose files are watched. It is zero if the only one is inside a recording.
+func (v *viewServer) onDisk() open.Game {
+	switch first := v.runs[0]; {
+	case first.Edited != nil:
+		return *first.Edited
+	case first.Game.SceneFile != "":
+		return first.Game
+	}
+	return open.Game{}
+}
+
+func (v *viewServer) heldGame(recording *replay.Recording) (viewer.Game, error) {
+	g, err := v.opener.HeldGame(recording)
+	return v.viewed(g), err
+}
+
+func (v *viewServer) viewed(g open.Game) viewer.Game {
+	shown := viewer.Game{Build: g.Build, Quiet: g.Quiet(), Camera: g.Camera, Input: g.Input, Notes: g.Notes}
 	if g.Scene == nil {
 		return shown
 	}
 	shown.Reload, shown.Files = g.Scene.Reload, filesOf(g)
+	shown.Hold = v.opener.Pack(g)
+	if g.SceneFile == "" {
+		return shown
+	}
 	shown.Scene = absolute(g.SceneFile)
 	for _, overlay := range g.Overlays {
 		overlay = absolute(overlay)
 		shown.Overlays = append(shown.Overlays, overlay)
 	}
 	return shown
-}
-
-// serve returns nil once ctx is done.
-func (v *viewServer) serve(ctx context.Context, shown *viewer.Viewer, name string) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", v.addr)
-	if err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	defer stop()
-	server := &http.Server{Handler: shown.Handler(), ReadTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
-	context.AfterFunc(ctx, func() { _ = server.Close() })
-	url := "http://" + listener.Addr().String() + "/"
-	fmt.Fprintf(v.stdout, "%s shows %s (ctrl-c to stop)\n", url, document.Escape(name))
-	if v.runs[0].Game.Scene != nil {
-		watching.Go(func() { v.watch(ctx, shown) })
-	}
-	if !v.noOpen {
-		go func() { // some openers last as long as the browser
-			if err := browser.OpenURL(url); err != nil {
-				v.warn("could not start a browser; open the address yourself")
-			}
-		}()
-	}
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
 }
 
 // watch loads the scene again whenever one of its files is saved.
@@ -205,7 +202,7 @@ func (v *viewServer) watch(ctx context.Context, shown *viewer.Viewer) {
 		}
 		if err != nil {
 			if ctx.Err() == nil {
-				shown.Notify("Hot reload has stopped: " + err.Error())
+				shown.SetProblem(viewer.ProblemWatching, "Hot reload has stopped: "+err.Error()+"\nStart molen view again to have it back.")
 			}
 			return
 		}
@@ -214,9 +211,11 @@ func (v *viewServer) watch(ctx context.Context, shown *viewer.Viewer) {
 		for _, file := range v.inputs { // a load that fails early names only some
 			v.files.Add(file)
 		}
-		if err := v.reload(ctx, shown); err != nil && ctx.Err() == nil {
+		if err := v.reload(ctx, shown); err == nil {
+			shown.SetProblem(viewer.ProblemLoading, "")
+		} else if ctx.Err() == nil {
 			v.printError(err)
-			shown.Notify("Not reloaded: " + err.Error())
+			shown.SetProblem(viewer.ProblemLoading, viewer.NotReloaded(err))
 		}
 	}
 }
@@ -226,25 +225,11 @@ func (v *viewServer) reload(ctx context.Context, shown *viewer.Viewer) error {
 	if replaced || err != nil {
 		return err
 	}
-	g, err := v.opener.Load(v.runs[0].Game.Source)
+	g, err := v.opener.Load(v.onDisk().Source)
 	if err == nil {
-		shown.Reload(ctx, viewed(g))
+		shown.Reload(ctx, v.viewed(g))
 	}
 	return err
-}
-
-func (v *viewServer) keepUnsaved(ctx context.Context, shown *viewer.Viewer) error {
-	if v.discard {
-		return nil
-	}
-	file, err := shown.Rescue(ctx)
-	if err != nil {
-		return fmt.Errorf("what was played could not be kept: %w", err)
-	}
-	if file != "" {
-		fmt.Fprintln(v.stdout, "kept what was played in", document.Escape(file))
-	}
-	return nil
 }
 
 // A switchedWriter drops what is written while it is off.

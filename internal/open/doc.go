@@ -7,7 +7,7 @@
 //
 //   - For a fixture, the scene that it names, with its overlays and then those of --with.
 //   - For a recording, the bundle in --bundles that has its identity, or else --scene,
-//     with the overlays that it was made with.
+//     with the overlays that it was made with. With neither, the game that it holds, if any.
 //   - The SCENE argument: a file, a bundle, a folder, or a name in the project.
 //   - With no argument, the default scene of the project around the working folder.
 //   - The program's own plugins.

@@ -148,7 +148,7 @@ func (o *Opener) NamesGame() bool { return o.Scene != "" || o.Bundles != "" || l
 // CheckGameNamed refuses a recording for which there would be no game, so that a
 // command that must play it can stop before it starts.
 func (o *Opener) CheckGameNamed(file string) error {
-	if o.NamesGame() || !IsRecording(file) {
+	if o.NamesGame() || !IsRecording(file) || o.fileHoldsGame(file) {
 		return nil
 	}
 	return Misusef("%s is a recording, which needs --scene SCENE or --bundles DIR", file)

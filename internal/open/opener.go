@@ -36,7 +36,8 @@ type Opener struct {
 	Cache      *corpus.Cache[Game]      // nil unless fixtures share their scenes
 	Confined   bool                     // no file is read through a link that leaves the project
 
-	Untrusted bool // a recording may not choose its own overlays
+	Untrusted  bool // a recording may not choose its own overlays, or bring its own game
+	IgnoreHeld bool // the game must be one on disk, and not one that a recording holds
 	// Nearest gives a run that names no game, even a recording, the program's plugins, or
 	// else the working folder's scene, with or without a project.
 	Nearest bool

@@ -20,6 +20,8 @@ type Run struct {
 	Kind Kind   // Scene, Fixture, Recording or Keyframe
 	File string // the argument; "" for the default scene, or the program's own game
 	Game Game   // zero for a keyframe, and for a recording until [Run.LoadGame]
+	// Edited is the scene as its files now are, if Game is the older one that a recording holds. It may be nil.
+	Edited *Game
 
 	// A scene's Fixture is made of --commands and --from. The command gives it its Ticks.
 	Fixture   *replay.Fixture
@@ -81,7 +83,11 @@ func (r *Run) LoadGame() (err error) {
 	if err := r.opener.checkSeed(r.Recording.Summary().Seed, "the recording"); err != nil {
 		return err
 	}
+	if r.HoldsGame() {
+		return r.loadHeld()
+	}
 	r.Game, err = r.opener.gameOf(r)
+	r.warnOfHeld()
 	return err
 }
 

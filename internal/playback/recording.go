@@ -57,7 +57,7 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 	rate, _ := h.Get("tickRate").Int()
 	s := Summary{
 		Engine: h.Get("engine").Text(), Platform: h.Get("platform").Text(), Seed: h.Get("seed"), TickRate: int(int32(rate)),
-		Identity: kernel.IdentityFromJSON(h.Get("identity")), Notes: h.Get("notes"), Trace: h.Get("trace").Bool(),
+		Identity: kernel.IdentityFromJSON(h.Get("identity")), Notes: hostNotes(h), Trace: h.Get("trace").Bool(),
 		Origin: h.Get("origin").Text(), Disputed: file.End.Get("disputed").Bool(),
 		Complete: file.End.Defined(), StateHash: file.End.Get("stateHash").Text(),
 	}
@@ -79,6 +79,24 @@ func Open(in io.ReaderAt, size int64) (*Recording, error) {
 		}
 	}
 	return &Recording{file, s}, nil
+}
+
+// HeldBundleNote is the note in which a recording may hold its game: a bundle, as base64.
+const HeldBundleNote = "$bundle"
+
+// HeldBundle returns that note, or "".
+func (r *Recording) HeldBundle() string { return r.file.Header.Get("notes").Get(HeldBundleNote).Text() }
+
+// hostNotes leaves the bundle out.
+func hostNotes(header value.Value) value.Value {
+	notes := header.Get("notes")
+	if !notes.Get(HeldBundleNote).Defined() {
+		return notes
+	}
+	if notes.Len() == 1 {
+		return value.Value{}
+	}
+	return notes.With(value.M(HeldBundleNote, value.Value{}))
 }
 
 // Summary describes the recording.

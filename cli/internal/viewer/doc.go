@@ -9,5 +9,7 @@
 //   - play.go: keys, taking over and hot reload
 //   - overview.go: the timeline's counts, and the list of entities; events.go: finding events
 //   - save.go: writing a fixture or a recording
+//   - takes.go: play that was not saved, and getting it back; autosave.go, shelf.go: keeping it on disk
+//   - passed.go: going forward by several ticks; status.go: lasting problems, tabs and stopping
 //   - server.go: the routes, and whom they answer
 package viewer

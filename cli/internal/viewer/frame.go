@@ -29,6 +29,7 @@ type frameRequest struct {
 	ReleaseAll bool            `json:"releaseAll"`
 	Selected   string          `json:"selected"`
 	Have       []string        `json:"have"`
+	Tab        *tab            `json:"tab"`
 }
 
 type frame struct {
@@ -46,6 +47,8 @@ type frame struct {
 	Entity   *entityView     `json:"entity,omitempty"`
 	Fault    string          `json:"fault,omitempty"`
 	Notices  []string        `json:"notices,omitempty"`
+	Passed   []passedStep    `json:"passed,omitempty"`
+	Problems []string        `json:"problems,omitempty"`
 }
 
 func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
@@ -58,6 +61,9 @@ func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
 	if len(request.Gestures) > maxGestures {
 		return nil, fmt.Errorf("the frame has %d gestures; expected at most %d", len(request.Gestures), maxGestures)
 	}
+	if err := v.admit(request.Tab); err != nil {
+		return nil, err
+	}
 	v.runs[0].Pick(request.Selected)
 	if request.Seek != nil {
 		v.moveTo(*request.Seek)
@@ -65,17 +71,16 @@ func (v *Viewer) frame(ctx context.Context, request frameRequest) (any, error) {
 	if err := v.press(ctx, request); err != nil {
 		return nil, err
 	}
-	if v.live() && request.Advance > 0 {
-		if err := v.play(ctx, request.Advance); err != nil {
-			return nil, err
-		}
-	} else {
-		v.moveTo(v.tick + request.Advance)
+	passed, err := v.advance(ctx, request.Advance)
+	if err != nil {
+		return nil, err
 	}
 	if err := v.seekRuns(ctx); err != nil {
 		return nil, err
 	}
-	return v.describe(request), nil
+	f := v.describe(request)
+	f.Passed, f.Problems = passed, v.listProblems()
+	return f, nil
 }
 
 func (v *Viewer) describe(request frameRequest) *frame {

@@ -11,6 +11,7 @@ import (
 	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -74,38 +75,54 @@ func (v *Viewer) press(ctx context.Context, request frameRequest) error {
 	return nil
 }
 
-// play makes new ticks. A fault ends the run before the step that had it.
-func (v *Viewer) play(ctx context.Context, ticks int64) error {
+// play makes a new tick, if it can. A fault ends the run before the step that had it.
+func (v *Viewer) play(ctx context.Context) error {
 	r := v.runs[0]
-	if err := v.seekRuns(ctx); err != nil {
+	if err := v.seekRuns(ctx); err != nil || !v.live() {
 		return err
 	}
-	for ; ticks > 0 && v.live(); ticks-- {
-		commands := v.mapper.Commands(r.End)
-		v.unsaved = v.unsaved || len(commands) > 0
-		if err := r.simulation.Extend(commands); err != nil {
-			return err
-		}
-		v.tick, v.mapperStale = r.End, v.mapperStale || r.Fault != ""
-		v.revision++
+	commands := v.mapper.Commands(r.End)
+	if len(commands) > 0 {
+		v.noteUnsaved()
 	}
+	if err := r.simulation.Extend(r.seated(commands)); err != nil {
+		return err
+	}
+	v.tick, v.mapperStale = r.End, v.mapperStale || r.Fault != ""
+	v.revision++
 	if r.End-r.First == playback.MaxTimelineSteps {
 		v.notify(fmt.Sprintf("The run has reached the limit of %d ticks.", playback.MaxTimelineSteps))
 	}
 	return nil
 }
 
+// seated adds what a room would to the commands of a match: every seat joins in the first tick.
+func (r *run) seated(commands []kernel.Command) []kernel.Command {
+	in := r.simulation.Inputs
+	if len(in.Match.Seats) == 0 {
+		return commands
+	}
+	for i := range commands {
+		commands[i].Seq++ // a join has the first
+	}
+	if r.End == 0 && in.Keyframe == nil {
+		for _, seat := range in.Match.Seats {
+			commands = append(commands, kernel.Command{Source: seat, Type: kernel.Join, Payload: value.Null()})
+		}
+	}
+	return commands
+}
+
 func (v *Viewer) takeover(ctx context.Context, _ struct{}) (any, error) {
-	r, s := v.runs[0], v.runs[0].simulation
-	if s == nil {
+	r := v.runs[0]
+	if r.simulation == nil {
 		return nil, errors.New("the first run is a trace, which can only be watched beside another; open it alone to play on from it")
 	}
 	v.runs, v.tick, v.difference, v.takenOver, v.mapperStale = v.runs[:1], r.Clamp(v.tick), nil, true, true
 	v.revision++
-	s.Cut(v.tick)
+	v.cut()
 	r.plot = nil
 	r.keyframes = slices.DeleteFunc(r.keyframes, func(tick int64) bool { return tick > v.tick })
-	v.unsaved = v.unsaved && len(s.Inputs.ByStep) > 0
 	if v.edited {
 		v.applyEdits(ctx)
 	}
@@ -117,6 +134,7 @@ func (v *Viewer) takeover(ctx context.Context, _ struct{}) (any, error) {
 func (v *Viewer) Reload(ctx context.Context, game Game) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	game.loaded = v.game.loaded + 1
 	rebound := !value.Identical(v.game.Input, game.Input)
 	v.game, v.edited, v.stages[0] = game, true, stage.New(game.Camera)
 	v.revision++
@@ -135,12 +153,14 @@ func (v *Viewer) Reload(ctx context.Context, game Game) {
 // applyEdits brings the end of the run up to the files as they are now.
 func (v *Viewer) applyEdits(ctx context.Context) {
 	r := v.runs[0]
+	v.problems[problemApplying] = ""
 	if r.End == 0 && r.simulation.Inputs.Keyframe == nil { // nothing to keep, so all of the scene can change
 		fresh, err := openRun(ctx, Source{Name: r.source.Name, Game: v.game, Match: r.simulation.Inputs.Match, Speak: r.source.Speak}, false, nil)
 		if err != nil {
-			v.notify("Not reloaded: " + err.Error())
+			v.problems[problemApplying] = NotReloaded(err)
 			return
 		}
+		v.dropTake()
 		v.runs[0], v.edited = fresh, false
 		v.notify("Reloaded the scene.")
 		return
@@ -153,7 +173,7 @@ func (v *Viewer) applyEdits(ctx context.Context) {
 	}
 	switch {
 	case err != nil:
-		v.notify(fmt.Sprintf("Not reloaded: %v. %s", err, restart))
+		v.problems[problemApplying] = fmt.Sprintf("Not reloaded: %v\n%s", err, restart)
 	case scripts > 0:
 		v.notify(fmt.Sprintf("Reloaded %d script(s) at tick %d.", scripts, r.End))
 	default:

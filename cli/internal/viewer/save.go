@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,34 +30,57 @@ type saveRequest struct {
 }
 
 func (v *Viewer) save(ctx context.Context, request saveRequest) (any, error) {
+	path, err := v.saveAs(ctx, request, false)
+	return map[string]string{"path": path}, err
+}
+
+// download hands the page a recording, for when no file can be written here.
+func (v *Viewer) download(ctx context.Context, _ url.Values) (any, error) {
+	if err := v.runs[0].checkSavable(); err != nil {
+		return nil, err
+	}
+	return v.recording(ctx, "The recording", true)
+}
+
+func (r *run) checkSavable() error {
+	switch {
+	case r.simulation == nil:
+		return errors.New("the first run is a trace, which can only be watched beside another; open it alone to save it")
+	case r.End == r.First && r.Fault == "":
+		return errors.New("nothing has been played yet")
+	}
+	return nil
+}
+
+// saveAs returns the new file's path. With holdGame, a recording holds the game even if its files are unchanged.
+func (v *Viewer) saveAs(ctx context.Context, request saveRequest, holdGame bool) (string, error) {
 	extension := map[string]string{"fixture": fixtureExtension, "recording": recordingExtension}[request.Format]
 	name := strings.TrimSuffix(strings.TrimSuffix(request.Name, fixtureExtension), recordingExtension)
 	file := filepath.Join(v.options.Folder, filepath.FromSlash(name)+extension)
 	inside, _ := filepath.Rel(v.options.Root, file)
-	switch r := v.runs[0]; {
+	switch {
 	case extension == "":
-		return nil, fmt.Errorf(`the format is %.20q; expected "fixture" or "recording"`, request.Format)
+		return "", fmt.Errorf(`the format is %.20q; expected "fixture" or "recording"`, request.Format)
 	case strings.TrimSpace(name) == "" || os.IsPathSeparator(name[len(name)-1]):
-		return nil, errors.New("the file needs a name")
+		return "", errors.New("the file needs a name")
 	case !filepath.IsLocal(filepath.Base(file)):
-		return nil, fmt.Errorf("no file on Windows can be called %.80q; expected a name such as play", name)
+		return "", fmt.Errorf("no file on Windows can be called %.80q; expected a name such as play", name)
 	case filepath.IsAbs(name) || strings.HasPrefix(name, "/") || !filepath.IsLocal(inside):
-		return nil, fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
-	case r.simulation == nil:
-		return nil, errors.New("the first run is a trace, which can only be watched beside another; open it alone to save it")
-	case r.End == r.First && r.Fault == "":
-		return nil, errors.New("nothing has been played yet")
+		return "", fmt.Errorf("%.80q leads outside the project; expected a name such as play", name)
 	}
-	files, err := v.encode(ctx, file, inside)
+	if err := v.runs[0].checkSavable(); err != nil {
+		return "", err
+	}
+	files, err := v.encode(ctx, file, inside, holdGame)
 	if err == nil {
 		err = v.create(files)
 	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	v.unsaved = false
+	v.noteSaved()
 	v.revision++
-	return map[string]string{"path": display(file)}, nil
+	return display(file), nil
 }
 
 // display returns a path as the user would type it.
@@ -75,9 +99,9 @@ type newFile struct {
 }
 
 // encode returns a recording, or a fixture and its checksums.
-func (v *Viewer) encode(ctx context.Context, file, inside string) ([]newFile, error) {
+func (v *Viewer) encode(ctx context.Context, file, inside string, holdGame bool) ([]newFile, error) {
 	if strings.HasSuffix(file, recordingExtension) {
-		data, err := v.recording(ctx, file)
+		data, err := v.recording(ctx, display(file), holdGame)
 		return []newFile{{inside, data}}, err
 	}
 	f, err := v.fixture(ctx, file)
@@ -144,27 +168,19 @@ func (v *Viewer) Wait() {
 	defer v.mu.Unlock()
 }
 
-// Rescue saves as a recording what was played and not saved. It returns the
-// file's path, or "" if there was nothing.
-func (v *Viewer) Rescue(ctx context.Context) (string, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if !v.unsaved {
-		return "", nil
-	}
-	name := v.freeName("unsaved")
-	_, err := v.save(ctx, saveRequest{name, "recording"})
-	return display(filepath.Join(v.options.Folder, name+recordingExtension)), err
-}
-
-func (v *Viewer) recording(ctx context.Context, file string) ([]byte, error) {
+// recording holds the game too if that is asked for, or if the files have changed.
+func (v *Viewer) recording(ctx context.Context, name string, holdGame bool) ([]byte, error) {
 	r, in := v.runs[0], v.runs[0].simulation.Inputs
 	w, err := in.Start()
 	if err != nil {
 		return nil, err
 	}
+	notes, held := r.source.Game.Notes, false
+	if holdGame || v.edited {
+		notes, held = r.source.Game.notes(w.Identity())
+	}
 	var out bytes.Buffer
-	recorder, err := replay.NewRecorder(&out, w, replay.RecordOptions{FromKeyframe: in.Keyframe != nil, Notes: r.source.Game.Notes})
+	recorder, err := replay.NewRecorder(&out, w, replay.RecordOptions{FromKeyframe: in.Keyframe != nil, Notes: notes})
 	if err != nil {
 		return nil, err
 	}
@@ -175,8 +191,8 @@ func (v *Viewer) recording(ctx context.Context, file string) ([]byte, error) {
 	if err := errors.Join(in.Play(w, steps), recorder.Close()); err != nil {
 		return nil, err
 	}
-	if v.edited && r.Fault == "" && !v.replays(ctx, out.Bytes()) {
-		v.notify(display(file) + " holds what was played, but the scene has changed since. It replays only with the files as they were.")
+	if v.edited && !held && r.Fault == "" && !v.replays(ctx, out.Bytes()) {
+		v.notify(name + " holds what was played, but the scene has changed since. It replays only with the files as they were.")
 	}
 	return out.Bytes(), nil
 }
@@ -194,6 +210,9 @@ func (v *Viewer) replays(ctx context.Context, data []byte) bool {
 // unless that gives every tick that was seen.
 func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, error) {
 	r, in := v.runs[0], v.runs[0].simulation.Inputs
+	if v.game.Scene == "" && v.game.Reload != nil {
+		return nil, errors.New("a fixture names a scene on disk, and this game is the one inside the recording; open that with --scene")
+	}
 	f := &replay.Fixture{Match: in.Match, Seed: in.Match.Seed, Keyframe: in.Keyframe, Ticks: r.End - r.First, Commands: r.commandLog(), Rejections: r.rejections()}
 	f.Match.Seed = value.Value{}
 	for i, path := range append([]string{v.game.Scene}, v.game.Overlays...) {
@@ -234,13 +253,22 @@ func (r *run) commandLog() (log []kernel.Command) {
 	return log
 }
 
-// rejections returns those that the run was given, by a recording or a fixture.
+// rejections returns those that the run was given, by a recording or a fixture, and those of the
+// commands that were not valid when they were played.
 func (r *run) rejections() (all []replay.Rejection) {
 	in := r.simulation.Inputs
 	for _, step := range in.StepsWithInput() {
 		for _, m := range in.ByStep[step].Messages {
 			if tick := r.First + step; tick < r.End && m.Plugin == "" {
 				all = append(all, replay.Rejection{Tick: tick, Event: m.Data})
+			}
+		}
+		for _, c := range in.ByStep[step].Commands {
+			if tick, err := r.First+step, r.world().CheckCommand(c); tick < r.End && err != nil {
+				all = append(all, replay.Rejection{Tick: tick, Event: value.Object(
+					value.M("source", value.String(c.Source)), value.M("seq", value.Int(c.Seq)),
+					value.M("type", value.String(c.Type)), value.M("reason", value.String(err.Error())),
+				)})
 			}
 		}
 	}
@@ -276,5 +304,5 @@ func (v *Viewer) whyNotRepeated() string {
 	if v.edited {
 		return "the files have changed"
 	}
-	return "a command was rejected, or the game is not deterministic"
+	return "the game is not deterministic, or a command was undone"
 }

@@ -49,6 +49,11 @@ func (v *Viewer) Handler() http.Handler {
 	mux.Handle("POST /api/find", post(v, v.find))
 	mux.Handle("POST /api/takeover", post(v, v.takeover))
 	mux.Handle("POST /api/save", post(v, v.save))
+	mux.Handle("GET /api/download", get(v, v.download))
+	mux.Handle("GET /api/earlier", get(v, v.earlier))
+	mux.Handle("POST /api/restore", post(v, v.restore))
+	mux.Handle("POST /api/attach", post(v, v.attach))
+	mux.HandleFunc("GET /api/farewell", v.awaitFarewell)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -97,7 +102,7 @@ func checkOrigin(r *http.Request) error {
 
 func get(v *Viewer, route func(context.Context, url.Values) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v.answer(w, func() (any, error) { return route(r.Context(), r.URL.Query()) })
+		v.answer(r.Context(), w, func() (any, error) { return route(r.Context(), r.URL.Query()) })
 	}
 }
 
@@ -117,19 +122,22 @@ func post[T any](v *Viewer, route func(context.Context, T) (any, error)) http.Ha
 			refuse(w, http.StatusBadRequest, fmt.Errorf("the request is not valid: %w", err))
 			return
 		}
-		v.answer(w, func() (any, error) { return route(r.Context(), request) })
+		v.answer(r.Context(), w, func() (any, error) { return route(r.Context(), request) })
 	}
 }
 
 // answer writes after it has let go of the viewer, so a slow reader holds up nobody.
-func (v *Viewer) answer(w http.ResponseWriter, route func() (any, error)) {
+func (v *Viewer) answer(ctx context.Context, w http.ResponseWriter, route func() (any, error)) {
 	result, err := func() (any, error) {
 		v.mu.Lock()
 		defer v.mu.Unlock()
+		if err := context.Cause(ctx); err != nil {
+			return nil, err
+		}
 		return route()
 	}()
 	if err != nil {
-		refuse(w, http.StatusBadRequest, err)
+		refuse(w, statusOf(cmp.Or(context.Cause(ctx), err)), err)
 		return
 	}
 	body, err := json.Marshal(result)

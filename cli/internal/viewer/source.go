@@ -14,6 +14,7 @@ import (
 // A Game is where worlds come from, as the files were at one time.
 type Game struct {
 	Build         replay.Build
+	Quiet         replay.Build // the same, with scripts that do not log; may be nil
 	Camera, Input value.Value
 	// Reload gives a running world this game's scripts. It may be nil.
 	Reload func(*kernel.World) error
@@ -22,12 +23,25 @@ type Game struct {
 	Overlays []string
 	Notes    value.Value // for a recording's header
 	Files    []File      // that the scene has read
+	// Hold returns notes with the game's files in them, if they make a world with this identity. It may be nil.
+	Hold func(kernel.Identity) (notes value.Value, ok bool)
+
+	loaded int // how many reloads came before it; -1 if it is from an older recording
+}
+
+// notes are those of a recording that replays whatever becomes of the files, if there can be one.
+func (g Game) notes(id kernel.Identity) (notes value.Value, holdGame bool) {
+	if g.Hold == nil {
+		return g.Notes, false
+	}
+	return g.Hold(id)
 }
 
 // A Source is one run: a fixture, a recording, or with neither a game to play.
 type Source struct {
 	Name       string
 	Game       Game
+	Edited     *Game        // as the files are now, if Game is an older one; else nil
 	Match      kernel.Match // of a game to play
 	Fixture    *replay.Fixture
 	Recording  *replay.Recording
@@ -37,7 +51,8 @@ type Source struct {
 	// log is not repeated by each seek. It may be nil.
 	Speak func(on bool)
 
-	last *kernel.State // replaces the one that the run ends in; nil but for a peer of a desync
+	last   *kernel.State    // replaces the one that the run ends in; nil but for a peer of a desync
+	inputs *playback.Inputs // replace those of the source; nil but for a dropped take
 }
 
 func (s Source) kind() string {
@@ -103,14 +118,18 @@ func (s Source) check() error {
 	return nil
 }
 
-func (r *run) simulate(ctx context.Context) error {
-	var played playback.Run = &playback.Fixture{Match: r.source.Match}
-	if f := r.source.Fixture; f != nil {
-		played = &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands, Rejections: f.Rejections}
-	} else if r.source.Recording != nil {
-		played = (*playback.Recording)(r.source.Recording)
+func (s Source) played() playback.Run {
+	if f := s.Fixture; f != nil {
+		return &playback.Fixture{Seed: f.Seed, Match: f.Match, Keyframe: f.Keyframe, Ticks: f.Ticks, Commands: f.Commands, Rejections: f.Rejections}
 	}
-	inputs, err := played.Inputs(ctx, r.source.Game.Build)
+	if s.Recording != nil {
+		return (*playback.Recording)(s.Recording)
+	}
+	return &playback.Fixture{Match: s.Match}
+}
+
+func (r *run) simulate(ctx context.Context) error {
+	inputs, err := r.source.played().Inputs(ctx, r.source.Game.Build)
 	if err != nil {
 		return err
 	}
@@ -120,7 +139,7 @@ func (r *run) simulate(ctx context.Context) error {
 	if r.source.last != nil {
 		endIn(inputs, r.source.last)
 	}
-	r.simulation = playback.NewSimulation(inputs)
+	r.simulation = playback.NewSimulation(cmp.Or(r.source.inputs, inputs))
 	r.Timeline = r.simulation.Timeline
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/molen-sim/molen/input"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/internal/stage"
+	"github.com/molen-sim/molen/replay"
 )
 
 const (
@@ -25,6 +26,8 @@ type Options struct {
 	Root, Folder string
 	Player       string                  // the source of the keyboard's commands; "" takes the run's own
 	Progress     func(done, total int64) // of indexing; may be nil
+	// HeldGame returns the game that a recording holds, whose Build is nil if there is none. It may be nil.
+	HeldGame func(*replay.Recording) (Game, error)
 }
 
 // A Viewer holds one run or two, and a place in them. Goroutines may share it.
@@ -39,18 +42,25 @@ type Viewer struct {
 	checks     bool // a saved file has the runs played and judged again
 	revision   int64
 	notices    []string
+	problems   [problemKinds]string
+	tab        tab
+	farewell   string
+	stopped    chan struct{} // closed once farewell is set
 
 	game        Game // as the files are now
 	edited      bool // they have changed since the run was opened
 	takenOver   bool // the end of the run is the player's to add to
-	unsaved     bool
 	mapper      *input.Mapper
 	mapperStale bool // the controls that the mapper holds may not be the world's
+
+	unsaved *take   // the timeline, if it has play that is not saved; else nil
+	takes   []*take // that one and the dropped ones, the oldest first
+	shelves []shelf
 }
 
 // Open indexes one source or two.
 func Open(ctx context.Context, options Options, sources ...Source) (*Viewer, error) {
-	v := &Viewer{options: options, game: sources[0].Game}
+	v := &Viewer{options: options, game: sources[0].Game, shelves: shelvesOf(options.Root), stopped: make(chan struct{})}
 	if err := v.openRuns(ctx, sources); err != nil {
 		return nil, err
 	}
@@ -60,6 +70,10 @@ func Open(ctx context.Context, options Options, sources ...Source) (*Viewer, err
 		return nil, err
 	}
 	v.mapperStale = !v.takenOver
+	if edited := sources[0].Edited; edited != nil {
+		v.Reload(ctx, *edited)
+	}
+	v.mentionLeftPlay()
 	return v, v.seekRuns(ctx)
 }
 
@@ -95,13 +109,7 @@ func (v *Viewer) add(ctx context.Context, source Source, asTrace bool) error {
 	return nil
 }
 
-// Notify shows the page a message, once.
-func (v *Viewer) Notify(text string) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.notify(text)
-}
-
+// notify shows the page a message, once.
 func (v *Viewer) notify(text string) {
 	if !slices.Contains(v.notices, text) {
 		v.notices = append(v.notices[max(len(v.notices)-maxNotices+1, 0):], text)

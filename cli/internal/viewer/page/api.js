@@ -10,7 +10,8 @@
  * @typedef {{type: string, source?: string, payload: unknown}} StepItem
  * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
  *   set: PropSet, other?: PropSet, fields?: Field[], commands: StepItem[], events: StepItem[],
- *   entity?: Entity, fault?: string, notices?: string[]}} Frame
+ *   entity?: Entity, fault?: string, notices?: string[], problems?: string[], passed?: Step[]}} Frame
+ * @typedef {{tick: number, commands?: StepItem[], events?: StepItem[]}} Step
  * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[], types: EventType[]}} Lanes
  * @typedef {{name: string, count: number, noisy: boolean}} EventType
  * @typedef {{tick: number, lines: string[]}} Finding
@@ -18,6 +19,9 @@
  *   source?: {file: string, line: number, first: number, lines: string[]}}} Difference
  * @typedef {{ticks: number[], values: (number | null)[], other?: (number | null)[]}} Series
  */
+
+/** The error of a page that the server no longer serves. Its cause is "tab" if another has taken its place. */
+export class CutOff extends Error {}
 
 /**
  * @param {string} route
@@ -41,9 +45,9 @@ export function post(route, body) {
  * @returns {Promise<any>}
  */
 async function call(route, request) {
-  const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("The viewer does not answer. Is molen view still running?");
-  });
+  const response = await fetch(`api/${route}`, request).catch(() => undefined);
+  if (!response || response.status === 503) throw new CutOff("molen view does not answer.");
+  if (response.status === 409) throw new CutOff("Another tab has the viewer.", { cause: "tab" });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;

@@ -51,3 +51,26 @@ export function brief(value) {
   const text = Array.isArray(value) ? `[${value.slice(0, 100).map(brief).join(", ")}]` : (JSON.stringify(value) ?? "absent");
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
+
+/**
+ * Runs a dialog's work with its buttons disabled, and writes out the error if it fails.
+ * @param {HTMLDialogElement} dialog
+ * @param {HTMLElement} button the one that was pressed
+ * @param {string} label what that says meanwhile
+ * @param {HTMLElement} error
+ * @param {() => Promise<void>} work
+ */
+export async function whileBusy(dialog, button, label, error, work) {
+  const [usual, focused] = [button.textContent ?? "", document.activeElement];
+  const setBusy = (/** @type {boolean} */ busy) => {
+    for (const each of dialog.querySelectorAll("button")) each.disabled = busy;
+    dialog.ariaBusy = String(busy);
+    dialog.oncancel = busy ? (event) => event.preventDefault() : null;
+    write(button, busy ? label : usual);
+  };
+  write(error, "");
+  setBusy(true);
+  await work().catch((failure) => write(error, failure.message));
+  setBusy(false);
+  if (dialog.open && focused instanceof HTMLElement) focused.focus();
+}

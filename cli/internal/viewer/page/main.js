@@ -1,13 +1,15 @@
 import { get } from "./api.js";
+import { Connection } from "./connection.js";
 import { Controls } from "./controls.js";
 import { byId, typed, write } from "./dom.js";
 import { Drift } from "./drift.js";
+import { offerEarlierPlay } from "./earlier.js";
 import { Entities } from "./entities.js";
 import { Failure } from "./failure.js";
 import { returnFocusAfterClicks } from "./focus.js";
 import { Inspector } from "./inspector.js";
 import { Drawing } from "./lib/draw.js";
-import { notify } from "./notices.js";
+import { notify, showProblems } from "./notices.js";
 import { Player } from "./player.js";
 import { Plot } from "./plot.js";
 import { listenToPointer } from "./pointer.js";
@@ -23,7 +25,9 @@ async function open() {
   /** @type {Info} */
   let info = await get("info");
   const drawing = new Drawing(typed("world", HTMLCanvasElement));
-  const player = new Player(drawing, show);
+  const connection = new Connection();
+  const place = await connection.attach();
+  const player = new Player(drawing, connection, show);
   const [timeline, plot, entities, controls] = [new Timeline(player), new Plot(player), new Entities(player), new Controls(player)];
   const [inspector, drift] = [new Inspector(plot), new Drift(player, plot)];
   const failure = new Failure(player);
@@ -31,16 +35,34 @@ async function open() {
   listenForShortcuts(player, timeline);
   listenToPointer(drawing, player, () => info.pointerRules);
   offerSave(player, () => info.saveName);
+  offerEarlierPlay(player);
+  player.plotted = () => plot.field;
   const reloadInfo = refresher(async () => {
     info = await get("info");
   });
+
+  /**
+   * Goes on as the last page left off, or else starts.
+   * @param {Frame} frame
+   */
+  function begin(frame) {
+    if (place) {
+      player.select(place.selected);
+      if (place.plot) plot.open(place.plot.entity, place.plot.path);
+      typed("speed", HTMLSelectElement).value = String(place.speed);
+      timeline.changeSpeed(0);
+      if (place.playing) player.play(true);
+      return;
+    }
+    if (frame.live) player.play(true);
+    if (frame.fields?.[0]?.entity) player.select(frame.fields[0].entity);
+  }
 
   /** @type {number | undefined} */
   let revision;
   /** @param {Frame} frame */
   function show(frame) {
-    if (revision === undefined && frame.live) player.play(true);
-    if (revision === undefined && frame.fields?.[0]?.entity) player.select(frame.fields[0].entity);
+    if (revision === undefined) begin(frame);
     if (revision !== frame.revision) reloadInfo();
     revision = frame.revision;
     player.tickRate = info.tickRate;
@@ -69,6 +91,7 @@ function showStatus(frame, info, playing) {
   write(byId("mode"), frame.live ? `Live · ${playing ? "Esc pauses" : "paused"}` : kind);
   byId("mode").classList.toggle("live", frame.live);
   showFault(frame.fault ?? "");
+  showProblems(frame.problems ?? []);
   for (const notice of frame.notices?.splice(0) ?? []) notify(notice);
 }
 

@@ -1,4 +1,5 @@
-import { byId, make } from "./dom.js";
+import { CutOff } from "./api.js";
+import { byId, make, write } from "./dom.js";
 
 const mostShown = 3;
 
@@ -18,5 +19,14 @@ export function notify(text) {
 
 /** @param {Error} error */
 export function report(error) {
-  notify(error.message);
+  if (!(error instanceof CutOff)) notify(error.message); // the connection tells of those
+}
+
+/**
+ * Shows what is wrong for as long as it is.
+ * @param {string[]} problems
+ */
+export function showProblems(problems) {
+  write(byId("problems"), problems.join("\n\n"));
+  byId("problems").hidden = problems.length === 0;
 }

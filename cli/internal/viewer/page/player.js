@@ -1,8 +1,9 @@
-import { post } from "./api.js";
+import { CutOff, post } from "./api.js";
 import { report } from "./notices.js";
 
 /**
  * @import { Frame } from "./api.js"
+ * @import { Connection, Place } from "./connection.js"
  * @import { Drawing } from "./lib/draw.js"
  * @import { Gesture } from "./lib/mouse.js"
  * @typedef {{seek?: number, advance?: number, takeover?: boolean, releaseAll?: boolean, keys?: {code: string, down: boolean}[],
@@ -23,7 +24,10 @@ export class Player {
   playing = false;
   speed = 1;
   tickRate = 60;
+  /** @type {() => Place["plot"]} */
+  plotted = () => undefined;
   #drawing;
+  #connection;
   #onChange;
   /** @type {Wish | undefined} */
   #wish = {};
@@ -37,15 +41,18 @@ export class Player {
 
   /**
    * @param {Drawing} drawing
+   * @param {Connection} connection
    * @param {(frame: Frame) => void} onChange
    */
-  constructor(drawing, onChange) {
+  constructor(drawing, connection, onChange) {
+    this.#connection = connection;
     this.#drawing = drawing;
     this.#onChange = onChange;
   }
 
   start() {
     requestAnimationFrame((now) => {
+      if (this.#connection.lost) return;
       this.start();
       this.#onAnimationFrame(now);
     });
@@ -83,6 +90,12 @@ export class Player {
 
   takeOver() {
     this.#ask({ takeover: true });
+  }
+
+  /** Plays from the first tick. The server keeps what that drops. */
+  playAgain() {
+    this.seek(0);
+    this.takeOver();
   }
 
   /** @param {string | undefined} id */
@@ -144,7 +157,9 @@ export class Player {
   async #exchange({ takeover, ...wish }, glideMs) {
     try {
       // Taking over cuts the run where the server stands, so it must come after the seek.
-      const request = { selected: this.selected, have: this.#drawing.meshKeys() };
+      /** @type {Place | undefined} */
+      const place = this.frame && { playing: this.playing, speed: this.speed, selected: this.selected, plot: this.plotted() };
+      const request = { tab: { id: this.#connection.id, place }, selected: this.selected, have: this.#drawing.meshKeys() };
       let frame = await post("frame", { ...request, ...wish });
       if (takeover) {
         await post("takeover", {});
@@ -157,11 +172,12 @@ export class Player {
     } catch (error) {
       this.playing = false;
       this.#owedTicks = 0;
+      if (error instanceof CutOff) this.#connection.lose(error);
       report(/** @type {Error} */ (error));
     }
     this.#sent = undefined;
     this.#answeredAt = performance.now();
-    if (this.frame) this.#onChange(this.frame);
+    if (this.frame && !this.#connection.lost) this.#onChange(this.frame);
   }
 
   /**

@@ -31,5 +31,6 @@ export function listenToPointer(drawing, player, sceneRules) {
     const on = orbit.ariaPressed !== "true";
     orbit.ariaPressed = String(on);
     drawing.setOrbit(on);
+    player.releaseKeys(); // the game would not hear of a held button's release
   };
 }

@@ -1,5 +1,5 @@
-import { post } from "./api.js";
-import { byId, typed, write } from "./dom.js";
+import { get, post } from "./api.js";
+import { byId, typed, whileBusy, write } from "./dom.js";
 import { notify } from "./notices.js";
 
 /** @import { Player } from "./player.js" */
@@ -21,14 +21,20 @@ export function offerSave(player, suggestName) {
     name.select();
   };
   byId("save-cancel").onclick = () => dialog.close();
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    try {
+    whileBusy(dialog, byId("save-submit"), "Saving…", byId("save-error"), async () => {
       const { path } = await post("save", { name: name.value, format: new FormData(form).get("format") });
       dialog.close();
       notify(`Saved ${path}`);
-    } catch (error) {
-      write(byId("save-error"), /** @type {Error} */ (error).message);
-    }
+    });
   };
+  byId("save-download").onclick = () =>
+    whileBusy(dialog, byId("save-download"), "Recording…", byId("save-error"), async () => {
+      const bytes = Uint8Array.from(atob(await get("download")), (character) => character.charCodeAt(0));
+      const href = URL.createObjectURL(new Blob([bytes]));
+      Object.assign(document.createElement("a"), { href, download: `${name.value || "play"}.mrec` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      dialog.close();
+    });
 }
