@@ -130,6 +130,9 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		plugins = append(plugins, program.Plugin(l.Console))
 	}
 	sources = l.sources(doc, types, scripts, v)
+	if err := l.checkHUD(doc, v, entities, sources); err != nil {
+		return nil, err
+	}
 	for _, file := range l.files {
 		paths[l.display(file)] = relativeTo(doc.file, file)
 	}

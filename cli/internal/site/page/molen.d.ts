@@ -130,6 +130,8 @@ export interface View {
   addField(path: string): number;
   /** Has later frames hold a `stage`. */
   addStage(): void;
+  /** Has later frames hold the scene's `hud`, as this machine's players see it. */
+  addHud(): void;
 
   hash(): string;
   entity(id: string): Components | undefined;
@@ -176,6 +178,8 @@ export interface Frame {
   readonly droppedEvents: number;
   /** Only after `addStage()`. */
   readonly stage?: Stage;
+  /** Only after `addHud()`, and if the scene has one. It is the same object until it shows something else. */
+  readonly hud?: Hud;
 
   /** The handle of the entity with an id, or 0. */
   find(id: string): number;
@@ -197,6 +201,36 @@ export interface FrameEvent {
   /** It was not reported before: the moment to play its sound. */
   readonly first: boolean;
   payload(): any;
+}
+
+/** A scene's hud, filled in. Its strings are plain text: never put them in as markup. */
+export interface Hud {
+  title: string;
+  goal: string;
+  controls?: { keys: string; does: string }[];
+  parts?: HudPart[];
+  /** In a match it comes only once it is confirmed. */
+  ending?: { name: string; result: "win" | "lose" | "over"; text: string; detail: string };
+}
+
+export interface HudPart {
+  name: string;
+  /** Such as "top-left", or "over" for a part that follows an entity. */
+  at: string;
+  label: string;
+  text: string;
+  /** "#rrggbb" or "". */
+  color: string;
+  bar: boolean;
+  /** Of the bar, from 0 to 1. */
+  fill: number;
+  /** For a part about a local player: "You", or the seat where there are several. */
+  mark: string;
+  /** The entity that it is over, as an id and as a handle. */
+  id?: string;
+  entity?: number;
+  /** How far up the screen from that, in the world's units. */
+  above?: number;
 }
 
 /** The scene's camera, and the shapes of renderables, colliders and plugins. */

@@ -230,6 +230,9 @@ class Frame {
   droppedEvents = 0;
   /** @type {api.Frame["stage"]} */
   stage;
+  /** @type {api.Frame["hud"]} */
+  hud;
+  showsHud = false;
 
   #call;
   #entities = new Column(Float64Array);
@@ -270,6 +273,7 @@ class Frame {
       this.fields[i] = this.#fields[i].read(runtime);
     }
     this.#readEvents(runtime);
+    if (this.showsHud && runtime.next() === 1) this.hud = this.#call("hud") ?? undefined;
     if (this.stage) this.#readStage(runtime, this.stage);
     return this;
   }
@@ -374,6 +378,10 @@ class View extends Player {
     this.readFrame = () => {
       runtime.direct("molenReadFrame", handle);
       return frame.read(runtime);
+    };
+    this.addHud = () => {
+      call("addHud");
+      frame.showsHud = true;
     };
     this.addStage = () => {
       call("addStage");

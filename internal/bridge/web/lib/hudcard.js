@@ -45,8 +45,8 @@ export class Card {
     this.#button.addEventListener("keyup", (event) => event.preventDefault()); // Firefox clicks when Space comes up
     addEventListener(
       "pointerdown",
-      () => {
-        this.#clickIsStray = !this.#isMeant("pointer");
+      (event) => {
+        this.#clickIsStray = this.#isPlayArea(event.target) && !this.#isMeant("pointer");
       },
       true,
     );
@@ -96,12 +96,10 @@ export class Card {
     const last = this.#pressedAt.get(control) ?? -Infinity;
     this.#pressedAt.set(control, now);
     if (!this.#content?.label) return false;
-    if (this.#content.kind === "start") {
-      this.#pressedAt.delete(control);
-      return true;
-    }
-    const usedInPlay = control === "Space" || control === "pad" || this.#shownAt - last < graceMs;
-    return !usedInPlay || (now - this.#shownAt > graceMs && now - last > seriesMs);
+    const usedInPlay = control === "Space" || control === "pad" || last > -Infinity;
+    const meant = this.#content.kind === "start" || !usedInPlay || (now - this.#shownAt > graceMs && now - last > seriesMs);
+    if (meant) this.#pressedAt.clear();
+    return meant;
   }
 
   /** @param {KeyboardEvent} event */
