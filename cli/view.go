@@ -179,7 +179,7 @@ func (v *viewServer) viewed(g open.Game) viewer.Game {
 	if g.Scene == nil {
 		return shown
 	}
-	shown.Reload, shown.Files = g.Scene.Reload, filesOf(g)
+	shown.Reload, shown.Files, shown.HUD = g.Scene.Reload, filesOf(g), g.Scene.HUD()
 	shown.Hold = v.opener.Pack(g)
 	if g.SceneFile == "" {
 		return shown

@@ -1,7 +1,6 @@
 package hud
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -110,7 +109,10 @@ func (p *parser) operand(words []string) (*expression, *value.Error) {
 	case notJSON == nil:
 		e.op, e.constant = constantOp, constant
 	case !slices.Contains(keywords, first):
-		hint := cmp.Or(spell.Hint(first, keywords), fmt.Sprintf("for text, write '%s'", strings.Trim(first, `'"`)))
+		hint := fmt.Sprintf("for text, write '%s'", strings.Trim(first, `'"`))
+		if closest, distance, ok := spell.Closest(first, keywords); ok && distance == 1 {
+			hint = fmt.Sprintf("did you mean %q? Or %s", closest, hint)
+		}
 		return nil, &value.Error{Message: fmt.Sprintf("unknown word %q", first), Expected: expected, Hint: hint}
 	}
 	if len(rest) > 0 {

@@ -41,6 +41,7 @@ type frame struct {
 	Revision int64           `json:"revision"`
 	Set      json.RawMessage `json:"set"`
 	Other    json.RawMessage `json:"other,omitempty"`
+	HUD      *hudView        `json:"hud,omitempty"`
 	Fields   []fieldView     `json:"fields,omitempty"`
 	Commands value.Value     `json:"commands"`
 	Events   value.Value     `json:"events"`
@@ -90,7 +91,7 @@ func (v *Viewer) describe(request frameRequest) *frame {
 		Commands: value.Array(r.Commands...), Events: value.Array(r.Events...),
 	}
 	f.First, f.End = v.extent()
-	f.Indexed = f.End
+	f.Indexed, f.HUD = f.End, v.hud()
 	have := map[string]bool{}
 	for _, key := range request.Have {
 		have[key] = true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -16,6 +17,7 @@ type Game struct {
 	Build         replay.Build
 	Quiet         replay.Build // the same, with scripts that do not log; may be nil
 	Camera, Input value.Value
+	HUD           *hud.Block // may be nil
 	// Reload gives a running world this game's scripts. It may be nil.
 	Reload func(*kernel.World) error
 	// Scene and Overlays are absolute paths; a game in Go alone has none.

@@ -1,7 +1,5 @@
 // Shows the state with plain shapes. No rule depends on this script.
 
-const BAR_WIDTH = 1.4;
-
 // Walls and crates are drawn alike, so each crate gets a lid.
 for (const [column, row] of molen.tiles.find('Crates', 'crate')) {
   const pos = molen.tiles.center(column, row);
@@ -11,20 +9,10 @@ molen.on('crate-cracked', ({ position }) => molen.patch(lidAt(position), 'render
 molen.on('crate-broken', ({ position }) => molen.destroy(lidAt(position)));
 
 molen.on('tick', () => {
-  for (const [id, { color, maxHp, safeUntil, away }, { hp }, look] of molen.query('player', 'health', 'renderable')) {
+  for (const [id, { color, safeUntil, away }, { hp }, look] of molen.query('player', 'health', 'renderable')) {
     const blinking = molen.tick < safeUntil && molen.tick % 6 < 3;
     const shade = away || hp === 0 ? '#69707d' : blinking ? '#ffffff' : color;
-    const width = (BAR_WIDTH * hp) / maxHp;
-    if (look.color === shade && look.parts?.[2].size?.[0] === width) continue;
-
-    molen.set(id, 'renderable', {
-      color: shade,
-      parts: [
-        { shape: 'cylinder', size: [0.9, 1.4, 0.9], offset: [0, 0.7, 0] },
-        { size: [BAR_WIDTH, 0.1, 0.22], offset: [0, 1.2, -0.8], color: '#11141b' },
-        { size: [width, 0.1, 0.22], offset: [(width - BAR_WIDTH) / 2, 1.3, -0.8], color },
-      ],
-    });
+    if (look.color !== shade) molen.patch(id, 'renderable', { color: shade });
   }
 });
 

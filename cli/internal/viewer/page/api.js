@@ -1,5 +1,6 @@
 /**
  * What the server answers.
+ * @import { PlacedHud } from "./hudview.js"
  * @import { PropSet } from "./lib/draw.js"
  * @import { PointerRule } from "./lib/mouse.js"
  * @typedef {{name: string, kind: string, tickRate: number, bindings: Record<string, string>, runs?: string[],
@@ -10,7 +11,7 @@
  * @typedef {{type: string, source?: string, payload: unknown}} StepItem
  * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
  *   set: PropSet, other?: PropSet, fields?: Field[], commands: StepItem[], events: StepItem[],
- *   entity?: Entity, fault?: string, notices?: string[], problems?: string[], passed?: Step[]}} Frame
+ *   hud?: PlacedHud, entity?: Entity, fault?: string, notices?: string[], problems?: string[], passed?: Step[]}} Frame
  * @typedef {{tick: number, commands?: StepItem[], events?: StepItem[]}} Step
  * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[], types: EventType[]}} Lanes
  * @typedef {{name: string, count: number, noisy: boolean}} EventType

@@ -7,6 +7,7 @@ import { offerEarlierPlay } from "./earlier.js";
 import { Entities } from "./entities.js";
 import { Failure } from "./failure.js";
 import { returnFocusAfterClicks } from "./focus.js";
+import { ViewerHud } from "./hudview.js";
 import { Inspector } from "./inspector.js";
 import { Drawing } from "./lib/draw.js";
 import { notify, showProblems } from "./notices.js";
@@ -27,6 +28,7 @@ async function open() {
   const drawing = new Drawing(typed("world", HTMLCanvasElement));
   const connection = new Connection();
   const place = await connection.attach();
+  const hud = new ViewerHud(typed("world", HTMLCanvasElement), drawing, { onAgain: () => player.playAgain() });
   const player = new Player(drawing, connection, show);
   const [timeline, plot, entities, controls] = [new Timeline(player), new Plot(player), new Entities(player), new Controls(player)];
   const [inspector, drift] = [new Inspector(plot), new Drift(player, plot)];
@@ -72,6 +74,7 @@ async function open() {
     timeline.show(frame, info);
     failure.show(frame, info);
     drift.show(frame, info);
+    hud.showFrame(frame);
     entities.show(frame);
     inspector.show(player.selected, frame.entity);
     plot.show(frame);
