@@ -94,6 +94,7 @@ func packScene(s *session, argument string, room site.Room) (*wasm.Game, error) 
 	if err != nil {
 		return nil, err
 	}
+	s.warnOfArt(loaded.Art())
 	game.Seed, game.Interpret = s.opener.Seed, s.opener.Interpret
 	match := kernel.Match{Seed: game.Seed}
 	if room.Relay != "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/format/animation"
 	"github.com/molen-sim/molen/internal/open"
@@ -38,7 +39,7 @@ func shotCommand(s *session) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "shot [SCENE|FIXTURE|RECORDING] --out FILE",
 		Short: "Draw a tick as a PNG, or a range of ticks as a GIF",
-		Long:  "Draws plain shapes in software, through the scene's camera, with the same bytes on every platform.",
+		Long:  "Draws in software, through the scene's camera, with the same bytes on every platform.",
 		Example: `  molen shot scene.json --ticks 120 --size 320x200 --out shot.png
   molen shot win.replay.json --ticks 100..130 --out win.gif
   molen shot run.mrec --scene scene.json --out end.png`,
@@ -144,11 +145,18 @@ func shoot(ctx context.Context, s *session, run *open.Run, flags shotFlags) erro
 	if err != nil {
 		return err
 	}
+	s.warnOfArt(art.Of(player.World))
 	if w := player.World; len(stage.New(run.Game.Camera).Set(w).Props) == 0 {
 		s.warn(fmt.Sprintf("there is nothing to draw at tick %d: no entity has a transform and a visible renderable or a collider", w.Tick()))
 	}
 	_, err = fmt.Fprintf(s.stdout, "wrote %s (%s, %s)\n", document.Escape(flags.out), &flags.size, what)
 	return err
+}
+
+func (s *session) warnOfArt(library *art.Library) {
+	for _, problem := range library.Problems {
+		s.warn(document.Escape(problem))
+	}
 }
 
 // newGIF returns an empty GIF for so many ticks, and how many frames it is to have. It

@@ -180,7 +180,7 @@ func (v *viewServer) viewed(g open.Game) viewer.Game {
 		return shown
 	}
 	shown.Reload, shown.Files, shown.HUD = g.Scene.Reload, filesOf(g), g.Scene.HUD()
-	shown.Hold = v.opener.Pack(g)
+	shown.Hold, shown.Art = v.opener.Pack(g), g.Scene.Art()
 	if g.SceneFile == "" {
 		return shown
 	}

@@ -66,7 +66,7 @@ func (l *lens) clip(kept, polygon []vertex, plane int) []vertex {
 			a, b, da, db = b, a, db, da
 		}
 		t := float64(da / (da - db))
-		kept = append(kept, vertex{between(a.pos, b.pos, t), between(a.normal, b.normal, t), between(a.color, b.color, t)})
+		kept = append(kept, vertex{between(a.pos, b.pos, t), between(a.normal, b.normal, t), between(a.color, b.color, t), between(a.uv, b.uv, t)})
 	}
 	return kept
 }

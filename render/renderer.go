@@ -47,6 +47,8 @@ type Renderer struct {
 	shadows shadowMap
 	solid   solid
 	samples []sample
+
+	textures map[string]*image.NRGBA
 }
 
 // New returns a renderer for a camera block, such as a scene's Camera. With the
@@ -55,7 +57,7 @@ func New(camera value.Value, width, height int) (*Renderer, error) {
 	if min(width, height) < 1 || max(width, height) > MaxSide {
 		return nil, fmt.Errorf("the picture is %dx%d; expected 1 to %d pixels each way", width, height, MaxSide)
 	}
-	return &Renderer{stage: stage.New(camera), width: width, height: height}, nil
+	return &Renderer{stage: stage.New(camera), width: width, height: height, textures: map[string]*image.NRGBA{}}, nil
 }
 
 // Draw returns a new picture of w, which it does not change. The pixels depend
@@ -71,6 +73,7 @@ func (r *Renderer) Draw(w *kernel.World) *image.RGBA {
 	r.shadows.fit(set, &r.view.lens, r.samples)
 	r.shadows.cast(set.Props, &r.solid)
 	r.shade()
+	r.drawPictures(set.Props)
 	r.drawProps(set.Props, true, r.tint)
 	return r.resolve()
 }
@@ -83,7 +86,7 @@ func (r *Renderer) drawProps(props []stage.Prop, faint bool, put func(s *sample,
 		}
 	}
 	for i := range props {
-		if p := &props[i]; p.Faint == faint && !r.view.misses(p) {
+		if p := &props[i]; p.Faint == faint && !p.Textured() && !r.view.misses(p) {
 			prop = uint16(i%math.MaxUint16) + 1
 			r.view.draw(r.solid.shape(p))
 		}

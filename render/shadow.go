@@ -64,7 +64,7 @@ func (m *shadowMap) cast(props []stage.Prop, s *solid) {
 	m.depths = filled(m.depths, m.width*m.height, math.MaxFloat32)
 	m.plot = func(f *fragment) { m.depths[f.index] = min(m.depths[f.index], float32(f.depth)) }
 	for i := range props {
-		if p := &props[i]; !p.Faint && !m.misses(p) {
+		if p := &props[i]; !p.Faint && !p.Textured() && !m.misses(p) {
 			m.draw(s.shape(p))
 		}
 	}

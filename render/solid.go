@@ -63,7 +63,7 @@ func (s *solid) shape(p *stage.Prop) *solid {
 func (s *solid) add(point, normal dmath.Vec3) {
 	size := s.prop.Size
 	normal = normal.Mul(dmath.Vec3{size[1], size[2], size[0]}).Mul(dmath.Vec3{size[2], size[0], size[1]})
-	s.vertices = append(s.vertices, vertex{s.prop.ToWorld(point), direction(s.prop.Rot.Rotate(normal)), s.color})
+	s.vertices = append(s.vertices, vertex{pos: s.prop.ToWorld(point), normal: direction(s.prop.Rot.Rotate(normal)), color: s.color})
 }
 
 // direction returns v at length 1, or straight up if it has none.
@@ -120,6 +120,9 @@ func (s *solid) mesh(m *stage.Mesh) {
 			n := len(s.vertices)
 			s.add(m.Positions[index], normal)
 			s.indices = append(s.indices, n)
+			if m.UVs != nil {
+				s.vertices[n].uv = dmath.Vec3{m.UVs[index][0], m.UVs[index][1], 0}
+			}
 			if m.Colors != nil {
 				s.vertices[n].color = s.color.Mul(m.Colors[index])
 			}

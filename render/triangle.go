@@ -7,7 +7,7 @@ import "github.com/molen-sim/molen/dmath"
 const steps = 256
 
 // A vertex has its pos in the world, or in a lens's space. Its normal stays in the world's.
-type vertex struct{ pos, normal, color dmath.Vec3 }
+type vertex struct{ pos, normal, color, uv dmath.Vec3 }
 
 // A fragment is the part of a triangle at one sample.
 type fragment struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/host/hud"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/textfile"
@@ -21,6 +22,9 @@ type loader struct {
 	files    []string
 	modFiles []string // the files that overlays name in their own folders
 
+	art     *art.Library
+	catalog art.Catalog // nil unless fsys is one
+
 	validating   bool             // nothing will run
 	settings     []document.Field // the keys that plugins add to a scene
 	vocabulary   *vocabulary      // of the scene that was loaded
@@ -34,7 +38,8 @@ type loader struct {
 // opts may be in any letter case that fsys takes. Names in documents must be exact.
 func newLoader(fsys fs.FS, file string, opts Options) *loader {
 	given := append([]string{file, opts.Project}, opts.Overlays...)
-	return &loader{fsys: lettercase.Exact(fsys, given...), Options: opts, asked: file}
+	catalog, _ := fsys.(art.Catalog)
+	return &loader{catalog: catalog, fsys: lettercase.Exact(fsys, given...), Options: opts, asked: file}
 }
 
 func (l *loader) input(file string) {

@@ -17,6 +17,7 @@ type part struct {
 func (l *loader) identity(doc *source, types *registry, removedInherited []value.Value) []part {
 	ids := scriptIDs(doc.Get("scripts"))
 	scene := l.withoutContentPaths(doc.Value).With(value.M("scripts", ids), value.M("$schema", value.Value{}), value.M("hud", value.Value{}))
+	scene = scene.With(value.M("sprites", value.Value{}), value.M("sounds", value.Value{})) // only shown and played
 	parts := []part{{fmt.Sprintf("scene %q", doc.Get("name").Text()), exactDigest(scene), sync.OnceValue(func() value.Value { return sceneDetails(scene) })}}
 	if l.project != nil {
 		if components := l.project.doc.Get("components"); components.Len() > 0 || len(types.ids) > 0 {

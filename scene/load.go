@@ -56,7 +56,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	}
 	return &Scene{
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
-		files: l.files, overlays: overlays, config: config, plugins: plugins,
+		art: l.art, files: l.files, overlays: overlays, config: config, plugins: plugins,
 		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud}, scripts: l.compiled,
 	}, nil
 }
@@ -81,6 +81,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		}
 	}
 	l.warnOfReserved(doc, entities, v)
+	l.warnOfSprites(doc)
 	checkInput(doc, v)
 	block := readHUD(doc)
 	l.hud = block
@@ -98,7 +99,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return nil, err
 	}
 	parts := l.identity(doc, types, removedInherited)
-	paths := tooling.ScriptPaths{}
+	paths, library := tooling.ScriptPaths{}, l.art
 	var ids []string
 	for _, s := range scripts {
 		ids = append(ids, s.ID)
@@ -116,6 +117,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		}
 		kernel.Provide(w, sources)
 		kernel.Provide(w, paths)
+		kernel.Provide(w, library)
 		kernel.Provide(w, block)
 		kernel.Provide(w, &handover.Scene{Prefab: entities.prefab, Type: types.components, Scripts: ids, Ports: map[string]func(handover.Slot) error{}})
 		return entities.spawn(w)

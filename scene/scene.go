@@ -2,8 +2,8 @@ package scene
 
 import (
 	"io"
-	"slices"
 
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
@@ -64,6 +64,7 @@ type Scene struct {
 	plugins      []kernel.Plugin
 	view         view
 	scripts      reloadable
+	art          *art.Library
 }
 
 // Name returns the scene's name.
@@ -71,9 +72,6 @@ func (s *Scene) Name() string { return s.name }
 
 // PhysicsEngine returns the scene's physics.engine, or "none".
 func (s *Scene) PhysicsEngine() string { return s.engine }
-
-// Files returns the path of every file that [Load] read, the scene's first.
-func (s *Scene) Files() []string { return slices.Clone(s.files) }
 
 // Build returns a new world before its tick 0, with the entities spawned and
 // the scripts loaded. A match with no seed has the scene's own.

@@ -10,5 +10,6 @@
 //   - level.go, walls.go, palette.go, grid.go: what is taken from the tile layers
 //   - objects.go, components.go, placement.go: objects to entities
 //   - tiles.go, state.go, verbs.go: one world's tiles
+//   - pictures.go, patches.go: the tiles, as they are drawn
 //   - collider.go, draw.go: the walls, for physics and for pictures
 package tilemap

@@ -31,13 +31,18 @@ type level struct {
 	properties   value.Value
 	lostShapes   map[string]bool // the tiles that are walls, but not of their collision shapes
 
+	spawned        map[*tiled.Object]bool // those that became entities
+	tileObjects    map[string]*object     // of those, by id
+	topEntityLayer *tiled.Layer           // which sprites are drawn just above
+
 	digests struct{ walls, layers, objects string }
 }
 
 // A liveLayer is one that a game may read and change.
 type liveLayer struct {
-	name string // as the scene gives it
-	gids grid
+	name   string // as the scene gives it
+	source *tiled.Layer
+	gids   grid
 	layerRule
 }
 
@@ -97,7 +102,7 @@ func (l *level) chooseLayers() (map[*tiled.Layer]*liveLayer, error) {
 		case live[found[0]] != nil:
 			return nil, fmt.Errorf("tilemap.layers: the layer %s is listed twice", name)
 		}
-		live[found[0]] = &liveLayer{name: name.Text(), gids: grid{}}
+		live[found[0]] = &liveLayer{name: name.Text(), source: found[0], gids: grid{}}
 		l.layers = append(l.layers, live[found[0]])
 	}
 	return live, nil

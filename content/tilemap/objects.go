@@ -49,6 +49,7 @@ func (l *level) addEntities(scene kernel.SceneEntities) error {
 		return err
 	}
 	s := spawner{l, scene, map[string]string{}, l.nameObjects(objects)}
+	l.noteEntities(objects)
 	for _, entry := range l.Get("classes").Elements() {
 		s.prefabs[entry.Get("class").Text()] = entry.Get("prefab").Text()
 	}

@@ -42,6 +42,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 			s.Warn(fmt.Sprintf("the tile %q fills its cell, though its collision shape does not (%d such in all); give it the property %q to say whether it is a wall",
 				names[0], len(names), l.rules.wallProperty))
 		}
+		l.readImages(s)
 		s.AddEntities(file, l.addEntities)
 		*p = Probed()
 		p.Setup = l.setup

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -80,6 +81,16 @@ func (p *Prop) appendMembers(b []byte) []byte {
 	if p.Teleport {
 		b = append(b, `,"teleport":true`...)
 	}
+	if p.Textured() {
+		address := art.Folder + p.Texture.Key
+		if p.Texture.Transparent != "" {
+			address += "#" + p.Texture.Transparent
+		}
+		b = value.String(address).AppendJSON(append(b, `,"texture":`...))
+		b = appendNumber(append(b, `,"opacity":`...), p.Opacity)
+		b = appendNumber(append(b, `,"order":`...), p.Order)
+		b = strconv.AppendInt(append(b, `,"layer":`...), int64(p.Layer), 10)
+	}
 	if p.Mesh != nil {
 		b = strconv.AppendQuote(append(b, `,"mesh":`...), p.Mesh.Key)
 	}
@@ -90,6 +101,13 @@ func (m *Mesh) appendJSON(b []byte) []byte {
 	b = appendVectors(strconv.AppendQuote(b, m.Key), `:{"positions":`, m.Positions)
 	if m.Colors != nil {
 		b = appendVectors(b, `,"colors":`, m.Colors)
+	}
+	if m.UVs != nil {
+		flat := make([]float64, 0, 2*len(m.UVs))
+		for _, uv := range m.UVs {
+			flat = append(flat, uv[:]...)
+		}
+		b = appendList(b, `,"uvs":`, flat)
 	}
 	b = append(b, `,"indices":[`...)
 	for i, index := range m.Indices {

@@ -51,7 +51,7 @@ func (l *Looks) Update(w *kernel.World, stepped bool, count int, entity func(i i
 	l.boundsBefore, l.bounded, l.sideView = l.bounds, false, false
 
 	drawers := drawing.Of(w)
-	l.parts = l.parts[:0]
+	l.parts = l.stage.appendTiles(l.parts[:0], w)
 	for _, d := range drawers {
 		if d.Scenery != nil {
 			l.parts = append(l.parts, l.stage.model(*d.Scenery))

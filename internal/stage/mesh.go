@@ -22,12 +22,13 @@ type Mesh struct {
 	Positions []dmath.Vec3
 	Indices   []int        // three to a triangle
 	Colors    []dmath.Vec3 // nil, or red, green and blue from 0 to 1 for each position
+	UVs       []dmath.Vec2 // nil, or a point of the texture for each position, from 0 to 1
 
 	bounds Bounds
 }
 
-func newMesh(positions []dmath.Vec3, indices []int, colors []dmath.Vec3) *Mesh {
-	m := &Mesh{Positions: positions, Indices: indices, Colors: colors, bounds: Bounds{positions[0], positions[0]}}
+func newMesh(positions []dmath.Vec3, indices []int, colors []dmath.Vec3, uvs []dmath.Vec2) *Mesh {
+	m := &Mesh{Positions: positions, Indices: indices, Colors: colors, UVs: uvs, bounds: Bounds{positions[0], positions[0]}}
 	var content []byte
 	for _, p := range positions {
 		m.bounds.grow(p)
@@ -37,6 +38,11 @@ func newMesh(positions []dmath.Vec3, indices []int, colors []dmath.Vec3) *Mesh {
 			for _, x := range v {
 				content = binary.LittleEndian.AppendUint64(content, math.Float64bits(x))
 			}
+		}
+	}
+	for _, uv := range uvs {
+		for _, x := range uv {
+			content = binary.LittleEndian.AppendUint64(content, math.Float64bits(x))
 		}
 	}
 	for _, i := range indices {
@@ -61,12 +67,15 @@ func (c *meshCache) of(m drawing.Model) *Mesh {
 	if m.Mesh.Build == nil {
 		return nil
 	}
+	return c.kept(m.Mesh.Key, func() *Mesh { return buildMesh(m) })
+}
+
+func (c *meshCache) kept(key any, build func() *Mesh) *Mesh {
 	if c.built == nil {
 		c.built = map[any]*cachedMesh{}
 	}
-	key := m.Mesh.Key
 	if c.built[key] == nil {
-		c.built[key] = &cachedMesh{mesh: buildMesh(m)}
+		c.built[key] = &cachedMesh{mesh: build()}
 	}
 	c.built[key].usedAt = c.sets
 	return c.built[key].mesh
@@ -98,5 +107,5 @@ func buildMesh(model drawing.Model) *Mesh {
 	if len(indices) == 0 {
 		return nil
 	}
-	return newMesh(positions, indices, colors)
+	return newMesh(positions, indices, colors, nil)
 }

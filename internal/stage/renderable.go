@@ -74,7 +74,9 @@ func paint(p part, look value.Value) part {
 	if color, ok := parseColor(look.Get("color").Text()); ok {
 		p.Color = color
 	}
-	if opacity := look.Get("opacity"); opacity.Kind() == value.KindNumber {
+	if opacity := look.Get("opacity"); opacity.Kind() == value.KindNumber && p.Textured() {
+		p.Opacity = float64(p.Opacity * dmath.Clamp(number(opacity, 1), 0, 1))
+	} else if opacity.Kind() == value.KindNumber {
 		p.Faint = opacity.Float() < 1
 	}
 	return p

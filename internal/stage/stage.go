@@ -6,6 +6,7 @@
 //   - stage.go: the walk over a world
 //   - renderable.go: an entity's props
 //   - mesh.go, hull.go: shapes made of triangles
+//   - pictures.go: tiles and sprites
 //   - camera.go: the camera modes
 //   - looks.go: the same for a renderer that takes its poses from the view feed
 //   - json.go: a set, and looks, as a page takes them
@@ -34,6 +35,7 @@ type Prop struct {
 	Faint    bool // seen through
 	Teleport bool
 	Mesh     *Mesh // for Triangles
+	Surface
 }
 
 // A Set is a world at one tick, as it is drawn. It stays good when the world moves on.
@@ -53,6 +55,7 @@ type Bounds struct{ Min, Max dmath.Vec3 }
 type Stage struct {
 	camera value.Value
 	meshes meshCache
+	pictures
 }
 
 // New takes a scene's camera block. If that is undefined, the view frames everything.
@@ -68,7 +71,11 @@ func (s *Stage) Set(w *kernel.World) *Set {
 			set.add(p)
 		}
 	}
-	var parts []part
+	parts := s.appendTiles(nil, w)
+	for _, p := range parts {
+		p.ID = "$tiles"
+		set.add(p.Prop)
+	}
 	for id := range w.Entities() {
 		at, ok := kernel.Transforms.Get(w, id)
 		if !ok {
@@ -99,14 +106,22 @@ func (s *Stage) appendParts(parts []part, w *kernel.World, drawers []drawing.Dra
 		*sideView = *sideView || d.SideView != nil && d.SideView(id)
 	}
 	listed := look.Get("parts")
-	if hasShape(look) || listed.Len() == 0 {
+	if p, ok := s.ownSprite(w, id, look); ok {
+		parts = append(parts, paint(p, look))
+	} else if s.library.Level != nil && id == w.Find(s.library.Level.ID()) {
+		return parts // its tiles are drawn
+	} else if hasShape(look) || listed.Len() == 0 {
 		if p, ok := s.body(drawers, id, look); ok {
 			parts = append(parts, p)
 		}
 	}
 	for i := range min(listed.Len(), maxParts) {
 		if own := listed.At(i); own.Kind() == value.KindObject && !hidden(own) {
-			parts = append(parts, paint(paint(primitive(own), look), own))
+			p, ok := s.namedSprite(w, own)
+			if !ok {
+				p = primitive(own)
+			}
+			parts = append(parts, paint(paint(p, look), own))
 		}
 	}
 	return parts

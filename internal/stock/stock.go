@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
@@ -34,6 +35,7 @@ func BuiltIn() []kernel.Plugin {
 		physics.TerrainForScenes(),
 		vehicle.ForScenes(),
 		tilemap.ForScenes(),
+		art.ForScenes(),
 	}
 }
 

@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"scene/prefab", "scripting/port"},
-	{"drawing", "internal/tooling", "internal/handover"},
+	{"drawing", "internal/art", "internal/tooling", "internal/handover"},
 	{"kernel"},
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile"},
 	{"internal/disk"},

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/internal/bridge/web"
 )
@@ -27,6 +28,9 @@ type Room struct {
 // New returns the site that plays a game.
 func New(game *wasm.Game, room Room, r Runtime) (Site, error) {
 	s := Site{wasmName: r.wasm, supportName: r.support}
+	for _, f := range game.Art {
+		s[art.Folder+f.Key] = f.Data
+	}
 	own, err := fs.Sub(page, "page")
 	if err != nil {
 		return nil, err

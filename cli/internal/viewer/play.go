@@ -136,8 +136,9 @@ func (v *Viewer) Reload(ctx context.Context, game Game) {
 	defer v.mu.Unlock()
 	game.loaded = v.game.loaded + 1
 	rebound := !value.Identical(v.game.Input, game.Input)
-	v.game, v.edited, v.stages[0] = game, true, stage.New(game.Camera)
+	v.game, v.edited, v.stages[0] = game, true, stage.New(game.Camera).WithArt(game.Art)
 	v.revision++
+	v.notifyOfArt(game)
 	if rebound {
 		if err := v.connect(); err != nil {
 			v.notify(err.Error())

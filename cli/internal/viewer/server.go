@@ -41,6 +41,7 @@ func (v *Viewer) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", fileServer(files))
 	mux.Handle("GET /lib/", http.StripPrefix("/lib", fileServer(web.Files)))
+	mux.HandleFunc("GET /assets/{key}", v.serveImage)
 	mux.Handle("GET /api/info", get(v, v.info))
 	mux.Handle("GET /api/timeline", get(v, v.timeline))
 	mux.Handle("GET /api/entities", get(v, v.entities))

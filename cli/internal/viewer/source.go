@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/molen-sim/molen/host/hud"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
@@ -17,7 +18,8 @@ type Game struct {
 	Build         replay.Build
 	Quiet         replay.Build // the same, with scripts that do not log; may be nil
 	Camera, Input value.Value
-	HUD           *hud.Block // may be nil
+	HUD           *hud.Block   // may be nil
+	Art           *art.Library // may be nil
 	// Reload gives a running world this game's scripts. It may be nil.
 	Reload func(*kernel.World) error
 	// Scene and Overlays are absolute paths; a game in Go alone has none.

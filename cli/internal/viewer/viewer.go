@@ -98,6 +98,7 @@ func (v *Viewer) add(ctx context.Context, source Source, asTrace bool) error {
 	}
 	v.stages[len(v.runs)] = stage.New(source.Game.Camera)
 	v.runs = append(v.runs, r)
+	v.notifyOfArt(source.Game)
 	if r.simulation != nil {
 		if unsaved := r.world().Unsaved(); len(unsaved) > 0 {
 			v.notify(fmt.Sprintf(`Going back replays from the start, since %s declares no checkpoint. Add "checkpoint": "state" to make it quick.`, unsaved[0]))

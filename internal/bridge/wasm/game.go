@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
@@ -22,6 +23,10 @@ type Game struct {
 	Seed      value.Value `json:"seed,omitzero"`
 	Interpret bool        `json:"interpret,omitempty"`
 	Files     Files       `json:"files"`
+	// Art describes the images and sounds by their paths. A page fetches their content.
+	Art map[string]*art.File `json:"art,omitempty"`
+	// Sounds are for the page to play.
+	Sounds []art.Sound `json:"sounds,omitempty"`
 }
 
 // Files are a [Bundle] in JSON: each is its text, or else {"base64": ...}.
@@ -84,7 +89,11 @@ func Pack(fsys fs.FS, sceneFile string, opts scene.Options) (*Game, *scene.Scene
 			}
 		}
 	}
-	for _, name := range s.Files() {
+	g.Art, g.Sounds = map[string]*art.File{}, s.Art().Sounds
+	for name, f := range s.Art().Files { //dmath:allow it fills another map
+		g.Art[short(name)] = f
+	}
+	for _, name := range s.SimulationFiles() {
 		if g.Files[short(name)], err = fs.ReadFile(fsys, name); err != nil {
 			return nil, nil, err
 		}
@@ -122,5 +131,13 @@ func (g *Game) Load(opts scene.Options) (*scene.Scene, error) {
 	b := g.Files.bundle()
 	opts.Project, opts.Overlays, opts.TypeScript = g.Project, g.Overlays, b.transpiled
 	opts.Interpret = g.Interpret
-	return scene.Load(b.FS(), g.Scene, opts)
+	return scene.Load(catalog{b.FS(), g.Art}, g.Scene, opts)
 }
+
+// A catalog is an [art.Catalog].
+type catalog struct {
+	fs.FS
+	files map[string]*art.File
+}
+
+func (c catalog) Art(path string) (*art.File, bool) { return c.files[path], c.files[path] != nil }

@@ -364,13 +364,19 @@ export interface StageSet {
   camera: { mode: string; position: Vec3; target: Vec3; up: Vec3; fov: number; viewHeight: number };
   bounds: { center: Vec3; radius: number };
   props: Prop[];
-  meshes: Record<string, { positions: number[]; indices: number[]; colors?: number[] }>;
+  meshes: Record<string, { positions: number[]; indices: number[]; colors?: number[]; uvs?: number[] }>;
 }
 
 export interface Prop {
   /** Its entity, which may have several. */
   id: string;
   shape: "box" | "sphere" | "cylinder" | "capsule" | "cone" | "mesh";
+  /** Of tiles and sprites: an image's address from the page, and after `#` a colour to leave out. */
+  texture?: string;
+  opacity?: number;
+  /** Tiles are painted by layer. Sprites have layer 0, and are painted by `order`. */
+  layer?: number;
+  order?: number;
   size: Vec3;
   pos: Vec3;
   rot: [number, number, number, number];

@@ -1,7 +1,8 @@
 import { Entities } from "./entities.js";
-import { faintOpacity, Layer } from "./layer.js";
+import { faintOpacity, Layer, pose } from "./layer.js";
 import { Lens } from "./lens.js";
 import { Marker } from "./marker.js";
+import { Pictures } from "./pictures.js";
 import { Shapes } from "./shapes.js";
 import * as THREE from "./three.js";
 
@@ -10,8 +11,8 @@ import * as THREE from "./three.js";
  * @import { Frame, Stage } from "./entities.js"
  * @import { Move } from "./layer.js"
  * @typedef {{id: string, shape: string, size: number[], pos: number[], rot: number[], color: string,
- *   faint?: boolean, teleport?: boolean, mesh?: string}} Prop
- * @typedef {{positions: number[], indices: number[], colors?: number[]}} MeshData
+ *   faint?: boolean, teleport?: boolean, mesh?: string, texture?: string, opacity?: number, layer?: number, order?: number}} Prop
+ * @typedef {{positions: number[], indices: number[], colors?: number[], uvs?: number[]}} MeshData
  * @typedef {{mode: string, position: number[], target: number[], up: number[], fov: number, viewHeight: number}} View
  * @typedef {{camera: View, bounds: {center: number[], radius: number}, props: Prop[], meshes?: Record<string, MeshData>}} PropSet
  * @typedef {{camera: Omit<View, "mode">, bounds: PropSet["bounds"]}} Framing
@@ -31,7 +32,8 @@ export class Drawing {
   #solid = new Layer(this.#shapes, 1);
   #faint = new Layer(this.#shapes, faintOpacity);
   #ghost = new Layer(this.#shapes, 0.55, "#ff6ec7");
-  #entities = new Entities(this.#shapes);
+  #pictures = new Pictures(this.#shapes, () => this.#renderSoon());
+  #entities = new Entities(this.#shapes, this.#pictures);
   #marker = new Marker();
   /** @type {{from: Framing, to: Framing, props: Prop[], other: Prop[], moves: Move[]} | undefined} */
   #shown;
@@ -53,7 +55,7 @@ export class Drawing {
     this.#sun.shadow.radius = 2;
     this.#scene.background = new THREE.Color("#20262e");
     this.#scene.add(new THREE.HemisphereLight("#e6eeff", "#9a958f", 1.8), this.#sun, this.#sun.target);
-    this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#entities.group, this.#marker.mesh);
+    this.#scene.add(this.#solid.group, this.#faint.group, this.#ghost.group, this.#entities.group, this.#pictures.group, this.#marker.mesh);
     new ResizeObserver(() => this.#renderSoon()).observe(canvas);
   }
 
@@ -71,7 +73,8 @@ export class Drawing {
     const from = this.#shown?.to ?? set;
     const moves = match(this.#shown?.props ?? [], set.props).map(startOf);
     const apart = other ? match(set.props, other.props).map(differs) : [];
-    this.#solid.show(moves.filter((move) => !move.prop.faint));
+    this.#solid.show(moves.filter((move) => !move.prop.faint && !move.prop.texture));
+    this.#pictures.showTiles(set.props);
     this.#faint.show(moves.filter((move) => move.prop.faint));
     this.#ghost.show(match(this.#shown?.other ?? [], other?.props ?? []).filter((_, i) => apart[i]).map(startOf));
     this.#shapes.trim(() => [...set.props, ...(other?.props ?? [])]);
@@ -103,6 +106,9 @@ export class Drawing {
     const { from, to, moves } = this.#shown;
     this.#lens.place(from, to, fraction, width / height);
     for (const layer of [this.#solid, this.#faint, this.#ghost]) layer.place(fraction);
+    if (!("looks" in to)) this.#pictures.clear(); // a frame of the feed has listed its own
+    for (const move of moves) if (move.prop.texture && !move.prop.layer) this.#pictures.add(move.prop, pose(move, fraction));
+    this.#pictures.place(this.#lens.camera);
     this.#marker.mesh.visible = false;
     if (this.#selected !== undefined) {
       const marked = moves.filter((move) => move.prop.id === this.#selected);
@@ -123,7 +129,7 @@ export class Drawing {
     const point = new THREE.Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
     const ray = new THREE.Raycaster();
     ray.setFromCamera(point, this.#lens.camera);
-    return this.#ghost.hit(ray) ?? this.#solid.hit(ray) ?? this.#faint.hit(ray);
+    return this.#ghost.hit(ray) ?? this.#pictures.hit(ray) ?? this.#solid.hit(ray) ?? this.#faint.hit(ray);
   }
 
   /** Returns the camera as it was last drawn: the JSON of a host.View. */

@@ -3,6 +3,7 @@ import * as THREE from "./three.js";
 
 /**
  * @import { Framing, MeshData, Prop } from "./draw.js"
+ * @import { Pictures } from "./pictures.js"
  * @import { Shapes } from "./shapes.js"
  * @typedef {Omit<Prop, "id" | "teleport"> & {upright?: boolean}} Part
  * @typedef {Framing & {looks: readonly {entity: number, parts: Part[]}[], meshes: Record<string, MeshData>}} Stage
@@ -26,13 +27,18 @@ const color = new THREE.Color();
 export class Entities {
   group = new THREE.Group();
   #shapes;
+  #pictures;
   /** @type {Map<number, Instance[]>} by handle */
   #instances = new Map();
   /** @type {Map<string, Batch>} */
   #batches = new Map();
 
-  /** @param {Shapes} shapes */
-  constructor(shapes) {
+  /**
+   * @param {Shapes} shapes
+   * @param {Pictures} pictures
+   */
+  constructor(shapes, pictures) {
+    this.#pictures = pictures;
     this.#shapes = shapes;
   }
 
@@ -41,6 +47,7 @@ export class Entities {
     this.#shapes.add(meshes);
     for (const { entity, parts } of looks) {
       for (const instance of this.#instances.get(entity) ?? []) instance.batch?.remove(instance);
+      if (entity === 0) this.#pictures.showTiles(parts);
       if (parts.length > 0) this.#instances.set(entity, parts.map(newInstance));
       else this.#instances.delete(entity);
     }
@@ -54,6 +61,7 @@ export class Entities {
 
   /** @param {Frame} frame */
   place({ entities, poses }) {
+    this.#pictures.clear();
     this.#pose(0, identity, 0); // the scenery
     for (let i = 0; i < entities.length; i++) this.#pose(entities[i], poses, i * poseSize);
   }
@@ -69,10 +77,15 @@ export class Entities {
     if (!instances) return;
     for (const instance of instances) {
       const { part, offset, turn, axes } = instance;
+      if (part.layer) continue; // tiles never move
       rotation.fromArray(part.upright ? identity : poses, (part.upright ? 0 : at) + 3).normalize();
       scale.fromArray(part.upright ? identity : poses, (part.upright ? 0 : at) + 7);
       position.copy(offset).multiply(scale).applyQuaternion(rotation).add(scratch.fromArray(poses, at));
       for (let i = 0; i < 3; i++) size.setComponent(i, scratch.copy(axes[i]).multiply(scale).length());
+      if (part.texture) {
+        this.#pictures.add(part, matrix.compose(position, rotation.multiply(turn), size));
+        continue;
+      }
       const ratio = part.shape === "capsule" ? size.y / size.x || 1 : 1; // which chooses a capsule's geometry
       if (ratio !== instance.ratio) this.#batch(instance, ratio);
       instance.batch?.move(instance, matrix.compose(position, rotation.multiply(turn), size));

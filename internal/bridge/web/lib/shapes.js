@@ -22,10 +22,11 @@ export class Shapes {
 
   /** @param {Record<string, MeshData>} meshes */
   add(meshes) {
-    for (const [key, { positions, indices, colors }] of Object.entries(meshes)) {
+    for (const [key, { positions, indices, colors, uvs }] of Object.entries(meshes)) {
       if (this.#meshes.has(key)) continue;
       const geometry = new THREE.BufferGeometry().setIndex(indices);
       geometry.setAttribute("position", new THREE.Float32BufferAttribute(positions, 3));
+      if (uvs) geometry.setAttribute("uv", new THREE.Float32BufferAttribute(uvs, 2));
       if (colors) {
         const linear = colors.map((c) => c ** 2.2);
         geometry.setAttribute("color", new THREE.Float32BufferAttribute(linear, 3));
