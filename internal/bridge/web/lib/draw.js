@@ -132,6 +132,14 @@ export class Drawing {
     return this.#ghost.hit(ray) ?? this.#pictures.hit(ray) ?? this.#solid.hit(ray) ?? this.#faint.hit(ray);
   }
 
+  /**
+   * Returns how far to the right a point was drawn, from -1 to 1 where it is in view.
+   * @param {number[]} position
+   */
+  across(position) {
+    return new THREE.Vector3().fromArray(position).project(this.#lens.camera).x;
+  }
+
   /** Returns the camera as it was last drawn: the JSON of a host.View. */
   view() {
     const { camera, target } = this.#lens;
