@@ -92,6 +92,7 @@ func TestTheSitePlaysByGamepadAndRecords(t *testing.T) {
 	ctx := browsertest.Chromium(t)
 	do := func(script string) { must.Get(chromedp.Run(ctx, chromedp.Evaluate[bool](script+"; true"))) }
 	must.Do(chromedp.Do(ctx, chromedp.Navigate(url+"#local=2&record")))
+	tab{t, ctx}.click("Start")
 	await(ctx, t, `globalThis.world?.tick > 2`)
 	press(ctx, "KeyD")
 	do(`var plugged = [{id: "pad", index: 0, connected: true, axes: [-0.5], buttons: [{value: 0}, {value: 1}]}]; navigator.getGamepads = () => plugged`)

@@ -13,6 +13,7 @@ func TestTheSitePlaysByMouse(t *testing.T) {
 	url, _ := serve(t, exported(t, "../host/testdata/herd"))
 	ctx := browsertest.Chromium(t)
 	must.Do(chromedp.Do(ctx, chromedp.Navigate(url)))
+	tab{t, ctx}.click("Start")
 	await(ctx, t, `globalThis.world?.tick > 2 && document.body.innerText.includes("left drag")`)
 	size := must.Get(chromedp.Run(ctx, chromedp.Evaluate[[]float64]("[innerWidth / 2, innerHeight / 2, Math.min(innerHeight, innerWidth / 1.6) / 5]")))
 	x, y, fifth := size[0], size[1], size[2]

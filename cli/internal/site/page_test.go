@@ -45,6 +45,7 @@ func TestTheSitePlaysByKeyboard(t *testing.T) {
 	url, _ := serve(t, exported(t, "arena"))
 	ctx := browsertest.Chromium(t)
 	must.Do(chromedp.Do(ctx, chromedp.Navigate(url)))
+	tab{t, ctx}.click("Start")
 	await(ctx, t, `globalThis.world?.tick > 2 && world.entity("player").transform.pos[0] === 0`)
 	press(ctx, "KeyD")
 	await(ctx, t, `world.entity("player").transform.pos[0] > 1 && document.title === world.name`)
@@ -103,7 +104,7 @@ func TestABrowserPlaysANativeBot(t *testing.T) {
 
 	// The exported page finds its room by itself.
 	must.Do(chromedp.Do(ctx, chromedp.Navigate(url+"#seat=p1")))
-	await(ctx, t, `document.body.innerText.includes("p1 · waiting for 2 players")`)
+	await(ctx, t, `document.body.innerText.includes("Waiting for 1 more player")`)
 	printed = bot("lobby")
 	press(ctx, "KeyS")
 	await(ctx, t, `world.entity("fighter:p1")?.motion?.z > 0`)

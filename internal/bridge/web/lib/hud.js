@@ -27,7 +27,7 @@ export class Hud {
   /** @type {HudView | undefined} */
   #view;
   #helpShown = "";
-  /** @type {{title: string, controls: HudControl[]} | undefined} */
+  /** @type {{title: string, controls: HudControl[], label: string} | undefined} */
   #start;
   #again = { label: "", note: "" };
 
@@ -58,12 +58,12 @@ export class Hud {
   }
 
   /**
-   * Puts up the start screen, until the player starts. The scene's hud, if it has one, replaces both arguments.
+   * Puts up the start screen, until the player starts. The scene's hud, if it has one, replaces the title and the controls.
    * @param {string} title
    * @param {HudControl[]} controls
    */
-  askToStart(title, controls = []) {
-    this.#start = { title, controls };
+  askToStart(title, controls = [], label = "Start") {
+    this.#start = { title, controls, label };
     this.#showCard();
   }
 
@@ -148,7 +148,7 @@ export class Hud {
     const { title, goal = "", controls, ending } = this.#view ?? {};
     if (this.#start) {
       const heading = title || this.#start.title;
-      this.#card.show({ kind: "start", heading, detail: goal, controls: controls ?? this.#start.controls, label: "Start", note: "" });
+      this.#card.show({ kind: "start", heading, detail: goal, controls: controls ?? this.#start.controls, label: this.#start.label, note: "" });
     } else {
       this.#card.show(ending && { kind: ending.result, heading: ending.text, detail: ending.detail, controls: [], ...this.#again });
     }

@@ -1,0 +1,1 @@
+molen.onCommand("end", () => molen.set("game", "over", { tick: molen.tick }));
