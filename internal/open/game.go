@@ -54,7 +54,7 @@ func (o *Opener) Load(s Source) (Game, error) {
 		for _, overlay := range s.Options.Overlays {
 			g.Overlays = append(g.Overlays, s.Volume.Display(overlay))
 		}
-		if o.Confined {
+		if o.Confined && s.Volume.root != "" { // files in memory have no links
 			s.Volume.FS = confinement{s.Volume, o.readable(s)}
 		}
 		s.Options.Audit = o.Audit(g.SceneFile)

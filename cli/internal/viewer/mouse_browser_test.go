@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -108,6 +109,23 @@ func holdToFire(b tab) {
 	b.until(`Math.abs(text(%q) - 29) < 0.5`, aimX)
 	b.mouse("mouseReleased", "left", 0.25, 0, 0)
 	b.until(`text('[data-path="gun.point"]') == "null"`)
+
+	// A hold ends with its own button, though another is down, and when the camera takes the mouse.
+	b.mouse("mousePressed", "left", 0.25, 0, 0)
+	b.until(`text(%q) > 0`, aimX)
+	evaluate[bool](b, `$("#world").dispatchEvent(new PointerEvent("pointermove", {pointerId: 1, button: 0, buttons: 2}))`)
+	b.until(`text('[data-path="gun.point"]') == "null"`)
+	b.mouse("mouseReleased", "left", 0.25, 0, 0)
+	b.mouse("mousePressed", "left", 0.25, 0, 0)
+	b.until(`text(%q) > 0`, aimX)
+	since := evaluate[int](b, `+$("#tick").value`)
+	b.until(`$("#tick").value > %d + 20`, since)
+	if sent := evaluate[int](b, fmt.Sprintf(`[...$("#step-list").children].filter((li) => li.matches(".command") && li.firstChild.data.split(" · ")[1] > %d).length`, since)); sent > 0 {
+		b.Errorf("a pointer that is held still sent %d commands", sent)
+	}
+	b.do(chromedp.KeyEvent("o"))
+	b.until(`text('[data-path="gun.point"]') == "null"`)
+	b.mouse("mouseReleased", "left", 0.25, 0, 0)
 	b.press("Escape")
 	b.until(`$("#play").ariaPressed == "false"`)
 }

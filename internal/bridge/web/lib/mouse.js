@@ -5,6 +5,7 @@
  */
 
 const buttons = /** @type {const} */ (["left", "middle", "right"]);
+const bits = [1, 4, 2]; // of each in PointerEvent.buttons
 // As in package host, which decides what was a click.
 export const longestClickPx = 4;
 // A held button is reported on a timer, since the camera can move under a pointer that is still.
@@ -35,10 +36,15 @@ export function listenToMouse(canvas, drawing, rules, onGesture) {
     const { press, last } = held;
     onGesture({ button: buttons[press.button], pressed: pixel(stillDown ? last : press), released: pixel(last), held: stillDown, view: drawing.view() });
   };
+  const release = () => {
+    report(false);
+    drop();
+  };
+  const cancel = () => (held?.timer ? release() : drop()); // or the game would go on holding
   canvas.addEventListener("pointerdown", (press) => {
     const own = rules(press).filter((rule) => rule.button === buttons[press.button]);
     if (!own.length || !press.isPrimary) return;
-    drop();
+    cancel();
     held = { press, last: press, boxes: own.some((rule) => rule.gesture === "box") };
     if (own.some((rule) => rule.gesture === "hold")) {
       held.timer = setInterval(() => report(true), holdEveryMs);
@@ -49,25 +55,25 @@ export function listenToMouse(canvas, drawing, rules, onGesture) {
   canvas.addEventListener("pointermove", (move) => {
     if (move.pointerId !== held?.press.pointerId) return;
     held.last = move;
+    // While another button is down, a release comes as a move.
+    if (!(move.buttons & bits[held.press.button])) return release();
     if (!held.boxes) return;
     const [{ press }, { x, y }] = [held, move];
     const [left, top, width, height] = [Math.min(x, press.x), Math.min(y, press.y), Math.abs(x - press.x), Math.abs(y - press.y)];
     box.hidden = Math.hypot(width, height) <= longestClickPx;
     Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   });
-  canvas.addEventListener("pointerup", (release) => {
-    if (release.pointerId !== held?.press.pointerId) return;
-    held.last = release;
-    report(false);
-    drop();
+  canvas.addEventListener("pointerup", (up) => {
+    if (up.pointerId !== held?.press.pointerId) return;
+    held.last = up;
+    release();
   });
-  canvas.addEventListener("pointercancel", () => {
-    if (held?.timer) report(false); // or the game would go on holding
-    drop();
-  });
-  addEventListener("blur", drop);
+  canvas.addEventListener("pointercancel", cancel);
+  canvas.addEventListener("lostpointercapture", cancel);
+  addEventListener("blur", drop); // the page then lets go of every control
   canvas.addEventListener("contextmenu", (event) => {
-    if (rules(event).some((rule) => rule.button === "right")) event.preventDefault();
+    // A menu would swallow the release of the button that is held.
+    if (held || rules(event).some((rule) => rule.button === "right")) event.preventDefault();
   });
 }
 
