@@ -72,13 +72,13 @@ func (v *viewServer) announce(url, name string) {
 // keepUnsaved returns what to tell the page.
 func (v *viewServer) keepUnsaved(ctx context.Context, shown *viewer.Viewer) (string, error) {
 	if v.discard {
-		return "Play that was not saved is discarded, as --discard asked.", nil
+		return "Play that was not saved is discarded, as --discard asked. Run molen view again to go on.", nil
 	}
 	file, err := shown.Rescue(ctx)
-	farewell := "There was no unsaved play on the timeline."
+	farewell := "There was no unsaved play on the timeline. Run molen view again to go on."
 	if file != "" {
 		fmt.Fprintln(v.stdout, "kept what was played in", document.Escape(file))
-		farewell = "What you played is kept in " + file + "."
+		farewell = "What you played is kept in " + file + ". Open that with molen view to go on."
 	}
 	if err != nil {
 		return "Some play could not be kept: " + err.Error() + ".", fmt.Errorf("some of what was played could not be kept: %w", err)

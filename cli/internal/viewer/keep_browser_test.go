@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -35,6 +36,7 @@ func TestKeepingPlayInChromium(t *testing.T) {
 	run("a reload keeps the place and frees the keys", reloadThePage)
 	run("a second tab takes over", openASecondTab)
 	run("dropped play comes back", bringBackPlay)
+	run("a game waits, and playing again loses nothing", startAndPlayAgain)
 	run("an error stays until mended", breakAScript)
 	run("Ctrl-C names the file", stopTheServer)
 }
@@ -57,7 +59,10 @@ func (b tab) pause() (tick string) {
 	b.Helper()
 	b.press("Escape")
 	b.until(`text("#mode").includes("paused") && text("#step-tick") == "tick " + $("#tick").value`)
-	return evaluate[string](b, `$("#tick").value`)
+	next := evaluate[int](b, `+$("#tick").value`) + 1
+	b.click("#forward") // once this is answered, the server knows of the pause
+	b.untilTick(next)
+	return strconv.Itoa(next)
 }
 
 func reloadThePage(b tab) {
@@ -111,6 +116,24 @@ func bringBackPlay(b tab) {
 	b.until(`text("#notices").includes("play.replay.json") && !$("#save-submit").disabled`)
 }
 
+func startAndPlayAgain(b tab) {
+	const hud = `{"hud": {"title": "Sled", "goal": "Pull it home.",
+		"endings": {"home": {"when": "#sled .transform.pos[0] > 1", "result": "win", "text": "Home!"}}},`
+	b.open(b.sled(hud + sledScene[1:]))
+	b.do(chromedp.Reload())
+	b.until(`text(".hud-card[data-kind=start]").includes("Pull it home.") && text("#end") == "of 0" && text("#mode").includes("paused")`)
+	b.pixels(isBox)
+	b.start()
+	b.pull()
+	b.until(`text(".hud-heading") == "Home!"`)
+	b.key("KeyD", "keyUp")
+	evaluate[bool](b, `$(".hud-button").click(), true`) // a real click so soon after play is taken for a stray one
+	b.until(`$(".hud-card").hidden && text(%q) == "0" && $("#play").ariaPressed == "true"`, positionX)
+	b.click("#earlier-open")
+	b.click("#earlier-list li:last-child button")
+	b.until(`!$("#earlier").open && $(".hud-card[data-kind=win]") && text(%q) > 1`, positionX)
+}
+
 func breakAScript(b tab) {
 	scene := b.sled(sledScene)
 	script := filepath.Join(filepath.Dir(scene), "sled.js")
@@ -142,6 +165,7 @@ func stopTheServer(b tab) {
 	running.Go(func() { _, _ = io.Copy(io.Discard, printed) })
 	b.do(chromedp.Navigate(strings.Fields(line)[0]))
 	b.until(`$("#entities").length > 0`)
+	b.start()
 	b.pull()
 	b.key("KeyD", "keyUp")
 	stop()

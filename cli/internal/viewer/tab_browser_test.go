@@ -28,8 +28,23 @@ type tab struct {
 	ctx context.Context
 }
 
-// view runs molen view until the test ends, and waits for the page's first frame.
+// view is open, and then starts the game if that waits for the player.
 func (b tab) view(args ...string) {
+	b.Helper()
+	b.open(args...)
+	b.start()
+}
+
+func (b tab) start() {
+	b.Helper()
+	if evaluate[bool](b, `!!$(".hud-card[data-kind=start]")`) {
+		b.click(".hud-button")
+		b.until(`$("#play").ariaPressed == "true"`)
+	}
+}
+
+// open runs molen view until the test ends, and waits for the page's first frame.
+func (b tab) open(args ...string) {
 	b.Helper()
 	ctx, stop := context.WithCancel(context.Background())
 	printed, stdout := io.Pipe()

@@ -51,7 +51,7 @@ export class Connection {
   #showStopped() {
     if (!this.lost) this.#awaitReturn();
     const [heading, text] = this.#farewell
-      ? ["molen view has stopped", `${this.#farewell} Run molen view again to go on.`]
+      ? ["molen view has stopped", this.#farewell]
       : ["molen view does not answer", "If it has ended, run it again, and look under Earlier play for what was not saved."];
     this.#show("Stopped", heading, text);
   }

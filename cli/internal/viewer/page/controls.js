@@ -10,6 +10,19 @@ import { nameOf } from "./lib/mouse.js";
 /** @type {Record<string, string>} */
 const arrows = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
+/** @param {string} code */
+const capOf = (code) => (Object.hasOwn(arrows, code) ? arrows[code] : code.replace(/^(Key|Digit)/, ""));
+
+/**
+ * Lists the scene's controls for a start screen.
+ * @param {Info} info
+ */
+export function controlsOf({ bindings, pointerRules }) {
+  const actions = Map.groupBy(Object.keys(bindings), (code) => bindings[code]);
+  const keys = [...actions].map(([does, codes]) => ({ keys: codes.map(capOf).join(" "), does }));
+  return keys.concat(pointerRules.map((rule) => ({ keys: nameOf(rule), does: rule.command })));
+}
+
 /** The game's keys. They are taken only during live play; at other times they are the viewer's. */
 export class Controls {
   /** @type {Record<string, string>} */
@@ -59,7 +72,7 @@ export class Controls {
   #item(action, codes) {
     const item = make("li");
     for (const code of codes) {
-      const cap = make("kbd", Object.hasOwn(arrows, code) ? arrows[code] : code.replace(/^(Key|Digit)/, ""));
+      const cap = make("kbd", capOf(code));
       this.#caps.set(code, item.appendChild(cap));
     }
     item.append(make("span", action));

@@ -1,6 +1,6 @@
 import { get } from "./api.js";
 import { Connection } from "./connection.js";
-import { Controls } from "./controls.js";
+import { Controls, controlsOf } from "./controls.js";
 import { byId, typed, write } from "./dom.js";
 import { Drift } from "./drift.js";
 import { offerEarlierPlay } from "./earlier.js";
@@ -28,7 +28,10 @@ async function open() {
   const drawing = new Drawing(typed("world", HTMLCanvasElement));
   const connection = new Connection();
   const place = await connection.attach();
-  const hud = new ViewerHud(typed("world", HTMLCanvasElement), drawing, { onAgain: () => player.playAgain() });
+  const hud = new ViewerHud(typed("world", HTMLCanvasElement), drawing, {
+    onStart: () => player.play(true),
+    onAgain: () => player.playAgain(),
+  });
   const player = new Player(drawing, connection, show);
   const [timeline, plot, entities, controls] = [new Timeline(player), new Plot(player), new Entities(player), new Controls(player)];
   const [inspector, drift] = [new Inspector(plot), new Drift(player, plot)];
@@ -56,7 +59,7 @@ async function open() {
       if (place.playing) player.play(true);
       return;
     }
-    if (frame.live) player.play(true);
+    if (frame.live && !awaitsPlayer(frame, info)) player.play(true);
     if (frame.fields?.[0]?.entity) player.select(frame.fields[0].entity);
   }
 
@@ -75,11 +78,22 @@ async function open() {
     failure.show(frame, info);
     drift.show(frame, info);
     hud.showFrame(frame);
+    if (awaitsPlayer(frame, info) && !player.playing) hud.askToStart(info.name, controlsOf(info));
+    else if (hud.waiting) hud.dismissStart();
     entities.show(frame);
     inspector.show(player.selected, frame.entity);
     plot.show(frame);
   }
   player.start();
+}
+
+/**
+ * Reports whether a game has yet to start. A scene with no hud and no controls is only watched, and starts at once.
+ * @param {Frame} frame
+ * @param {Info} info
+ */
+function awaitsPlayer({ live, end, hud }, info) {
+  return live && end === 0 && (hud !== undefined || controlsOf(info).length > 0);
 }
 
 /**
