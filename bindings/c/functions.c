@@ -61,6 +61,11 @@ FUNCTION(event_type, (molen_game game, int32_t index, char *text, size_t capacit
          (game, index, BUFFER(text, capacity), capacity, length))
 FUNCTION(event_payload, (molen_game game, int32_t index, char *text, size_t capacity, size_t *length),
          (game, index, BUFFER(text, capacity), capacity, length))
+FUNCTION(add_hud, (molen_game game), (game))
+FUNCTION(read_hud, (molen_game game, molen_hud *hud), (game, hud))
+FUNCTION(copy_hud_parts, (molen_game game, molen_hud_part *parts, size_t capacity), (game, BUFFER(parts, capacity), capacity))
+FUNCTION(hud_text, (molen_game game, const char *name, int32_t index, char *text, size_t capacity, size_t *length),
+         (game, name, index, BUFFER(text, capacity), capacity, length))
 FUNCTION(seat, (molen_game game, int32_t player, char *text, size_t capacity, size_t *length),
          (game, player, BUFFER(text, capacity), capacity, length))
 FUNCTION(take_log, (molen_game game, char *text, size_t capacity, size_t *length),

@@ -222,6 +222,31 @@ molen_status molen_seat(molen_game game, int32_t player, char *text, size_t capa
 /* Takes the lines that scripts have logged, and the warnings, since the last call. */
 molen_status molen_take_log(molen_game game, char *text, size_t capacity, size_t *length);
 
+/* ---- The scene's hud ---- */
+
+typedef struct molen_hud {
+  int64_t version; /* grows whenever the hud shows something else; 0 if there is none */
+  int32_t parts, controls;
+} molen_hud;
+
+typedef struct molen_hud_part {
+  molen_entity entity; /* that it is over, or 0 */
+  double above;        /* how far up the screen from that, in the world's units */
+  double fill;         /* of its bar, from 0 to 1; -1 if it has none */
+} molen_hud_part;
+
+/* Has every later frame hold the hud, as this machine's players see it. The calls below read the last frame's. */
+molen_status molen_add_hud(molen_game game);
+molen_status molen_read_hud(molen_game game, molen_hud *hud);
+molen_status molen_copy_hud_parts(molen_game game, molen_hud_part *parts, size_t capacity);
+
+/* One line of plain text, by its name:
+ *   with the index of a part: "part.name", "part.at", "part.label", "part.text", "part.color", "part.mark"
+ *   with the index of a control: "control.keys", "control.does"
+ *   with index 0: "title", "goal", "ending.name", "ending.result", "ending.text", "ending.detail"
+ * The result is "win", "lose" or "over", and empty until the game has ended. */
+molen_status molen_hud_text(molen_game game, const char *name, int32_t index, char *text, size_t capacity, size_t *length);
+
 /* ---- State ---- */
 
 /* The state hash, as "molen sim run --hash" prints it. A game that has faulted has none. */

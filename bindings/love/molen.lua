@@ -27,6 +27,8 @@ typedef struct {
 typedef struct { float x, y, z, qx, qy, qz, qw, sx, sy, sz; uint32_t flags; } molen_pose;
 typedef struct { int64_t id, tick; uint64_t entity; int32_t status, first; } molen_event;
 typedef struct { int64_t tick; double fraction; int32_t entities, appeared, gone, events; } molen_frame;
+typedef struct { int64_t version; int32_t parts, controls; } molen_hud;
+typedef struct { uint64_t entity; double above, fill; } molen_hud_part;
 
 int32_t molen_abi_version(void);
 const char *molen_version(void);
@@ -59,6 +61,10 @@ int32_t molen_entity_text(uint64_t game, uint64_t entity, const char *path, char
   size_t *length);
 int32_t molen_event_type(uint64_t game, int32_t index, char *text, size_t capacity, size_t *length);
 int32_t molen_event_payload(uint64_t game, int32_t index, char *text, size_t capacity, size_t *length);
+int32_t molen_add_hud(uint64_t game);
+int32_t molen_read_hud(uint64_t game, molen_hud *hud);
+int32_t molen_copy_hud_parts(uint64_t game, molen_hud_part *parts, size_t capacity);
+int32_t molen_hud_text(uint64_t game, const char *name, int32_t index, char *text, size_t capacity, size_t *length);
 int32_t molen_seat(uint64_t game, int32_t player, char *text, size_t capacity, size_t *length);
 int32_t molen_take_log(uint64_t game, char *text, size_t capacity, size_t *length);
 int32_t molen_hash(uint64_t game, char *text, size_t capacity, size_t *length);
@@ -221,6 +227,7 @@ end
 ---@field appeared molen.Entity[] since the frame before
 ---@field gone molen.Entity[] since the frame before
 ---@field events molen.Event[] since the frame before, of the types that the options asked for
+---@field hud? molen.Hud after addHud, if the scene has one; the same table until it changes
 
 local EVENT_STATUSES = { [0] = "predicted", "confirmed", "withdrawn" }
 
@@ -491,6 +498,62 @@ function Game:addField(path)
   return self.frame.fields[path]
 end
 
+---@class molen.HudPart
+---@field name string
+---@field at string such as "top-left", or "over" for one that follows an entity
+---@field label string
+---@field text string
+---@field color string "#rrggbb" or ""
+---@field mark string for a part about a local player: "You", or the seat where there are several
+---@field fill? number of its bar, from 0 to 1
+---@field entity? molen.Entity that it is over
+---@field above number how far up the screen from that, in the world's units
+
+---@class molen.Hud
+---@field version integer
+---@field title string
+---@field goal string
+---@field controls { keys: string, does: string }[]
+---@field parts molen.HudPart[]
+---@field ending? { name: string, result: "win"|"lose"|"over", text: string, detail: string }
+
+local outHud, hudParts = ffi.new("molen_hud"), growingArray("molen_hud_part[?]")
+
+local function readHud(game, before)
+  check(C.molen_read_hud(game, outHud))
+  local version = tonumber(outHud.version)
+  if version == 0 then return nil end
+  if before and before.version == version then return before end
+  local function texts(prefix, index, names)
+    local found = {}
+    for name in names:gmatch("%a+") do
+      found[name] = readText(C.molen_hud_text, game, prefix .. name, index)
+    end
+    return found
+  end
+  local hud, numbers = texts("", 0, "title goal"), hudParts(outHud.parts)
+  hud.version, hud.controls, hud.parts = version, {}, {}
+  for i = 1, outHud.controls do
+    hud.controls[i] = texts("control.", i - 1, "keys does")
+  end
+  check(C.molen_copy_hud_parts(game, numbers, outHud.parts))
+  for i = 1, outHud.parts do
+    local part, n = texts("part.", i - 1, "name at label text color mark"), numbers[i - 1]
+    part.entity = n.entity ~= 0 and tonumber(n.entity) or nil
+    part.above, part.fill = n.above, n.fill >= 0 and n.fill or nil
+    hud.parts[i] = part
+  end
+  local ending = texts("ending.", 0, "name result text detail")
+  hud.ending = ending.result ~= "" and ending or nil
+  return hud
+end
+
+---Has every later frame hold the scene's hud, as this machine's players see it.
+function Game:addHud()
+  check(C.molen_add_hud(self.handle))
+  self.showsHud = true
+end
+
 ---@return molen.Frame
 function Game:readFrame()
   local game, frame, counts = self.handle, self.frame, outFrame
@@ -501,6 +564,7 @@ function Game:readFrame()
   readHandles(frame.gone, C.molen_copy_gone, game, counts.gone)
   readPoses(frame.poses, game, counts.entities)
   readEvents(frame.events, game, counts.events)
+  if self.showsHud then frame.hud = readHud(game, frame.hud) end
   for path, field in pairs(self.fields) do
     readField(frame.fields[path], game, field, counts.entities)
   end

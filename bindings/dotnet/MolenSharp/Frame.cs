@@ -18,6 +18,7 @@ namespace Molen
         private readonly GameHandle handle;
         private readonly Dictionary<int, FieldValues> fields = new();
         private FrameCounts counts;
+        private Hud? hud;
         private EntityHandle[] entities = Array.Empty<EntityHandle>();
         private EntityHandle[] appeared = Array.Empty<EntityHandle>();
         private EntityHandle[] gone = Array.Empty<EntityHandle>();
@@ -46,6 +47,11 @@ namespace Molen
 
         /// <summary>The events since the frame before, of the types that <see cref="GameOptions"/> asked for.</summary>
         public ReadOnlySpan<GameEvent> Events => events.AsSpan(0, counts.Events);
+
+        /// <summary>
+        /// Null without <see cref="MolenGame.AddHud"/>, or if the scene has none. It is the same object until it changes.
+        /// </summary>
+        public Hud? Hud => hud = Molen.Hud.Latest(handle, hud);
 
         /// <summary>How many times the frame has been read.</summary>
         internal long Number { get; private set; }

@@ -159,6 +159,13 @@ namespace Molen
             return field;
         }
 
+        /// <summary>Has every later frame hold <see cref="Frame.Hud"/>, as this machine's players see it.</summary>
+        public void AddHud()
+        {
+            using GameHandle.Lease lease = handle.Borrow();
+            Check(Native.molen_add_hud(lease.Game));
+        }
+
         /// <summary>Returns what to draw now. It is the same object each time, filled anew.</summary>
         public Frame ReadFrame()
         {

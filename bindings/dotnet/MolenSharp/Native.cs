@@ -73,6 +73,14 @@ namespace Molen
         [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_event_payload(ulong game, int index, byte* text, nuint capacity, nuint* length);
         [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_add_hud(ulong game);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_read_hud(ulong game, HudCounts* hud);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_copy_hud_parts(ulong game, HudPartNumbers* parts, nuint capacity);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_hud_text(ulong game, byte* name, int index, byte* text, nuint capacity, nuint* length);
+        [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_seat(ulong game, int player, byte* text, nuint capacity, nuint* length);
         [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_take_log(ulong game, byte* text, nuint capacity, nuint* length);

@@ -9,11 +9,11 @@ namespace Molen
         [ThreadStatic] private static byte[]? buffer;
 
         public Kind Of;
-        public int Index; // of an event or a player
+        public int Index; // of an event, a player, or a part or a control of the hud
         public EntityHandle Entity;
         public string? Path;
 
-        public enum Kind { EntityId, EntityJson, EntityText, EventType, EventPayload, Seat, Log, Hash, Save }
+        public enum Kind { EntityId, EntityJson, EntityText, EventType, EventPayload, Hud, Seat, Log, Hash, Save }
 
         public readonly string Text(GameHandle handle) => Utf8.Decode(Bytes(handle));
 
@@ -46,6 +46,7 @@ namespace Molen
             Kind.EntityText => Native.molen_entity_text(game, Entity.Value, path, text, capacity, length),
             Kind.EventType => Native.molen_event_type(game, Index, text, capacity, length),
             Kind.EventPayload => Native.molen_event_payload(game, Index, text, capacity, length),
+            Kind.Hud => Native.molen_hud_text(game, path, Index, text, capacity, length),
             Kind.Seat => Native.molen_seat(game, Index, text, capacity, length),
             Kind.Log => Native.molen_take_log(game, text, capacity, length),
             Kind.Hash => Native.molen_hash(game, text, capacity, length),

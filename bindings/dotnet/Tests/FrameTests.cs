@@ -6,6 +6,18 @@ namespace Molen.Tests
 {
     internal static class FrameTests
     {
+        public static void AFrameHoldsTheHud()
+        {
+            using var game = MolenGame.Open(GameTests.Scene);
+            Assert.True(game.ReadFrame().Hud == null, "there is no hud until it is asked for");
+            game.AddHud();
+            Frame frame = game.ReadFrame();
+            Hud hud = frame.Hud!;
+            Assert.Equal((hud.Goal, hud.Controls[0].Does, hud.Parts[0].Text), ("Turn the dial.", "Turn", "grüß 😀"));
+            Assert.True(hud.Parts[0].Entity == frame.Find("box") && hud.Parts[0].Fill == 0 && hud.Ending == null, "the bar is over the box");
+            Assert.True(ReferenceEquals(hud, game.ReadFrame().Hud), "a hud that has not changed is the same object");
+        }
+
         public static void AFrameHoldsPosesFieldsAndText()
         {
             using var game = MolenGame.Open(GameTests.Scene);

@@ -13,7 +13,7 @@ local flags, game, ring
 local sticks = {} -- by player; none while a fixture plays
 local progress = {}
 local failure -- what stopped the game
-local view = { names = {} }
+local view = {}
 
 local function quit(code, message)
   io.stderr:write(message, "\n")
@@ -64,12 +64,6 @@ end
 local function play(dt)
   if sticks[1] and progress.playing and not progress.finished then giveCommands() end
   progress = game:advance(dt)
-  if progress.ready then
-    local names = flags.versus and { "keys", "gamepad" } or { "you", "computer" }
-    for player in ipairs(sticks) do
-      view.names[game:seat(player)] = names[player]
-    end
-  end
 end
 
 -- Returns a mood, a line for the footer, and perhaps a notice for the middle of the picture.
@@ -118,6 +112,7 @@ function love.update(dt)
   io.stderr:write(game:takeLog())
   view.mood, view.status, view.notice = describeConnection()
   view.help = sticks[1] and "Walk: WASD or the left stick    Fire: the arrows or the right stick" or ""
+  view.again = flags.room and "" or "Press Enter to play again"
   if flags.exit and not exiting then exitAtTheEnd() end
 end
 
@@ -127,7 +122,19 @@ local function key(scancode, down)
   if sticks[1] then game:key(molen.keyCode(scancode), down) end
 end
 
+local function playAgain()
+  if flags.room or not (ring.hud and ring.hud.ending) then return end
+  game:close()
+  progress, failure = {}, nil
+  open()
+end
+
+function love.gamepadpressed(_, button)
+  if button == "start" then playAgain() end
+end
+
 function love.keypressed(_, scancode)
+  if scancode == "return" then playAgain() end
   if scancode == "escape" then love.event.quit() end
   key(scancode, true)
 end

@@ -1,10 +1,11 @@
--- Draws the ring from above, with the score over it and the connection under it.
+-- Draws the ring from above, with the scene's hud over it and the connection under it.
+
+local drawHud = require("hud")
 
 local g = love.graphics
 
-local MAX_HP = 3
-local MARGIN, FOOTER, CARD_HEIGHT, CARD_WIDTH, GAP = 16, 40, 58, 230, 8
-local BACKGROUND, PANEL = { 0.07, 0.08, 0.11 }, { 0.13, 0.15, 0.20 }
+local MARGIN, FOOTER = 16, 40
+local BACKGROUND = { 0.07, 0.08, 0.11 }
 local WHITE, GREY, BLACK = { 0.94, 0.95, 0.97 }, { 0.60, 0.64, 0.71 }, { 0, 0, 0 }
 local MOODS = { good = { 0.30, 0.85, 0.48 }, waiting = { 1, 0.82, 0.25 }, bad = { 0.95, 0.35, 0.38 }, idle = GREY }
 
@@ -61,7 +62,7 @@ function shapes.shot(shot, scale)
   disc(0, 0, radius / 2)
 end
 
-function shapes.fighter(fighter, scale, name)
+function shapes.fighter(fighter, scale)
   local radius = fighter.width / 2 * scale
   use(BLACK, 0.3)
   disc(0.08 * scale, 0.12 * scale, radius)
@@ -69,55 +70,21 @@ function shapes.fighter(fighter, scale, name)
   disc(0, 0, radius)
   use(WHITE, fighter.flash)
   disc(0, 0, radius * (1.5 - fighter.flash / 2))
-  g.setLineWidth(3)
-  for i = 1, MAX_HP do
-    local from = 2 * math.pi * (i - 1) / MAX_HP - math.pi / 2
-    use(WHITE, i <= fighter.hp and fighter.standing and 0.9 or 0.15)
-    g.arc("line", "open", 0, 0, radius + 5, from + 0.14, from + 2 * math.pi / MAX_HP - 0.14, 16)
-  end
-  write(small, fighter.standing and BACKGROUND or WHITE, fighter.seat, -50, -small:getHeight() / 2, 100, "center")
-  if name then write(small, WHITE, name, -50, -radius - 26, 100, "center") end
 end
 
-local function drawCard(fighter, name, x, y, width, height)
-  use(PANEL)
-  g.rectangle("fill", x, y, width, height, 6)
-  use(fighter.color, fighter.away and 0.3 or 1)
-  g.rectangle("fill", x, y, 8, height, 3)
-  local note = fighter.away and "left" or name
-  local title = fighter.seat .. (note and " · " .. note or "")
-  if height < CARD_HEIGHT then
-    return write(small, WHITE, ("%s  %d : %d"):format(title, fighter.rounds, fighter.points), x + 14, y + 5, width)
-  end
-  write(medium, WHITE, title, x + 18, y + 9, width)
-  write(small, GREY, ("%d %s this round"):format(fighter.points, fighter.points == 1 and "point" or "points"),
-    x + 18, y + 33, width)
-  write(large, fighter.color, tostring(fighter.rounds), x + width - 66, y + 4, 60, "center")
-  write(small, GREY, "rounds", x + width - 66, y + 36, 60, "center")
-end
-
--- Returns the height that the cards take. Many fighters get small ones, in rows.
-local function drawScore(fighters, names, width)
-  local room = width - 2 * MARGIN + GAP
-  local cardWidth, cardHeight = CARD_WIDTH, CARD_HEIGHT
-  if #fighters * (cardWidth + GAP) > room then cardWidth, cardHeight = 144, 26 end
-  local columns = math.max(math.min(#fighters, math.floor(room / (cardWidth + GAP))), 1)
-  local left = (width - columns * (cardWidth + GAP) + GAP) / 2
-  for i, fighter in ipairs(fighters) do
-    local column, row = (i - 1) % columns, math.floor((i - 1) / columns)
-    drawCard(fighter, names[fighter.seat], left + column * (cardWidth + GAP), MARGIN + row * (cardHeight + GAP),
-      cardWidth, cardHeight)
-  end
-  return MARGIN + math.max(math.ceil(#fighters / columns), 1) * (cardHeight + GAP) + GAP
-end
-
-local function drawRing(things, names, width, top, bottom)
+-- Returns a function that says where a part of the hud goes, over its entity.
+local function drawRing(ring, width, top, bottom)
   local scale = math.min((width - 2 * MARGIN) / 20, (bottom - top) / 16)
-  for _, thing in ipairs(things) do
+  local function onScreen(x, z) return math.floor(width / 2 + x * scale), math.floor((top + bottom) / 2 + z * scale) end
+  for _, thing in ipairs(ring.things) do
     g.push()
-    g.translate(math.floor(width / 2 + thing.x * scale), math.floor((top + bottom) / 2 + thing.z * scale))
-    shapes[thing.kind](thing, scale, names[thing.seat])
+    g.translate(onScreen(thing.x, thing.z))
+    shapes[thing.kind](thing, scale)
     g.pop()
+  end
+  return function(part)
+    local thing = ring.byEntity[part.entity]
+    if thing then return onScreen(thing.x, thing.z - part.above) end
   end
 end
 
@@ -129,12 +96,13 @@ local function drawBanner(text, color, font, width, y)
 end
 
 ---@param ring table
----@param view { names: table<string, string>, mood: string, status: string, help: string, notice: string? }
+---@param view { again: string, mood: string, status: string, help: string, notice: string? }
 return function(ring, view)
   local width, height = g.getDimensions()
   g.clear(BACKGROUND)
-  local top = drawScore(ring.fighters, view.names, width)
-  drawRing(ring.things, view.names, width, top, height - FOOTER)
+  local top = 5 * MARGIN
+  local locate = drawRing(ring, width, top, height - FOOTER - MARGIN - 4)
+  if ring.hud then drawHud(ring.hud, locate, view.again, width, height - FOOTER) end
 
   if view.notice then
     drawBanner(view.notice, WHITE, medium, width, top + 40)

@@ -20,6 +20,7 @@ function Ring.new(game)
   }) do
     game:addField(path)
   end
+  game:addHud()
   return setmetatable({ game = game, byEntity = {}, things = {}, fighters = {}, bySeat = {}, bannerLeft = 0 }, Ring)
 end
 
@@ -50,6 +51,7 @@ end
 
 function Ring:update(dt)
   local frame = self.game:readFrame()
+  self.hud = frame.hud
   for _, entity in ipairs(frame.gone) do
     self.byEntity[entity] = nil
   end

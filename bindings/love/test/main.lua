@@ -55,6 +55,19 @@ function tests.aFrameHoldsPosesFieldsAndText()
   equal({ game:id(box), game:text(box, "dial.text"), game:json(box, "transform.pos") }, "box grüß 😀 [1,2,3]")
 end
 
+function tests.aFrameHoldsTheHud()
+  local game = molen.open(SCENE)
+  equal(game:readFrame().hud, nil)
+  game:addHud()
+  local hud = game:readFrame().hud
+  local part = hud.parts[1]
+  equal({ hud.goal, hud.controls[1].does, part.text, game:id(part.entity) }, "Turn the dial. Turn grüß 😀 box")
+  game:step()
+  equal({ game:readFrame().hud == hud, hud.ending == nil }, "true true")
+  hud = after(game, "push", { value = 1 }).hud
+  equal({ hud.parts[1].fill, hud.ending.result, hud.ending.text }, "0.5 win player wins")
+end
+
 function tests.listsGrowAndShrink()
   local game, ids = molen.open(SCENE), {}
   local x = game:addField("transform.pos[0]")

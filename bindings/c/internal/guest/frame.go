@@ -10,7 +10,13 @@ import (
 
 // ReadFrame makes the next frame, and keeps it as LastFrame.
 func (g *Game) ReadFrame() *feed.Frame {
+	if g.showsHUD {
+		g.ShowHUD()
+	}
 	g.LastFrame = g.Frame()
+	if g.LastFrame.HUDChanged {
+		g.hudVersion++
+	}
 	if dropped := g.LastFrame.DroppedEvents; dropped > 0 {
 		g.Log.warn(fmt.Sprintf("the frame of tick %d lacks %d events; read frames more often, or ask for fewer types", g.LastFrame.Tick, dropped))
 	}

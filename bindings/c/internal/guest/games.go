@@ -2,7 +2,7 @@
 //
 //   - games.go: the handles, taking turns, and closing
 //   - open.go: from a path or bytes, and options, to a game
-//   - frame.go, state.go: what the library adds to package play
+//   - frame.go, hud.go, state.go: what the library adds to package play
 //   - log.go: what scripts log, and warnings
 package guest
 
@@ -43,6 +43,9 @@ type Game struct {
 	LastFrame  *feed.Frame // empty until one is read
 	Camera     value.Value // the scene's block
 	Log        Log
+
+	showsHUD   bool
+	hudVersion int64
 
 	turn       sync.Mutex
 	closing    atomic.Bool // stops a tick that is running, so that closing does not wait for a long step
