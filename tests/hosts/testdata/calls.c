@@ -39,6 +39,7 @@ static molen_pose poses[2];
 static molen_event events[2];
 static double values[2];
 static int32_t field;
+static molen_hud hud;
 static const molen_pointer click = {.width = 100, .height = 100, .pressed = {80, 50}, .released = {80, 50}};
 
 static molen_game open_scene(const char *options) {
@@ -72,6 +73,10 @@ static void every_call_refuses(molen_game game) {
   GONE(molen_entity_text(game, 1, "", INTO));
   GONE(molen_event_type(game, 0, INTO));
   GONE(molen_event_payload(game, 0, INTO));
+  GONE(molen_add_hud(game));
+  GONE(molen_read_hud(game, &hud));
+  GONE(molen_copy_hud_parts(game, NULL, 0));
+  GONE(molen_hud_text(game, "goal", 0, INTO));
   GONE(molen_seat(game, 0, INTO));
   GONE(molen_take_log(game, INTO));
   GONE(molen_hash(game, INTO));
@@ -166,6 +171,12 @@ static void first_frame(void) {
   BAD("no field 0", molen_copy_field(game, 0, values, 2));
   OK(molen_add_field(game, "transform.pos[2]", &field));
   OK(molen_copy_field(game, field, NULL, 0)); /* no frame has been read */
+  OK(molen_add_hud(game));
+  BAD("hud is NULL", molen_read_hud(game, NULL));
+  OK(molen_read_hud(game, &hud));
+  CHECK(hud.version == 0 && hud.parts == 0);
+  BAD("did you mean", molen_hud_text(game, "goals", 0, INTO));
+  BAD("at index 0", molen_hud_text(game, "part.text", 0, INTO));
   BAD("frame is NULL", molen_read_frame(game, NULL));
   OK(molen_read_frame(game, &frame));
   CHECK(frame.tick == 0 && frame.entities == 2 && frame.appeared == 2 && frame.gone == 0 && frame.events == 0);
