@@ -14,7 +14,7 @@ hudStyle.replaceSync(`
 
 .hud-place { z-index: 1; display: flex; flex-direction: column; align-items: center; gap: 6px; }
 .hud-top-left { grid-area: tl; align-items: start; }
-.hud-top { grid-area: t; flex-flow: row wrap; justify-content: center; align-items: start; align-content: start; max-width: 56cqw; }
+.hud-top { grid-area: t; flex-flow: row wrap; justify-content: center; align-items: start; align-content: start; max-width: 64cqw; }
 .hud-top-right { grid-area: tr; align-items: end; }
 .hud-center { position: absolute; inset: 24% 12px auto; }
 .hud-bottom-left { grid-area: bl; align-items: start; justify-content: end; }
@@ -66,6 +66,12 @@ hudStyle.replaceSync(`
 .hud-hint, .hud-note { color: #aab3c0; font-size: 12px; font-weight: 400; }
 .hud-note { font-size: 14px; }
 
+@container (width < 1000px) {
+  .hud-part { gap: 2px 6px; padding: 4px 8px; }
+  .hud-label { font-size: 11px; }
+  .hud-text { font-size: 15px; }
+  .hud-bar { width: 80px; height: 9px; }
+}
 @container (width < 700px) or (height < 400px) {
   .hud-part { gap: 2px 6px; padding: 4px 8px; }
   .hud-label, .hud-mark { font-size: 10px; }
