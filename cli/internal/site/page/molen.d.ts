@@ -29,6 +29,17 @@ export interface Game {
   seed?: string | number;
   /** Interpret every script, and compile none: slower, with the same results. */
   interpret?: boolean;
+  /** The scene's sounds, for a page to play. */
+  sounds?: Sound[];
+}
+
+export interface Sound {
+  name: string;
+  /** From the exported page. */
+  url: string;
+  gain: number;
+  /** The types of event that play it, besides `audio.play`. */
+  on?: string[];
 }
 
 export interface LoadOptions {

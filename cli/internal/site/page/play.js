@@ -43,6 +43,7 @@ addEventListener("hashchange", reload);
 try {
   const screen = new Screen();
   const { molen, game, exported } = await download(showProgress);
+  screen.useSounds(game.sounds ?? []);
   const request = readAddress(location.hash, exported);
   play = request.room ? new Room(molen, game, request.room, screen) : new Solo(molen, game, request, screen);
   await play.play();

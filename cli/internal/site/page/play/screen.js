@@ -5,15 +5,20 @@ import { Gamepads } from "../lib/gamepads.js";
 import { Hud } from "../lib/hud.js";
 import { listen } from "../lib/keys.js";
 import { listenToMouse, nameOf } from "../lib/mouse.js";
+import { Speaker } from "../lib/speaker.js";
 import { element, hideNotice, showNotice, write } from "./notice.js";
 import { Trouble } from "./trouble.js";
 
-/** @import { Stage, View } from "../molen.js" */
+/** @import { Sound, Stage, View } from "../molen.js" */
 
 export class Screen {
   /** What a world must be loaded with, to be shown here. */
   options = {};
   hud = new Hud(element("stage"), { onAgain: () => this.#end?.(true) });
+  /** @type {Sound[]} */
+  #sounds = [];
+  /** @type {Speaker | undefined} */
+  #speaker;
   /** @type {View | undefined} */
   #view;
   /** @type {((again: boolean) => void) | undefined} */
@@ -31,6 +36,13 @@ export class Screen {
       this.#gamepads?.forget();
     };
     listen(this.#bindings, (code, down) => this.#view?.key(code, down), onBlur);
+  }
+
+  /** @param {Sound[]} sounds of the game, before it is loaded */
+  useSounds(sounds) {
+    if (sounds.length === 0) return;
+    this.#sounds = sounds;
+    this.options = { frameEvents: ["audio.play", "audio.stop", "audio.music", ...sounds.flatMap((sound) => sound.on ?? [])] };
   }
 
   /** @param {View} view */
@@ -71,6 +83,7 @@ export class Screen {
     } finally {
       cancelAnimationFrame(request);
       clearInterval(timer);
+      this.#speaker?.reset();
       this.#view = this.#end = undefined;
     }
   }
@@ -98,12 +111,14 @@ export class Screen {
     Object.assign(globalThis, { world: view }); // for the browser's console
     document.title = view.name;
     write("name", view.name);
+    if (this.#sounds.length > 0) this.#speaker ??= new Speaker(this.#sounds, view.tickRate, element("mute"));
     view.addStage();
     view.addHud();
     const plain = { title: view.name, goal: "", controls: controlsOf(view) };
     return () => {
       const frame = view.readFrame();
       drawing.renderFrame(frame, /** @type {Stage} */ (frame.stage));
+      this.#speaker?.hear(frame, ({ position }) => (Array.isArray(position) ? drawing.across(position) : 0));
       if (frame.hud) this.hud.showFeed(frame, drawing);
       else this.hud.show(plain);
     };
