@@ -1,6 +1,6 @@
 // Plays in a relay's room, one match after another.
 
-import { hideNotice, showNotice, write } from "./notice.js";
+import { element, hideNotice, showNotice, write } from "./notice.js";
 import { Seat } from "./seat.js";
 import { describe, nameSeats } from "./status.js";
 import { matchIsGone, neverOpened, seatIsTaken, Trouble } from "./trouble.js";
@@ -115,8 +115,9 @@ export class Room {
       const who = status.seat ? `You are ${nameSeats(seats)}` : "Watching";
       const joining = !status.seat && !again && !this.#options.spectator;
       write("status", joining ? "" : `${who}${status.playing && status.connected ? ` · ${status.roundTripMs} ms` : ""}`);
+      element("game").classList.toggle("lobby", !status.playing && status.confirmed === 0);
       const next = again && status.playing && status.connected;
-      write("news", next ? waitingFor(roster.present) : describe(status, roster, now - movedAt));
+      write("news", next ? waitingFor(roster.present) : describe(status, roster, now - movedAt, this.#screen.hud.ending !== undefined));
     };
   }
 
