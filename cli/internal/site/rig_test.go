@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -93,12 +94,28 @@ func node(t *testing.T, dir, script string) []byte {
 }
 
 // firefox opens a page in a new profile, which has its background traffic switched off.
-func firefox(t *testing.T, url string) {
+func firefox(t *testing.T, url string) { startFirefox(t, nil, "--headless", url) }
+
+// firefoxWithWebGL does so on a virtual display, since a headless Firefox has no WebGL.
+func firefoxWithWebGL(t *testing.T, url string) {
+	t.Helper()
+	c := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24")
+	c.Cancel = func() error { return c.Process.Signal(os.Interrupt) } // so that it removes its socket
+	out := must.Get(c.StdoutPipe())
+	must.Do(c.Start())
+	t.Cleanup(func() { _ = c.Wait() })
+	var display string
+	must.Get(fmt.Fscanln(out, &display))
+	startFirefox(t, []string{"DISPLAY=:" + display, "MOZ_ENABLE_WAYLAND=0"}, url)
+}
+
+func startFirefox(t *testing.T, env []string, args ...string) {
 	t.Helper()
 	profile := t.TempDir()
 	write(profile, "user.js", string(must.Get(os.ReadFile("testdata/firefox.user.js"))))
-	c := exec.CommandContext(t.Context(), "firefox-esr", "--headless", "--no-remote", "--profile", profile, url)
+	c := exec.CommandContext(t.Context(), "firefox-esr", append([]string{"--no-remote", "--profile", profile}, args...)...)
 	c.Env = append(os.Environ(), "HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1", "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
+	c.Env = append(c.Env, env...)
 	if err := c.Start(); err != nil {
 		t.Fatal(err)
 	}

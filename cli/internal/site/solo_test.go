@@ -24,7 +24,7 @@ func TestTheDefaultTemplateIsWonLostAndPlayedAgain(t *testing.T) {
 	write(dir, "index.html", read(dir+"/index.html")+`<script type="module" src="outcomes.js"></script>`)
 
 	chromium := func(t *testing.T, url string) { tab{t, browsertest.Chromium(t)}.open(url) }
-	for name, open := range map[string]func(*testing.T, string){"chromium": chromium, "firefox": firefox} {
+	for name, open := range map[string]func(*testing.T, string){"chromium": chromium, "firefox": firefoxWithWebGL} {
 		t.Run(name, func(t *testing.T) {
 			url, results := serve(t, dir)
 			open(t, url)

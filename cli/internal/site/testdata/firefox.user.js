@@ -37,3 +37,4 @@ user_pref("network.trr.mode", 5);
 user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");
 user_pref("toolkit.telemetry.enabled", false);
 user_pref("toolkit.telemetry.unified", false);
+user_pref("webgl.force-enabled", true);
