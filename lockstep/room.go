@@ -181,6 +181,7 @@ func (r *Room) pass() {
 		for _, m := range r.members {
 			m.checkTimeouts()
 		}
+		r.announceLosses()
 		r.shareSave()
 		if r.started && !r.over {
 			r.sealTicks()

@@ -200,6 +200,9 @@ func (m *Member) welcome(tick int64) {
 	m.phase, m.lagging, m.agreed = roomPlaying, r.started, tick-tick%r.checkEvery()
 	welcome := wire.Welcome{Key: m.key, Tick: tick, Epoch: m.epoch}
 	for i, seat := range m.seats {
+		if seat.leaveDue != 0 && r.keySeat(m.hello.Key) != m.seats[0].name { // another player takes it
+			seat.announceLeave(0)
+		}
 		seat.announceJoin()
 		if i == 0 {
 			welcome.Seat, welcome.Seq = seat.name, seat.seq

@@ -195,7 +195,11 @@ func (m *Member) remove(kind, reason string) {
 		r.note(kind, m.name, r.history.open(), reason)
 	}
 	for _, seat := range m.seats {
-		if m.phase == roomPlaying {
+		switch {
+		case m.phase != roomPlaying:
+		case m.hello.KeepSeats && kind == "left" && !seat.saidBye:
+			seat.leaveDue = r.now + roomLeaveGrace
+		default:
 			seat.announceLeave(m.covered + 1)
 		}
 		if m.hello.KeepSeats && r.started && !seat.saidBye {

@@ -27,6 +27,7 @@ type roomSeat struct {
 	inGame    bool    // the game has had its $join, perhaps before the save, and no $leave since
 	budget    time.Duration
 	keptUntil time.Duration // for a player who lost the connection
+	leaveDue  time.Duration // when the game is told of that loss; 0 if it is not to be
 
 	seq     int64 // of its next command
 	queue   []roomQueued
@@ -40,7 +41,7 @@ type roomQueued struct {
 }
 
 func (s *roomSeat) announceJoin() {
-	s.taken, s.saidBye, s.keptUntil = true, false, 0
+	s.taken, s.saidBye, s.keptUntil, s.leaveDue = true, false, 0, 0
 	if !s.inGame {
 		s.enqueue(0, kernel.Join, value.Null())
 	}
@@ -48,7 +49,7 @@ func (s *roomSeat) announceJoin() {
 }
 
 func (s *roomSeat) announceLeave(earliest int64) {
-	s.inGame = false
+	s.inGame, s.leaveDue = false, 0
 	s.enqueue(earliest, kernel.Leave, value.Null())
 }
 

@@ -6,8 +6,11 @@ import (
 	"github.com/molen-sim/molen/lockstep/internal/wire"
 )
 
-// roomKeepSeat is how long a seat is kept for a player with [Options].KeepSeats.
-const roomKeepSeat = 5 * time.Minute
+// For a player with [Options].KeepSeats whose connection is lost:
+const (
+	roomKeepSeat   = 5 * time.Minute  // how long the seat is kept
+	roomLeaveGrace = 15 * time.Second // how long $leave is held back, so that a reload is no event of the game
+)
 
 // A Roster says, by their seats, who is in a room now.
 type Roster struct {
@@ -29,6 +32,15 @@ func (s *Session) Roster() Roster {
 // Key returns the secret that a later session can come back with, as its [Options].Key.
 // For a new session it is "" until the room has admitted it.
 func (s *Session) Key() string { return s.key }
+
+// announceLosses tells the game of the players who have not come back within the grace.
+func (r *Room) announceLosses() {
+	for i := range r.seats {
+		if seat := &r.seats[i]; seat.leaveDue != 0 && seat.member == nil && r.reached(seat.leaveDue) {
+			seat.announceLeave(0)
+		}
+	}
+}
 
 // sendRoster tells a member that asked for it of a change.
 func (m *Member) sendRoster() {

@@ -166,3 +166,26 @@ func TestPlayersWithTicketsPlayAgainInTheirSeats(t *testing.T) {
 		p.plays("p" + strconv.Itoa(2-i))
 	}
 }
+
+func TestAPlayerWhoStaysDoesNotTrapTheOthers(t *testing.T) {
+	url := serveCached(t, exported(t, "../cli/internal/site/testdata/short", "--relay", startRelay(t), "--room", "first"))
+	stays := tab{t, browsertest.Chromium(t)}
+	stays.open(url)
+	stays.says("Waiting for 1 more player")
+	p := stays.another()
+	p.open(url)
+	p.plays("p2")
+	p.do(`world.submit({type: "end"})`)
+	offer := func(choice string) {
+		p.click("Play again")
+		p.says("Waiting for p1 to play again")
+		p.do(`{ const now = performance.now.bind(performance); performance.now = () => now() + 10_000 }`)
+		p.says("p1 is still in the last match")
+		p.click(choice)
+	}
+	offer("Take my seat back")
+	p.plays("p2")
+	offer("Move to a new room")
+	p.await(`location.hash === "#room=first-2"`)
+	p.says("Waiting for 1 more player")
+}

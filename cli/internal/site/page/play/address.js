@@ -33,6 +33,18 @@ export function withSpectator(fragment) {
 }
 
 /**
+ * Rooms are numbered, so that players who move on from one meet in the next.
+ * @param {string} fragment
+ * @param {string} room
+ */
+export function inNextRoom(fragment, room) {
+  const asked = new URLSearchParams(fragment.replace(/^#/, ""));
+  const [, name = room, number = 1] = /^(.*)-(\d{1,9})$/.exec(room) ?? [];
+  asked.set("room", `${name}-${Number(number) + 1}`);
+  return `#${asked}`;
+}
+
+/**
  * @param {URLSearchParams} asked
  * @param {string} name
  */

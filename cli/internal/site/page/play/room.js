@@ -1,5 +1,6 @@
 // Plays in a relay's room, one match after another.
 
+import { inNextRoom } from "./address.js";
 import { element, hideNotice, showNotice, write } from "./notice.js";
 import { Seat } from "./seat.js";
 import { describe, nameSeats } from "./status.js";
@@ -10,6 +11,7 @@ import { matchIsGone, neverOpened, seatIsTaken, Trouble } from "./trouble.js";
 
 const REPORT_MS = 250;
 const PROBE_MS = 3000;
+const PATIENCE_MS = 10_000; // with players who stay in the last match
 
 export class Room {
   #molen;
@@ -99,6 +101,7 @@ export class Room {
     let confirmed = -1;
     let movedAt = 0;
     let reportAt = 0;
+    let offerAt = performance.now() + PATIENCE_MS;
     return () => {
       const status = match.advance(document.hidden ? undefined : budget);
       const now = performance.now();
@@ -118,7 +121,35 @@ export class Room {
       element("game").classList.toggle("lobby", !status.playing && status.confirmed === 0);
       const next = again && status.playing && status.connected;
       write("news", next ? waitingFor(roster.present) : describe(status, roster, now - movedAt, this.#screen.hud.ending !== undefined));
+      if (!next || roster.present.length === 0 || now < offerAt) return;
+      offerAt = Number.POSITIVE_INFINITY;
+      this.#offerWaysOn(roster.present, () => {
+        offerAt = performance.now() + 3 * PATIENCE_MS;
+        hideNotice();
+      });
     };
+  }
+
+  /**
+   * @param {string[]} staying the seats that keep the last match open
+   * @param {() => void} wait
+   */
+  #offerWaysOn(staying, wait) {
+    const goBack = () => {
+      this.#seat.remember({ ...this.#seat.place, again: false });
+      this.#screen.stop();
+    };
+    /** @type {[string, () => void][]} */
+    const buttons = [
+      ["Keep waiting", wait],
+      ["Take my seat back", goBack],
+    ];
+    let advice = "The next match here opens when every player has left this one. A bot must be stopped by whoever runs it.";
+    if (!this.#options.token) { // a ticket is for one room
+      buttons.push(["Move to a new room", () => location.assign(inNextRoom(location.hash, this.#options.room))]);
+      advice += " In a new room, send the page's address to those you want to play with.";
+    }
+    showNotice(`${nameSeats(staying)} ${staying.length === 1 ? "is" : "are"} still in the last match`, { advice, buttons });
   }
 
   /**
