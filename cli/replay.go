@@ -21,6 +21,7 @@ import (
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
+	"github.com/molen-sim/molen/value"
 )
 
 // A replayer does to each input what the flags ask. Goroutines may share it.
@@ -51,6 +52,7 @@ func replayCommand(s *session) *cobra.Command {
 			if !p.record {
 				args = suite.WithRecordings(args)
 			}
+			p.opener.IgnoreHeld = isSuite // a suite tests the game as it is now
 			if err := p.checkFlags(args); err != nil {
 				return misuse(err)
 			}
@@ -191,13 +193,14 @@ func (p *replayer) play(ctx context.Context, file string, progress func(done, to
 	began := time.Now()
 	opts := replay.Options{Filter: keyframe.Filter{Ignore: p.ignore}, Progress: progress}
 	var report *replay.Report
+	var held bool
 	switch {
 	case ctx.Err() != nil:
 		r.Err = ctx.Err()
 	case p.record:
 		r.Text, r.Err = fixturefile.Record(ctx, p.opener, file, p.trace, opts)
 	default:
-		report, r.Err = p.verify(ctx, file, opts)
+		report, held, r.Err = p.verify(ctx, file, opts)
 	}
 	switch {
 	case errors.Is(r.Err, context.Canceled):
@@ -209,21 +212,32 @@ func (p *replayer) play(ctx context.Context, file string, progress func(done, to
 	default:
 		r.Verdict, r.Passed, r.Text, r.Data = report.Verdict, report.Passed(), report.String(), report.JSON()
 	}
+	if held && r.Err == nil {
+		r.Text += "  played on the game that the recording holds; to test the game as it is now, add --scene\n"
+		r.Data = r.Data.With(value.M("heldGame", value.Bool(true)))
+	}
 	r.File, r.Took = file, time.Since(began)
 	return r
 }
 
-func (p *replayer) verify(ctx context.Context, file string, opts replay.Options) (*replay.Report, error) {
+// verify also reports whether the game was the one inside a recording.
+func (p *replayer) verify(ctx context.Context, file string, opts replay.Options) (report *replay.Report, held bool, err error) {
 	run, err := p.opener.Open(file, open.Fixture, open.Recording)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer run.Close()
 	if run.Kind == open.Fixture {
-		return verifyFixture(ctx, p.session, run, opts)
+		report, err = verifyFixture(ctx, p.session, run, opts)
+	} else {
+		report, err = p.verifyRecording(ctx, run, opts)
 	}
+	return report, run.HoldsGame(), err
+}
+
+func (p *replayer) verifyRecording(ctx context.Context, run *open.Run, opts replay.Options) (*replay.Report, error) {
 	if len(p.ignore) > 0 && !run.Recording.Summary().Trace {
-		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", file)
+		return nil, fmt.Errorf("%s holds no trace, which --ignore needs; record it with --trace", run.File)
 	}
 	if p.opener.NamesGame() || run.HoldsGame() { // or else it is a desync report
 		if err := run.LoadGame(); err != nil {
@@ -232,7 +246,7 @@ func (p *replayer) verify(ctx context.Context, file string, opts replay.Options)
 	}
 	report, err := run.Recording.Verify(ctx, run.Game.LoggingOnce(), opts)
 	if err == nil && !report.Passed() {
-		p.warnAll(ignored.IdleInTraces(ctx, p.ignore, file, run.Recording))
+		p.warnAll(ignored.IdleInTraces(ctx, p.ignore, run.File, run.Recording))
 	}
 	return report, run.NameFile(err)
 }

@@ -90,6 +90,11 @@ func TestViewKeepsPlayThatReplaysAfterTheSceneWasEdited(t *testing.T) {
 	v.ask("frame", pushCart)
 	v.stop()
 	v.exits(0, "80 ticks", "replay", "unsaved.mrec")
+	v.exits(0, "played on the game that the recording holds", "replay", "unsaved.mrec")
+	v.exits(0, `"heldGame": true`, "replay", "unsaved.mrec", "--json")
+	v.exits(2, "needs --scene", "replay", ".") // a suite must not pass on a game that is gone
+	v.exits(1, "unsaved.mrec", "replay", ".", "--scene", "scene.json")
+	v.exits(1, "", "fixture", "unsaved.mrec", "--scene", "scene.json")
 	v.exits(1, "leave out --scene", "replay", "unsaved.mrec", "--scene", "scene.json")
 	v.exits(2, "--scene", "referee", "unsaved.mrec") // which must not trust a player's game
 
