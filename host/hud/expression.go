@@ -35,6 +35,9 @@ var (
 	operators  = slices.Concat(precedence...)
 	keywords   = []string{"tick", "seat", "you", "owner", "mine", "count", "true", "false", "null"}
 	wordShape  = regexp.MustCompile(`'[^']*'|[<>=!]=?|[^\s<>=!]+`)
+
+	// foreignOperators are those of other languages, with ours.
+	foreignOperators = map[string]string{"=": "==", "&&": "and", "||": "or", "!": "not"}
 )
 
 func (p *parser) optional(text string) *expression {
@@ -87,8 +90,16 @@ func (p *parser) operand(words []string) (*expression, *value.Error) {
 	if len(words) == 0 {
 		return nil, &value.Error{Message: "a value is missing", Expected: expected}
 	}
-	if slices.Contains(words, "=") {
-		return nil, &value.Error{Message: `unknown operator "="`, Hint: "write =="}
+	for _, word := range words {
+		if ours, ok := foreignOperators[word]; ok {
+			return nil, &value.Error{Message: fmt.Sprintf("unknown operator %q", word), Hint: "write " + ours}
+		}
+		switch word[0] {
+		case '(':
+			return nil, &value.Error{Message: "an expression has no parentheses", Hint: "work the value out in a script, and keep it in a component"}
+		case '{':
+			return nil, &value.Error{Message: "an expression has no braces", Hint: "leave them out; they are for values inside text"}
+		}
 	}
 	if path, joined := strings.CutPrefix(words[0], "you."); joined {
 		words = slices.Concat([]string{"you", "." + path}, words[1:])
