@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/site"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
@@ -94,7 +95,7 @@ func packScene(s *session, argument string, room site.Room) (*wasm.Game, error) 
 	if err != nil {
 		return nil, err
 	}
-	s.warnOfArt(loaded.Art())
+	s.warnOfArt(art.OfScene(loaded))
 	game.Seed, game.Interpret = s.opener.Seed, s.opener.Interpret
 	match := kernel.Match{Seed: game.Seed}
 	if room.Relay != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/molen-sim/molen/cli/internal/bots"
 	"github.com/molen-sim/molen/cli/internal/viewer"
 	"github.com/molen-sim/molen/cli/internal/watch"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/lockstep"
@@ -180,7 +181,7 @@ func (v *viewServer) viewed(g open.Game) viewer.Game {
 		return shown
 	}
 	shown.Reload, shown.Files, shown.HUD = g.Scene.Reload, filesOf(g), g.Scene.HUD()
-	shown.Hold, shown.Art = v.opener.Pack(g), g.Scene.Art()
+	shown.Hold, shown.Art = v.opener.Pack(g), art.OfScene(g.Scene)
 	if g.SceneFile == "" {
 		return shown
 	}

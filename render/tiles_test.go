@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/content/tilemap"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
@@ -110,7 +111,7 @@ func TestArtIsNoPartOfTheGame(t *testing.T) {
 	if bare.Hash() != w.Hash() || bare.Identity().JSON().String() != w.Identity().JSON().String() {
 		t.Error("art changed the hash or the identity")
 	}
-	problems := must.Get(scene.Load(files, "scene.json", scene.Options{})).Art().Problems
+	problems := art.OfScene(must.Get(scene.Load(files, "scene.json", scene.Options{}))).Problems
 	if len(problems) != 1 || !strings.Contains(problems[0], "a.png: the PNG image is cut short") {
 		t.Errorf("the problems are %q", problems)
 	}

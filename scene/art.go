@@ -13,8 +13,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// Art returns the scene's images and sounds, for molen's own tools.
-func (s *Scene) Art() *art.Library { return s.art }
+// An artHolder gives molen's own tools a scene's images and sounds, through [art.OfScene].
+type artHolder = art.Holder
 
 // SimulationFiles returns those of [Scene.Files] that a world is built from, which images and sounds are not.
 func (s *Scene) SimulationFiles() []string { return slices.Clone(s.files) }
@@ -100,7 +100,7 @@ func (l *loader) warnOfSprites(doc *source) {
 // Files returns the path of every file that [Load] read, the scene's first.
 func (s *Scene) Files() []string {
 	files := s.SimulationFiles()
-	for _, file := range slices.Sorted(maps.Keys(s.art.Files)) {
+	for _, file := range slices.Sorted(maps.Keys(art.OfScene(s).Files)) {
 		if !slices.Contains(s.files, file) {
 			files = append(files, file)
 		}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/handover"
 	"github.com/molen-sim/molen/internal/tooling"
@@ -56,7 +57,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	}
 	return &Scene{
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
-		art: l.art, files: l.files, overlays: overlays, config: config, plugins: plugins,
+		artHolder: art.Hold(l.art), files: l.files, overlays: overlays, config: config, plugins: plugins,
 		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud}, scripts: l.compiled,
 	}, nil
 }

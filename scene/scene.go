@@ -3,7 +3,6 @@ package scene
 import (
 	"io"
 
-	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
@@ -64,7 +63,7 @@ type Scene struct {
 	plugins      []kernel.Plugin
 	view         view
 	scripts      reloadable
-	art          *art.Library
+	artHolder
 }
 
 // Name returns the scene's name.

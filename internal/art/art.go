@@ -29,6 +29,17 @@ func Of(w *kernel.World) *Library {
 	return &Library{}
 }
 
+// A Holder, embedded in a scene, carries its library and adds nothing to its public methods.
+type Holder struct{ library *Library }
+
+// Hold returns a holder of a library.
+func Hold(l *Library) Holder { return Holder{l} }
+
+func (h Holder) heldArt() *Library { return h.library }
+
+// OfScene returns the library of what embeds a [Holder].
+func OfScene(s interface{ heldArt() *Library }) *Library { return s.heldArt() }
+
 // A Loader is a [kernel.Scene] that also reads art.
 type Loader interface {
 	Library() *Library

@@ -89,8 +89,8 @@ func Pack(fsys fs.FS, sceneFile string, opts scene.Options) (*Game, *scene.Scene
 			}
 		}
 	}
-	g.Art, g.Sounds = map[string]*art.File{}, s.Art().Sounds
-	for name, f := range s.Art().Files { //dmath:allow it fills another map
+	g.Art, g.Sounds = map[string]*art.File{}, art.OfScene(s).Sounds
+	for name, f := range art.OfScene(s).Files { //dmath:allow it fills another map
 		g.Art[short(name)] = f
 	}
 	for _, name := range s.SimulationFiles() {
