@@ -58,6 +58,8 @@ func undoAFailingEdit(b tab) {
 	passes := func() { b.until(`$("#failure").hidden && !$("#passes").hidden && $("#drift").hidden`) }
 	b.write(script, cartScript)
 	passes()
+	b.write(script, cartScript+"}")
+	b.until(`!$("#problems").hidden && $("#passes").hidden`)
 
 	b.write(script, strings.Replace(cartScript, "molen.emit('horn', {})", "throw new Error('derailed')", 1))
 	b.untilCause("Fault", "derailed", "throw new Error")
@@ -95,6 +97,9 @@ func openDesyncReport(b tab) {
 		b.view(append(files, "--scene", filepath.Join(dir, "scene.json"))...)
 		b.untilCause("Desync", "cart.transform.pos[0] differs in the step of tick 5", "molen.patch")
 		b.until(`text("#failure-facts").includes("disagrees with p2.") && text("#fields").includes("1.5") && text("#entity-id") == "cart"`)
+		if len(files) == 1 {
+			b.until(`text("#components").includes("p2's own state")`)
+		}
 		b.press("ArrowLeft")
 		b.until(`text("#fields") == ""`)
 	}
@@ -106,6 +111,7 @@ func findEvents(b tab) {
 	b.until(`text("#types-open") == "1 hidden: rattle" && %s == 4`, bars)
 	b.clickAt("#snap", 304.0/650, 0.75)
 	b.untilTick(300)
+	b.until(`text("#step-list") == "bell1 hidden: rattle"`)
 	box := evaluate[[]float64](b, `((r) => [r.x + r.width * 398 / 650, r.bottom - 5])($("#snap").getBoundingClientRect())`)
 	must.Get(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: box[0], Y: box[1]}))
 	b.until(`$("#tooltip").checkVisibility() && text("#tooltip") == "tick 401horn"`)
@@ -121,6 +127,7 @@ func findEvents(b tab) {
 	b.click("#types-open")
 	b.click("#types [value=rattle]")
 	b.until(`%s == 250 && !text("#types-open").includes("rattle")`, bars)
+	b.until(`text("#step-list") == "rattlebell"`)
 }
 
 func useKeysAfterClicks(b tab) {

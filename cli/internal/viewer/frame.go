@@ -130,7 +130,11 @@ func (r *run) entity(id string) *entityView {
 	}
 	view := &entityView{id, now, []string{}, map[string]lastWrite{}}
 	for path, w := range writes {
-		view.Writers[path] = lastWrite{playback.Describe(w.Writer, w.At), w.Tick}
+		writer := playback.Describe(w.Writer, w.At)
+		if r.source.last != nil && w.Writer.System == playback.StageOutside {
+			writer = r.source.Name + "'s own state"
+		}
+		view.Writers[path] = lastWrite{writer, w.Tick}
 	}
 	if !before.Defined() {
 		before = value.Object()

@@ -34,6 +34,8 @@ func TestPageInChromium(t *testing.T) {
 	run("keys play and step after any click", useKeysAfterClicks)
 	run("play waits behind the shortcuts", pauseForShortcuts)
 	run("a typed tick is kept within the run", typeATickPastTheEnd)
+	run("saved pictures are shown at once, and a bundle has its own", repaint)
+	run("a hud shows markup as text, and is reloaded", editTheHUD)
 	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win", "circuit/rally", "glide/flight"} {
 		run("draw "+filepath.Dir(fixture), func(b tab) { drawSample(b, fixture) })
 	}

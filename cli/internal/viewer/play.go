@@ -178,6 +178,6 @@ func (v *Viewer) applyEdits(ctx context.Context) {
 	case scripts > 0:
 		v.notify(fmt.Sprintf("Reloaded %d script(s) at tick %d.", scripts, r.End))
 	default:
-		v.notify("Reloaded the camera and the keys; no script has changed. " + restart)
+		v.notify("Reloaded the camera, the keys, the hud and the pictures; no script has changed. " + restart)
 	}
 }

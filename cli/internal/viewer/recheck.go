@@ -29,6 +29,7 @@ func (v *Viewer) Recheck(ctx context.Context, sources ...Source) (bool, error) {
 	v.name = fresh.name
 	v.moveTo(fresh.tick)
 	v.revision++
+	v.notifyOfArt(v.game)
 	if v.difference == nil {
 		v.notify("Checked again: nothing differs.")
 	} else {

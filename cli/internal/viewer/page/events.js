@@ -47,6 +47,11 @@ export class Events {
     return { only: this.#only.value, hidden: JSON.stringify(this.#chosen) };
   }
 
+  /** The types that are neither shown nor the chosen one. */
+  get hidden() {
+    return this.#types.filter((type) => this.#hides(type) && type.name !== this.#only.value).map(({ name }) => name);
+  }
+
   /** @param {EventType[]} types */
   show(types) {
     this.#types = types;

@@ -21,7 +21,7 @@ export class Failure {
    */
   show(frame, { difference, passes }) {
     byId("failure").hidden = !difference;
-    byId("passes").hidden = !passes;
+    byId("passes").hidden = !passes || Boolean(frame.problems); // the verdict is of files that have changed since
     byId("fault").classList.toggle("told", Boolean(frame.fault && difference?.text.includes(frame.fault)));
     const version = JSON.stringify(difference) ?? "";
     if (version === this.#shown) return;

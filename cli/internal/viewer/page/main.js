@@ -17,7 +17,6 @@ import { listenToPointer } from "./pointer.js";
 import { refresher } from "./refresh.js";
 import { offerSave } from "./save.js";
 import { listenForShortcuts } from "./shortcuts.js";
-import { showStepList } from "./steplist.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Frame, Info } from "./api.js" */
@@ -72,7 +71,6 @@ async function open() {
     revision = frame.revision;
     player.tickRate = info.tickRate;
     showStatus(frame, info, player.playing);
-    showStepList(frame, player.playing);
     controls.show(frame, info, player.playing);
     timeline.show(frame, info);
     failure.show(frame, info);

@@ -2,6 +2,7 @@ import { get } from "./api.js";
 import { byId, trace, typed, write } from "./dom.js";
 import { Events } from "./events.js";
 import { refresher } from "./refresh.js";
+import { showStepList } from "./steplist.js";
 
 /**
  * @import { Frame, Info, Lanes } from "./api.js"
@@ -24,6 +25,7 @@ export class Timeline {
     const lanes = await get("timeline", { buckets: String(buckets), ...this.#events.wishes });
     drawLanes(lanes);
     this.#events.show(lanes.types);
+    if (this.#player.frame) showStepList(this.#player.frame, this.#player.playing, this.#events.hidden);
   });
 
   /** @param {Player} player */
@@ -65,6 +67,7 @@ export class Timeline {
    */
   show(frame, info) {
     const { tick, first, end } = frame;
+    showStepList(frame, this.#player.playing, this.#events.hidden);
     Object.assign(this.#scrub, { min: first, max: end, value: this.#player.heading });
     if (document.activeElement !== this.#tick) this.#tick.value = String(tick);
     write(byId("end"), `of ${end}`);
