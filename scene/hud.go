@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -37,7 +38,8 @@ func (l *loader) checkHUD(doc *source, v *vocabulary, entities *entitySet, sourc
 	for i, e := range entities.entities {
 		starting[i] = assertion.Entity{ID: e.id, Components: e.components}
 	}
-	l.hud.Check(assertion.NewChecker(v.checker, sources, declarations, starting), func(place []string, problem string, certain bool) {
+	kernel.Provide(v.checker, assertion.NewChecker(v.checker, sources, declarations, starting))
+	l.hud.Check(v.checker, func(place []string, problem string, certain bool) {
 		place = append([]string{"hud"}, place...)
 		if certain {
 			doc.flag(errors.New(problem), place...)

@@ -86,7 +86,7 @@ func TestTheDeclarationsAreOfWhatScriptsHave(t *testing.T) {
 	var game typings.Game
 	core := game.String()
 	for name, expression := range map[string]string{"Verbs": "molen", "Context": "ctx", "Command": "command", "Console": "console"} {
-		agree(t, name, actual(t, expression), declared(core, name))
+		agree(t, name, actual(t, expression), without(declared(core, name), []string{"bot"})) // only bots have that: see bot_test.go
 	}
 	agree(t, "Query", actual(t, "Object.getPrototypeOf(molen.query('transform'))"), declared(core, "Query"))
 

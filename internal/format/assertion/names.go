@@ -14,8 +14,8 @@ import (
 
 // builtInEvents are those that molen's own plugins emit.
 var builtInEvents = []string{
-	"audio.music", "audio.play", "audio.stop", "characterCrushed", "collision", "collisionEnd", "command-rejected", "fsm-error", "fsm-transition",
-	"hierarchy-error", "jointBreak", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
+	"audio.music", "audio.play", "audio.stop", "characterCrushed", "collision", "collisionEnd", "command-rejected", "crush", "fsm-error",
+	"fsm-transition", "hierarchy-error", "jointBreak", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
 	"tween-complete", "tween-error",
 }
 

@@ -324,8 +324,7 @@ declare global {
       brute: "collider" | "enemy" | "health" | "renderable";
       bullet: "bullet" | "collider" | "kinematicBody" | "lifetime" | "renderable";
       crawler: "collider" | "enemy" | "health" | "renderable";
-      gate: "gate" | "renderable";
-      lid: "renderable";
+      gate: "gate";
       medkit: "collider" | "pickup" | "renderable";
       pickup: "collider";
       player: "collider" | "gun" | "health" | "kinematicBody" | "player" | "renderable";
