@@ -9,7 +9,7 @@ import (
 // For a player with [Options].KeepSeats whose connection is lost:
 const (
 	roomKeepSeat   = 5 * time.Minute  // how long the seat is kept
-	roomLeaveGrace = 15 * time.Second // how long $leave is held back, so that a reload is no event of the game
+	roomLeaveGrace = 30 * time.Second // how long $leave is held back, so that a reload is no event of the game
 )
 
 // A Roster says, by their seats, who is in a room now.

@@ -32,7 +32,7 @@ type Options struct {
 
 	// KeepSeats is for a host that stores [Session.Key], to come back after a restart. If its
 	// connection is lost, the room gives its seats to nobody who asks for any, for five minutes,
-	// and the game gets no $leave or $join if it is back within 15 seconds.
+	// and the game gets no $leave or $join if it is back within 30 seconds.
 	// The session is also told of [Session.Roster]. A relay of molen 0.1.0 refuses it.
 	KeepSeats bool
 	// Key is an earlier session's, whose place this one takes. If that match is gone, it is refused.
