@@ -53,7 +53,7 @@ func viewCommand(s *session) *cobra.Command {
 	c.Flags().StringVar(&v.options.Player, "as", "", "the `SOURCE` of the keyboard's commands (default: the run's first, or \"player\")")
 	c.Flags().BoolVar(&v.noOpen, "no-open", false, "print the address, and start no browser")
 	c.Flags().BoolVar(&v.discard, "discard", false, "keep no play on disk that was not saved")
-	c.Flags().Var(number[int]{&v.players, 2, 16}, "players", "play a scene as a match of `N` seats, of which --as names yours; from 2 to 16")
+	c.Flags().Var(number[int]{&v.players, 2, 16}, "players", "give a new match `N` seats; from 2 to 16, of which --as names yours")
 	s.sceneFlags(c)
 	s.recordingFlags(c)
 	return c
