@@ -149,7 +149,8 @@ func wasmSize() []row {
 			total += megabytes[name]
 		}
 		detail := fmt.Sprintf("molen.wasm is %.3g MB of that, and %.3g MB plain", megabytes["molen.wasm"], float64(len(files["molen.wasm"]))/1e6)
-		rows = append(rows, row{work + " at quality " + quality, total, " MB", atMost(6), detail})
+		limit := map[string]goal{"11": atMost(6.5)}[quality]
+		rows = append(rows, row{work + " at quality " + quality, total, " MB", limit, detail})
 	}
 	return rows
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/molen-sim/molen/internal/bridge/wasmbuild"
 )
 
 const (
@@ -64,7 +66,7 @@ func (b builder) sharedFiles(ctx context.Context) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	wasm, err := b.compile(ctx, browser, "-trimpath", wasmCommand) // as molen export builds it
+	wasm, err := b.compile(ctx, browser, append(wasmbuild.Flags(), wasmCommand)...)
 	return append(slices.Concat(files, bindings, licences), file{name: "molen.wasm", data: wasm}), err
 }
 

@@ -9,9 +9,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/bridge/wasmbuild"
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/version"
 )
@@ -74,7 +76,8 @@ func Build(ctx context.Context, program string) (Runtime, error) {
 	}
 	defer os.RemoveAll(scratch)
 	file := filepath.Join(scratch, wasmName)
-	if _, err := runGo(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, program); err != nil {
+	args := slices.Concat([]string{"build", "-buildvcs=false"}, wasmbuild.Flags(), []string{"-o", file, program})
+	if _, err := runGo(ctx, args...); err != nil {
 		return Runtime{}, err
 	}
 	root, err := runGo(ctx, "env", "GOROOT")
