@@ -41,7 +41,13 @@ func (c *column) Refill(slot int32, earlier value.Value) value.Value {
 	return c.store.Refill(slot, earlier)
 }
 
-func (c *column) Patch(id ID, members []value.Member) error {
+func (c *column) Patch(id ID, members []value.Member) error { return c.patch(id, members, true) }
+
+func (c *column) PatchUnchecked(id ID, members []value.Member) error {
+	return c.patch(id, members, false)
+}
+
+func (c *column) patch(id ID, members []value.Member, checked bool) error {
 	w, s := c.w, c.store
 	w.storage.MustBeOutsidePass()
 	slot := s.Find(id.bits)
@@ -50,8 +56,10 @@ func (c *column) Patch(id ID, members []value.Member) error {
 	}
 	s.Copy(s.Scratch, s.At(slot), 1)
 	err := s.Shape.Patch(s.Scratch, members, &w.storage.Names)
-	if err == nil {
+	if err == nil && checked {
 		err = w.catalog.check(s)
+	} else if err == nil {
+		err = w.catalog.chargeWrite(s)
 	}
 	if err != nil {
 		return w.storage.BadData(id.bits, s.Name, err)

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -242,7 +243,11 @@ func (w *World) CheckCommand(c Command) error {
 	if err != nil {
 		return err
 	}
-	return value.Within(t.checkPayload(w, c.Payload), "payload")
+	err = t.checkPayload(w, c.Payload)
+	if _, whole := errors.AsType[tooldata.Reason](err); whole {
+		return err
+	}
+	return value.Within(err, "payload")
 }
 
 // runCommands is the first stage of a step.
@@ -250,7 +255,7 @@ func runCommands(tick *Tick) error {
 	w := tick.World
 	w.diagnostics.auditCommands(w)
 	state := &w.commands
-	due := state.takeDue(state.due, tick.Number)
+	due := withoutRepeats(state.takeDue(state.due, tick.Number))
 	if w.config.CommandOrder == RotatingOrder {
 		rotate(due, w.tick, w.rand.state)
 	}

@@ -34,13 +34,13 @@ const (
 type system struct {
 	name     string
 	phase    Phase
-	priority int
+	priority float64
 	run      func(*Tick) error
 }
 
 // The schedule is the systems, and how far the world has got in running them.
 type schedule struct {
-	systems     []system // replaced, never changed, so that a step can keep its list
+	systems     []*system // replaced, never changed, so that a step can keep its list
 	current     Tick
 	fault       error // a *Fault, or an interrupt
 	interrupted error // what Config.Interrupt said in this step
@@ -56,11 +56,16 @@ func (w *World) AddSystemAt(phase Phase, priority int, name string, run func(t *
 	if name == "" || slices.Contains(w.Systems(), name) {
 		return fmt.Errorf("a system needs a name of its own, and %q is not one", name)
 	}
-	w.schedule.systems = append(slices.Clone(w.schedule.systems), system{name, phase, priority, run})
-	slices.SortStableFunc(w.schedule.systems, func(a, b system) int {
+	w.schedule.add(&system{name, phase, float64(priority), run})
+	return nil
+}
+
+func (s *schedule) add(added *system) *system {
+	s.systems = append(slices.Clone(s.systems), added)
+	slices.SortStableFunc(s.systems, func(a, b *system) int {
 		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.priority, b.priority))
 	})
-	return nil
+	return added
 }
 
 // Systems returns the names of the systems in the order they run.

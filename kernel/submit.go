@@ -37,7 +37,15 @@ func (w *World) Submit(c Command) error {
 		return errStepping // a recording would give the command a second time
 	}
 	c.TickExecuted = Opt[int64]{}
-	err := w.CheckCommand(c)
+	if _, reason := w.enqueue(c); reason != nil {
+		return w.refuse(c.JSON(), reason)
+	}
+	return nil
+}
+
+// enqueue queues a live command and returns the tick in which it will run, or why it will not.
+func (w *World) enqueue(c Command) (tick int64, err error) {
+	err = w.CheckCommand(c)
 	if highest, ok := w.commands.highest(c.Source); err == nil && ok && c.Seq <= highest {
 		err = fmt.Errorf("seq %d is not above %d, the highest so far", c.Seq, highest)
 	}
@@ -45,11 +53,12 @@ func (w *World) Submit(c Command) error {
 		err = fmt.Errorf("it is late: tick %d is not after %d", c.Tick, w.tick)
 	}
 	if err != nil {
-		return w.refuse(c.JSON(), err)
+		return 0, err
 	}
-	c.TickExecuted = Some(max(c.Tick, w.tick+1))
+	tick = max(c.Tick, w.tick+1)
+	c.TickExecuted = Some(tick)
 	w.commands.insert(newQueued(c))
-	return nil
+	return tick, nil
 }
 
 // SubmitJSON is [World.Submit] for a command that may not even be well formed.
@@ -69,9 +78,14 @@ func (w *World) refuse(command value.Value, reason error) error {
 }
 
 func (w *World) reject(command value.Value, reason error) error {
+	return w.Send(Message{Data: rejection(command, reason)})
+}
+
+// rejection returns the payload of the event "command-rejected".
+func rejection(command value.Value, reason error) value.Value {
 	member := func(key string) value.Member { return value.M(key, value.Merge(value.Null(), command.Get(key))) }
 	why := value.M("reason", value.String(reason.Error()))
-	return w.Send(Message{Data: value.Object(member("source"), member("seq"), member("type"), why)})
+	return value.Object(member("source"), member("seq"), member("type"), why)
 }
 
 // SubmitLog queues recorded commands, given in any order, with no rule of

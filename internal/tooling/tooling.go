@@ -78,6 +78,18 @@ type World interface {
 	// state: it has undone a rehearsal, or is about to reject a command.
 	Undoing() bool
 
+	// SpawnUnchecked is [kernel.World.SpawnJSON] with no default transform and no rules.
+	SpawnUnchecked(id kernel.ID, components value.Value) (kernel.ID, error)
+	// AddSystem is [kernel.World.AddSystemAt] for any name. Removing counts from the next step.
+	AddSystem(phase kernel.Phase, priority float64, name string, run func(*kernel.Tick) error) (remove func())
+	// DeclareCommand adds a type of command, or replaces one and keeps its handlers.
+	DeclareCommand(c kernel.CommandType)
+	// SubmitOwn is [kernel.World.SubmitJSON] for the game's own code, which may be inside a step.
+	// It returns the tick in which the command will run, or why not. The error is a listener's.
+	SubmitOwn(command value.Value) (tick int64, reason, err error)
+	// Stepping reports whether a step is under way.
+	Stepping() bool
+
 	// Arity returns how many parameters a verb has.
 	Arity(v *kernel.Verb) int
 	// Signature returns what a verb takes and gives.

@@ -20,6 +20,8 @@ type Column[ID any] interface {
 	// Refill returns the component in a slot whose revision is not 0. It may overwrite earlier,
 	// a result of its own that nothing uses any more, or undefined.
 	Refill(slot int32, earlier value.Value) value.Value
+	// PatchUnchecked is Patch without the component's rules.
+	PatchUnchecked(id ID, members []value.Member) error
 	// Rows finds the Go value of each of some entities, or nil if it lacks the component. They are
 	// for reading, until the world next changes. It is quickest if the entities are in creation order.
 	Rows(ids []ID, into []unsafe.Pointer)
