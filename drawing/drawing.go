@@ -55,6 +55,8 @@ type Drawer struct {
 	// Scenery is drawn at the origin, as no entity's. Tools show it as "$" and SceneryName.
 	Scenery     *Model
 	SceneryName string
+	// Skeletons draws entities from their joints, and gives those to the view feed.
+	Skeletons *Skeletons
 }
 
 type drawers []Drawer

@@ -66,6 +66,11 @@ FUNCTION(read_hud, (molen_game game, molen_hud *hud), (game, hud))
 FUNCTION(copy_hud_parts, (molen_game game, molen_hud_part *parts, size_t capacity), (game, BUFFER(parts, capacity), capacity))
 FUNCTION(hud_text, (molen_game game, const char *name, int32_t index, char *text, size_t capacity, size_t *length),
          (game, name, index, BUFFER(text, capacity), capacity, length))
+FUNCTION(add_joints, (molen_game game), (game))
+FUNCTION(copy_joints, (molen_game game, molen_entity entity, molen_joint *joints, size_t capacity, size_t *count),
+         (game, entity, BUFFER(joints, capacity), capacity, count))
+FUNCTION(joint_name, (molen_game game, molen_entity entity, int32_t index, char *text, size_t capacity, size_t *length),
+         (game, entity, index, BUFFER(text, capacity), capacity, length))
 FUNCTION(seat, (molen_game game, int32_t player, char *text, size_t capacity, size_t *length),
          (game, player, BUFFER(text, capacity), capacity, length))
 FUNCTION(take_log, (molen_game game, char *text, size_t capacity, size_t *length),

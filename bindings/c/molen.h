@@ -247,6 +247,23 @@ molen_status molen_copy_hud_parts(molen_game game, molen_hud_part *parts, size_t
  * The result is "win", "lose" or "over", and empty until the game has ended. */
 molen_status molen_hud_text(molen_game game, const char *name, int32_t index, char *text, size_t capacity, size_t *length);
 
+/* ---- The joints of figures ---- */
+
+/* In the frame of its entity's pose, and between the same two ticks. */
+typedef struct molen_joint {
+  float position[3], rotation[4];
+} molen_joint;
+
+/* Has every later frame hold joints. */
+molen_status molen_add_joints(molen_game game);
+
+/* Those of one entity of the last frame: 22 for a person, 27 for an animal, and otherwise none.
+ * It sets *count, unless that is NULL, also with MOLEN_SHORT_BUFFER. */
+molen_status molen_copy_joints(molen_game game, molen_entity entity, molen_joint *joints, size_t capacity, size_t *count);
+
+/* Such as "hand.l". */
+molen_status molen_joint_name(molen_game game, molen_entity entity, int32_t index, char *text, size_t capacity, size_t *length);
+
 /* ---- State ---- */
 
 /* The state hash, as "molen sim run --hash" prints it. A game that has faulted has none. */

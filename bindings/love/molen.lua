@@ -25,6 +25,7 @@ typedef struct {
   uint32_t flags;
 } molen_progress;
 typedef struct { float x, y, z, qx, qy, qz, qw, sx, sy, sz; uint32_t flags; } molen_pose;
+typedef struct { float x, y, z, qx, qy, qz, qw; } molen_joint;
 typedef struct { int64_t id, tick; uint64_t entity; int32_t status, first; } molen_event;
 typedef struct { int64_t tick; double fraction; int32_t entities, appeared, gone, events; } molen_frame;
 typedef struct { int64_t version; int32_t parts, controls; } molen_hud;
@@ -61,6 +62,9 @@ int32_t molen_entity_text(uint64_t game, uint64_t entity, const char *path, char
   size_t *length);
 int32_t molen_event_type(uint64_t game, int32_t index, char *text, size_t capacity, size_t *length);
 int32_t molen_event_payload(uint64_t game, int32_t index, char *text, size_t capacity, size_t *length);
+int32_t molen_add_joints(uint64_t game);
+int32_t molen_copy_joints(uint64_t game, uint64_t entity, molen_joint *joints, size_t capacity, size_t *count);
+int32_t molen_joint_name(uint64_t game, uint64_t entity, int32_t index, char *text, size_t capacity, size_t *length);
 int32_t molen_add_hud(uint64_t game);
 int32_t molen_read_hud(uint64_t game, molen_hud *hud);
 int32_t molen_copy_hud_parts(uint64_t game, molen_hud_part *parts, size_t capacity);
@@ -584,6 +588,38 @@ local function handleOf(entity) return entity or 0 end
 ---@param entity molen.Entity
 ---@return string
 function Game:id(entity) return readText(C.molen_entity_id, self.handle, handleOf(entity)) end
+
+---Has every later frame hold the joints of figures.
+function Game:addJoints() check(C.molen_add_joints(self.handle)) end
+
+local jointArray, jointCount = growingArray("molen_joint[?]"), ffi.new("size_t[1]")
+
+---A figure's joints in the last frame, from its own origin and axes. Any other entity has none.
+---@param entity molen.Entity
+---@param list? table to fill anew, so that nothing is allocated
+---@return { x: number, y: number, z: number, qx: number, qy: number, qz: number, qw: number }[]
+function Game:joints(entity, list)
+  local count, array, status = 32
+  repeat
+    array = jointArray(count)
+    status = C.molen_copy_joints(self.handle, handleOf(entity), array, count, jointCount)
+    count = tonumber(jointCount[0])
+  until status ~= SHORT_BUFFER
+  check(status)
+  list = list or {}
+  for i = 1, count do
+    local from, to = array[i - 1], list[i] or {}
+    to.x, to.y, to.z, to.qx, to.qy, to.qz, to.qw = from.x, from.y, from.z, from.qx, from.qy, from.qz, from.qw
+    list[i] = to
+  end
+  truncate(list, count)
+  return list
+end
+
+---@param entity molen.Entity
+---@param index integer of one of its joints, from 1
+---@return string # such as "hand.l"
+function Game:jointName(entity, index) return readText(C.molen_joint_name, self.handle, handleOf(entity), index - 1) end
 
 ---@param entity molen.Entity
 ---@param path string of a string, such as "renderable.shape"

@@ -43,7 +43,8 @@ type Feed struct {
 
 	roster
 	fields []*field
-	hud    *hudFeed // nil until it is asked for
+	hud    *hudFeed   // nil until it is asked for
+	joints *jointFeed // likewise
 	frame  Frame
 	shown  []int32             // the entities of the frame
 	byID   map[kernel.ID]int32 // those again
@@ -128,6 +129,7 @@ func (f *Feed) catchUp() {
 func (f *Feed) look(stepped bool) {
 	f.update(stepped)
 	f.notePoses(stepped)
+	f.noteJoints(stepped)
 	if f.correcting && f.tick >= f.correctedTick {
 		f.noteCorrections()
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/kernel"
 )
@@ -28,6 +29,11 @@ type Frame struct {
 	Entities []Handle
 	Poses    []Pose
 	Fields   [][]float64 // by [Field]
+
+	// Entity i has Joints[JointStarts[i]:JointStarts[i+1]], between the same two ticks. Both are
+	// empty without [Feed.ShowJoints], or if the world has no figure.
+	Joints      []drawing.Joint
+	JointStarts []int32
 
 	// These are since the frame before. An entity that has come and gone meanwhile is in neither.
 	Appeared, Gone []Handle
@@ -57,6 +63,7 @@ func (f *Feed) Read(fraction float64) *Frame {
 	}
 	f.readEntities()
 	f.readPoses()
+	f.readJoints()
 	for i, field := range f.fields {
 		frame.Fields[i] = resized(frame.Fields[i], len(f.ids))
 		field.fill(f, frame.Fields[i])

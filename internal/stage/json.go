@@ -50,8 +50,12 @@ func (l *Looks) AppendChanges(b []byte) []byte {
 	sent := map[string]bool{}
 	for i, entity := range l.changed {
 		b = append(strconv.AppendUint(append(comma(b, i), `{"entity":`...), entity, 10), `,"parts":[`...)
-		for j, p := range l.partsOf(entity) {
-			b = p.appendMembers(append(comma(b, j), '{'))
+		for _, p := range l.partsOf(entity) {
+			if p.body != nil {
+				b = p.appendLimbsJSON(b)
+				continue
+			}
+			b = p.appendMembers(append(nextPart(b), '{'))
 			if p.upright {
 				b = append(b, `,"upright":true`...)
 			}
@@ -69,6 +73,25 @@ func (l *Looks) AppendChanges(b []byte) []byte {
 	return append(b, "}}"...)
 }
 
+func (own *part) appendLimbsJSON(b []byte) []byte {
+	for i := range own.body.Limbs {
+		l := &own.body.Limbs[i]
+		if p := own.limb(l); p.drawable() && l.Joint >= 0 {
+			b = append(p.appendMembers(append(nextPart(b), '{')), `,"joint":`...)
+			b = append(strconv.AppendInt(b, int64(l.Joint), 10), '}')
+		}
+	}
+	return b
+}
+
+// nextPart appends a comma, unless the list has just begun.
+func nextPart(b []byte) []byte {
+	if b[len(b)-1] == '[' {
+		return b
+	}
+	return append(b, ',')
+}
+
 func (p *Prop) appendMembers(b []byte) []byte {
 	b = append(append(b, `"shape":"`...), p.Shape...)
 	b = appendList(b, `","size":`, p.Size[:])
@@ -77,6 +100,9 @@ func (p *Prop) appendMembers(b []byte) []byte {
 	b = append(hex.AppendEncode(append(b, `,"color":"#`...), p.Color[:]), '"')
 	if p.Faint {
 		b = append(b, `,"faint":true`...)
+	}
+	if p.Coarse {
+		b = append(b, `,"coarse":true`...)
 	}
 	if p.Teleport {
 		b = append(b, `,"teleport":true`...)

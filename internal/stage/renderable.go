@@ -41,6 +41,9 @@ func knownShape(shape drawing.Shape) drawing.Shape {
 type part struct {
 	Prop
 	upright bool // it ignores the entity's rotation and scale
+
+	body    *drawing.Body // if not nil, this is drawn, and the prop is only a box around it
+	painted bool          // the prop's colour replaces the body's
 }
 
 // primitive returns the shape of a renderable, or of one of its parts.

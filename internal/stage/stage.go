@@ -7,6 +7,7 @@
 //   - renderable.go: an entity's props
 //   - mesh.go, hull.go: shapes made of triangles
 //   - pictures.go: tiles and sprites
+//   - limbs.go: bodies on skeletons
 //   - camera.go: the camera modes
 //   - looks.go: the same for a renderer that takes its poses from the view feed
 //   - json.go: a set, and looks, as a page takes them
@@ -33,6 +34,7 @@ type Prop struct {
 	Rot      dmath.Quat
 	Color    [3]uint8
 	Faint    bool // seen through
+	Coarse   bool // it is one of many small ones, so a page may spend few triangles on it
 	Teleport bool
 	Mesh     *Mesh // for Triangles
 	Surface
@@ -55,6 +57,7 @@ type Bounds struct{ Min, Max dmath.Vec3 }
 type Stage struct {
 	camera value.Value
 	meshes meshCache
+	joints []drawing.Joint // scratch
 	pictures
 }
 
@@ -82,6 +85,9 @@ func (s *Stage) Set(w *kernel.World) *Set {
 			continue
 		}
 		parts = s.appendParts(parts[:0], w, drawers, id, &set.sideView)
+		if len(parts) > 0 && parts[0].body != nil {
+			parts = slices.Delete(s.appendLimbs(parts, parts[0], w, id), 0, 1)
+		}
 		at.Rot = kernel.Some(unit(at.Rotation()))
 		for _, part := range parts {
 			p := part.posed(at)
@@ -131,6 +137,15 @@ func (s *Stage) appendParts(parts []part, w *kernel.World, drawers []drawing.Dra
 func (s *Stage) body(drawers []drawing.Drawer, id kernel.ID, look value.Value) (part, bool) {
 	if !hasShape(look) {
 		for _, d := range slices.Backward(drawers) {
+			if d.Skeletons == nil {
+				continue
+			}
+			if body := d.Skeletons.Body(id); body != nil {
+				return jointed(body, look), true
+			}
+			break
+		}
+		for _, d := range slices.Backward(drawers) {
 			if d.Entity == nil {
 				continue
 			}
@@ -147,7 +162,7 @@ func (s *Stage) model(m drawing.Model) part {
 	if m.Shape == drawing.Triangles || m.Shape == drawing.Hull {
 		p.Shape, p.Mesh = drawing.Triangles, s.meshes.of(m)
 	}
-	return part{p, m.Upright}
+	return part{Prop: p, upright: m.Upright}
 }
 
 func (s *Set) add(p Prop) {

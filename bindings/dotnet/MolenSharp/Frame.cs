@@ -23,6 +23,7 @@ namespace Molen
         private EntityHandle[] appeared = Array.Empty<EntityHandle>();
         private EntityHandle[] gone = Array.Empty<EntityHandle>();
         private EntityPose[] poses = Array.Empty<EntityPose>();
+        private JointPose[] joints = Array.Empty<JointPose>();
         private GameEvent[] events = Array.Empty<GameEvent>();
 
         internal Frame(GameHandle handle) => this.handle = handle;
@@ -75,6 +76,31 @@ namespace Molen
             }
             return kept.Values.AsSpan(0, counts.Entities);
         }
+
+        /// <summary>
+        /// A figure's joints, after <see cref="MolenGame.AddJoints"/>. Any other entity has none. They are good until the
+        /// next call.
+        /// </summary>
+        public ReadOnlySpan<JointPose> Joints(EntityHandle entity)
+        {
+            using GameHandle.Lease lease = handle.Borrow();
+            nuint count = 0;
+            MolenStatus status;
+            do
+            {
+                fixed (JointPose* into = Reserve(ref joints, (int)count))
+                {
+                    status = Native.molen_copy_joints(lease.Game, entity.Value, into, (nuint)joints.Length, &count);
+                }
+            }
+            while (status == MolenStatus.ShortBuffer);
+            Check(status);
+            return joints.AsSpan(0, (int)count);
+        }
+
+        /// <summary>The name of the joint at this place in <see cref="Joints"/>, such as "hand.l".</summary>
+        public string JointName(EntityHandle entity, int index) =>
+            new TextQuery { Of = Kind.JointName, Entity = entity, Index = index }.Text(handle);
 
         /// <summary>The entity with this id, such as "player", or none.</summary>
         public EntityHandle Find(string id)

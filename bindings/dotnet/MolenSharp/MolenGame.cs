@@ -166,6 +166,13 @@ namespace Molen
             Check(Native.molen_add_hud(lease.Game));
         }
 
+        /// <summary>Has every later frame hold <see cref="Frame.Joints"/>.</summary>
+        public void AddJoints()
+        {
+            using GameHandle.Lease lease = handle.Borrow();
+            Check(Native.molen_add_joints(lease.Game));
+        }
+
         /// <summary>Returns what to draw now. It is the same object each time, filled anew.</summary>
         public Frame ReadFrame()
         {

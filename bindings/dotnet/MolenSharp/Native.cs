@@ -73,6 +73,12 @@ namespace Molen
         [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_event_payload(ulong game, int index, byte* text, nuint capacity, nuint* length);
         [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_add_joints(ulong game);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_copy_joints(ulong game, ulong entity, JointPose* joints, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern MolenStatus molen_joint_name(ulong game, ulong entity, int index, byte* text, nuint capacity, nuint* length);
+        [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_add_hud(ulong game);
         [DllImport(Library, CallingConvention = C)]
         public static extern MolenStatus molen_read_hud(ulong game, HudCounts* hud);

@@ -9,11 +9,11 @@ namespace Molen
         [ThreadStatic] private static byte[]? buffer;
 
         public Kind Of;
-        public int Index; // of an event, a player, or a part or a control of the hud
+        public int Index; // of a joint, an event, a player, or a part or a control of the hud
         public EntityHandle Entity;
         public string? Path;
 
-        public enum Kind { EntityId, EntityJson, EntityText, EventType, EventPayload, Hud, Seat, Log, Hash, Save }
+        public enum Kind { EntityId, EntityJson, EntityText, JointName, EventType, EventPayload, Hud, Seat, Log, Hash, Save }
 
         public readonly string Text(GameHandle handle) => Utf8.Decode(Bytes(handle));
 
@@ -44,6 +44,7 @@ namespace Molen
             Kind.EntityId => Native.molen_entity_id(game, Entity.Value, text, capacity, length),
             Kind.EntityJson => Native.molen_entity_json(game, Entity.Value, path, text, capacity, length),
             Kind.EntityText => Native.molen_entity_text(game, Entity.Value, path, text, capacity, length),
+            Kind.JointName => Native.molen_joint_name(game, Entity.Value, Index, text, capacity, length),
             Kind.EventType => Native.molen_event_type(game, Index, text, capacity, length),
             Kind.EventPayload => Native.molen_event_payload(game, Index, text, capacity, length),
             Kind.Hud => Native.molen_hud_text(game, path, Index, text, capacity, length),

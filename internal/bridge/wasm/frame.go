@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/internal/stage"
 	"github.com/molen-sim/molen/internal/tooling"
@@ -92,6 +93,8 @@ func (w *world) readFrame(into []float64) ([]float64, error) {
 	for _, field := range f.Fields {
 		into = append(into, float64(address(field)), float64(len(field)))
 	}
+	into = append(into, float64(address(f.Joints)), float64(uintptr(len(f.Joints))*unsafe.Sizeof(drawing.Joint{})/4))
+	into = append(into, float64(address(f.JointStarts)), float64(len(f.JointStarts)))
 	into = append(into, float64(len(f.Events)))
 	for i := range f.Events {
 		e := &f.Events[i]
@@ -155,6 +158,10 @@ func (w *world) askFrame(state *kernel.World, method string, argument value.Valu
 		if w.looks == nil {
 			w.looks = stage.NewLooks(w.game.Scene().Camera())
 		}
+		f.ShowJoints() //dmath:allow a feed only reads the world
+		return nil, nil
+	case "addJoints":
+		f.ShowJoints() //dmath:allow a feed only reads the world
 		return nil, nil
 	case "addHud":
 		w.showsHUD = true
@@ -171,7 +178,7 @@ func (w *world) askFrame(state *kernel.World, method string, argument value.Valu
 		return w.looks.AppendChanges(nil), nil
 	case "find":
 		return value.Int(int64(f.Find(argument.Text()))).AppendJSON(nil), nil
-	case "id", "get":
+	case "id", "get", "jointNames":
 		return w.describe(state, method, argument.At(0), argument.At(1))
 	case "eventType", "eventPayload":
 		i, whole := argument.Int()
@@ -196,6 +203,8 @@ func (w *world) describe(state *kernel.World, method string, entity, path value.
 		return nil, fmt.Errorf("the frame has no entity %d", number)
 	case method == "id":
 		return value.String(state.Name(id)).AppendJSON(nil), nil
+	case method == "jointNames":
+		return json.Marshal(append([]string{}, w.game.Feed.JointNames(feed.Handle(number))...))
 	case path.Kind() != value.KindString:
 		return nil, value.Mismatch(`a path, such as "label.text"`, path)
 	}

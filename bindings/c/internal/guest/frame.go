@@ -3,6 +3,7 @@ package guest
 import (
 	"fmt"
 
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/host/feed"
 	"github.com/molen-sim/molen/internal/bridge/play"
 	"github.com/molen-sim/molen/value"
@@ -75,6 +76,23 @@ func (g *Game) EntityID(h feed.Handle) (string, error) {
 		return "", fmt.Errorf("%w: the entity %d has gone since the frame was read", ErrHandle, h)
 	}
 	return name, nil
+}
+
+// Joints returns those of an entity of the last frame.
+func (g *Game) Joints(h feed.Handle) ([]drawing.Joint, error) {
+	return g.Feed.Joints(h), g.checkEntity(h)
+}
+
+// JointName returns the name of one of an entity's joints.
+func (g *Game) JointName(h feed.Handle, index int) (string, error) {
+	if err := g.checkEntity(h); err != nil {
+		return "", err
+	}
+	names := g.Feed.JointNames(h)
+	if index < 0 || index >= len(names) {
+		return "", play.BadArgument("there is no joint %d; the entity has %d, numbered from 0", index, len(names))
+	}
+	return names[index], nil
 }
 
 // Part returns what [feed.Feed.Get] does.

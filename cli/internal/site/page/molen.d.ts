@@ -139,7 +139,9 @@ export interface View {
   readFrame(): Frame;
   /** Has later frames hold a number or a boolean of each entity, such as "health.hp". Returns its index in `fields`. */
   addField(path: string): number;
-  /** Has later frames hold a `stage`. */
+  /** Has later frames hold the `joints` of figures. */
+  addJoints(): void;
+  /** Has later frames hold a `stage`, and `joints`. */
   addStage(): void;
   /** Has later frames hold the scene's `hud`, as this machine's players see it. */
   addHud(): void;
@@ -162,6 +164,8 @@ export interface View {
 
 /** The numbers of one pose: position x, y, z; rotation x, y, z, w; scale x, y, z; and the sum of its flags. */
 export const POSE_SIZE: 11;
+/** A joint is its position, and its rotation as x, y, z, w. */
+export const JOINT_SIZE: 7;
 /** The entity has a transform. Otherwise its pose is the identity. */
 export const PLACED: 1;
 /** It is not where it was by moving. */
@@ -179,6 +183,10 @@ export interface Frame {
   readonly entities: Float64Array;
   /** `POSE_SIZE` numbers for each entity. */
   readonly poses: Float32Array;
+  /** `JOINT_SIZE` numbers for each joint, in its entity's frame. Empty before `addJoints()`, or with no figure. */
+  readonly joints: Float32Array;
+  /** Unless it is empty, entity i has the joints from `jointStarts[i]` up to `jointStarts[i + 1]`. */
+  readonly jointStarts: Int32Array;
   /** By what `addField` returned. A boolean is 0 or 1, and what an entity lacks is NaN. */
   readonly fields: readonly Float64Array[];
   /** This, `gone` and `events` are since the frame before. */
@@ -195,6 +203,8 @@ export interface Frame {
   /** The handle of the entity with an id, or 0. */
   find(id: string): number;
   id(entity: number): string;
+  /** The names of an entity's joints, in their order. */
+  jointNames(entity: number): string[];
   /** A component as it is now, or a part of one, such as "label.text". With no path it is all of them. */
   get(entity: number, path?: string): any;
 }
@@ -254,8 +264,8 @@ export interface Stage {
   meshes: StageSet["meshes"];
 }
 
-/** A shape in its entity's frame. An upright one ignores the entity's rotation and scale. */
-export type Part = Omit<Prop, "id" | "teleport"> & { upright?: boolean };
+/** A shape in its entity's frame, or in that of its `joint`. An upright one ignores the entity's rotation and scale. */
+export type Part = Omit<Prop, "id" | "teleport"> & { upright?: boolean; joint?: number };
 
 /** A press and its release, each `[x, y]` in pixels from the picture's top left. */
 export interface Gesture {

@@ -8,6 +8,7 @@ const host = /** @type {any} */ (globalThis);
 let runtimes = 0;
 
 export const POSE_SIZE = 11;
+export const JOINT_SIZE = 7;
 export const PLACED = 1;
 export const TELEPORTED = 2;
 export const PREDICTED = 4;
@@ -164,7 +165,7 @@ function packFiles(files) {
 /**
  * One array of a frame. It is a copy, since any call may grow the runtime's memory. Nothing is
  * allocated while its length stays the same.
- * @template {Float32Array | Float64Array} T
+ * @template {Float32Array | Float64Array | Int32Array} T
  */
 class Column {
   #Type;
@@ -221,6 +222,8 @@ class Frame {
   fraction = 1;
   entities = new Float64Array();
   poses = new Float32Array();
+  joints = new Float32Array();
+  jointStarts = new Int32Array();
   /** @type {Float64Array[]} */
   fields = [];
   appeared = new Float64Array();
@@ -240,6 +243,8 @@ class Frame {
   #gone = new Column(Float64Array);
   #poses = new Column(Float32Array);
   #poseBits = new Uint32Array();
+  #joints = new Column(Float32Array);
+  #jointStarts = new Column(Int32Array);
   /** @type {Column<Float64Array<ArrayBuffer>>[]} */
   #fields = [];
   /** @type {FrameEvent[]} */
@@ -256,6 +261,8 @@ class Frame {
   find = (id) => this.#call("find", id);
   /** @type {api.Frame["id"]} */
   id = (entity) => this.#call("id", [entity]);
+  /** @type {api.Frame["jointNames"]} */
+  jointNames = (entity) => this.#call("jointNames", [entity]);
   /** @type {api.Frame["get"]} */
   get = (entity, path = "") => this.#call("get", [entity, path]).value;
 
@@ -272,6 +279,8 @@ class Frame {
       this.#fields[i] ??= new Column(Float64Array);
       this.fields[i] = this.#fields[i].read(runtime);
     }
+    this.joints = this.#joints.read(runtime);
+    this.jointStarts = this.#jointStarts.read(runtime);
     this.#readEvents(runtime);
     if (this.showsHud && runtime.next() === 1) this.hud = this.#call("hud") ?? undefined;
     if (this.stage) this.#readStage(runtime, this.stage);
@@ -382,6 +391,9 @@ class View extends Player {
     this.addHud = () => {
       call("addHud");
       frame.showsHud = true;
+    };
+    this.addJoints = () => {
+      call("addJoints");
     };
     this.addStage = () => {
       call("addStage");

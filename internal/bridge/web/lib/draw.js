@@ -11,7 +11,7 @@ import * as THREE from "./three.js";
  * @import { Frame, Stage } from "./entities.js"
  * @import { Move } from "./layer.js"
  * @typedef {{id: string, shape: string, size: number[], pos: number[], rot: number[], color: string,
- *   faint?: boolean, teleport?: boolean, mesh?: string, texture?: string, opacity?: number, layer?: number, order?: number}} Prop
+ *   faint?: boolean, coarse?: boolean, teleport?: boolean, mesh?: string, texture?: string, opacity?: number, layer?: number, order?: number}} Prop
  * @typedef {{positions: number[], indices: number[], colors?: number[], uvs?: number[]}} MeshData
  * @typedef {{mode: string, position: number[], target: number[], up: number[], fov: number, viewHeight: number}} View
  * @typedef {{camera: View, bounds: {center: number[], radius: number}, props: Prop[], meshes?: Record<string, MeshData>}} PropSet

@@ -5,19 +5,21 @@ import * as THREE from "./three.js";
  * @import { Framing, MeshData, Prop } from "./draw.js"
  * @import { Pictures } from "./pictures.js"
  * @import { Shapes } from "./shapes.js"
- * @typedef {Omit<Prop, "id" | "teleport"> & {upright?: boolean}} Part
+ * @typedef {Omit<Prop, "id" | "teleport"> & {upright?: boolean, joint?: number}} Part
  * @typedef {Framing & {looks: readonly {entity: number, parts: Part[]}[], meshes: Record<string, MeshData>}} Stage
- * @typedef {{entities: Float64Array, poses: Float32Array}} Frame
+ * @typedef {{entities: Float64Array, poses: Float32Array, joints: Float32Array, jointStarts: Int32Array}} Frame
  * @typedef {{part: Part, offset: THREE.Vector3, turn: THREE.Quaternion, axes: THREE.Vector3[], ratio: number,
  *   batch?: Batch, slot: number}} Instance axes are those of the part in its entity's frame, as long as it is
  */
 
 const poseSize = 11;
+const jointSize = 7;
 const identity = Float32Array.of(0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0);
 
 const position = new THREE.Vector3();
 const rotation = new THREE.Quaternion();
 const scale = new THREE.Vector3();
+const limbTurn = new THREE.Quaternion();
 const size = new THREE.Vector3();
 const scratch = new THREE.Vector3();
 const matrix = new THREE.Matrix4();
@@ -60,10 +62,42 @@ export class Entities {
   }
 
   /** @param {Frame} frame */
-  place({ entities, poses }) {
+  place({ entities, poses, joints, jointStarts }) {
     this.#pictures.clear();
     this.#pose(0, identity, 0); // the scenery
     for (let i = 0; i < entities.length; i++) this.#pose(entities[i], poses, i * poseSize);
+    for (let i = 0; i + 1 < jointStarts.length; i++) {
+      if (jointStarts[i] < jointStarts[i + 1]) this.#poseLimbs(entities[i], poses, i * poseSize, joints, jointStarts[i]);
+    }
+  }
+
+  /**
+   * Puts the parts that are on joints where package stage would.
+   * @param {number} entity
+   * @param {Float32Array} poses
+   * @param {number} at
+   * @param {Float32Array} joints
+   * @param {number} first the entity's first joint
+   */
+  #poseLimbs(entity, poses, at, joints, first) {
+    const instances = this.#instances.get(entity);
+    if (!instances) return;
+    rotation.fromArray(poses, at + 3).normalize();
+    scale.fromArray(poses, at + 7);
+    const uniform = scale.x === scale.y && scale.y === scale.z;
+    for (const instance of instances) {
+      const { part, offset, turn, axes } = instance;
+      if (part.joint === undefined) continue;
+      const joint = (first + part.joint) * jointSize;
+      limbTurn.fromArray(joints, joint + 3);
+      position.copy(offset).applyQuaternion(limbTurn).add(scratch.fromArray(joints, joint));
+      position.multiply(scale).applyQuaternion(rotation).add(scratch.fromArray(poses, at));
+      if (uniform) size.fromArray(part.size).multiplyScalar(Math.abs(scale.x));
+      else for (let i = 0; i < 3; i++) size.setComponent(i, scratch.copy(axes[i]).applyQuaternion(limbTurn).multiply(scale).length());
+      // A limb keeps the geometry of its own proportions, which a stretched entity would change in every frame.
+      if (!instance.batch) this.#batch(instance, part.size[1] / part.size[0]);
+      instance.batch?.move(instance, matrix.compose(position, limbTurn.premultiply(rotation).multiply(turn), size));
+    }
   }
 
   /**
@@ -77,7 +111,7 @@ export class Entities {
     if (!instances) return;
     for (const instance of instances) {
       const { part, offset, turn, axes } = instance;
-      if (part.layer) continue; // tiles never move
+      if (part.layer || part.joint !== undefined) continue; // tiles never move, and limbs follow their joints
       rotation.fromArray(part.upright ? identity : poses, (part.upright ? 0 : at) + 3).normalize();
       scale.fromArray(part.upright ? identity : poses, (part.upright ? 0 : at) + 7);
       position.copy(offset).multiply(scale).applyQuaternion(rotation).add(scratch.fromArray(poses, at));
@@ -97,8 +131,8 @@ export class Entities {
    * @param {number} ratio
    */
   #batch(instance, ratio) {
-    const { shape, mesh, faint = false } = instance.part;
-    const geometry = this.#shapes.of({ shape, mesh, size: [1, ratio, 1] });
+    const { shape, mesh, coarse, faint = false } = instance.part;
+    const geometry = this.#shapes.of({ shape, mesh, coarse, size: [1, ratio, 1] });
     instance.ratio = ratio;
     if (!geometry || geometry === instance.batch?.mesh.geometry) return;
     const key = `${geometry.id} ${faint}`;

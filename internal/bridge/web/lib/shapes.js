@@ -12,6 +12,9 @@ export class Shapes {
     ["sphere", new THREE.SphereGeometry(0.5, 20, 12)],
     ["cylinder", new THREE.CylinderGeometry(0.5, 0.5, 1, 24)],
     ["cone", new THREE.ConeGeometry(0.5, 1, 24)],
+    ["coarse sphere", new THREE.SphereGeometry(0.5, 10, 6)],
+    ["coarse cylinder", new THREE.CylinderGeometry(0.5, 0.5, 1, 8)],
+    ["coarse cone", new THREE.ConeGeometry(0.5, 1, 8)],
   ]);
   /** @type {Map<string, THREE.BufferGeometry>} */
   #meshes = new Map();
@@ -50,22 +53,23 @@ export class Shapes {
     }
   }
 
-  /** @param {Pick<Prop, "shape" | "size" | "mesh">} prop */
+  /** @param {Pick<Prop, "shape" | "size" | "mesh" | "coarse">} prop */
   of(prop) {
     if (prop.shape === "mesh") return this.#meshes.get(prop.mesh ?? "");
-    if (prop.shape === "capsule") return this.#capsule(prop.size[1] / prop.size[0]);
-    return this.#solids.get(prop.shape);
+    if (prop.shape === "capsule") return this.#capsule(prop.size[1] / prop.size[0], prop.coarse);
+    return this.#solids.get(prop.coarse && prop.shape !== "box" ? `coarse ${prop.shape}` : prop.shape);
   }
 
   /**
    * Scaling would stretch a capsule's ends, so each proportion has a geometry of its own.
    * @param {number} ratio height over width
+   * @param {boolean} [coarse]
    */
-  #capsule(ratio) {
+  #capsule(ratio, coarse = false) {
     const height = Math.round(Math.min(Math.max(ratio || 1, 1), 32) * 4) / 4;
-    const key = `capsule ${height}`;
+    const key = `capsule ${height} ${coarse}`;
     if (!this.#solids.has(key)) {
-      this.#solids.set(key, new THREE.CapsuleGeometry(0.5, height - 1, 6, 20).scale(1, 1 / height, 1));
+      this.#solids.set(key, new THREE.CapsuleGeometry(0.5, height - 1, coarse ? 2 : 6, coarse ? 10 : 20).scale(1, 1 / height, 1));
     }
     return this.#solids.get(key);
   }
