@@ -18,6 +18,17 @@ namespace Molen.Tests
             Assert.True(ReferenceEquals(hud, game.ReadFrame().Hud), "a hud that has not changed is the same object");
         }
 
+        public static void AFrameHoldsJoints()
+        {
+            using var game = MolenGame.Open(GameTests.Scene.Replace("scene.json", "figure.json"));
+            game.AddJoints();
+            Frame frame = game.ReadFrame();
+            EntityHandle ann = frame.Find("ann");
+            JointPose[] joints = frame.Joints(ann).ToArray();
+            Assert.Equal((joints.Length, frame.JointName(ann, 1), frame.Joints(frame.Find("rules")).Length), (22, "hips", 0));
+            Assert.True(Vector3.Distance(joints[1].Position, Vector3.UnitY) < 0.02f, "the hips are at half the height");
+        }
+
         public static void AFrameHoldsPosesFieldsAndText()
         {
             using var game = MolenGame.Open(GameTests.Scene);

@@ -55,6 +55,16 @@ function tests.aFrameHoldsPosesFieldsAndText()
   equal({ game:id(box), game:text(box, "dial.text"), game:json(box, "transform.pos") }, "box grüß 😀 [1,2,3]")
 end
 
+function tests.aFrameHoldsJoints()
+  local game = molen.open("bindings/testdata/figure.json")
+  game:addJoints()
+  game:readFrame()
+  local ann = game:find("ann")
+  local joints = game:joints(ann)
+  equal({ #joints, game:jointName(ann, 2), math.abs(joints[2].y - 1) < 0.02, joints[1].qw }, "22 hips true 1")
+  equal({ game:joints(game:find("rules"), joints) == joints, #joints }, "true 0")
+end
+
 function tests.aFrameHoldsTheHud()
   local game = molen.open(SCENE)
   equal(game:readFrame().hud, nil)

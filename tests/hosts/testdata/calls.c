@@ -73,6 +73,9 @@ static void every_call_refuses(molen_game game) {
   GONE(molen_entity_text(game, 1, "", INTO));
   GONE(molen_event_type(game, 0, INTO));
   GONE(molen_event_payload(game, 0, INTO));
+  GONE(molen_add_joints(game));
+  GONE(molen_copy_joints(game, 1, NULL, 0, NULL));
+  GONE(molen_joint_name(game, 1, 0, INTO));
   GONE(molen_add_hud(game));
   GONE(molen_read_hud(game, &hud));
   GONE(molen_copy_hud_parts(game, NULL, 0));
@@ -160,6 +163,29 @@ static void bad_input_changes_nothing(void) {
   OK(molen_step(untouched, 3));
   OK(molen_hash(untouched, hash, sizeof hash, NULL));
   TEXT(hash, molen_hash(game, INTO));
+}
+
+static void joints_of_a_figure(void) {
+  static const char scene[] =
+      "{\"format\": \"molen/scene@3\", \"name\": \"figure\", \"entities\": [{\"id\": \"ann\", \"components\": "
+      "{\"transform\": {\"pos\": [5, 0, 0]}, \"figure\": {\"preset\": \"human.adult\", \"height\": 2}}}]}";
+  molen_game game = 0;
+  molen_entity ann = 0;
+  molen_joint joints[22];
+  size_t count = 0;
+  OK(molen_open_memory(scene, sizeof scene - 1, NULL, &game));
+  OK(molen_add_joints(game));
+  OK(molen_read_frame(game, &frame));
+  OK(molen_find(game, "ann", &ann));
+  SHORT(molen_copy_joints(game, ann, NULL, 0, &count));
+  CHECK(count == 22);
+  BAD("joints is NULL", molen_copy_joints(game, ann, NULL, 22, NULL));
+  FAILS(MOLEN_BAD_HANDLE, "no entity", molen_copy_joints(game, 0, joints, 22, NULL));
+  OK(molen_copy_joints(game, ann, joints, 22, NULL));
+  CHECK(joints[1].position[1] > 0.98 && joints[1].position[1] < 1.02 && joints[0].rotation[3] == 1);
+  TEXT("hips", molen_joint_name(game, ann, 1, INTO));
+  BAD("no joint 22", molen_joint_name(game, ann, 22, INTO));
+  OK(molen_close(game));
 }
 
 static void first_frame(void) {
@@ -374,6 +400,7 @@ int main(int argc, char **argv) {
   opening();
   bad_input_changes_nothing();
   first_frame();
+  joints_of_a_figure();
   playing();
   faulting();
   empty_buffers();

@@ -403,6 +403,8 @@ export interface Prop {
   rot: [number, number, number, number];
   color: string;
   faint?: boolean;
+  /** It is one of many small shapes, and may be drawn with few triangles. */
+  coarse?: boolean;
   teleport?: boolean;
   mesh?: string;
 }
