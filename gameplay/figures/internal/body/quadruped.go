@@ -12,7 +12,7 @@ func (b *builder) quadruped() {
 		coat = "hair"
 	}
 	// A deep belly hangs lower, so that the back stays under the saddle.
-	wide, deep := of(2*b.style.width, radius), of(2*b.style.depth, radius)
+	wide, deep := of(b.style.width, of(2, radius)), of(b.style.depth, of(2, radius))
 	middle, barrel := vec{0, radius - of(0.5, deep), 0}, vec{wide, deep, deep}
 	b.span("hips", coat, drawing.Capsule, middle, middle.Add(b.offset("spine")), of(0.96, wide), of(0.96, deep))
 	b.span("spine", coat, drawing.Capsule, middle, middle.Add(b.offset("chest")), wide, deep)
@@ -21,8 +21,8 @@ func (b *builder) quadruped() {
 			b.ball("spine", "hair", middle.Add(s.mirror(vec{0.2, 0.14, 0.45}).Mul(barrel)), barrel.Mul(vec{0.66, 0.7, 0.8}))
 			b.ball("hips", "hair", middle.Add(s.mirror(vec{0.2, 0.02, 0.3}).Mul(barrel)), barrel.Mul(vec{0.66, 0.66, 0.7}))
 		}
-		b.animalLeg(".f"+s.letter, coat, radius, 0.85)
-		b.animalLeg(".h"+s.letter, coat, radius, 1.05)
+		b.animalLeg(".f"+s.letter, coat, radius, 1.15)
+		b.animalLeg(".h"+s.letter, coat, radius, 1.4)
 	}
 	if b.style.fleece {
 		for _, joint := range [...]string{"hips", "spine", "chest"} {
@@ -36,7 +36,7 @@ func (b *builder) quadruped() {
 
 func (b *builder) animalLeg(end, coat string, radius, haunch float64) {
 	thick, knee, toes := of(b.style.legs, radius), b.offset("lowerLeg"+end), b.offset("toes"+end)
-	b.ball("upperLeg"+end, coat, knee.Scale(0.4), vec{of(0.9, radius), of(-1.7, knee[1]), of(1.35*haunch, radius)})
+	b.ball("upperLeg"+end, coat, knee.Scale(0.4), vec{of(0.9, radius), of(-1.7, knee[1]), of(haunch, radius)})
 	b.rod("lowerLeg"+end, "skin", vec{}, b.offset("foot"+end), of(0.46, thick))
 	b.rod("foot"+end, "skin", vec{}, toes.Scale(0.88), of(0.36, thick))
 	sole := b.Socket("foot" + end)
