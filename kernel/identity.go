@@ -14,7 +14,7 @@ import (
 type Identity struct {
 	StateFormat int
 	Version     string   // the game's own, or "" if it declares none
-	Systems     []string // in the order they run
+	Systems     []string // those that run in every step, in order
 	// Parts has a digest of each thing that was authored, as [World.Identify] was
 	// told, and the fingerprint of each plugin, under `plugin "NAME"`.
 	Parts map[string]string
@@ -53,7 +53,12 @@ func (w *World) Identity() Identity {
 	for _, part := range slices.Sorted(maps.Keys(w.identity.details)) {
 		details = append(details, value.M(part, w.identity.details[part]()))
 	}
-	id := Identity{StateFormat: StateFormat, Version: w.identity.version, Systems: w.Systems(), Parts: maps.Clone(w.identity.parts)}
+	id := Identity{StateFormat: StateFormat, Version: w.identity.version, Parts: maps.Clone(w.identity.parts)}
+	for _, s := range w.schedule.systems {
+		if s.needed == nil {
+			id.Systems = append(id.Systems, s.name)
+		}
+	}
 	if len(details) > 0 {
 		id.Details = value.Object(details...)
 	}
@@ -75,7 +80,7 @@ func (id Identity) Changes(now Identity) (changes []string) {
 	for _, part := range slices.Sorted(maps.Keys(id.Parts)) {
 		if digest, kept := now.Parts[part]; !kept {
 			changes = append(changes, part+" is gone")
-		} else if digest != id.Parts[part] {
+		} else if digest != id.Parts[part] && id.Parts[part] != "" { // a plugin that had no probe left nothing to compare
 			changes = append(changes, part+" changed"+changedDetails(id.Details.Get(part), now.Details.Get(part)))
 		}
 	}

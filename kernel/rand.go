@@ -15,7 +15,8 @@ type Rand struct {
 	inPass bool // a column pass is running
 }
 
-func seededRand(seed value.Value) Rand {
+// SeedWord returns the 32 bits that a seed, which is a string or a number, stands for.
+func SeedWord(seed value.Value) uint32 {
 	word := dmath.Uint32(seed.Float())
 	if seed.Kind() == value.KindString {
 		word = 0x811C9DC5 // FNV-1a
@@ -23,6 +24,11 @@ func seededRand(seed value.Value) Rand {
 			word = (word ^ uint32(unit)) * 0x01000193
 		}
 	}
+	return word
+}
+
+func seededRand(seed value.Value) Rand {
+	word := SeedWord(seed)
 	var r Rand
 	for i := range r.state {
 		word += 0x9E3779B9

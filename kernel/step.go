@@ -36,6 +36,7 @@ type system struct {
 	phase    Phase
 	priority float64
 	run      func(*Tick) error
+	needed   func() bool // nil if it always runs
 }
 
 // The schedule is the systems, and how far the world has got in running them.
@@ -53,10 +54,17 @@ func (w *World) AddSystem(name string, run func(t *Tick) error) error {
 
 // AddSystemAt adds a system, from the next step on. Its name must be new.
 func (w *World) AddSystemAt(phase Phase, priority int, name string, run func(t *Tick) error) error {
+	return w.AddSystemWhen(nil, phase, priority, name, run)
+}
+
+// AddSystemWhen is [World.AddSystemAt] for a system that is passed over whenever needed,
+// which must depend only on state, says that it has nothing to do. It is not among the
+// systems of the world's [Identity], so a game that never needs it shows no sign of it.
+func (w *World) AddSystemWhen(needed func() bool, phase Phase, priority int, name string, run func(t *Tick) error) error {
 	if name == "" || slices.Contains(w.Systems(), name) {
 		return fmt.Errorf("a system needs a name of its own, and %q is not one", name)
 	}
-	w.schedule.add(&system{name, phase, float64(priority), run})
+	w.schedule.add(&system{name, phase, float64(priority), run, needed})
 	return nil
 }
 
@@ -158,6 +166,9 @@ func (w *World) Step(handed ...Command) error {
 		return w.fail("", err)
 	}
 	for _, s := range systems {
+		if s.needed != nil && !s.needed() {
+			continue
+		}
 		if err := w.pollInterrupt(); err != nil {
 			return w.fail(s.name, err)
 		}

@@ -32,7 +32,7 @@ func (b tooling) SpawnUnchecked(id ID, components value.Value) (ID, error) {
 }
 
 func (b tooling) AddSystem(phase Phase, priority float64, name string, run func(*Tick) error) (remove func()) {
-	added := b.w.schedule.add(&system{name, phase, priority, run})
+	added := b.w.schedule.add(&system{name, phase, priority, run, nil})
 	return func() {
 		b.w.schedule.systems = slices.DeleteFunc(slices.Clone(b.w.schedule.systems), func(s *system) bool { return s == added })
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -19,8 +20,8 @@ type tag struct {
 }
 
 var (
-	errFigures = errors.New("figures are not supported")
-	errSeats   = errors.New("seats are not supported")
+	errFigures = errors.New("figures are not supported in the bare profile, or beside a plugin that uses their names")
+	errSeats   = errors.New("seats are not supported in the bare profile, or beside a plugin that uses their names")
 )
 
 // inertComponents are the built-in components that no system reads. A plugin
@@ -31,7 +32,7 @@ var inertComponents = slices.Concat(
 	opaque("audioSource", "audioZone", "audioEnvironment"),
 	opaque("ambientAgent", "ambientObserver", "ambientRole", "ambientState"),
 
-	// Molen JS simulates these, so to keep them as data would give another hash.
+	// Where the plugin of figures is left out, to keep these as data would give another hash.
 	unsupported(errFigures, "figure", "figureIntent", "figureState", "figureAttachment"),
 	unsupported(errSeats, "mounted", "mountable"),
 )
@@ -50,20 +51,19 @@ func unsupported(reason error, names ...string) (components []kernel.Component) 
 	return components
 }
 
-// profile returns what the tool profile adds. Molen JS's command line hashes
-// the state of its figure systems even in a scene with no figure.
+// Figures returns the plugin of figures, or none if the scene is bare or it has to give way.
+func (c *configurer) Figures() kernel.Plugin {
+	if p := stock.Figures(c.loader.Plugins...); !c.loader.Bare && p.Components != nil {
+		return p
+	}
+	return kernel.Plugin{}
+}
+
+// profile returns what the tool profile adds where figures have given way. Molen JS's
+// command line hashes the state of its figure systems even in a scene with no figure.
 func (l *loader) profile() []kernel.Plugin {
-	if l.Bare {
-		return nil
+	if p := stock.Figures(l.Plugins...); !l.Bare && p.Components == nil {
+		return []kernel.Plugin{p}
 	}
-	idle := value.MustParse(`{"prev":{}}`)
-	load := func(saved value.Value) (commit func(), err error) {
-		if !value.Equal(saved, idle) {
-			return nil, errFigures
-		}
-		return func() {}, nil
-	}
-	return []kernel.Plugin{{Name: "figures", Setup: func(w *kernel.World) error {
-		return w.AddProvider(kernel.Provider{Name: "figures", Save: func() value.Value { return idle }, Load: load})
-	}}}
+	return nil
 }

@@ -146,7 +146,7 @@ func TestSchemasAndRefusalsHoldAtRunTime(t *testing.T) {
 		"components":{"fuel":{"description":"d","examples":[{}],"schema":{"required":["litres"]}}}`)}.build(t, scene.Options{})
 	wantError(t, w.CheckCommand(kernel.Command{Source: "p", Type: "go", Payload: value.Number(0.5)}), "payload", "integer")
 	wantError(t, w.Set(w.ID("a"), "fuel", value.Object()), "fuel.litres: missing")
-	wantError(t, w.Set(w.ID("a"), "mounted", value.Object()), "seats are not supported")
+	wantError(t, w.Set(w.ID("a"), "mounted", value.Object()), "mounted.vehicle: ")
 	_, err := w.SpawnJSON(kernel.ID{}, value.MustParse(`{"transform":{"scale":[1,2,1]},"collider3d":{"shape":{"type":"ball","radius":1}}}`))
 	wantError(t, err, "three equal numbers")
 }

@@ -4,10 +4,13 @@ package stock
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/gameplay/figures"
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -36,7 +39,34 @@ func BuiltIn() []kernel.Plugin {
 		vehicle.ForScenes(),
 		tilemap.ForScenes(),
 		art.ForScenes(),
+		{Configure: configureFigures},
 	}
+}
+
+// A profiled scene has figures unless it is bare.
+type profiled interface{ Figures() kernel.Plugin }
+
+func configureFigures(s kernel.Scene, p *kernel.Plugin) error {
+	if scene, ok := s.(profiled); ok {
+		*p = scene.Figures()
+	}
+	return nil
+}
+
+// Figures returns the plugin that every scene has unless it is bare. If the scene's other
+// plugins use one of its names, it gives way, and only keeps its part of the hash.
+func Figures(others ...kernel.Plugin) kernel.Plugin {
+	own := figures.Plugin()
+	taken := func(c kernel.Component) bool {
+		return slices.ContainsFunc(own.Components, func(ours kernel.Component) bool { return ours.Name() == c.Name() })
+	}
+	takenVerb := func(v *kernel.Verb) bool { return strings.HasPrefix(v.Name()+".", own.Name+".") }
+	for _, p := range others {
+		if slices.ContainsFunc(p.Components, taken) || slices.ContainsFunc(p.Verbs, takenVerb) {
+			return figures.Absent()
+		}
+	}
+	return own
 }
 
 // Plugins returns those that a scene may name in "uses".

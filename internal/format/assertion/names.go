@@ -14,9 +14,9 @@ import (
 
 // builtInEvents are those that molen's own plugins emit.
 var builtInEvents = []string{
-	"audio.music", "audio.play", "audio.stop", "characterCrushed", "collision", "collisionEnd", "command-rejected", "crush", "fsm-error",
+	"audio.music", "audio.play", "audio.stop", "characterCrushed", "collision", "collisionEnd", "command-rejected", "crush", "figures-error", "fsm-error",
 	"fsm-transition", "hierarchy-error", "jointBreak", "kinematics-error", "lifetime-expired", "nav-arrived", "nav-blocked", "planeCrash", "planeTouchdown",
-	"tween-complete", "tween-error",
+	"tween-complete", "tween-error", "vehicle-mounted", "vehicle-unmounted",
 }
 
 // eventName is the kind of a [test] that stands for an event's type.
