@@ -65,7 +65,7 @@ func formatted(v value.Value, format string, tickRate int) string {
 		return v.String()
 	}
 	const longest = 1e9 // seconds, so that they convert to an integer
-	ticks := min(max(v.Float(), 0), longest*float64(tickRate))
+	ticks := min(max(v.Float(), 0), float64(longest*float64(tickRate)))
 	clock := func(seconds int64) string { return fmt.Sprintf("%d:%02d", seconds/60, seconds%60) }
 	switch format {
 	case "clock":

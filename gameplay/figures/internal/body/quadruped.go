@@ -53,7 +53,8 @@ func (b *builder) animalLeg(end, coat string, radius, haunch float64) {
 
 func (b *builder) animalNeck(coat string, radius float64) {
 	head, thick := b.offset("head"), of(b.style.neck, radius)
-	b.span("neck", coat, drawing.Capsule, vec{0, of(-0.3, radius), 0}, head.Scale(0.85), thick, of(1.35, thick))
+	length := min(0.85, 2-b.style.neck) // a thick neck would swallow the head
+	b.span("neck", coat, drawing.Capsule, vec{0, of(-0.3, radius), 0}, head.Scale(length), thick, of(1.35, thick))
 	mane := b.style.mane
 	if given := b.figure.Get("features").Get("mane"); given.Kind() == value.KindBool {
 		mane = given.Bool()
@@ -84,7 +85,7 @@ func (b *builder) animalHead() {
 	tip := at(sides[0], 0, -0.14, reach)
 	b.rod("head", "skin", at(sides[0], 0, -0.08, 0.4), tip.Sub(forward.Scale(0.1)), of(thick, size))
 	b.ball("head", "markings", tip, round(of(1.02, thick)))
-	if !b.style.patches {
+	if b.style.nose {
 		b.ball("head", "shoes", at(sides[0], 0, -0.06, reach+of(0.44, thick)), round(of(0.34, thick)))
 	}
 	for _, s := range sides {

@@ -9,7 +9,7 @@ type style struct {
 	// These are an animal's, and multiply what the skeleton suggests.
 	width, depth, legs, neck, head, snout, ears float64
 
-	mane, patches, fleece bool
+	mane, nose, patches, fleece bool
 }
 
 func person(own map[string]string) style {
@@ -39,19 +39,19 @@ var styles = map[string]style{
 	"human.elder": person(map[string]string{"hair colour": "#d9d9d6", "top colour": "#8c4a5a", "bottom colour": "#5c564e"}),
 	"dog": {
 		looks: animal("long", "floppy", "none", "digitigrade", "#c8924e", "#7a4e28", "#f2e4cc"),
-		width: 1, depth: 1.2, legs: 1.3, neck: 1.05, head: 1.3, snout: 0.8, ears: 1,
+		width: 1, depth: 1.2, legs: 1.3, neck: 1.05, head: 1.3, snout: 0.8, ears: 1, nose: true,
 	},
 	"cat": {
 		looks: animal("long", "pointed", "none", "digitigrade", "#8b8f99", "#5a5e68", "#f4f1ea"),
-		width: 1.1, depth: 1.25, legs: 1.4, neck: 1.1, head: 2.2, snout: 0.15, ears: 1,
+		width: 1.1, depth: 1.25, legs: 1.4, neck: 1.1, head: 2.2, snout: 0.15, ears: 1, nose: true,
 	},
 	"horse": {
-		looks: animal("bushy", "pointed", "none", "unguligrade", "#8f5632", "#2e211b", "#e9dfd0"),
+		looks: animal("bushy", "pointed", "none", "unguligrade", "#8f5632", "#2e211b", "#5b3a28"),
 		width: 0.98, depth: 1.2, legs: 1, neck: 1, head: 0.95, snout: 1, ears: 0.9, mane: true,
 	},
 	"deer": {
 		looks: animal("short", "pointed", "antlers", "unguligrade", "#b9834e", "#f3ead9", "#f3ead9"),
-		width: 1.1, depth: 1.35, legs: 0.95, neck: 0.9, head: 1.05, snout: 0.85, ears: 1.5,
+		width: 1.1, depth: 1.35, legs: 0.95, neck: 0.9, head: 1.05, snout: 0.85, ears: 1.5, nose: true,
 	},
 	"cow": {
 		looks: animal("long", "round", "short", "unguligrade", "#eeeae2", "#2f2b2a", "#e2a79c"),
@@ -59,6 +59,6 @@ var styles = map[string]style{
 	},
 	"sheep": {
 		looks: animal("short", "round", "none", "unguligrade", "#45403e", "#efe9da", "#5d5653"),
-		width: 1.5, depth: 1.55, legs: 0.9, neck: 1.45, head: 1.35, snout: 0.7, ears: 1.2, fleece: true,
+		width: 1.5, depth: 1.55, legs: 0.9, neck: 1.5, head: 1.35, snout: 0.7, ears: 1.2, fleece: true,
 	},
 }
