@@ -107,7 +107,9 @@ func (r ExitRules) exit(w *kernel.World, actor, mount kernel.ID) (pos dmath.Vec3
 	if err = w.Charge(int64(len(mountable.Exits))); err != nil || !placed {
 		return pos, false, err
 	}
+	var carrier *Carrier
 	if r.GroundHeight == nil {
+		carrier = carrierOf(w, mount)
 		terrain, _ := kernel.Lookup[*physics.Terrain](w)
 		r.GroundHeight = func(x, z float64) (float64, bool, error) { return groundAt(terrain, x, z), true, nil }
 	}
@@ -118,6 +120,9 @@ func (r ExitRules) exit(w *kernel.World, actor, mount kernel.ID) (pos dmath.Vec3
 		}
 		ground, ok, err := r.GroundHeight(at.Pos[0], at.Pos[2])
 		ok = ok && err == nil && dmath.Abs(ground-t.Pos[1]) <= 0.6
+		if carrier != nil {
+			ground, ok, err = carrier.Footing(actor, mount, at.Pos)
+		}
 		pos = dmath.Vec3{at.Pos[0], ground + 0.02, at.Pos[2]}
 		if ok && r.CanExit != nil {
 			ok, err = r.CanExit(pos, actor, mount)
@@ -130,6 +135,9 @@ func (r ExitRules) exit(w *kernel.World, actor, mount kernel.ID) (pos dmath.Vec3
 }
 
 func underWay(w *kernel.World, mount kernel.ID) bool {
+	if c := carrierOf(w, mount); c != nil {
+		return c.UnderWay(mount)
+	}
 	if speed := w.Get(mount, "vehicleState").Get("speed"); speed.Kind() == value.KindNumber && dmath.Abs(speed.Float()) > restingSpeed {
 		return true
 	}
@@ -166,5 +174,8 @@ var (
 
 // park writes the input even on an animal, since Molen JS hashes it there.
 func park(w *kernel.World, mount kernel.ID) error {
+	if c := carrierOf(w, mount); c != nil {
+		return c.Park(mount)
+	}
 	return w.SetUnchecked(mount, "vehicleInput", parkedVehicle)
 }

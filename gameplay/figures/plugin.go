@@ -41,6 +41,7 @@ func setup(w *kernel.World) error {
 		actors: map[kernel.ID]*actor{}, skeletons: map[shape]*Skeleton{}, reported: map[report]bool{},
 	}
 	kernel.Provide(w, c)
+	addDrawer(c)
 	remembered := newPositions(w)
 	walk, attach := newLocomotion(c, remembered), newAttacher(c)
 	return errors.Join(

@@ -48,8 +48,10 @@ type pose struct {
 	loaded []Frame // in place of all the above, after a load
 }
 
-func (p *pose) read(w *kernel.World, id kernel.ID, a *actor) {
-	tick, rate := float64(w.Tick()), float64(w.TickRate())
+func (p *pose) read(w *kernel.World, id kernel.ID, a *actor) { p.readAt(w, id, a, w.Tick()) }
+
+func (p *pose) readAt(w *kernel.World, id kernel.ID, a *actor, at int64) {
+	tick, rate := float64(at), float64(w.TickRate())
 	*p = pose{skeleton: a.skeleton, seed: a.seed, seconds: div(tick, rate), blend: 1, anchor: anchorOf(w, id)}
 	attention := 1.0
 	if state := States.View(w, id); state != nil {

@@ -18,9 +18,9 @@ import (
 func Plugin() kernel.Plugin {
 	return kernel.Plugin{
 		Name:       "vehicle",
-		Components: slices.Concat([]kernel.Component{Cars, CarInputs, CarStates, CarContacts, Surfaces}, planeComponents),
+		Components: slices.Concat([]kernel.Component{Cars, CarInputs, CarStates, CarContacts, Surfaces, StowedBodies}, planeComponents),
 		Verbs:      slices.Concat(verbs, planeVerbs),
-		Setup:      func(w *kernel.World) error { return errors.Join(setupCars(w), setupPlanes(w)) },
+		Setup:      func(w *kernel.World) error { return errors.Join(setupCars(w), setupPlanes(w), setupSeats(w)) },
 		Configure: func(s kernel.Scene, _ *kernel.Plugin) error {
 			s.Check(Check, Cars, Planes)
 			s.WarnIdle(
