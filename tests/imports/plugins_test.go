@@ -21,7 +21,7 @@ func importsOf(name string) (imports []string) {
 
 func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
 	for _, name := range []string{
-		"gameplay", "physics", "physics/character", "physics/kinematics", "physics/navigation", "physics/platformer", "physics/rigid", "physics/vehicle",
+		"gameplay", "gameplay/figures", "physics", "physics/character", "physics/kinematics", "physics/navigation", "physics/platformer", "physics/rigid", "physics/vehicle",
 	} {
 		imports := importsOf(name)
 		if !slices.Contains(imports, "kernel") {
