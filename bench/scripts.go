@@ -21,7 +21,7 @@ import (
 
 func scriptTrials() []trial {
 	return []trial{
-		{"swarm", swarmStep}, {"swarm-rollback", swarmRollback}, {"sample-scripts", sampleScripts}, {"variables", constantTable},
+		{"swarm", swarmStep}, {"setup-module", setupModule}, {"swarm-rollback", swarmRollback}, {"sample-scripts", sampleScripts}, {"variables", constantTable},
 		{"steering", steeringInGo}, {"process", wholeProcess}, {"worlds", manyWorlds},
 	}
 }
@@ -92,6 +92,17 @@ func swarmStep() []row {
 	return append(rows,
 		row{work, ratio(t[0], t[3]), "× its script in " + peers[0][1] + ", with stub verbs", atMost(1), against(t[0], t[3])},
 		row{work, ratio(t[0], t[4]), "× its script in " + peers[1][1] + ", with stub verbs", goal{}, against(t[0], t[4])})
+}
+
+// setupModule runs the swarm as a system of a setup module, beside its script.
+func setupModule() []row {
+	opts := scene.Options{TypeScript: typescript.Transpile}.With("testdata/swarm-setup/swarm.mjs")
+	w := must.Get(must.Get(scene.Load(workloads, "testdata/swarm-setup/scene.json", opts)).Build(kernel.Match{}))
+	for range 60 {
+		must.Do(w.Step())
+	}
+	t := takeTurns(24, timed(30, stepper(w)), timed(30, stepper(swarm(false))))
+	return []row{{"A step of `swarm` in a setup module", ratio(t[0], t[1]), "× the same in a script", atMost(1.1), against(t[0], t[1])}}
 }
 
 // swarmRollback does what a match does in a frame when an input was 8 ticks late.

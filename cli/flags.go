@@ -47,6 +47,8 @@ func (s *session) projectFlags(c *cobra.Command) {
 	fileFlag(c, &s.opener.Project, "project", "use the project in `FILE` (default: the nearest project.json above the scene)", "json")
 	c.Flags().Var((*fileNames)(&s.opener.Overlays), "with", "merge the partial scene in `FILE` over the scene; may be repeated")
 	_ = c.MarkFlagFilename("with", "json")
+	c.Flags().Var(setupFile{&s.opener.Overlays}, "setup", "use the setup module in `FILE` (default: the project's)")
+	_ = c.MarkFlagFilename("setup", "mjs", "js", "ts")
 	c.Flags().BoolVar(&s.opener.Strict, "strict", false, "fail on warnings, on components that nothing sets and on commands that nothing handles")
 	c.PostRunE = work(func(context.Context, []string) error { return s.checkStrict() })
 }
@@ -68,17 +70,11 @@ func commandSeedFlag(c *cobra.Command, to *int64) {
 	c.Flags().Var(number[int64]{to, 0, math.MaxInt64}, "seed", "make up the commands from the seed `N`; the world has --world-seed")
 }
 
-// setupFlag is for the commands that have it in Molen JS. It exists only to explain itself.
-func (s *session) setupFlag(c *cobra.Command) {
-	c.Flags().StringVar(&s.opener.Setup, "setup", "", "Molen JS's setup `MODULE`")
-	_ = c.Flags().MarkHidden("setup")
-}
-
 // recordingFlags are for a command that plays recordings.
 func (s *session) recordingFlags(c *cobra.Command) {
 	fileFlag(c, &s.opener.Scene, "scene", "play a recording on this `SCENE`", sceneExtensions...)
 	dirFlag(c, &s.opener.Bundles, "bundles", "play a recording on the bundle in `DIR` that it was made with")
-	apart(c, "bundles", "scene", "with", "project")
+	apart(c, "bundles", "scene", "with", "setup", "project")
 }
 
 // startFlags say how a scene's run begins.

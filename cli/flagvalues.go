@@ -65,6 +65,19 @@ func (f *fileNames) Set(text string) error {
 // GetSlice tells cobra to offer the flag again.
 func (f *fileNames) GetSlice() []string { return *f }
 
+// A setupFile joins the overlays, so that whatever notes or packs those has it too.
+type setupFile struct{ overlays *[]string }
+
+func (setupFile) String() string { return "" }
+func (setupFile) Type() string   { return "FILE" }
+
+func (f setupFile) Set(text string) error {
+	if !strings.HasSuffix(text, ".mjs") && !strings.HasSuffix(text, ".js") && !strings.HasSuffix(text, ".ts") {
+		return errors.New("expected a file that ends in .mjs, .js or .ts")
+	}
+	return (*fileNames)(f.overlays).Set(text)
+}
+
 // A seedFlag is a number or a quoted string as JSON has them, or else the text.
 type seedFlag value.Value
 

@@ -69,7 +69,6 @@ func replayCommand(s *session) *cobra.Command {
 	jsonFlag(c, &p.json)
 	fileFlag(c, &p.junit, "junit", "also write the results to `FILE` as JUnit XML", "xml")
 	shardFlag(c, &p.shard)
-	s.setupFlag(c)
 	s.sceneFlags(c)
 	s.recordingFlags(c)
 	return c

@@ -47,7 +47,6 @@ func (m *simulation) addFlags(c *cobra.Command) {
 	assertFlag(c, &m.assert)
 	hashFlag(c, &m.hash)
 	m.sceneFlags(c)
-	m.setupFlag(c)
 }
 
 // An observer is given a world before its first step, and must call steps to run it.

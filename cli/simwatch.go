@@ -45,7 +45,7 @@ func simWatchCommand(s *session) *cobra.Command {
 		Example: `  molen sim watch scene.json --ticks 300 --commands win.replay.json`,
 		RunE: work(func(ctx context.Context, args []string) error {
 			w.argument = optional(args)
-			err := s.opener.RefuseSetup() // no edit would mend it
+			var err error
 			for err == nil {
 				err = w.round(ctx)
 			}

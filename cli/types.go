@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,11 +31,14 @@ func typesCommand(s *session) *cobra.Command {
 		Example: `  molen types
   molen types scene.json --check`,
 		RunE: work(func(_ context.Context, args []string) error {
-			text, file, err := makeTypings(s, args, out)
-			if err != nil {
+			text, file, hasSetup, err := makeTypings(s, args, out)
+			if err == nil {
+				err = writeTypings(s, file, text, check)
+			}
+			if err != nil || !hasSetup {
 				return err
 			}
-			return writeTypings(s, file, text, check)
+			return writeTypings(s, filepath.Join(filepath.Dir(file), typings.PackagesFile), typings.Packages(), check)
 		}),
 	}
 	takes(c, 0, unlimited, sceneExtensions...)
@@ -43,29 +48,31 @@ func typesCommand(s *session) *cobra.Command {
 	return c
 }
 
-// makeTypings returns the declarations of some scenes, and the file they belong in.
-func makeTypings(s *session, args []string, out string) (text, file string, err error) {
+// makeTypings returns the declarations of some scenes, and the file they belong in. It also
+// reports whether they have a setup module.
+func makeTypings(s *session, args []string, out string) (text, file string, hasSetup bool, err error) {
 	if len(args) == 0 {
 		args = []string{"."}
 	}
 	if slices.ContainsFunc(args, open.IsBundle) && (len(args) > 1 || out == "") {
-		return "", "", misusef("a bundle goes alone, and needs --out FILE")
+		return "", "", false, misusef("a bundle goes alone, and needs --out FILE")
 	}
 	source, scenes, err := s.opener.Scenes(args)
 	if err != nil {
-		return "", "", err
+		return "", "", false, err
 	}
 	v, opts := source.Volume, source.Options
-	if text, err = scene.Typings(v, scenes, opts); err != nil || out != "" {
-		return text, out, err
+	if text, err = scene.Typings(v, scenes, opts); err != nil {
+		return "", "", false, err
 	}
 	folder := path.Dir(scenes[0])
 	project, err := scene.FindProject(v, folder, opts)
-	if err != nil || project == nil {
-		return text, v.Display(path.Join(folder, typings.DefaultFile)), err
+	hasSetup = project.HasSetup(opts)
+	if err != nil || out != "" || project == nil {
+		return text, cmp.Or(out, v.Display(path.Join(folder, typings.DefaultFile))), hasSetup, err
 	}
 	file, err = project.TypingsFile(v)
-	return text, v.Display(file), open.InFile(v.Display(project.Path()), err)
+	return text, v.Display(file), hasSetup, open.InFile(v.Display(project.Path()), err)
 }
 
 func writeTypings(s *session, file, text string, check bool) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/molen-sim/molen/internal/handover"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -128,12 +129,16 @@ func (c *entitySet) mentions(component string) bool {
 
 // spawn puts the entities into a new world.
 func (c *entitySet) spawn(w *kernel.World) error {
+	withDefaults, _ := kernel.Lookup[handover.Defaults](w)
 	for i, e := range c.entities {
 		var id kernel.ID
 		if e.id != "" {
 			id = w.ID(e.id)
 		}
 		err := e.err
+		if err == nil && withDefaults != nil {
+			e.components, err = withDefaults(e.components)
+		}
 		if err == nil {
 			_, err = w.SpawnJSON(id, e.components)
 		}

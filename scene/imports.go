@@ -56,7 +56,7 @@ func candidates(relative string) []string {
 		return index
 	}
 	switch path.Ext(relative) {
-	case ".ts", ".json":
+	case ".ts", ".mjs", ".json":
 		return []string{relative}
 	case ".js":
 		stem := strings.TrimSuffix(relative, ".js")

@@ -22,8 +22,8 @@ func (s *Scene) Camera() value.Value { return s.view.camera }
 func (s *Scene) Input() value.Value { return s.view.input }
 
 // checkInput checks the names in the scene's input block against the command
-// types, the components and each other.
-func checkInput(doc *source, v *vocabulary) {
+// types, the components and each other. A setup module may declare any type.
+func checkInput(doc *source, v *vocabulary, hasSetup bool) {
 	input, commands := doc.Get("input"), v.commandNames()
 	profiles := input.Get("profiles")
 	if name := input.Get("profile"); name.Defined() && !profiles.Get(name.Text()).Defined() {
@@ -36,7 +36,7 @@ func checkInput(doc *source, v *vocabulary) {
 	slices.Sort(actions)
 	actions = slices.Compact(actions)
 	for i, rule := range input.Get("emit").Elements() {
-		if name := rule.Get("command").Text(); !slices.Contains(commands, name) {
+		if name := rule.Get("command").Text(); !hasSetup && !slices.Contains(commands, name) {
 			doc.flag(unknown("command type", name, commands), "input", "emit", strconv.Itoa(i), "command")
 		}
 		// An undeclared component is allowed, so only the name's spelling can be wrong.

@@ -83,10 +83,11 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 	}
 	l.warnOfReserved(doc, entities, v)
 	l.warnOfSprites(doc)
-	checkInput(doc, v)
+	checkInput(doc, v, l.hasSetup())
 	block := readHUD(doc)
 	l.hud = block
-	scripts := slices.Concat(types.scripts(), l.readScripts(doc, doc.Get("scripts"), "scripts"))
+	ownScripts := l.readScripts(doc, doc.Get("scripts"), "scripts")
+	scripts := slices.Concat(types.scripts(), ownScripts)
 	if err := l.report(doc); err != nil {
 		return nil, err
 	}
@@ -124,13 +125,20 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return entities.spawn(w)
 	}
 	plugins := slices.Concat(v.builtIn, []kernel.Plugin{own}, l.profile(), v.used)
-	if len(scripts) > 0 {
-		program, err := l.compile(scripts, scripting.Options{Prefab: entities.prefab, Type: types.components})
+	setup, err := l.readSetup(doc, ownScripts)
+	if err != nil {
+		return nil, err
+	}
+	if len(scripts) > 0 || setup != nil {
+		program, err := l.compile(scripts, scripting.Options{Setup: setup, Prefab: entities.prefab, Type: types.components})
 		if err != nil {
 			return nil, l.naming(doc.file, err)
 		}
 		l.compiled = reloadable{program, l.Console}
 		plugins = append(plugins, program.Plugin(l.Console))
+		if setup != nil {
+			plugins = slices.Insert(plugins, len(v.builtIn), program.SetupPlugin(l.Console))
+		}
 	}
 	sources = l.sources(doc, types, scripts, v)
 	if err := l.checkHUD(doc, v, entities, sources); err != nil {

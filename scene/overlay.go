@@ -81,6 +81,9 @@ func (l *loader) overlaid(file string, merged value.Value) (doc *source, err err
 		return nil, err
 	}
 	for _, name := range l.Overlays {
+		if isModule(name) {
+			continue
+		}
 		parsed, err := l.parse(name)
 		if err != nil {
 			return nil, err

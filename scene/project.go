@@ -110,12 +110,7 @@ func (l *loader) adoptProject(doc *source) (err error) {
 	}
 	checkReservations(doc)
 	checkMigrations(doc)
-	if doc.Get("setup").Defined() {
-		doc.flag(&value.Error{
-			Message: "a JavaScript setup module is not supported",
-			Hint:    `move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`,
-		}, "setup")
-	}
+	l.checkSetup(doc)
 	if doc.Get("packs").Len() > 0 {
 		doc.flag(&value.Error{Message: "packs are not supported", Hint: `list their type documents under "types"`}, "packs")
 	}

@@ -14,6 +14,7 @@ type Options struct {
 	// the scene's folder or above it counts.
 	Project string
 	// Overlays are the paths of partial scenes, to merge over the scene in order.
+	// One that ends in .mjs, .js or .ts is a setup module, and replaces the project's.
 	Overlays []string
 	// Plugins are those that a scene may name in "uses", besides molen's own.
 	// One that has the name of one of those replaces it.

@@ -23,8 +23,7 @@ import (
 func (s *Scene) Quiet() *Scene {
 	quiet := *s
 	if s.scripts.program != nil {
-		quiet.scripts.console, quiet.plugins = nil, slices.Clone(s.plugins)
-		quiet.plugins[len(s.plugins)-1] = s.scripts.program.Plugin(nil)
+		quiet.scripts.console, quiet.plugins = nil, s.pluginsWith(s.scripts.program, nil)
 	}
 	return &quiet
 }
@@ -36,8 +35,7 @@ func (s *Scene) WatchLine(file string, line int, visit func(scripting.Visit)) (*
 		return nil, err
 	}
 	watching := *s
-	watching.scripts.program, watching.plugins = program, slices.Clone(s.plugins)
-	watching.plugins[len(s.plugins)-1] = program.Plugin(s.scripts.console)
+	watching.scripts.program, watching.plugins = program, s.pluginsWith(program, s.scripts.console)
 	return &watching, nil
 }
 
@@ -152,9 +150,7 @@ func (s *Scene) build(config kernel.Config) (*kernel.World, error) {
 		if err != nil {
 			return nil, err
 		}
-		plugins := slices.Clone(s.plugins)
-		plugins[len(plugins)-1] = program.Plugin(s.scripts.console)
-		return kernel.New(config, plugins...)
+		return kernel.New(config, s.pluginsWith(program, s.scripts.console)...)
 	})
 	return w, nil
 }

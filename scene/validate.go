@@ -229,7 +229,7 @@ func (l *loader) validateFixture(doc *source) error {
 	if err != nil {
 		return err
 	}
-	if f.Scene != "" { // a run would refuse to start
+	if f.Scene != "" && !l.hasSetup() { // a run would refuse to start, unless the module declares the types
 		doc.flag(l.vocabulary.checker.SubmitLog(f.Commands), "commands")
 	}
 	l.vocabulary.checkSaved(doc, doc.Get("initialKeyframe").Get("entities"), "initialKeyframe", "entities")

@@ -44,7 +44,7 @@ func loadBot[V any](b *Bot, js engine.Engine[V]) error {
 func (v botVerbs[V]) newMolen() V {
 	members := []engine.Member[V]{
 		{Name: "tick", Get: func(engine.Args[V]) V { return v.number(float64(v.world.Tick())) }},
-		member("dt", v.number(v.world.Dt())), member("match", v.newMatch()), member("math", v.js.Math()),
+		member("dt", v.number(v.world.Dt())), member("match", v.newMatch()), member("math", v.js.Math(engine.MolenMath)),
 		v.method("rng", v.draw), v.method("bot", v.play),
 		v.method("exists", v.exists), v.method("has", v.has), v.method("get", v.get), v.method("query", v.query),
 		{Name: "state", Get: v.refusing("state", errBotListens)},

@@ -14,6 +14,8 @@
 // (variables.go), and saves hold them as JSON (variables_save.go, variables_load.go), with the
 // handlers registered since loading (subscriptions.go) and the views held (variables_views.go).
 //
+// A setup module runs as a first script with other globals (setup.go, setup_world.go, setup_register.go).
+//
 // Go code can take a script's place (ports.go), through package port.
 //
 // A bot is a script outside the world, which reads it and returns commands (bot.go, botverbs.go).
@@ -27,6 +29,7 @@
 //
 //   - engine: the interface between the verbs and an engine, the budget and the limits.
 //   - source: parsing, imports, rewriting, and the limits on source.
+//   - packages: what a setup module may import by name, in JavaScript.
 //   - scopes: which variable each name means.
 //   - sandbox: the engine that runs scripts on goja, and its guards. It is the reference.
 //   - compiled: the fast engine. engines.go gives it every script that it can take.

@@ -28,6 +28,8 @@ func (p *Program) Fallbacks() (all []Fallback) {
 type binding interface {
 	// evaluate gives s its scope, and runs its top level.
 	evaluate(s *script) error
+	// evaluateModule is evaluate for a setup module, whose function it does not yet call.
+	evaluateModule(m *module) error
 	beginTick()
 }
 

@@ -41,6 +41,12 @@ func (v *verbs[V]) spawnOver(verb string, base value.Value, args engine.Args[V])
 }
 
 func (v *verbs[V]) spawnAs(verb string, components value.Value, given V) V {
+	components, err := v.withDefaults(components)
+	v.js.Check(verb, err)
+	return v.spawnBy(v.world.SpawnJSON, verb, components, given)
+}
+
+func (v *verbs[V]) spawnBy(spawn func(kernel.ID, value.Value) (kernel.ID, error), verb string, components value.Value, given V) V {
 	v.Charge(stepsPerSpawn + int64(components.Len())*stepsPerWrite)
 	var id kernel.ID
 	if !v.js.IsNullish(given) {
@@ -48,7 +54,7 @@ func (v *verbs[V]) spawnAs(verb string, components value.Value, given V) V {
 			v.refuseArgument(verb, "a non-empty string as the id", given)
 		}
 	}
-	id, err := v.world.SpawnJSON(id, components)
+	id, err := spawn(id, components)
 	v.js.Check(verb, err)
 	return v.js.String(v.world.Name(id))
 }
@@ -114,7 +120,11 @@ func (v *verbs[V]) target(verb string, args engine.Args[V]) (id kernel.ID, compo
 
 func (v *verbs[V]) set(args engine.Args[V]) V {
 	id, component := v.target("set", args)
-	v.js.Check("set", v.world.Set(id, component, v.data("set", args.At(2))))
+	if data := v.data("set", args.At(2)); v.inModule() {
+		v.js.Check("set", v.world.SetUnchecked(id, component, data))
+	} else {
+		v.js.Check("set", v.world.Set(id, component, data))
+	}
 	return v.undefined
 }
 
@@ -123,7 +133,9 @@ func (v *verbs[V]) patch(args engine.Args[V]) V {
 	buffer, views := v.patchBuffer, v.column(component)
 	v.patchBuffer = nil // a getter in the argument may patch too
 	members, err := v.js.AppendPatch(buffer[:0], args.At(2), views != nil && views.column.Flat())
-	if err == nil && views != nil {
+	if err == nil && views != nil && v.inModule() {
+		err = views.column.PatchUnchecked(id, members)
+	} else if err == nil && views != nil {
 		err = views.column.Patch(id, members)
 	} else if err == nil {
 		err = v.world.Patch(id, component, members...)

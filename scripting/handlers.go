@@ -22,8 +22,13 @@ func (v *verbs[V]) onCommand(args engine.Args[V]) V {
 }
 
 func (v *verbs[V]) attacher(sub *subscription, call func(...V)) subscribe {
-	if sub.verb == "onCommand" {
+	switch sub.verb {
+	case "onCommand":
 		return v.commandAttacher(sub.owner, sub.eventType, call)
+	case "listen":
+		return v.listenerAttacher(sub.owner, sub.eventType, call)
+	case "addSystem":
+		return v.systemAttacher(sub.owner, sub.eventType, call)
 	}
 	return v.eventAttacher(sub.owner, sub.eventType, call)
 }

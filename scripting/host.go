@@ -25,6 +25,9 @@ type host struct {
 	loading *script // whose top level is running; nil if none
 	acted   bool    // the script that is loading has called a verb that may change something
 
+	module         *module // nil without a setup module, which is otherwise the first script
+	builtInSystems []string
+
 	keepers   []keeper // one for each engine
 	reloading bool
 
@@ -56,9 +59,6 @@ type script struct {
 // handlers. List it after the plugins that scripts rely on. What scripts log is
 // written to console, which may be nil. A program of no scripts installs nothing.
 func (p *Program) Plugin(console io.Writer) kernel.Plugin {
-	if console == nil {
-		console = io.Discard
-	}
 	if len(p.scripts) == 0 {
 		return kernel.Plugin{Name: "scripts"}
 	}
@@ -68,7 +68,14 @@ func (p *Program) Plugin(console io.Writer) kernel.Plugin {
 	}}
 }
 
-func (p *Program) install(w *kernel.World, console io.Writer) error {
+// hostOf returns the world's host. The first call makes it, and runs the setup module's top level.
+func (p *Program) hostOf(w *kernel.World, console io.Writer) (*host, error) {
+	if h, ok := kernel.Lookup[*host](w); ok && h.program == p {
+		return h, nil
+	}
+	if console == nil {
+		console = io.Discard
+	}
 	meter, _ := kernel.Lookup[*work.Meter](w)
 	h := &host{Budget: engine.NewBudget(engine.Limits(p.options.Limits), meter), world: w, tools: tooling.Of(w), program: p, console: console}
 	for i := range p.scripts {
@@ -78,16 +85,34 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 	h.beginTick()
 	w.OnRestore(h.beginTick)
 	w.OnRestore(func() { h.history.repeated = h.history.reached })
-	if err := w.AddProvider(kernel.Provider{Name: kernel.ScriptsProvider, Unsaved: p.unsaved(), Save: h.saveStates, Load: h.loadStates}); err != nil {
+	kernel.Provide(w, h)
+	if p.options.Setup == nil {
+		return h, nil
+	}
+	return h, h.runModule(h.scripts[0])
+}
+
+func (p *Program) install(w *kernel.World, console io.Writer) error {
+	h, err := p.hostOf(w, console)
+	if err != nil {
 		return err
 	}
 	h.tools.KeepVariables(hostVariables{h})
-	if err := w.AddSystem("scripts", h.runTickHandlers); err != nil {
-		return err
-	}
-	kernel.Provide(w, h)
 	kernel.Provide[tooling.Scripts](w, h)
-	for _, s := range h.scripts {
+	scripts := h.scripts
+	if h.module != nil {
+		scripts, h.builtInSystems = scripts[1:], append(w.Systems(), "scripts")
+		if err := h.module.callSetup(); err != nil {
+			return err
+		}
+	}
+	if len(scripts) > 0 { // a setup module alone leaves no trace in the hash
+		if err := w.AddProvider(kernel.Provider{Name: kernel.ScriptsProvider, Unsaved: p.unsaved(), Save: h.saveStates, Load: h.loadStates}); err != nil {
+			return err
+		}
+	}
+	h.tools.AddSystem(kernel.PhaseUpdate, 0, "scripts", h.runTickHandlers)
+	for _, s := range scripts {
 		if err := h.loadScript(s); err != nil {
 			return err
 		}

@@ -23,7 +23,12 @@ func digestOf(s Script, code *source.File) string {
 	return value.Digest(value.Array(parts...))
 }
 
-func (s *compiledScript) part() string { return fmt.Sprintf("script %q", s.ID) }
+func (s *compiledScript) part() string {
+	if s.isSetup {
+		return "the setup module"
+	}
+	return fmt.Sprintf("script %q", s.ID)
+}
 
 func (p *Program) identify(w *kernel.World) {
 	for _, s := range p.scripts {

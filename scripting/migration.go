@@ -53,7 +53,7 @@ func (p *Program) edit(s *compiledScript, save value.Value, console io.Writer) (
 		_, _ = io.WriteString(console, document.EscapeControls(logLine(js, s.ID, a))+"\n")
 		return nil
 	})
-	molen := js.Object(member("math", js.Math()),
+	molen := js.Object(member("math", js.Math(engine.MolenMath)),
 		member("rng", js.Function("rng", throwing("a migration has no random numbers"))), // where the hint for Math.random leads
 		templateVerb(js, "prefab", p.options.Prefab), templateVerb(js, "type", p.options.Type))
 	copied, used := js.Copy(save), false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/molen-sim/molen/scripting/internal/compiled"
@@ -21,6 +22,8 @@ type Script struct {
 	// Checkpoint puts the script's variables in saves and snapshots. A world
 	// can be rolled back, or loaded past tick 0, only if all its scripts have it.
 	Checkpoint bool
+
+	isSetup bool // it stands for [Options].Setup
 }
 
 // A Transpiler turns TypeScript into JavaScript, and a file that imports or
@@ -31,6 +34,7 @@ type Transpiler func(file, source string) (js string, sourceMap []byte, err erro
 type Options struct {
 	TypeScript Transpiler
 	Limits     Limits
+	Setup      *Setup // nil for no setup module
 
 	// Interpret runs every script on goja, the reference, and compiles none. Results are the
 	// same, except that a script may run out of steps sooner.
@@ -110,15 +114,18 @@ func Compile(scripts []Script, opts Options) (*Program, error) {
 	p := &Program{options: opts}
 	parsing := source.Options{TypeScript: source.Memoize(opts.TypeScript), Import: opts.Import}
 	ids := map[string]bool{}
-	sources := map[[2]string]*source.File{} // a type's script comes again for each descendant
+	sources := map[[3]string]*source.File{} // a type's script comes again for each descendant
+	if m := opts.Setup; m != nil {
+		scripts = append([]Script{{ID: setupID, File: m.File, Source: m.Source, Checkpoint: true, isSetup: true}}, scripts...)
+	}
 	for _, s := range scripts {
 		if ids[s.ID] {
 			return nil, fmt.Errorf("script %q: another script has this id", s.ID)
 		}
 		ids[s.ID] = true
-		key := [2]string{s.File, s.Source}
+		key := [3]string{s.File, s.Source, strconv.FormatBool(s.isSetup)}
 		if sources[key] == nil {
-			if sources[key], err = source.Parse(s.ID, s.File, s.Source, parsing); err != nil {
+			if sources[key], err = parse(s, parsing); err != nil {
 				return nil, fmt.Errorf("script %q: %w", s.ID, err)
 			}
 		}

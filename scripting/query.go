@@ -22,6 +22,9 @@ func (v *verbs[V]) query(args engine.Args[V]) V { return v.newQuery(v.componentN
 func (v *verbs[V]) componentNames(args engine.Args[V]) []string {
 	names := make([]string, len(args))
 	for i, argument := range args {
+		if v.inModule() {
+			argument = v.nameOf("query", argument)
+		}
 		names[i] = v.stringArgument("query", argument, "a component's name")
 	}
 	return names

@@ -39,6 +39,8 @@ func (p *Program) Reload(w *kernel.World) error {
 			return fmt.Errorf("script %q was added, which needs a new world", next.ID)
 		case running[at].Checkpoint != next.Checkpoint:
 			return fmt.Errorf("script %q changed its checkpoint, which needs a new world", next.ID)
+		case next.isSetup && running[at].digest != next.digest:
+			return errors.New("the setup module changed, which needs a new world")
 		case portOf(w, next.ID) != nil:
 			if running[at].Config.String() != next.Config.String() {
 				return fmt.Errorf("script %q is in Go and its config changed, which needs a new world", next.ID)
@@ -110,7 +112,7 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 	}
 	version := s.Script
 	version.File, version.Source, version.Config = text.Get("file").Text(), text.Get("source").Text(), text.Get("config")
-	parsed, err := p.watch.addTo(s.ID, func() (*source.File, error) { return source.Parse(s.ID, version.File, version.Source, opts) })
+	parsed, err := p.watch.addTo(s.ID, func() (*source.File, error) { return parse(version, opts) })
 	if err != nil {
 		return nil, fmt.Errorf("script %q: %w", s.ID, err)
 	}
@@ -123,7 +125,7 @@ func (p *Program) recompile(s *compiledScript, text value.Value) (*compiledScrip
 func receive(w *kernel.World, data value.Value) error {
 	h, _ := kernel.Lookup[*host](w)
 	at := indexOf(h.scripts, data.Get("id").Text())
-	if at < 0 {
+	if at < 0 || h.scripts[at].isSetup {
 		return fmt.Errorf("this world has no script %q to reload", data.Get("id").Text())
 	}
 	if h.running != nil {

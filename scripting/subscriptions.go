@@ -16,7 +16,7 @@ type subscribe func() (stop func(), err error)
 // A subscription is a handler's place among the world's.
 type subscription struct {
 	owner           *script
-	verb, eventType string // on or onCommand, and its first argument
+	verb, eventType string // on, onCommand, or a setup module's listen or addSystem, and its first argument
 	whileLoading    bool
 
 	attach subscribe
@@ -41,13 +41,16 @@ type subscriptions struct {
 // the script unsubscribes with.
 func (v *verbs[V]) register(verb, eventType string, handler V) V {
 	sub := &subscription{owner: v.running, verb: verb, eventType: eventType, whileLoading: !v.live}
+	if sub.owner.isSetup { // it has loaded before the scripts do
+		sub.whileLoading = sub.owner.variables == nil
+	}
 	sub.attach = v.attacher(sub, v.handlerArgument(verb, handler))
 	v.Charge(stepsPerHandler)
 	stop, err := sub.attach()
 	v.js.Check(verb, err)
 	sub.owner.handlers++
 	sub.stop = stop
-	if sub.whileLoading {
+	if sub.whileLoading && !sub.owner.isSetup {
 		stop() // it was only to see that it can be done
 		sub.stop, v.waiting = nil, append(v.waiting, sub)
 	}

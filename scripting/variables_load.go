@@ -18,7 +18,7 @@ import (
 var savedVariables = document.Object(
 	document.Required("scripts", document.AnyObject), // each a savedScript
 	document.Required("handlers", document.List(document.Object(
-		document.Required("script", document.Text), document.Required("verb", document.Enum("on", "onCommand")),
+		document.Required("script", document.Text), document.Required("verb", document.Enum("on", "onCommand", "listen", "addSystem")),
 		document.Required("type", document.Text), document.Required("node", document.Nat)), 0)),
 )
 
@@ -181,6 +181,9 @@ func (l *loading) loadHandler(sub *subscription, saved, scripts value.Value) err
 }
 
 func (l *loading) commit() {
+	if l.module != nil {
+		l.module.loaded = true
+	}
 	for _, s := range l.scripts {
 		if s.variables != nil {
 			l.loads[s].Commit()

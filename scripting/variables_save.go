@@ -14,6 +14,11 @@ func (s *compiledScript) textDigest() string {
 	for _, i := range s.code.Imports {
 		parts = append(parts, value.String(i.Text))
 	}
+	for _, m := range s.code.Modules {
+		if m.BuiltIn { // saves name its functions by their places
+			parts = append(parts, value.String(m.Written))
+		}
+	}
 	return value.Digest(value.Array(parts...))
 }
 

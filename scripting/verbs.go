@@ -49,7 +49,7 @@ func bind[V any](h *host, js engine.Engine[V]) (*verbs[V], error) {
 		{Name: "state", Get: v.readState},
 	}
 	members := []engine.Member[V]{
-		member("dt", v.number(v.world.Dt())), member("match", v.newMatch()), member("math", js.Math()), v.action("rng", v.draw),
+		member("dt", v.number(v.world.Dt())), member("match", v.newMatch()), member("math", js.Math(engine.MolenMath)), v.action("rng", v.draw),
 		v.action("spawn", v.spawn), v.action("spawnType", v.spawnType),
 		v.action("destroy", v.destroy), v.action("remove", v.remove),
 		v.method("exists", v.exists), v.method("has", v.has), v.method("get", v.get),
@@ -97,13 +97,17 @@ func (v *verbs[V]) method(name string, f engine.Func[V]) engine.Member[V] {
 
 // action is method for a verb that may change something.
 func (v *verbs[V]) action(name string, f engine.Func[V]) engine.Member[V] {
-	return v.method(name, func(args engine.Args[V]) V {
+	return v.method(name, v.acting(name, f))
+}
+
+func (v *verbs[V]) acting(name string, f engine.Func[V]) engine.Func[V] {
+	return func(args engine.Args[V]) V {
 		v.acted = true
 		if len(v.watch.calls) > 0 {
 			return v.callWatched(name, f, args)
 		}
 		return f(args)
-	})
+	}
 }
 
 func (v *verbs[V]) newMatch() V {

@@ -66,7 +66,7 @@ func (v *verbs[V]) callWatched(verb string, f engine.Func[V], args engine.Args[V
 	switch verb {
 	case "rng":
 		call.Effect = tooldata.OnlyDraws
-	case "spawn", "spawnType", "destroy", "remove":
+	case "spawn", "spawnRaw", "spawnType", "destroy", "remove":
 		call.Effect = tooldata.Structure
 	case "setState", "patchState":
 		call.Effect, call.Component = tooldata.OneComponent, kernel.ScriptsProvider

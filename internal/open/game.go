@@ -77,10 +77,10 @@ func (o *Opener) Load(s Source) (Game, error) {
 // ownGame returns the game that the program's plugins make alone.
 func (o *Opener) ownGame() (Game, error) {
 	if len(o.Overlays) > 0 {
-		return Game{}, Misusef("--with needs a scene to go over")
+		return Game{}, Misusef("--with needs a scene to go over, as does --setup")
 	}
-	if err := o.RefuseSetup(); err != nil || len(o.Plugins) == 0 {
-		return Game{}, err
+	if len(o.Plugins) == 0 {
+		return Game{}, nil
 	}
 	return Game{Build: func(match kernel.Match) (*kernel.World, error) {
 		config := o.Config

@@ -1,7 +1,6 @@
 package open
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -23,11 +22,11 @@ type Opener struct {
 	Console   io.Writer    // takes what scripts log
 	Interrupt func() error // stops the tick that any of the worlds is in
 
-	// The flags of the same names. Overlays are those of --with.
-	Project, Scene, Bundles, Commands, From, Setup string
-	Overlays                                       []string
-	Seed                                           value.Value
-	Strict, Interpret                              bool
+	// The flags of the same names. Overlays are those of --with and --setup.
+	Project, Scene, Bundles, Commands, From string
+	Overlays                                []string
+	Seed                                    value.Value
+	Strict, Interpret                       bool
 
 	SeedFlag string // what the command calls --seed, if it has another name
 
@@ -51,15 +50,6 @@ type Misuse struct{ error }
 
 // Misusef formats a [Misuse].
 func Misusef(format string, args ...any) error { return Misuse{fmt.Errorf(format, args...)} }
-
-// RefuseSetup returns an error if --setup is given.
-func (o *Opener) RefuseSetup() error {
-	if o.Setup == "" {
-		return nil
-	}
-	return errors.New(`--setup: a JavaScript setup module is not supported; ` +
-		`move its handlers into one of the scene's "scripts", and its systems into a Go plugin that the scene "uses"`)
-}
 
 // seeded gives --seed to a match that has none.
 func (o *Opener) seeded(match kernel.Match) kernel.Match {

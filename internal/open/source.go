@@ -68,8 +68,7 @@ func (o *Opener) sourceAt(file string) (Source, error) {
 		}
 		opts = opts.With(overlay)
 	}
-	err = o.RefuseSetup()
-	if err == nil && o.Project != "" {
+	if o.Project != "" {
 		opts.Project, err = v.name("project", o.Project)
 	}
 	return Source{v, name, opts}, err

@@ -25,7 +25,7 @@ const tsconfig = `{"compilerOptions":{"useDefineForClassFields":true,"verbatimMo
 // erased, and are errors. An error starts with file:line:column.
 //
 // A file that imports or exports comes back as CommonJS, and may also be
-// JavaScript, if its name ends in .js. Nothing is bundled or minified, since
+// JavaScript, if its name ends in .js or .mjs. Nothing is bundled or minified, since
 // esbuild would then fold constants with the platform's maths.
 func Transpile(file, source string) (js string, sourceMap []byte, err error) {
 	source = textfile.Plain(source)
@@ -42,7 +42,7 @@ func Transpile(file, source string) (js string, sourceMap []byte, err error) {
 		LegalComments:  api.LegalCommentsNone,
 		TsconfigRaw:    tsconfig,
 	}
-	if strings.HasSuffix(file, ".js") {
+	if strings.HasSuffix(file, ".js") || strings.HasSuffix(file, ".mjs") {
 		options.Loader = api.LoaderJS
 	}
 	result := api.Transform(source, options)

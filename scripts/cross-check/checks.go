@@ -21,7 +21,7 @@ var everywhere = []check{
 // sampled holds the parts of a path that choose a fixture for the slow targets:
 // all that lean on arithmetic or the sandbox, and a few of the others.
 var sampled = []string{
-	"testdata/sandbox/", "/math-", "/script-builtins/", "/script-typescript/", "/core-zero-and-undefined/",
+	"testdata/sandbox/", "testdata/setup/", "/math-", "/script-builtins/", "/script-typescript/", "/core-zero-and-undefined/",
 	"/core-seed-astral-override/", "/hierarchy-deep/", "/kinematics-raycast-and-overlap/", "/kinematics-slide/",
 	"/platformer-sweeps/", "testdata/platformer/", "/terrain-", "/tween-easings-and-loops/",
 	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/skirmish/",

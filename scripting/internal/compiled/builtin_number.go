@@ -15,7 +15,7 @@ func (m *machine) installNumbers() {
 	}
 	m.globalFunction("isNaN", func(_ Value, args arguments) Value { return boolean(math.IsNaN(m.toNumber(args.At(0)))) })
 	m.globalFunction("isFinite", func(_ Value, args arguments) Value { return boolean(dmath.IsFinite(m.toNumber(args.At(0)))) })
-	m.globals["Math"] = m.newMath(true).value()
+	m.globals["Math"] = m.newMath(engine.ScriptMath).value()
 
 	m.booleanProto = m.newPlain()
 	_, methods := m.class("Boolean", m.booleanProto, func(_ Value, args arguments) Value { return boolean(args.At(0).truthy()) }, nil)
@@ -59,11 +59,10 @@ func (m *machine) installNumberStatics(statics namespace) {
 	test("isSafeInteger", func(x float64) bool { return dmath.Abs(x) <= value.MaxInteger && dmath.Trunc(x) == x })
 }
 
-// newMath returns the global Math, or else molen.math.
-func (m *machine) newMath(global bool) *object {
+func (m *machine) newMath(kind engine.MathKind) *object {
 	o := m.newPlain()
 	o.ownShape()
-	for _, member := range engine.MathMembers(global) {
+	for _, member := range engine.MathMembers(kind) {
 		if x, ok := member.Value.(float64); ok {
 			m.add(o, member.Name, number(x), 0)
 			continue
@@ -77,6 +76,19 @@ func (m *machine) newMath(global bool) *object {
 		case func(x, y, z float64) float64:
 			n.call = func(_ Value, args arguments) Value {
 				return number(f(m.toNumber(args.At(0)), m.toNumber(args.At(1)), m.toNumber(args.At(2))))
+			}
+		case func([]float64) float64:
+			n.math = []any{
+				func(x, y float64) float64 { return engine.StandardHypot([]float64{x, y}) }, // not f, so that the list stays on the stack
+				func(x, y, z float64) float64 { return engine.StandardHypot([]float64{x, y, z}) },
+			}
+			n.call = func(_ Value, args arguments) Value {
+				m.chargeItems(len(args))
+				numbers := make([]float64, len(args))
+				for i, v := range args {
+					numbers[i] = m.toNumber(v)
+				}
+				return importedNumber(f(numbers))
 			}
 		default:
 			m.takeAnyCount(n)

@@ -179,7 +179,8 @@ func (c *compiler) unknownGlobal(id *ast.Identifier) expression {
 	case name == "setup":
 		setup := c.scope.setup
 		return func(frame) Value { return setup.held }
-	case name == "arguments", slices.Contains(lackedGlobals, name):
+	case name == "arguments", slices.Contains(lackedGlobals, name),
+		c.scope.code.BuiltIn && (name == "Float32Array" || name == "Float64Array"): // which only a setup module has
 		c.refuse(id, name)
 	}
 	return constant(empty)

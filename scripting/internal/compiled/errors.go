@@ -90,7 +90,12 @@ func (m *machine) refuse(verb string, err error) {
 	m.Charge(1) // of constructing the Error
 	thrown := m.newError(m.errorProto, m.String(err.Error()))
 	if inner, ok := errors.AsType[*engine.Failure](err); ok {
-		m.add(thrown, "cause", engine.ThrownIn(m, inner, func(class string) Value { return m.construct(m.globals[class], nil, m.globals[class]) }), hidden)
+		thrownBy := engine.ThrownIn(m, inner, func(class string) Value { return m.construct(m.globals[class], nil, m.globals[class]) })
+		if m.PassesThrough(inner, m.running.id) {
+			m.refused = refusal{thrownBy, err}
+			m.throw(thrownBy)
+		}
+		m.add(thrown, "cause", thrownBy, hidden)
 	}
 	m.refused = refusal{thrown.value(), err}
 	m.throw(thrown.value())

@@ -132,7 +132,7 @@ func (s *scope) Enter(task func()) error {
 
 // locate returns file:line:column, or "" if the place is not in this script.
 func (s *scope) locate(at place) string {
-	if i := at.file() - s.firstFile; i >= 0 && i < len(s.units) {
+	if i := at.file() - s.firstFile; i >= 0 && i < len(s.units) && !s.units[i].file.BuiltIn {
 		return s.units[i].file.Place(at.offset())
 	}
 	return ""
@@ -230,7 +230,14 @@ func (m *machine) Query(q engine.Query[Value]) Value {
 	return (&query{m.header(classQuery, m.queryProto), q}).value()
 }
 
-func (m *machine) Math() Value { return m.newMath(false).value() }
+func (m *machine) Math(kind engine.MathKind) Value { return m.newMath(kind).value() }
+
+func (m *machine) Member(object Value, key string) Value {
+	if object.isPrimitive() {
+		return undefined
+	}
+	return m.get(object, key)
+}
 
 func (m *machine) IsNullish(v Value) bool { return v.isNullish() }
 func (m *machine) Number(v Value) float64 { return m.toNumber(v) }

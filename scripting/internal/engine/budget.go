@@ -28,6 +28,8 @@ type Limits struct{ Steps, CallDepth, Nesting, StringLength, ArrayLength, BigInt
 // A Budget holds all the scripts of one world to their limits. A method that finds one
 // passed halts the running script, and so does not return.
 type Budget struct {
+	InSetup func() bool // reports whether the running script is a setup module; nil if there is none
+
 	Limits Limits
 	Meter  *work.Meter // the world's; in a migration, one that nothing reads
 

@@ -52,8 +52,8 @@ type Engine[V any] interface {
 	Object(members ...Member[V]) V
 	// Query returns the object that molen.query gives.
 	Query(q Query[V]) V
-	// Math returns molen.math.
-	Math() V
+	// Math returns a new object of a kind. StandardMath must be asked for before any script runs.
+	Math(kind MathKind) V
 
 	// IsNullish reports whether v is null or undefined.
 	IsNullish(v V) bool
@@ -68,8 +68,10 @@ type Engine[V any] interface {
 	// other code of a script, and changes nothing but the steps, which the caller puts back.
 	Peek(v V, limit int) Peeked[V]
 
-	// The next four may run a script's getters and conversions, and so may throw.
+	// The next five may run a script's getters and conversions, and so may throw.
 
+	// Member reads a member of an object. Anything else has none.
+	Member(object V, key string) V
 	// Number converts v as the language does.
 	Number(v V) float64
 	// Data copies v. A view is not copied, but is counted.

@@ -95,6 +95,8 @@ func Advice(message string, code *source.File, verbs []string) string {
 		return slices.ContainsFunc(code.Files(), func(file *source.File) bool { return strings.Contains(file.Written, text) })
 	}
 	switch name := match[1] + match[2]; {
+	case name == "random" && code.BuiltIn && mentions("Math.random"):
+		return "; use ctx.rng or createRng, which a seed decides"
 	case name == "random" && mentions("Math.random"):
 		return "; use molen.rng(), which the seed decides"
 	case name == "require":
@@ -136,7 +138,11 @@ const FrozenMessage = "cannot change %q: what a script reads is frozen; write a 
 // VerbError returns what a verb that failed with err throws. If no script may catch that,
 // it halts instead.
 func (b *Budget) VerbError(verb string, err error) error {
-	err = fmt.Errorf("molen.%s: %w", verb, err)
+	owner := "molen"
+	if b.InSetup != nil && b.InSetup() {
+		owner = "world"
+	}
+	err = fmt.Errorf("%s.%s: %w", owner, verb, err)
 	if errors.Is(err, kernel.ErrLimit) || errors.Is(err, kernel.ErrInterrupted) {
 		b.Halt(err)
 	}
@@ -144,6 +150,12 @@ func (b *Budget) VerbError(verb string, err error) error {
 		b.Require(b.CheckUnicode) // the tables decide which characters of a quoted name are escaped
 	}
 	return err
+}
+
+// PassesThrough reports whether a verb throws the very value behind a failure, and no Error
+// around it. A setup module gets its own exceptions back like that.
+func (b *Budget) PassesThrough(f *Failure, running string) bool {
+	return b.InSetup != nil && b.InSetup() && f.Script == running && f.thrown != nil
 }
 
 // RefuseArgument throws the error for an argument of the wrong kind.

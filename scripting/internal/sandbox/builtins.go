@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/source"
 )
 
@@ -51,7 +52,7 @@ func (r *realm) installBuiltins(prelude *goja.Object) {
 	for name := range strings.FieldsSeq(exposed) {
 		r.globals = append(r.globals, member{name, r.vm.Get(name)})
 	}
-	maths := r.newMath(true)
+	maths := r.newMath(engine.ScriptMath)
 	r.globals = append(r.globals, member{"Math", maths}, r.structuredClone())
 	for _, name := range []string{"Date", "Intl", "Promise"} {
 		r.globals = append(r.globals, member{name, goja.Undefined()})

@@ -20,7 +20,7 @@ func (r *realm) failure(cause error, stack []goja.StackFrame) *engine.Failure {
 	entity, _ := r.Text(r.subject)
 	f := &engine.Failure{Script: r.running.id, Entity: entity, Cause: cause}
 	for i := range stack[:min(len(stack), engine.MaxFrames)] {
-		if file := r.running.fileOf(&stack[i]); file != nil {
+		if file := r.running.fileOf(&stack[i]); file != nil && !file.BuiltIn {
 			f.AddPlace(file.Locate(stack[i].Position()))
 		}
 	}
@@ -39,7 +39,7 @@ func (s *scope) fileOf(frame *goja.StackFrame) *source.File {
 
 // A refusal is an Error that a verb threw, with the Go error behind it.
 type refusal struct {
-	thrown *goja.Object
+	thrown goja.Value
 	cause  error
 }
 
@@ -55,6 +55,10 @@ func (r *realm) Check(verb string, err error) {
 	must.Do(failed)
 	if inner := (*engine.Failure)(nil); errors.As(err, &inner) {
 		thrownBy := engine.ThrownIn(r, inner, func(class string) goja.Value { return must.Get(r.vm.New(r.running.global.Get(class))) })
+		if r.PassesThrough(inner, r.running.id) {
+			r.refused = refusal{thrownBy, err}
+			panic(thrownBy)
+		}
 		must.Do(thrown.DefineDataProperty("cause", thrownBy, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	r.refused = refusal{thrown, err}
@@ -93,13 +97,17 @@ func (r *realm) explain(err error) *engine.Failure {
 		return r.failure(err, nil)
 	}
 	thrown, cause := exception.Value(), r.refused.cause
-	if thrown != goja.Value(r.refused.thrown) {
+	if r.refused.thrown == nil || !thrown.SameAs(r.refused.thrown) {
 		text := "threw a value that cannot be shown"
 		_ = r.try(func() { text = r.describeThrown(r.reword(thrown)) }) // its getters may throw in turn
 		if r.Halted != nil {
 			return r.Halted
 		}
-		cause = errors.New(text + engine.Advice(text, r.running.code, r.running.global.Get("molen").(*goja.Object).Keys()))
+		var verbs []string
+		if molen, ok := r.running.global.Get("molen").(*goja.Object); ok {
+			verbs = molen.Keys()
+		}
+		cause = errors.New(text + engine.Advice(text, r.running.code, verbs))
 	}
 	f := r.failure(cause, exception.Stack())
 	o, isObject := thrown.(*goja.Object)

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	byteArrays = "Int8Array Uint8Array Uint8ClampedArray"
-	wideArrays = "Int16Array Uint16Array Int32Array Uint32Array BigInt64Array BigUint64Array"
+	byteArrays  = "Int8Array Uint8Array Uint8ClampedArray"
+	wideArrays  = "Int16Array Uint16Array Int32Array Uint32Array BigInt64Array BigUint64Array " + floatArrays
+	floatArrays = "Float32Array Float64Array" // only a setup module has these
 	// goja leaves it to the CPU what these make of a number beyond 2⁶³.
 	narrowArrays = "Int8Array Uint8Array Int16Array"
 

@@ -7,10 +7,9 @@ import (
 	"github.com/molen-sim/molen/scripting/internal/engine"
 )
 
-// newMath returns the global Math, or else molen.math.
-func (r *realm) newMath(global bool) *goja.Object {
+func (r *realm) newMath(kind engine.MathKind) *goja.Object {
 	var members []member
-	for _, m := range engine.MathMembers(global) {
+	for _, m := range engine.MathMembers(kind) {
 		switch f := m.Value.(type) {
 		case float64:
 			members = append(members, member{m.Name, r.number(f)})
@@ -20,6 +19,15 @@ func (r *realm) newMath(global bool) *goja.Object {
 			members = append(members, r.binary(m.Name, f))
 		case func(x, y, z float64) float64:
 			members = append(members, r.ternary(m.Name, f))
+		case func([]float64) float64:
+			members = append(members, r.method(m.Name, func(c goja.FunctionCall) goja.Value {
+				r.Charge(int64(len(c.Arguments) / engine.ItemsPerStep))
+				numbers := make([]float64, len(c.Arguments))
+				for i := range numbers {
+					numbers[i] = float(c, i)
+				}
+				return r.number(f(numbers))
+			}))
 		default:
 			if m.Name == "hypot" {
 				members = append(members, r.method(m.Name, r.hypot))
@@ -31,7 +39,7 @@ func (r *realm) newMath(global bool) *goja.Object {
 	return r.object(members...)
 }
 
-func (r *realm) Math() goja.Value { return r.frozen(r.newMath(false)) }
+func (r *realm) Math(kind engine.MathKind) goja.Value { return r.frozen(r.newMath(kind)) }
 
 func (r *realm) hypot(c goja.FunctionCall) goja.Value {
 	x, y, z := float(c, 0), float(c, 1), 0.0

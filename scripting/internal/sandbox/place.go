@@ -11,7 +11,7 @@ func (s *scope) Place() string {
 	for _, depth := range [...]int{nearFrames, 0} { // 0 is the whole stack
 		stack := s.realm.vm.CaptureCallStack(depth, near[:0])
 		for i := range stack {
-			if file := s.fileOf(&stack[i]); file != nil {
+			if file := s.fileOf(&stack[i]); file != nil && !file.BuiltIn {
 				return file.Locate(stack[i].Position())
 			}
 		}

@@ -150,6 +150,13 @@ func (r *realm) Function(name string, f engine.Func[Value]) Value {
 	return r.function(name, func(c goja.FunctionCall) Value { return f(c.Arguments) })
 }
 
+func (r *realm) Member(object Value, key string) Value {
+	if o, ok := object.(*goja.Object); ok {
+		return o.Get(key)
+	}
+	return nil
+}
+
 func (r *realm) Object(members ...engine.Member[Value]) Value { return r.frozen(r.extensible(members)) }
 
 // extensible returns an object with read-only members, to which more can be added.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -28,7 +29,10 @@ func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[
 		must.Do(global.DefineDataProperty(source.Probe, globals[i].Value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
 	for _, m := range r.globals {
-		must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		replaced := slices.ContainsFunc(globals, func(given engine.Member[Value]) bool { return given.Name == m.name })
+		if !replaced && (code.BuiltIn || !slices.Contains(strings.Fields(floatArrays), m.name)) {
+			must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		}
 	}
 	must.Do(global.DefineDataProperty("globalThis", global, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	api := r.function("api", func(goja.FunctionCall) goja.Value {

@@ -30,6 +30,8 @@ type File struct {
 	Code    *goja.Program // evaluates to a function of [Helpers.Arguments]; nil until compiled
 	Data    value.Value   // of a JSON file, which has no code
 
+	BuiltIn bool // it is molen's own, and no place in it is shown
+
 	// IdleSetup is the place of a top-level function setup that nothing refers to, or "".
 	IdleSetup string
 

@@ -18,6 +18,8 @@ type Transpiler = func(file, text string) (js string, sourceMap []byte, err erro
 type Options struct {
 	TypeScript Transpiler
 	Import     func(from, relative string) (file, text string, err error)
+	// Package returns a module that is imported by name. If it is given, the script is molen's own too.
+	Package func(specifier string) (text string, err error)
 }
 
 // An Import is one call of [Options].Import, with its result. Giving the same results
@@ -38,6 +40,7 @@ func Parse(id, name, text string, opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	script.BuiltIn = opts.Package != nil
 	l := linker{Options: opts, script: script, byFile: map[string]*File{}}
 	return script, l.link(script)
 }
@@ -50,7 +53,9 @@ func (l *linker) link(s *File) error {
 			return err
 		}
 		for _, use := range r.uses {
-			if name := use.Name.String(); !r.target.gives(name) {
+			if name := use.Name.String(); r.target.BuiltIn && !r.target.gives(name) {
+				return fmt.Errorf("%s: molen does not support %q from %s%s", s.Place(use.Idx), name, r.specifier, spell.Suffix(name, r.target.names))
+			} else if !r.target.gives(name) {
 				return fmt.Errorf("%s: %s does not export %q%s", s.Place(use.Idx), r.target.name, name, spell.Suffix(name, r.target.names))
 			}
 		}
@@ -65,6 +70,9 @@ func (l *linker) follow(s *File, r *request) error {
 		return fmt.Errorf("%s: cannot import %q: %w", s.Place(r.at), r.specifier, err)
 	}
 	if first, _, _ := strings.Cut(r.specifier, "/"); first != "." && first != ".." {
+		if l.Package != nil {
+			return l.followPackage(r, refuse)
+		}
 		return refuse(errors.New(`expected a path that starts with "./" or "../"; a script imports files of its project, not packages`))
 	}
 	if l.Import == nil {
@@ -86,6 +94,27 @@ func (l *linker) follow(s *File, r *request) error {
 		l.byFile[file], err = l.module(file, text)
 	}
 	r.target = l.byFile[file]
+	return err
+}
+
+// followPackage lets an import of types name any package.
+func (l *linker) followPackage(r *request, refuse func(error) error) error {
+	if r.target = l.byFile[r.specifier]; r.typesOnly {
+		r.target = nil
+	}
+	if r.typesOnly || r.target != nil {
+		return nil
+	}
+	text, err := l.Package(r.specifier)
+	if err != nil {
+		return refuse(err)
+	}
+	if r.target, err = parseFile(r.specifier+".js", r.specifier, text, l.TypeScript); err != nil {
+		return err
+	}
+	r.target.BuiltIn, l.byFile[r.specifier] = true, r.target
+	err = l.link(r.target)
+	l.script.Modules = append(l.script.Modules, r.target)
 	return err
 }
 
