@@ -79,7 +79,7 @@ func (h *host) inModule() bool { return h.running != nil && h.running.isSetup }
 func (v *verbs[V]) evaluateModule(m *module) error {
 	var setup V
 	natives := v.js.Object(slices.Concat(v.registrars(m), []engine.Member[V]{
-		member("molen", v.molen), member("verbs", v.newWorld()), member("pure", v.newPure()),
+		member("molen", v.molen), v.method("newWorld", v.newWorld), member("pure", v.newPure()),
 		v.method("setSetup", func(args engine.Args[V]) V {
 			setup = v.kept("setup", args.At(0))
 			return v.undefined

@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"strings"
+
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/handover"
 	"github.com/molen-sim/molen/kernel"
@@ -8,9 +10,10 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// newWorld returns those members of a setup module's world that are Go's.
-func (v *verbs[V]) newWorld() V {
-	return v.js.Object(
+// newWorld returns a setup module's world. Its argument has the members that are in JavaScript.
+func (v *verbs[V]) newWorld(args engine.Args[V]) V {
+	members := []engine.Member[V]{
+		{Name: "tick", Get: func(engine.Args[V]) V { return v.number(float64(v.world.Tick())) }},
 		member("dt", v.number(v.world.Dt())), member("tickRate", v.number(float64(v.world.TickRate()))),
 		member("seed", v.js.View(v.world.Seed())), member("rng", v.rng),
 		v.action("spawn", v.spawnWithOptions), v.action("spawnRaw", v.spawnRaw),
@@ -18,7 +21,18 @@ func (v *verbs[V]) newWorld() V {
 		v.byHandle("get", v.get), v.byHandle("has", v.has), v.byHandle("remove", v.acting("remove", v.remove)),
 		v.byHandle("set", v.acting("set", v.set)), v.byHandle("patch", v.acting("patch", v.patch)),
 		v.method("query", v.query), v.action("emit", v.emit), v.action("submitCommand", v.submitCommand),
-	)
+	}
+	for name := range strings.FieldsSeq(`on addSystem removeSystem declareCommand registerCommand onCommand hasCommand commandTypes
+		registerSnapshotProvider unregisterSnapshotProvider`) {
+		members = append(members, member(name, v.js.Member(args.At(0), name)))
+	}
+	for name := range strings.FieldsSeq("step stepN describeSystems faulted content componentRegistry _internal") {
+		members = append(members, engine.Member[V]{Name: name, Get: func(engine.Args[V]) V {
+			v.js.ThrowTypeError("world." + name + " is not supported in molen")
+			return v.undefined
+		}})
+	}
+	return v.js.Object(members...)
 }
 
 // byHandle returns a verb that takes a handle where f takes a component's name.

@@ -2,12 +2,12 @@
 import { defineComponent, Transform } from '@bendyline/molen-kernel';
 
 const Flier = defineComponent('flier');
-const config = { bees: 1000, flowers: 16, speed: 12, agility: 0.15, reach: 1.5 };
+const bees = 1000, flowers = 16, speed = 12, agility = 0.15, reach = 1.5;
 
 export function setup(world) {
   const between = (lo, hi) => lo + world.rng.next() * (hi - lo);
   const somewhere = () => [between(-25, 25), between(0, 5), between(-25, 25)];
-  const anyFlower = () => `flower-${Math.floor(world.rng.next() * config.flowers)}`;
+  const anyFlower = () => `flower-${Math.floor(world.rng.next() * flowers)}`;
 
   function hatch() {
     world.spawn({
@@ -17,8 +17,8 @@ export function setup(world) {
     });
   }
 
-  for (let i = 0; i < config.flowers; i++) world.spawn({ transform: { pos: somewhere() } }, { id: `flower-${i}` });
-  for (let i = 0; i < config.bees; i++) hatch();
+  for (let i = 0; i < flowers; i++) world.spawn({ transform: { pos: somewhere() } }, { id: `flower-${i}` });
+  for (let i = 0; i < bees; i++) hatch();
 
   world.on('lifetime-expired', ({ payload }) => {
     if (world.has(payload.entity, Flier)) hatch();
@@ -30,14 +30,14 @@ export function setup(world) {
       const offset = [goal[0] - pos[0], goal[1] - pos[1], goal[2] - pos[2]];
       const distance = Math.hypot(offset[0], offset[1], offset[2]);
 
-      if (distance < config.reach) {
+      if (distance < reach) {
         w.patch(id, Flier, { flower: anyFlower(), visits: flier.visits + 1 });
         w.spawn({ transform: { pos }, lifetime: { ticksLeft: 15 } });
         w.emit('visited', { bee: id, flower: flier.flower });
         continue;
       }
 
-      const vel = flier.vel.map((v, i) => v + ((offset[i] / distance) * config.speed - v) * config.agility);
+      const vel = flier.vel.map((v, i) => v + ((offset[i] / distance) * speed - v) * agility);
       w.patch(id, Flier, { vel });
       w.patch(id, Transform, { pos: pos.map((p, i) => p + vel[i] * dt) });
     }

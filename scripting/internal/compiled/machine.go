@@ -176,6 +176,11 @@ func (s *scope) run(u *unit) {
 	u.top.body(m.newFrame(u.top, undefined, undefined))
 	m.top, m.at, m.calls = top, m.calls[len(m.calls)-1], m.calls[:len(m.calls)-1]
 	u.exports = m.get(links.value(), "exports")
+	if u.file.BuiltIn { // its exports never change, so reading one need not call a getter
+		fixed := m.noExports()
+		m.eachMember(u.exports, func(key string, member Value) { m.add(fixed, key, member, 0) })
+		u.exports = fixed.fix().value()
+	}
 }
 
 // noExports returns the exports of a module that has none.
@@ -235,6 +240,11 @@ func (m *machine) Math(kind engine.MathKind) Value { return m.newMath(kind).valu
 func (m *machine) Member(object Value, key string) Value {
 	if object.isPrimitive() {
 		return undefined
+	}
+	if object.isObject() { // a handle has its name first
+		if s := object.object().shape; len(s.keys) > 0 && s.keys[0] == key && s.attributes[0]&(removed|accessor) == 0 {
+			return object.object().values[0]
+		}
 	}
 	return m.get(object, key)
 }

@@ -101,16 +101,7 @@ function onCommand(type, f) {
   return subscribe(__host.molen.onCommand, type, (_payload, ctx, command) => f(world, command, ctx));
 }
 
-/** @param {string} name */
-const refused = (name) => () => {
-  throw new Error(`world.${name} is not supported in molen`);
-};
-
-const world = Object.freeze({
-  ...__host.verbs,
-  get tick() {
-    return __host.molen.tick;
-  },
+const world = __host.newWorld({
   on,
   addSystem,
   removeSystem,
@@ -136,21 +127,6 @@ const world = Object.freeze({
     if (providers.has(name)) needSettingUp('unregisterSnapshotProvider', 'a provider can be removed');
     else __host.refuseBuiltIn('unregisterSnapshotProvider', name);
     return providers.delete(name);
-  },
-  step: refused('step'),
-  stepN: refused('stepN'),
-  describeSystems: refused('describeSystems'),
-  get faulted() {
-    return refused('faulted')();
-  },
-  get content() {
-    return refused('content')();
-  },
-  get componentRegistry() {
-    return refused('componentRegistry')();
-  },
-  get _internal() {
-    return refused('_internal')();
   },
 });
 

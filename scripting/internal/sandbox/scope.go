@@ -122,7 +122,14 @@ func (s *scope) run(index int, file *source.File, exports map[*source.File]goja.
 	links := r.vm.NewArray(imported...)
 	r.Put(links, "exports", r.noExports())
 	s.tops[index] = r.call(body, r.helpers.Arguments(file, s.global, links)...).(*goja.Object)
-	return links.Get("exports")
+	if !file.BuiltIn {
+		return links.Get("exports")
+	}
+	getters, fixed := links.Get("exports").(*goja.Object), r.noExports() // its exports never change
+	for _, key := range getters.Keys() {
+		r.Put(fixed, key, getters.Get(key))
+	}
+	return r.frozen(fixed)
 }
 
 // noExports returns the exports of a module that has none.
