@@ -57,7 +57,7 @@ func TestOneMistakeInAProjectIsOneIssue(t *testing.T) {
 		{`"reservations":[{"namespace":"a.b","owner":"x"},{"namespace":"a.bc","owner":"y"},{"namespace":"a.b.c","owner":"y"}]`,
 			"/reservations/2/namespace", `reserved for "x"`},
 		{`"components":{"transform":{"description":"d","examples":[{}]}}`, "/components/transform", "in project.json"},
-		{`"setup":"setup.js"`, "/setup", "Go plugin"},
+		{`"setup":"setup.js"`, "/setup", "setup.js"},
 		{`"packs":[{"id":"a","source":"a.pack"}]`, "/packs", "packs are not supported"},
 	} {
 		wantOneIssue(t, files{"scene.json": pond(``), "project.json": project(c[0])}, c[1], c[2])

@@ -52,6 +52,11 @@ func (l *loader) readSetup(doc *source, scripts []scripting.Script) (*scripting.
 	if file == "" {
 		return nil, err
 	}
+	if err := l.missing(file); err != nil && !slices.Contains(l.Overlays, file) {
+		l.input(file)
+		l.project.doc.flag(err, "setup")
+		return nil, l.report(l.project.doc)
+	}
 	code, err := l.code(file)
 	if err != nil {
 		return nil, err

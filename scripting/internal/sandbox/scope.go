@@ -30,7 +30,7 @@ func (r *realm) NewScope(id string, code *source.File, globals ...engine.Member[
 	}
 	for _, m := range r.globals {
 		replaced := slices.ContainsFunc(globals, func(given engine.Member[Value]) bool { return given.Name == m.name })
-		if !replaced && (code.BuiltIn || !slices.Contains(strings.Fields(floatArrays), m.name)) {
+		if !replaced && (code != nil && code.BuiltIn || !slices.Contains(strings.Fields(floatArrays), m.name)) {
 			must.Do(global.DefineDataProperty(m.name, m.value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 		}
 	}
