@@ -31,8 +31,11 @@ func (b tooling) SpawnUnchecked(id ID, components value.Value) (ID, error) {
 	return w.spawnScratch(id, stores)
 }
 
-func (b tooling) AddSystem(phase Phase, priority float64, name string, run func(*Tick) error) (remove func()) {
+func (b tooling) AddSystem(phase Phase, priority float64, name string, passing bool, run func(*Tick) error) (remove func()) {
 	added := b.w.schedule.add(&system{name, phase, priority, run, nil})
+	if passing {
+		added.needed = func() bool { return true }
+	}
 	return func() {
 		b.w.schedule.systems = slices.DeleteFunc(slices.Clone(b.w.schedule.systems), func(s *system) bool { return s == added })
 	}

@@ -96,6 +96,10 @@ func TestSetupRules(t *testing.T) {
 			`[0,0,1,0],[3,2,2],[0,0,0,1],2,{"a":{"b":1,"c":2}},{"b":2},[1,2,3],null,{"name":"weather"},{"name":"kinematicBody"}`},
 		{"timers", `export default (w) => { w.on('ring', (e) => log(e.payload)); K.scheduleTimer(w, 'bell', {ticks: 1, event: 'ring'});
 			K.cancelTimer(w, null, K.scheduleTimer(w, null, {ticks: 1, event: 'ring', id: 'own'})) }`, "", `{"entity":"bell","timerId":"t0_0"}`},
+		{"seats", `import {mountEntity, unmountEntity, Mounted} from '@bendyline/molen-kernel/vehicles';
+			export default (w) => { w.spawn({transform: {pos: [1, 2, 3]}, mountable: {reach: 2, seats: [{id: 'driver', role: 'driver', position: [0, 1, 0]}], exits: [[1, 0, 0], [2, 0, 0], [3, 0, 0]]}}, {id: 'cart'});
+			log(mountEntity(w, 'a', 'cart'), w.get('a', Mounted), unmountEntity(w, 'a', {groundHeight: (x) => x === 2 ? undefined : 2, canExit: (pos) => pos[0] > 3}), w.get('a', T).pos) }`,
+			"", `true,{"vehicle":"cart","seat":"driver"},true,[4,2.02,3]`},
 
 		{"no export", `export const x = 1`, "", `error: must export a function`},
 		{"a string as a handle", "export default (w) =>\n w.get('a', 'transform')", "", `error: setup.mjs:3:4: world.get: expected a component's handle`},
@@ -152,7 +156,11 @@ func TestSetupSurvivesSavesAndRollbacks(t *testing.T) {
 		w := must.Get(g.build(t))
 		var start, middle kernel.Snapshot
 		must.Do(w.Snapshot(&start))
+		identity := w.Identity()
 		must.Do(stepTimes(w, 4))
+		if changes := identity.Changes(w.Identity()); len(changes) > 0 {
+			t.Errorf("a system added in the run changed the identity: %q", changes)
+		}
 		must.Do(w.Snapshot(&middle))
 		saved, err := w.Save()
 		must.Do(stepTimes(w, 6))

@@ -2,7 +2,7 @@
 //
 // [Compile] the scripts once, and give [Program.Plugin] to each world. A script
 // sees the verbs as the global molen; docs/reference/scripting.md lists them. Verbs of
-// other plugins are bound by name, so this package imports no subsystem.
+// other plugins are bound by name, so this package imports no subsystem but the seats that setup modules use.
 //
 // The plugin gives each world a host (host.go), which runs every script's top level and
 // then calls the handlers that those registered (handlers.go). It keeps each script's

@@ -111,7 +111,7 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 			return err
 		}
 	}
-	h.tools.AddSystem(kernel.PhaseUpdate, 0, "scripts", h.runTickHandlers)
+	h.tools.AddSystem(kernel.PhaseUpdate, 0, "scripts", false, h.runTickHandlers)
 	for _, s := range scripts {
 		if err := h.loadScript(s); err != nil {
 			return err

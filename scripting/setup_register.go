@@ -73,7 +73,7 @@ func (v *verbs[V]) systemAttacher(owner *script, place string, call func(...V)) 
 			return nil, value.Mismatch("a phase, a priority and a name", value.String(place))
 		}
 		run := func(*kernel.Tick) error { return v.run(owner, task) }
-		return v.tools.AddSystem(kernel.Phase(phase), priority.Float(), cmp.Or(name, "anonymous"), run), nil
+		return v.tools.AddSystem(kernel.Phase(phase), priority.Float(), cmp.Or(name, "anonymous"), owner.variables != nil, run), nil
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/dmath"
-	"github.com/molen-sim/molen/internal/handover"
+	"github.com/molen-sim/molen/gameplay/figures"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/value"
@@ -82,17 +82,9 @@ func (v *verbs[V]) submitCommand(args engine.Args[V]) V {
 	return v.js.Copy(value.Object(value.M("accepted", value.Bool(true)), value.M("tickExecuted", value.Int(tick))))
 }
 
-func (v *verbs[V]) seats(verb string) handover.Seats {
-	seats, ok := kernel.Lookup[handover.Seats](v.world)
-	if !ok {
-		v.refuseArgument(verb, "a world with seats", v.undefined)
-	}
-	v.Charge(stepsPerSpawn)
-	return seats
-}
-
 func (v *verbs[V]) mount(args engine.Args[V]) V {
-	done, err := v.seats("mountEntity").Mount(v.world, v.entity(args.At(0)), v.entity(args.At(1)), v.stringArgument("mountEntity", args.At(2), "the seat"))
+	v.Charge(stepsPerSpawn)
+	done, err := figures.Mount(v.world, v.entity(args.At(0)), v.entity(args.At(1)), v.stringArgument("mountEntity", args.At(2), "the seat"))
 	v.js.Check("mountEntity", err)
 	return v.js.View(value.Bool(done))
 }
@@ -100,21 +92,22 @@ func (v *verbs[V]) mount(args engine.Args[V]) V {
 func (v *verbs[V]) unmount(args engine.Args[V]) V {
 	const verb = "unmountEntity"
 	actor, groundHeight, veto := args.At(0), v.kept(verb, args.At(1)), args.At(2)
-	ground := func(x, z float64) (float64, bool) {
+	v.Charge(stepsPerSpawn)
+	var rules figures.ExitRules
+	rules.GroundHeight = func(x, z float64) (float64, bool, error) {
 		height := v.js.Call(groundHeight, v.number(x), v.number(z))
 		if v.js.IsNullish(height) {
-			return 0, false
+			return 0, false, nil
 		}
-		return v.js.Number(height), true
+		return v.js.Number(height), true, nil
 	}
-	var canExit func([3]float64, kernel.ID) bool
 	if !v.js.IsNullish(veto) {
 		v.kept(verb, veto)
-		canExit = func(pos [3]float64, mount kernel.ID) bool {
-			return v.data(verb, v.js.Call(veto, v.js.Copy(value.Numbers(pos[:]...)), actor, v.js.String(v.world.Name(mount)))).Bool()
+		rules.CanExit = func(pos vec3, _, mount kernel.ID) (bool, error) {
+			return v.data(verb, v.js.Call(veto, v.js.Copy(value.Numbers(pos[:]...)), actor, v.js.String(v.world.Name(mount)))).Bool(), nil
 		}
 	}
-	done, err := v.seats(verb).Unmount(v.world, v.entity(actor), ground, canExit)
+	done, err := figures.Unmount(v.world, v.entity(actor), rules)
 	v.js.Check(verb, err)
 	return v.js.View(value.Bool(done))
 }

@@ -32,10 +32,3 @@ type Slot interface {
 // Defaults fills in a new entity's components from those that the setup module defines.
 // A world with a setup module provides it.
 type Defaults func(components value.Value) (value.Value, error)
-
-// Seats mounts and dismounts for a setup module. A world that has seats provides it.
-type Seats struct {
-	Mount func(w *kernel.World, actor, mount kernel.ID, seat string) (bool, error)
-	// Unmount takes the first exit that has ground, unless canExit, which may be nil, refuses it.
-	Unmount func(w *kernel.World, actor kernel.ID, ground func(x, z float64) (float64, bool), canExit func(pos [3]float64, mount kernel.ID) bool) (bool, error)
-}

@@ -81,7 +81,8 @@ type World interface {
 	// SpawnUnchecked is [kernel.World.SpawnJSON] with no default transform and no rules.
 	SpawnUnchecked(id kernel.ID, components value.Value) (kernel.ID, error)
 	// AddSystem is [kernel.World.AddSystemAt] for any name. Removing counts from the next step.
-	AddSystem(phase kernel.Phase, priority float64, name string, run func(*kernel.Tick) error) (remove func())
+	// A passing system comes and goes with the state, and so is not in the world's identity.
+	AddSystem(phase kernel.Phase, priority float64, name string, passing bool, run func(*kernel.Tick) error) (remove func())
 	// DeclareCommand adds a type of command, or replaces one and keeps its handlers.
 	DeclareCommand(c kernel.CommandType)
 	// SubmitOwn is [kernel.World.SubmitJSON] for the game's own code, which may be inside a step.
