@@ -20,8 +20,8 @@ func onRoof(vehicle string) *kernel.World {
 		{"id": "roof", "components": {"transform": {"pos": [0, 9, 0]}, "collider3d": {"shape": {"type": "cuboid", "hx": 500, "hy": 1, "hz": 500}}}},
 		{"id": "wall", "components": {"transform": {"pos": [8, 11, 0]}, "collider3d": {"shape": {"type": "cuboid", "hx": 0.1, "hy": 1, "hz": 400}}}},
 		{"id": "vehicle", "components": {%s,
-			"mountable": {"seats": [{"id": "front", "role": "driver", "position": [0.3, 0.5, 0]}], "exits": [[10, 0, 0], [-2, 0, 0]], "reach": 4}}},
-		{"id": "ann", "components": {"transform": {"pos": [-2, 10.9, 0]}, "rigidbody": {"body": "kinematicPosition"},
+			"mountable": {"seats": [{"id": "front", "role": "driver", "position": [0.3, 0.5, 0]}], "exits": [[10, 0, 0], [-2, 0, -2.5]], "reach": 4}}},
+		{"id": "ann", "components": {"transform": {"pos": [-2, 10.9, -2.5]}, "rigidbody": {"body": "kinematicPosition"},
 			"collider3d": {"shape": {"type": "capsule", "halfHeight": 0.6, "radius": 0.3}},
 			"character": {"speed": 2, "jumpSpeed": 0, "gravity": 10, "vy": 0, "grounded": true}, "moveIntent": {"dir": [0, 0], "jump": false}}}]}`, vehicle)
 	return must.Get(must.Get(scene.Load(fstest.MapFS{"scene.json": {Data: text}}, "scene.json", scene.Options{})).Build(kernel.Match{}))
@@ -48,7 +48,7 @@ func TestARiderGetsInRidesAndGetsOut(t *testing.T) {
 
 			run(120, `{"brake": 1}`)
 			if !must.Get(figures.Mount(w, ann, mount, "front")) {
-				t.Fatal("she cannot get in")
+				t.Fatalf("she cannot get in: %v", w.Components(mount))
 			}
 			run(180, `{"throttle": 1}`)
 			if seat := at(mount).ToWorld(dmath.Vec3{0.3, 0.5, 0}); seat[2] < 5 || at(ann).Pos.Sub(seat).Norm() > 1e-6 {
