@@ -42,6 +42,7 @@ type actor struct {
 	speedSource          string
 	turnRate, blendTicks float64
 	speed, strideRate    float64 // the last that were worked out
+	heading              heading
 
 	posed bool
 	pose  pose

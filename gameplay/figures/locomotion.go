@@ -2,6 +2,7 @@ package figures
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
@@ -167,8 +168,7 @@ func (l *locomotion) update(id kernel.ID, a *actor, t *kernel.Transform, remembe
 		next.StrideRate = a.strideRateAt(next.Speed)
 	}
 	if next.Mode.moving() && speed > 0.1 {
-		yaw := t.Rotation().Yaw()
-		off := dmath.WrapAngle(dmath.Atan2(m.velocity[0], m.velocity[2]) - yaw)
+		yaw, off := a.heading.of(t.Rotation(), m.velocity[0], m.velocity[2])
 		next.Travel = travel(off, old.Travel)
 		if !a.manual && dmath.Abs(off) > 1e-4 {
 			turned, most := *t, mul(a.turnRate, w.Dt())
@@ -204,6 +204,22 @@ func (a *actor) strideRateAt(speed float64) float64 {
 		a.speed, a.strideRate = speed, div(speed, mul(stride, a.skeleton.LegLength))
 	}
 	return a.strideRate
+}
+
+// A heading keeps the last answer, since most figures go straight most of the time.
+type heading struct {
+	from     [6]uint64 // bits, since the sign of a zero can turn an angle round
+	yaw, off float64
+}
+
+// of returns the yaw of a rotation, and the angle from that to a velocity, which is not zero.
+func (h *heading) of(q dmath.Quat, x, z float64) (yaw, off float64) {
+	bits := math.Float64bits
+	if from := [...]uint64{bits(q[0]), bits(q[1]), bits(q[2]), bits(q[3]), bits(x), bits(z)}; from != h.from {
+		h.from, h.yaw = from, q.Yaw()
+		h.off = dmath.WrapAngle(dmath.Atan2(x, z) - h.yaw)
+	}
+	return h.yaw, h.off
 }
 
 // travel rounds an angle to a 32nd of a turn, unless the old one is near enough.

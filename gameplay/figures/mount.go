@@ -151,7 +151,7 @@ func underWay(w *kernel.World, mount kernel.ID) bool {
 	var velocity dmath.Vec3
 	resting := aircraft.Get("grounded").Bool() && readNumbers(aircraft.Get("velocity"), velocity[:]) && velocity.Norm() <= restingSpeed && stopped(aircraft)
 	engines := aircraft.Get("engines")
-	for i := range engines.Len() {
+	for i := 0; i < engines.Len() && engines.Kind() != value.KindString; i++ {
 		resting = resting && stopped(engines.At(i))
 	}
 	return !resting

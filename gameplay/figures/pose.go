@@ -137,8 +137,7 @@ func (s *stance) place(skeleton *Skeleton, joints jointSet, out *frames) {
 	for i := hips; joints>>uint(i) != 0; i++ {
 		if joints.has(i) {
 			joint := &skeleton.Joints[i]
-			f := out[joint.Parent].compose(joint.rounded, s.rot[i])
-			out[i] = Frame{roundVec(f.Pos), roundQuat(f.Rot)}
+			out[i].setChild(&out[joint.Parent], &joint.rounded, &s.rot[i])
 		}
 	}
 }

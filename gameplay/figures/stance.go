@@ -1,6 +1,10 @@
 package figures
 
-import "github.com/molen-sim/molen/dmath"
+import (
+	"math/bits"
+
+	"github.com/molen-sim/molen/dmath"
+)
 
 // A stance is a rotation for each joint that is wanted, and a shift of the root.
 // All its numbers are rounded to float32.
@@ -16,18 +20,19 @@ func (s *stance) bend(joint, axis int, angle float64) {
 	if angle == 0 || !s.wanted.has(joint) {
 		return
 	}
-	var direction dmath.Vec3
-	direction[axis] = 1
-	s.rot[joint] = roundQuat(s.rot[joint].Mul(dmath.AxisAngle(direction, angle)).Unit())
+	var v dmath.Vec3
+	half := div(angle, 2)
+	v[axis] = dmath.Sin(half)
+	x, y, z, w := product(&s.rot[joint], v[0], v[1], v[2], dmath.Cos(half))
+	setUnit(&s.rot[joint], x, y, z, w)
 }
 
 // take makes s the stance of a mode.
 func (s *stance) take(mode Mode, p *pose, wanted jointSet) {
 	s.wanted, s.shift = wanted, dmath.Vec3{}
-	for i := range p.skeleton.Joints {
-		if wanted.has(i) {
-			s.rot[i] = dmath.Identity()
-		}
+	for rest := uint32(wanted); rest != 0; rest &= rest - 1 {
+		q := &s.rot[bits.TrailingZeros32(rest)]
+		q[0], q[1], q[2], q[3] = 0, 0, 0, 1
 	}
 	switch quadruped := p.skeleton.Quadruped; {
 	case mode == Idle:
