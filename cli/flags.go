@@ -62,6 +62,7 @@ func (s *session) sceneFlags(c *cobra.Command) {
 	}
 	c.Flags().Var((*seedFlag)(&s.opener.Seed), name, "replace the world's `SEED`, with a number or text")
 	c.Flags().BoolVar(&s.opener.Interpret, "interpret", false, "interpret every script, and compile none; slower, with the same results")
+	c.Flags().BoolVar(&s.opener.AllowContentDrift, "allow-content-drift", false, "load a keyframe, fixture or recording that was made with other packs")
 }
 
 // commandSeedFlag is for a command that makes up its players' input. It comes before sceneFlags.

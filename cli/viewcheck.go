@@ -45,11 +45,15 @@ func (v *viewServer) watchFixture(fixture string) {
 
 // filesOf names each file as messages do, and as a stored trace does: from the scene's folder.
 func filesOf(g open.Game) (files []viewer.File) {
+	add := func(name string, read func() (string, error)) {
+		names := []string{document.Escape(g.Volume.Display(name)), strings.TrimPrefix(name, path.Dir(g.Source.File)+"/")}
+		files = append(files, viewer.File{Names: names, Read: read})
+	}
 	for _, name := range g.Scene.Files() {
-		files = append(files, viewer.File{
-			Names: []string{document.Escape(g.Volume.Display(name)), strings.TrimPrefix(name, path.Dir(g.Source.File)+"/")},
-			Read:  func() (string, error) { return textfile.Read(g.Volume, name) },
-		})
+		add(name, func() (string, error) { return textfile.Read(g.Volume, name) })
+	}
+	for name, data := range g.Scene.FilesInPacks() {
+		add(name, func() (string, error) { return textfile.Decode(data) })
 	}
 	return files
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -19,21 +20,28 @@ type Content map[string]Domain
 type Domain struct {
 	Hash  string   // in any form that changes when the content does
 	Packs []string // where it came from, as "id@version"
+
+	// The rest count only in a world's identity, and no file holds them.
+	Note       string // ends the error for a drift, if another hash may have an innocent cause
+	AllowDrift bool   // state that was made with other content loads all the same
 }
 
 // ErrContentDrift is wrapped by the error for state made with other content.
 var ErrContentDrift = errors.New("the content has changed")
 
-// Plugin returns the plugin that gives a world this identity.
+// Plugin returns the plugin that gives a world this identity, besides any that its packs give it.
 func (c Content) Plugin() kernel.Plugin {
 	c = c.clone()
 	return kernel.Plugin{Name: "content", Setup: func(w *kernel.World) error {
-		kernel.Provide(w, c)
+		all := Content{}
+		maps.Copy(all, ContentOf(w))
+		maps.Copy(all, c)
+		kernel.Provide(w, all)
 		return nil
 	}}
 }
 
-// ContentOf returns the identity that [Content.Plugin] gave w, or nil.
+// ContentOf returns the identity that its packs and [Content.Plugin] gave w, or nil.
 func ContentOf(w *kernel.World) Content {
 	c, _ := kernel.Lookup[Content](w)
 	return c.clone()
@@ -46,11 +54,33 @@ func (c Content) domains() []string { return slices.SortedFunc(maps.Keys(c), val
 // CheckDrift returns an error if a domain that both name has another hash now.
 func (c Content) CheckDrift(now Content) error {
 	for _, name := range c.domains() {
-		if current, ok := now[name]; ok && current.Hash != c[name].Hash {
-			return fmt.Errorf("%w: %q was %s, and is now %s", ErrContentDrift, name, c[name].Hash, current.Hash)
+		if current, ok := now[name]; ok && current.Hash != c[name].Hash && !current.AllowDrift {
+			return &driftError{name, c[name], current}
 		}
 	}
 	return nil
+}
+
+type driftError struct {
+	domain   string
+	was, now Domain
+}
+
+func (e *driftError) Unwrap() error { return ErrContentDrift }
+
+func (e *driftError) Error() string {
+	text := fmt.Sprintf("content %q was %s but the loaded content is %s", e.domain, e.was.describe(), e.now.describe())
+	if e.now.Note != "" {
+		text += "\n  → " + e.now.Note
+	}
+	return text
+}
+
+func (d Domain) describe() string {
+	if len(d.Packs) == 0 {
+		return document.Escape(d.Hash)
+	}
+	return document.Escape(d.Hash + " (" + strings.Join(d.Packs, ", ") + ")")
 }
 
 // JSON returns the identity as files hold it, or undefined if it is empty.

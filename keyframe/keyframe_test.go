@@ -57,7 +57,7 @@ func TestABadKeyframeChangesNothing(t *testing.T) {
 	for change, want := range map[string]string{
 		`{"plugins":{"$format":2}}`:                       "cannot read that state format",
 		`{"tickRate":60}`:                                 "tickRate is 60, and the world's is 30",
-		`{"plugins":{"$content":{"types":{"hash":"b"}}}}`: `"types" was b, and is now a`,
+		`{"plugins":{"$content":{"types":{"hash":"b"}}}}`: `different content: content "types" was b (base@1) but the loaded content is a (base@1)`,
 		`{"plugins":{"$content":{"types":7}}}`:            "/plugins/$content/types",
 		`{"entityOrder":["buoy"]}`:                        `"e0" is left out`,
 		`{"entityOrder":["buoy","e0","buoy"]}`:            `"buoy" is named twice`,

@@ -27,7 +27,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 		return fmt.Errorf("the keyframe's tickRate is %d, and the world's is %d", rate, w.TickRate())
 	}
 	if err := k.content.CheckDrift(ContentOf(w)); err != nil && !migrates { // a migration answers for the content
-		return err
+		return fmt.Errorf("keyframe was saved with different content: %w", err)
 	}
 	if k.NeedsReplay() && slices.Contains(tooling.Of(w).Providers(), kernel.ScriptsProvider) {
 		return fmt.Errorf(`the keyframe is of tick %d, and a script %w: without "checkpoint": "state", its run can only be replayed from tick 0`,

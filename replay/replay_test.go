@@ -165,7 +165,7 @@ func TestWhatCannotBeVerifiedIsAnError(t *testing.T) {
 		`neither "scene" nor`:      {func(*replay.Fixture) {}, nil},
 		"this source and seq":      {func(f *replay.Fixture) { f.Commands = append(f.Commands, f.Commands...) }, good},
 		`did you mean "nudge"`:     {func(f *replay.Fixture) { f.Commands[0].Type = "nudg" }, good},
-		`"levels" was a, and is n`: {func(f *replay.Fixture) { f.Commands, f.Content = nil, keyframe.Content{"levels": {Hash: "a"}} }, withContent},
+		`"levels" was a but the l`: {func(f *replay.Fixture) { f.Commands, f.Content = nil, keyframe.Content{"levels": {Hash: "a"}} }, withContent},
 		`tick 0, system "move": x`: {func(*replay.Fixture) {}, game(func(*kernel.Tick, *kernel.Transform) error { return errors.New("x") })},
 	} {
 		f := recorded(t, 5, good)

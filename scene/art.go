@@ -97,7 +97,7 @@ func (l *loader) warnOfSprites(doc *source) {
 	}
 }
 
-// Files returns the path of every file that [Load] read, the scene's first.
+// Files returns the path of every file that [Load] read, the scene's first. For those in packs, see [Scene.PackFiles].
 func (s *Scene) Files() []string {
 	files := s.SimulationFiles()
 	for _, file := range slices.Sorted(maps.Keys(art.OfScene(s).Files)) {

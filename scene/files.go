@@ -10,6 +10,7 @@ import (
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/lettercase"
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -20,7 +21,9 @@ type loader struct {
 	asked    string   // the file that the caller named
 	project  *Project // nil if there is none
 	files    []string
-	modFiles []string // the files that overlays name in their own folders
+	packs    openedPacks
+	content  keyframe.Content // of the packs; nil if they have no types
+	modFiles []string         // the files that overlays name in their own folders
 
 	art     *art.Library
 	catalog art.Catalog // nil unless fsys is one
@@ -44,11 +47,12 @@ func newLoader(fsys fs.FS, file string, opts Options) *loader {
 
 func (l *loader) input(file string) {
 	if l.OnFile != nil {
-		l.OnFile(file)
+		l.OnFile(l.packs.onDisk(file))
 	}
 }
 
 func (l *loader) display(file string) string {
+	file = l.packs.shown(file)
 	if l.Display != nil {
 		file = l.Display(file)
 	}

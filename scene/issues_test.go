@@ -65,7 +65,6 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 		{`"uses":["boats"]`, "/uses/0", `no plugin "boats"`},
 		{entity(`"figure":{}`), "/entities/0/components/figure", "figures"},
 		{entity(`"mountable":{}`), "/entities/0/components/mountable", "seats"},
-		{entity(`"collider3d":{"shape":{"type":"asset","assetId":"a"}}`), "/entities/0/components/collider3d/shape/type", `"asset" shapes`},
 	} {
 		wantOneIssue(t, files{"scene.json": pond(c[0])}, c[1], c[2])
 	}

@@ -55,9 +55,11 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 	for _, file := range l.Overlays {
 		overlays = append(overlays, relativeTo(doc.file, file))
 	}
+	files := l.filesOutsidePacks()
 	return &Scene{
+		project: l.project, packs: l.packs.used(),
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
-		artHolder: art.Hold(l.art), files: l.files, overlays: overlays, config: config, plugins: plugins,
+		artHolder: art.Hold(l.art), files: files, overlays: overlays, config: config, plugins: plugins,
 		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud}, scripts: l.compiled,
 	}, nil
 }
@@ -101,6 +103,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return nil, err
 	}
 	parts := l.identity(doc, types, removedInherited)
+	content := l.content
 	paths, library := tooling.ScriptPaths{}, l.art
 	var ids []string
 	for _, s := range scripts {
@@ -116,6 +119,10 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 			if p.details != nil {
 				tooling.Of(w).Detail(p.name, p.details)
 			}
+		}
+		if content != nil {
+			w.Identify(`content "types"`, content["types"].Hash)
+			kernel.Provide(w, content)
 		}
 		kernel.Provide(w, sources)
 		kernel.Provide(w, paths)
@@ -145,7 +152,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return nil, err
 	}
 	for _, file := range l.files {
-		paths[l.display(file)] = relativeTo(doc.file, file)
+		paths[l.display(file)] = relativeTo(doc.file, l.packs.shown(file))
 	}
 	l.warnOfIdle(entities, v, config.Warn)
 	return plugins, nil

@@ -118,7 +118,9 @@ func (l *loader) resolveOverlay(from, relative string) (string, error) {
 func (l *loader) resolve(from, relative string) (string, error) {
 	dir := path.Dir(from)
 	file := path.Join(dir, relative)
-	if inside(dir, file) {
+	if m, _ := l.packs.holding(from); m != nil && !inside(m.root, file) {
+		return "", &value.Error{Message: "the path leads outside the pack", Expected: "a path inside " + m.ID(), Received: value.String(relative).Brief()}
+	} else if m != nil || inside(dir, file) {
 		return file, nil
 	}
 	root, called := l.root(dir)

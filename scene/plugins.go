@@ -48,6 +48,9 @@ func (l *loader) configure(doc *source) (*pluginSet, error) {
 	if err := l.checkPluginNames(); err != nil {
 		return nil, err
 	}
+	if err := l.openPacks(); err != nil {
+		return nil, err
+	}
 	c := &configurer{loader: l, doc: doc}
 	for _, p := range stock.BuiltIn() {
 		if err := c.add(&c.set.builtIn, p, false); err != nil {

@@ -111,9 +111,7 @@ func (l *loader) adoptProject(doc *source) (err error) {
 	checkReservations(doc)
 	checkMigrations(doc)
 	l.checkSetup(doc)
-	if doc.Get("packs").Len() > 0 {
-		doc.flag(&value.Error{Message: "packs are not supported", Hint: `list their type documents under "types"`}, "packs")
-	}
+	checkPackSources(doc)
 	return l.report(doc)
 }
 

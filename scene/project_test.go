@@ -58,7 +58,7 @@ func TestOneMistakeInAProjectIsOneIssue(t *testing.T) {
 			"/reservations/2/namespace", `reserved for "x"`},
 		{`"components":{"transform":{"description":"d","examples":[{}]}}`, "/components/transform", "in project.json"},
 		{`"setup":"setup.js"`, "/setup", "setup.js"},
-		{`"packs":[{"id":"a","source":"a.pack"}]`, "/packs", "packs are not supported"},
+		{`"packs":[{"id":"a","source":"https://example.com/a.zip"}]`, "/packs/0/source", "molen downloads nothing"},
 	} {
 		wantOneIssue(t, files{"scene.json": pond(``), "project.json": project(c[0])}, c[1], c[2])
 	}

@@ -16,6 +16,10 @@ type Options struct {
 	// Overlays are the paths of partial scenes, to merge over the scene in order.
 	// One that ends in .mjs, .js or .ts is a setup module, and replaces the project's.
 	Overlays []string
+	// Packs are the paths of archives or source folders, to open after the project's own packs.
+	Packs []string
+	// AllowContentDrift lets a save, a fixture or a recording load that was made with other packs.
+	AllowContentDrift bool
 	// Plugins are those that a scene may name in "uses", besides molen's own.
 	// One that has the name of one of those replaces it.
 	Plugins []kernel.Plugin
@@ -64,6 +68,8 @@ type Scene struct {
 	plugins      []kernel.Plugin
 	view         view
 	scripts      reloadable
+	project      *Project
+	packs        []packMount // with only the files that were used
 	artHolder
 }
 

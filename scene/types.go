@@ -62,7 +62,7 @@ func (r *registry) scripts() (all []scripting.Script) {
 }
 
 // readTypes reads the type documents of the project, and adds any further ones
-// that it does not list.
+// that it does not list, and then those of its packs.
 func (l *loader) readTypes(v *vocabulary, further []*source) (*registry, error) {
 	r := &registry{types: map[string]*entityType{}}
 	project := l.project.doc
@@ -85,6 +85,13 @@ func (l *loader) readTypes(v *vocabulary, further []*source) (*registry, error) 
 			docs, definitions = append(docs, doc), append(definitions, l.register(r, doc, v)...)
 		}
 	}
+	ofPacks, err := l.readPackTypes()
+	if err != nil {
+		return nil, err
+	}
+	for _, doc := range ofPacks {
+		docs, definitions = append(docs, doc), append(definitions, l.register(r, doc, v)...)
+	}
 	r.inherit(value.Object(definitions...))
 	for _, doc := range docs {
 		if err := l.report(doc); err != nil {
@@ -100,6 +107,7 @@ func (l *loader) register(r *registry, doc *source, v *vocabulary) (added []valu
 	if l.project != nil {
 		project = l.project.doc.Value
 	}
+	holder, _ := l.packs.holding(doc.file)
 	namespace := doc.Get("namespace").Text()
 	for _, reservation := range project.Get("reservations").Elements() {
 		if doc.Get("owner").Defined() && clashes(doc.Value, reservation) {
@@ -117,12 +125,14 @@ func (l *loader) register(r *registry, doc *source, v *vocabulary) (added []valu
 		}
 		t.scripts = l.readScripts(doc, definition.Get("scripts"), "types", id, "scripts")
 		for _, asset := range definition.Get("assets").Elements() {
-			if project.Defined() && !project.Get("assets").Get(asset.Text()).Defined() {
+			if holder == nil && project.Defined() && !project.Get("assets").Get(asset.Text()).Defined() {
 				l.warn(doc.file, fmt.Sprintf("type %s: %v", id, unknown("asset", asset.Text(), keys(project.Get("assets")))))
 			}
 		}
 		if first := r.types[id]; first != nil {
-			l.warn(doc.file, fmt.Sprintf("type %s is ignored: %s defines it first", id, l.display(first.doc.file)))
+			if holder == nil { // to shadow a pack's type is no slip
+				l.warn(doc.file, fmt.Sprintf("type %s is ignored: %s defines it first", id, l.display(first.doc.file)))
+			}
 			continue
 		}
 		r.ids, r.types[id], added = append(r.ids, id), t, append(added, value.M(id, definition))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -85,6 +86,12 @@ func (l *loader) validate(doc *source) (err error) {
 		return l.validateState(doc, "entities")
 	case "delta":
 		return l.validateState(doc, "spawned", "changed")
+	case "pack":
+		err = l.naming(doc.file, pack.CheckManifest(doc.Value))
+	case "pack-source":
+		if path.Base(doc.file) == pack.SourceFile { // or else its folder is no pack
+			_, err = l.readPack(path.Dir(doc.file))
+		}
 	case "assert":
 		_, err = assertion.Parse(doc.Value)
 	case "commands":

@@ -181,6 +181,10 @@ func (g Game) Root() (root, folder string) {
 func (o *Opener) readable(s Source) []string {
 	root := s.Volume.absolute(s.Root())
 	places := slices.Concat([]string{root}, o.Overlays)
+	project, _ := scene.FindProject(s.Volume, path.Dir(s.File), s.Options)
+	for _, source := range slices.Concat(project.PackSources(), s.Options.Packs) { // one that is no pack fails the load
+		places = append(places, s.Volume.absolute(source))
+	}
 	for _, overlay := range s.Options.Overlays {
 		if !strings.HasPrefix(s.Volume.absolute(overlay), root+string(filepath.Separator)) { // a mod has a root of its own
 			places = append(places, s.Volume.absolute(path.Dir(overlay)))

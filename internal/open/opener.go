@@ -26,7 +26,7 @@ type Opener struct {
 	Project, Scene, Bundles, Commands, From string
 	Overlays                                []string
 	Seed                                    value.Value
-	Strict, Interpret                       bool
+	Strict, Interpret, AllowContentDrift    bool
 
 	SeedFlag string // what the command calls --seed, if it has another name
 

@@ -46,7 +46,7 @@ func (o *Opener) Source(argument string) (Source, error) {
 func (o *Opener) sceneOptions(v Volume) scene.Options {
 	opts := scene.Options{
 		Plugins: o.Plugins, Threads: o.Config.Threads, TypeScript: typescript.Transpile, Warn: o.Warn, Console: o.Console, Display: v.Display,
-		Interrupt: o.Interrupt, Interpret: o.Interpret, OnFallback: o.OnFallback,
+		Interrupt: o.Interrupt, Interpret: o.Interpret, OnFallback: o.OnFallback, AllowContentDrift: o.AllowContentDrift,
 	}
 	if onInput := o.OnInput; onInput != nil {
 		opts.OnFile = func(name string) { onInput(v.Display(name)) }
@@ -61,6 +61,9 @@ func (o *Opener) sourceAt(file string) (Source, error) {
 		return Source{}, err
 	}
 	opts := o.sceneOptions(v)
+	if opts.Packs, err = packsOfEnvironment(v); err != nil {
+		return Source{}, err
+	}
 	for _, file := range o.Overlays {
 		overlay, err := v.name("overlay", file)
 		if err != nil {

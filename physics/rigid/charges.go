@@ -94,6 +94,7 @@ func (e *engine) chargeQuery(f *space.Filter) error {
 
 // chargeShape pays for building a query's shape, whether or not it is still cached.
 func chargeShape(w *kernel.World, s Shape) error {
+	s, _ = resolveAsset(w, s) // building it reports an error
 	numbers := s.JSON.Get("points").Len() + s.JSON.Get("vertices").Len() + s.JSON.Get("indices").Len()
 	return w.Charge(stepsPerPoint * int64(numbers/3))
 }

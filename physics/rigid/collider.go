@@ -1,8 +1,6 @@
 package rigid
 
 import (
-	"errors"
-
 	"github.com/molen-sim/molen/dmath"
 	d "github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -48,15 +46,13 @@ var shapes = d.Union("type",
 	d.Case("convexHull", d.Required("points", d.List(d.Num, 12))),
 	d.Case("trimesh", d.Required("vertices", d.List(d.Num, 9)), d.Required("indices", d.List(d.Nat, 3))),
 	d.Case("heightfield", d.Required("ref", d.Str)),
+	d.Case("asset", d.Required("assetId", d.Str), d.Optional("collision", d.Enum("hull", "trimesh")), d.Optional("index", d.Nat)),
 )
 
 // Validate says whether the shape is well formed. [Check] judges its geometry.
 func (s Shape) Validate() error {
-	switch {
-	case !s.JSON.Defined():
+	if !s.JSON.Defined() {
 		return shapes.Check(value.Object())
-	case s.JSON.Get("type").Text() == "asset":
-		return value.Within(errors.New(`"asset" shapes are not supported; give a convexHull or a trimesh`), "type")
 	}
 	return shapes.Check(s.JSON)
 }

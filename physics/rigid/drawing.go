@@ -22,7 +22,8 @@ func addDrawer(w *kernel.World) error {
 		if c == nil {
 			return drawing.Model{}, false
 		}
-		shape, body := c.Shape.JSON, w.Get(id, Bodies.Name()) // by name, as a game may define it where nothing moves
+		resolved, _ := resolveAsset(w, c.Shape)                // one that fails is not drawn
+		shape, body := resolved.JSON, w.Get(id, Bodies.Name()) // by name, as a game may define it where nothing moves
 		m := drawing.Model{Offset: c.Offset.Or(dmath.Vec3{}), Rot: c.RotOffset.Or(dmath.Quat{})}
 		m.Color = engines.Color(body.Defined() && body.Get("body").Text() != "fixed")
 		if c.Sensor.Or(false) {
@@ -44,7 +45,7 @@ func addDrawer(w *kernel.World) error {
 			if !points.Defined() {
 				m.Shape, points = drawing.Hull, shape.Get("points")
 			}
-			scratch = shape.AppendExact(scratch[:0])
+			scratch = c.Shape.JSON.AppendExact(append(scratch[:0], assetsOf(w).digest...))
 			m.Mesh = drawnMesh(xxh3.Hash128(scratch), points, shape.Get("indices"))
 		}
 		return m, m.Shape != ""

@@ -34,6 +34,7 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 		opts.Gravity = kernel.Some(dmath.Vec3{gravity.At(0).Float(), gravity.At(1).Float(), gravity.At(2).Float()})
 	}
 	*p = Plugin(opts)
+	addAssets(s, p)
 	s.Check(Check, Colliders)
 	warnOfIdleComponents(s)
 	return nil

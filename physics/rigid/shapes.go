@@ -167,6 +167,10 @@ func build(w *kernel.World, s Shape, scale float64) (*collide.Shape, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
+	s, err := resolveAsset(w, s)
+	if err != nil {
+		return nil, err
+	}
 	size := func(key string) float64 { return scaled(s.JSON.Get(key), scale) }
 	switch s.JSON.Get("type").Text() {
 	case "ball":

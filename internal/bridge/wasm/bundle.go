@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"testing/fstest"
 
 	"github.com/molen-sim/molen/internal/corpus"
@@ -66,6 +67,9 @@ func (b Bundle) Add(fsys fs.FS, fixture string, transpile scripting.Transpiler) 
 		if b[file], err = fs.ReadFile(fsys, file); err != nil {
 			return err
 		}
+	}
+	if s != nil {
+		maps.Copy(b, s.PackFiles())
 	}
 	return nil
 }

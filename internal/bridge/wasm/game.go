@@ -98,6 +98,9 @@ func Pack(fsys fs.FS, sceneFile string, opts scene.Options) (*Game, *scene.Scene
 			return nil, nil, err
 		}
 	}
+	for name, data := range s.PackFiles() { //dmath:allow it fills another map
+		g.Files[short(name)] = data
+	}
 	return g, s, nil
 }
 

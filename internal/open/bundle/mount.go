@@ -21,6 +21,7 @@ func (b *Bundle) Mount(host fs.FS, at string, opts scene.Options) (fs.FS, string
 		overlays = append(overlays, path.Join(at, name))
 	}
 	opts.Overlays, opts.Project = append(overlays, opts.Overlays...), ""
+	opts.Packs = nil // it holds all that it was made with
 	if b.Project != "" {
 		opts.Project = path.Join(at, b.Project)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,9 +32,12 @@ func Pack(fsys fs.FS, root, file string, opts scene.Options) (*Bundle, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	ofPacks := loaded.PackFiles()
+	maps.Copy(contents, ofPacks)
+	names := append(loaded.Files(), slices.Sorted(maps.Keys(ofPacks))...)
 	// Only a mod that names the game's files has to keep its place beside them.
 	for _, mods := range [][]string{modFolders(root, opts.Overlays), nil} {
-		place := layout(loaded.Files(), root, mods)
+		place := layout(names, root, mods)
 		b := &Bundle{Manifest{Name: loaded.Name(), Version: id.Version, Identity: Digest(id), Scene: place[file]}, map[string][]byte{}}
 		if project != nil {
 			b.Project = place[project.Path()]

@@ -7,7 +7,7 @@
 //
 //   - shape.go: the vocabulary of descriptions; check.go applies one, and schema.go writes one out
 //   - kinds.go: [Check], [KindOf] and the list of kinds
-//   - scene.go, view.go, project.go, run.go, terrain.go: the descriptions
+//   - scene.go, view.go, project.go, run.go, terrain.go, pack.go: the descriptions
 //   - settings.go: the keys that plugins add to a scene
 //   - report.go: how issues are printed
 package document

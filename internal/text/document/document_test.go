@@ -27,7 +27,14 @@ var smallest = map[string]string{
 	"delta":   `{"kind":"delta","v":1,"tick":1,"baseTick":0}`,
 	"assert":  `{"format":"molen/assert@1","assertions":[{"event":"won","op":"never"}]}`,
 	"terrain": `{"format":"molen/terrain@2","name":"t","height":{"min":0,"max":1},"tiles":{"heightUrl":"h"}}`,
+
+	"pack":        `{"format":"molen/pack@1","id":"p","version":"1","contentHash":` + anyHash + `,"entries":{}}`,
+	"pack-source": `{"format":"molen/pack-source@1","id":"p","version":"1"}`,
+	"pack-index":  `{"format":"molen/pack-index@1","packs":{}}`,
+	"asset":       `{"format":"molen/asset@1","id":"a","kind":"model","files":{"main":"m"},"hash":` + anyHash + `,"bounds":{},"stats":{},"collision":{}}`,
 }
+
+const anyHash = `"sha256:0000000000000000000000000000000000000000000000000000000000000000"`
 
 func TestSmallestDocumentOfEachKind(t *testing.T) {
 	for _, kind := range document.Kinds() {

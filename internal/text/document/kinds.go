@@ -30,6 +30,10 @@ var descriptions = []description{
 	describe("delta", "", delta),
 	describe("assert", "molen/assert@1", assert),
 	describe("terrain", "molen/terrain@2", terrain),
+	describe("pack", "molen/pack@1", packManifest),
+	describe("pack-source", "molen/pack-source@1", packSource),
+	describe("pack-index", "molen/pack-index@1", packIndex),
+	describe("asset", "molen/asset@1", asset),
 }
 
 // describe adds what only the top of a file has: its format and schemaKey.

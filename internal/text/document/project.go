@@ -13,7 +13,7 @@ var reservation = Object(Required("namespace", namespace), Required("owner", Str
 var pack = Object(
 	Required("id", namespace),
 	Required("source", Str),
-	Optional("contentHash", matching(`"sha256:" and 64 lower-case hex digits`, `^sha256:[0-9a-f]{64}$`)),
+	Optional("contentHash", sha),
 )
 
 var migration = Object(

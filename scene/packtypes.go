@@ -1,0 +1,93 @@
+package scene
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/scripting"
+	"github.com/molen-sim/molen/value"
+)
+
+const typeStrippingNote = "a pack has .ts scripts, which molen hashes as written and Molen JS after type stripping; " +
+	"if the file came from Molen JS, that alone may be the cause"
+
+// readPackTypes returns the type documents of the packs, and sets the content identity.
+// That is of their types as resolved among themselves, before the project shadows any.
+func (l *loader) readPackTypes() (docs []*source, err error) {
+	library := &registry{types: map[string]*entityType{}}
+	domain := keyframe.Domain{AllowDrift: l.AllowContentDrift}
+	var definitions []value.Member
+	var last *pack.Pack
+	for _, f := range l.packs.set.Role("types") {
+		m := l.packs.mounts[slices.IndexFunc(l.packs.mounts, func(m packMount) bool { return m.Pack == f.Pack })]
+		doc, err := l.read("types", m.root+"/"+f.Path)
+		if err != nil {
+			return nil, err
+		}
+		if f.Pack != last {
+			last, domain.Packs = f.Pack, append(domain.Packs, f.Pack.String())
+		}
+		docs = append(docs, doc)
+		for id, definition := range doc.Get("types").Members() {
+			if first := library.types[id]; first != nil {
+				doc.flag(fmt.Errorf("%s also defines this type; packs may not repeat one", l.display(first.doc.file)), "types", id)
+				continue
+			}
+			t := &entityType{doc: doc, components: value.Merge(value.Object(), definition.Get("components"))}
+			for i, entry := range definition.Get("scripts").Elements() {
+				s, err := hashedScript(f, entry)
+				doc.flag(err, "types", id, "scripts", strconv.Itoa(i), "path")
+				t.scripts = append(t.scripts, s)
+				if path.Ext(entry.Get("path").Text()) == ".ts" {
+					domain.Note = typeStrippingNote
+				}
+			}
+			library.ids, library.types[id], definitions = append(library.ids, id), t, append(definitions, value.M(id, definition))
+		}
+	}
+	library.inherit(value.Object(definitions...))
+	for _, doc := range docs {
+		if err := l.report(doc); err != nil {
+			return nil, err
+		}
+	}
+	if len(docs) > 0 {
+		domain.Hash = library.hash()
+		l.content = keyframe.Content{"types": domain}
+	}
+	return docs, nil
+}
+
+// hashedScript keeps a file's line ends, as Molen JS's hash does.
+func hashedScript(doc pack.File, entry value.Value) (scripting.Script, error) {
+	s := scripting.Script{ID: entry.Get("id").Text(), Source: entry.Get("code").Text(), Config: entry.Get("config"), Checkpoint: entry.Get("checkpoint").Defined()}
+	if !entry.Get("path").Defined() {
+		return s, nil
+	}
+	file, err := doc.Open(entry.Get("path").Text())
+	s.Source = strings.TrimPrefix(string(file.Data), "\uFEFF")
+	return s, err
+}
+
+// hash returns Molen's library hash.
+func (r *registry) hash() string {
+	types := make([]value.Member, len(r.ids))
+	for i, id := range r.ids {
+		t := r.types[id]
+		scripts := value.ArrayOf(len(t.scripts), func(j int) value.Value {
+			s := t.scripts[j]
+			script := value.Object(value.M("id", value.String(s.ID)), value.M("code", value.String(s.Source)), value.M("config", value.Merge(value.Object(), s.Config)))
+			if s.Checkpoint {
+				script = script.With(value.M("checkpoint", value.String("state")))
+			}
+			return script
+		})
+		types[i] = value.M(id, value.Object(value.M("components", t.components), value.M("scripts", scripts)))
+	}
+	return value.Digest(value.Object(types...))
+}
