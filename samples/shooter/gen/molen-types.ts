@@ -62,6 +62,11 @@ declare global {
         } | {
           readonly type: "heightfield";
           readonly ref: string;
+        } | {
+          readonly type: "asset";
+          readonly assetId: string;
+          readonly collision?: "hull" | "trimesh";
+          readonly index?: number;
         };
         readonly offset?: readonly [number, number, number];
         readonly rotOffset?: readonly [number, number, number, number];
