@@ -63,8 +63,6 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 		// What would run to another hash than in Molen JS.
 		{`"ambient":{}`, "/ambient", "ambient life"},
 		{`"uses":["boats"]`, "/uses/0", `no plugin "boats"`},
-		{entity(`"figure":{}`), "/entities/0/components/figure", "figures"},
-		{entity(`"mountable":{}`), "/entities/0/components/mountable", "seats"},
 	} {
 		wantOneIssue(t, files{"scene.json": pond(c[0])}, c[1], c[2])
 	}

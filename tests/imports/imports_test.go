@@ -35,6 +35,7 @@ var layers = [][]string{
 	{"internal/format"},
 	{"keyframe"},
 	{"internal/stock", "internal/stage"},
+	{"gameplay/figures"},
 	{"physics/vehicle", "physics/navigation", "content/tilemap"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
