@@ -49,6 +49,7 @@ func TestEachFixtureEndsWithItsResult(t *testing.T) {
 		"circuit/sports": "over: A dead heat", "circuit/truck": "lose: The ghost wins",
 		"glide/flight": "win: Landed!", "marbles/race": "win: You win!", "platformer/win": "win: You win!",
 		"shooter/win": "win: The depot holds!", "skirmish/win": "win: Victory!", "wrecking/win": "win: Wrecked!",
+		"ride/win":           "win: Home before dark!",
 		"towers/canyon-hard": "win: The keep stands!", "towers/meadow": "win: The keep stands!",
 	}
 	for _, file := range must.Get(filepath.Glob("*/*.replay.json")) {

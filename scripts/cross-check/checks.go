@@ -24,7 +24,7 @@ var sampled = []string{
 	"testdata/sandbox/", "testdata/setup/", "/math-", "/script-builtins/", "/script-typescript/", "/core-zero-and-undefined/",
 	"/core-seed-astral-override/", "/hierarchy-deep/", "/kinematics-raycast-and-overlap/", "/kinematics-slide/",
 	"/platformer-sweeps/", "testdata/platformer/", "/terrain-", "/tween-easings-and-loops/",
-	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/skirmish/",
+	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/ride/", "samples/skirmish/",
 }
 
 // A check is one run of a program, and what it must print. A clean exit is not

@@ -9,10 +9,10 @@ import (
 	"github.com/molen-sim/molen/internal/must"
 )
 
-// Between them: changing looks, plugins' meshes, terrain, and each kind of camera.
+// Between them: changing looks, plugins' meshes, terrain, figures, and each kind of camera.
 func TestThePageDrawsFromTheFeedWhatASetHas(t *testing.T) {
 	browsertest.Need(t)
-	for _, sample := range []string{"../cli/internal/site/testdata/shapes", "marbles", "circuit", "../testdata/conformance/terrain-ground"} {
+	for _, sample := range []string{"../cli/internal/site/testdata/shapes", "marbles", "circuit", "ride", "../testdata/conformance/terrain-ground"} {
 		t.Run(sample[strings.LastIndex(sample, "/")+1:], func(t *testing.T) {
 			t.Parallel()
 			changes := node(t, exported(t, sample), string(must.Get(os.ReadFile("testdata/entities.js"))))

@@ -8,7 +8,7 @@ import { start } from "./molen.js";
 
 const world = (await start()).load(JSON.parse(readFileSync("game.json", "utf8")));
 const shapes = new Shapes();
-const entities = new Entities(shapes);
+const entities = new Entities(shapes, { clear() {}, showTiles() {} }); // these scenes have no tiles or sprites
 const saved = world.save();
 const near = (a, b) => a.every((x, i) => Math.abs(x - b[i]) < 1e-3);
 let changes = 0;
