@@ -69,11 +69,11 @@ func formatted(v value.Value, format string, tickRate int) string {
 	clock := func(seconds int64) string { return fmt.Sprintf("%d:%02d", seconds/60, seconds%60) }
 	switch format {
 	case "clock":
-		return clock(dmath.Int64(dmath.Floor(ticks / float64(tickRate))))
+		return clock(dmath.Int64(dmath.Floor(float64(ticks / float64(tickRate)))))
 	case "countdown":
-		return clock(dmath.Int64(dmath.Ceil(ticks / float64(tickRate))))
+		return clock(dmath.Int64(dmath.Ceil(float64(ticks / float64(tickRate)))))
 	case "stopwatch":
-		hundredths := dmath.Int64(dmath.Floor(float64(ticks*100) / float64(tickRate)))
+		hundredths := dmath.Int64(dmath.Floor(float64(float64(ticks*100) / float64(tickRate))))
 		return fmt.Sprintf("%s.%02d", clock(hundredths/100), hundredths%100)
 	}
 	text := strconv.FormatFloat(v.Float(), 'f', int(cmp.Or(format, "2")[0]-'0'), 64)

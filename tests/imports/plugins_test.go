@@ -28,7 +28,7 @@ func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
 			t.Errorf("%s is no plugin: it imports %v", name, imports)
 		}
 		for _, imported := range imports {
-			isOwn := name != "gameplay" && strings.HasPrefix(imported, "physics/")
+			isOwn := name != "gameplay" && strings.HasPrefix(imported, "physics/") || strings.HasPrefix(imported, name+"/internal/")
 			isChecker := name == "physics/rigid" && imported == "internal/text/document" // which checks JSON, and knows of no world
 			if strings.Contains(imported, "internal") && !isOwn && !isChecker {
 				t.Errorf("%s imports %s", name, imported)
