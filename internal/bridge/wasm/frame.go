@@ -152,7 +152,7 @@ func (w *world) askFrame(state *kernel.World, method string, argument value.Valu
 		if argument.Kind() != value.KindString {
 			return nil, value.Mismatch(`a path, such as "health.hp"`, argument)
 		}
-		field, err := w.game.AddField(argument.Text())
+		field, err := w.game.AddField(argument.Text()) //dmath:allow a feed only reads the world
 		return value.Int(int(field)).AppendJSON(nil), err
 	case "addStage":
 		if w.looks == nil {
