@@ -140,7 +140,7 @@ func pickAndReload(b tab) {
 	b.until(`text("#entity-id") == ""`)
 
 	b.write(scene, strings.Replace(twoBoxes(), `"seed"`, `seed`, 1))
-	b.until(`(text("#notices") + text("#fault")).includes("scene.json")`)
+	b.until(`text("#problems").includes("scene.json")`)
 }
 
 func openDrift(b tab) {

@@ -88,6 +88,87 @@ declare global {
         readonly backAt: number;
         readonly away: boolean;
       };
+      figure: {
+        readonly preset: "human.adult" | "human.child" | "human.elder" | "dog" | "cat" | "horse" | "deer" | "cow" | "sheep";
+        readonly height?: number;
+        readonly build?: number;
+        readonly proportions?: {
+          readonly legRatio?: number;
+          readonly armRatio?: number;
+          readonly torsoRatio?: number;
+          readonly neckLength?: number;
+          readonly shoulderWidth?: number;
+          readonly hipWidth?: number;
+          readonly headScale?: number;
+          readonly neckPitch?: number;
+          readonly bodyLength?: number;
+          readonly tailLength?: number;
+          readonly earSize?: number;
+          readonly snoutLength?: number;
+        };
+        readonly seed?: string;
+        readonly facing?: "velocity" | "manual";
+        readonly turnRate?: number;
+        readonly speedSource?: "auto" | "transform" | "none";
+        readonly blendTicks?: number;
+        readonly age?: "child" | "adult" | "elder";
+        readonly features?: {
+          readonly hair?: "none" | "cap" | "bob" | "long";
+          readonly hands?: "mitten" | "fingers";
+          readonly sleeves?: "none" | "short" | "long";
+          readonly legs?: "shorts" | "long";
+          readonly tail?: "none" | "short" | "long" | "bushy";
+          readonly ears?: "none" | "round" | "pointed" | "floppy";
+          readonly horns?: "none" | "short" | "long" | "antlers";
+          readonly feet?: "plantigrade" | "digitigrade" | "unguligrade";
+          readonly mane?: boolean;
+        };
+        readonly palette?: {
+          readonly skin?: string;
+          readonly hair?: string;
+          readonly eyes?: string;
+          readonly top?: string;
+          readonly bottom?: string;
+          readonly shoes?: string;
+          readonly accent?: string;
+          readonly markings?: string;
+        };
+      };
+      figureAttachment: {
+        readonly socket: string;
+        readonly offset?: {
+          readonly pos?: readonly [number, number, number];
+          readonly rot?: readonly [number, number, number, number];
+        };
+        readonly anchor?: "origin" | "pelvis" | "eye";
+      };
+      figureIntent: {
+        readonly mode?: "idle" | "walk" | "run" | "jump" | "fall" | "sit" | "custom";
+        readonly lookAt?: {
+          readonly pos?: readonly [number, number, number];
+          readonly entity?: string;
+        };
+        readonly overrides?: any;
+        readonly ik?: {
+          readonly "hand.l"?: readonly [number, number, number];
+          readonly "hand.r"?: readonly [number, number, number];
+          readonly "foot.l"?: readonly [number, number, number];
+          readonly "foot.r"?: readonly [number, number, number];
+        };
+        readonly footIk?: boolean;
+      };
+      figureState: {
+        readonly mode: "idle" | "walk" | "run" | "jump" | "fall" | "sit" | "custom";
+        readonly speed: number;
+        readonly strideRate: number;
+        readonly phaseAt: number;
+        readonly phaseAtTick: number;
+        readonly modeAtTick: number;
+        readonly gait?: "walk" | "trot" | "gallop";
+        readonly travel?: number;
+        readonly prevMode?: "idle" | "walk" | "run" | "jump" | "fall" | "sit" | "custom";
+        readonly lookAtTick?: number;
+      };
       force: {
         readonly linear?: readonly [number, number, number];
         readonly torque?: readonly [number, number, number];
@@ -148,6 +229,19 @@ declare global {
       motion: {
         readonly x: number;
         readonly z: number;
+      };
+      mountable: {
+        readonly seats: readonly ({
+          readonly id: string;
+          readonly role: "driver" | "passenger";
+          readonly position: readonly [number, number, number];
+        })[];
+        readonly exits: readonly (readonly [number, number, number])[];
+        readonly reach: number;
+      };
+      mounted: {
+        readonly vehicle: string;
+        readonly seat: string;
       };
       moveIntent: {
         readonly dir: readonly [number, number];
@@ -318,6 +412,51 @@ declare global {
       }): void;
       /** Stops the entity following its parent. */
       unparent(id: string): void;
+      readonly figures: {
+        /** Keeps an entity at a socket of a figure. */
+        attach(item: string, figure: string, socket: string, offset?: {
+          readonly pos?: readonly [number, number, number];
+          readonly rot?: readonly [number, number, number, number];
+        }, anchor?: "origin" | "pelvis" | "eye"): boolean;
+        /** Takes an entity off its socket. It stays where it is, or with keepWorld false goes on following its parent. */
+        detach(item: string, options?: {
+          readonly keepWorld?: boolean;
+        }): boolean;
+        /** Puts a rider down beside any kind of mount. */
+        dismount(rider: string): boolean;
+        /** Has hand.l, hand.r, foot.l or foot.r reach for a point in the figure's own space. Null frees them. */
+        ik(id: string, goals?: any): boolean;
+        /** Returns the names of a figure's joints. */
+        joints(id: string): readonly string[];
+        /** Turns a figure's head toward {pos} or {entity}. Null stops that. */
+        lookAt(id: string, target?: any): boolean;
+        /** Puts a rider in a figure's seat, by default "saddle". */
+        mount(rider: string, figure: string, seat?: string): boolean;
+        /** Replaces the rotations of joints, given by name. Null frees them. */
+        pose(id: string, overrides?: any): boolean;
+        /** Returns the names of the presets. */
+        presets(): readonly string[];
+        /** Merges part into the entity's figure. */
+        setDescriptor(id: string, part?: any): boolean;
+        /** Holds a figure in a mode: idle, walk, run, jump, fall, sit or custom. Null lets its motion decide again. */
+        setMode(id: string, mode?: any): boolean;
+        /** Returns where a socket is in the world, or undefined. */
+        socket(figure: string, name: string): {
+          readonly pos: readonly [number, number, number];
+          readonly rot?: readonly [number, number, number, number];
+          readonly scale?: readonly [number, number, number];
+          readonly teleport?: boolean;
+        } | undefined;
+        /** Returns the names of a figure's sockets. */
+        sockets(id: string): readonly string[];
+        /** Returns the entity's transform, or undefined. */
+        transformOf(id: string): {
+          readonly pos: readonly [number, number, number];
+          readonly rot?: readonly [number, number, number, number];
+          readonly scale?: readonly [number, number, number];
+          readonly teleport?: boolean;
+        } | undefined;
+      };
     }
   }
 
