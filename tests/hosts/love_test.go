@@ -20,9 +20,16 @@ func loveEnv(t *testing.T) []string {
 	return []string{"MOLEN_LIBRARY=" + filepath.Join(stockLibrary(t), "libmolen.so")}
 }
 
+// loveInAWindow runs LÖVE on a display of its own. Left to make a folder for the authority file,
+// xvfb-run sometimes fails to remove it, and then exits with 5 whatever LÖVE did.
+func loveInAWindow(t *testing.T, args ...string) *exec.Cmd {
+	authority := filepath.Join(t.TempDir(), "Xauthority")
+	return inCheckout(t, loveEnv(t), slices.Concat([]string{"xvfb-run", "-a", "-f", authority, "love"}, args)...)
+}
+
 // duel runs the sample in a window, to the end of its game.
 func duel(t *testing.T, args ...string) *exec.Cmd {
-	return inCheckout(t, loveEnv(t), slices.Concat([]string{"xvfb-run", "-a", "love", "bindings/love/duel", "--exit"}, args)...)
+	return loveInAWindow(t, slices.Concat([]string{"bindings/love/duel", "--exit"}, args)...)
 }
 
 func TestLovePassesLuacheck(t *testing.T) {
@@ -49,8 +56,8 @@ func TestLoveInAWindow(t *testing.T) {
 			x, y int
 			want color.NRGBA
 		}{
-			"the winner's fighter": {298, 420, color.NRGBA{0x4a, 0xa3, 0xff, 0xff}},
-			"the north pillar":     {366, 307, color.NRGBA{0x69, 0x70, 0x7d, 0xff}},
+			"the winner's fighter": {301, 390, color.NRGBA{0x4a, 0xa3, 0xff, 0xff}},
+			"the north pillar":     {367, 293, color.NRGBA{0x69, 0x70, 0x7d, 0xff}},
 		} {
 			if got := color.NRGBAModel.Convert(drawn.At(spot.x, spot.y)); got != spot.want {
 				t.Errorf("where %s should be, the picture is %v; want %v", what, got, spot.want)
@@ -94,7 +101,7 @@ function love.conf(t) t.modules.audio = false end`
 			"conf.lua":  {Data: []byte(conf)},
 			"molen.lua": {Data: must.Get(os.ReadFile(filepath.Join(checkout, "bindings", "love", "molen.lua")))},
 		}))
-		if out := output(t, inCheckout(t, loveEnv(t), "xvfb-run", "-a", "love", folder)); !strings.Contains(out, "motion 6") {
+		if out := output(t, loveInAWindow(t, folder)); !strings.Contains(out, "motion 6") {
 			t.Errorf("it printed %q", out)
 		}
 	})
