@@ -51,14 +51,6 @@ func unsupported(reason error, names ...string) (components []kernel.Component) 
 	return components
 }
 
-// Figures returns the plugin of figures, or none if the scene is bare or it has to give way.
-func (c *configurer) Figures() kernel.Plugin {
-	if p := stock.Figures(c.loader.Plugins...); !c.loader.Bare && p.Components != nil {
-		return p
-	}
-	return kernel.Plugin{}
-}
-
 // profile returns what the tool profile adds where figures have given way. Molen JS's
 // command line hashes the state of its figure systems even in a scene with no figure.
 func (l *loader) profile() []kernel.Plugin {

@@ -57,6 +57,9 @@ func (l *loader) configure(doc *source) (*pluginSet, error) {
 			return nil, err
 		}
 	}
+	if p := stock.Figures(l.Plugins...); !l.Bare && p.Components != nil {
+		c.set.builtIn = append(c.set.builtIn, p)
+	}
 	if doc.Get("ambient").Defined() {
 		doc.flag(&value.Error{Message: "ambient life is not supported"}, "ambient")
 	}

@@ -39,18 +39,7 @@ func BuiltIn() []kernel.Plugin {
 		vehicle.ForScenes(),
 		tilemap.ForScenes(),
 		art.ForScenes(),
-		{Configure: configureFigures},
 	}
-}
-
-// A profiled scene has figures unless it is bare.
-type profiled interface{ Figures() kernel.Plugin }
-
-func configureFigures(s kernel.Scene, p *kernel.Plugin) error {
-	if scene, ok := s.(profiled); ok {
-		*p = scene.Figures()
-	}
-	return nil
 }
 
 // Figures returns the plugin that every scene has unless it is bare. If the scene's other
