@@ -197,3 +197,15 @@ func TestSetupHasFloatArrays(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestSetupProviderThatThrowsStopsTheRun(t *testing.T) {
+	for want, functions := range map[string]string{"cannot save": "fail, () => {}", "could not load": "() => 1, fail"} {
+		g := setupGame{module: `const fail = () => { throw new Error('no') }; export default (w) => w.registerSnapshotProvider('own', ` + functions + `)`}
+		w := must.Get(g.build(t))
+		must.Do(w.Load(must.Get(w.Save())))
+		w.Hash()
+		if err := w.Step(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the step gave %v, want %q", err, want)
+		}
+	}
+}
