@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 )
 
@@ -98,7 +99,7 @@ func TestExamplesRun(t *testing.T) {
 	const serves = "it runs until it is stopped, or needs one that does"
 	left := map[string]string{
 		"watch": serves, "view": serves, "relay": serves, "bot": serves, "referee": serves,
-		"export": "it compiles molen", "new": "testdata/new.txtar runs it",
+		"export": "it compiles molen", "new": "testdata/new.txtar runs it", "fetch": "it only says what to do instead",
 	}
 	shorter := map[string][]string{"fuzz": {"--runs=1", "--ticks=10"}, "sweep": {"--seeds=1..2", "--ticks=10"}, "shot": {"--size=32x20"}}
 	follow := func(t *testing.T, dir string, c *cobra.Command) {
@@ -117,6 +118,7 @@ func TestExamplesRun(t *testing.T) {
 	if code := (Program{}).Run(t.Context(), []string{"new", sample}, io.Discard, t.Output()); code != 0 {
 		t.Fatalf("molen new exits %d", code)
 	}
+	addKit(t, sample)
 	simRun, _, _ := everyCommand(Program{})[0].Find([]string{"sim", "run"})
 	follow(t, sample, simRun)
 	for _, c := range everyCommand(Program{}) {
@@ -127,6 +129,16 @@ func TestExamplesRun(t *testing.T) {
 			})
 		}
 	}
+}
+
+// addKit gives a project the pack that examples name, as the folder kit and as kit.zip.
+func addKit(t *testing.T, project string) {
+	kit, built := filepath.Join(project, "kit"), t.TempDir()
+	must.Do(os.CopyFS(kit, os.DirFS("../samples/ride/farm")))
+	if code := (Program{}).Run(t.Context(), []string{"pack", "build", kit, "--out-dir", built}, io.Discard, t.Output()); code != 0 {
+		t.Fatalf("molen pack build exits %d", code)
+	}
+	must.Do(os.Rename(must.Get(filepath.Glob(filepath.Join(built, "*.zip")))[0], kit+".zip"))
 }
 
 func copyOf(t *testing.T, folder string) string {

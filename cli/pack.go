@@ -141,7 +141,7 @@ func packExtractCommand(s *session) *cobra.Command {
 		Use:     "extract SOURCE --out-dir DIR",
 		Short:   "Turn a pack back into a source folder",
 		Long:    "Writes the files, and settings that rebuild them. If any is already there, it writes none.",
-		Example: "  molen pack extract kit.zip --out-dir kit",
+		Example: "  molen pack extract kit.zip --out-dir unpacked",
 	}, func(p *pack.Pack, _ string) error {
 		if err := archive.Extract(p, out); err != nil {
 			return err
