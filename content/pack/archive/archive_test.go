@@ -29,7 +29,9 @@ func folder(more string, files ...string) (*pack.Pack, error) {
 	return pack.ReadFolder(fsys, ".", nil)
 }
 
-func kit() *pack.Pack { return must.Get(folder("", "a.txt", "one", "b/c.txt", "two", "d.bin", "three")) }
+func kit() *pack.Pack {
+	return must.Get(folder("", "a.txt", "one", "b/c.txt", "two", "d.bin", "three"))
+}
 
 func read(data []byte) (*pack.Pack, error) {
 	return archive.Read(fstest.MapFS{"p.zip": {Data: data}}, "p.zip")
