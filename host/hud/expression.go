@@ -174,7 +174,7 @@ func apply(op string, a, b value.Value) value.Value {
 	case "*":
 		x = float64(x * y)
 	default:
-		x /= y
+		x = float64(x / y)
 	}
 	if !dmath.IsFinite(x) {
 		return value.Value{}

@@ -106,7 +106,7 @@ func (r *matchRun) seat(index int, name string) (err error) {
 	p, err = r.net.add(lockstep.Options{
 		Terms: r.Terms, Seat: name, Ticks: r.Ticks,
 		Build: func(match kernel.Match) (*kernel.World, error) {
-			defer leaveOut(&began, time.Now())
+			defer leaveOut(&began, time.Now()) //dmath:allow only the reported cost of a frame reads it
 			w, err := r.Build(match)
 			if err == nil {
 				w.Observe(kernel.Observer{Enter: func(scope kernel.Scope) {
@@ -118,7 +118,7 @@ func (r *matchRun) seat(index int, name string) (err error) {
 			return w, err
 		},
 		OnInput: func(tick int64) {
-			defer leaveOut(&began, time.Now())
+			defer leaveOut(&began, time.Now()) //dmath:allow only the reported cost of a frame reads it
 			if slices.ContainsFunc(r.Leaves, func(m Mishap) bool { return m.Seat == name && tick >= m.Tick }) {
 				p.Leave()
 			} else if r.Err == nil {
@@ -134,8 +134,8 @@ func (r *matchRun) seat(index int, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Before = func() { steps, began = 0, time.Now() }
-	p.Between = func() { seat.Worst = Frame{max(seat.Worst.Steps, steps), max(seat.Worst.Wall, time.Since(began))} }
+	p.Before = func() { steps, began = 0, time.Now() }                                                               //dmath:allow only the reported cost of a frame reads it
+	p.Between = func() { seat.Worst = Frame{max(seat.Worst.Steps, steps), max(seat.Worst.Wall, time.Since(began))} } //dmath:allow only the reported cost of a frame reads it
 	if !slices.ContainsFunc(r.Late, func(m Mishap) bool { return m.Seat == name }) {
 		p.Connect()
 	}
@@ -144,7 +144,7 @@ func (r *matchRun) seat(index int, name string) (err error) {
 
 // leaveOut takes the time since a moment out of a frame's.
 func leaveOut(frameBegan *time.Time, since time.Time) {
-	*frameBegan = frameBegan.Add(time.Since(since))
+	*frameBegan = frameBegan.Add(time.Since(since)) //dmath:allow only the reported cost of a frame reads it
 }
 
 func (r *matchRun) run(ctx context.Context) {

@@ -96,7 +96,7 @@ func (f *Fixture) Inputs(ctx context.Context, build Build) (*Inputs, error) {
 			in.ByStep[step] = Input{Commands: append(in.ByStep[step].Commands, c)}
 		}
 	}
-	for tick, messages := range p.rejections {
+	for tick, messages := range p.rejections { //dmath:allow it fills another map
 		if step := tick - in.First; 0 <= step && step < f.Ticks {
 			in.ByStep[step] = Input{Messages: messages, Commands: in.ByStep[step].Commands}
 		}
