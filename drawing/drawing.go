@@ -34,6 +34,10 @@ type Model struct {
 	Color   [3]uint8
 	Faint   bool // seen through
 	Mesh    Mesh // for Triangles and Hull
+
+	// Material is a reference, as in a renderable's materialRef, that was given to [UseMaterial].
+	// Its image is multiplied by the colours. Without the image, only the colours are drawn.
+	Material string
 }
 
 // A Mesh is triangles that are built when they are first drawn.
@@ -43,6 +47,17 @@ type Mesh struct {
 	// Build returns three indices of points for each triangle. Colors is nil, or has red,
 	// green and blue from 0 to 1 for each point.
 	Build func() (points []dmath.Vec3, indices []int, colors []dmath.Vec3)
+	// UVs is nil, or returns a place in the material's image for each point. The image's top left
+	// is 0, 0, and it repeats beyond 1.
+	UVs func() []dmath.Vec2
+}
+
+// UseMaterial, in a plugin's Configure, has a scene load the material of a reference such as
+// "matgraph:stone.json" or "pixelgrid:pack:ID/PATH". One that cannot be loaded is a warning.
+func UseMaterial(scene kernel.Scene, reference string) {
+	if loader, ok := scene.(interface{ UseMaterial(reference string) }); ok {
+		loader.UseMaterial(reference)
+	}
 }
 
 // A Drawer draws one plugin's part of one world. It must change no state. Every field is optional.
@@ -55,6 +70,8 @@ type Drawer struct {
 	// Scenery is drawn at the origin, as no entity's. Tools show it as "$" and SceneryName.
 	Scenery     *Model
 	SceneryName string
+	// MoreScenery is drawn likewise, each model at its offset. Models may share a mesh.
+	MoreScenery []Model
 	// Skeletons draws entities from their joints, and gives those to the view feed.
 	Skeletons *Skeletons
 }

@@ -53,9 +53,7 @@ func (l *Looks) Update(w *kernel.World, stepped bool, count int, entity func(i i
 	drawers := drawing.Of(w)
 	l.parts = l.stage.appendTiles(l.parts[:0], w)
 	for _, d := range drawers {
-		if d.Scenery != nil {
-			l.parts = append(l.parts, l.stage.model(*d.Scenery))
-		}
+		l.parts = l.stage.appendScenery(l.parts, d)
 	}
 	l.note(0, kernel.Transform{})
 	for i := range count {

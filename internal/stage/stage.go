@@ -68,8 +68,8 @@ func New(camera value.Value) *Stage { return &Stage{camera: camera} }
 func (s *Stage) Set(w *kernel.World) *Set {
 	set, drawers := &Set{}, drawing.Of(w)
 	for _, d := range drawers {
-		if d.Scenery != nil {
-			p := s.model(*d.Scenery).posed(kernel.Transform{})
+		for _, own := range s.appendScenery(nil, d) {
+			p := own.posed(kernel.Transform{})
 			p.ID = "$" + d.SceneryName // no entity of a scene may be called so
 			set.add(p)
 		}
@@ -100,6 +100,16 @@ func (s *Stage) Set(w *kernel.World) *Set {
 	followed, ok := kernel.Transforms.Get(w, w.Find(s.camera.Get("entity").Text()))
 	set.Camera = aim(s.camera, followed, ok, set)
 	return set
+}
+
+func (s *Stage) appendScenery(parts []part, d drawing.Drawer) []part {
+	if d.Scenery != nil {
+		parts = append(parts, s.model(*d.Scenery))
+	}
+	for _, m := range d.MoreScenery {
+		parts = append(parts, s.model(m))
+	}
+	return parts
 }
 
 // appendParts appends an entity's parts. It sets sideView if the entity moves in the XY plane.
