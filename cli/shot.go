@@ -113,6 +113,8 @@ func shoot(ctx context.Context, s *session, run *open.Run, flags shotFlags) erro
 	if err != nil {
 		return err
 	}
+	var ground shotGround
+	ground.tiles, ground.problem = terrainTiles(run.Game)
 	what := fmt.Sprint("tick ", last)
 	var player *playback.Player
 	err = atomicfile.Stream(flags.out, func(out *atomicfile.Draft) (err error) {
@@ -122,20 +124,20 @@ func shoot(ctx context.Context, s *session, run *open.Run, flags shotFlags) erro
 			return err
 		}
 		if !flags.animated() {
-			return atomicfile.CannotWrite(flags.out, png.Encode(out, renderer.Draw(player.World)))
+			return atomicfile.CannotWrite(flags.out, png.Encode(out, renderer.Draw(ground.under(player.World))))
 		}
 		gif, frames, err := flags.newGIF(last-first, player.World.TickRate())
 		if err != nil {
 			return err
 		}
-		gif.Add(renderer.Draw(player.World))
+		gif.Add(renderer.Draw(ground.under(player.World)))
 		for frame := int64(1); frame < frames; frame++ {
 			if err := player.Advance(ctx, flags.every, nil); errors.Is(err, io.EOF) { // only a rewound recording ends early
 				return fmt.Errorf("%s ends at tick %d", run.File, player.World.Tick())
 			} else if err != nil {
 				return run.NameFile(err)
 			}
-			gif.Add(renderer.Draw(player.World))
+			gif.Add(renderer.Draw(ground.under(player.World)))
 			progress(frame+1, frames)
 		}
 		run.WarnOfDrift(player.World)
@@ -146,7 +148,8 @@ func shoot(ctx context.Context, s *session, run *open.Run, flags shotFlags) erro
 		return err
 	}
 	s.warnOfArt(art.Of(player.World))
-	if w := player.World; len(stage.New(run.Game.Camera).Set(w).Props) == 0 {
+	s.warnOfGround(&ground)
+	if w := player.World; !ground.drawn && len(stage.New(run.Game.Camera).Set(w).Props) == 0 {
 		s.warn(fmt.Sprintf("there is nothing to draw at tick %d: no entity has a transform and a visible renderable or a collider", w.Tick()))
 	}
 	_, err = fmt.Fprintf(s.stdout, "wrote %s (%s, %s)\n", document.Escape(flags.out), &flags.size, what)

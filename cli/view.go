@@ -182,6 +182,7 @@ func (v *viewServer) viewed(g open.Game) viewer.Game {
 	}
 	shown.Reload, shown.Files, shown.HUD = g.Scene.Reload, filesOf(g), g.Scene.HUD()
 	shown.Hold, shown.Art = v.opener.Pack(g), art.OfScene(g.Scene)
+	shown.Tiles, shown.TilesProblem = terrainTiles(g)
 	if g.SceneFile == "" {
 		return shown
 	}

@@ -67,6 +67,9 @@ func (r *Renderer) Draw(w *kernel.World) *image.RGBA {
 	if set.Camera.Mode == stage.Auto {
 		set.Camera = set.Framing(ratio(r.width, r.height))
 	}
+	if ground, ok := kernel.Lookup[stage.Ground](w); ok {
+		r.stage.AddGround(set, ground(set.Camera.Observer()))
+	}
 	r.view.lens = lensOf(set.Camera, r.width*oversampling, r.height*oversampling)
 	r.samples = filled(r.samples, r.view.width*r.view.height, sample{depth: math.MaxFloat32, color: [3]uint8{sky.R, sky.G, sky.B}})
 	r.drawProps(set.Props, false, r.cover)

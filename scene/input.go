@@ -12,6 +12,7 @@ import (
 type view struct {
 	camera, input value.Value
 	hud           *hud.Block
+	terrain       *TerrainFiles
 }
 
 // Camera returns the scene's camera block, or undefined if it has none.

@@ -60,7 +60,7 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		project: l.project, packs: l.packs.used(),
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),
 		artHolder: art.Hold(l.art), files: files, overlays: overlays, config: config, plugins: plugins,
-		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud}, scripts: l.compiled,
+		view: view{camera: doc.Get("camera"), input: doc.Get("input"), hud: l.hud, terrain: l.terrainFiles(doc)}, scripts: l.compiled,
 	}, nil
 }
 

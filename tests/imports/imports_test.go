@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"keyframe"},
 	{"internal/stock", "internal/stage"},
 	{"physics/vehicle", "physics/navigation", "content/tilemap"},
-	{"gameplay/figures"},
+	{"gameplay/figures", "internal/terraintiles"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"scene/prefab", "scripting/port", "content/pack/archive"},
@@ -45,7 +45,7 @@ var layers = [][]string{
 	{"kernel"},
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile", "internal/ziparchive"},
 	{"internal/disk"},
-	{"internal/text"},
+	{"internal/text", "dmath/mercator"},
 	{"dmath/fixed", "dmath", "value"},
 	{"internal/state/canon", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/internal/bridge/mouse"
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/keyframe"
@@ -30,6 +31,7 @@ type frameRequest struct {
 	Selected   string          `json:"selected"`
 	Have       []string        `json:"have"`
 	Tab        *tab            `json:"tab"`
+	Orbit      *orbit          `json:"orbit"`
 }
 
 type frame struct {
@@ -41,6 +43,7 @@ type frame struct {
 	Revision int64           `json:"revision"`
 	Set      json.RawMessage `json:"set"`
 	Other    json.RawMessage `json:"other,omitempty"`
+	Loading  bool            `json:"loading,omitempty"` // terrain tiles are on their way
 	HUD      *hudView        `json:"hud,omitempty"`
 	Fields   []fieldView     `json:"fields,omitempty"`
 	Commands value.Value     `json:"commands"`
@@ -96,6 +99,7 @@ func (v *Viewer) describe(request frameRequest) *frame {
 	for _, key := range request.Have {
 		have[key] = true
 	}
+	var ground []drawing.Model
 	for i, r := range v.runs {
 		w, err := r.World()
 		if err != nil {
@@ -103,7 +107,12 @@ func (v *Viewer) describe(request frameRequest) *frame {
 		} else if r.Fault != "" && v.tick >= r.End && f.Fault == "" {
 			f.Fault = r.Fault
 		}
-		*[]*json.RawMessage{&f.Set, &f.Other}[i] = v.stages[i].Set(w).AppendJSON(nil, func(key string) bool { return have[key] })
+		set := v.stages[i].Set(w)
+		if i == 0 {
+			ground, f.Loading = v.streamGround(set.Camera, request.Orbit)
+		}
+		v.stages[i].AddGround(set, ground)
+		*[]*json.RawMessage{&f.Set, &f.Other}[i] = set.AppendJSON(nil, func(key string) bool { return have[key] })
 	}
 	f.Notices, v.notices = v.notices, nil
 	return f

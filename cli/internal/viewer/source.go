@@ -8,6 +8,7 @@ import (
 	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/playback"
+	"github.com/molen-sim/molen/internal/terraintiles"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -20,6 +21,9 @@ type Game struct {
 	Camera, Input value.Value
 	HUD           *hud.Block   // may be nil
 	Art           *art.Library // may be nil
+	// Tiles is nil if the terrain has none, or if TilesProblem says why they cannot be drawn.
+	Tiles        *terraintiles.Streamer
+	TilesProblem string
 	// Reload gives a running world this game's scripts. It may be nil.
 	Reload func(*kernel.World) error
 	// Scene and Overlays are absolute paths; a game in Go alone has none.

@@ -10,7 +10,7 @@
  * @typedef {{entity: string, path: string, a: unknown, b: unknown}} Field
  * @typedef {{type: string, source?: string, payload: unknown}} StepItem
  * @typedef {{tick: number, first: number, end: number, live: boolean, indexed: number, revision: number,
- *   set: PropSet, other?: PropSet, fields?: Field[], commands: StepItem[], events: StepItem[],
+ *   set: PropSet, other?: PropSet, loading?: boolean, fields?: Field[], commands: StepItem[], events: StepItem[],
  *   hud?: PlacedHud, entity?: Entity, fault?: string, notices?: string[], problems?: string[], passed?: Step[]}} Frame
  * @typedef {{tick: number, commands?: StepItem[], events?: StepItem[]}} Step
  * @typedef {{first: number, end: number, commands: number[], events: number[], keyframes: number[], types: EventType[]}} Lanes

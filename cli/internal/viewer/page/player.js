@@ -1,4 +1,5 @@
 import { CutOff, post } from "./api.js";
+import { byId } from "./dom.js";
 import { report } from "./notices.js";
 
 /**
@@ -14,6 +15,14 @@ import { report } from "./notices.js";
 const longestStrideMs = 250;
 // Reloads and indexing happen on the server, so a paused page still asks.
 const pollMs = 500;
+
+/**
+ * Terrain tiles come and go while the tick stays the same.
+ * @param {Frame} frame
+ */
+function groundOf(frame) {
+  return JSON.stringify(frame.set.props.filter((prop) => prop.id === "$terrain"));
+}
 
 /** The clock. It asks the server for one frame at a time, and gathers wishes in between. */
 export class Player {
@@ -159,7 +168,8 @@ export class Player {
       // Taking over cuts the run where the server stands, so it must come after the seek.
       /** @type {Place | undefined} */
       const place = this.frame && { playing: this.playing, speed: this.speed, selected: this.selected, plot: this.plotted() };
-      const request = { tab: { id: this.#connection.id, place }, selected: this.selected, have: this.#drawing.meshKeys() };
+      const orbit = byId("orbit").ariaPressed === "true" ? this.#drawing.view() : undefined;
+      const request = { tab: { id: this.#connection.id, place }, selected: this.selected, have: this.#drawing.meshKeys(), orbit };
       let frame = await post("frame", { ...request, ...wish });
       if (takeover) {
         await post("takeover", {});
@@ -185,11 +195,12 @@ export class Player {
    * @param {number} glideMs
    */
   #accept(frame, glideMs) {
-    if (frame.tick !== this.frame?.tick || frame.revision !== this.frame.revision) {
+    if (frame.tick !== this.frame?.tick || frame.revision !== this.frame.revision || groundOf(frame) !== groundOf(this.frame)) {
       this.#drawing.show(frame.set, frame.other);
       this.#glide = { start: this.#lastFrameAt, ms: glideMs };
     }
     this.frame = frame;
+    if (frame.loading) this.#ask({});
     const stuck = frame.tick >= frame.end && (!frame.live || frame.fault);
     if (stuck && this.#wish?.seek === undefined) {
       this.playing = false;
