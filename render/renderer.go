@@ -83,6 +83,7 @@ func (r *Renderer) Draw(w *kernel.World) *image.RGBA {
 
 func (r *Renderer) drawProps(props []stage.Prop, faint bool, put func(s *sample, f *fragment, prop uint16)) {
 	var prop uint16
+	var onGround bool
 	r.view.plot = func(f *fragment) {
 		if s := &r.samples[f.index]; f.depth < float64(float64(s.depth)*clearlyNearer) {
 			put(s, f, prop)
@@ -90,7 +91,10 @@ func (r *Renderer) drawProps(props []stage.Prop, faint bool, put func(s *sample,
 	}
 	for i := range props {
 		if p := &props[i]; p.Faint == faint && !p.Textured() && !r.view.misses(p) {
-			prop = uint16(i%math.MaxUint16) + 1
+			if p.ID != stage.GroundID || !onGround { // tiles of terrain have no outline between them
+				prop = uint16(i%math.MaxUint16) + 1
+			}
+			onGround = p.ID == stage.GroundID
 			r.view.draw(r.solid.shape(p))
 		}
 	}

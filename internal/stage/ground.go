@@ -8,8 +8,8 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-// groundID is that of a heightmap's prop, and of the tiles that replace it.
-const groundID = "$terrain"
+// GroundID is that of a heightmap's prop, and of the tiles that replace it.
+const GroundID = "$terrain"
 
 // A Ground returns the terrain tiles round an observer. A tool provides one to a world to have them in pictures.
 type Ground func(observer dmath.Vec3) []drawing.Model
@@ -28,10 +28,10 @@ func (s *Stage) AddGround(set *Set, tiles []drawing.Model) {
 	if len(tiles) == 0 {
 		return
 	}
-	set.Props = slices.DeleteFunc(set.Props, func(p Prop) bool { return p.ID == groundID })
+	set.Props = slices.DeleteFunc(set.Props, func(p Prop) bool { return p.ID == GroundID })
 	for _, tile := range tiles {
 		p := s.model(tile).posed(kernel.Transform{})
-		p.ID, p.Teleport = groundID, true // or a page would glide it from another tile's place
+		p.ID, p.Teleport = GroundID, true // or a page would glide it from another tile's place
 		set.add(p)
 	}
 	set.Bounds = boundsOf(set.Props)

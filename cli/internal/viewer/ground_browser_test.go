@@ -3,7 +3,6 @@ package viewer_test
 import (
 	"bytes"
 	"image/png"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -28,7 +27,6 @@ func streamTiles(b tab) {
 	b.until(`document.body.innerText.includes("terrain tile 1, 1 is not drawn")`)
 	for deadline := time.Now().Add(15 * time.Second); time.Now().Before(deadline); {
 		shot := must.Get(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))
-		_ = os.WriteFile("/tmp/scratch/n-tiles/view.png", shot, 0o600)
 		picture, grass := must.Get(png.Decode(bytes.NewReader(shot))), 0
 		size := picture.Bounds().Size()
 		for n := range size.X * size.Y {
