@@ -23,8 +23,9 @@ func streamTiles(b tab) {
 	b.write(filepath.Join(dir, "terrain.json"), `{"format": "molen/terrain@2", "name": "hills", "gridSize": [2, 2], "tileResolution": 17,
 		"height": {"min": 0, "max": 20}, "tiles": {"heightUrl": "{x}_{z}.png"}}`)
 	b.open(b.write(filepath.Join(dir, "scene.json"), `{"format": "molen/scene@3", "name": "hills", "seed": 1, "terrain": {"descriptor": "terrain.json"},
+		"entities": [{"id": "hiker", "components": {"transform": {"pos": [64, 20, 64]}}}],
 		"hud": {"title": "Hills", "parts": {"name": {"text": "Hills"}}}, "camera": {"mode": "fixed", "position": [128, 120, 260], "lookAt": [128, 0, 128]}}`))
-	b.until(`document.body.innerText.includes("terrain tile 1, 1 is not drawn")`)
+	b.until(`text("#notices").includes("terrain tile 1, 1 is not drawn")`)
 	for deadline := time.Now().Add(15 * time.Second); time.Now().Before(deadline); {
 		shot := must.Get(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))
 		picture, grass := must.Get(png.Decode(bytes.NewReader(shot))), 0
