@@ -31,6 +31,8 @@ var smallest = map[string]string{
 	"pack":        `{"format":"molen/pack@1","id":"p","version":"1","contentHash":` + anyHash + `,"entries":{}}`,
 	"pack-source": `{"format":"molen/pack-source@1","id":"p","version":"1"}`,
 	"pack-index":  `{"format":"molen/pack-index@1","packs":{}}`,
+	"matgraph":    `{"format":"molen/matgraph@1","nodes":[{"id":"n","type":"uv"}],"outputs":{"baseColor":"n"}}`,
+	"pixelgrid":   `{"format":"molen/pixelgrid@1","size":[1,1],"palette":{"x":"#ffffff"},"rows":["x"]}`,
 	"asset":       `{"format":"molen/asset@1","id":"a","kind":"model","files":{"main":"m"},"hash":` + anyHash + `,"bounds":{},"stats":{},"collision":{}}`,
 }
 

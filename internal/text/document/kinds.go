@@ -34,6 +34,8 @@ var descriptions = []description{
 	describe("pack-source", "molen/pack-source@1", packSource),
 	describe("pack-index", "molen/pack-index@1", packIndex),
 	describe("asset", "molen/asset@1", asset),
+	describe("matgraph", "molen/matgraph@1", materialGraph),
+	describe("pixelgrid", "molen/pixelgrid@1", pixelGrid),
 }
 
 // describe adds what only the top of a file has: its format and schemaKey.
