@@ -37,7 +37,7 @@ func rootCommand(s *session) *cobra.Command {
 	task("Test it", replayCommand(s), fixtureCommand(s), checkCommand(s), fuzzCommand(s))
 	task("Look into a run", inspectCommand(s), diffCommand(s), shotCommand(s))
 	task("Play together", matchCommand(s), relayCommand(s), ticketCommand(s), botCommand(s), refereeCommand(s))
-	task("Ship it", bundleCommand(s), exportCommand(s), packCommand(s))
+	task("Ship it", bundleCommand(s), exportCommand(s), packCommand(s), materialCommand(s))
 	task("Set up your tools", typesCommand(s), schemaCommand(s), completionCommand(), selftestCommand(s), help)
 	root.SetHelpCommand(help)
 	root.SetHelpFunc(func(c *cobra.Command, _ []string) { fmt.Fprint(s.stdout, helpText(c)) })

@@ -46,6 +46,7 @@ type Renderer struct {
 	view    pass
 	shadows shadowMap
 	solid   solid
+	skin    skin // of the prop being drawn
 	samples []sample
 
 	textures map[string]*image.NRGBA
@@ -74,7 +75,7 @@ func (r *Renderer) Draw(w *kernel.World) *image.RGBA {
 	r.samples = filled(r.samples, r.view.width*r.view.height, sample{depth: math.MaxFloat32, color: [3]uint8{sky.R, sky.G, sky.B}})
 	r.drawProps(set.Props, false, r.cover)
 	r.shadows.fit(set, &r.view.lens, r.samples)
-	r.shadows.cast(set.Props, &r.solid)
+	r.shadows.cast(set.Props, &r.solid, r.skinOf)
 	r.shade()
 	r.drawPictures(set.Props)
 	r.drawProps(set.Props, true, r.tint)
@@ -85,7 +86,7 @@ func (r *Renderer) drawProps(props []stage.Prop, faint bool, put func(s *sample,
 	var prop uint16
 	var onGround bool
 	r.view.plot = func(f *fragment) {
-		if s := &r.samples[f.index]; f.depth < float64(float64(s.depth)*clearlyNearer) {
+		if s := &r.samples[f.index]; f.depth < float64(float64(s.depth)*clearlyNearer) && !r.skin.hasHole(f) {
 			put(s, f, prop)
 		}
 	}
@@ -95,13 +96,14 @@ func (r *Renderer) drawProps(props []stage.Prop, faint bool, put func(s *sample,
 				prop = uint16(i%math.MaxUint16) + 1
 			}
 			onGround = p.ID == stage.GroundID
+			r.skin = r.skinOf(p)
 			r.view.draw(r.solid.shape(p))
 		}
 	}
 }
 
 // cover makes a fragment the surface of its sample.
-func (*Renderer) cover(s *sample, f *fragment, prop uint16) {
+func (r *Renderer) cover(s *sample, f *fragment, prop uint16) {
 	a, b, c := &f.corners[0], &f.corners[1], &f.corners[2]
 	normal, paint := a.normal, a.color
 	if b.normal != normal || c.normal != normal {
@@ -109,6 +111,10 @@ func (*Renderer) cover(s *sample, f *fragment, prop uint16) {
 	}
 	if b.color != paint || c.color != paint {
 		paint = f.mix(paint, b.color, c.color)
+	}
+	if r.skin.image != nil {
+		tint, _ := r.skin.at(f)
+		paint = paint.Mul(tint)
 	}
 	if f.back {
 		normal = normal.Scale(-1)

@@ -60,11 +60,17 @@ func (m *shadowMap) fit(set *stage.Set, view *lens, samples []sample) {
 }
 
 // cast fills the map with the props that stop light.
-func (m *shadowMap) cast(props []stage.Prop, s *solid) {
+func (m *shadowMap) cast(props []stage.Prop, s *solid, skinOf func(*stage.Prop) skin) {
 	m.depths = filled(m.depths, m.width*m.height, math.MaxFloat32)
-	m.plot = func(f *fragment) { m.depths[f.index] = min(m.depths[f.index], float32(f.depth)) }
+	var cut skin
+	m.plot = func(f *fragment) {
+		if !cut.hasHole(f) {
+			m.depths[f.index] = min(m.depths[f.index], float32(f.depth))
+		}
+	}
 	for i := range props {
 		if p := &props[i]; !p.Faint && !p.Textured() && !m.misses(p) {
+			cut = skinOf(p)
 			m.draw(s.shape(p))
 		}
 	}

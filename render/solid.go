@@ -79,9 +79,14 @@ func (s *solid) box() {
 		var normal, u, v dmath.Vec3
 		sign := float64(1 - face/3*2)
 		normal[face%3], u[(face+1)%3], v[(face+2)%3] = sign, sign, 1
+		right, down := dmath.Vec3{normal[2], 0, -normal[0]}, dmath.Vec3{0, -1, 0} // of a material's image
+		if normal[1] != 0 {
+			right, down = dmath.Vec3{1, 0, 0}, dmath.Vec3{0, 0, normal[1]}
+		}
 		n := len(s.vertices)
 		for _, corner := range [...]dmath.Vec3{normal.Sub(u).Sub(v), normal.Add(u).Sub(v), normal.Add(u).Add(v), normal.Sub(u).Add(v)} {
 			s.add(corner.Scale(0.5), normal)
+			s.vertices[len(s.vertices)-1].uv = dmath.Vec3{1 + corner.Dot(right), 1 + corner.Dot(down), 0}.Scale(0.5)
 		}
 		s.indices = append(s.indices, n, n+1, n+2, n, n+2, n+3)
 	}
@@ -101,11 +106,20 @@ func (s *solid) rounded(dome float64) {
 func (s *solid) lathe(rings ...ring) {
 	for row, r := range rings {
 		n := len(s.vertices)
-		for i, c := range circle {
+		down := 0.5 - r.y
+		if s.prop.Material != nil && s.prop.Shape == drawing.Sphere {
+			down = 0.5 - float64(dmath.Asin(dmath.Clamp(r.y+r.y, -1, 1))/math.Pi)
+		}
+		for i := range segments + 1 { // the first corner comes again, at the other edge of an image
+			c := circle[i%segments]
 			around, y := dmath.Vec3{c[1], 0, c[0]}, dmath.Vec3{0, 1, 0}
 			s.add(around.Scale(r.radius).Add(y.Scale(r.y)), around.Scale(r.out).Add(y.Scale(r.up)))
-			if a, b := n+i, n+(i+1)%segments; row > 0 {
-				s.indices = append(s.indices, a-segments, b-segments, b, a-segments, b, a)
+			s.vertices[n+i].uv = dmath.Vec3{ratio(i, segments), down, 0}
+			if rings[0].y == rings[len(rings)-1].y { // a flat end
+				s.vertices[n+i].uv = dmath.Vec3{0.5 + float64(c[0]*r.radius), 0.5 - float64(float64(c[1]*r.radius)*r.up), 0}
+			}
+			if a, below := n+i, n+i-segments-1; row > 0 && i < segments {
+				s.indices = append(s.indices, below, below+1, a+1, below, a+1, a)
 			}
 		}
 	}

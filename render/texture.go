@@ -51,7 +51,7 @@ func (r *Renderer) decoded(t art.Texture) *image.NRGBA {
 	if known := r.textures[key]; known != nil {
 		return known
 	}
-	source, err := png.Decode(bytes.NewReader(t.Data))
+	source, err := png.Decode(bytes.NewReader(t.Content()))
 	if err != nil {
 		source = image.NewUniform(color.NRGBA{0xff, 0, 0xff, 0xff})
 	}

@@ -19,11 +19,13 @@ type artHolder = art.Holder
 // SimulationFiles returns those of [Scene.Files] that a world is built from, which images and sounds are not.
 func (s *Scene) SimulationFiles() []string { return slices.Clone(s.files) }
 
-func (c *configurer) Library() *art.Library {
-	if c.loader.art == nil {
-		c.loader.art = &art.Library{Files: map[string]*art.File{}, Sprites: map[string]*art.Sprite{}}
+func (c *configurer) Library() *art.Library { return c.loader.library() }
+
+func (l *loader) library() *art.Library {
+	if l.art == nil {
+		l.art = art.NewLibrary()
 	}
-	return c.loader.art
+	return l.art
 }
 
 func (c *configurer) ReadArt(kind art.Kind, relative string, place ...string) (*art.File, error) {
@@ -100,7 +102,7 @@ func (l *loader) warnOfSprites(doc *source) {
 // Files returns the path of every file that [Load] read, the scene's first. For those in packs, see [Scene.PackFiles].
 func (s *Scene) Files() []string {
 	files := s.SimulationFiles()
-	for _, file := range slices.Sorted(maps.Keys(art.OfScene(s).Files)) {
+	for _, file := range append(slices.Sorted(maps.Keys(art.OfScene(s).Files)), art.OfScene(s).MaterialFiles...) {
 		if !slices.Contains(s.files, file) {
 			files = append(files, file)
 		}

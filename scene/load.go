@@ -147,6 +147,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 			plugins = slices.Insert(plugins, len(v.builtIn), program.SetupPlugin(l.Console))
 		}
 	}
+	l.findMaterials(doc, types)
 	sources = l.sources(doc, types, scripts, v)
 	if err := l.checkHUD(doc, v, entities, sources); err != nil {
 		return nil, err

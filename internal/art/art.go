@@ -3,12 +3,14 @@
 //
 //   - art.go: the library, and what is drawn from it
 //   - file.go: checking a file
+//   - material.go: images that are baked from documents
 //   - settings.go: the scene's "sprites" and "sounds"
 package art
 
 import (
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/value"
 )
 
 // A Library is the art of one scene. Once loaded, it never changes.
@@ -19,6 +21,15 @@ type Library struct {
 	Level    Level    // nil without a tile map, or if that lacks an image
 	Side     bool     // pictures stand in the XY plane, and do not lie in XZ
 	Problems []string // what cannot be shown, for tools that show things to warn of
+
+	Materials     map[string]*File // by reference; nil for one that could not be loaded
+	MaterialFiles []string         // the paths of their documents, unless those are in packs
+	Terrain       value.Value      // the terrain's descriptor, for its layers
+}
+
+// NewLibrary returns an empty library to fill.
+func NewLibrary() *Library {
+	return &Library{Files: map[string]*File{}, Sprites: map[string]*Sprite{}, Materials: map[string]*File{}}
 }
 
 // Of returns the library of a world's scene, or an empty one.

@@ -32,6 +32,8 @@ type File struct {
 	Width  int    `json:"width,omitempty"`
 	Height int    `json:"height,omitempty"`
 	Data   []byte `json:"-"` // nil in a browser, where the page fetches it
+
+	Material *Material `json:"material,omitempty"` // if not nil, the image is baked, and has no Data
 }
 
 // NewFile checks a file's content.

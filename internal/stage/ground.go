@@ -29,8 +29,12 @@ func (s *Stage) AddGround(set *Set, tiles []drawing.Model) {
 		return
 	}
 	set.Props = slices.DeleteFunc(set.Props, func(p Prop) bool { return p.ID == GroundID })
+	var parts []part
 	for _, tile := range tiles {
-		p := s.model(tile).posed(kernel.Transform{})
+		parts = s.appendGround(parts, tile)
+	}
+	for _, own := range parts {
+		p := own.posed(kernel.Transform{})
 		p.ID, p.Teleport = GroundID, true // or a page would glide it from another tile's place
 		set.add(p)
 	}

@@ -117,6 +117,11 @@ func (p *Prop) appendMembers(b []byte) []byte {
 		b = appendNumber(append(b, `,"order":`...), p.Order)
 		b = strconv.AppendInt(append(b, `,"layer":`...), int64(p.Layer), 10)
 	}
+	if f := p.Material; f != nil {
+		b = value.String(art.Folder + f.Key).AppendJSON(append(b, `,"material":{"url":`...))
+		b = strconv.AppendBool(append(b, `,"nearest":`...), f.Material.Nearest)
+		b = append(appendNumber(append(b, `,"cutoff":`...), f.Material.Cutoff), '}')
+	}
 	if p.Mesh != nil {
 		b = strconv.AppendQuote(append(b, `,"mesh":`...), p.Mesh.Key)
 	}

@@ -22,7 +22,7 @@ type Mesh struct {
 	Positions []dmath.Vec3
 	Indices   []int        // three to a triangle
 	Colors    []dmath.Vec3 // nil, or red, green and blue from 0 to 1 for each position
-	UVs       []dmath.Vec2 // nil, or a point of the texture for each position, from 0 to 1
+	UVs       []dmath.Vec2 // nil, or a point of the texture for each position; it repeats beyond 0 to 1
 
 	bounds Bounds
 }
@@ -107,5 +107,12 @@ func buildMesh(model drawing.Model) *Mesh {
 	if len(indices) == 0 {
 		return nil
 	}
-	return newMesh(positions, indices, colors, nil)
+	var uvs []dmath.Vec2
+	if model.Mesh.UVs != nil {
+		uvs = model.Mesh.UVs()
+	}
+	if len(uvs) != len(positions) || slices.ContainsFunc(uvs, func(uv dmath.Vec2) bool { return !near(dmath.Vec3{uv[0], uv[1], 0}) }) {
+		uvs = nil
+	}
+	return newMesh(positions, indices, colors, uvs)
 }

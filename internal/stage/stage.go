@@ -7,6 +7,7 @@
 //   - renderable.go: an entity's props
 //   - mesh.go, hull.go: shapes made of triangles
 //   - pictures.go: tiles and sprites
+//   - material.go: materials, and a terrain's layers
 //   - limbs.go: bodies on skeletons
 //   - camera.go: the camera modes
 //   - looks.go: the same for a renderer that takes its poses from the view feed
@@ -18,6 +19,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/drawing"
+	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -36,7 +38,8 @@ type Prop struct {
 	Faint    bool // seen through
 	Coarse   bool // it is one of many small ones, so a page may spend few triangles on it
 	Teleport bool
-	Mesh     *Mesh // for Triangles
+	Mesh     *Mesh     // for Triangles
+	Material *art.File // nil, or a baked image that multiplies its colours
 	Surface
 }
 
@@ -67,6 +70,7 @@ func New(camera value.Value) *Stage { return &Stage{camera: camera} }
 // Set returns what there is to see in w. It depends on no earlier call.
 func (s *Stage) Set(w *kernel.World) *Set {
 	set, drawers := &Set{}, drawing.Of(w)
+	parts := s.appendTiles(nil, w)
 	for _, d := range drawers {
 		for _, own := range s.appendScenery(nil, d) {
 			p := own.posed(kernel.Transform{})
@@ -74,7 +78,6 @@ func (s *Stage) Set(w *kernel.World) *Set {
 			set.add(p)
 		}
 	}
-	parts := s.appendTiles(nil, w)
 	for _, p := range parts {
 		p.ID = "$tiles"
 		set.add(p.Prop)
@@ -103,7 +106,9 @@ func (s *Stage) Set(w *kernel.World) *Set {
 }
 
 func (s *Stage) appendScenery(parts []part, d drawing.Drawer) []part {
-	if d.Scenery != nil {
+	if d.Scenery != nil && "$"+d.SceneryName == GroundID {
+		parts = s.appendGround(parts, *d.Scenery)
+	} else if d.Scenery != nil {
 		parts = append(parts, s.model(*d.Scenery))
 	}
 	for _, m := range d.MoreScenery {
@@ -137,7 +142,7 @@ func (s *Stage) appendParts(parts []part, w *kernel.World, drawers []drawing.Dra
 			if !ok {
 				p = primitive(own)
 			}
-			parts = append(parts, paint(paint(p, look), own))
+			parts = append(parts, s.painted(p, look, own))
 		}
 	}
 	return parts
@@ -160,11 +165,11 @@ func (s *Stage) body(drawers []drawing.Drawer, id kernel.ID, look value.Value) (
 				continue
 			}
 			if m, ok := d.Entity(id); ok {
-				return paint(s.model(m), look), true
+				return s.painted(s.model(m), look), true
 			}
 		}
 	}
-	return paint(primitive(look), look), look.Defined()
+	return s.painted(primitive(look), look), look.Defined()
 }
 
 func (s *Stage) model(m drawing.Model) part {
@@ -172,7 +177,11 @@ func (s *Stage) model(m drawing.Model) part {
 	if m.Shape == drawing.Triangles || m.Shape == drawing.Hull {
 		p.Shape, p.Mesh = drawing.Triangles, s.meshes.of(m)
 	}
-	return part{Prop: p, upright: m.Upright}
+	own := part{Prop: p, upright: m.Upright}
+	if m.Material != "" {
+		s.dress(&own, m.Material)
+	}
+	return own
 }
 
 func (s *Set) add(p Prop) {

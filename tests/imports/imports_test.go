@@ -40,7 +40,7 @@ var layers = [][]string{
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},
 	{"scene/prefab", "scripting/port", "content/pack/archive"},
-	{"content/pack"},
+	{"content/material", "content/pack"},
 	{"drawing", "internal/art", "internal/tooling", "internal/handover"},
 	{"kernel"},
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile", "internal/ziparchive"},

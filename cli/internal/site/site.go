@@ -29,7 +29,7 @@ type Room struct {
 func New(game *wasm.Game, room Room, r Runtime) (Site, error) {
 	s := Site{wasmName: r.wasm, supportName: r.support}
 	for _, f := range game.Art {
-		s[art.Folder+f.Key] = f.Data
+		s[art.Folder+f.Key] = f.Content()
 	}
 	own, err := fs.Sub(page, "page")
 	if err != nil {

@@ -1,19 +1,25 @@
 package viewer
 
-import "net/http"
+import (
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/molen-sim/molen/internal/art"
+)
 
 // serveImage answers from what the games have loaded, and reads no disk.
 func (v *Viewer) serveImage(w http.ResponseWriter, r *http.Request) {
-	data := v.image(r.PathValue("key"))
-	if data == nil {
+	f := v.image(r.PathValue("key"))
+	if f == nil {
 		http.NotFound(w, r)
 		return
 	}
 	w.Header().Set("Content-Type", "image/png")
-	_, _ = w.Write(data) // the page may have gone
+	_, _ = w.Write(f.Content()) // the page may have gone
 }
 
-func (v *Viewer) image(key string) []byte {
+func (v *Viewer) image(key string) *art.File {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	games := []Game{v.game}
@@ -24,9 +30,9 @@ func (v *Viewer) image(key string) []byte {
 		if game.Art == nil {
 			continue
 		}
-		for _, f := range game.Art.Files {
-			if f.Key == key && f.Width > 0 {
-				return f.Data
+		for _, f := range slices.AppendSeq(slices.Collect(maps.Values(game.Art.Files)), maps.Values(game.Art.Materials)) {
+			if f != nil && f.Key == key && f.Width > 0 {
+				return f
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type Game struct {
 	Seed      value.Value `json:"seed,omitzero"`
 	Interpret bool        `json:"interpret,omitempty"`
 	Files     Files       `json:"files"`
-	// Art describes the images and sounds by their paths. A page fetches their content.
+	// Art describes the images and sounds by their paths, and materials by their references. A page fetches their content.
 	Art map[string]*art.File `json:"art,omitempty"`
 	// Sounds are for the page to play.
 	Sounds []art.Sound `json:"sounds,omitempty"`
@@ -92,6 +92,11 @@ func Pack(fsys fs.FS, sceneFile string, opts scene.Options) (*Game, *scene.Scene
 	g.Art, g.Sounds = map[string]*art.File{}, art.OfScene(s).Sounds
 	for name, f := range art.OfScene(s).Files { //dmath:allow it fills another map
 		g.Art[short(name)] = f
+	}
+	for reference, f := range art.OfScene(s).Materials { //dmath:allow it fills another map
+		if f != nil {
+			g.Art[reference] = f
+		}
 	}
 	for _, name := range s.SimulationFiles() {
 		if g.Files[short(name)], err = fs.ReadFile(fsys, name); err != nil {

@@ -11,7 +11,9 @@ import * as THREE from "./three.js";
  * @import { Frame, Stage } from "./entities.js"
  * @import { Move } from "./layer.js"
  * @typedef {{id: string, shape: string, size: number[], pos: number[], rot: number[], color: string,
- *   faint?: boolean, coarse?: boolean, teleport?: boolean, mesh?: string, texture?: string, opacity?: number, layer?: number, order?: number}} Prop
+ *   faint?: boolean, coarse?: boolean, teleport?: boolean, mesh?: string, texture?: string, opacity?: number, layer?: number, order?: number,
+ *   material?: Material}} Prop
+ * @typedef {{url: string, nearest: boolean, cutoff: number}} Material
  * @typedef {{positions: number[], indices: number[], colors?: number[], uvs?: number[]}} MeshData
  * @typedef {{mode: string, position: number[], target: number[], up: number[], fov: number, viewHeight: number}} View
  * @typedef {{camera: View, bounds: {center: number[], radius: number}, props: Prop[], meshes?: Record<string, MeshData>}} PropSet
@@ -28,7 +30,7 @@ export class Drawing {
   #lens;
   #scene = new THREE.Scene();
   #sun = new THREE.DirectionalLight("#fff6e8", 2.1);
-  #shapes = new Shapes();
+  #shapes = new Shapes(() => this.#renderSoon());
   #solid = new Layer(this.#shapes, 1);
   #faint = new Layer(this.#shapes, faintOpacity);
   #ghost = new Layer(this.#shapes, 0.55, "#ff6ec7");

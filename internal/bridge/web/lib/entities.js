@@ -131,8 +131,8 @@ export class Entities {
    * @param {number} ratio
    */
   #batch(instance, ratio) {
-    const { shape, mesh, coarse, faint = false } = instance.part;
-    const geometry = this.#shapes.of({ shape, mesh, coarse, size: [1, ratio, 1] });
+    const { shape, mesh, coarse, material, faint = false } = instance.part;
+    const geometry = this.#shapes.of({ shape, mesh, coarse, material, size: [1, ratio, 1] });
     instance.ratio = ratio;
     if (!geometry || geometry === instance.batch?.mesh.geometry) return;
     const key = `${geometry.id} ${faint}`;

@@ -111,8 +111,10 @@ export function newInstances(geometry, capacity, faceted, opacity, tint) {
     depthTest: !tint,
     flatShading: faceted,
     vertexColors: !tint && geometry.hasAttribute("color"),
+    ...(!tint && geometry.userData.material),
     ...(faceted && { side: THREE.DoubleSide }),
   });
+  material.alphaTest *= opacity;
   const mesh = new THREE.InstancedMesh(geometry, material, capacity);
   mesh.castShadow = mesh.receiveShadow = solid;
   mesh.frustumCulled = false;

@@ -175,7 +175,7 @@ export class Pictures {
 }
 
 /** @param {string} name */
-async function load(name) {
+export async function load(name) {
   const [address, transparent] = name.split("#");
   const response = await fetch(address);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
