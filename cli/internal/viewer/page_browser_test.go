@@ -37,6 +37,7 @@ func TestPageInChromium(t *testing.T) {
 	run("saved pictures are shown at once, and a bundle has its own", repaint)
 	run("a hud shows markup as text, and is reloaded", editTheHUD)
 	run("terrain tiles arrive while the game waits", streamTiles)
+	run("a material is drawn upright", drawAMaterial)
 	for _, fixture := range []string{"arena/win", "duel/win", "marbles/race", "platformer/win", "towers/meadow", "wrecking/win", "circuit/rally", "glide/flight"} {
 		run("draw "+filepath.Dir(fixture), func(b tab) { drawSample(b, fixture) })
 	}
