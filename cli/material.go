@@ -47,7 +47,8 @@ func materialBakeCommand(s *session) *cobra.Command {
 		}),
 	}
 	takes(c, 0, 1, "json")
-	outFileFlag(c, &out, ", a .png", "png")
+	c.Flags().VarP((*fileName)(&out), "out", "o", "write to `FILE`, a .png") // Molen JS has the short form
+	_ = c.MarkFlagFilename("out", "png")
 	c.Flags().StringVar(&reference, "ref", "", "bake a flat `COLOUR`, such as palette:#ff8800, and no file")
 	needs(c, "out")
 	return c
