@@ -9,6 +9,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/scene"
 )
@@ -24,7 +25,7 @@ func TestMaterialsAreDrawn(t *testing.T) {
 			"scene.json": {Data: []byte(`{"format":"molen/scene@3","name":"m","seed":1,"camera":{"mode":"fixed","position":[0,0,2],"lookAt":[0,0,0]},
 				"entities":[{"id":"a","components":{"transform":{"pos":[0,0,0]},"renderable":{"materialRef":"` + reference + `"}}}]}`)},
 		}, "scene.json", scene.Options{}))
-		img := must.Get(render.New(s.Camera(), 64, 64)).Draw(must.Get(s.Build()))
+		img := must.Get(render.New(s.Camera(), 64, 64)).Draw(must.Get(s.Build(kernel.Match{})))
 		got := []string{bright(img.RGBAAt(26, 26)), bright(img.RGBAAt(38, 26)), bright(img.RGBAAt(26, 38)), bright(img.RGBAAt(38, 38))}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: the quarters are %q, want %q", reference, got, want)

@@ -110,13 +110,13 @@ func (s *solid) lathe(rings ...ring) {
 		if s.prop.Material != nil && s.prop.Shape == drawing.Sphere {
 			down = 0.5 - float64(dmath.Asin(dmath.Clamp(r.y+r.y, -1, 1))/math.Pi)
 		}
-		for i := range segments + 1 { // the first corner comes again, at the other edge of an image
+		for i := range segments + 1 { // the first corner comes again, one image further on
 			c := circle[i%segments]
 			around, y := dmath.Vec3{c[1], 0, c[0]}, dmath.Vec3{0, 1, 0}
 			s.add(around.Scale(r.radius).Add(y.Scale(r.y)), around.Scale(r.out).Add(y.Scale(r.up)))
-			s.vertices[n+i].uv = dmath.Vec3{ratio(i, segments), down, 0}
+			s.vertices[n+i].uv = dmath.Vec3{ratio(i, segments) + 0.5, down, 0} // the seam is at the back
 			if rings[0].y == rings[len(rings)-1].y { // a flat end
-				s.vertices[n+i].uv = dmath.Vec3{0.5 + float64(c[0]*r.radius), 0.5 - float64(float64(c[1]*r.radius)*r.up), 0}
+				s.vertices[n+i].uv = dmath.Vec3{0.5 - float64(c[0]*r.radius), 0.5 + float64(float64(c[1]*r.radius)*r.up), 0}
 			}
 			if a, below := n+i, n+i-segments-1; row > 0 && i < segments {
 				s.indices = append(s.indices, below, below+1, a+1, below, a+1, a)

@@ -82,7 +82,8 @@ export class Shapes {
     if (copy) return copy;
     copy = bare.clone();
     copy.userData = { material: { map: this.#texture(prop.material), alphaTest: prop.material.cutoff } };
-    if (prop.shape === "sphere" || prop.shape === "capsule") copy.rotateY(Math.PI / 2); // the seam is at +Z, as a cylinder's is
+    if (prop.shape === "sphere" || prop.shape === "capsule") copy.rotateY(-Math.PI / 2); // the seam goes to the back
+    if (prop.shape === "cylinder" || prop.shape === "cone") copy.rotateY(Math.PI);
     const { uv } = copy.attributes;
     if (prop.shape !== "mesh") for (let i = 0; i < uv.count; i++) uv.setY(i, 1 - uv.getY(i)); // the top row goes at the top
     copies.set(prop.material.url, copy);
