@@ -15,7 +15,7 @@ const module = "github.com/molen-sim/molen/"
 var tooling = []string{
 	"bench", "bindings", "cli", "cmd", "host", "lockstep/client", "lockstep/relay", "samples/server", "scripts", "tests",
 	"internal/bridge/browsertest", "internal/bridge/clibrary", "internal/bridge/play", "internal/format/typings", "internal/open",
-	"internal/disk", "internal/wine",
+	"internal/disk", "internal/terraintiles", "internal/wine",
 }
 
 func simulationPackages(ctx context.Context) ([]string, error) {
