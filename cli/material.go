@@ -22,7 +22,8 @@ func materialCommand(s *session) *cobra.Command {
 	c := group(&cobra.Command{
 		Use:     "material",
 		Short:   "Turn material documents into images",
-		Example: "  molen material bake --ref ff8800 -o orange.png",
+		Long:    "A renderable names a material in its materialRef. Pictures and pages bake it by themselves.",
+		Example: "  molen material bake --ref ff8800 --out orange.png",
 	})
 	c.AddCommand(materialBakeCommand(s))
 	return c
@@ -34,7 +35,7 @@ func materialBakeCommand(s *session) *cobra.Command {
 		Use:     "bake [FILE] --out FILE",
 		Short:   "Write a material's base colour as a PNG image",
 		Long:    "The document is a matgraph or a pixelgrid. Its pixels are the same on every platform.",
-		Example: "  molen material bake --ref ff8800 -o orange.png",
+		Example: "  molen material bake --ref ff8800 --out orange.png",
 		RunE: work(func(_ context.Context, args []string) error {
 			m, err := chosenMaterial(s.opener, args, reference)
 			if err != nil {
@@ -47,8 +48,7 @@ func materialBakeCommand(s *session) *cobra.Command {
 		}),
 	}
 	takes(c, 0, 1, "json")
-	c.Flags().VarP((*fileName)(&out), "out", "o", "write to `FILE`, a .png") // Molen JS has the short form
-	_ = c.MarkFlagFilename("out", "png")
+	outFileFlag(c, &out, "; its name ends in .png", "png")
 	c.Flags().StringVar(&reference, "ref", "", "bake a flat `COLOUR`, such as palette:#ff8800, and no file")
 	needs(c, "out")
 	return c
