@@ -115,7 +115,8 @@ func (s *solid) lathe(rings ...ring) {
 			around, y := dmath.Vec3{c[1], 0, c[0]}, dmath.Vec3{0, 1, 0}
 			s.add(around.Scale(r.radius).Add(y.Scale(r.y)), around.Scale(r.out).Add(y.Scale(r.up)))
 			s.vertices[n+i].uv = dmath.Vec3{ratio(i, segments) + 0.5, down, 0} // the seam is at the back
-			if rings[0].y == rings[len(rings)-1].y { // a flat end
+			// A flat end takes the image as a disc.
+			if rings[0].y == rings[len(rings)-1].y {
 				s.vertices[n+i].uv = dmath.Vec3{0.5 - float64(c[0]*r.radius), 0.5 + float64(float64(c[1]*r.radius)*r.up), 0}
 			}
 			if a, below := n+i, n+i-segments-1; row > 0 && i < segments {

@@ -41,7 +41,7 @@ func (l *loader) findMaterials(doc *source, types *registry) {
 	}
 	if relative := doc.Get("terrain").Get("descriptor"); relative.Defined() {
 		if file, err := l.resolve(doc.file, relative.Text()); err == nil {
-			l.art.Terrain, _, _ = textfile.JSON(l.fsys, file) // what needs the descriptor reports its faults
+			l.library().Terrain, _, _ = textfile.JSON(l.fsys, file) // what needs the descriptor reports its faults
 			search(doc.file, l.art.Terrain)
 		}
 	}
