@@ -36,9 +36,9 @@ type builder struct {
 	labels         []string
 	footprint      *footprint
 
-	floor, eaves        float64 // where the walls begin and end
+	floor, eaves         float64 // where the walls begin and end
 	groundStorey, storey float64
-	plinth              float64
+	plinth               float64
 }
 
 func (b *builder) seed(aspect string) seed {

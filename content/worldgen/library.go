@@ -227,6 +227,10 @@ func (l *Library) checkModel(model value.Value, path ...string) error {
 	return known("model", model, l.root.Get("assets"), path...)
 }
 
-func (l *Library) name() string { return l.root.Get("name").Text() + "@" + l.root.Get("version").Text() }
+func (l *Library) name() string {
+	return l.root.Get("name").Text() + "@" + l.root.Get("version").Text()
+}
 
-func versioned(doc value.Value) string { return doc.Get("id").Text() + "@" + doc.Get("version").String() }
+func versioned(doc value.Value) string {
+	return doc.Get("id").Text() + "@" + doc.Get("version").String()
+}

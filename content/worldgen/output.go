@@ -67,7 +67,9 @@ type ground struct {
 	slope  dmath.Vec2
 }
 
-func (g ground) at(p dmath.Vec2) float64 { return g.height + mul(g.slope[0], p[0]) + mul(g.slope[1], p[1]) }
+func (g ground) at(p dmath.Vec2) float64 {
+	return g.height + mul(g.slope[0], p[0]) + mul(g.slope[1], p[1])
+}
 
 func (g ground) steepness() float64 {
 	rise := g.slope.Norm()

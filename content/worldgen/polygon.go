@@ -60,7 +60,9 @@ func (r ring) measure() (area float64, centroid dmath.Vec2) {
 	return div(area, 2), r[0].Add(centroid.Scale(div(1, mul(3, area))))
 }
 
-func direction(a, b dmath.Vec2) dmath.Vec2 { return b.Sub(a).Scale(div(1, max(b.Sub(a).Norm(), 1e-12))) }
+func direction(a, b dmath.Vec2) dmath.Vec2 {
+	return b.Sub(a).Scale(div(1, max(b.Sub(a).Norm(), 1e-12)))
+}
 
 // outward returns the normal of an edge of a ring whose area is positive.
 func outward(a, b dmath.Vec2) dmath.Vec2 {

@@ -74,7 +74,9 @@ func (o *Output) PropsNear(x, z, radius float64) (near []NearProp) {
 			}
 		}
 	}
-	slices.SortStableFunc(near, func(a, b NearProp) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.SetID, b.SetID)) })
+	slices.SortStableFunc(near, func(a, b NearProp) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.SetID, b.SetID))
+	})
 	return near
 }
 
