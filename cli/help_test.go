@@ -119,6 +119,7 @@ func TestExamplesRun(t *testing.T) {
 		t.Fatalf("molen new exits %d", code)
 	}
 	addKit(t, sample)
+	must.Do(os.CopyFS(filepath.Join(sample, "village"), os.DirFS("../content/worldgen/testdata/village")))
 	simRun, _, _ := everyCommand(Program{})[0].Find([]string{"sim", "run"})
 	follow(t, sample, simRun)
 	for _, c := range everyCommand(Program{}) {

@@ -33,7 +33,7 @@ func rootCommand(s *session) *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	task("Make a game", newCommand(s), viewCommand(s), simCommand(s), validateCommand(s))
+	task("Make a game", newCommand(s), viewCommand(s), simCommand(s), validateCommand(s), worldgenCommand(s))
 	task("Test it", replayCommand(s), fixtureCommand(s), checkCommand(s), fuzzCommand(s))
 	task("Look into a run", inspectCommand(s), diffCommand(s), shotCommand(s))
 	task("Play together", matchCommand(s), relayCommand(s), ticketCommand(s), botCommand(s), refereeCommand(s))

@@ -35,7 +35,7 @@ var layers = [][]string{
 	{"internal/format"},
 	{"keyframe"},
 	{"internal/stock", "internal/stage"},
-	{"physics/vehicle", "physics/navigation", "content/tilemap"},
+	{"physics/vehicle", "physics/navigation", "content/tilemap", "content/worldgen"},
 	{"gameplay/figures", "internal/terraintiles"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},

@@ -7,7 +7,7 @@ var cold = []string{
 	"archive", "compress", "encoding", "fmt", "image", "math/big", "net", "regexp", "text", "time", "golang.org",
 	"github.com/dlclark", "github.com/dop251", "github.com/go-sourcemap", "github.com/google", "github.com/klauspost",
 	"github.com/santhosh-tekuri",
-	own + "content/pack", own + "content/tilemap/internal",
+	own + "content/pack", own + "content/tilemap/internal", own + "content/worldgen",
 	own + "internal/art", own + "internal/format", own + "internal/open", own + "internal/text",
 	own + "keyframe", own + "lockstep", own + "replay", own + "scene",
 	own + "scripting/internal/sandbox", own + "scripting/internal/scopes", own + "scripting/internal/source",

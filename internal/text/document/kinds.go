@@ -34,6 +34,13 @@ var descriptions = []description{
 	describe("pack-source", "molen/pack-source@1", packSource),
 	describe("pack-index", "molen/pack-index@1", packIndex),
 	describe("asset", "molen/asset@1", asset),
+	describe("stylepack", "molen/stylepack@1", stylePack),
+	describe("archstyle", "molen/archstyle@1", archStyle),
+	describe("scatter", "molen/scatter@1", scatterSet),
+	describe("worldgen-batch", "molen/worldgen-batch@1", worldBatch),
+	describe("landmark", "molen/landmark@1", landmark),
+	describe("landmark-catalog", "molen/landmark-catalog@1", landmarkCatalog),
+	describe("business-catalog", "molen/business-catalog@1", businessCatalog),
 	describe("matgraph", "molen/matgraph@1", materialGraph),
 	describe("pixelgrid", "molen/pixelgrid@1", pixelGrid),
 }
