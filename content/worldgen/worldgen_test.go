@@ -36,8 +36,8 @@ func generate(files fstest.MapFS, batch string) (*Output, error) {
 // wood scatters the specification's example.
 func wood(bounds string, tier int, edits ...string) *Output {
 	files := village()
-	files["styles/stylepack.json"].Data = []byte(`{"format":"molen/stylepack@1","name":"p","version":"1","namespace":"a","styles":{"a.h":"house.json"},
-		"scatter":{"a.s":"plants.json"},"defaults":{"style":"a.h","scatter":"a.s"},"attribution":[{"text":"t","license":"l"}]}`)
+	files["styles/stylepack.json"].Data = []byte(`{"format":"molen/stylepack@1","name":"p","version":"1","namespace":"a","styles":{"a.house":"house.json"},
+		"scatter":{"a.s":"plants.json"},"defaults":{"style":"a.house","scatter":"a.s"},"attribution":[{"text":"t","license":"l"}]}`)
 	files["styles/house.json"] = village("village.", "a.")["styles/house.json"]
 	files["styles/plants.json"].Data = []byte(strings.NewReplacer(edits...).Replace(`{"format":"molen/scatter@1","id":"a.s","title":"t","surface":{"default":"#000000"},
 		"defaults":{"avoid":{"roads":0,"buildings":0,"water":0},"lod":{"keepByTier":[1,0.5],"maxInstancesPerBatch":4000}},
