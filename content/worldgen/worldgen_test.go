@@ -142,8 +142,8 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{outline(`[[0,0],[4,4],[8,8],[8,0],[4,4],[0,8]]`), "crosses itself", nil},
 		{`{}`, "/rules/0/densityPerHectare", []string{`"densityPerHectare": 200`, `"densityPerHectare": 20001`}},
 		{`{"fallbackStyle":"village.hous"}`, "village.house", nil},
-		{`{}`, "/styles/village.house/materials/roof", []string{"palette:#a8503a", "matgraph:village.tile"}},
-		{`{"scatter":{"emitBounds":[0,0,1e6,1e6],"polygons":[{"label":"wood","ring":[[0,0],[1e6,0],[0,1e6]]}]}}`, "/scatter/emitBounds", nil},
+		{`{}`, "styles.village.house.materials.roof", []string{"palette:#a8503a", "matgraph:village.tile"}},
+		{`{"scatter":{"emitBounds":[0,0,1e6,1e6],"polygons":[{"label":"wood","ring":[[0,0],[1e6,0],[0,1e6]]}]}}`, "scatter.emitBounds", nil},
 	} {
 		if _, err := generate(village(c.edits...), c.batch); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v; want %s", err, c.want)
