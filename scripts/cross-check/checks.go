@@ -14,6 +14,7 @@ var everywhere = []check{
 	tests("./samples/particles", "TestPlainDigests", "TestWindyDigest", "TestFixedDigest"),
 	tests("./physics/rigid", "TestHeapHasOneHashEverywhere"),
 	tests("./content/tilemap", "TestEveryFormatGivesOneHashAndOneIdentity", "TestObjectsBecomeEntities"),
+	tests("./content/worldgen", "TestScatterIsTheSpecifications", "TestAVillageHasOneHashEverywhere"),
 	tests("./content/material", "TestAMaterialHasOneHashEverywhere"),
 	tests("./render", "TestOnePictureEverywhere"),
 	tests("./scripting", "TestGeneratedProgramsRunAlikeOnBothEngines").with("-programs=600"),
