@@ -34,6 +34,19 @@ var smallest = map[string]string{
 	"matgraph":    `{"format":"molen/matgraph@1","nodes":[{"id":"n","type":"uv"}],"outputs":{"baseColor":"n"}}`,
 	"pixelgrid":   `{"format":"molen/pixelgrid@1","size":[1,1],"palette":{"x":"#ffffff"},"rows":["x"]}`,
 	"asset":       `{"format":"molen/asset@1","id":"a","kind":"model","files":{"main":"m"},"hash":` + anyHash + `,"bounds":{},"stats":{},"collision":{}}`,
+
+	"stylepack": `{"format":"molen/stylepack@1","name":"p","version":"1","namespace":"a","styles":{},"defaults":{"style":"a.b"},"attribution":[{"text":"t","license":"l"}]}`,
+	"archstyle": strings.NewReplacer("RANGE", `{"min":1,"max":1}`, "PART", `{"choices":[{"ref":"palette:#ffffff","weight":1}]}`).Replace(
+		`{"format":"molen/archstyle@1","id":"a.b","title":"t","applicability":{"classes":[]},"lod":{"tiers":[{"minTier":0,"keep":[]}]},
+		"massing":{"floorHeight":RANGE,"heightFallback":[{"levels":RANGE}],"foundation":{"height":RANGE},"wings":{"secondaryHeightScale":RANGE}},
+		"roof":{"overhang":RANGE,"choices":[{"type":"flat","weight":1}]},"materials":{"wall":PART,"roof":PART,"trim":PART,"foundation":PART},
+		"facade":{"bays":{"width":RANGE},"windows":{"width":RANGE,"height":RANGE,"sill":RANGE},"bands":{"base":{"height":RANGE}}}}`),
+	"scatter": `{"format":"molen/scatter@1","id":"a.b","title":"t","surface":{"default":"#000000"},
+		"defaults":{"avoid":{"roads":0,"buildings":0,"water":0},"lod":{"keepByTier":[1],"maxInstancesPerBatch":1}}}`,
+	"worldgen-batch":   `{"format":"molen/worldgen-batch@1","name":"b","ground":{"kind":"flat"}}`,
+	"landmark":         `{"format":"molen/landmark@1","id":"l","version":1,"title":"t","generator":"boxes","parts":[{"center":[0,0,0],"size":[1,1,1],"color":"#000000"}]}`,
+	"landmark-catalog": `{"format":"molen/landmark-catalog@1","version":1,"models":{}}`,
+	"business-catalog": `{"format":"molen/business-catalog@1","version":1,"profiles":[],"categories":[]}`,
 }
 
 const anyHash = `"sha256:0000000000000000000000000000000000000000000000000000000000000000"`
