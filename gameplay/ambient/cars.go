@@ -27,7 +27,9 @@ type application struct {
 func (a *actor) toLine() float64 { return a.lane.Length - stopLine - a.S - a.half() }
 
 // room returns the length that a car takes up in a queue.
-func (l *life) room(length float64) float64 { return length + max(l.policy.driver.gap, turnMargin) + 0.2 }
+func (l *life) room(length float64) float64 {
+	return length + max(l.policy.driver.gap, turnMargin) + 0.2
+}
 
 // fits reports whether a car could queue on a lane, clear of the node behind it.
 func (l *life) fits(lane *lanes.Lane, length float64) bool {
@@ -147,7 +149,9 @@ func (l *life) consider(a *actor, now float64) {
 	}
 }
 
-func (l *life) crossed(arm *lanes.Arm) bool { return arm.Crossing != nil && l.closed[arm.Crossing.Index] }
+func (l *life) crossed(arm *lanes.Arm) bool {
+	return arm.Crossing != nil && l.closed[arm.Crossing.Index]
+}
 
 func (l *life) drive(a *actor, dt float64) {
 	o := outlook{driver: &l.policy.driver, v: a.Speed, reach: unlimited}

@@ -150,10 +150,10 @@ func (a *actor) route() {
 func (l *life) place(a *actor, teleport bool) {
 	t := l.setPose.Amend(a.id)
 	a.stand(t)
-	t.Teleport = flag(teleport || a.SpawnedTick == float64(l.world.Tick()))
+	t.Teleport = ifSet(teleport || a.SpawnedTick == float64(l.world.Tick()))
 }
 
-func flag(set bool) (o kernel.Opt[bool]) {
+func ifSet(set bool) (o kernel.Opt[bool]) {
 	if set {
 		return kernel.Some(true)
 	}
@@ -164,7 +164,7 @@ func flag(set bool) (o kernel.Opt[bool]) {
 func (a *actor) stand(t *kernel.Transform) {
 	var at lanes.Sample
 	if a.lane != nil {
-		at, a.Hidden = a.at(a.S), flag(a.lane.Edge.Way.Tunnel)
+		at, a.Hidden = a.at(a.S), ifSet(a.lane.Edge.Way.Tunnel)
 	} else {
 		at = a.Air.Or(Corridor{Length: 1}).at(a.S)
 	}

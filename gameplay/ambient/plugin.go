@@ -37,8 +37,10 @@ func Plugin(o Options) kernel.Plugin {
 		Setup:      o.setup,
 		Probe: kernel.Probe{
 			With: []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), figures.Plugin()}, Setup: setupProbe, Ticks: 40,
-			Start:  func(w *kernel.World) error { return setObserver(w, "", &Viewpoint{Pos: kernel.Some(dmath.Vec3{9, 0, 170})}) },
-			Digest: "sha256:PROBE",
+			Start: func(w *kernel.World) error {
+				return setObserver(w, "", &Viewpoint{Pos: kernel.Some(dmath.Vec3{9, 0, 170})})
+			},
+			Digest: "sha256:ebddf3ee2412d12dbfb34fd6a436c9c92847ce8fc67e36a85ccfb87b47eb435d",
 		},
 	}
 }
