@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/cli/internal/profile"
+	"github.com/molen-sim/molen/gameplay/ambient"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/format/assertion"
@@ -179,6 +180,9 @@ func (r *simResult) text(hash bool) string {
 		}
 	}
 	fmt.Fprintln(&b, "events:", r.Events)
+	if line := ambient.Summary(r.World); line != "" {
+		fmt.Fprintln(&b, "ambient:", line)
+	}
 	if loaded := r.game.Scene; loaded != nil && loaded.PhysicsEngine() != "none" {
 		fmt.Fprintf(&b, "physics: %s (cross-platform deterministic)\n", loaded.PhysicsEngine())
 	}

@@ -61,7 +61,7 @@ func TestOneMistakeInASceneIsOneIssue(t *testing.T) {
 			"/input/emit/0/with", `did you mean "transform"`},
 
 		// What would run to another hash than in Molen JS.
-		{`"ambient":{}`, "/ambient", "ambient life"},
+		{`"ambient":{"density":{"car":1001}}`, "/ambient/density/car", "1000"},
 		{`"uses":["boats"]`, "/uses/0", `no plugin "boats"`},
 	} {
 		wantOneIssue(t, files{"scene.json": pond(c[0])}, c[1], c[2])

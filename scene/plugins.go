@@ -60,8 +60,8 @@ func (l *loader) configure(doc *source) (*pluginSet, error) {
 	if p := stock.Figures(l.Plugins...); !l.Bare && p.Components != nil {
 		c.set.builtIn = append(c.set.builtIn, p)
 	}
-	if doc.Get("ambient").Defined() {
-		doc.flag(&value.Error{Message: "ambient life is not supported"}, "ambient")
+	if err := c.add(&c.set.builtIn, stock.Ambient(), false); err != nil {
+		return nil, err
 	}
 	available := slices.Concat(l.Plugins, stock.Plugins()) // a game's own comes first, so a new one of ours breaks no game
 	names := make([]string, len(available))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/gameplay/ambient"
 	"github.com/molen-sim/molen/gameplay/figures"
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -57,6 +58,9 @@ func Figures(others ...kernel.Plugin) kernel.Plugin {
 	}
 	return own
 }
+
+// Ambient returns what is configured after [Figures]. Like some of [BuiltIn], it has no name until then.
+func Ambient() kernel.Plugin { return ambient.ForScenes() }
 
 // Plugins returns those that a scene may name in "uses".
 func Plugins() []kernel.Plugin {

@@ -21,7 +21,7 @@ func importsOf(name string) (imports []string) {
 
 func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
 	for _, name := range []string{
-		"gameplay", "gameplay/figures", "physics", "physics/character", "physics/kinematics", "physics/navigation", "physics/platformer", "physics/rigid", "physics/vehicle",
+		"gameplay", "gameplay/ambient", "gameplay/figures", "physics", "physics/character", "physics/kinematics", "physics/navigation", "physics/platformer", "physics/rigid", "physics/vehicle",
 	} {
 		imports := importsOf(name)
 		if !slices.Contains(imports, "kernel") {
@@ -29,7 +29,7 @@ func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
 		}
 		for _, imported := range imports {
 			isOwn := name != "gameplay" && strings.HasPrefix(imported, "physics/") || strings.HasPrefix(imported, name+"/internal/")
-			isChecker := name == "physics/rigid" && imported == "internal/text/document" // which checks JSON, and knows of no world
+			isChecker := (name == "physics/rigid" || name == "gameplay/ambient") && imported == "internal/text/document" // which checks JSON, and knows of no world
 			if strings.Contains(imported, "internal") && !isOwn && !isChecker {
 				t.Errorf("%s imports %s", name, imported)
 			}

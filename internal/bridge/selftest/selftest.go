@@ -10,6 +10,7 @@ import (
 
 	"github.com/molen-sim/molen/content/tilemap"
 	"github.com/molen-sim/molen/gameplay"
+	"github.com/molen-sim/molen/gameplay/ambient"
 	"github.com/molen-sim/molen/gameplay/figures"
 	"github.com/molen-sim/molen/internal/state/fpenv"
 	"github.com/molen-sim/molen/internal/stock"
@@ -36,7 +37,8 @@ type Result struct {
 func builtIn() []kernel.Plugin {
 	return []kernel.Plugin{
 		gameplay.Plugin(), physics.Plugin(), new(physics.Terrain).Plugin(),
-		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), tilemap.Probed(), figures.Plugin(), scripts(),
+		kinematics.Plugin(kinematics.Flat), platformer.Plugin(), character.Plugin(), rigid.Plugin(rigid.Options{}), tilemap.Probed(), figures.Plugin(),
+		ambient.Plugin(ambient.Options{}), scripts(),
 	}
 }
 

@@ -30,6 +30,7 @@ var descriptions = []description{
 	describe("delta", "", delta),
 	describe("assert", "molen/assert@1", assert),
 	describe("terrain", "molen/terrain@2", terrain),
+	describe("transport-network", "molen/transport-network@1", transportNetwork),
 	describe("pack", "molen/pack@1", packManifest),
 	describe("pack-source", "molen/pack-source@1", packSource),
 	describe("pack-index", "molen/pack-index@1", packIndex),

@@ -80,7 +80,7 @@ var scene = Object(
 	Optional("camera", camera),
 	Optional("input", input),
 	Optional("hud", HUD),
-	Optional("ambient", AnyObject),
+	Optional("ambient", Ambient),
 )
 
 // mismatchAt returns the issue for a member of v that breaks a rule.

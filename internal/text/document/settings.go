@@ -123,8 +123,11 @@ func MapPaths(scene value.Value, settings []Field, replace func(path string, pla
 }
 
 func (s *Shape) mapPaths(v value.Value, place []string, replace func(string, []string) string) value.Value {
+	for _, alternative := range s.either {
+		v = alternative.mapPaths(v, place, replace)
+	}
 	switch {
-	case s.kind != v.Kind() || !s.holdsPaths():
+	case s.either != nil || s.kind != v.Kind() || !s.holdsPaths():
 		return v
 	case s == filePath:
 		return value.String(replace(v.Text(), place))
@@ -142,7 +145,7 @@ func (s *Shape) mapPaths(v value.Value, place []string, replace func(string, []s
 }
 
 func (s *Shape) holdsPaths() bool {
-	return s == filePath || s.kind == value.KindArray && s.item.holdsPaths() ||
+	return s == filePath || s.kind == value.KindArray && s.item.holdsPaths() || slices.ContainsFunc(s.either, (*Shape).holdsPaths) ||
 		slices.ContainsFunc(s.fields, func(f Field) bool { return f.shape.holdsPaths() })
 }
 
