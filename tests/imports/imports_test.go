@@ -36,6 +36,7 @@ var layers = [][]string{
 	{"keyframe"},
 	{"internal/stock", "internal/stage"},
 	{"physics/vehicle", "physics/navigation", "content/tilemap", "content/worldgen"},
+	{"gameplay/ambient"},
 	{"gameplay/figures", "internal/terraintiles"},
 	{"physics/kinematics", "physics/platformer", "physics/character", "physics/rigid"},
 	{"physics", "gameplay", "input"},

@@ -15,16 +15,16 @@ const (
 	MaxNetworkKm      = 10_000
 )
 
-func between(low, high float64) *Shape {
+func numberFrom(low, high float64) *Shape {
 	return number("a number from "+value.Number(low).String()+" to "+value.Number(high).String(), low, high)
 }
 
 var (
 	drivingSide  = Enum("right", "left")
-	coordinate   = between(-1e7, 1e7)
+	coordinate   = numberFrom(-1e7, 1e7)
 	mapPoint     = tuple(2, coordinate)
-	agentDensity = between(0, MaxAmbientDensity)
-	agentRange   = between(0, 100_000)
+	agentDensity = numberFrom(0, MaxAmbientDensity)
+	agentRange   = numberFrom(0, 100_000)
 	wayPoint     = &Shape{kind: value.KindArray, expected: "[x, z] or [x, y, z]", item: coordinate, low: 2, high: 3}
 )
 
@@ -35,7 +35,7 @@ var Way = Object(
 	Optional("subclass", Text),
 	Required("points", List(wayPoint, 2)),
 	Optional("oneway", Bool), Optional("bridge", Bool), Optional("tunnel", Bool),
-	Optional("lanes", counting), Optional("width", Positive), Optional("speed", between(0.01, 1000)),
+	Optional("lanes", counting), Optional("width", Positive), Optional("speed", numberFrom(0.01, 1000)),
 	Optional("layer", wholeNumber),
 	Optional("name", Text),
 ).where(func(v value.Value) *value.Error {
@@ -108,8 +108,8 @@ var Ambient = Object(
 })
 
 var following = Object(
-	Optional("accel", between(0.01, 100)), Optional("brake", between(0.01, 100)),
-	Optional("gap", between(0, 1000)), Optional("headway", between(0, 100)),
+	Optional("accel", numberFrom(0.01, 100)), Optional("brake", numberFrom(0.01, 100)),
+	Optional("gap", numberFrom(0, 1000)), Optional("headway", numberFrom(0, 100)),
 )
 
 // AmbientPolicy is the overrides of ambient life's defaults.
@@ -119,7 +119,7 @@ var AmbientPolicy = byAgentKind(
 		Optional("perLaneKm", agentDensity), Optional("max", Integer(0, MaxAmbientAgents)),
 	),
 	Optional("spawnEveryTicks", counting), Optional("spawnBudget", Integer(0, 1000)),
-	Optional("forwardConeCos", between(-1, 1)), Optional("forwardConeReach", NonNegative),
+	Optional("forwardConeCos", numberFrom(-1, 1)), Optional("forwardConeReach", NonNegative),
 	Optional("stuckSeconds", NonNegative), Optional("deadlockSeconds", NonNegative),
 	Optional("driver", following), Optional("rail", following),
 )
