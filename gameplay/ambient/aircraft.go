@@ -10,8 +10,8 @@ import (
 
 func (c Corridor) at(s float64) lanes.Sample {
 	dir := dmath.Vec2{c.DX, c.DZ}
-	start := dmath.Vec3{c.X, dmath.Lerp(c.Y0, c.Y1, s/c.Length), c.Z}
-	return lanes.Sample{Pos: lanes.Shift(start, dir.Scale(s)), Dir: dir, Grade: (c.Y1 - c.Y0) / c.Length}
+	start := dmath.Vec3{c.X, dmath.Lerp(c.Y0, c.Y1, float64(s/c.Length)), c.Z}
+	return lanes.Sample{Pos: lanes.Shift(start, dir.Scale(s)), Dir: dir, Grade: float64((c.Y1 - c.Y0) / c.Length)}
 }
 
 func (l *life) ground(p dmath.Vec3) float64 {
@@ -46,8 +46,8 @@ func (l *life) flight(d *dice, w *watcher, cruise float64) (c Corridor, speed fl
 		}
 		return corridor(at, heading, threshold+900, 12_000, 25, 1400), 80
 	}
-	far, heading := max(w.ranges[Aircraft].far, 1), float64(d.roll()*2*dmath.Pi)
-	aside := dmath.Vec2{dmath.Cos(heading), -dmath.Sin(heading)}.Scale((d.roll() - 0.5) * far)
-	height := float64(450 * (1 + dmath.Floor(3*d.roll())))
-	return corridor(lanes.Shift(centre, aside), heading, -far, 2*far, height, height), cruise
+	far, heading := max(w.ranges[Aircraft].far, 1), float64(float64(d.roll()*2)*dmath.Pi)
+	aside := dmath.Vec2{dmath.Cos(heading), -dmath.Sin(heading)}.Scale(float64((d.roll() - 0.5) * far))
+	height := float64(450 * (1 + dmath.Floor(float64(3*d.roll()))))
+	return corridor(lanes.Shift(centre, aside), heading, -far, float64(2*far), height, height), cruise
 }

@@ -106,11 +106,11 @@ func (l *life) applyOn(lane *lanes.Lane) {
 		if a.granted {
 			continue
 		}
-		d, stopping := a.toLine(), a.Speed*a.Speed/brake
+		d, stopping := a.toLine(), float64(float64(a.Speed*a.Speed)/brake)
 		if a.out == nil || d > float64(stopping/2)+float64(2*a.Speed)+6 {
 			return
 		}
-		a.committed, a.rank, a.order = d < stopping/3.2-0.2, ordinary, d
+		a.committed, a.rank, a.order = d < float64(stopping/3.2)-0.2, ordinary, d
 		switch {
 		case !a.committed && a.out.In.Light(now) != lanes.Green:
 			return
@@ -176,7 +176,7 @@ func (l *life) drive(a *actor, dt float64) {
 	}
 	if !a.granted {
 		o.reach = min(o.reach, max(a.toLine(), 0))
-		if a.out == nil || toEnd < a.Speed*a.Speed/(2*o.brake)+float64(2*a.Speed)+6+stopLine { // it has applied
+		if a.out == nil || toEnd < float64(float64(a.Speed*a.Speed)/(float64(2*o.brake)))+float64(2*a.Speed)+6+stopLine { // it has applied
 			o.stopIn(a.toLine(), 0.3)
 		}
 	}
@@ -216,7 +216,7 @@ func (a *actor) wish(toEnd float64) float64 {
 	}
 	if len(a.lane.Points) > 2 {
 		if cos := a.lane.At(a.S).Dir.Dot(a.lane.At(a.S + 12).Dir); cos < 0.9999 {
-			v = min(v, dmath.Sqrt(30/dmath.Acos(max(cos, -1))))
+			v = min(v, dmath.Sqrt(float64(30/dmath.Acos(max(cos, -1)))))
 		}
 	}
 	return v

@@ -245,10 +245,12 @@ func (a *Agent) draw(purpose uint32) float64 { return lanes.Draw(lanes.Mix(a.See
 
 // spent returns the seconds since the agent's state began.
 func (l *life) spent(a *Agent) float64 {
-	return (float64(l.world.Tick()) - a.Since) / float64(l.world.TickRate())
+	return float64((float64(l.world.Tick()) - a.Since) / float64(l.world.TickRate()))
 }
 
-func (l *life) seconds() float64 { return float64(l.world.Tick()) / float64(l.world.TickRate()) }
+func (l *life) seconds() float64 {
+	return float64(float64(l.world.Tick()) / float64(l.world.TickRate()))
+}
 
 // pick returns the item at a fraction of the total weight. There must be one.
 func pick[T any](items []T, fraction float64, weight func(T) float64) T {

@@ -64,8 +64,8 @@ type outlook struct {
 
 // follow notes an obstacle at a clear distance, which has a speed and is never approached within margin.
 func (o *outlook) follow(clear, speed, margin float64) {
-	want := o.gap + max(0, float64(o.v*o.headway)+o.v*(o.v-speed)/(2*dmath.Sqrt(o.accel*o.brake)))
-	ratio := want / max(clear, 0.01)
+	want := o.gap + max(0, float64(o.v*o.headway)+float64(float64(o.v*(o.v-speed))/(float64(2*dmath.Sqrt(float64(o.accel*o.brake))))))
+	ratio := float64(want / max(clear, 0.01))
 	o.pressure, o.reach = max(o.pressure, float64(ratio*ratio)), min(o.reach, max(clear-margin, 0))
 }
 
@@ -77,10 +77,10 @@ func (o *outlook) stopIn(distance, overshoot float64) {
 
 // decide sets an actor's speed, place and state, for a speed that it wishes for.
 func (o *outlook) decide(a *actor, wish, dt float64) {
-	ratio := o.v / wish
+	ratio := float64(o.v / wish)
 	squared := float64(ratio * ratio)
-	free := max(1-float64(squared*squared), -2*o.brake/o.accel) // a lower limit is no reason to stop dead
-	a.proceed(min(max(0, o.v+float64(o.accel*(free-o.pressure)*dt)), max(o.v, wish), o.reach/dt), dt)
+	free := max(1-float64(squared*squared), float64(float64(-2*o.brake)/o.accel)) // a lower limit is no reason to stop dead
+	a.proceed(min(max(0, o.v+float64(float64(o.accel*(free-o.pressure))*dt)), max(o.v, wish), float64(o.reach/dt)), dt)
 }
 
 func (a *actor) proceed(speed, dt float64) {
@@ -90,7 +90,7 @@ func (a *actor) proceed(speed, dt float64) {
 	}
 }
 
-func round(x float64) float64 { return dmath.Floor(float64(x*1e4)+0.5) / 1e4 }
+func round(x float64) float64 { return float64(dmath.Floor(float64(x*1e4)+0.5) / 1e4) }
 
 // apply writes what an actor has decided, if that changes anything.
 func (l *life) apply(a *actor) {
@@ -170,15 +170,15 @@ func (a *actor) stand(t *kernel.Transform) {
 	}
 	// Half angles come from square roots, which cost far less than an arctangent and a sine.
 	cos := dmath.Clamp(at.Dir[1], -1, 1)
-	y, w := dmath.Sqrt((1-cos)/2), dmath.Sqrt((1+cos)/2)
+	y, w := dmath.Sqrt(float64((1-cos)/2)), dmath.Sqrt(float64((1+cos)/2))
 	if at.Dir[0] < 0 {
 		y = -y
 	}
 	rot := dmath.Quat{0, round(y), 0, round(w)}
 	if at.Grade != 0 && a.Kind != Pedestrian {
-		level := 1 / dmath.Sqrt(1+float64(at.Grade*at.Grade))
-		s, c := -dmath.Sign(at.Grade)*dmath.Sqrt((1-level)/2), dmath.Sqrt((1+level)/2)
-		rot = dmath.Quat{round(w * s), round(y * c), round(-y * s), round(w * c)}
+		level := float64(1 / dmath.Sqrt(1+float64(at.Grade*at.Grade)))
+		s, c := float64(-dmath.Sign(at.Grade)*dmath.Sqrt(float64((1-level)/2))), dmath.Sqrt(float64((1+level)/2))
+		rot = dmath.Quat{round(float64(w * s)), round(float64(y * c)), round(float64(-y * s)), round(float64(w * c))}
 	}
 	t.Pos, t.Rot = dmath.Vec3{round(at.Pos[0]), round(at.Pos[1]), round(at.Pos[2])}, kernel.Some(rot)
 }

@@ -22,7 +22,7 @@ func facing(t *kernel.Transform) dmath.Vec2 { return unit(lanes.Flat(t.Rotation(
 
 func unit(v dmath.Vec2) dmath.Vec2 {
 	if n := v.Norm(); n > 1e-9 {
-		return v.Scale(1 / n)
+		return v.Scale(float64(1 / n))
 	}
 	return dmath.Vec2{}
 }
@@ -75,7 +75,7 @@ func (l *life) seen(kind Kind, pos dmath.Vec3) (near, kept bool, squared float64
 		w := &l.watchers[i]
 		apart, r := lanes.Flat(pos).Sub(w.pos), &w.ranges[kind]
 		d := apart.Dot(apart)
-		near, kept, squared = near || d <= r.near*r.near, kept || d <= r.keep*r.keep, min(squared, d)
+		near, kept, squared = near || d <= float64(r.near*r.near), kept || d <= float64(r.keep*r.keep), min(squared, d)
 	}
 	return near, kept || len(l.watchers) == 0, squared
 }
@@ -86,8 +86,8 @@ func (l *life) mayAppear(kind Kind, pos dmath.Vec3) (inRange bool) {
 		w := &l.watchers[i]
 		apart, r := lanes.Flat(pos).Sub(w.pos), &w.ranges[kind]
 		d := apart.Norm()
-		looks := w.forward != dmath.Vec2{} && apart.Dot(w.forward) > l.policy.coneCos*d
-		if d <= r.near || looks && d < min(l.policy.coneReach, 0.6*r.far) {
+		looks := w.forward != dmath.Vec2{} && apart.Dot(w.forward) > float64(l.policy.coneCos*d)
+		if d <= r.near || looks && d < min(l.policy.coneReach, float64(0.6*r.far)) {
 			return false
 		}
 		inRange = inRange || d <= min(r.far, r.keep)
@@ -113,7 +113,7 @@ func (l *life) findObstacles() {
 	for _, id := range l.cars {
 		t, length, radius := kernel.Transforms.View(w, id), 4.4, 0.95
 		if size := w.Get(id, "car").Get("size"); size.Defined() {
-			length, radius = size.At(2).Float(), size.At(0).Float()/2
+			length, radius = size.At(2).Float(), float64(size.At(0).Float()/2)
 		}
 		along := facing(t).Scale(max(float64(length/2)-radius, 0))
 		for k := -1.0; k <= 1; k++ {
@@ -141,7 +141,7 @@ func (l *life) heedObstacles(o *outlook, a *actor) {
 	const sight = 40
 	for _, b := range l.obstacles {
 		apart, limit := lanes.Flat(b.pos.Sub(a.pose.Pos)), sight+b.radius+a.Length
-		if apart.Dot(apart) > limit*limit {
+		if apart.Dot(apart) > float64(limit*limit) {
 			continue
 		}
 		side := float64(a.Width/2) + 0.3 + b.radius

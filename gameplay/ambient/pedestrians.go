@@ -89,7 +89,7 @@ func (l *life) threatens(road *lanes.Edge, c *lanes.Crossing) bool {
 		for _, car := range l.traffic[lane.Index].actors {
 			apart := lanes.Flat(car.pose.Pos.Sub(c.Pos))
 			if car.Speed >= standing && apart.Norm() < 15+float64(1.5*car.Speed) ||
-				dmath.Abs(apart.Dot(c.Dir)) < car.half()+0.5 && dmath.Abs(apart.Cross(c.Dir)) < c.Road.Way.Width/2 {
+				dmath.Abs(apart.Dot(c.Dir)) < car.half()+0.5 && dmath.Abs(apart.Cross(c.Dir)) < float64(c.Road.Way.Width/2) {
 				return true
 			}
 		}

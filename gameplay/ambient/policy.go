@@ -26,7 +26,7 @@ type ranges struct{ near, far, keep float64 }
 // with applies a radius and a despawn radius, of which 0 is none.
 func (r ranges) with(radius, despawn float64) ranges {
 	if radius > 0 {
-		r = ranges{min(60, 0.2*radius), radius, 1.3 * radius}
+		r = ranges{min(60, float64(0.2*radius)), radius, float64(1.3 * radius)}
 	}
 	if despawn > 0 {
 		r.keep = despawn

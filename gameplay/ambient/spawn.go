@@ -152,7 +152,7 @@ func (l *life) survey(kind Kind, count float64) {
 			w := &l.watchers[i]
 			from, far := w.pos.Sub(cell.Min), w.ranges[kind].far
 			apart := from.Sub(dmath.Vec2{dmath.Clamp(from[0], 0, lanes.CellSize), dmath.Clamp(from[1], 0, lanes.CellSize)})
-			if apart.Dot(apart) <= far*far {
+			if apart.Dot(apart) <= float64(far*far) {
 				density = max(density, w.density)
 			}
 		}
@@ -160,7 +160,7 @@ func (l *life) survey(kind Kind, count float64) {
 			s.cells, length = append(s.cells, cell), length+float64(cell.Length*density)
 		}
 	}
-	s.target = dmath.Round(length * c.perLaneKm / 1000)
+	s.target = dmath.Round(float64(float64(length*c.perLaneKm) / 1000))
 	if kind == Train && length > 400 && c.perLaneKm > 0 {
 		s.target = max(s.target, 1)
 	}
@@ -171,11 +171,11 @@ func (l *life) survey(kind Kind, count float64) {
 func (l *life) candidate(kind Kind, d *dice) (*actor, body) {
 	b := l.dress(kind, pick(pools[kind], d.roll(), func(b body) float64 { return b.weight }))
 	now := float64(l.world.Tick())
-	agent := Agent{Kind: kind, Type: b.name, Length: b.length, Width: b.width, Seed: dmath.Uint32(d.roll() * (1 << 32)), Since: now, SpawnedTick: now}
+	agent := Agent{Kind: kind, Type: b.name, Length: b.length, Width: b.width, Seed: dmath.Uint32(float64(d.roll() * (1 << 32))), Since: now, SpawnedTick: now}
 	for range 6 {
 		var lane *lanes.Lane
 		if kind == Aircraft {
-			c, speed := l.flight(d, &l.watchers[dmath.ClampInt(d.roll()*float64(len(l.watchers)), 0, len(l.watchers)-1)], b.cruise)
+			c, speed := l.flight(d, &l.watchers[dmath.ClampInt(float64(d.roll()*float64(len(l.watchers))), 0, len(l.watchers)-1)], b.cruise)
 			if near, kept, _ := l.seen(kind, c.at(0).Pos); near || !kept && c.Y1 >= c.Y0 {
 				continue
 			}
@@ -187,7 +187,7 @@ func (l *life) candidate(kind Kind, d *dice) (*actor, body) {
 			if !l.vacant(kind, lane, agent.S, b) {
 				continue
 			}
-			agent.Lane, agent.Speed = lane.ID, round(lane.Edge.Way.Speed*[kinds]float64{Car: 0.7, Train: 0.5}[kind])
+			agent.Lane, agent.Speed = lane.ID, round(float64(lane.Edge.Way.Speed*[kinds]float64{Car: 0.7, Train: 0.5}[kind]))
 		}
 		chosen := agent // only now does it go to the heap
 		return &actor{Agent: &chosen, lane: lane}, b

@@ -59,7 +59,7 @@ func (l *life) haul(a *actor, dt float64) {
 		for _, b := range l.traffic[lane.Opposite.Index].actors {
 			if d := lane.Length - b.S - s; d > 0 && !a.pulls(b) {
 				oncoming = true
-				o.stopIn((d-a.half()-b.half()-20)/2, 1) // each has half of what is between them
+				o.stopIn(float64((d-a.half()-b.half()-20)/2), 1) // each has half of what is between them
 			}
 		}
 	}

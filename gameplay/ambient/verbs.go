@@ -113,7 +113,7 @@ func statsOf(w *kernel.World) (s stats, err error) {
 	}
 	km := [3]*float64{lanes.Road: &n.LaneKm.Road, lanes.Rail: &n.LaneKm.Rail, lanes.Walk: &n.LaneKm.Walk}
 	for _, lane := range g.Lanes {
-		*km[lane.Class] += lane.Length / 1000
+		*km[lane.Class] += float64(lane.Length / 1000)
 	}
 	return s, w.Charge(int64((len(g.Lanes) + l.agents.Count()) / scansPerStep))
 }

@@ -68,7 +68,7 @@ func (b *builder) addStep(from, to *Lane) {
 	if to == from.Opposite {
 		m.Weight = 0.05
 	} else if n.Class == Road {
-		if _, off := m.Nearest(Flat(n.Pos)); n.IsJunction() && off < n.rim/3 {
+		if _, off := m.Nearest(Flat(n.Pos)); n.IsJunction() && off < float64(n.rim/3) {
 			return
 		}
 		for _, a := range n.Arms {

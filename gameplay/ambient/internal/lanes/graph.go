@@ -249,7 +249,7 @@ func (b *builder) side() float64 {
 func (b *builder) addLanes(e *Edge, sidewalks bool) {
 	w, centre := e.Way, e.Slice(e.Trim[0], e.Length-e.Trim[1])
 	// An id has the edge's place on its way, so that a road added elsewhere leaves it as it is.
-	prefix := strconv.Itoa(w.index) + ":" + strconv.FormatInt(dmath.Int64(2*e.start), 10) + "-" + strconv.FormatInt(dmath.Int64(2*(e.start+e.Length)), 10) + ":"
+	prefix := strconv.Itoa(w.index) + ":" + strconv.FormatInt(dmath.Int64(float64(2*e.start)), 10) + "-" + strconv.FormatInt(dmath.Int64(float64(2*(e.start+e.Length))), 10) + ":"
 	add := func(list *[]*Lane, class Class, offset float64, reversed bool, number int) *Lane {
 		points, end := centre.Beside(offset), e.Nodes[1]
 		if reversed {
@@ -275,15 +275,15 @@ func (b *builder) addLanes(e *Edge, sidewalks bool) {
 	case Walk:
 		pair(&e.Lanes, Walk, 0, keep)
 	case Road:
-		width := b.side() * w.Width / float64(w.Lanes)
+		width := float64(float64(b.side()*w.Width) / float64(w.Lanes))
 		for i := range w.Lanes {
 			switch {
 			case w.Forward == w.Lanes:
-				add(&e.Lanes, Road, float64(2*i+1-w.Lanes)*width/2, false, i)
+				add(&e.Lanes, Road, float64(float64(float64(2*i+1-w.Lanes)*width)/2), false, i)
 			case i < w.Forward:
-				add(&e.Lanes, Road, (float64(i)+0.5)*width, false, i)
+				add(&e.Lanes, Road, float64((float64(i)+0.5)*width), false, i)
 			default:
-				add(&e.Lanes, Road, -(float64(i-w.Forward)+0.5)*width, true, i-w.Forward)
+				add(&e.Lanes, Road, float64(-(float64(i-w.Forward)+0.5)*width), true, i-w.Forward)
 			}
 		}
 		if sidewalks && b.Classes[Walk] && b.wantsSidewalks(e) {
@@ -296,7 +296,7 @@ func (b *builder) addLanes(e *Edge, sidewalks bool) {
 
 // wantsSidewalks looks for a path along the middle of the edge: one that only crosses it replaces no sidewalk.
 func (b *builder) wantsSidewalks(e *Edge) bool {
-	w, middle := e.Way, e.At(e.Length/2)
+	w, middle := e.Way, e.At(float64(e.Length/2))
 	wants := !w.Tunnel && !slices.Contains([]string{"motorway", "trunk", "service"}, w.Subclass)
 	reach := float64(w.Width/2) + 4
 	b.segments.near(&b.work, middle.Pos, middle.Pos, reach, func(s segment) {
@@ -310,13 +310,13 @@ func (b *builder) wantsSidewalks(e *Edge) bool {
 
 func (b *builder) addSpans(l *Lane) {
 	e := l.Edge
-	n, appeal := dmath.Ceil(e.Length/32), 1.0
+	n, appeal := dmath.Ceil(float64(e.Length/32)), 1.0
 	if l.Class == Road {
 		appeal = e.Way.defaults()[2]
 	}
 	b.work += 10 * dmath.ClampInt(n, 0, maxWork/10)
 	for i := 0.0; i < n && b.work <= maxWork; i++ {
-		key, k := cellOf(Flat(e.At((i+0.5)*e.Length/n).Pos), CellSize), i
+		key, k := cellOf(Flat(e.At(float64(float64((i+0.5)*e.Length)/n)).Pos), CellSize), i
 		c := b.cells[l.Class][key]
 		if c == nil {
 			c = &Cell{Min: dmath.Vec2{float64(key[0]), float64(key[1])}.Scale(CellSize)}
@@ -325,8 +325,8 @@ func (b *builder) addSpans(l *Lane) {
 		if l.reversed {
 			k = n - 1 - i
 		}
-		span := Span{l, k * l.Length / n, (k + 1) * l.Length / n, appeal * e.Length / n}
-		c.Spans, c.Length, c.Weight = append(c.Spans, span), c.Length+e.Length/n, c.Weight+span.Weight
+		span := Span{l, float64(float64(k*l.Length) / n), float64(float64((k+1)*l.Length) / n), float64(float64(appeal*e.Length) / n)}
+		c.Spans, c.Length, c.Weight = append(c.Spans, span), c.Length+float64(e.Length/n), c.Weight+span.Weight
 	}
 }
 

@@ -71,7 +71,7 @@ func (n *Node) trimArms() {
 		n.rim = 2
 	}
 	for _, a := range n.Arms {
-		a.Edge.Trim[a.end] = min(n.rim, 0.45*a.Edge.Length)
+		a.Edge.Trim[a.end] = min(n.rim, float64(0.45*a.Edge.Length))
 	}
 }
 
@@ -120,7 +120,7 @@ func (b *builder) addMove(from *Lane, in, out *Arm, strict bool) {
 	case dot > 0.7:
 	case len(in.Node.Arms) == 2: // a corner, round which every lane goes on
 		m.Limit = 5.5
-	case Right(heading).Dot(out.Dir)*b.side() > 0:
+	case float64(Right(heading).Dot(out.Dir)*b.side()) > 0:
 		m.Weight, m.Limit, m.To, meant = 2, 5.5, exits[len(exits)-1], from.number == len(in.Lanes(true))-1
 	default:
 		m.Weight, m.Limit, m.To, meant = 1.5, 7, exits[0], from.number == 0
@@ -144,8 +144,8 @@ func curve(from, to Sample) Path {
 	if dmath.Abs(sine) < 0.02 {
 		return newPath(from.Pos, to.Pos)
 	}
-	ahead, behind := chord.Cross(to.Dir)/sine, from.Dir.Cross(chord)/sine
-	if min(ahead, behind) <= 0 || ahead > 3*chord.Norm() {
+	ahead, behind := float64(chord.Cross(to.Dir)/sine), float64(from.Dir.Cross(chord)/sine)
+	if min(ahead, behind) <= 0 || ahead > float64(3*chord.Norm()) {
 		return newPath(from.Pos, to.Pos)
 	}
 	control := Shift(from.Pos, from.Dir.Scale(ahead))
@@ -162,8 +162,8 @@ func turnBack(from, to *Lane) Path {
 	start := from.At(from.Length)
 	points := make([]dmath.Vec3, 25)
 	for i := range points {
-		angle := float64(i) * dmath.Pi / 24
-		points[i] = Shift(mix(start.Pos, to.Points[0], (1-dmath.Cos(angle))/2), start.Dir.Scale(4*dmath.Sin(angle)))
+		angle := float64(float64(float64(i)*dmath.Pi) / 24)
+		points[i] = Shift(mix(start.Pos, to.Points[0], float64((1-dmath.Cos(angle))/2)), start.Dir.Scale(float64(4*dmath.Sin(angle))))
 	}
 	return newPath(points...)
 }
@@ -196,9 +196,9 @@ func (m *Move) sweeps(other *Move) bool {
 	const steps = 24
 	size := m.In.Node.car.Add(dmath.Vec2{0.4, 0.3})
 	for i := range steps + 1 {
-		at := m.At(m.Length * float64(i) / steps)
+		at := m.At(float64(float64(m.Length*float64(i)) / steps))
 		for j := range steps + 1 {
-			if Overlap(at, other.At(other.Length*float64(j)/steps), size, size) {
+			if Overlap(at, other.At(float64(float64(other.Length*float64(j))/steps)), size, size) {
 				return true
 			}
 		}
@@ -214,6 +214,6 @@ func Overlap(a, b Sample, sizeA, sizeB dmath.Vec2) bool {
 	}
 	axes := [4]dmath.Vec2{a.Dir, Right(a.Dir), b.Dir, Right(b.Dir)}
 	return !slices.ContainsFunc(axes[:], func(axis dmath.Vec2) bool {
-		return 2*dmath.Abs(apart.Dot(axis)) >= extent(axis, a.Dir, sizeA)+extent(axis, b.Dir, sizeB)
+		return float64(2*dmath.Abs(apart.Dot(axis))) >= extent(axis, a.Dir, sizeA)+extent(axis, b.Dir, sizeB)
 	})
 }

@@ -57,7 +57,7 @@ func (p *Path) At(s float64) Sample {
 	if len(p.at) > 2 {
 		i, _ = slices.BinarySearch(p.at[1:len(p.at)-1], s)
 	}
-	slope := p.Points[i+1].Sub(p.Points[i]).Scale(1 / (p.at[i+1] - p.at[i]))
+	slope := p.Points[i+1].Sub(p.Points[i]).Scale(float64(1 / (p.at[i+1] - p.at[i])))
 	return Sample{p.Points[i].Add(slope.Scale(s - p.at[i])), Flat(slope), slope[1]}
 }
 
@@ -73,7 +73,7 @@ func (p *Path) Beside(offset float64) []dmath.Vec3 {
 	points := make([]dmath.Vec3, len(p.Points))
 	for i, point := range p.Points {
 		before, after := p.At(p.at[i]-5e-5).Dir, p.At(p.at[i]+5e-5).Dir
-		points[i] = Shift(point, Right(before.Add(after)).Scale(offset/max(1+before.Dot(after), 0.5)))
+		points[i] = Shift(point, Right(before.Add(after)).Scale(float64(offset/max(1+before.Dot(after), 0.5))))
 	}
 	return points
 }
@@ -92,7 +92,7 @@ func (p *Path) Nearest(to dmath.Vec2) (s, off float64) {
 func (p *Path) nearestOn(segment int, to dmath.Vec2) (s, off float64) {
 	a := Flat(p.Points[segment])
 	ab := Flat(p.Points[segment+1]).Sub(a)
-	t := dmath.Clamp(to.Sub(a).Dot(ab)/ab.Dot(ab), 0, 1)
+	t := dmath.Clamp(float64(to.Sub(a).Dot(ab)/ab.Dot(ab)), 0, 1)
 	return dmath.Lerp(p.at[segment], p.at[segment+1], t), a.Add(ab.Scale(t)).Sub(to).Norm()
 }
 
@@ -103,7 +103,7 @@ func cross(a, b, c, d dmath.Vec3) (t, u float64, ok bool) {
 	if dmath.Abs(area) < 1e-9 {
 		return 0, 0, false
 	}
-	t, u = ac.Cross(cd)/area, ac.Cross(ab)/area
+	t, u = float64(ac.Cross(cd)/area), float64(ac.Cross(ab)/area)
 	return t, u, min(t, u) >= -1e-9 && max(t, u) <= 1+1e-9
 }
 
@@ -113,14 +113,14 @@ type grid[T comparable] map[[2]int32][]T
 const gridSize = 32
 
 func cellOf(p dmath.Vec2, size float64) [2]int32 {
-	return [2]int32{dmath.Int32(dmath.Floor(p[0] / size)), dmath.Int32(dmath.Floor(p[1] / size))}
+	return [2]int32{dmath.Int32(dmath.Floor(float64(p[0] / size))), dmath.Int32(dmath.Floor(float64(p[1] / size)))}
 }
 
 // cellsAlong visits the cells within a margin of the line from a to b.
 func cellsAlong(a, b dmath.Vec3, margin float64, visit func(cell [2]int32)) {
-	n := max(1, dmath.Ceil(distance(a, b)/gridSize))
+	n := max(1, dmath.Ceil(float64(distance(a, b)/gridSize)))
 	for i := 0.0; i < n; i++ {
-		p, q := mix(a, b, i/n), mix(a, b, (i+1)/n)
+		p, q := mix(a, b, float64(i/n)), mix(a, b, float64((i+1)/n))
 		low := cellOf(dmath.Vec2{min(p[0], q[0]) - margin, min(p[2], q[2]) - margin}, gridSize)
 		high := cellOf(dmath.Vec2{max(p[0], q[0]) + margin, max(p[2], q[2]) + margin}, gridSize)
 		for x := low[0]; x <= high[0]; x++ {

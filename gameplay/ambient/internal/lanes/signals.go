@@ -102,7 +102,7 @@ func (a *Arm) Light(seconds float64) Light {
 	if !n.HasSignals() {
 		return Green
 	}
-	t := float64(dmath.Frac(seconds/n.cycle+n.offset) * n.cycle)
+	t := float64(dmath.Frac(float64(seconds/n.cycle)+n.offset) * n.cycle)
 	for _, green := range n.greens[:a.group] {
 		t -= green + changeSeconds
 	}

@@ -72,9 +72,9 @@ func readWay(doc value.Value, index int, class Class, ground func(x, z float64) 
 		defaults[0] = float64(0.7 * defaults[0])
 	}
 	w.Speed, w.Width = cmp.Or(doc.Get("speed").Float(), defaults[0]), min(cmp.Or(doc.Get("width").Float(), defaults[1]), 80)
-	n := cmp.Or(doc.Get("lanes").Float(), dmath.Round(w.Width/3.3))
-	if w.Width/n < 2.5 {
-		n = dmath.Floor(w.Width / 2.5)
+	n := cmp.Or(doc.Get("lanes").Float(), dmath.Round(float64(w.Width/3.3)))
+	if float64(w.Width/n) < 2.5 {
+		n = dmath.Floor(float64(w.Width / 2.5))
 	}
 	w.Lanes = dmath.ClampInt(n, 2, 32)
 	w.Forward = (w.Lanes + 1) / 2
@@ -104,7 +104,7 @@ func (w *Way) drape(ground func(x, z float64) float64) {
 	place := func(p dmath.Vec3, s float64) {
 		p[1] = lift
 		if w.Bridge && w.Length > 0 {
-			p[1] = dmath.Lerp(lift, clearance, dmath.Smoothstep(min(1, min(s, w.Length-s)/min(w.Length/3, 60))))
+			p[1] = dmath.Lerp(lift, clearance, dmath.Smoothstep(min(1, float64(min(s, w.Length-s)/min(float64(w.Length/3), 60)))))
 		}
 		if ground != nil {
 			p[1] += ground(p[0], p[2])
@@ -115,10 +115,10 @@ func (w *Way) drape(ground func(x, z float64) float64) {
 	for i := 1; i < len(w.Points); i++ {
 		n := 1.0
 		if ground != nil || w.Bridge {
-			n = dmath.Ceil((w.at[i] - w.at[i-1]) / 6)
+			n = dmath.Ceil(float64((w.at[i] - w.at[i-1]) / 6))
 		}
 		for k := 1.0; k <= n; k++ {
-			place(mix(w.Points[i-1], w.Points[i], k/n), dmath.Lerp(w.at[i-1], w.at[i], k/n))
+			place(mix(w.Points[i-1], w.Points[i], float64(k/n)), dmath.Lerp(w.at[i-1], w.at[i], float64(k/n)))
 		}
 	}
 	w.Path = newPath(points...)

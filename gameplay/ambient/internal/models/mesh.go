@@ -67,7 +67,7 @@ func (m *Mesh) box(color, at dmath.Vec3, halfX, height, halfZ float64) {
 func ring(centre, u, v dmath.Vec3) []dmath.Vec3 {
 	corners := make([]dmath.Vec3, 8)
 	for i := range corners {
-		angle := (float64(i) + 0.5) * dmath.Pi / 4
+		angle := float64(float64((float64(i)+0.5)*dmath.Pi) / 4)
 		corners[i] = centre.Add(u.Scale(dmath.Cos(angle))).Add(v.Scale(dmath.Sin(angle)))
 	}
 	return corners

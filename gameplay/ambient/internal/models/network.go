@@ -21,7 +21,7 @@ const belowRoad, paintHeight, kerbHeight = -0.04, 0.03, 0.02
 func Network(g *lanes.Graph) *Mesh {
 	m := &Mesh{}
 	for _, e := range g.Edges {
-		switch half := e.Way.Width / 2; {
+		switch half := float64(e.Way.Width / 2); {
 		case e.Way.Tunnel:
 		case e.Way.Class == lanes.Road:
 			m.road(e)
@@ -67,9 +67,9 @@ func (m *Mesh) strip(color dmath.Vec3, p *lanes.Path, offset, half, height float
 
 // dashes lays a broken band. On a very long way they spread out, which bounds their number.
 func (m *Mesh) dashes(color dmath.Vec3, p *lanes.Path, offset, half, length, period, height float64) {
-	n := min(dmath.Floor(p.Length/period), 2000)
+	n := min(dmath.Floor(float64(p.Length/period)), 2000)
 	for i := 0.0; i < n; i++ {
-		from := (i+0.5)*p.Length/n - float64(length/2)
+		from := float64(float64((i+0.5)*p.Length)/n) - float64(length/2)
 		dash := p.Slice(from, from+length)
 		m.strip(color, &dash, offset, half, height)
 	}
@@ -95,7 +95,7 @@ func (m *Mesh) road(e *lanes.Edge) {
 	}
 	painted := centre.Slice(1.2, centre.Length-1.2)
 	for i := 1; i < w.Lanes; i++ {
-		offset := float64(i)*w.Width/float64(w.Lanes) - half
+		offset := float64(float64(float64(i)*w.Width)/float64(w.Lanes)) - half
 		if w.Lanes > 2 && w.Forward < w.Lanes && 2*i == w.Lanes {
 			m.strip(centreLine, &painted, offset, 0.12, paintHeight)
 		} else {
@@ -112,7 +112,7 @@ func (m *Mesh) node(n *lanes.Node) {
 	})
 	kerb := func(a *lanes.Arm, side, out float64) dmath.Vec3 {
 		at := a.Mouth()
-		return lanes.Shift(at.Pos, lanes.Right(at.Dir).Scale(side*(float64(a.Edge.Way.Width/2)+out)))
+		return lanes.Shift(at.Pos, lanes.Right(at.Dir).Scale(float64(side*(float64(a.Edge.Way.Width/2)+out))))
 	}
 	// corner returns the line from one arm's right edge to the next arm's left edge.
 	corner := func(a, b *lanes.Arm, out float64) []dmath.Vec3 {
@@ -123,7 +123,7 @@ func (m *Mesh) node(n *lanes.Node) {
 		}
 		bend := from.Add(to).Scale(0.5)
 		if sine := a.Dir.Cross(b.Dir); dmath.Abs(sine) > 0.3 {
-			bend = lanes.Shift(from, a.Dir.Scale(min(0, lanes.Flat(to.Sub(from)).Cross(b.Dir)/sine)))
+			bend = lanes.Shift(from, a.Dir.Scale(min(0, float64(lanes.Flat(to.Sub(from)).Cross(b.Dir)/sine))))
 		}
 		return []dmath.Vec3{from, from.Add(bend).Scale(0.5), to.Add(bend).Scale(0.5), to}
 	}
@@ -145,7 +145,7 @@ func (m *Mesh) node(n *lanes.Node) {
 		}
 		for _, lane := range a.Lanes(true) {
 			at := lane.At(lane.Length - 0.85)
-			m.patch(marking, at.Pos, at.Dir, a.Edge.Way.Width/float64(2*a.Edge.Way.Lanes)-0.1, 0.15, paintHeight)
+			m.patch(marking, at.Pos, at.Dir, float64(a.Edge.Way.Width/float64(2*a.Edge.Way.Lanes))-0.1, 0.15, paintHeight)
 		}
 	}
 }

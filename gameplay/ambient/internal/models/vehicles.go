@@ -39,7 +39,7 @@ func (v Vehicle) Mesh() *Mesh {
 		m.car(paint, slab{0.88, 0.84, -1.6, 1.1}, slab{1.36, 0.7, -1, 0.35})
 	}
 	for i, p := range m.Points {
-		m.Points[i] = p.Mul(dmath.Vec3{v.Width / width, 1, v.Length / length})
+		m.Points[i] = p.Mul(dmath.Vec3{float64(v.Width / width), 1, float64(v.Length / length)})
 	}
 	return m
 }
@@ -90,8 +90,8 @@ func (m *Mesh) airliner(paint dmath.Vec3) {
 		return []dmath.Vec3{{x, y, back}, {x, y - 0.2, front}, {x, y + 0.2, front}}
 	}
 	for _, side := range []float64{-1, 1} {
-		m.prism(white, chord(side, -1, -3, 4.5), chord(18*side, 0.5, -6, -4.5))
-		m.prism(paint, chord(0, 1, -17.5, -13.5), chord(6.5*side, 1.4, -19, -17.8))
-		m.prism(paint, section(6*side, -1.9, 1, 0.8), section(6*side, -1.9, 5, 1.1))
+		m.prism(white, chord(side, -1, -3, 4.5), chord(float64(18*side), 0.5, -6, -4.5))
+		m.prism(paint, chord(0, 1, -17.5, -13.5), chord(float64(6.5*side), 1.4, -19, -17.8))
+		m.prism(paint, section(float64(6*side), -1.9, 1, 0.8), section(float64(6*side), -1.9, 5, 1.1))
 	}
 }
