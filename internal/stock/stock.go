@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/molen-sim/molen/content/tilemap"
+	"github.com/molen-sim/molen/content/worldgen"
 	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/gameplay/ambient"
 	"github.com/molen-sim/molen/gameplay/figures"
@@ -39,6 +40,7 @@ func BuiltIn() []kernel.Plugin {
 		physics.TerrainForScenes(),
 		vehicle.ForScenes(),
 		tilemap.ForScenes(),
+		worldgen.ForScenes(),
 		art.ForScenes(),
 	}
 }
