@@ -1,0 +1,4 @@
+package worldgen
+
+// Village is for the tests that load scenes.
+var Village = village
