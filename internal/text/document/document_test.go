@@ -47,6 +47,8 @@ var smallest = map[string]string{
 	"landmark":         `{"format":"molen/landmark@1","id":"l","version":1,"title":"t","generator":"boxes","parts":[{"center":[0,0,0],"size":[1,1,1],"color":"#000000"}]}`,
 	"landmark-catalog": `{"format":"molen/landmark-catalog@1","version":1,"models":{}}`,
 	"business-catalog": `{"format":"molen/business-catalog@1","version":1,"profiles":[],"categories":[]}`,
+
+	"transport-network": `{"format":"molen/transport-network@1","ways":[]}`,
 }
 
 const anyHash = `"sha256:0000000000000000000000000000000000000000000000000000000000000000"`
