@@ -126,7 +126,10 @@ func (c *configurer) add(list *[]kernel.Plugin, p kernel.Plugin, forGame bool) e
 		if err != nil && errors.Is(err, c.readErr) {
 			return err
 		} else if err != nil {
-			return c.loader.naming(c.doc.file, fmt.Errorf("plugin %q: %w", name, err))
+			if name != "" {
+				err = fmt.Errorf("plugin %q: %w", name, err)
+			}
+			return c.loader.naming(c.doc.file, err)
 		}
 	}
 	if p.Name != "" {

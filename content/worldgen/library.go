@@ -157,6 +157,9 @@ func (l *Library) loadStyles(packs *pack.Set, file pack.File, root value.Value) 
 		if kind != "matgraph" && kind != "pixelgrid" {
 			return fmt.Errorf("%s is neither a matgraph nor a pixelgrid", material)
 		}
+		if err := document.Check(kind, doc); err != nil {
+			return fmt.Errorf("%s: %w", material, err)
+		}
 		kinds, references = append(kinds, value.M(id, value.String(kind))), append(references, value.M(kind+":"+id, value.String(kind+":"+material.String())))
 	}
 	l.materials = value.Object(references...)

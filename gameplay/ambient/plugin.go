@@ -78,7 +78,6 @@ func configure(s kernel.Scene, p *kernel.Plugin) error {
 			})
 		}
 	}
-	s.Warn("ambient life moves by Molen JS's rules, but its hashes will not match Molen JS")
 	*p = Plugin(Options{})
 	p.Setup = func(w *kernel.World) error { return o.setup(w) } // the templates are known only later
 	return nil
