@@ -12,6 +12,7 @@
 //   - circuit: TypeScript, with the vehicle plugin: six cars, lap times and a ghost
 //   - glide: TypeScript, with the vehicle plugin: an aircraft, rings and a landing
 //   - ride: a TypeScript project with figures, a horse to mount, and its types in a pack
+//   - town: a TypeScript project with a style pack: a delivery through ambient traffic in a generated town
 //   - bridge: TypeScript, on the rigid-body engine: ragdolls, and a suspension bridge whose ropes snap
 //   - particles: Go, in floating and in fixed point
 //   - ebiten: the platformer in a window; a module of its own

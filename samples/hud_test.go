@@ -50,6 +50,7 @@ func TestEachFixtureEndsWithItsResult(t *testing.T) {
 		"glide/flight": "win: Landed!", "marbles/race": "win: You win!", "platformer/win": "win: You win!",
 		"shooter/win": "win: The depot holds!", "skirmish/win": "win: Victory!", "wrecking/win": "win: Wrecked!",
 		"ride/win":           "win: Home before dark!",
+		"town/win":           "win: Delivered!",
 		"towers/canyon-hard": "win: The keep stands!", "towers/meadow": "win: The keep stands!",
 	}
 	for _, file := range must.Get(filepath.Glob("*/*.replay.json")) {

@@ -1,13 +1,19 @@
 package samples_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/scripting/typescript"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -18,7 +24,28 @@ func TestTown(t *testing.T) {
 	if got := molen(t, "replay", townWin); !strings.Contains(got, "assertions passed") {
 		t.Errorf("the win was not checked against its assertions:\n%s", got)
 	}
-	molen(t, "check", townWin)
+}
+
+// The cross-check holds other platforms to the same hash.
+func TestTheTownsContentHash(t *testing.T) {
+	t.Parallel()
+	const want = "hash: sha256:a8e17d4a34e53735a02d149cdccbeda98cf4a39a4a45ba3b28e67fedaa8ee2f1"
+	if got := molen(t, "worldgen", "town/batch.json"); !strings.Contains(got, want) {
+		t.Errorf("got:\n%swant %s", got, want)
+	}
+}
+
+func TestAMistakeInTheStylePackIsNamed(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	must.Do(os.CopyFS(dir, os.DirFS("town")))
+	brick := filepath.Join(dir, "style", "materials", "brick.json")
+	cyclic := bytes.Replace(must.Get(os.ReadFile(brick)), []byte(`"input": "courses"`), []byte(`"input": "worn"`), 1)
+	must.Do(os.WriteFile(brick, cyclic, 0o600))
+	_, err := scene.Load(os.DirFS(dir), "scene.json", scene.Options{TypeScript: typescript.Transpile})
+	if got := fmt.Sprint(err); !strings.Contains(got, "materials/brick.json") || strings.Contains(got, `plugin ""`) {
+		t.Errorf("a cyclic material gives: %s", got)
+	}
 }
 
 func TestTownInAMatch(t *testing.T) {

@@ -20,6 +20,12 @@ var everywhere = []check{
 	tests("./scripting", "TestGeneratedProgramsRunAlikeOnBothEngines").with("-programs=600"),
 }
 
+// townContent needs a file system, which the JavaScript shells lack.
+var townContent = check{
+	name: "the town's content", program: molen, args: []string{"worldgen", "samples/town/batch.json"},
+	want: []string{"hash: sha256:a8e17d4a34e53735a02d149cdccbeda98cf4a39a4a45ba3b28e67fedaa8ee2f1"},
+}
+
 // sampled holds the parts of a path that choose a fixture for the slow targets:
 // all that lean on arithmetic or the sandbox, and a few of the others.
 var sampled = []string{
@@ -27,6 +33,7 @@ var sampled = []string{
 	"/core-seed-astral-override/", "/hierarchy-deep/", "/kinematics-raycast-and-overlap/", "/kinematics-slide/",
 	"/platformer-sweeps/", "testdata/platformer/", "/terrain-", "/tween-easings-and-loops/",
 	"testdata/rigid/", "testdata/characters/", "testdata/vehicles/", "samples/circuit/", "samples/glide/", "samples/ride/", "samples/skirmish/",
+	"samples/town/",
 }
 
 // A check is one run of a program, and what it must print. A clean exit is not

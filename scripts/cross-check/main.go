@@ -128,6 +128,7 @@ func (b *builder) checkTarget(ctx context.Context, t target, s suite) outcome {
 			checks = append(checks, matches(molen, batch...).with("--interpret"))
 		}
 		done[0] += " on both engines"
+		checks, done = append(checks, townContent), append(done, townContent.name)
 	}
 	for _, c := range everywhere {
 		if c.test && t.wine && t.pace != fast { // the same code as on amd64, and slow to compile
