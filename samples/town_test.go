@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molen-sim/molen/cli"
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
@@ -50,7 +51,11 @@ func TestAMistakeInTheStylePackIsNamed(t *testing.T) {
 
 func TestTownInAMatch(t *testing.T) {
 	t.Parallel()
-	molen(t, "match", "town/scene.json", "--ticks", "90", "--rtt", "120ms")
+	var out strings.Builder
+	args := []string{"match", "town/scene.json", "--ticks", "90", "--rtt", "120ms"}
+	if code := (cli.Program{}).Run(t.Context(), args, &out, &out); code != 0 || strings.Contains(out.String(), "rollbacks: 0") {
+		t.Errorf("exit %d:\n%s", code, &out)
+	}
 }
 
 // A courier drives the town's van.
@@ -105,5 +110,17 @@ func TestAHouseStopsTheVan(t *testing.T) {
 	d := c.delivery()
 	if x := c.van().Pos[0]; d.Get("result").Text() != "late" || d.Get("bumps").Float() == 0 || c.w.Tick() > 1100 || x > -23 {
 		t.Errorf("at tick %d the delivery is %v, and the van at x = %v", c.w.Tick(), d, x)
+	}
+}
+
+func TestOncomingTrafficIsSolid(t *testing.T) {
+	t.Parallel()
+	c := courier{newPlayer(t, "town")}
+	c.driveTo(-34.4, 45, 8, 4)
+	for z := 30.0; z > -180 && c.delivery().Get("bumps").Float() == 0; z -= 10 {
+		c.driveTo(-34.4, z, 8, 10)
+	}
+	if d, x := c.delivery(), c.van().Pos[0]; d.Get("bumps").Float() == 0 || math.Abs(x+32) > 6 {
+		t.Errorf("in the wrong lane the delivery is %v, and the van at x = %v", d, x)
 	}
 }
