@@ -1,10 +1,10 @@
 package worldgen
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +16,14 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
+// The cross-check runs these tests where there are no files.
+//
+//go:embed testdata/village
+var villageFiles embed.FS
+
 // village returns the test's project, with each text of some pairs replaced by the next.
 func village(edits ...string) fstest.MapFS {
-	files, disk := fstest.MapFS{}, os.DirFS("testdata/village")
+	files, disk := fstest.MapFS{}, must.Get(fs.Sub(villageFiles, "testdata/village"))
 	for _, name := range append(must.Get(fs.Glob(disk, "*.json")), must.Get(fs.Glob(disk, "styles/*"))...) {
 		files[name] = &fstest.MapFile{Data: []byte(strings.NewReplacer(edits...).Replace(string(must.Get(fs.ReadFile(disk, name)))))}
 	}
