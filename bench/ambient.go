@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/molen-sim/molen/gameplay"
 	"github.com/molen-sim/molen/gameplay/ambient"
+	"github.com/molen-sim/molen/gameplay/figures"
 	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -24,14 +27,18 @@ func streets(columns, rows int) kernel.Plugin {
 }
 
 func ambientLife() []row {
-	w := must.Get(kernel.New(kernel.Config{}, streets(12, 12)))
+	w := must.Get(kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), figures.Plugin(), streets(12, 12)))
 	must.Do(w.Patch(w.ID(ambient.StateID), "ambientState", value.M("observer", value.MustParse(`{"pos": [0, 0, 0], "setAtTick": 0}`)),
 		value.M("policy", value.MustParse(`{"spawnBudget": 100, "car": {"max": 1000}}`))))
 	for range 900 {
 		must.Do(w.Step())
 	}
 	t := race(100, warmStepper(w), warmStepper(start("crowd")))
-	builder := func(p kernel.Plugin) func() { return func() { must.Get(kernel.New(kernel.Config{}, p)) } }
+	builder := func(p kernel.Plugin) func() {
+		return func() {
+			must.Get(kernel.New(kernel.Config{}, gameplay.Plugin(), physics.Plugin(), figures.Plugin(), p))
+		}
+	}
 	b := race(8, builder(streets(40, 25)), builder(streets(10, 10)))
 	return []row{
 		{
