@@ -7,7 +7,9 @@ import (
 	"github.com/molen-sim/molen/gameplay/ambient/internal/lanes"
 )
 
-// closeCrossings notes those that a pedestrian is on, or a train is near.
+const slowestWalk, fastestWalk = 1.15, 1.65
+
+// closeCrossings notes those that a pedestrian is on or has waited too long for, or that a train is near.
 func (l *life) closeCrossings() {
 	if len(l.closed) == 0 {
 		return
@@ -27,15 +29,38 @@ func (l *life) closeCrossings() {
 			for _, g := range a.lane.Gates {
 				l.closed[g.Index] = l.closed[g.Index] || a.S > max(g.From, 0) && a.S < g.To
 			}
+			if c := l.claim(a); c != nil {
+				l.closed[c.Index] = true
+			}
 		}
 	}
+}
+
+// claim returns the crossing at which cars must make way for a pedestrian, or nil. Steady traffic leaves no gap by itself.
+func (l *life) claim(a *actor) *lanes.Crossing {
+	if a.State != Wait || l.spent(a.Agent) < l.policy.deadlock {
+		return nil
+	}
+	step := float64(fastestWalk / float64(l.world.TickRate()))
+	firstAt := func(kerb float64) bool {
+		return a.S <= kerb && kerb-a.S <= step && (a.ahead == nil || a.ahead.S > kerb)
+	}
+	for _, g := range a.lane.Gates {
+		if firstAt(max(g.From, 0)) {
+			return g.Crossing
+		}
+	}
+	if a.out != nil && a.out.Crossing != nil && firstAt(a.lane.Length) && l.showsWalk(a.out.Crossing.Arm) {
+		return a.out.Crossing
+	}
+	return nil
 }
 
 func (l *life) walk(a *actor, dt float64) {
 	if a.State == Idle && l.spent(a.Agent) < dmath.Lerp(3, 18, a.draw(forDuration)) {
 		return
 	}
-	speed := a.personal(1.15, 1.65)
+	speed := a.personal(slowestWalk, fastestWalk)
 	if b := a.ahead; b != nil && b.S >= 0 { // before that, it may be coming from elsewhere
 		if gap := b.S - a.S; gap < 0.6 {
 			speed = 0
@@ -46,11 +71,11 @@ func (l *life) walk(a *actor, dt float64) {
 	to := a.S + float64(speed*dt)
 	passes := func(s float64) bool { return a.S <= s && round(to) > s }
 	for _, g := range a.lane.Gates {
-		if passes(max(g.From, 0)) && !l.mayCross(g.Crossing) {
+		if passes(max(g.From, 0)) && !l.mayCross(a, g.Crossing) {
 			speed = 0
 		}
 	}
-	if passes(a.lane.Length) && (a.out == nil || a.out.Crossing != nil && !l.mayCross(a.out.Crossing)) {
+	if passes(a.lane.Length) && (a.out == nil || a.out.Crossing != nil && !l.mayCross(a, a.out.Crossing)) {
 		speed = 0
 	}
 	a.proceed(speed, dt)
@@ -70,17 +95,22 @@ func (l *life) walk(a *actor, dt float64) {
 }
 
 // mayCross reports whether it is safe to step into the road.
-func (l *life) mayCross(c *lanes.Crossing) bool {
-	if c.Arm == nil {
+func (l *life) mayCross(a *actor, c *lanes.Crossing) bool {
+	switch {
+	case c.Arm == nil:
 		return !l.threatens(c.Road, c)
+	case l.claim(a) == c: // no more cars are let through this arm, so those of the others do not matter
+		return !l.threatens(c.Road, c) &&
+			!slices.ContainsFunc(l.passing[c.Arm.Node.Index], func(m *lanes.Move) bool { return m.In == c.Arm || m.Out == c.Arm })
 	}
-	arms, now := c.Arm.Node.Arms, l.seconds()
-	if c.Arm.Node.HasSignals() {
-		if c.Arm.Light(now) != lanes.Red || !slices.ContainsFunc(arms, func(a *lanes.Arm) bool { return a.Light(now) != lanes.Red }) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(arms, func(a *lanes.Arm) bool { return l.threatens(a.Edge, c) })
+	return l.showsWalk(c.Arm) && !slices.ContainsFunc(c.Arm.Node.Arms, func(arm *lanes.Arm) bool { return l.threatens(arm.Edge, c) })
+}
+
+// showsWalk reports whether an arm's signal, if it has one, lets pedestrians over it.
+func (l *life) showsWalk(arm *lanes.Arm) bool {
+	now := l.seconds()
+	return !arm.Node.HasSignals() ||
+		arm.Light(now) == lanes.Red && slices.ContainsFunc(arm.Node.Arms, func(a *lanes.Arm) bool { return a.Light(now) != lanes.Red })
 }
 
 // threatens reports whether a car of a road moves near a crossing, or stands on it.

@@ -19,9 +19,9 @@ import (
 
 var hour = flag.Bool("hour", false, "run the grid's traffic for a whole hour")
 
-func build(config kernel.Config, block string, more ...kernel.Plugin) *kernel.World {
+func build(config kernel.Config, block string) *kernel.World {
 	plugins := []kernel.Plugin{gameplay.Plugin(), physics.Plugin(), figures.Plugin(), Plugin(Options{Block: value.MustParse(block)})}
-	return must.Get(kernel.New(config, append(plugins, more...)...))
+	return must.Get(kernel.New(config, plugins...))
 }
 
 func network(rest string) string {
@@ -99,7 +99,7 @@ func TestTrafficNeitherOverlapsNorLocks(t *testing.T) {
 		run(w, seconds/2, check)
 		after, s := liveHeap(), must.Get(statsOf(w))
 		t.Logf("%s: %s, %v waiting; longest waits %v; heap %.0f then %.0f", side, Summary(w), s.Waiting, waited, before, after)
-		if s.Network.Junctions != 100 || s.Agents.Get("car").Float() != 500 || s.Despawned != 0 || waited[Car] > longest || after > 1.1*before {
+		if s.Network.Junctions != 100 || s.Agents.Get("car").Float() != 500 || s.Despawned != 0 || max(waited[Car], waited[Pedestrian]) > longest || after > 1.1*before {
 			t.Errorf("%s: %+v", side, s)
 		}
 		for row := range l.agents.All() {
