@@ -72,6 +72,9 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if r.hash && ambient.Summary(result.World) != "" { // no warning, since a scene can do nothing about it
+		r.say("note: ambient life moves by Molen JS's rules, but its hashes are not Molen JS's")
+	}
 	if r.json {
 		err = r.printJSON(result.json())
 	} else {
