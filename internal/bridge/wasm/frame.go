@@ -74,7 +74,7 @@ func (w *world) readFrame(into []float64) ([]float64, error) {
 		return into, err
 	}
 	if w.showsHUD {
-		w.game.ShowHUD() //dmath:allow a feed only reads the world
+		w.game.ShowHUD()
 	}
 	f := w.game.Frame() //dmath:allow a feed only reads the world
 	w.frame = f
@@ -152,16 +152,16 @@ func (w *world) askFrame(state *kernel.World, method string, argument value.Valu
 		if argument.Kind() != value.KindString {
 			return nil, value.Mismatch(`a path, such as "health.hp"`, argument)
 		}
-		field, err := w.game.AddField(argument.Text()) //dmath:allow a feed only reads the world
+		field, err := w.game.AddField(argument.Text())
 		return value.Int(int(field)).AppendJSON(nil), err
 	case "addStage":
 		if w.looks == nil {
 			w.looks = stage.NewLooks(w.game.Scene().Camera())
 		}
-		f.ShowJoints() //dmath:allow a feed only reads the world
+		f.ShowJoints()
 		return nil, nil
 	case "addJoints":
-		f.ShowJoints() //dmath:allow a feed only reads the world
+		f.ShowJoints()
 		return nil, nil
 	case "addHud":
 		w.showsHUD = true
