@@ -1,16 +1,17 @@
 // Package wasmbuild has the flags with which molen export and a release build the wasm file.
 package wasmbuild
 
-// cold are the packages that a step of compiled scripts spends no time in: the interpreter,
+// cold are the packages that a step of compiled scripts spends little time in: the interpreter,
 // parsers, codecs and what loads a scene.
 var cold = []string{
-	"archive", "compress", "encoding", "fmt", "image", "math/big", "net", "regexp", "text", "time", "golang.org",
-	"github.com/dlclark", "github.com/dop251", "github.com/go-sourcemap", "github.com/google", "github.com/klauspost",
-	"github.com/santhosh-tekuri",
-	own + "content/pack", own + "content/tilemap/internal", own + "content/worldgen",
-	own + "internal/art", own + "internal/format", own + "internal/open", own + "internal/text",
-	own + "keyframe", own + "lockstep", own + "replay", own + "scene",
-	own + "scripting/internal/sandbox", own + "scripting/internal/scopes", own + "scripting/internal/source",
+	"archive", "bufio", "compress", "encoding", "fmt", "image", "io", "log", "math/big", "net", "os", "path", "reflect", "regexp",
+	"text", "time", "golang.org", "github.com/dlclark", "github.com/dop251", "github.com/go-sourcemap", "github.com/google",
+	"github.com/klauspost", "github.com/santhosh-tekuri",
+	own + "content", own + "host/hud", own + "input", own + "keyframe", own + "lockstep", own + "replay", own + "scene",
+	own + "internal/art", own + "internal/bridge", own + "internal/format", own + "internal/open", own + "internal/playback",
+	own + "internal/stage", own + "internal/stock", own + "internal/text",
+	own + "scripting/internal/gojafields", own + "scripting/internal/sandbox", own + "scripting/internal/scopes",
+	own + "scripting/internal/source", own + "scripting/internal/variables",
 }
 
 const own = "github.com/molen-sim/molen/"
@@ -21,5 +22,6 @@ func Flags() []string {
 	for _, folder := range cold {
 		flags = append(flags, "-gcflags="+folder+"/...=-l")
 	}
-	return flags
+	// This package has the interpreter's verbs. The compiled engine, which lies below it, is hot.
+	return append(flags, "-gcflags="+own+"scripting=-l")
 }
