@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"testing/fstest"
 
-	"github.com/molen-sim/molen/content/pack"
+	publicpack "github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/content/worldgen"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -33,7 +34,7 @@ func scatterGrowth() []row {
 	for name, text := range woodStyles {
 		files["wood/"+name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	library := must.Get(worldgen.Load(pack.NewSet(must.Get(pack.ReadFolder(files, "wood", nil)))))
+	library := must.Get(worldgen.Load((*publicpack.Set)(pack.NewSet(must.Get(pack.ReadFolder(files, "wood", nil))))))
 	wood := func(side float64) func() {
 		batch := value.MustParse(fmt.Sprintf(`{"format": "molen/worldgen-batch@1", "name": "wood", "ground": {"kind": "flat"}, "scatter": {"emitBounds": [0, 0, %[1]v, %[1]v],
 			"polygons": [{"label": "wood", "ring": [[0, 0], [%[1]v, 0], [%[1]v, %[1]v], [0, %[1]v]]}]}}`, side))

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molen-sim/molen/content/pack"
-	"github.com/molen-sim/molen/content/pack/archive"
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/open"
+	"github.com/molen-sim/molen/internal/pack"
+	"github.com/molen-sim/molen/internal/pack/archive"
 	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"

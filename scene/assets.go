@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
 	"github.com/molen-sim/molen/internal/text/textfile"

@@ -2,6 +2,6 @@
 
 package scene
 
-import "github.com/molen-sim/molen/content/pack/archive"
+import "github.com/molen-sim/molen/internal/pack/archive"
 
 var readPackArchive = archive.Read

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/internal/pack"
 )
 
 // readPackArchive keeps the zip code out of the browser's download.

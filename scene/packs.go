@@ -10,13 +10,14 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/molen-sim/molen/content/pack"
+	publicpack "github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/value"
 )
 
 // OpenPacks returns the packs of the project that [FindProject] finds, and then those of opts.
-func OpenPacks(fsys fs.FS, dir string, opts Options) (*pack.Set, error) {
+func OpenPacks(fsys fs.FS, dir string, opts Options) (*publicpack.Set, error) {
 	l := newLoader(fsys, dir, opts)
 	if err := l.findProject(dir); err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func OpenPacks(fsys fs.FS, dir string, opts Options) (*pack.Set, error) {
 		l.project = &Project{doc: &source{}}
 	}
 	err := l.openPacks()
-	return l.packs.set, err
+	return (*publicpack.Set)(l.packs.set), err
 }
 
 // PackSources returns the paths of the project's packs. A nil project has none.
@@ -38,7 +39,7 @@ func (p *Project) PackSources() (sources []string) {
 	return sources
 }
 
-// Packs is for [pack.Of].
+// Packs is for [publicpack.Of].
 func (c *configurer) Packs() *pack.Set { return c.loader.packs.set }
 
 // openedPacks is the packs of one load. Each is a folder of the loader's file system, so

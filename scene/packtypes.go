@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/format/assertion"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/stock"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"

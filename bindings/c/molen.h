@@ -32,13 +32,13 @@ extern "C" {
 typedef int32_t molen_status;
 enum {
   MOLEN_OK = 0,
-  MOLEN_BAD_HANDLE = 1,   /* no such game or entity, or no longer */
+  MOLEN_BAD_HANDLE = 1,   /* the game or entity does not exist, or no longer does */
   MOLEN_BAD_ARGUMENT = 2, /* a null pointer, a number out of range, text that is not as described */
   MOLEN_SHORT_BUFFER = 3, /* nothing was copied */
   MOLEN_FAILED = 4,       /* a file could not be read, written or understood */
   MOLEN_REJECTED = 5,     /* the game refused a command */
   MOLEN_FAULTED = 6,      /* a tick failed. Offline, molen_load clears that */
-  MOLEN_NOT_READY = 7,    /* the room has not yet said what is played; go on advancing */
+  MOLEN_NOT_READY = 7,    /* the relay has not yet sent the match's settings; go on advancing */
   MOLEN_ENDED = 8         /* the match is over for this peer: it was refused, dismissed or cut off */
 };
 
@@ -52,7 +52,7 @@ int32_t molen_abi_version(void);
 /* The release, such as "0.2.0". */
 const char *molen_version(void);
 
-/* Why this thread's latest failing call failed, or "". It is good until another of its calls fails. */
+/* The reason for the last failure on this thread, or "". The text is valid until the next failure there. */
 const char *molen_last_error(void);
 
 /* ---- Opening ---- */
@@ -65,9 +65,10 @@ const char *molen_last_error(void);
  *   with       a list of overlays
  *   interpret  true to compile no script
  *   events     true to have every event in frames, or a list of types
- *   players    how many play at this machine; default 1. They are numbered from 0
- *   size, game how many seats the match has, and the game's own JSON. Offline, a size or several
- *              players make a match whose seats are "p1" and so on
+ *   players    how many people play at this machine; default 1. They are numbered from 0
+ *   size       how many seats the match has. Offline, a size or several players make a local
+ *              match, whose seats are "p1", "p2" and so on
+ *   game       any JSON, which the game reads as the settings of its match
  *
  * With "relay" and "room" the game joins a match, and goes on connecting in molen_advance:
  *
@@ -80,7 +81,7 @@ const char *molen_last_error(void);
  */
 molen_status molen_open(const char *path, const char *options, molen_game *game);
 
-/* The same for the bytes of a bundle, or of a scene that names no other file. */
+/* Like molen_open, for the bytes of a bundle, or of a scene that names no other file. */
 molen_status molen_open_memory(const void *data, size_t size, const char *options, molen_game *game);
 
 /* Leaves the match, finishes the recording and frees the game. The handle is gone even if this fails.
@@ -92,10 +93,13 @@ molen_status molen_close_all(void);
 
 /* ---- Input ---- */
 
-/* These go through the scene's input block. Code is that of a browser's KeyboardEvent, such as "KeyW". */
+/* The scene's input block turns keys, axes, buttons and clicks into commands. */
+
+/* Presses or releases a key. Code is that of a browser's KeyboardEvent, such as "KeyW". */
 molen_status molen_key(molen_game game, int32_t player, const char *code, int32_t down);
 
-/* Device is the gamepad's name, or NULL, and index its place among those connected. */
+/* Moves a gamepad's axis or button. Device is the gamepad's name, or NULL. Index is its number
+ * among the gamepads that are connected. */
 molen_status molen_axis(molen_game game, int32_t player, const char *device, int32_t index, int32_t axis, double position);
 molen_status molen_button(molen_game game, int32_t player, const char *device, int32_t index, int32_t button, double pressure);
 
@@ -112,10 +116,10 @@ typedef struct molen_pointer {
   double view_height; /* above 0 for an orthographic camera */
 } molen_pointer;
 
-/* Button is "left", "right" or "middle". */
+/* Reports a click or a drag. Button is "left", "right" or "middle". */
 molen_status molen_point(molen_game game, int32_t player, const char *button, const molen_pointer *pointer);
 
-/* Gives a command. Payload is JSON, or NULL. */
+/* Submits a command directly, without the input block. Payload is JSON, or NULL. */
 molen_status molen_command(molen_game game, int32_t player, const char *type, const char *payload);
 
 /* ---- Time ---- */
@@ -125,11 +129,11 @@ enum {
   MOLEN_PLAYING = 2,   /* the match is under way; always so offline */
   MOLEN_CONNECTED = 4, /* to the relay */
   MOLEN_FINISHED = 8,  /* every tick up to the end is confirmed */
-  MOLEN_DISPUTED = 16  /* peers have differed, and nobody could say who was right */
+  MOLEN_DISPUTED = 16  /* peers' checksums differed, and the room could not tell who was right */
 };
 
 typedef struct molen_progress {
-  int64_t tick;      /* that runs next */
+  int64_t tick;      /* the tick that runs next */
   int64_t confirmed; /* the first tick that a rollback may yet change */
   int64_t end;       /* of a fixture or a match; 0 if there is none */
   int64_t rollbacks;
@@ -150,9 +154,9 @@ molen_status molen_step(molen_game game, int64_t ticks);
 /* ---- What to draw ---- */
 
 enum {
-  MOLEN_PLACED = 1,     /* it has a transform; otherwise the pose is the identity */
-  MOLEN_TELEPORTED = 2, /* it is not where it was by moving */
-  MOLEN_PREDICTED = 4   /* a rollback may yet show that it never was */
+  MOLEN_PLACED = 1,     /* the entity has a transform; otherwise its pose is the identity */
+  MOLEN_TELEPORTED = 2, /* it jumped to this place, so draw no trail from the last one */
+  MOLEN_PREDICTED = 4   /* it was spawned in a predicted tick, so a rollback may remove it */
 };
 
 /* Y is up, +Z is forward, and the axes are right-handed. Rotation is x, y, z, w. */
@@ -167,9 +171,9 @@ enum { MOLEN_EVENT_PREDICTED = 0, MOLEN_EVENT_CONFIRMED = 1, MOLEN_EVENT_WITHDRA
 typedef struct molen_event {
   int64_t id; /* the same each time that it is reported */
   int64_t tick;
-  molen_entity entity; /* that its payload's member "entity" names, or 0 */
+  molen_entity entity; /* the one that the payload's member "entity" names, or 0 */
   int32_t status;
-  int32_t first; /* 1 if it was not reported before: the time to play its sound */
+  int32_t first; /* 1 the first time that it is reported, which is when to play its sound */
 } molen_event;
 
 /* How many of each thing the frame has. */
@@ -179,13 +183,13 @@ typedef struct molen_frame {
   int32_t entities, appeared, gone, events;
 } molen_frame;
 
-/* Has every later frame hold a number or a boolean of each entity, such as "health.hp" or
- * "body.vel[1]". A boolean is 0 or 1, and what an entity lacks is NaN. */
+/* Adds a field to every later frame: one number or boolean of each entity, such as "health.hp" or
+ * "body.vel[1]". A boolean is 0 or 1, and the value is NaN for an entity that lacks the field. */
 molen_status molen_add_field(molen_game game, const char *path, int32_t *field);
 
-/* Makes the frame that the calls below copy from. What appeared, what has gone and the events are
- * those since the frame before. After a fault it is that of the last good tick, unless the game
- * had only ever been stepped. */
+/* Takes a new frame, from which the calls below copy. It lists the entities that have appeared or
+ * gone, and the events, since the frame before. After a fault it shows the last good tick, unless
+ * the game was only ever driven by molen_step. */
 molen_status molen_read_frame(molen_game game, molen_frame *frame);
 
 /* Capacity counts elements. The first three are in creation order, with one for each entity. */
@@ -196,7 +200,7 @@ molen_status molen_copy_appeared(molen_game game, molen_entity *entities, size_t
 molen_status molen_copy_gone(molen_game game, molen_entity *entities, size_t capacity);
 molen_status molen_copy_events(molen_game game, molen_event *events, size_t capacity);
 
-/* The entity of the frame with this id, such as "player", or 0. */
+/* Finds the entity of the frame that has an id, such as "player". It gives 0 if there is none. */
 molen_status molen_find(molen_game game, const char *id, molen_entity *entity);
 
 /* ---- Text ----
@@ -212,7 +216,7 @@ molen_status molen_entity_id(molen_game game, molen_entity entity, char *text, s
 molen_status molen_entity_json(molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length);
 molen_status molen_entity_text(molen_game game, molen_entity entity, const char *path, char *text, size_t capacity, size_t *length);
 
-/* Of one of the frame's events. The payload is JSON, or empty. */
+/* The type and the payload of one of the frame's events. The payload is JSON, or empty. */
 molen_status molen_event_type(molen_game game, int32_t index, char *text, size_t capacity, size_t *length);
 molen_status molen_event_payload(molen_game game, int32_t index, char *text, size_t capacity, size_t *length);
 
@@ -230,12 +234,13 @@ typedef struct molen_hud {
 } molen_hud;
 
 typedef struct molen_hud_part {
-  molen_entity entity; /* that it is over, or 0 */
-  double above;        /* how far up the screen from that, in the world's units */
+  molen_entity entity; /* the one that the part floats over, or 0 */
+  double above;        /* how far up the screen from that entity, in the world's units */
   double fill;         /* of its bar, from 0 to 1; -1 if it has none */
 } molen_hud_part;
 
-/* Has every later frame hold the hud, as this machine's players see it. The calls below read the last frame's. */
+/* Adds the hud, as this machine's players see it, to every later frame. The calls below read it
+ * from the last frame. */
 molen_status molen_add_hud(molen_game game);
 molen_status molen_read_hud(molen_game game, molen_hud *hud);
 molen_status molen_copy_hud_parts(molen_game game, molen_hud_part *parts, size_t capacity);
@@ -249,19 +254,19 @@ molen_status molen_hud_text(molen_game game, const char *name, int32_t index, ch
 
 /* ---- The joints of figures ---- */
 
-/* In the frame of its entity's pose, and between the same two ticks. */
+/* A joint is relative to its entity's pose, and is blended between the same two ticks. */
 typedef struct molen_joint {
   float position[3], rotation[4];
 } molen_joint;
 
-/* Has every later frame hold joints. */
+/* Adds joints to every later frame. */
 molen_status molen_add_joints(molen_game game);
 
-/* Those of one entity of the last frame: 22 for a person, 27 for an animal, and otherwise none.
+/* Copies the joints of one entity of the last frame: 22 for a person, 27 for an animal, and otherwise none.
  * It sets *count, unless that is NULL, also with MOLEN_SHORT_BUFFER. */
 molen_status molen_copy_joints(molen_game game, molen_entity entity, molen_joint *joints, size_t capacity, size_t *count);
 
-/* Such as "hand.l". */
+/* The name of one joint, such as "hand.l". */
 molen_status molen_joint_name(molen_game game, molen_entity entity, int32_t index, char *text, size_t capacity, size_t *length);
 
 /* ---- State ---- */
@@ -270,8 +275,9 @@ molen_status molen_joint_name(molen_game game, molen_entity entity, int32_t inde
 #define MOLEN_HASH_SIZE 72
 molen_status molen_hash(molen_game game, char *text, size_t capacity, size_t *length);
 
-/* A keyframe: in a match, of the confirmed tick, for the option "save". Only a game that is
- * offline loads one. */
+/* Saves or loads the whole state as a keyframe, which is JSON. Only an offline game can load. In a
+ * match, the save is of the last confirmed tick, and a new match can start from it with the
+ * option "save". */
 molen_status molen_save(molen_game game, char *text, size_t capacity, size_t *length);
 molen_status molen_load(molen_game game, const void *data, size_t size);
 

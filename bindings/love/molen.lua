@@ -205,7 +205,7 @@ end
 ---@field sy number
 ---@field sz number
 ---@field placed boolean it has a transform; otherwise the pose is the identity
----@field teleported boolean it is not where it was by moving
+---@field teleported boolean it jumped to this place
 ---@field predicted boolean a rollback may yet show that it never was
 
 ---A handle, which is never used again, as an id may be. It is good as a table's key.

@@ -1,117 +1,59 @@
-// Package pack reads content packs: files that several games share, such as entity
-// types, with a manifest that gives some of them roles and asset ids.
+// Package pack lets a plugin read a project's content packs. A pack is a set of files that
+// several games share, with a manifest that gives some of them roles and asset ids.
+// See docs/guides/packs.md.
 //
-// A [Pack] is held in memory, and was checked whole when it was read. [ReadFolder]
-// reads one from a folder, and package archive from a zip file. A [Set] is the packs
-// of a project, and finds files in them. A plugin's Configure gets it from [Of].
+// A plugin's Configure gets the packs from [Of]. Other code calls scene.OpenPacks.
 package pack
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/molen-sim/molen/internal/text/document"
-	"github.com/molen-sim/molen/internal/text/textfile"
-	"github.com/molen-sim/molen/value"
+	"github.com/molen-sim/molen/internal/pack"
+	"github.com/molen-sim/molen/kernel"
 )
 
-// The files that make an archive or a folder a pack.
-const (
-	ManifestFile = "molen-pack.json"
-	SourceFile   = "molen-pack.source.json"
-)
+// A Set is a project's packs, in order. It remembers the files that it has returned, and
+// bundles and exports hold only those. One goroutine at a time may use it.
+type Set pack.Set
 
-// The limits of one pack.
-const (
-	MaxBytes = 512 << 20
-	MaxFiles = 32_768
-)
-
-// A Pack never changes, so goroutines may share it.
-type Pack struct {
-	about value.Value // id, version, title, license, notice, provides and ids
-	files map[string]entry
-	solid bool
-}
-
-type entry struct {
-	data     []byte
-	sha      string
-	variants value.Value // name → path, or undefined
-}
-
-func newPack(doc value.Value, solid bool) *Pack {
-	var about []value.Member
-	for _, key := range []string{"id", "version", "title", "license", "notice", "provides", "ids"} {
-		about = append(about, value.M(key, doc.Get(key)))
+// Of returns the packs of a scene that is being loaded, which may be none. Read every file
+// that you need before Configure returns. If a file affects the simulation, give its digest
+// to [kernel.World.Identify].
+func Of(scene kernel.Scene) *Set {
+	if holder, ok := scene.(interface{ Packs() *pack.Set }); ok {
+		return (*Set)(holder.Packs())
 	}
-	return &Pack{value.Object(about...), map[string]entry{}, solid}
+	return (*Set)(pack.NewSet())
 }
 
-// ID returns the pack's dotted name.
-func (p *Pack) ID() string { return p.about.Get("id").Text() }
-
-// Version returns the pack's version.
-func (p *Pack) Version() string { return p.about.Get("version").Text() }
-
-// String returns ID@VERSION.
-func (p *Pack) String() string { return p.ID() + "@" + p.Version() }
-
-// Solid reports whether the pack asks for its small text files to be joined in blocks.
-func (p *Pack) Solid() bool { return p.solid }
-
-// Paths returns those of the pack's files, in string order.
-func (p *Pack) Paths() []string { return slices.SortedFunc(maps.Keys(p.files), value.Compare) }
-
-// Data returns the bytes of a file, which must not be changed.
-func (p *Pack) Data(path string) (data []byte, ok bool) {
-	e, ok := p.files[path]
-	return e.data, ok
-}
-
-// ContentHash depends only on the files' paths and bytes.
-func (p *Pack) ContentHash() string {
-	var list strings.Builder
-	for _, path := range p.Paths() {
-		list.WriteString(path + "\t" + p.files[path].sha + "\n")
+// Role returns the files that have a role, such as "types". They are in the order of the
+// packs, and then in the order that each manifest lists them.
+func (s *Set) Role(role string) (files []File) {
+	for _, f := range (*pack.Set)(s).Role(role) {
+		files = append(files, fileOf(f))
 	}
-	return Hash([]byte(list.String()))
+	return files
 }
 
-// Settings returns the [SourceFile] that makes this pack of a folder with its files.
-func (p *Pack) Settings() value.Value {
-	settings := value.Merge(value.Object(value.M("format", value.String("molen/pack-source@1"))), p.about)
-	return settings.With(value.M("solid", value.Bool(p.solid)))
+// Find returns the file that a reference names: pack:ID/PATH, or else an asset id, or else
+// a path. If several packs have it, the last one wins.
+func (s *Set) Find(reference string) (File, error) {
+	f, err := (*pack.Set)(s).Find(reference)
+	return fileOf(f), err
 }
 
-// Hash returns a SHA-256 as manifests write it.
-func Hash(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
-
-func parse(data []byte) (value.Value, error) {
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return value.Value{}, err
-	}
-	doc, _, err := value.ParseDocument(text)
-	return doc, err
+// A File is one file of a pack.
+type File struct {
+	Path string // inside its pack
+	Data []byte // must not be changed
+	file pack.File
 }
 
-// parseAs returns a valid document of a kind, with its defaults.
-func parseAs(kind, name string, data []byte) (value.Value, error) {
-	doc, err := parse(data)
-	if err == nil {
-		err = document.Check(kind, doc)
-	}
-	if err != nil {
-		return value.Value{}, inFile(name, err)
-	}
-	return document.WithDefaults(kind, doc), nil
-}
+func fileOf(f pack.File) File { return File{f.Path, f.Data, f} }
 
-// inFile gives plain text, so that a report which shows the error keeps the file's name.
-func inFile(name string, err error) error {
-	return fmt.Errorf("%s: %s", document.Escape(name), document.FirstIssue(err).Error())
+// String returns the file's reference, pack:ID/PATH.
+func (f File) String() string { return f.file.String() }
+
+// Open returns another file of the same pack, by its path from this one.
+func (f File) Open(relative string) (File, error) {
+	other, err := f.file.Open(relative)
+	return fileOf(other), err
 }

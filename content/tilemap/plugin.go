@@ -3,9 +3,7 @@ package tilemap
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/molen-sim/molen/content/tilemap/internal/tiled"
 	"github.com/molen-sim/molen/drawing"
@@ -72,12 +70,6 @@ func (l *level) setup(w *kernel.World) error {
 	w.Identify("the map (objects)", l.digests.objects)
 	w.Identify("the map (properties)", value.Digest(l.properties))
 	return w.AddProvider(m.provider())
-}
-
-// IsMap reports whether a file is meant as a Tiled map. Doc is its content, if that is JSON.
-func IsMap(name string, doc value.Value) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".tmx" || extension == ".tmj" || doc.Get("tilewidth").Defined() && doc.Get("layers").Defined()
 }
 
 // Validate reads a map with its tilesets and templates, but not its images.

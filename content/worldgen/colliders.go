@@ -10,8 +10,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// MaxColliders is the most entities that a batch's colliders may take.
-const MaxColliders = 50_000
+// maxColliders is the most entities that a batch's colliders may take.
+const maxColliders = 50_000
 
 // obstacles adds the colliders of an output to a scene, and keeps the first error.
 type obstacles struct {
@@ -24,8 +24,8 @@ type obstacles struct {
 var hidden = value.M("renderable", value.MustParse(`{"visible": false}`))
 
 func (c *obstacles) add(name string, at dmath.Vec3, yaw float64, collider value.Member) {
-	if c.count++; c.err == nil && c.count > MaxColliders {
-		c.err = fmt.Errorf("with those of %q, there are more than %d colliders", name, MaxColliders)
+	if c.count++; c.err == nil && c.count > maxColliders {
+		c.err = fmt.Errorf("with those of %q, there are more than %d colliders", name, maxColliders)
 	} else if c.err == nil {
 		rot := dmath.Yaw(yaw)
 		transform := value.Object(value.M("pos", value.Numbers(at[:]...)), value.M("rot", value.Numbers(rot[:]...)))
@@ -99,7 +99,7 @@ func (c *obstacles) addPlanar(b solid) {
 	for _, r := range b.rings {
 		for i, from := range r {
 			along := r.at(i + 1).Sub(from)
-			steps := dmath.ClampInt(dmath.Ceil(mul(2, min(dmath.Abs(along[0]), dmath.Abs(along[1])))), 1, MaxColliders+1)
+			steps := dmath.ClampInt(dmath.Ceil(mul(2, min(dmath.Abs(along[0]), dmath.Abs(along[1])))), 1, maxColliders+1)
 			for k := 0; k < steps && c.err == nil; k++ {
 				start := from.Add(along.Scale(div(float64(k), float64(steps))))
 				box(ring{start, start.Add(along.Scale(div(1, float64(steps))))})

@@ -22,7 +22,7 @@ type surfaces struct {
 	points int
 }
 
-func (s *surfaces) full() bool { return s.points > MaxPoints }
+func (s *surfaces) full() bool { return s.points > maxPoints }
 
 // face adds a convex polygon, wound to be seen from one side.
 func (s *surfaces) face(p paint, side dmath.Vec3, corners ...dmath.Vec3) {

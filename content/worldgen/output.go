@@ -15,8 +15,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// MaxPoints is the most points that the meshes of one batch's buildings may have.
-const MaxPoints = 2_000_000
+// maxPoints is the most points that the meshes of one batch's buildings may have.
+const maxPoints = 2_000_000
 
 // An Output is what a batch makes. It never changes, so worlds and goroutines may share it.
 type Output struct {
@@ -96,7 +96,7 @@ func (l *Library) Generate(batch value.Value) (*Output, error) {
 	for i, request := range batch.Get("buildings").Elements() {
 		if o.build(request); o.surfaces.full() {
 			return nil, &value.Error{Path: []string{"buildings", strconv.Itoa(i)}, Hint: "take fewer buildings, or a higher tier",
-				Message: fmt.Sprintf("with this building, the meshes have more than %d points", MaxPoints)}
+				Message: fmt.Sprintf("with this building, the meshes have more than %d points", maxPoints)}
 		}
 	}
 	if err := o.placeProps(); err != nil {

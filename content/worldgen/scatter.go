@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxScatterCells is the most places that one batch's rules may try.
-	MaxScatterCells = 20_000_000
+	// maxScatterCells is the most places that one batch's rules may try.
+	maxScatterCells = 20_000_000
 
 	maxOfRule, maxOfBatch, maxModels = 4000, 8000, 4
 )
@@ -107,9 +107,9 @@ func (s *scatterer) apply(index int, rule value.Value, ruleSeed seed) (found []c
 			return nil, nil
 		}
 	}
-	if s.cells += mul(float64(to[0]-from[0]+1), float64(to[1]-from[1]+1)); s.cells > MaxScatterCells {
+	if s.cells += mul(float64(to[0]-from[0]+1), float64(to[1]-from[1]+1)); s.cells > maxScatterCells {
 		return nil, &value.Error{Path: []string{"scatter", "emitBounds"}, Hint: "take a smaller area, or a lower density",
-			Message: fmt.Sprintf("with the rule %q, scatter would try more than %d places", rule.Get("id").Text(), MaxScatterCells)}
+			Message: fmt.Sprintf("with the rule %q, scatter would try more than %d places", rule.Get("id").Text(), maxScatterCells)}
 	}
 	barred, tiers := g.barred(s.request.Get("exclusions"), rule.Get("avoid")), rule.Get("lod").Get("keepByTier")
 	keep := mul(tiers.At(min(s.tier, tiers.Len()-1)).Float(), s.request.Get("keep").Float())

@@ -10,9 +10,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/molen-sim/molen/content/pack"
+	publicpack "github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -31,7 +32,7 @@ func village(edits ...string) fstest.MapFS {
 }
 
 func generate(files fstest.MapFS, batch string) (*Output, error) {
-	l, err := Load(pack.NewSet(must.Get(pack.ReadFolder(files, "styles", nil))))
+	l, err := Load((*publicpack.Set)(pack.NewSet(must.Get(pack.ReadFolder(files, "styles", nil)))))
 	if err != nil {
 		return nil, err
 	}

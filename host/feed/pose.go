@@ -20,7 +20,7 @@ type Flags uint32
 // The flags.
 const (
 	Placed      Flags = 1 << iota // the entity has a transform; otherwise its pose is the identity
-	Teleported                    // its transform says that it is not where it was by moving
+	Teleported                    // it jumped to this place, as its transform says
 	Unconfirmed                   // it was spawned in a tick that a rollback may yet undo
 )
 

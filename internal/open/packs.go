@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/molen-sim/molen/content/pack"
-	"github.com/molen-sim/molen/content/pack/archive"
+	publicpack "github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/internal/pack"
+	"github.com/molen-sim/molen/internal/pack/archive"
 	"github.com/molen-sim/molen/scene"
 )
 
@@ -33,7 +34,7 @@ func packsOfEnvironment(v Volume) (names []string, err error) {
 }
 
 // Packs returns those of the project around a file or in --project, and those of MOLEN_PACKS.
-func (o *Opener) Packs(file string) (*pack.Set, error) {
+func (o *Opener) Packs(file string) (*publicpack.Set, error) {
 	s, err := o.sourceAt(file)
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ namespace Molen
         /// <summary>It has a transform. Otherwise the pose is the identity.</summary>
         public bool Placed => (flags & 1) != 0;
 
-        /// <summary>It is not where it was by moving, so a trail should start anew.</summary>
+        /// <summary>It jumped to this place, so a trail should start anew.</summary>
         public bool Teleported => (flags & 2) != 0;
 
         /// <summary>A rollback may yet show that it never was.</summary>

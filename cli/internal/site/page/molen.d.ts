@@ -168,7 +168,7 @@ export const POSE_SIZE: 11;
 export const JOINT_SIZE: 7;
 /** The entity has a transform. Otherwise its pose is the identity. */
 export const PLACED: 1;
-/** It is not where it was by moving. */
+/** It jumped to this place. */
 export const TELEPORTED: 2;
 /** A rollback may yet show that it never was. */
 export const PREDICTED: 4;

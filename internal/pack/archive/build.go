@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"

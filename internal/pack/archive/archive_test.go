@@ -13,9 +13,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/molen-sim/molen/content/pack"
-	"github.com/molen-sim/molen/content/pack/archive"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/pack"
+	"github.com/molen-sim/molen/internal/pack/archive"
 	"github.com/molen-sim/molen/internal/ziparchive"
 )
 

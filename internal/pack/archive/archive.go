@@ -9,7 +9,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/molen-sim/molen/content/pack"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/ziparchive"
 )
 

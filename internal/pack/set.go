@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/text/spell"
-	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -25,15 +24,6 @@ func NewSet(packs ...*Pack) *Set {
 		s.used[p] = map[string]bool{}
 	}
 	return s
-}
-
-// Of returns the packs of a scene that is being loaded, which may be none. Take all that
-// you need before Configure returns. If it decides a result, tell [kernel.World.Identify] its digest.
-func Of(scene kernel.Scene) *Set {
-	if holder, ok := scene.(interface{ Packs() *Set }); ok {
-		return holder.Packs()
-	}
-	return NewSet()
 }
 
 // A File is one of a pack's.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/text/document"
 )
 
