@@ -1,3 +1,5 @@
+//go:build browser
+
 package site_test
 
 import (
@@ -100,7 +102,6 @@ func TestEveryEngineGivesTheNativeHashes(t *testing.T) {
 }
 
 func TestAGoGameRunsWithItsOwnWasmFile(t *testing.T) {
-	browsertest.Need(t)
 	t.Parallel()
 	built, dir := t.TempDir(), t.TempDir()
 	runtime := must.Get(site.Build(t.Context(), "./testdata/particles"))

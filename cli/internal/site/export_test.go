@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -17,7 +18,27 @@ import (
 	"github.com/molen-sim/molen/scripting/typescript"
 )
 
-const arena = checkout + "samples/arena"
+const (
+	checkout = "../../../"
+	arena    = checkout + "samples/arena"
+)
+
+func run(ctx context.Context, p cli.Program, args ...string) (code int, output string) {
+	var out strings.Builder
+	return p.Run(ctx, args, &out, &out), out.String()
+}
+
+func write(dir, name, text string) string {
+	must.Do(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	return filepath.Join(dir, name)
+}
+
+// mockWasm passes for a wasm file, so that export builds none.
+func mockWasm(t *testing.T) string {
+	dir := t.TempDir()
+	write(dir, "wasm_exec.js", "// Go's")
+	return write(dir, "molen.wasm", "\x00asm"+wasm.Release)
+}
 
 func TestAnExportKeepsTheGamesIdentity(t *testing.T) {
 	const towers = checkout + "samples/towers" // a project, with a base scene and imports

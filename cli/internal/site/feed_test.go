@@ -1,3 +1,5 @@
+//go:build browser
+
 package site_test
 
 import (
@@ -5,13 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molen-sim/molen/internal/bridge/browsertest"
 	"github.com/molen-sim/molen/internal/must"
 )
 
 // Between them: changing looks, plugins' meshes, terrain, figures, and each kind of camera.
 func TestThePageDrawsFromTheFeedWhatASetHas(t *testing.T) {
-	browsertest.Need(t)
 	for _, sample := range []string{"../cli/internal/site/testdata/shapes", "marbles", "circuit", "ride", "../testdata/conformance/terrain-ground"} {
 		t.Run(sample[strings.LastIndex(sample, "/")+1:], func(t *testing.T) {
 			t.Parallel()

@@ -1,3 +1,5 @@
+//go:build browser
+
 package site_test
 
 import (
@@ -80,7 +82,6 @@ const finishMatch = `(async (relay) => {
 })`
 
 func TestABrowserPlaysANativeBot(t *testing.T) {
-	browsertest.Need(t)
 	address := startRelay(t)
 	dir := exported(t, "duel", "--relay", address, "--room", "lobby")
 	write(dir, "blank.html", "<p>")

@@ -1,3 +1,5 @@
+//go:build browser
+
 package site_test
 
 import (
@@ -8,35 +10,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
-	"github.com/molen-sim/molen/internal/bridge/browsertest"
-	"github.com/molen-sim/molen/internal/bridge/wasm"
 	"github.com/molen-sim/molen/internal/must"
 )
-
-const checkout = "../../../"
-
-func run(ctx context.Context, p cli.Program, args ...string) (code int, output string) {
-	var out strings.Builder
-	return p.Run(ctx, args, &out, &out), out.String()
-}
-
-func write(dir, name, text string) string {
-	must.Do(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-	return filepath.Join(dir, name)
-}
-
-// mockWasm passes for a wasm file, so that export builds none.
-func mockWasm(t *testing.T) string {
-	dir := t.TempDir()
-	write(dir, "wasm_exec.js", "// Go's")
-	return write(dir, "molen.wasm", "\x00asm"+wasm.Release)
-}
 
 // firstSite is the export that builds the wasm file, which the others then take.
 var firstSite string
@@ -54,7 +33,6 @@ var buildFirstSite = sync.OnceValues(func() (int, string) {
 // exported returns the folder of a sample's site, with the real wasm file.
 func exported(t *testing.T, sample string, flags ...string) string {
 	t.Helper()
-	browsertest.Need(t)
 	if code, out := buildFirstSite(); code != 0 {
 		t.Fatal(out)
 	}

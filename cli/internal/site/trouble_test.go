@@ -1,3 +1,5 @@
+//go:build browser
+
 package site_test
 
 import (
@@ -25,7 +27,6 @@ func TestAFaultIsShownAndTheGameStartsAgain(t *testing.T) {
 }
 
 func TestTheDownloadShowsItsProgressAndNamesAFileThatFails(t *testing.T) {
-	browsertest.Need(t)
 	dir := exported(t, pads)
 	wasm := must.Get(os.ReadFile(dir + "/molen.wasm"))
 	cut := make(chan struct{})

@@ -1,10 +1,12 @@
+//go:build browser
+
 // Package browsertest starts a real browser for the tests that need one. They
-// run only under the -browser flag, and then a missing browser fails them.
+// have the build tag "browser", since chromedp is slow to compile. A missing
+// browser fails them.
 package browsertest
 
 import (
 	"context"
-	"flag"
 	"os"
 	"os/exec"
 	"slices"
@@ -17,25 +19,14 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var enabled = flag.Bool("browser", false, "run the tests that need a browser")
-
 // patience is how long one test may use its browser.
 const patience = 4 * time.Minute
-
-// Need skips the test unless -browser is given.
-func Need(t testing.TB) {
-	t.Helper()
-	if !*enabled {
-		t.Skip("needs -browser")
-	}
-}
 
 // Chromium returns a tab of a new headless Chromium with WebGL, closed when the
 // test ends. An uncaught exception, a console.error or a breach of the page's
 // content security policy fails the test.
 func Chromium(t testing.TB) context.Context {
 	t.Helper()
-	Need(t)
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Fatal(err)
