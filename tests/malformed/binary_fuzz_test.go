@@ -111,17 +111,22 @@ func FuzzRecording(f *testing.F) {
 	})
 }
 
+// withSoundCRCs mends the CRC of each chunk of a PNG file.
+func withSoundCRCs(file []byte) []byte {
+	file = bytes.Clone(file)
+	for rest := file[min(8, len(file)):]; len(rest) >= 12 && int64(binary.BigEndian.Uint32(rest)) <= int64(len(rest)-12); {
+		end := 8 + binary.BigEndian.Uint32(rest)
+		binary.BigEndian.PutUint32(rest[end:], crc32.ChecksumIEEE(rest[4:end]))
+		rest = rest[end+4:]
+	}
+	return file
+}
+
 func FuzzHeightmap(f *testing.F) {
 	f.Add(read(frozen + "game/terrain/height.png"))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		defer boundAllocation(t)()
-		file = bytes.Clone(file)
-		for rest := file[min(8, len(file)):]; len(rest) >= 12 && int64(binary.BigEndian.Uint32(rest)) <= int64(len(rest)-12); {
-			end := 8 + binary.BigEndian.Uint32(rest)
-			binary.BigEndian.PutUint32(rest[end:], crc32.ChecksumIEEE(rest[4:end]))
-			rest = rest[end+4:]
-		}
-		terrain, err := physics.NewTerrain(physics.TerrainLayout{ChunkSize: 8, GridSize: [2]float64{1, 1}, MaxHeight: 2}, file)
+		terrain, err := physics.NewTerrain(physics.TerrainLayout{ChunkSize: 8, GridSize: [2]float64{1, 1}, MaxHeight: 2}, withSoundCRCs(file))
 		if err == nil && !(math.Abs(terrain.HeightAt(3, 8)-1) <= 1) {
 			t.Fatal(terrain.HeightAt(3, 8))
 		}
