@@ -80,6 +80,39 @@ func TestTilesLookAsInTiled(t *testing.T) {
 	}
 }
 
+// Tiled 1.9 added both settings. The areas are worked out from its description of them.
+func TestTilesAreResizedAsTheirTilesetSays(t *testing.T) {
+	const cell, turned = `<layer name="Floor" width="4" height="3"><data encoding="csv">0,0,0,0,0,0,0,0,0,%d,0,0</data></layer>`, 1<<29 | 1
+	const grid, fit = `tilerendersize="grid"`, `tilerendersize="grid" fillmode="preserve-aspect-fit"`
+	object := func(name string) string {
+		return fmt.Sprintf(cell+`<objectgroup><object id="1" name=%q gid="1" x="8" y="24" width="8" height="8"/></objectgroup>`, 0, name)
+	}
+	draw := func(settings, layers string) image.Image {
+		files := tiledFiles("top", "")
+		files["b.png"].Data = gradient(8, 16)
+		files["map.tmx"].Data = []byte(`<map width="4" height="3" tilewidth="8" tileheight="8"><tileset firstgid="1" name="b" ` + settings +
+			`><tile id="0"><image source="b.png" width="8" height="16"/></tile></tileset>` + layers + `</map>`)
+		w, r := tiledWorld(files)
+		return r.Draw(w)
+	}
+	empty := draw("", fmt.Sprintf(cell, 0))
+	for _, c := range []struct {
+		settings, layers string
+		want             image.Rectangle
+	}{
+		{"", fmt.Sprintf(cell, 1), image.Rect(8, 8, 16, 24)},
+		{grid, fmt.Sprintf(cell, 1), image.Rect(8, 16, 16, 24)},
+		{fit, fmt.Sprintf(cell, 1), image.Rect(10, 16, 14, 24)},
+		{fit, fmt.Sprintf(cell, turned), image.Rect(8, 18, 16, 22)},
+		{fit, object(""), image.Rect(10, 16, 14, 24)},
+		{fit, object("entity"), image.Rect(10, 16, 14, 24)},
+	} {
+		if got := must.Get(render.Compare(empty, draw(c.settings, c.layers), 0)).Region; got != c.want {
+			t.Errorf("%s %s: the tile covers %v, want %v", c.settings, c.layers, got, c.want)
+		}
+	}
+}
+
 func TestTilesFollowChangesAndTime(t *testing.T) {
 	w, r := tiledWorld(tiledFiles("top", ""))
 	first, saved := r.Draw(w), must.Get(keyframe.Take(w))

@@ -140,6 +140,11 @@ func TestATilesetSavedWithoutItsImage(t *testing.T) {
 	}
 }
 
+func TestAPropertyWithNoValueHasItsTypesDefault(t *testing.T) {
+	w := build(t, edited(`<property name="story">`, `<property name="a" type="int"/><property name="b" type="float"/><property name="c" type="bool"/><property name="story">`), "")
+	want(t, must.Get(tilemap.Of(w)).Info().Properties, `{"a":0,"b":0,"c":false,"story":"one\ntwo"}`)
+}
+
 func TestAMapValidatesAlone(t *testing.T) {
 	fsys := files(strings.Replace(jsonMap, "DATA", `"data": [`+wallsCSV+`]`, 1), "")
 	fsys["game/go.mod"] = fsys["game/scene.json"]

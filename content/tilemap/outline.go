@@ -51,17 +51,19 @@ func (o outline) wall() (_ wall, exact bool) {
 }
 
 // drawnOutline returns what was drawn on a tile in the collision editor, to the nearest
-// pixel. It is nil unless that is one upright rectangle or polygon, on a tile of a cell's size.
+// pixel. It is nil unless that is one upright rectangle or polygon, on a tile that fills a cell.
 func drawnOutline(t tiled.Tile, cell [2]int32) (o outline) {
 	info := t.Info()
 	size := [2]int32{info.Rect[2], info.Rect[3]}
 	if size == [2]int32{} {
 		size = [2]int32{t.Set.TileWidth, t.Set.TileHeight}
 	}
-	if len(info.Shapes) != 1 || info.Shapes[0].Rotation != 0 || size != cell {
+	proportional := int64(size[0])*int64(cell[1]) == int64(size[1])*int64(cell[0])
+	stretched := t.Set.GridSize && min(size[0], size[1]) > 0 && (proportional || !t.Set.KeepAspect)
+	if len(info.Shapes) != 1 || info.Shapes[0].Rotation != 0 || size != cell && !stretched {
 		return nil
 	}
-	s, width, height := &info.Shapes[0], float64(cell[0]), float64(cell[1])
+	s, width, height := &info.Shapes[0], float64(size[0]), float64(size[1])
 	points := s.Points
 	if s.Shape == "rectangle" {
 		points = [][2]float64{{0, 0}, {s.Size[0], 0}, s.Size, {0, s.Size[1]}}

@@ -160,12 +160,18 @@ func (d *painter) addCell(l *paintedLayer, c *chunk, at cell) {
 	if !ok {
 		return
 	}
-	size := [2]float64{float64(r.W), float64(r.H)}
-	if r.Diagonal {
-		size[0], size[1] = size[1], size[0]
+	box := [2]float64{float64(r.W), float64(r.H)}
+	if t.Set.GridSize {
+		box = [2]float64{float64(d.source.TileWidth), float64(d.source.TileHeight)}
 	}
+	size, from := fitted(t.Set, r, box)
+	if r.Diagonal {
+		size[0], size[1], box[0], box[1] = size[1], size[0], box[1], box[0]
+	}
+	from[0] += float64((box[0] - size[0]) / 2)
+	from[1] -= float64((box[1] + size[1]) / 2)
 	bottomLeft := [2]float64{float64(int64(at[0]) * int64(d.source.TileWidth)), float64(int64(at[1]+1) * int64(d.source.TileHeight))}
-	d.add(l, c, r, bottomLeft, [2]float64{t.Set.Offset[0], t.Set.Offset[1] - size[1]}, size, 0)
+	d.add(l, c, r, bottomLeft, from, size, 0)
 }
 
 // addDecoration adds the tile objects that did not become entities.
@@ -181,9 +187,10 @@ func (d *painter) addDecoration(l *paintedLayer, c *chunk) {
 	}
 	for _, o := range objects {
 		if r, ok := d.regionIn(c, o.Tile); ok {
-			size, from := objectBox(o, r)
+			box := objectBox(o, r)
+			size, from := fitted(o.Tile.Set, r, box)
 			for i := range from {
-				from[i] -= float64(size[i] * o.Tile.Set.Anchor[i])
+				from[i] += float64((box[i]-size[i])/2) - float64(box[i]*o.Tile.Set.Anchor[i])
 			}
 			d.add(l, c, r, o.Pos, from, size, o.Rotation)
 		}

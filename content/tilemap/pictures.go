@@ -137,11 +137,21 @@ func (p *pictures) region(t tiled.Tile, milliseconds int64) (r art.Region, ok bo
 	return r, true
 }
 
-// objectBox returns the size of a tile object, and how far its tileset moves it, in pixels.
-func objectBox(o *tiled.Object, r art.Region) (size, shift [2]float64) {
-	for i, own := range [2]float64{float64(r.W), float64(r.H)} {
-		size[i] = cmp.Or(o.Size[i], own)
-		shift[i] = float64(o.Tile.Set.Offset[i] * float64(size[i]/own))
+// objectBox returns the size of a tile object, in pixels.
+func objectBox(o *tiled.Object, r art.Region) [2]float64 {
+	return [2]float64{cmp.Or(o.Size[0], float64(r.W)), cmp.Or(o.Size[1], float64(r.H))}
+}
+
+// fitted returns the size at which a tile is drawn in a box, and how far its tileset moves it from the box's middle.
+func fitted(set *tiled.Tileset, r art.Region, box [2]float64) (size, shift [2]float64) {
+	own := [2]float64{float64(r.W), float64(r.H)}
+	size = box
+	if set.KeepAspect {
+		scale := min(float64(box[0]/own[0]), float64(box[1]/own[1]))
+		size = [2]float64{float64(own[0] * scale), float64(own[1] * scale)}
+	}
+	for i := range shift {
+		shift[i] = float64(set.Offset[i] * float64(size[i]/own[i]))
 	}
 	return size, shift
 }
@@ -158,7 +168,7 @@ func (p *pictures) Object(w *kernel.World, id kernel.ID) (art.Picture, bool) {
 	if !ok {
 		return art.Picture{}, false
 	}
-	size, shift := objectBox(o.Object, r)
+	size, shift := fitted(o.Tile.Set, r, objectBox(o.Object, r))
 	picture := art.Picture{Region: r, Size: dmath.Vec2{p.length(size[0]), p.length(size[1])}, Offset: dmath.Vec2{p.length(shift[0]), -p.length(shift[1])}}
 	picture.Tint, picture.Opacity = paintOf(o.layer)
 	return picture, true

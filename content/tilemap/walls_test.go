@@ -47,6 +47,17 @@ func TestSlopesFollowFlipsAndCollisionShapes(t *testing.T) {
 	}
 }
 
+func TestAShapeIsResizedWithItsTile(t *testing.T) {
+	const text = `<map width="1" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" tilewidth="64" tileheight="32" %s>
+		<tile id="0"><objectgroup><object y="24" width="64" height="8"/></objectgroup></tile></tileset>
+		<layer name="Walls" width="1" height="1"><data encoding="csv">1</data></layer></map>`
+	for settings, cell := range map[string]string{
+		``: "{1 0 0}", `tilerendersize="grid"`: "{3 0.25 0.25}", `tilerendersize="grid" fillmode="preserve-aspect-fit"`: "{1 0 0}",
+	} {
+		want(t, physics.TilesOf(build(t, fmt.Sprintf(text, settings), fromTheSide), physics.XY).At(0, 0), cell)
+	}
+}
+
 func TestAShapeThatAScriptCanPlaceIsInTheIdentity(t *testing.T) {
 	text := strings.Replace(oneTile(drawnRamp, 0, ""), ">1</data>", ">2</data>", 1)
 	w, steeper := build(t, text, fromTheSide+","+liveWalls), build(t, strings.Replace(text, "-8", "-16", 1), fromTheSide+","+liveWalls)

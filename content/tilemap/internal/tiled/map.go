@@ -41,6 +41,8 @@ type Tileset struct {
 	Count                    uint32
 	Offset                   [2]float64 // of its tiles, when drawn
 	Anchor                   [2]float64 // of its tile objects, in fractions of their size from the top left
+	GridSize                 bool       // tile layers draw its tiles at the size of a cell
+	KeepAspect               bool       // a resized tile keeps its proportions
 	Tiles                    map[uint32]*TileInfo
 }
 

@@ -40,6 +40,7 @@ func readTileset(from source, v value.Value) (*Tileset, error) {
 		Name: f.text("name"), Image: f.image(from.dir), TileWidth: f.count("tilewidth"), TileHeight: f.count("tileheight"),
 		Margin: f.count("margin"), Spacing: f.count("spacing"), Columns: f.count("columns"),
 		Offset: offset.pair("x", "y", 0), Tiles: map[uint32]*TileInfo{},
+		GridSize: f.text("tilerendersize") == "grid", KeepAspect: f.text("fillmode") == "preserve-aspect-fit",
 	}
 	f.fail(within(offset.err, "tileoffset"))
 	var known bool

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/value"
@@ -138,6 +139,8 @@ func withPropertyValue(property, text value.Value) value.Value {
 		return property
 	case kind == "list":
 		return property.With(value.M("value", property.Get("items")))
+	case text.Text() == "" && slices.Contains([]string{"int", "float", "bool", "object"}, kind):
+		return property.With(value.M("value", value.String("0"))) // the format's default
 	}
 	return property.With(value.M("value", text)) // a string of several lines
 }
