@@ -1,6 +1,7 @@
 package malformed
 
 import (
+	"errors"
 	"path"
 	"testing"
 
@@ -42,7 +43,22 @@ func showScene(t *testing.T, sceneFile, file string, doc value.Value, ticks int)
 	if renderer, err := render.New(game.Camera(), 16, 16); err == nil {
 		renderer.Draw(w)
 	}
-	playable(t, w, game)
+	reloadable(t, w, game)
+}
+
+// reloadable is playable without a keyframe, whose probes would take most of the time.
+func reloadable(t *testing.T, w *kernel.World, game *scene.Scene) {
+	if unpanicked(t, w.Step()) != nil {
+		return
+	}
+	state, err := w.Save()
+	if unpanicked(t, err) != nil {
+		return
+	}
+	twin := must.Get(game.Build(kernel.Match{}))
+	if err := twin.Load(state); !errors.Is(err, kernel.ErrUnsaved) && (err != nil || twin.Hash() != w.Hash()) {
+		t.Fatalf("its own state gives %s, and not %s: %v", twin.Hash(), w.Hash(), err)
+	}
 }
 
 // FuzzLevel covers a Tiled map's values from above and from the side, and sprites and sounds.

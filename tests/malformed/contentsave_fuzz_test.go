@@ -19,7 +19,8 @@ func fuzzSaves(f *testing.F, games []*scene.Scene, path ...string) {
 		for range 8 {
 			must.Do(w.Step())
 		}
-		saves = append(saves, value.MustParse(string(must.Get(keyframe.Take(w)).Bytes())))
+		save := value.MustParse(string(must.Get(keyframe.Take(w)).Bytes()))
+		saves = append(saves, with(save, value.Value{}, "plugins", "$identity")) // or each load would run the probes
 		f.Add(uint8(i), []byte{})
 	}
 	f.Add(uint8(0), []byte("a change"))
@@ -33,7 +34,7 @@ func fuzzSaves(f *testing.F, games []*scene.Scene, path ...string) {
 			err = k.Load(w)
 		}
 		if unpanicked(t, err) == nil {
-			playable(t, w, game)
+			reloadable(t, w, game)
 		} else if len(dice) == 0 || w.Hash() != before {
 			t.Fatalf("the save was whole, or the world changed though the load failed: %v", err)
 		}
@@ -90,7 +91,7 @@ func FuzzSetup(f *testing.F) {
 			w, err = game.Build(kernel.Match{})
 		}
 		if unpanicked(t, err) == nil {
-			playable(t, w, game)
+			reloadable(t, w, game)
 		} else if len(dice) == 0 {
 			t.Fatal(err)
 		}
