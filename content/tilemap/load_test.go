@@ -149,6 +149,9 @@ func TestAMapValidatesAlone(t *testing.T) {
 	fsys := files(strings.Replace(jsonMap, "DATA", `"data": [`+wallsCSV+`]`, 1), "")
 	fsys["game/go.mod"] = fsys["game/scene.json"]
 	want(t, must.Get(scene.Validate(fsys, "game/maps/m.json", "", scene.Options{})), "Tiled map")
+	if _, err := scene.Validate(fsys, "game/sets/t.tsx", "", scene.Options{}); err == nil || !strings.Contains(err.Error(), `found a "tileset"; expected a Tiled map`) {
+		t.Error(err)
+	}
 	delete(fsys, "game/sets/c.tsj")
 	if _, err := scene.Validate(fsys, "game/maps/m.json", "", scene.Options{}); err == nil || !strings.Contains(err.Error(), `template "../sets/bat.tj": tileset "c.tsj"`) {
 		t.Error(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -51,8 +52,11 @@ func Load(packs *pack.Set) (*Library, error) {
 }
 
 // read returns a file's document, checked unless the kind is "".
-func read(f pack.File, kind string) (value.Value, error) {
-	doc, _, err := value.ParseDocument(string(f.Data))
+func read(f pack.File, kind string) (doc value.Value, err error) {
+	text, err := textfile.Decode(f.Data)
+	if err == nil {
+		doc, _, err = value.ParseDocument(text)
+	}
 	if err == nil && kind != "" {
 		err = document.Check(kind, doc)
 	}

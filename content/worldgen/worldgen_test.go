@@ -2,6 +2,7 @@ package worldgen
 
 import (
 	"embed"
+	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"unicode/utf16"
 
 	publicpack "github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/dmath"
@@ -100,6 +102,18 @@ func TestExclusionsKeepPropsAway(t *testing.T) {
 func TestAVillageHasOneHashEverywhere(t *testing.T) {
 	if got := must.Get(generate(village(), `{}`)).Hash(); got != "sha256:b4d408358acf45da3eb823d3fd0e70f165fa4db7475e7845f50c0538f225c4b9" {
 		t.Error(got)
+	}
+}
+
+func TestAStylePackMayBeUTF16(t *testing.T) {
+	files := village("\n", "\r\n")
+	for name, f := range files {
+		if strings.HasPrefix(name, "styles/") {
+			f.Data = must.Get(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+string(f.Data)))))
+		}
+	}
+	if got, want := must.Get(generate(files, `{}`)).Hash(), must.Get(generate(village(), `{}`)).Hash(); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

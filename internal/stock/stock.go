@@ -76,8 +76,8 @@ func Plugins() []kernel.Plugin {
 // ForeignKind returns the kind of a file that another program saves and a plugin reads, and
 // its check. That is nil for any other file. Doc is the file's content, if that is JSON.
 func ForeignKind(name string, doc value.Value) (kind string, check func(kernel.File) error) {
-	extension := strings.ToLower(path.Ext(name))
-	if extension == ".tmx" || extension == ".tmj" || doc.Get("tilewidth").Defined() && doc.Get("layers").Defined() {
+	ofTiled := []string{".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj"} // the check tells a tileset or a template from a map
+	if slices.Contains(ofTiled, strings.ToLower(path.Ext(name))) || doc.Get("tilewidth").Defined() && doc.Get("layers").Defined() {
 		return "Tiled map", tilemap.Validate
 	}
 	return "", nil
