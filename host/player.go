@@ -53,13 +53,16 @@ type mirror struct {
 type listedEntity struct {
 	id kernel.ID
 	kernel.Entity
+	mark value.Value // its own, or else its nearest ancestor's
 }
 
-func listEntities(w *kernel.World) []listedEntity {
+func (u *updates) listEntities() []listedEntity {
+	w := u.world
 	list := make([]listedEntity, 0, w.EntityCount())
 	for id := range w.Entities() {
-		list = append(list, listedEntity{id, kernel.Entity{ID: w.Name(id), Components: w.Components(id)}})
+		list = append(list, listedEntity{id: id, Entity: kernel.Entity{ID: w.Name(id), Components: w.Components(id)}})
 	}
+	u.marks = inheritMarks(w, list, u.marks)
 	return list
 }
 

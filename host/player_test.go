@@ -144,6 +144,34 @@ func TestWhatGoesOutOfSightIsNotSentAgain(t *testing.T) {
 }
 
 // A script's timers lie on an entity that it did not spawn, and their events wrap its payload.
+func TestAMarkCoversAnEntitysChildren(t *testing.T) {
+	w := must.Get(kernel.New(kernel.Config{}))
+	for _, e := range [][2]string{
+		{"scope", `{"parent": {"id": "rifle"}}`},
+		{"rifle", `{"parent": {"id": "sniper"}}`},
+		{"sniper", `{"secret": {"seenBy": ["p1"]}}`},
+		{"flash", `{"parent": {"id": "rifle"}, "secret": {"seenBy": ["*"]}}`},
+		{"loop", `{"parent": {"id": "loop"}}`},
+		{"stray", `{"parent": {"id": "nobody"}}`},
+	} {
+		must.Get(w.SpawnJSON(w.ID(e[0]), value.MustParse(e[1])))
+	}
+	h := must.Get(host.New(w, host.Options{}))
+	p1, p2 := join(h, "p1"), join(h, "p2")
+	must.Do(h.StepOnce())
+	w.Destroy(w.ID("sniper")) // its children are left for a while
+	must.Do(h.StepOnce())
+	must.Do(h.StepOnce())
+	if sent := p2.String(); strings.Contains(sent, "scope") || strings.Contains(sent, "sniper") {
+		t.Errorf("p2 got %s", sent)
+	}
+	for name, c := range map[string]*client{"scope": p1, "sniper": p1, "flash": p2, "loop": p2, "stray": p2} {
+		if !strings.Contains(c.String(), name) {
+			t.Errorf("%s is missing from %s", name, c)
+		}
+	}
+}
+
 func TestTimersKeepTheirPayloadsSecret(t *testing.T) {
 	files := fstest.MapFS{"scene.json": {Data: []byte(`{
 		"format": "molen/scene@3", "name": "draw",

@@ -8,6 +8,7 @@ import (
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
+	"github.com/molen-sim/molen/value"
 )
 
 // An Update is a keyframe or a delta, for a [keyframe.Mirror]. A keyframe comes
@@ -29,6 +30,8 @@ type updates struct {
 	mirrors []*mirror
 	tick    int64  // of the last updates; -1 if the world has changed since
 	stop    func() // collecting events
+
+	marks map[string]value.Value // that covered each entity when they were last listed
 
 	events []keyframe.Event
 	groups []eventGroup
@@ -90,7 +93,7 @@ func (u *updates) next() (made []delivery, err error) {
 	if due { // otherwise there may be a new mirror, and events wait for the rest
 		events, u.events, u.groups, u.tick = u.events, nil, u.groups[:0], u.world.Tick()
 	}
-	entities := sync.OnceValue(func() []listedEntity { return listEntities(u.world) })
+	entities := sync.OnceValue(u.listEntities)
 	for _, m := range u.mirrors {
 		if !due && m.last != nil {
 			continue

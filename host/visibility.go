@@ -22,7 +22,8 @@ const (
 // An entity with the component {"secret": {"seenBy": ["p1"], "shown": ["transform", "card.back"]}}
 // is whole for the players in seenBy. Others get only the components and members in shown, and
 // if it has none of those, they do not learn of the entity. Nobody gets the mark itself, nor
-// the entity "$timers" unless a mark shows it.
+// the entity "$timers" unless a mark shows it. An entity with a "parent" and no mark of its
+// own is covered by its parent's.
 //
 // An event goes only to the players that its payload lists in "seenBy", less that member. For
 // a timer's event, that is the payload which the timer was given.
@@ -39,19 +40,46 @@ type Visibility struct {
 
 // entity returns undefined if the player sees nothing of it.
 func (v Visibility) entity(w *kernel.World, player string, e listedEntity) (seen value.Value, err error) {
-	if e.ID == timersEntity && !e.Components.Get(secretComponent).Defined() {
+	if e.ID == timersEntity && !e.mark.Defined() {
 		return value.Value{}, nil
 	}
 	if err := checkSpelling(e.Components); err != nil {
 		return value.Value{}, err
 	}
-	if seen, err = unmarked(e.Components, player); err != nil || !seen.Defined() || v.Entity == nil {
+	if seen, err = unmarked(e.Components, e.mark, player); err != nil || !seen.Defined() || v.Entity == nil {
 		return seen, value.Within(err, secretComponent)
 	}
 	if seen = v.Entity(w, player, e.id, seen); seen.Defined() && seen.Kind() != value.KindObject {
 		return value.Value{}, fmt.Errorf("Visibility.Entity returned %s; expected an object of components, or undefined", seen.Brief())
 	}
 	return seen, nil
+}
+
+// inheritMarks gives each entity the mark that covers it, and returns the marks by id. A child
+// can outlive its parent by a tick, and then has the mark that the parent had before.
+func inheritMarks(w *kernel.World, all []listedEntity, before map[string]value.Value) map[string]value.Value {
+	marks, children, parents := map[string]value.Value{}, map[string][]int{}, []string(nil)
+	var covered []string // whose children have yet to get the mark
+	for i := range all {
+		e := &all[i]
+		if e.mark = e.Components.Get(secretComponent); e.mark.Defined() {
+			marks[e.ID], covered = e.mark, append(covered, e.ID)
+		} else if parent := e.Components.Get("parent").Get("id").Text(); parent != "" {
+			children[parent], parents = append(children[parent], i), append(parents, parent)
+		}
+	}
+	for _, parent := range parents {
+		if !marks[parent].Defined() && before[parent].Defined() && !w.Exists(w.Find(parent)) {
+			marks[parent], covered = before[parent], append(covered, parent)
+		}
+	}
+	for n := 0; n < len(covered); n++ {
+		mark := marks[covered[n]]
+		for _, i := range children[covered[n]] {
+			all[i].mark, marks[all[i].ID], covered = mark, mark, append(covered, all[i].ID)
+		}
+	}
+	return marks
 }
 
 // checkSpelling refuses a mark under a wrong name, which would leave its entity public.
@@ -68,8 +96,7 @@ func checkSpelling(components value.Value) error {
 }
 
 // unmarked returns what an entity's mark, if it has one, leaves for a player.
-func unmarked(components value.Value, player string) (value.Value, error) {
-	mark := components.Get(secretComponent)
+func unmarked(components, mark value.Value, player string) (value.Value, error) {
 	if !mark.Defined() {
 		return components, nil
 	}
