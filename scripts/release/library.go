@@ -21,6 +21,14 @@ func (b builder) libraryOf(ctx context.Context, t target) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.os == "windows" {
+		compiler, _ := build.Compiler() // it gave the environment
+		notice, err := mingwNotice(compiler[0])
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, notice)
+	}
 	scratch, err := os.MkdirTemp("", "molen-release")
 	if err != nil {
 		return nil, err

@@ -4,11 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/molen-sim/molen/internal/bridge/clibrary"
 )
 
 var (
@@ -82,4 +86,30 @@ func (p linked) addModuleLicences(paths map[string]string) error {
 			return nil
 		}
 	}
+}
+
+// mingwNotices are where the notice of the MinGW-w64 runtime is looked for, under the
+// folder that holds the compiler's "bin".
+var mingwNotices = []string{
+	"share/doc/mingw-w64-common/copyright", // Debian and Ubuntu
+	"share/licenses/*/COPYING.MinGW-w64-runtime.txt",
+	"*/share/mingw32/COPYING.MinGW-w64-runtime.txt",
+	"COPYING.MinGW-w64-runtime.txt",
+}
+
+// mingwNotice returns the notice of the runtime that a compiler links into a DLL. A compiler
+// without one cannot make a release.
+func mingwNotice(compiler string) (file, error) {
+	program, err := exec.LookPath(compiler)
+	if err != nil {
+		return file{}, err
+	}
+	prefix := filepath.Dir(filepath.Dir(program))
+	for _, pattern := range mingwNotices {
+		if found, _ := fs.Glob(os.DirFS(prefix), pattern); len(found) > 0 { // the patterns are valid
+			data, err := os.ReadFile(filepath.Join(prefix, found[0]))
+			return file{name: "licenses/mingw-w64/COPYING", data: data}, err
+		}
+	}
+	return file{}, fmt.Errorf("%w with its runtime's notice: put COPYING.MinGW-w64-runtime.txt in %s", clibrary.ErrNoCompiler, prefix)
 }

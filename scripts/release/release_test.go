@@ -82,3 +82,16 @@ func TestATargetWithNoCompilerGetsNoLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDLLComesWithItsRuntimesNotice(t *testing.T) {
+	prefix := t.TempDir()
+	must.Do(os.CopyFS(prefix, fstest.MapFS{"bin/gcc.exe": {Mode: 0o755}}))
+	compiler := filepath.Join(prefix, "bin", "gcc.exe")
+	if _, err := mingwNotice(compiler); !errors.Is(err, clibrary.ErrNoCompiler) {
+		t.Errorf("with no notice: %v", err)
+	}
+	must.Do(os.CopyFS(prefix, fstest.MapFS{"share/doc/mingw-w64-common/copyright": {Data: []byte("notice")}}))
+	if got, err := mingwNotice(compiler); err != nil || got.name != "licenses/mingw-w64/COPYING" || string(got.data) != "notice" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
