@@ -72,7 +72,7 @@ func (p relayProcess) metrics() func(name string) float64 {
 func (p relayProcess) manyRooms(dir string) []row {
 	crowd := exec.Command(buildCommand(dir, "lockstep/relay/internal/crowd"),
 		"-relay", p.url, "-rooms", fmt.Sprint(relayRooms), "-warm-up", relayWarmUp.String(), "-span", relaySpan.String())
-	crowd.Stderr, crowd.Env = os.Stderr, append(os.Environ(), "GOMAXPROCS=1", "GOGC=off")
+	crowd.Stderr, crowd.Env = os.Stderr, append(os.Environ(), "GOMAXPROCS=1", "GOGC=100")
 	out := bufio.NewReader(must.Get(crowd.StdoutPipe()))
 	must.Do(crowd.Start())
 	must.Get(out.ReadString('\n'))

@@ -103,6 +103,7 @@ type Room struct {
 	start roomSave
 
 	started, over bool
+	upToDate      bool          // another pass at the same time would find nothing to do
 	occupied      time.Duration // when the room last had someone to stay open for
 	due           time.Duration // from when waiting for the open tick is charged
 	paced         time.Duration // the earliest that it is sealed while someone lags
@@ -145,8 +146,10 @@ func (r *Room) Connect(now time.Duration, g Grant, send func(packet []byte), han
 // Advance does what is due, and returns the time at which it next wants a call.
 // Any other call may bring that time forward, so call Advance after those too.
 func (r *Room) Advance(now time.Duration) (next time.Duration) {
-	r.elapse(now)
-	r.pass()
+	if now > r.now || !r.upToDate {
+		r.elapse(now)
+		r.pass()
+	}
 	return r.wake
 }
 
@@ -177,7 +180,7 @@ func (r *Room) Status() RoomStatus {
 func (r *Room) pass() {
 	// Dismissing a member can unblock a stage that has already run.
 	for again := true; again; {
-		r.wake = r.now + time.Second
+		r.wake, r.upToDate = r.now+time.Second, r.started
 		for _, m := range r.members {
 			m.checkTimeouts()
 		}
@@ -230,7 +233,7 @@ func (r *Room) checkEmpty() {
 }
 
 func (r *Room) end(reason string) {
-	r.over = true
+	r.over, r.upToDate = true, false
 	for _, m := range r.members {
 		if m.phase == roomPlaying && r.started {
 			m.out.Add(m.standing())

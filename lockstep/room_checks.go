@@ -58,8 +58,18 @@ func (m *Member) compareSums() {
 			m.differs(tick, verdict)
 			return
 		}
-		m.agreed, m.sums = tick+1, m.sums[1:]
+		m.agreed, m.sums = tick+1, dropFirst(m.sums, 1)
 	}
+}
+
+// dropFirst takes n elements off a queue. One that it empties keeps its memory, so a
+// queue that seldom holds more than one tick's worth is not allocated anew in each.
+func dropFirst[E any](queue []E, n int) []E {
+	clear(queue[:n])
+	if n == len(queue) {
+		return queue[:0]
+	}
+	return queue[n:]
 }
 
 func (m *Member) differs(tick int64, verdict uint64) {
@@ -141,6 +151,7 @@ func (r *Room) dispute(tick int64, voters []*Member) {
 	r.disputed = true
 	if r.recorder.log != nil {
 		r.recorder.log.Disputed(tick)
+		r.recorder.flushAt = r.now // or a kill could leave a file that ends in agreement
 	}
 	r.note("disputed", "", tick, "no checksum has a majority")
 	for _, m := range voters {

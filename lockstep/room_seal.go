@@ -132,7 +132,8 @@ func (r *Room) seal() {
 			if m.covered >= 0 {
 				frame.Lead = m.covered - tick
 			}
-			m.send(frame)
+			m.out.AddFrame(frame)
+			m.unsent = true
 		}
 	}
 }

@@ -72,8 +72,7 @@ func (s *roomSeat) dequeue(tick int64, into *roomTick) {
 		into.commands = append(into.commands, q.command)
 		n, bytes = n+1, bytes+q.size
 	}
-	clear(s.queue[:n])
-	s.queue = s.queue[n:]
+	s.queue = dropFirst(s.queue, n)
 	s.backlog -= bytes + n*roomEntryBytes
 	into.bytes += bytes + n*roomEntryBytes
 }

@@ -43,6 +43,7 @@ func (r *Room) fetchStates() {
 	}
 	for _, m := range r.members {
 		if m.need != nil {
+			r.upToDate = false // the end of its wait can unblock the stages before this one
 			m.fetch()
 		}
 	}

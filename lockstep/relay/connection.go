@@ -25,7 +25,10 @@ type connection struct {
 	outgoing    *queue
 	closeReason atomic.Pointer[closeReason] // the first that was given
 
+	// These belong to the goroutine that reads.
 	messages, bytes *rate.Limiter
+	message         io.LimitedReader
+	arrived         time.Time // of the latest packet
 }
 
 var (
@@ -70,7 +73,7 @@ func (c *connection) serve() *closeReason {
 func (c *connection) dismiss(f *closeReason) {
 	if c.closeReason.CompareAndSwap(nil, f) {
 		c.outgoing.close()
-		_ = c.socket.raw.SetWriteDeadline(time.Now().Add(closeTimeout)) // fails only if already closed
+		c.socket.raw.endWrites()
 	}
 }
 
@@ -81,21 +84,8 @@ func (c *connection) send(packet []byte) {
 }
 
 func (c *connection) write(packet []byte) error {
-	if c.closeReason.Load() == nil {
-		_ = c.socket.raw.SetWriteDeadline(time.Now().Add(writeTimeout))
-		defer c.clearWriteDeadline()
-	}
 	c.server.metrics.sent.Add(float64(len(packet)))
 	return c.socket.Write(context.Background(), websocket.MessageBinary, packet)
-}
-
-// clearWriteDeadline lifts the deadline, which would otherwise fail a much later pong, or
-// puts back that of a dismissal that came meanwhile.
-func (c *connection) clearWriteDeadline() {
-	_ = c.socket.raw.SetWriteDeadline(time.Time{})
-	if c.closeReason.Load() != nil {
-		_ = c.socket.raw.SetWriteDeadline(time.Now().Add(closeTimeout))
-	}
 }
 
 // read takes the next packet, or says why there will be none.
@@ -104,11 +94,13 @@ func (c *connection) read(packet *bytes.Buffer) *closeReason {
 	packet.Reset()
 	kind, message, err := c.socket.Reader(context.Background())
 	if err == nil {
-		_, err = packet.ReadFrom(io.LimitReader(message, int64(limits.MaxMessageBytes)+1))
+		c.message = io.LimitedReader{R: message, N: int64(limits.MaxMessageBytes) + 1}
+		_, err = packet.ReadFrom(&c.message)
 	}
+	c.arrived = time.Now()
 	c.socket.raw.accountFor(packet.Len())
 	c.server.metrics.received.Add(float64(packet.Len()))
-	switch now := time.Now(); {
+	switch {
 	case errors.Is(err, errFrameFlood):
 		return &closeReason{websocket.StatusPolicyViolation, "flood", errFrameFlood.Error()}
 	case err != nil:
@@ -117,9 +109,9 @@ func (c *connection) read(packet *bytes.Buffer) *closeReason {
 		return &closeReason{websocket.StatusUnsupportedData, "text", "messages must be binary"}
 	case packet.Len() > limits.MaxMessageBytes:
 		return &closeReason{websocket.StatusMessageTooBig, "size", fmt.Sprintf("a message is too large: the limit is %d bytes", limits.MaxMessageBytes)}
-	case !c.messages.AllowN(now, 1):
+	case !c.messages.AllowN(c.arrived, 1):
 		return &closeReason{websocket.StatusPolicyViolation, "flood", fmt.Sprintf("too many messages: the limit is %d a second", limits.MaxMessageRate)}
-	case !c.bytes.AllowN(now, packet.Len()):
+	case !c.bytes.AllowN(c.arrived, packet.Len()):
 		return &closeReason{websocket.StatusPolicyViolation, "flood", fmt.Sprintf("too many bytes: the limit is %d a second", limits.MaxByteRate)}
 	}
 	return nil

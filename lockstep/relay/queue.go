@@ -5,8 +5,10 @@ import (
 	"sync"
 )
 
-// chunkOverhead is about what a queued chunk costs beside its bytes.
-const chunkOverhead = 32
+const (
+	chunkOverhead   = 32 // about what a queued chunk costs beside its bytes
+	maxReusedChunks = 64 // the list of a larger batch is not kept
+)
 
 var errOverflow = errors.New("writing fell behind by more than the limit on queued bytes")
 
@@ -57,8 +59,9 @@ func (q *queue) close() {
 // drain writes chunks in order, until the queue is closed and empty or a write fails.
 func (q *queue) drain(write func([]byte) error) error {
 	defer q.close()
+	var batch [][]byte
 	for written := 0; ; {
-		batch := q.take(written)
+		batch = q.take(batch, written)
 		if len(batch) == 0 {
 			return q.err // fixed, now that it is closed
 		}
@@ -72,13 +75,18 @@ func (q *queue) drain(write func([]byte) error) error {
 	}
 }
 
-func (q *queue) take(written int) (batch [][]byte) {
+// take waits for chunks, and is given back the last batch, now that its bytes are written.
+func (q *queue) take(last [][]byte, written int) (batch [][]byte) {
+	clear(last)
+	if cap(last) > maxReusedChunks {
+		last = nil
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.bytes -= written
 	for len(q.chunks) == 0 && !q.closed {
 		q.changed.Wait()
 	}
-	batch, q.chunks = q.chunks, nil
+	batch, q.chunks = q.chunks, last[:0]
 	return batch
 }

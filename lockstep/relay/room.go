@@ -83,9 +83,8 @@ func (r *room) enter(c *connection, grant lockstep.Grant) (entered bool) {
 }
 
 func (r *room) receive(c *connection, packet []byte) {
-	arrived := time.Now()
 	r.do(func(now time.Duration) { c.member.Receive(now, packet) })
-	r.server.metrics.handling.Observe(time.Since(arrived).Seconds())
+	r.server.metrics.handling.Observe(time.Since(c.arrived).Seconds())
 }
 
 func (r *room) leave(c *connection) {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 
 const (
 	writeTimeout   = 10 * time.Second // for one packet
+	renewalPeriod  = time.Second      // of its deadline, which is too costly to move for each
 	closeTimeout   = 2 * time.Second
 	maxReasonBytes = 123 // of a close frame
 	frameAllowance = 64  // bytes of headers and pings for each message
@@ -46,6 +48,7 @@ func accept(w http.ResponseWriter, r *http.Request, origins []string) (socket, e
 }
 
 func (s socket) close(f *closeReason) {
+	s.raw.endWrites()
 	_ = s.raw.SetDeadline(time.Now().Add(closeTimeout)) // fails only if already closed
 	_ = s.Close(f.code, clip(f.reason, maxReasonBytes))
 }
@@ -67,10 +70,32 @@ func (h *hijacker) Hijack() (_ net.Conn, buffers *bufio.ReadWriter, err error) {
 var errFrameFlood = errors.New("too many frames that hold no message")
 
 // A meteredConn stops a flood of pings or empty frames, which the limits on
-// messages never see.
+// messages never see. It also bounds the time of every write, pongs included.
 type meteredConn struct {
 	net.Conn
 	unaccounted atomic.Int64 // bytes read that no message accounts for yet
+
+	mu      sync.Mutex
+	renewed time.Time // when the deadline for writes was last moved
+	ending  bool      // it moves no more
+}
+
+func (c *meteredConn) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	if !c.ending && time.Since(c.renewed) > renewalPeriod {
+		c.renewed = time.Now()
+		_ = c.SetWriteDeadline(c.renewed.Add(writeTimeout)) // fails only if already closed
+	}
+	c.mu.Unlock()
+	return c.Conn.Write(p)
+}
+
+// endWrites leaves a short time for all writes from now on, and for one that is under way.
+func (c *meteredConn) endWrites() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ending = true
+	_ = c.SetWriteDeadline(time.Now().Add(closeTimeout))
 }
 
 func (c *meteredConn) Read(p []byte) (int, error) {

@@ -83,7 +83,7 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 	case Input:
 		b = e.appendCommands(e.appendTick(b, m.Tick), m.Commands)
 	case Frame:
-		b = e.appendCommands(appendInts(e.appendTick(b, m.Tick), m.Lead), m.Commands)
+		b = e.appendFrame(b, m)
 	case part:
 		b = e.appendCommands(b, m)
 	case Checks:
@@ -107,6 +107,10 @@ func (e *Encoder) Append(packet []byte, m Message) []byte {
 		b = appendText(b, m.Reason)
 	}
 	return b
+}
+
+func (e *Encoder) appendFrame(b []byte, f Frame) []byte {
+	return e.appendCommands(appendInts(e.appendTick(b, f.Tick), f.Lead), f.Commands)
 }
 
 func (e *Encoder) appendTick(b []byte, tick int64) []byte {

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/molen-sim/molen/value"
 )
@@ -22,9 +23,13 @@ const (
 
 // Size is the length of the type plus that of the payload as JSON.
 func (c Command) Size() int {
-	var scratch [128]byte
+	scratch := scratches.Get().(*[256]byte)
+	defer scratches.Put(scratch)
 	return len(c.Type) + len(c.Payload.AppendJSON(scratch[:0]))
 }
+
+// scratches are pooled, since a local array would escape to the heap.
+var scratches = sync.Pool{New: func() any { return new([256]byte) }}
 
 func checkJSON(v value.Value) error {
 	if v.Depth() > MaxDepth {

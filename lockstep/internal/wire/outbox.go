@@ -25,13 +25,14 @@ func (o *Outbox) Add(m Message) {
 			size += c.Size()
 		}
 	case Frame:
-		o.addFrame(m)
+		o.AddFrame(m)
 		return
 	}
 	o.add(m, size)
 }
 
-func (o *Outbox) addFrame(f Frame) {
+// AddFrame is [Outbox.Add] without the allocation of a [Message].
+func (o *Outbox) AddFrame(f Frame) {
 	start, size := 0, 0
 	for i, c := range f.Commands {
 		if size+(i-start)*commandOverhead > MaxPacket/4 {
@@ -41,12 +42,15 @@ func (o *Outbox) addFrame(f Frame) {
 		size += c.Size()
 	}
 	f.Commands = f.Commands[start:]
-	o.add(f, size)
+	o.extend(o.encoder.appendFrame(append(o.packet, byte(kindFrame)), f), size)
 }
 
-func (o *Outbox) add(m Message, size int) {
+func (o *Outbox) add(m Message, size int) { o.extend(o.encoder.Append(o.packet, m), size) }
+
+// extend takes the packet with one more message, whose commands have that size.
+func (o *Outbox) extend(packet []byte, size int) {
 	before := len(o.packet)
-	o.packet = o.encoder.Append(o.packet, m)
+	o.packet = packet
 	if len(o.packet) > MaxPacket || o.expanded+size > MaxPacket {
 		o.sendFirst(before)
 	}

@@ -1,21 +1,23 @@
 // Command crowd is the load of the relay's benchmark: rooms of players who speak
 // the protocol and run no game, so that the cores go to the relay. Each sends a
-// packet a tick, as a session does that is advanced once a tick.
+// packet a tick, as a session does that is advanced once a tick, over a WebSocket of
+// its own, and decodes all that it is sent.
+//
+// To leave the relay a core, one goroutine sends for all rooms, and one for each room
+// reads its players' sockets in turn. A frame has arrived only once it is read, so
+// that can add to its delay and never take from it.
 //
 // It prints a line when the warm-up is over, and at the end how many frames came
 // since, and the median, 99th percentile and worst of their delays in nanoseconds.
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"log"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/coder/websocket"
 
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/lockstep"
@@ -24,6 +26,13 @@ import (
 )
 
 const seats, tickRate, window, commandEvery = 4, 30, 8, 3
+
+var sticks = func() (all [255]value.Value) {
+	for n := range all {
+		all[n] = value.Object(value.M("x", value.Int(n*37%255-127)), value.M("z", value.Int(n*91%255-127)))
+	}
+	return all
+}()
 
 type room struct {
 	players [seats]player
@@ -34,7 +43,8 @@ type room struct {
 }
 
 type player struct {
-	conn    *websocket.Conn
+	socket  *socket
+	in      wire.Decoder
 	out     wire.Outbox
 	checked int64
 
@@ -53,9 +63,7 @@ func main() {
 	for i := range rooms {
 		rooms[i].enter(fmt.Sprint(*relay, "/rooms/", i))
 	}
-	for i := range rooms { // their ticks fall evenly, as those of unrelated matches do
-		time.AfterFunc(time.Duration(i)*time.Second/time.Duration(*count), rooms[i].play)
-	}
+	go play(rooms)
 	time.Sleep(*warmUp)
 	takeDelays(rooms)
 	fmt.Println("warm")
@@ -88,58 +96,73 @@ func check(err error) {
 func (r *room) enter(url string) {
 	terms := lockstep.Terms{Match: kernel.Match{Seats: lockstep.Seats(seats)}, Window: window}
 	for i := range r.players {
-		conn, _, err := websocket.Dial(context.Background(), url, &websocket.DialOptions{Subprotocols: []string{"molen.v1"}})
-		check(err)
 		p := &r.players[i]
-		p.conn, p.out.Send = conn, func(packet []byte) { check(conn.Write(context.Background(), websocket.MessageBinary, packet)) }
+		p.socket = dial(url)
+		p.out.Send = p.socket.write
 		p.out.Add(wire.Hello{Version: wire.Version, Terms: terms.JSON()})
 		p.out.Add(wire.Ready{Identity: value.Object(), Seed: value.Int(0), TickRate: tickRate, ChecksumVersion: kernel.ChecksumVersion, Restorable: true})
 		p.out.Flush()
-		go r.listen(p)
 	}
+	go r.listen()
 }
 
-func (r *room) listen(p *player) {
-	var in wire.Decoder
-	for {
-		_, packet, err := p.conn.Read(context.Background())
-		check(err)
-		arrived := time.Now()
-		messages, err := in.Decode(packet)
-		check(err)
-		r.mu.Lock()
-		for _, message := range messages {
-			switch m := message.(type) {
-			case wire.Welcome:
-				p.epoch, p.seq = m.Epoch, m.Seq
-			case wire.Standing:
-				p.started = true
-			case wire.Frame:
-				p.frames++
-				if m.Tick < int64(len(r.lastSent)) { // or the room gave up waiting, and the count falls short
-					r.delays = append(r.delays, arrived.Sub(r.lastSent[m.Tick]))
-				}
-			case wire.Bye:
-				log.Fatal(m.Reason)
-			}
-		}
-		r.mu.Unlock()
-	}
-}
-
-func (r *room) play() {
-	for range time.Tick(time.Second / tickRate) {
-		if !r.prepare() {
-			continue
-		}
+func (r *room) listen() {
+	for frames := int64(0); ; frames++ {
 		for i := range r.players {
-			if i == seats-1 {
-				r.mu.Lock()
-				r.lastSent = append(r.lastSent, time.Now())
-				r.mu.Unlock()
+			for p := &r.players[i]; !p.started || p.frames < frames; {
+				r.receive(p)
 			}
-			r.players[i].out.Flush()
 		}
+	}
+}
+
+func (r *room) receive(p *player) {
+	packet := p.socket.read()
+	arrived := time.Now()
+	messages, err := p.in.Decode(packet)
+	check(err)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, message := range messages {
+		switch m := message.(type) {
+		case wire.Welcome:
+			p.epoch, p.seq = m.Epoch, m.Seq
+		case wire.Standing:
+			p.started = true
+		case wire.Frame:
+			p.frames++
+			if m.Tick < int64(len(r.lastSent)) { // or the room gave up waiting, and the count falls short
+				r.delays = append(r.delays, arrived.Sub(r.lastSent[m.Tick]))
+			}
+		case wire.Bye:
+			log.Fatal(m.Reason)
+		}
+	}
+}
+
+// play spreads the rooms' starts over a second and their ticks over a tick, as
+// those of unrelated matches fall.
+func play(rooms []room) {
+	began, gap := time.Now(), time.Second/tickRate/time.Duration(len(rooms))
+	for turn := 0; ; turn++ {
+		time.Sleep(time.Duration(turn)*gap - time.Since(began))
+		if round, i := turn/len(rooms), turn%len(rooms); round >= i%tickRate {
+			rooms[i].send()
+		}
+	}
+}
+
+func (r *room) send() {
+	if !r.prepare() {
+		return
+	}
+	for i := range r.players {
+		if i == seats-1 {
+			r.mu.Lock()
+			r.lastSent = append(r.lastSent, time.Now())
+			r.mu.Unlock()
+		}
+		r.players[i].out.Flush()
 	}
 }
 
@@ -157,8 +180,7 @@ func (r *room) prepare() bool {
 		p, n := &r.players[i], tick+int64(i)
 		input, checks := wire.Input{Tick: tick}, wire.Checks{Epoch: p.epoch, Tick: p.checked}
 		if n%commandEvery == 0 {
-			stick := value.Object(value.M("x", value.Int(n*37%255-127)), value.M("z", value.Int(n*91%255-127)))
-			input.Commands = []wire.Command{{Seq: p.seq, Type: "move", Payload: stick}}
+			input.Commands = []wire.Command{{Seq: p.seq, Type: "move", Payload: sticks[n%int64(len(sticks))]}}
 			p.seq++
 		}
 		p.out.Add(input)
