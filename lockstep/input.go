@@ -75,10 +75,21 @@ func (s *Session) inputTick() int64 { return min(s.line.present()+int64(s.terms.
 
 // sendInput covers the ticks up to inputTick, with as many commands as one takes.
 func (s *Session) sendInput() {
-	tick := s.inputTick()
-	if s.opts.Spectator || tick < s.sent {
-		return
+	if tick := s.inputTick(); !s.opts.Spectator && tick >= s.sent {
+		s.sendInputFor(tick)
 	}
+}
+
+// SendNow sends one more tick's input without waiting for that tick to fall due. It is for
+// the last commands before a connection is closed, such as those that let go of held keys.
+func (s *Session) SendNow() {
+	if s.Playing() && !s.opts.Spectator && s.sent < s.end() {
+		s.sendInputFor(max(s.sent, s.inputTick()))
+		s.out.Flush()
+	}
+}
+
+func (s *Session) sendInputFor(tick int64) {
 	if s.opts.OnInput != nil {
 		s.opts.OnInput(tick)
 	}

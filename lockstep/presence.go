@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/keyframe"
 )
 
 // A world does not know which of its players have left, and a match that starts from its
@@ -58,16 +59,25 @@ func (t *timeline) leftAt(tick int64) seatSet {
 	return left
 }
 
-// noteOthers notes whether a frame leaves another peer's player newly in its seat. The
-// players of a save who are back for its first tick give no $join.
+// noteOthers notes who is in the match after a frame. The players of a save who are back
+// for its first tick give no $join.
 func (s *Session) noteOthers(tick int64, commands []kernel.Command) {
-	if s.hadOthers {
+	if tick >= s.end() {
 		return
 	}
-	var joined seatSet
 	seats := s.terms.Match.Seats
 	if start := s.line.start; start != nil && tick == start.id.Tick {
-		joined = start.playing(seats)
+		s.present = start.playing(seats)
 	}
-	s.hadOthers = joined.after(commands, seats, kernel.Join)&^seatSetOf(s.seats, seats) != 0
+	s.present = s.present.after(commands, seats, kernel.Join)
+	s.hadOthers = s.hadOthers || s.present&^seatSetOf(s.seats, seats) != 0
+}
+
+// noteJoinedState notes who is in the match at a state that another peer gave.
+func (s *Session) noteJoinedState(k *keyframe.Keyframe, left seatSet) {
+	var senders []string
+	for _, sender := range k.State().Senders {
+		senders = append(senders, sender.Source)
+	}
+	s.hadOthers, s.present = true, seatSetOf(senders, s.terms.Match.Seats)&^left
 }

@@ -122,9 +122,10 @@ type Session struct {
 	awaitsSave        bool
 	welcomed, started bool
 	disputed          bool
-	hadOthers         bool  // another player has been in the match
-	epoch, checked    int64 // checked is the first tick whose checksum has not gone
-	nextFrame         int64 // on this connection
+	hadOthers         bool    // another player has been in the match
+	present           seatSet // who is in it after the latest frame before the end
+	epoch, checked    int64   // checked is the first tick whose checksum has not gone
+	nextFrame         int64   // on this connection
 
 	unsent []kernel.Command
 	seqs   []int64 // of each seat's next command
@@ -344,6 +345,12 @@ func (s *Session) Disputed() bool { return s.disputed }
 // Alone reports whether no other peer's player has been in the match so far. Unless it has
 // a spectator, this peer's checksums have then been compared with nobody's.
 func (s *Session) Alone() bool { return !s.hadOthers }
+
+// Deserted reports whether other peers' players have been in the match, and all of them have
+// left before [Session.End]. Only a spectator can then have checked this peer's last ticks.
+func (s *Session) Deserted() bool {
+	return s.hadOthers && s.present&^seatSetOf(s.seats, s.terms.Match.Seats) == 0
+}
 
 // Stats returns what has been measured so far.
 func (s *Session) Stats() Stats { return s.stats }

@@ -107,11 +107,11 @@ func (s *Session) takeState(m wire.State) error {
 	other, left := decodeState(s.statePieces)
 	s.statePieces, other.Name, other.Checksum = nil, m.From, m.Sum
 	if m.Purpose == wire.Join && !s.welcomed {
-		s.hadOthers = true
 		s.line.dropPredictions()
 		if err := s.line.adopt(other.State, m.Tick, m.Sum, left); err != nil {
 			return fmt.Errorf("joining with the state at tick %d: %w", m.Tick, err)
 		}
+		s.noteJoinedState(other.State, left)
 		return nil
 	}
 	if m.Tick <= s.line.first || m.Tick > s.line.confirmed {

@@ -244,10 +244,12 @@ func (c *Client) Close() {
 }
 
 // Disconnect ends the client without leaving the match, as a lost connection would, so that the
-// room waits for a session with the same [lockstep.Session.Key].
+// room waits for a session with the same [lockstep.Session.Key]. It first sends the commands
+// that are waiting.
 func (c *Client) Disconnect() {
 	if c.socket != nil {
-		c.socket.abort()
+		c.session.SendNow()
+		c.socket.close()
 		c.socket = nil
 	}
 	c.Close()

@@ -106,3 +106,20 @@ func TestPlayersShareASessionAndGoOnFromItsSave(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerWhoDisconnectsLetsGoOfItsKeys(t *testing.T) {
+	r := newCouchRig(t)
+	tab := r.open(play.Options{Room: "a", Seats: []string{"p1"}, KeepSeats: true})
+	other := r.open(play.Options{Room: "a", Seats: []string{"p2"}})
+	must.Get(tab.Controls(0)).Key("KeyD", true)
+	r.until(func(p play.Progress) bool { return p.Confirmed > 8 }, tab, other)
+	if got := r.headings(other)[0]; got != 1 {
+		t.Fatalf("with the key down, the fighter heads %d", got)
+	}
+	then := tab.Progress().Tick
+	tab.Disconnect()
+	r.until(func(p play.Progress) bool { return p.Confirmed > then+15 }, other)
+	if got := r.headings(other)[0]; got != 0 {
+		t.Errorf("with its player gone, the fighter heads %d", got)
+	}
+}

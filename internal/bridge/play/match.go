@@ -28,7 +28,7 @@ type match struct {
 	stopDial context.CancelFunc
 	err      error // why dialling failed
 	end      int64
-	returned bool // the world may remember controls that an earlier session held
+	returned bool // the world may have missed changes of the controls, before this session or in a lost connection
 }
 
 type dialled struct {
@@ -68,7 +68,7 @@ func (g *Game) startMatch() error {
 		return kindError{ErrArgument, err}
 	}
 	g.match = m
-	m.dial(client.Options{Relay: opts.Relay, Room: opts.Room, Credential: opts.Token})
+	m.dial(client.Options{Relay: opts.Relay, Room: opts.Room, Credential: opts.Token, OnLost: func(error) { m.returned = true }})
 	return nil
 }
 
@@ -168,9 +168,11 @@ func (g *Game) Roster() (roster lockstep.Roster, key string) {
 	return g.match.session.Roster(), g.match.session.Key()
 }
 
-// Disconnect closes the connection to a room without leaving its match.
+// Disconnect closes the connection to a room without leaving its match. The game gets no
+// $leave for a while, so it is told that the controls are at rest.
 func (g *Game) Disconnect() {
 	if g.match != nil && g.match.client != nil {
+		g.ReleaseAll()
 		g.match.client.Disconnect()
 	}
 }
