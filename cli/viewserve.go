@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,8 +26,12 @@ func (v *viewServer) serve(ctx context.Context, shown *viewer.Viewer, name strin
 		return err
 	}
 	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	handler, path, once := shown.Handler(), "/", "/"
+	if strings.HasSuffix(v.addr, ":0") { // a fixed port is for an address that stays the same
+		handler, path, once = viewer.Hide(handler)
+	}
 	server := &http.Server{
-		Handler: shown.Handler(), ReadTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10,
+		Handler: handler, ReadTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10,
 		BaseContext: func(net.Listener) context.Context { return serving },
 	}
 	defer server.Close()
@@ -37,7 +42,8 @@ func (v *viewServer) serve(ctx context.Context, shown *viewer.Viewer, name strin
 	if !v.discard {
 		background.Go(func() { shown.Autosave(serving) })
 	}
-	v.announce("http://"+listener.Addr().String()+"/", name)
+	origin := "http://" + listener.Addr().String()
+	v.announce(origin+path, origin+once, name)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -57,13 +63,13 @@ func (v *viewServer) serve(ctx context.Context, shown *viewer.Viewer, name strin
 	return errors.Join(err, unkept)
 }
 
-func (v *viewServer) announce(url, name string) {
+func (v *viewServer) announce(url, browserURL, name string) {
 	fmt.Fprintf(v.stdout, "%s shows %s (ctrl-c to stop)\n", url, document.Escape(name))
 	if v.noOpen {
 		return
 	}
 	go func() { // some openers last as long as the browser
-		if err := browser.OpenURL(url); err != nil {
+		if err := browser.OpenURL(browserURL); err != nil {
 			v.warn("could not start a browser; open the address yourself")
 		}
 	}()
