@@ -118,6 +118,8 @@ func TestSandboxBoundsSizes(t *testing.T) {
 	allRunAway(t, "a value has more than 16384 parts",
 		"let a = [1]; for (let i = 0; i < 40; i++) a = [a, a]; molen.setState({ a })",
 		"for (;;) molen.setState({ a: molen.state, b: molen.state })",
+		"molen.setState({ s: 'x'.repeat(4000) }); for (let i = 0; i < 9; i++) molen.setState({ a: molen.state, b: molen.state })",
+		"molen.setState({ ['x'.repeat(4000)]: 1 }); for (let i = 0; i < 9; i++) molen.setState({ a: molen.state, b: molen.state })",
 	)
 }
 

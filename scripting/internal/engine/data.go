@@ -46,12 +46,22 @@ func (c *PartCount) Add(b *Budget, n int) {
 	}
 }
 
-// AddShared counts what a view holds. It is not copied, but it will be hashed.
+// AddShared counts what a view holds, long strings and keys by their length. It is not
+// copied, but it will be hashed.
 func (c *PartCount) AddShared(b *Budget, v value.Value) {
 	c.Add(b, v.Len())
-	for i := 0; v.Depth() > 1 && i < v.Len(); i++ {
-		if part := v.At(i); part.Kind() >= value.KindArray {
+	keyed := v.Kind() == value.KindObject
+	for i := range v.Len() {
+		part := v.At(i)
+		if part.Kind() >= value.KindArray {
 			c.AddShared(b, part)
+		}
+		long := len(part.Text()) / ItemsPerStep
+		if keyed {
+			long += len(v.Key(i)) / ItemsPerStep
+		}
+		if long > 0 {
+			c.Add(b, long)
 		}
 	}
 }
