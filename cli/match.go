@@ -99,6 +99,9 @@ func (m *matcher) prepare(c *cobra.Command, args []string) error {
 	if atomicfile.Occupied(m.record) && !open.IsRecording(m.record) {
 		return fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as match%s", m.record, open.RecordingExtension)
 	}
+	if err := open.CheckName("--record", m.record, open.Recording); err != nil {
+		return err
+	}
 	m.opener.Console, m.opener.SeedFlag = io.Discard, "--world-seed" // a tick may run many times
 	scene, err := m.opener.Open(optional(args), open.Scene)
 	if err != nil {

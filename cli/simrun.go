@@ -66,6 +66,13 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 		defer printNotes()
 	}
 	result, err := r.run(ctx, optional(args), r.observe)
+	var hash string
+	if err == nil && (r.hash || r.json) {
+		hash = result.World.Hash()
+	}
+	if err == nil {
+		err = result.World.Fault() // a provider may have failed in the last hash or checksum
+	}
 	if err == nil && r.save != "" {
 		err = r.saveKeyframe(result.World)
 	}
@@ -76,9 +83,9 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 		r.say("note: ambient life moves by Molen JS's rules, but its hashes are not Molen JS's")
 	}
 	if r.json {
-		err = r.printJSON(result.json())
+		err = r.printJSON(result.json(hash))
 	} else {
-		_, err = fmt.Fprint(r.stdout, result.text(r.hash))
+		_, err = fmt.Fprint(r.stdout, result.text(hash))
 	}
 	if err == nil && assertion.Failed(result.assertions) > 0 {
 		return errReported
@@ -103,7 +110,7 @@ func (r *simRunner) checkOutputs() error {
 	case atomicfile.Occupied(r.record) && !open.IsRecording(r.record):
 		return fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", r.record, open.RecordingExtension)
 	}
-	return nil
+	return cmp.Or(open.CheckName("--save", r.save, open.Keyframe), open.CheckName("--record", r.record, open.Recording))
 }
 
 // observe profiles, records and logs a run, as far as the flags ask. A recording goes
@@ -168,11 +175,12 @@ func (r *simRunner) saveKeyframe(w *kernel.World) error {
 	return atomicfile.Write(r.save, k.Bytes())
 }
 
-func (r *simResult) text(hash bool) string {
+// text leaves out a hash that is "".
+func (r *simResult) text(hash string) string {
 	var b strings.Builder
 	fmt.Fprintln(&b, "tick:", r.World.Tick())
-	if hash {
-		fmt.Fprintln(&b, "hash:", r.World.Hash())
+	if hash != "" {
+		fmt.Fprintln(&b, "hash:", hash)
 		content := keyframe.ContentOf(r.World)
 		for _, name := range slices.Sorted(maps.Keys(content)) {
 			line := "content: " + name + " " + content[name].Hash
@@ -195,11 +203,11 @@ func (r *simResult) text(hash bool) string {
 	return b.String()
 }
 
-func (r *simResult) json() value.Value {
+func (r *simResult) json(hash string) value.Value {
 	return value.Object(
 		value.M("passed", value.Bool(assertion.Failed(r.assertions) == 0)),
 		value.M("tick", value.Int(r.World.Tick())),
-		value.M("hash", value.String(r.World.Hash())),
+		value.M("hash", value.String(hash)),
 		value.M("events", value.Int(r.Events)),
 		value.M("assertions", value.ArrayOf(len(r.assertions), func(i int) value.Value { return r.assertions[i].JSON() })),
 	)

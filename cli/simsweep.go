@@ -168,8 +168,13 @@ func (w *sweeper) run(ctx context.Context, seed value.Value) sweep.Row {
 		row.Err = run.Step(ctx)
 	}
 	row.Tick, row.Events = run.World.Tick(), run.Events
+	var hash string
 	if row.Err == nil {
-		row.Hash = run.World.Hash()
+		hash = run.World.Hash()
+		row.Err = run.World.Fault() // a provider may have failed in the hash
+	}
+	if row.Err == nil {
+		row.Hash = hash
 		row.Values, row.Unknown = pick.Values(names, w.selectors)
 		row.Failed = assertion.Failures(results())
 		w.noteMatches(row)

@@ -136,7 +136,10 @@ func (w *watcher) runTraced(ctx context.Context) (*watchedRun, error) {
 	}
 	now := &watchedRun{tick: result.World.Tick(), events: result.Events, hash: result.World.Hash(), results: result.assertions}
 	now.trace, err = replay.Open(bytes.NewReader(trace.Bytes()), int64(trace.Len()))
-	return now, err
+	if err = errors.Join(result.World.Fault(), err); err != nil { // a provider may have failed in the hash
+		return nil, err
+	}
+	return now, nil
 }
 
 // A watchedRun is what sim watch keeps of a run, to compare the next one with.

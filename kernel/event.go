@@ -73,6 +73,12 @@ type dispatcher struct {
 	depth    int
 	events   []*Event                       // by depth
 	boxes    map[*eventDefinition][]Payload // by depth
+	ofSetup  []Event                        // emitted while the world was built
+}
+
+func (d *dispatcher) keepSetupEvent(e *Event) {
+	payload, _ := e.JSON() // one that cannot be JSON counts as absent
+	d.ofSetup = append(d.ofSetup, Event{e.Type, JSONPayload(payload), e.world})
 }
 
 // On subscribes to the events of one type, or with "*" to all, after those who

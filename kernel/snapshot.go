@@ -53,6 +53,10 @@ func (w *World) Snapshot(s *Snapshot) error {
 		}
 	}
 	w.storage.CopyTo(&s.storage)
+	if err := w.Fault(); err != nil { // a provider could not save
+		*s = Snapshot{}
+		return err
+	}
 	return nil
 }
 

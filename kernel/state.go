@@ -46,6 +46,9 @@ func (w *World) Save() (*State, error) {
 	for _, p := range w.providers.list {
 		providers = append(providers, value.M(p.Name, p.Save()))
 	}
+	if err := w.Fault(); err != nil { // a provider could not save
+		return nil, err
+	}
 	providers, err := w.providers.appendVariables(providers)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,21 @@ func (tooling) AppendEvent(to []byte, e *Event) []byte { return e.appendForDiges
 func (b tooling) Emitting() []*Event {
 	d := &b.w.events
 	return d.events[:d.depth:d.depth]
+}
+
+func (b tooling) SetupEvents() []Event {
+	if b.w.tick > 0 {
+		return nil
+	}
+	return b.w.events.ofSetup
+}
+
+func (b tooling) Fail(err error) {
+	if w := b.w; w.schedule.fault == nil && errors.Is(err, ErrInterrupted) {
+		w.schedule.fault = err
+	} else if w.schedule.fault == nil {
+		w.schedule.fault = &Fault{Tick: w.tick, Err: err}
+	}
 }
 
 func (b tooling) WithoutPending(look func()) {

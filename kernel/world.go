@@ -101,6 +101,8 @@ func New(config Config, plugins ...Plugin) (*World, error) {
 			return nil, fmt.Errorf("plugin %q: %w", p.Name, err)
 		}
 	}
+	stopKeeping := w.Observe(Observer{Event: w.events.keepSetupEvent})
+	defer stopKeeping()
 	for _, p := range plugins {
 		if p.Setup == nil {
 			continue

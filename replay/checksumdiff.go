@@ -30,6 +30,8 @@ type checksumWalk struct {
 
 	eventTick kernel.Opt[int64]
 	types     [2][]sumfile.EventType // of that tick, as recorded and now
+
+	setupEvent *EventDifference // among those emitted while the world was built; nil if none
 }
 
 func newChecksumWalk(c *Checksums, w *kernel.World) *checksumWalk {
@@ -46,7 +48,13 @@ func (c *checksumWalk) step(tick int64, confirmed bool) {
 	if then == nil { // the fixture's "ticks" was raised, which its last hash will tell
 		return
 	}
-	if !c.eventTick.Present() && then.Events != now.Events {
+	switch {
+	case then.Events == now.Events:
+	case tick < 0:
+		c.types = [2][]sumfile.EventType{then.Types, now.Types}
+		c.setupEvent = c.eventDifference(nil)
+		c.setupEvent.Writer = Writer{System: playback.StageBuild}
+	case !c.eventTick.Present():
 		c.eventTick, c.types = kernel.Some(tick), [2][]sumfile.EventType{slices.Clone(then.Types), slices.Clone(now.Types)}
 	}
 	if c.stateTick.Present() {

@@ -114,6 +114,9 @@ type eventTally struct {
 
 func newDigester(w *kernel.World) *digester {
 	d := &digester{world: tooling.Of(w), typeAt: map[string]int{}}
+	for _, e := range d.world.SetupEvents() {
+		d.onEvent(&e)
+	}
 	w.Observe(kernel.Observer{Event: d.onEvent})
 	return d
 }

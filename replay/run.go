@@ -101,7 +101,11 @@ func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts
 	if results := checkAssertions(); assertion.Failed(results) > 0 {
 		return fmt.Errorf("not recorded, since the run breaks the fixture's assertions:\n%s", strings.TrimSpace(assertion.Format(results)))
 	}
-	f.Expected = &Expected{StateHash: w.Hash(), EventCount: kernel.Some(run.Events), TickHashes: hashes}
+	hash := w.Hash()
+	if err := w.Fault(); err != nil { // a provider could not save
+		return err
+	}
+	f.Expected = &Expected{StateHash: hash, EventCount: kernel.Some(run.Events), TickHashes: hashes}
 	f.Expected.Checksums = newChecksums(&records, f, w)
 	f.Content = keyframe.ContentOf(w)
 	return finish()

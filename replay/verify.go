@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -103,7 +104,7 @@ func (v *verification) runAlong(ctx context.Context, run *Run) (err error) {
 		v.opts.progress(i+1, f.Ticks)
 	}
 	r.Hash, r.Events, r.assertions = w.Hash(), run.Events, checkAssertions()
-	return err
+	return cmp.Or(err, w.Fault()) // a provider may have failed in the hash
 }
 
 // classify gives the verdict on the run, and explains it.
@@ -122,8 +123,12 @@ func (v *verification) classify(ctx context.Context) error {
 	}
 	if r.eventsOnly && !r.Tick.Present() && r.Events == expected.EventCount.Or(r.Events) {
 		drifted, err := v.traceShowsDrift(ctx)
-		if err != nil || !drifted {
+		if err != nil {
 			return err
+		}
+		if !drifted {
+			v.compareSetupEvents()
+			return nil
 		}
 	}
 	r.Verdict = BehaviorDrift
@@ -138,6 +143,13 @@ func (v *verification) classify(ctx context.Context) error {
 		return v.sums.explain(ctx, v.fixture, v.build, r)
 	}
 	return nil
+}
+
+// compareSetupEvents is for a run whose every tick agrees. Only the checksums hold the events before the first.
+func (v *verification) compareSetupEvents() {
+	if r := v.report; v.sums != nil && v.sums.setupEvent != nil {
+		r.Verdict, r.Tick, r.Event = BehaviorDrift, kernel.Some[int64](0), v.sums.setupEvent
+	}
 }
 
 // lesser returns the smaller of those that are present.

@@ -6,6 +6,7 @@ import (
 	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting"
+	"github.com/molen-sim/molen/value"
 )
 
 // Options say how to load a scene. The zero Options are valid.
@@ -75,6 +76,9 @@ type Scene struct {
 
 // Name returns the scene's name.
 func (s *Scene) Name() string { return s.name }
+
+// Seed returns the seed of a world whose match has none.
+func (s *Scene) Seed() value.Value { return value.Merge(value.Int(0), s.config.Seed) }
 
 // PhysicsEngine returns the scene's physics.engine, or "none".
 func (s *Scene) PhysicsEngine() string { return s.engine }

@@ -202,8 +202,12 @@ func TestSetupProviderThatThrowsStopsTheRun(t *testing.T) {
 	for want, functions := range map[string]string{"cannot save": "fail, () => {}", "could not load": "() => 1, fail"} {
 		g := setupGame{module: `const fail = () => { throw new Error('no') }; export default (w) => w.registerSnapshotProvider('own', ` + functions + `)`}
 		w := must.Get(g.build(t))
-		must.Do(w.Load(must.Get(w.Save())))
-		w.Hash()
+		saved, err := w.Save()
+		if err == nil {
+			must.Do(w.Load(saved))
+		} else if !strings.Contains(err.Error(), want) {
+			t.Errorf("the save gave %v, want %q", err, want)
+		}
 		if err := w.Step(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the step gave %v, want %q", err, want)
 		}

@@ -111,12 +111,7 @@ func (p *Program) install(w *kernel.World, console io.Writer) error {
 			return err
 		}
 	}
-	h.tools.AddSystem(kernel.PhaseUpdate, 0, "scripts", false, func(t *kernel.Tick) error {
-		if h.module != nil && h.module.failure != nil {
-			return h.module.failure
-		}
-		return h.runTickHandlers(t)
-	})
+	h.tools.AddSystem(kernel.PhaseUpdate, 0, "scripts", false, h.runTickHandlers)
 	for _, s := range scripts {
 		if err := h.loadScript(s); err != nil {
 			return err

@@ -31,8 +31,7 @@ type module struct {
 	callSetup func() error
 	defaults  map[string]func() (value.Value, error) // by component
 	providers []*moduleProvider
-	failure   error // of a provider, since the last restore or load
-	loaded    bool  // a keyframe has been, and the providers have not heard of it
+	loaded    bool // a keyframe has been, and the providers have not heard of it
 }
 
 // parse parses a script. A setup module becomes an import of the packages' entry.

@@ -159,7 +159,7 @@ func (v *verbs[V]) addProvider(args engine.Args[V]) V {
 			var err error
 			v.Unpaid(func() { saved, err = v.ask(save, value.Value{}) })
 			if err = cmp.Or(err, kernel.CheckStorable(saved)); err != nil {
-				v.failProvider(fmt.Errorf("the provider %q cannot save, and its state is left out: %w", name, err))
+				v.tools.Fail(fmt.Errorf("the provider %q cannot save: %w", name, err))
 				return value.Null()
 			}
 			return value.Merge(value.Null(), saved)
@@ -169,22 +169,15 @@ func (v *verbs[V]) addProvider(args engine.Args[V]) V {
 	return v.undefined
 }
 
-// failProvider warns at once and fails the next step, since hashes and restores return no error.
-func (h *host) failProvider(err error) {
-	h.warn(h.module.script, "%v", err)
-	h.module.failure = cmp.Or(h.module.failure, err)
-}
-
 // loadProviders runs after every restore and load, when all other state is in place.
 func (h *host) loadProviders() {
-	h.module.failure = nil
 	for _, p := range h.module.providers {
 		var err error
 		if h.module.loaded && p.pending.Defined() {
 			h.Unpaid(func() { err = p.load(p.pending) })
 		}
 		if err != nil {
-			h.failProvider(fmt.Errorf("the provider %q could not load its state: %w", p.name, err))
+			h.tools.Fail(fmt.Errorf("the provider %q could not load its state: %w", p.name, err))
 		}
 		p.pending = value.Value{}
 	}

@@ -55,6 +55,7 @@ type Feed struct {
 	droppedEvents int
 	stepEvents    int // how many of events came before the step that is running
 	lastEvent     int64
+	begun         bool // the world has started a step
 }
 
 // New returns a feed that follows no world yet, and whose frames are empty.
@@ -89,7 +90,7 @@ func (f *Feed) FollowMatch(w *kernel.World, confirmed func() int64) {
 	for _, field := range f.fields {
 		field.read, field.tried = nil, 0
 	}
-	f.depth = 0
+	f.depth, f.begun = 0, false
 	f.startAfresh()
 }
 
@@ -97,8 +98,20 @@ func (f *Feed) enter(s kernel.Scope) {
 	if f.depth == 0 && s.Kind == kernel.ScopeStep {
 		f.catchUp()
 		f.stepEvents = len(f.events)
+		if !f.begun || f.confirmed == nil { // a match may run tick 0 many times
+			f.collectSetupEvents()
+		}
+		f.begun = true
 	}
 	f.depth++
+}
+
+// collectSetupEvents reports with tick 0 what scripts emitted as they loaded, such as the first music.
+func (f *Feed) collectSetupEvents() {
+	events := f.tools.SetupEvents()
+	for i := range events {
+		f.collect(&events[i])
+	}
 }
 
 func (f *Feed) leave(s kernel.Scope) {
@@ -181,6 +194,10 @@ func (f *Feed) collect(e *kernel.Event) {
 	if f.Wants(e.Type) {
 		payload, _ := e.JSON() // one that cannot be JSON counts as absent
 		f.lastEvent++
-		f.Report(Event{Status: Confirmed, First: true, ID: f.lastEvent, Tick: f.world.Tick(), Type: e.Type, Payload: payload})
+		id := f.lastEvent
+		if f.confirmed != nil { // the session numbers its own from 1
+			id = -id
+		}
+		f.Report(Event{Status: Confirmed, First: true, ID: id, Tick: f.world.Tick(), Type: e.Type, Payload: payload})
 	}
 }

@@ -213,6 +213,23 @@ func TestEventsOfAFaultedTickAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestEventsOfSetupComeOnceWithTheFirstTick(t *testing.T) {
+	for _, confirmed := range []func() int64{nil, func() int64 { return 0 }} {
+		music := kernel.Plugin{Name: "music", Setup: func(w *kernel.World) error { return w.Emit("music", value.String("theme")) }}
+		w, f, start := must.Get(kernel.New(kernel.Config{}, music)), feed.New(feed.Options{Events: []string{"*"}}), new(kernel.Snapshot)
+		f.FollowMatch(w, confirmed)
+		must.Do(w.Snapshot(start))
+		must.Do(w.Step())
+		if confirmed != nil { // a rollback
+			must.Do(w.Restore(start))
+		}
+		must.Do(w.Step())
+		if events := f.Read(1).Events; len(events) != 1 || events[0].Payload.Text() != "theme" || !events[0].First || events[0].Tick != 0 {
+			t.Errorf("the events are %+v", events)
+		}
+	}
+}
+
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	s := newStage(feed.Options{})
 	for x := range 300 {

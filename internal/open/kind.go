@@ -70,6 +70,19 @@ func IsMissing(file string) bool {
 // IsBundle goes by the name alone.
 func IsBundle(file string) bool { return strings.EqualFold(filepath.Ext(file), bundle.Extension) }
 
+// CheckName refuses to write a keyframe or a recording under a name that stands for another
+// kind of file, since no command would open it.
+func CheckName(flag, file string, kind Kind) error {
+	extension := strings.ToLower(filepath.Ext(file))
+	switch {
+	case kind == Recording && (extension == ".json" || IsBundle(file)):
+		return Misusef("%s writes a recording, which %s is no name for; give it one such as run%s\n  → molen fixture makes a fixture of a recording", flag, file, RecordingExtension)
+	case kind == Keyframe && (extension == RecordingExtension || IsBundle(file) || strings.HasSuffix(file, ".replay.json")):
+		return Misusef("%s writes a keyframe, which %s is no name for; give it one such as save.json", flag, file)
+	}
+	return nil
+}
+
 // unparsedKind goes by a file's name or, if that does not tell, by whether it opens
 // as a recording. It returns "" for what may be a document.
 func unparsedKind(file string) Kind {

@@ -191,15 +191,29 @@ func (r *Run) readScene() (err error) {
 		}
 		return err
 	}
+	var recorded value.Value // the seed of a fixture that gives the commands
 	if o.Commands != "" {
-		if r.Fixture, err = Document(o, o.Commands, o.parseCommands); err != nil {
-			return err
-		}
+		r.Fixture, err = Document(o, o.Commands, func(doc value.Value) (*replay.Fixture, error) {
+			recorded = doc.Get("seed")
+			return o.parseCommands(doc)
+		})
 	}
-	if o.From == "" {
-		return nil
+	if err == nil && o.From != "" {
+		err = o.startFromKeyframe(r.Fixture)
 	}
-	return o.startFromKeyframe(r.Fixture)
+	if err == nil && recorded.Defined() && !o.Seed.Defined() && !value.Equal(recorded, r.seed()) {
+		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with %s", o.Commands, recorded.Brief(), cmp.Or(o.SeedFlag, "--seed")))
+	}
+	return err
+}
+
+// seed returns the seed of a scene's run, without --seed.
+func (r *Run) seed() value.Value {
+	own := value.Merge(value.Int(0), r.opener.Config.Seed)
+	if r.Game.Scene != nil {
+		own = r.Game.Scene.Seed()
+	}
+	return value.Merge(value.Merge(own, r.Fixture.Match.Seed), r.Fixture.Seed)
 }
 
 // CheckRecordingNamed refuses --scene and --bundles if no argument is a recording. It is
@@ -227,9 +241,6 @@ func (o *Opener) parseCommands(doc value.Value) (f *replay.Fixture, err error) {
 	if overlays := doc.Get("overlays"); overlays.Len() > 0 && len(o.Overlays) == 0 {
 		o.Warn(fmt.Sprintf("only the commands of %s are used; give its overlays, %s, with --with", o.Commands, overlays.Brief()))
 	}
-	if seed := doc.Get("seed"); seed.Defined() && !o.Seed.Defined() {
-		o.Warn(fmt.Sprintf("only the commands of %s are used; give its seed, %s, with %s", o.Commands, seed.Brief(), cmp.Or(o.SeedFlag, "--seed")))
-	}
 	if doc.Get("rejections").Len() > 0 {
 		whole, err := replay.FixtureFromJSON(doc)
 		if err != nil {
@@ -256,14 +267,30 @@ func (o *Opener) startFromKeyframe(f *replay.Fixture) (err error) {
 	if err := o.checkSeed(f.Seed, o.From); err != nil {
 		return err
 	}
-	seen := f.Keyframe.JSON().Get("commands").Get("highestSeq")
-	if slices.ContainsFunc(f.Commands, func(c kernel.Command) bool {
-		highest, ok := seen.Get(c.Source).Int()
-		return ok && c.Seq <= highest
-	}) {
-		o.Warn(fmt.Sprintf("%s has commands that %s has already queued, and those still pending will run twice", o.Commands, o.From))
+	if len(f.Commands) > 0 {
+		f.Commands = withoutQueued(f.Commands, f.Keyframe.State())
 	}
 	return nil
+}
+
+// withoutQueued drops the commands that a saved run was given already, so that none runs twice.
+func withoutQueued(log []kernel.Command, s *kernel.State) []kernel.Command {
+	highest := map[string]int64{}
+	for _, sender := range s.Senders {
+		highest[sender.Source] = sender.HighestSeq
+	}
+	identify := func(c kernel.Command) string {
+		c.TickExecuted = kernel.Some(c.TickExecuted.Or(c.Tick))
+		return string(c.JSON().AppendCanonical(nil))
+	}
+	pending := map[string]bool{}
+	for _, c := range s.Pending {
+		pending[identify(c)] = true
+	}
+	return slices.DeleteFunc(log, func(c kernel.Command) bool {
+		seq, known := highest[c.Source]
+		return known && c.Seq <= seq && (c.TickExecuted.Or(c.Tick) < s.Tick || pending[identify(c)])
+	})
 }
 
 // Start is [replay.Fixture.Start] for a scene, with errors that name the file at fault.

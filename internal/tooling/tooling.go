@@ -77,6 +77,11 @@ type World interface {
 	// Undoing reports, to a function given to OnRestore, that the world has not gone to another
 	// state: it has undone a rehearsal, or is about to reject a command.
 	Undoing() bool
+	// SetupEvents returns what was emitted while the world was built, before a host could
+	// listen. It returns none once the world is past tick 0.
+	SetupEvents() []kernel.Event
+	// Fail faults the world, for an error in code that cannot return one, such as a provider's Save.
+	Fail(err error)
 
 	// SpawnUnchecked is [kernel.World.SpawnJSON] with no default transform and no rules.
 	SpawnUnchecked(id kernel.ID, components value.Value) (kernel.ID, error)

@@ -47,6 +47,7 @@ func (w *Writer) Keep(ctx context.Context, f replay.Fixture) (report string, err
 	if err := f.Record(ctx, w.Game.Build, drafts[2], replay.Options{}); err != nil {
 		return "", err
 	}
+	corpus.RequireChecksums(&f)
 	if err := cmp.Or(drafts[0].Fill(append(f.JSON().AppendIndented(nil), '\n')), drafts[1].Fill(f.Expected.Checksums.Bytes())); err != nil {
 		return "", err
 	}

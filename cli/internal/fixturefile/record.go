@@ -60,6 +60,7 @@ func Record(ctx context.Context, o *open.Opener, file string, traced bool, opts 
 	if err := f.Record(ctx, run.Game.Build, trace, opts); err != nil {
 		return "", open.InFile(file, err)
 	}
+	corpus.RequireChecksums(f)
 	text, err := recordedText(run)
 	if err != nil {
 		return "", open.InFile(file, err)
@@ -93,7 +94,7 @@ func recordedText(run *open.Run) ([]byte, error) {
 	result.Commands, result.Keyframe = nil, nil // the file has these, and they may be large
 	fresh := result.JSON()
 	var members []value.Member
-	for _, key := range []string{"overlays", "seed"} { // which flags may have changed
+	for _, key := range []string{"engine", "overlays", "seed"} { // which recording and its flags may have changed
 		if now := fresh.Get(key); now.Defined() && !value.Equal(now, run.Doc.Get(key)) {
 			members = append(members, value.M(key, now))
 		}

@@ -108,6 +108,7 @@ func (v *Viewer) encode(ctx context.Context, file, inside string, holdGame bool)
 	if err != nil {
 		return nil, err
 	}
+	corpus.RequireChecksums(f)
 	checksums, _, _ := corpus.Companions(inside)
 	return []newFile{{inside, append(f.JSON().AppendIndented(nil), '\n')}, {checksums, f.Expected.Checksums.Bytes()}}, nil
 }

@@ -77,7 +77,11 @@ func (w *world) call(method string, argument value.Value) ([]byte, error) {
 	case "tick":
 		return value.Int(state.Tick()).AppendJSON(nil), nil
 	case "hash":
-		return value.String(state.Hash()).AppendJSON(nil), nil
+		sound, hash := state.Fault() == nil, state.Hash()
+		if err := state.Fault(); sound && err != nil { // a provider could not save
+			return nil, err
+		}
+		return value.String(hash).AppendJSON(nil), nil
 	case "entity":
 		if id := state.Find(argument.Text()); state.Exists(id) {
 			return state.Components(id).AppendJSON(nil), nil

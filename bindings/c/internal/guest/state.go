@@ -25,7 +25,8 @@ func (g *Game) Hash() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return w.Hash(), nil
+	hash := w.Hash()
+	return hash, w.Fault() // a provider may have failed in the hash
 }
 
 // Save returns the text of a keyframe. It refuses to make one that could not be loaded.
