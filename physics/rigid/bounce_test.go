@@ -47,3 +47,26 @@ func TestPerfectBouncesLast(t *testing.T) {
 		}
 	}
 }
+
+// A ball that a sweep stops early in a tick must not keep the speed of the whole tick's fall.
+func TestASweptBodyGainsNoEnergy(t *testing.T) {
+	for _, rate := range []int{10, 30, 60} {
+		for _, restitution := range []float64{0, 0.8} {
+			gain, excess := 0.0, 0.0
+			for drop := range 20 {
+				y, height := yardAt(t, rate, rigid.Options{}), 8+0.05*float64(drop)
+				const collider = `"collider3d": {"shape": %s, "restitution": %v}`
+				y.put("floor", dmath.Vec3{0, -1, 0}, collider, `{"type": "cuboid", "hx": 99, "hy": 1, "hz": 99}`, restitution)
+				id := y.put("ball", dmath.Vec3{0, 0.1 + height, 0}, moving+collider, `{"type": "ball", "radius": 0.1}`, restitution)
+				for range 2 * rate {
+					y.run(1)
+					gain = max(gain, y.head(id)-0.1-height)
+				}
+				excess = max(excess, y.head(id)-0.1-restitution*restitution*height)
+			}
+			if gain > 0.02 || excess > 0.02 {
+				t.Errorf("at %d Hz with restitution %v it gained the energy for %.3f, and rebounds %.3f too high", rate, restitution, gain, excess)
+			}
+		}
+	}
+}

@@ -246,3 +246,35 @@ func TestBadJointsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndampedSpringKeepsItsSwing(t *testing.T) {
+	for _, hertz := range []float64{1.03, 9.7} {
+		stiffness := 4 * math.Pi * math.Pi * hertz * hertz
+		for kind, more := range map[string]string{
+			"spring":    fmt.Sprintf(`, "stiffness": %v`, stiffness),
+			"prismatic": fmt.Sprintf(`, "motor": {"targetPos": -2, "targetVel": 0, "maxForce": 1e6, "stiffness": %v}`, stiffness),
+		} {
+			y, bob := newBob(t, dmath.Vec3{0, -2, 0}, kind, more)
+			y.ok(rigid.Motions.Set(y.World, bob, rigid.Motion{Linear: dmath.Vec3{0, 3, 0}}))
+			sag, swing := gravity/stiffness, 0.0
+			y.run(20 * yardRate)
+			for range 4 * yardRate {
+				y.run(1)
+				swing = max(swing, math.Abs(y.pos(bob)[1]+2+sag))
+			}
+			want := math.Sqrt(sag*sag + 9/stiffness)
+			wantNear(t, fmt.Sprintf("after 20 s, the swing of a %s joint of %v Hz", kind, hertz), swing, want, 0.02*want)
+		}
+	}
+}
+
+// Each of these springs is slow enough for the sub-steps to follow, and together they are not.
+func TestManySpringsOnOneBodyStayCalm(t *testing.T) {
+	y := newYard(t, 1)
+	bob := y.put("bob", dmath.Vec3{}, moving+unitCube)
+	for i := range 40 {
+		y.put(fmt.Sprint("hook", i), dmath.Vec3{0, 2, 0}, `"rigidbody": {"body": "fixed"}`+jointText, "spring", "bob", 0, 0, 0, 0, 0, 0, `, "stiffness": 5e4`)
+	}
+	y.run(yardRate)
+	wantNear(t, "the height", y.pos(bob)[1], 0, 0.001)
+}

@@ -19,7 +19,7 @@ func probe() kernel.Probe {
 			return errors.Join(engines.Spawner(probeHeap)(w), spawnProbeCourse(w), engines.Spawner(probeContacts)(w))
 		},
 		Ticks:  20,
-		Digest: "sha256:914b6e5d59d80b413314eb27ac10bf82eca995d71417a5d25622650f7d180137",
+		Digest: "sha256:a8b4c54ec18486752dff402447b6bbd7160638c91b39726edef1cca3378fbe81",
 	}
 }
 

@@ -13,7 +13,8 @@ import "github.com/molen-sim/molen/physics/internal/geom"
 // (joint_order.go), and which is factored as L·D·Lᵀ (joint_factor.go). A limit or a motor
 // is a row that is in the matrix only while it holds (joint_row.go): a pass guesses that
 // from the last one, and solves again if it was wrong (joint_solve.go). Light bodies
-// under great loads are kept from quivering in joint_steady.go.
+// under great loads are kept from quivering in joint_steady.go, and stiff springs in
+// joint_spring.go.
 
 // A JointKind says what motion a joint leaves free.
 type JointKind uint8
@@ -121,6 +122,7 @@ type node struct {
 	moved           geom.Vec
 	turn            geom.Mat // since the step began
 	load            float64  // the sum of impulse times arm
+	springs         float64  // how many act on it
 	body            int32
 	even, steadied  bool // it has one inertia about all axes; extra is in use
 	hub             *hub

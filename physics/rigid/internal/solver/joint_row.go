@@ -86,14 +86,10 @@ func (r *row) aim(p pace, mend bool) {
 	}
 }
 
-// drive gives the row a motor. A spring is integrated implicitly, so that none is too stiff.
+// drive gives the row a motor.
 func (r *row) drive(m *Motor, h float64) {
-	if m.Kind == NoMotor {
-		return
-	}
-	r.motor, r.most = m, min(float64(m.MaxForce*h), maxImpulse)
-	if m.Kind == SpringMotor {
-		r.soft = float64(1 / max(float64(h*(m.Damping+float64(h*m.Stiffness))), 1e-40))
+	if m.Kind != NoMotor {
+		r.motor, r.most = m, min(float64(m.MaxForce*h), maxImpulse)
 	}
 }
 

@@ -61,7 +61,7 @@ func (m *mechanism) begin(s *Solver) {
 		n := &m.nodes[i]
 		body := &s.Bodies[n.body]
 		t := &body.InvInertia
-		n.invMass, n.invInertia, n.trace, n.steadied = body.InvMass, *t, t.X.X+t.Y.Y+t.Z.Z, false
+		n.invMass, n.invInertia, n.trace, n.steadied, n.springs = body.InvMass, *t, t.X.X+t.Y.Y+t.Z.Z, false, 0
 		if n.invMass > 0 && s.joints.touched[n.body] {
 			// A contact would push back against a fast mend, and that push is not taken back.
 			m.fastest = maxPush
@@ -69,6 +69,7 @@ func (m *mechanism) begin(s *Solver) {
 		uneven := math.Abs(t.X.X-t.Y.Y) + math.Abs(t.X.X-t.Z.Z) + math.Abs(t.X.Y) + math.Abs(t.X.Z) + math.Abs(t.Y.Z)
 		n.even = uneven <= float64(1e-9*n.trace)
 	}
+	m.softenSprings()
 	m.measure(s)
 }
 

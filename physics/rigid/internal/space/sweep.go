@@ -9,7 +9,7 @@ import (
 )
 
 // sweep takes a fast body back to where it first met something in this step. It
-// keeps its velocity, and the next step's contact does the rest.
+// has the velocity that it had there, and the next step's contact does the rest.
 func (s *Space) sweep(b *body) {
 	solved := b.memory.Last.Rot
 	if b.def.Gyroscopic && s.gyrating[b.index] {
@@ -23,17 +23,11 @@ func (s *Space) sweep(b *body) {
 	}
 }
 
-// An impact is where a sweep ends, and whether a bounce there is elastic.
-type impact struct {
-	collide.Impact
-	elastic bool
-}
-
 // stop puts a body where one of its colliders hit.
 //
 // A collider that is stopped by its core is already partly sunk, and its contact
 // is turning it out. It keeps that turn, or it would hang there gathering speed.
-func (s *Space) stop(b *body, first impact, by int32) {
+func (s *Space) stop(b *body, first collide.Impact, by int32) {
 	from, to := b.memory.Last.Apply(b.localCenter), b.pose.Apply(b.localCenter)
 	rot := b.memory.Last.Rot.Blend(b.pose.Rot, first.Time)
 	stop := geom.Pose{Pos: from.AddScaled(to.Sub(from), first.Time).Sub(rot.Rotate(b.localCenter)), Rot: rot}
@@ -47,11 +41,7 @@ func (s *Space) stop(b *body, first impact, by int32) {
 		}
 	}
 	s.moveTo(b, plainPose(stop))
-	// Others are stopped once, and lose the little that they gain by it as they land. A jointed
-	// body would hand it on to parts that are still in the air.
-	if first.elastic || b.thinnerThan(thinRatio) || b.joints != 0 {
-		s.undoFall(b, to.Sub(b.pose.Apply(b.localCenter)))
-	}
+	s.undoFall(b, to.Sub(b.pose.Apply(b.localCenter)))
 }
 
 // undoFall takes from a body the speed that it gained over a way that it did not go.
@@ -70,7 +60,7 @@ func (s *Space) undoFall(b *body, way geom.Vec) {
 //
 // Every body is stopped by what is fixed. One with CCD is also stopped by those
 // that have none.
-func (s *Space) firstImpact(b *body, goal *geom.Pose, except int32) (first impact, by int32) {
+func (s *Space) firstImpact(b *body, goal *geom.Pose, except int32) (first collide.Impact, by int32) {
 	path := &s.scratch[0].sweep
 	*path, first.Time = collide.Sweep{From: b.memory.Last, To: *goal, Center: b.localCenter}, 1
 	from, to := path.From.Apply(b.localCenter), path.To.Apply(b.localCenter)
@@ -92,13 +82,8 @@ func (s *Space) firstImpact(b *body, goal *geom.Pose, except int32) (first impac
 			next, hit := s.scratch[0].TimeOfImpact(c.def.Shape, path, target.def.Shape, &target.frame, 1)
 			// The tree's order depends on history, so it must not settle a tie.
 			tied := by != 0 && next.Time == first.Time
-			elastic := c.def.Restitution+target.def.Restitution > 2*solver.Elastic
-			if hit && tied {
-				elastic = elastic || first.elastic
-				first.elastic = elastic
-			}
 			if hit && (next.Time < first.Time || tied && (next.Core && !first.Core || next.Core == first.Core && c.rank < s.colliders.at[by].rank)) {
-				first, by = impact{next, elastic}, at
+				first, by = next, at
 			}
 		}
 	}
