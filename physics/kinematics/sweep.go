@@ -26,7 +26,7 @@ func (s *system) moveSwept(m *mover, dt float64) error {
 		if !own.IsSunk(depth) {
 			continue
 		}
-		s.push(m, normal.Scale(depth))
+		s.push(m, normal.Scale(depth), other)
 		if normal.Dot(dmath.Vec2{m.vx, m.vz}) < 0 {
 			m.deflect(normal)
 		}
@@ -84,13 +84,22 @@ func (s *system) advance(m *mover, time float64) error {
 }
 
 // push moves m by an offset, or as much of it as takes m along the tiles and not into them.
-func (s *system) push(m *mover, by dmath.Vec2) {
+// A swept body is also stopped by colliders that are firmer than the one that pushes.
+func (s *system) push(m *mover, by dmath.Vec2, pusher int) {
 	own := m.shape()
 	for range maxImpacts {
 		var impact planar.Impact
 		sweep, found := own.Sweep(by[0], by[1]), false
 		if m.meetsTiles {
 			impact, _, found = s.cells.Hit(&sweep)
+		}
+		if m.swept && sweep.Length > 0 && !s.colliders.Static[pusher] {
+			near, least := sweep.Probe(m.Skip), s.firmness(pusher)
+			for i := s.nextSolid(&near, planar.None); i != planar.None; i = s.nextSolid(&near, i) {
+				if next, ok := sweep.Hit(s.colliders.At(i)); ok && (!found || next.Before(&impact)) && s.firmness(i) > least {
+					impact, found = next, true
+				}
+			}
 		}
 		if !found {
 			own.Centre = own.Centre.Add(by)
@@ -101,6 +110,17 @@ func (s *system) push(m *mover, by dmath.Vec2) {
 		by = by.Sub(impact.Normal.Scale(by.Dot(impact.Normal)))
 	}
 	m.MoveTo(own.Centre[0], own.Centre[1])
+}
+
+// firmness ranks a collider: a body, then one that only the game moves, then a static one.
+func (s *system) firmness(collider int) int {
+	switch {
+	case s.colliders.Static[collider]:
+		return 2
+	case physics.KinematicBodies.Has(s.world, s.colliders.IDs[collider]):
+		return 0
+	}
+	return 1
 }
 
 // deflect changes the velocity of m, which is moving into a surface.

@@ -212,7 +212,7 @@ func (s *system) collide(m *mover, other int) error {
 		return nil
 	}
 	if m.meetsTiles {
-		s.push(m, dmath.Vec2{nx, nz}.Scale(depth))
+		s.push(m, dmath.Vec2{nx, nz}.Scale(depth), other)
 	} else {
 		m.MoveTo(x+float64(nx*depth), z+float64(nz*depth))
 	}

@@ -164,3 +164,19 @@ func TestVerbs(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPushTakesASweptBodyThroughAWall(t *testing.T) {
+	const wall = `{"transform": {"pos": [0, 0, 0]}, "collider": {"shape": "aabb", "halfExtents": [0.01, 9], "layer": 1, "mask": 1}}`
+	for name, small := range map[string]string{
+		"a box":                 body(`"box", "halfExtents": [0.1, 0.1]`, 0.2, 0, 0, 0, 0),
+		"a circle that bounces": body(`"circle", "radius": 0.1`, 0.2, 0, 0, 0, 0.5),
+	} {
+		w := world(t, fmt.Sprintf(`{"wall": %s, "small": %s, "large": %s}`, wall, small, body(`"box", "halfExtents": [1, 1]`, 1.02, 0, 0, 0, 0)), NoGround)
+		for range 5 {
+			w.Run(1)
+			if x := position(w, "small")[0]; x < 0.11-1e-9 {
+				t.Fatalf("%s was pushed to x = %v", name, x)
+			}
+		}
+	}
+}
