@@ -60,7 +60,7 @@ type detourSearch struct {
 	way      way
 	self     *body
 	blocks   func(*body) bool
-	radius   float64 // of the agent, less the overlap that it can push through
+	radius   float64 // see leastRadius
 	arriveAt float64
 
 	points []latticePoint
@@ -102,8 +102,12 @@ func (s *system) findDetour(k *walker, b *body, blocks func(*body) bool, afar, p
 	if d.places == nil {
 		d.system, d.places = s, map[[2]int32]int32{}
 	}
+	wedged := k.refused != dmath.Vec2{}
+	if wedged {
+		b = s.backOut(k, *b)
+	}
 	d.way, d.self, d.blocks, d.arriveAt = s.wayOf(k, b), b, blocks, s.nearEnough(&k.agent, b, false)
-	d.radius = b.radius - min(float64(s.stride(k)*0.5), float64(b.radius*0.125))
+	d.radius = s.leastRadius(k)
 	start := d.way.from(b.at)
 	best, good, full := start-b.radius, start-float64(goodGain*b.radius), start-float64(fullGain*b.radius)
 	if !partly {
@@ -127,6 +131,9 @@ func (s *system) findDetour(k *walker, b *body, blocks func(*body) bool, afar, p
 		if arrives || exhausted || !afar || route != nil && best <= good {
 			break
 		}
+	}
+	if wedged && route != nil {
+		return slices.Insert(route, 0, b.at)
 	}
 	return route
 }

@@ -13,6 +13,7 @@
 //   - costgrid.go, sight.go: the cells, and straight lines over them.
 //   - path.go, flow.go: A*, and flow fields with their cache.
 //   - system.go, steer.go, crowd.go, orders.go: agents.
+//   - gaps.go: gaps that are too narrow to pass, beside agents that cannot be pushed.
 //   - watch.go, review.go, jam.go: who is stuck, and among whom.
 //   - unstick.go, detour.go: what a stuck agent does.
 //   - nearest.go, filter.go: the nearest entities that match.

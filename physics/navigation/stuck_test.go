@@ -326,3 +326,30 @@ func TestBadProgressInASaveIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingSqueezesPastAgentsThatCannotMove(t *testing.T) {
+	atEachRate(t, func(t *testing.T, rate int) {
+		for name, posts := range map[string][][2]float64{ // z and radius, across a corridor 5 wide
+			"between two":   {{1, 1.1}, {4, 1.1}},
+			"beside a wall": {{1, 1.1}, {3.7, 1.1}},
+		} {
+			for _, c := range []struct{ count, speed float64 }{{30, 4}, {1, 20}} {
+				s := newStreet(t, rate, openRows(20, 5)...)
+				for _, post := range posts {
+					s.stand(10, post[0], post[1], 0)
+				}
+				var ids []kernel.ID
+				for i := range int(c.count) {
+					ids = append(ids, s.send(float64(7-i/5), float64((i+2)%5)+0.5, 0.5, c.speed, dmath.Vec2{18, 2.5}))
+				}
+				s.run(t, 10*rate)
+				if i := slices.IndexFunc(ids, func(id kernel.ID) bool { return s.at(id)[0] > 10 }); i >= 0 {
+					t.Errorf("%s: of %v at speed %v, one got to %v", name, c.count, c.speed, s.at(ids[i]))
+				}
+				if c.count == 1 {
+					s.await(10, navigation.Blocked, ids...)
+				}
+			}
+		}
+	})
+}

@@ -21,6 +21,7 @@ type system struct {
 	costGrid *costGrid // nil if there is no grid
 	walkers  []walker
 	crowd    crowd
+	rooted   rootedAgents
 	gathered map[dmath.Vec2]int32 // how many agents have ended a walk to each goal
 	endings  []ending
 	dt       float64
@@ -40,6 +41,7 @@ type walker struct {
 	watch   int32      // 1 + its place in watches, once they are linked; 0 for none
 	toward  dmath.Vec2 // where steer sent it
 	aim     dmath.Vec2 // the goal, or where the followed entity stood
+	refused dmath.Vec2 // a move that it did not make, since the gap was too narrow
 }
 
 type ending struct {
@@ -114,6 +116,7 @@ func (s *system) muster() error {
 		}
 	}
 	s.crowd.sort(widest)
+	s.listRooted()
 	return nil
 }
 
@@ -153,6 +156,9 @@ func (s *system) move(k *walker, b *body, terrain *physics.Terrain) error {
 		return nil
 	}
 	x, z = s.slide(&b.at, b.at[0]+x, b.at[1]+z)
+	if len(s.rooted.bodies) > 0 && s.squeezes(k, b.at, dmath.Vec2{x, z}) {
+		k.refused, x, z = dmath.Vec2{x, z}.Sub(b.at), b.at[0], b.at[1]
+	}
 	length := dmath.Sqrt(square(walkX, walkZ))
 	if !dmath.IsFinite(x) || !dmath.IsFinite(z) || !dmath.IsFinite(length) {
 		return engines.Overflow(s.world, k.id, "position")
