@@ -35,26 +35,14 @@ type descriptor struct {
 	maxLoads, maxResident    int
 }
 
-// A document's defaults are filled in only at its top level.
-var (
-	defaultLOD       = value.MustParse(`{"levels": 4, "distanceBands": [256, 512, 1024, 2048], "skirts": true}`)
-	defaultStreaming = value.MustParse(`{"loadRadius": 3, "unloadRadius": 4, "maxConcurrentLoads": 4, "maxResidentTiles": 96}`)
-)
-
-func over(defaults, given value.Value) value.Value {
-	for key, member := range given.Members() {
-		defaults = defaults.With(value.M(key, member))
-	}
-	return defaults
-}
-
 func readDescriptor(doc value.Value) (*descriptor, error) {
 	if err := document.Check("terrain", doc); err != nil {
 		return nil, err
 	}
-	doc = document.WithDefaults("terrain", doc)
+	// The members of a block get their defaults only if the block is there.
+	doc = document.WithAllDefaults("terrain", value.Merge(value.MustParse(`{"lod": {}, "streaming": {}}`), doc))
 	whole := func(v value.Value) int { return dmath.ClampInt(v.Float(), 1, maxGridSide) }
-	lod, streaming := over(defaultLOD, doc.Get("lod")), over(defaultStreaming, doc.Get("streaming"))
+	lod, streaming := doc.Get("lod"), doc.Get("streaming")
 	d := &descriptor{
 		origin:    dmath.Vec2{doc.Get("origin").At(0).Float(), doc.Get("origin").At(1).Float()},
 		chunkSize: doc.Get("chunkSize").Float(),
