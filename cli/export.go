@@ -12,6 +12,7 @@ import (
 	"github.com/molen-sim/molen/cli/internal/site"
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/bridge/wasm"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/kernel"
@@ -96,6 +97,9 @@ func packScene(s *session, argument string, room site.Room) (*wasm.Game, error) 
 		return nil, err
 	}
 	s.warnOfArt(art.OfScene(loaded))
+	if tiles, _ := terrainTiles(open.Game{Scene: loaded}); tiles != nil {
+		s.warn("an exported site holds no terrain tiles, and draws only the scene's heightmap")
+	}
 	game.Seed, game.Interpret = s.opener.Seed, s.opener.Interpret
 	match := kernel.Match{Seed: game.Seed}
 	if room.Relay != "" {

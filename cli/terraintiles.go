@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/internal/open"
@@ -17,7 +19,7 @@ func terrainTiles(g open.Game) (tiles *terraintiles.Streamer, problem string) {
 	}
 	tiles, err := terraintiles.Open(terraintiles.Source(*g.Scene.TerrainFiles()))
 	if err != nil {
-		return nil, "the terrain's tiles are not drawn: " + err.Error()
+		return nil, "the terrain's tiles are not drawn: " + strings.Join(strings.Fields(err.Error()), " ")
 	}
 	return tiles, ""
 }

@@ -87,3 +87,15 @@ func TestTerrainTilesComeOnlyFromTheProject(t *testing.T) {
 		}
 	}
 }
+
+func TestExportSaysThatItLeavesTilesOut(t *testing.T) {
+	for heightURL, want := range map[string]bool{"{x}_{z}.png": true, "../height.png": false} {
+		g := newTiledGame(t, heightURL)
+		var out, errs bytes.Buffer
+		// The warning comes before the wasm file is looked for.
+		cli.Program{}.Run(t.Context(), []string{"export", filepath.Join(string(g), "scene.json"), "--out", t.TempDir(), "--wasm", "absent.wasm"}, &out, &errs)
+		if strings.Contains(errs.String(), "holds no terrain tiles") != want {
+			t.Errorf("%s: got %s", heightURL, &errs)
+		}
+	}
+}

@@ -28,8 +28,6 @@ var verbs = []*kernel.Verb{
 	kernel.DefineVerb("ambient.addRoad(points, options)", "Adds a road to the network. Options are a way's other keys.", addRoad),
 }
 
-var placeShape = document.Object(document.Required("pos", document.Vector(3)), document.Optional("forward", document.Vector(2)))
-
 func setObserverVerb(w *kernel.World, observer value.Value) error {
 	switch {
 	case observer.Kind() == value.KindNull:
@@ -39,7 +37,7 @@ func setObserverVerb(w *kernel.World, observer value.Value) error {
 	case observer.Kind() != value.KindObject:
 		return value.Mismatch("an entity's id, {pos, forward} or null", observer)
 	}
-	if err := placeShape.Check(observer); err != nil {
+	if err := document.AmbientPlace.Check(observer); err != nil {
 		return err
 	}
 	pos := observer.Get("pos")

@@ -88,7 +88,9 @@ func (g *Game) Config(config value.Value) {
 }
 
 // Verb adds a plugin's verb.
-func (g *Game) Verb(name string, signature tooldata.Signature) { g.verbs.add(name, signature) }
+func (g *Game) Verb(name string, signature tooldata.Signature) {
+	g.verbs.add(name, withDocuments(name, signature))
+}
 
 // Migrations adds what only a migration sees.
 func (g *Game) Migrations() { g.migrates = true }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/molen-sim/molen/internal/tooling"
+	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -60,5 +61,14 @@ func TestPluginVerbsAndDisagreeingScenes(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in\n%s", want, got)
 		}
+	}
+}
+
+func TestAmbientVerbsAreTypedByTheirDocuments(t *testing.T) {
+	var n namespace
+	n.add("addRoad", withDocuments("ambient.addRoad", tooldata.Signature{}))
+	got := oneLine(n.String())
+	if !strings.Contains(got, "addRoad(points: readonly (readonly number[])[], options?: {") || !strings.Contains(got, "readonly oneway?: boolean") || strings.Contains(got, "readonly class") {
+		t.Error(got)
 	}
 }

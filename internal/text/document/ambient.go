@@ -107,6 +107,9 @@ var Ambient = Object(
 	return nil
 })
 
+// AmbientPlace is an observer that is no entity.
+var AmbientPlace = Object(Required("pos", Vector(3)), Optional("forward", Vector(2)))
+
 var following = Object(
 	Optional("accel", numberFrom(0.01, 100)), Optional("brake", numberFrom(0.01, 100)),
 	Optional("gap", numberFrom(0, 1000)), Optional("headway", numberFrom(0, 100)),

@@ -684,9 +684,33 @@ declare global {
       unparent(id: string): void;
       readonly ambient: {
         /** Adds a way to the network. Saves include it. */
-        addPolyline(way?: any): void;
+        addPolyline(way: {
+          readonly id?: string;
+          readonly class: "road" | "rail" | "path" | "air";
+          readonly subclass?: string;
+          readonly points: readonly (readonly number[])[];
+          readonly oneway?: boolean;
+          readonly bridge?: boolean;
+          readonly tunnel?: boolean;
+          readonly lanes?: number;
+          readonly width?: number;
+          readonly speed?: number;
+          readonly layer?: number;
+          readonly name?: string;
+        }): void;
         /** Adds a road to the network. Options are a way's other keys. */
-        addRoad(points?: any, options?: any): void;
+        addRoad(points: readonly (readonly number[])[], options?: {
+          readonly id?: string;
+          readonly subclass?: string;
+          readonly oneway?: boolean;
+          readonly bridge?: boolean;
+          readonly tunnel?: boolean;
+          readonly lanes?: number;
+          readonly width?: number;
+          readonly speed?: number;
+          readonly layer?: number;
+          readonly name?: string;
+        }): void;
         /** Returns the ids of the agents within a radius, in creation order. */
         agentsNear(x: number, z: number, radius: number, kind?: "car" | "pedestrian" | "train" | "aircraft"): readonly string[];
         /** Destroys every agent, or those of one kind. */
@@ -707,9 +731,63 @@ declare global {
           readonly grade: number;
         } | undefined;
         /** Has agents appear round an entity, or round {pos, forward}. Null clears that. */
-        setObserver(observer?: any): void;
+        setObserver(observer: string | {
+          readonly pos: readonly [number, number, number];
+          readonly forward?: readonly [number, number];
+        } | null): void;
         /** Merges overrides, such as {car: {max: 50}}, into the policy. */
-        setPolicy(patch?: any): void;
+        setPolicy(patch: {
+          readonly car?: {
+            readonly enabled?: boolean;
+            readonly near?: number;
+            readonly far?: number;
+            readonly keep?: number;
+            readonly perLaneKm?: number;
+            readonly max?: number;
+          };
+          readonly pedestrian?: {
+            readonly enabled?: boolean;
+            readonly near?: number;
+            readonly far?: number;
+            readonly keep?: number;
+            readonly perLaneKm?: number;
+            readonly max?: number;
+          };
+          readonly train?: {
+            readonly enabled?: boolean;
+            readonly near?: number;
+            readonly far?: number;
+            readonly keep?: number;
+            readonly perLaneKm?: number;
+            readonly max?: number;
+          };
+          readonly aircraft?: {
+            readonly enabled?: boolean;
+            readonly near?: number;
+            readonly far?: number;
+            readonly keep?: number;
+            readonly perLaneKm?: number;
+            readonly max?: number;
+          };
+          readonly spawnEveryTicks?: number;
+          readonly spawnBudget?: number;
+          readonly forwardConeCos?: number;
+          readonly forwardConeReach?: number;
+          readonly stuckSeconds?: number;
+          readonly deadlockSeconds?: number;
+          readonly driver?: {
+            readonly accel?: number;
+            readonly brake?: number;
+            readonly gap?: number;
+            readonly headway?: number;
+          };
+          readonly rail?: {
+            readonly accel?: number;
+            readonly brake?: number;
+            readonly gap?: number;
+            readonly headway?: number;
+          };
+        }): void;
         /** Counts the agents and the parts of the network. */
         stats(): {
           readonly agents?: any;
