@@ -145,6 +145,11 @@ func TestAPropertyWithNoValueHasItsTypesDefault(t *testing.T) {
 	want(t, must.Get(tilemap.Of(w)).Info().Properties, `{"a":0,"b":0,"c":false,"story":"one\ntwo"}`)
 }
 
+func TestObjectsWithNoIDsAreNumberedAsTiledDoes(t *testing.T) {
+	const old = `<map width="1" height="1" tilewidth="8" tileheight="8"><objectgroup><object %s/><object %s name="a"/><object %s name="a"/></objectgroup></map>`
+	want(t, build(t, fmt.Sprintf(old, "", "", ""), "").Hash(), build(t, fmt.Sprintf(old, `id="1"`, `id="2"`, `id="3"`), "").Hash())
+}
+
 func TestAMapValidatesAlone(t *testing.T) {
 	fsys := files(strings.Replace(jsonMap, "DATA", `"data": [`+wallsCSV+`]`, 1), "")
 	fsys["game/go.mod"] = fsys["game/scene.json"]

@@ -135,14 +135,12 @@ func (l *level) nameObjects(objects []*object) map[int32]string {
 	for _, o := range objects {
 		uses[o.Name]++
 	}
-	for i, o := range objects {
+	for _, o := range objects {
 		if o.id = o.Name; uses[o.Name] > 1 || reservedID.MatchString(o.Name) {
-			number := cmp.Or(o.ID, int32(-1-i)) // old maps number no objects
-			o.id = fmt.Sprintf("%s-%d", cmp.Or(strings.TrimLeft(cmp.Or(o.Name, o.Class), "$"), "object"), number)
+			o.id = fmt.Sprintf("%s-%d", cmp.Or(strings.TrimLeft(cmp.Or(o.Name, o.Class), "$"), "object"), o.ID)
 		}
 		ids[o.ID] = o.id
 	}
-	delete(ids, 0)
 	return ids
 }
 

@@ -70,7 +70,26 @@ func Read(file kernel.File) (*Map, error) {
 	if err := r.readLayers(from, layers, nil); err != nil {
 		return nil, err
 	}
+	m.numberObjects()
 	return m, nil
+}
+
+// numberObjects gives IDs to the objects of an old map, as Tiled does on opening it.
+func (m *Map) numberObjects() {
+	var last int32
+	for _, l := range m.Layers {
+		for i := range l.Objects {
+			last = max(last, l.Objects[i].ID)
+		}
+	}
+	for _, l := range m.Layers {
+		for i := range l.Objects {
+			if o := &l.Objects[i]; o.ID == 0 {
+				last++
+				o.ID = last
+			}
+		}
+	}
 }
 
 // parse reads XML or JSON, whatever the file is called, as Tiled does.
