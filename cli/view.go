@@ -187,6 +187,10 @@ func (v *viewServer) viewed(g open.Game) viewer.Game {
 		return shown
 	}
 	shown.Scene = absolute(g.SceneFile)
+	shown.CheckFixture = func(file string) error {
+		_, _, err := v.opener.Paths(file, g)
+		return err
+	}
 	for _, overlay := range g.Overlays {
 		overlay = absolute(overlay)
 		shown.Overlays = append(shown.Overlays, overlay)

@@ -197,6 +197,17 @@ func TestViewSaysWhyARecordingDiffers(t *testing.T) {
 	v.ask("info", "", "made with a different world", "cart")
 }
 
+func TestViewSavesNoFixtureThatCannotBeOpened(t *testing.T) {
+	v := newViewTest(t)
+	setup := filepath.Join(t.TempDir(), "setup.mjs")
+	v.write(setup, `export function setup() {}`)
+	v.view("scene.json", "--setup", setup)
+	v.ask("frame", pushCart, `"end":40`)
+	v.ask("save", `{"name": "a", "format": "fixture"}`, "could not name the overlay", "save it as a recording")
+	v.ask("save", `{"name": "a", "format": "recording"}`, "path")
+	v.exits(0, "", "replay", "a.mrec", "--scene", "scene.json", "--setup", setup)
+}
+
 func TestViewOfAGameInGo(t *testing.T) {
 	v := newViewTest(t)
 	v.program.Plugins = append(v.program.Plugins, drifter)

@@ -37,7 +37,7 @@ type descriptor struct {
 
 func readDescriptor(doc value.Value) (*descriptor, error) {
 	if err := document.Check("terrain", doc); err != nil {
-		return nil, err
+		return nil, document.FirstIssue(err)
 	}
 	// The members of a block get their defaults only if the block is there.
 	doc = document.WithAllDefaults("terrain", value.Merge(value.MustParse(`{"lod": {}, "streaming": {}}`), doc))

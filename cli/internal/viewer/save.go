@@ -224,7 +224,13 @@ func (v *Viewer) fixture(ctx context.Context, file string) (*replay.Fixture, err
 			f.Scene = filepath.ToSlash(relative)
 		}
 	}
-	err := v.repeats(ctx, f)
+	var err error
+	if v.game.CheckFixture != nil {
+		err = v.game.CheckFixture(file)
+	}
+	if err == nil {
+		err = v.repeats(ctx, f)
+	}
 	if err == nil {
 		err = f.Record(ctx, v.game.Build, nil, replay.Options{})
 	}

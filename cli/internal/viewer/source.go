@@ -29,8 +29,10 @@ type Game struct {
 	// Scene and Overlays are absolute paths; a game in Go alone has none.
 	Scene    string
 	Overlays []string
-	Notes    value.Value // for a recording's header
-	Files    []File      // that the scene has read
+	// CheckFixture fails if a fixture at a path could not name those files. It may be nil.
+	CheckFixture func(file string) error
+	Notes        value.Value // for a recording's header
+	Files        []File      // that the scene has read
 	// Hold returns notes with the game's files in them, if they make a world with this identity. It may be nil.
 	Hold func(kernel.Identity) (notes value.Value, ok bool)
 
