@@ -120,3 +120,13 @@ func TestPlatesDoNotHangInUnevenGround(t *testing.T) {
 		y.Destroy(id)
 	}
 }
+
+func TestALargeBodyRestsOnAFineMesh(t *testing.T) {
+	for shape, height := range map[string]float64{`"cuboid", "hx": 5, "hy": 0.5, "hz": 5`: 0.5, `"ball", "radius": 5`: 5} {
+		y := yardAt(t, 60, rigid.Options{})
+		y.put("floor", dmath.Vec3{}, `"collider3d": {"shape": %s}`, bumpyMesh(96, 0.125, 0))
+		id := y.put("body", dmath.Vec3{0, height + 0.02, 0}, moving+`"collider3d": {"shape": {"type": %s}}`, shape)
+		y.run(20)
+		wantNear(t, "the miss of a "+shape, y.pos(id).Sub(dmath.Vec3{0, height, 0}).Norm(), 0, 0.01)
+	}
+}

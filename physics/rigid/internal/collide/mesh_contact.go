@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	// maxExamined is the most triangles that one shape is tested against at once.
-	maxExamined = 4096
 	// level is the sine of an angle too small to feel.
 	level = 1e-3
 	// onEdge is how near an edge a point must be to belong to it.
@@ -75,7 +73,7 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 	// What overlaps only at inner edges, as a pole run through a floor may, is
 	// pushed out by the faces in a second pass, which knows how deep the rest is.
 	for pass, pierced := 0, false; pass == 0 || pass == 1 && pierced; pass++ {
-		budget, floor := maxExamined, 0.0
+		floor := 0.0
 		if pass == 1 {
 			floor, h.pool.count = h.pool.floor(), 0
 		}
@@ -89,8 +87,7 @@ func (sc *Scratch) collideMesh(mesh *meshData, s *Shape, margin float64, out *[M
 				h.pool.add(&h.made, id, &h.found)
 			}
 			pierced = pierced || overlaps
-			budget--
-			return budget > 0
+			return true
 		})
 		sc.Work, p.work = sc.Work+p.work, 0
 	}

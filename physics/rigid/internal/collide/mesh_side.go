@@ -2,6 +2,9 @@ package collide
 
 import "github.com/molen-sim/molen/physics/internal/geom"
 
+// maxExamined is the most triangles that hidden tests along its line.
+const maxExamined = 4096
+
 // hidden reports whether an odd number of a mesh's other triangles lie between a point
 // and the middle of one. Then the point is not on the side of the surface that this
 // triangle's plane says, as when it is just over the brow of a hill.
