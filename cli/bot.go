@@ -167,7 +167,7 @@ func (b *bot) checkSaveFile() error {
 	if b.saveFile == "" {
 		return nil
 	}
-	if kind, _ := open.Sniff(b.saveFile); atomicfile.Occupied(b.saveFile) && kind != open.Keyframe {
+	if atomicfile.Occupied(b.saveFile) && !open.IsKeyframe(b.saveFile) {
 		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", b.saveFile)
 	}
 	draft, err := atomicfile.NewDraft(b.saveFile)
@@ -185,7 +185,7 @@ func (b *bot) save() error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(b.saveFile, k.Bytes())
+	return atomicfile.WriteFrom(b.saveFile, k)
 }
 
 // checkCompared refuses a finished match whose last state no other peer can have confirmed.

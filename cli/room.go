@@ -64,7 +64,7 @@ func (s *session) readSave(file string) (*keyframe.Keyframe, error) {
 	if file == "" {
 		return nil, nil
 	}
-	return open.Document(s.opener, file, keyframe.FromJSON)
+	return s.opener.Keyframe(file)
 }
 
 // readTerms reads the terms in a file, for a match that starts from the save if there is one.

@@ -95,7 +95,6 @@ func (r *simRunner) runOnce(ctx context.Context, args []string) error {
 
 // checkOutputs keeps an output from replacing a document, a script or another output.
 func (r *simRunner) checkOutputs() error {
-	saved, _ := open.Sniff(r.save)
 	switch {
 	case r.trace && r.record == "":
 		return misusef("--trace goes with --record FILE")
@@ -105,7 +104,7 @@ func (r *simRunner) checkOutputs() error {
 		return misusef("--events names the same file as --save or --record")
 	case !open.IsMissing(r.events) && !slices.Contains([]string{".jsonl", ".ndjson", ".log"}, strings.ToLower(filepath.Ext(r.events))):
 		return misusef("--events would write JSON Lines over %s; give it a name such as events.jsonl", r.events)
-	case atomicfile.Occupied(r.save) && saved != open.Keyframe:
+	case atomicfile.Occupied(r.save) && !open.IsKeyframe(r.save):
 		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", r.save)
 	case atomicfile.Occupied(r.record) && !open.IsRecording(r.record):
 		return fmt.Errorf("--record would write over %s, which is not a recording; give it a name such as run%s", r.record, open.RecordingExtension)
@@ -172,7 +171,7 @@ func (r *simRunner) saveKeyframe(w *kernel.World) error {
 	if k.NeedsReplay() {
 		r.warn(r.save + ` can be compared but not loaded: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 	}
-	return atomicfile.Write(r.save, k.Bytes())
+	return atomicfile.WriteFrom(r.save, k)
 }
 
 // text leaves out a hash that is "".

@@ -32,16 +32,24 @@ type Entity struct {
 // Save returns the state. It fails inside a step, after a fault, and if a script
 // holds what cannot be saved.
 func (w *World) Save() (*State, error) {
-	if err := w.checkSavable(); err != nil {
+	s, err := w.saveHeader()
+	if err != nil {
 		return nil, err
 	}
-	s := &State{
-		Tick: w.tick, NextEntity: w.nextEntity, Rand: w.rand.state, Entities: make([]Entity, 0, w.storage.Taken),
-	}
-	w.commands.saveTo(s)
+	s.Entities = make([]Entity, 0, w.storage.Taken)
 	for id := range w.Entities() {
 		s.Entities = append(s.Entities, Entity{w.Name(id), w.Components(id)})
 	}
+	return s, nil
+}
+
+// saveHeader saves all but the entities.
+func (w *World) saveHeader() (*State, error) {
+	if err := w.checkSavable(); err != nil {
+		return nil, err
+	}
+	s := &State{Tick: w.tick, NextEntity: w.nextEntity, Rand: w.rand.state}
+	w.commands.saveTo(s)
 	var providers []value.Member
 	for _, p := range w.providers.list {
 		providers = append(providers, value.M(p.Name, p.Save()))
@@ -64,6 +72,22 @@ func (w *World) Save() (*State, error) {
 // loading if s has none. What s has for a provider that the world lacks is
 // carried into later saves and snapshots, outside the hash and the checksum.
 func (w *World) Load(s *State) error {
+	return w.load(s, entityList{
+		count: len(s.Entities),
+		at:    func(i int) Entity { return s.Entities[i] },
+		keep:  func(data value.Value) value.Value { return data },
+	})
+}
+
+// An entityList is the entities to load, in creation order.
+type entityList struct {
+	count int
+	at    func(i int) Entity            // its components may be overwritten by the next call
+	keep  func(value.Value) value.Value // returns one of those for good
+}
+
+// load takes all but the entities from s.
+func (w *World) load(s *State, entities entityList) error {
 	if err := w.checkNotStepping(); err != nil {
 		return err
 	}
@@ -71,7 +95,7 @@ func (w *World) Load(s *State) error {
 	if err != nil {
 		return err
 	}
-	if err := s.check(w); err != nil {
+	if err := s.check(w, entities); err != nil {
 		return err
 	}
 	commits, err := w.providers.prepareLoad(func(p *provider) value.Value { return s.Providers.Get(p.Name) })
@@ -89,11 +113,16 @@ func (w *World) Load(s *State) error {
 	_ = w.storage.Restore(&storage.Snapshot{}) // an empty one has no names to collide
 	var stores []*storage.Store
 	w.providers.carried = carried
-	for _, e := range s.Entities {
+	for i := range entities.count {
+		e := entities.at(i)
 		stores = stores[:0]
 		for name, data := range e.Components.Members() {
-			decoded, _ := w.catalog.decode(name, data, &w.storage.Names) // check has passed it
-			stores = append(stores, decoded)
+			store, _ := w.catalog.storeFor(name) // check has passed the name and the data
+			if !store.Flat {
+				data = entities.keep(data)
+			}
+			_ = store.Shape.Decode(store.Scratch, data, &w.storage.Names)
+			stores = append(stores, store)
 		}
 		w.storage.Spawn(storage.EncodeName(wtf8.Clean(e.ID)), stores)
 	}
@@ -126,23 +155,24 @@ func (s *State) queue(late LatePolicy) (queue, error) {
 	return q, s.Late.check()
 }
 
-func (s *State) check(w *World) error {
+func (s *State) check(w *World, entities entityList) error {
 	if s.Tick < 0 || s.Tick > value.MaxInteger || s.NextEntity < 0 || s.NextEntity > value.MaxInteger {
 		return fmt.Errorf("the tick (%d) or the entity counter (%d) is out of range", s.Tick, s.NextEntity)
 	}
-	if len(s.Entities) > w.config.Limits.Entities {
+	if entities.count > w.config.Limits.Entities {
 		return w.config.Limits.tooManyEntities()
 	}
-	seen := make(map[uint64]bool, len(s.Entities))
-	for _, e := range s.Entities {
+	seen := idSet{rising: make([]uint64, 0, entities.count), others: map[uint64]bool{}}
+	for i := range entities.count {
+		e := entities.at(i)
 		bits, err := w.storage.Names.Intern(wtf8.Clean(e.ID))
 		if err != nil {
 			return err
 		}
-		if bits == 0 || seen[bits] || e.Components.Kind() != value.KindObject {
+		if bits == 0 || seen.has(bits) || e.Components.Kind() != value.KindObject {
 			return fmt.Errorf("entity %q needs an id of its own, and an object of components", e.ID)
 		}
-		seen[bits] = true
+		seen.add(bits)
 		for name, data := range e.Components.Members() {
 			store, err := w.catalog.decode(name, data, &w.storage.Names)
 			if err == nil {
@@ -154,4 +184,30 @@ func (s *State) check(w *World) error {
 		}
 	}
 	return nil
+}
+
+// An idSet spares a map, and its cache misses, for the ids that come in rising order, as automatic ones do.
+type idSet struct {
+	rising []uint64
+	others map[uint64]bool
+}
+
+func (s *idSet) isHighest(id uint64) bool {
+	return len(s.rising) == 0 || id > s.rising[len(s.rising)-1]
+}
+
+func (s *idSet) has(id uint64) bool {
+	if s.isHighest(id) {
+		return false
+	}
+	_, found := slices.BinarySearch(s.rising, id)
+	return found || s.others[id]
+}
+
+func (s *idSet) add(id uint64) {
+	if s.isHighest(id) {
+		s.rising = append(s.rising, id)
+	} else {
+		s.others[id] = true
+	}
 }

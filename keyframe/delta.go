@@ -29,10 +29,10 @@ type Event struct {
 // events given. An entity that has lost its place in the creation order, since its
 // id was destroyed and used again, counts as spawned.
 func NewDelta(base, now *Keyframe, events ...Event) *Delta {
-	kept := keptInOrder(base.state.Entities, now.state.Entities)
-	old, live := base.doc.Get("entities"), now.doc.Get("entities")
+	kept := keptInOrder(base.entities.list(), now.entities.list())
+	old, live := base.entities.object(), now.entities.object()
 	var changed, removed []value.Member
-	for _, e := range now.state.Entities[:kept] {
+	for _, e := range now.entities.list()[:kept] {
 		written, gone := componentChanges(old.Get(e.ID), e.Components)
 		if len(written) > 0 {
 			changed = append(changed, value.M(e.ID, value.Object(written...)))
@@ -42,12 +42,12 @@ func NewDelta(base, now *Keyframe, events ...Event) *Delta {
 		}
 	}
 	var destroyed []value.Value
-	for _, e := range base.state.Entities {
+	for _, e := range base.entities.list() {
 		if !live.Get(e.ID).Defined() {
 			destroyed = append(destroyed, value.String(e.ID))
 		}
 	}
-	d := &Delta{spawned: slices.Clone(now.state.Entities[kept:])}
+	d := &Delta{spawned: slices.Clone(now.entities.list()[kept:])}
 	spawned, order := spawnedJSON(d.spawned)
 	d.doc = value.Object(
 		value.M("kind", value.String("delta")),
@@ -93,11 +93,7 @@ func componentChanges(before, after value.Value) (written []value.Member, gone [
 
 // spawnedJSON leaves order undefined if the object itself keeps it.
 func spawnedJSON(entities []kernel.Entity) (spawned, order value.Value) {
-	members := make([]value.Member, len(entities))
-	for i, e := range entities {
-		members[i] = value.M(e.ID, e.Components)
-	}
-	spawned = value.Object(members...)
+	spawned = entitiesOfList(entities).object()
 	for i, e := range entities {
 		if spawned.Key(i) != e.ID {
 			return spawned, value.ArrayOf(len(entities), func(i int) value.Value { return value.String(entities[i].ID) })
@@ -111,11 +107,11 @@ func DeltaFromJSON(doc value.Value) (*Delta, error) {
 	if err := document.Check("delta", doc); err != nil {
 		return nil, err
 	}
-	spawned, err := inOrder(doc.Get("spawned"), doc.Get(spawnOrderKey))
-	if err != nil {
+	spawned := entitiesOfObject(doc.Get("spawned"))
+	if err := spawned.setOrder(doc.Get(spawnOrderKey)); err != nil {
 		return nil, document.NewReport("delta", doc, []*value.Error{document.IssueAt(err, spawnOrderKey)})
 	}
-	return &Delta{doc: doc, spawned: spawned}, nil
+	return &Delta{doc: doc, spawned: spawned.list()}, nil
 }
 
 // JSON returns the delta's document.

@@ -30,7 +30,7 @@ func Diff(before, after *Keyframe) (differences []Difference) {
 			differences = append(differences, Difference{WorldEntity, field, wrapped(a), wrapped(b)})
 		}
 	}
-	old, now := before.doc.Get("entities"), after.doc.Get("entities")
+	old, now := before.entities.object(), after.entities.object()
 	for _, id := range keysOfEither(old, now) {
 		for _, name := range keysOfEither(old.Get(id), now.Get(id)) {
 			if a, b := old.Get(id).Get(name), now.Get(id).Get(name); !value.Equal(a, b) {
@@ -42,7 +42,7 @@ func Diff(before, after *Keyframe) (differences []Difference) {
 }
 
 func (k *Keyframe) worldField(name string) value.Value {
-	v := k.doc.Get(name)
+	v := k.header.Get(name)
 	if name == "plugins" && v.Defined() {
 		return v.With(value.Member{Key: identityKey}, value.Member{Key: matchKey})
 	}

@@ -36,7 +36,7 @@ func (k *Keyframe) Load(w *kernel.World) error {
 	if migrates {
 		return w.LoadVersion(saved.Version, k.State())
 	}
-	if err := w.Load(k.ownState()); err != nil {
+	if err := tooling.Of(w).LoadPacked(k.ownState(), k.entities.members, k.entities.place); err != nil {
 		return err
 	}
 	if saved.StateFormat != 0 && isGame {
@@ -56,6 +56,6 @@ func (k *Keyframe) NeedsReplay() bool {
 // WithoutContent returns the keyframe with no content identity, so that it loads
 // even where the content has drifted.
 func (k *Keyframe) WithoutContent() *Keyframe {
-	plugins := k.doc.Get("plugins").With(value.M(contentKey, value.Value{}))
-	return &Keyframe{doc: k.doc.With(value.M("plugins", plugins)), state: k.state, match: k.match}
+	plugins := k.header.Get("plugins").With(value.M(contentKey, value.Value{}))
+	return &Keyframe{header: k.header.With(value.M("plugins", plugins)), state: k.state, entities: k.entities, match: k.match}
 }

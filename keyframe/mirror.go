@@ -30,8 +30,8 @@ type mirrored struct {
 
 // NewMirror returns a mirror of the keyframe's entities, at its tick.
 func NewMirror(k *Keyframe) *Mirror {
-	m := &Mirror{tick: k.Tick(), entities: make(map[string]mirrored, len(k.state.Entities))}
-	m.spawn(k.state.Entities)
+	m := &Mirror{tick: k.Tick(), entities: make(map[string]mirrored, k.entities.members.Len())}
+	m.spawn(k.entities.list())
 	return m
 }
 

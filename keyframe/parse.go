@@ -1,10 +1,12 @@
 package keyframe
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
+	"unsafe"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/state/packed"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/kernel"
@@ -13,15 +15,34 @@ import (
 
 // Parse reads the bytes of a keyframe's file.
 func Parse(data []byte) (*Keyframe, error) {
-	text, err := textfile.Decode(data)
+	text, err := textfile.DecodeString(unsafe.String(unsafe.SliceData(data), len(data))) // the keyframe keeps none of it
 	if err != nil {
 		return nil, err
 	}
-	doc, err := value.Parse(text)
+	k, _, err := ParseDocument(text)
+	return k, err
+}
+
+// ParseDocument is [Parse] for text, and also gives the warnings of [value.ParseDocument].
+// The keyframe does not keep the text.
+func ParseDocument(text string) (k *Keyframe, warnings []string, err error) {
+	sound := true
+	header, members, warnings, err := packed.Parse(text, entitiesKey, func(components value.Value) {
+		sound = sound && document.IsComponentMap(components)
+	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return FromJSON(doc)
+	if sound && warnings == nil && document.Check("keyframe", header) == nil {
+		k = &Keyframe{header: header, entities: &entities{members: members}}
+		if k.read() == nil {
+			return k, nil, nil
+		}
+	}
+	// A report lists the issues of the whole document in order, and of repeated keys the last counts.
+	doc, warnings, _ := value.ParseDocument(strings.Clone(text))
+	k, err = FromJSON(doc)
+	return k, warnings, err
 }
 
 // FromJSON checks a keyframe's document, all but the components, which only a
@@ -30,7 +51,7 @@ func FromJSON(doc value.Value) (*Keyframe, error) {
 	if err := document.Check("keyframe", doc); err != nil {
 		return nil, err
 	}
-	k := &Keyframe{doc: doc, state: &kernel.State{Providers: doc.Get("plugins")}}
+	k := &Keyframe{header: doc.With(value.M(entitiesKey, value.Object())), entities: entitiesOfObject(doc.Get(entitiesKey))}
 	if err := k.read(); err != nil {
 		return nil, document.NewReport("keyframe", doc, []*value.Error{document.IssueAt(err)})
 	}
@@ -38,7 +59,9 @@ func FromJSON(doc value.Value) (*Keyframe, error) {
 }
 
 func (k *Keyframe) read() (err error) {
-	s, plugins := k.state, k.doc.Get("plugins")
+	plugins := k.header.Get("plugins")
+	s := &kernel.State{Providers: plugins}
+	k.state = s
 	if format := plugins.Get(formatKey); format.Kind() == value.KindNumber && format.Float() != kernel.StateFormat {
 		return &value.Error{
 			Path: []string{"plugins", formatKey}, Message: "this release cannot read that state format",
@@ -52,16 +75,15 @@ func (k *Keyframe) read() (err error) {
 		return value.Within(err, "plugins", matchKey)
 	}
 	k.match.Seed = value.Value{} // the keyframe has its own
-	s.Tick, _ = k.doc.Get("tick").Int()
-	s.NextEntity, _ = k.doc.Get("nextEntitySeq").Int()
+	s.Tick, _ = k.header.Get("tick").Int()
+	s.NextEntity, _ = k.header.Get("nextEntitySeq").Int()
 	for i := range s.Rand {
-		s.Rand[i] = dmath.Uint32(k.doc.Get("rng").Get("state").At(i).Float())
+		s.Rand[i] = dmath.Uint32(k.header.Get("rng").Get("state").At(i).Float())
 	}
-	if err := readCommands(s, k.doc.Get("commands")); err != nil {
+	if err := readCommands(s, k.header.Get("commands")); err != nil {
 		return value.Within(err, "commands")
 	}
-	s.Entities, err = inOrder(k.doc.Get("entities"), k.doc.Get("entityOrder"))
-	return value.Within(err, "entityOrder")
+	return value.Within(k.entities.setOrder(k.header.Get("entityOrder")), "entityOrder")
 }
 
 func readCommands(s *kernel.State, commands value.Value) error {
@@ -78,32 +100,4 @@ func readCommands(s *kernel.State, commands value.Value) error {
 	}
 	s.Late = kernel.LatePolicy(commands.Get("latePolicy").Text())
 	return nil
-}
-
-func inOrder(entities, order value.Value) ([]kernel.Entity, error) {
-	list := make([]kernel.Entity, 0, entities.Len())
-	if !order.Defined() {
-		for id, components := range entities.Members() {
-			list = append(list, kernel.Entity{ID: id, Components: components})
-		}
-		return list, nil
-	}
-	named := make(map[string]bool, order.Len())
-	for i, entry := range order.Elements() {
-		id := entry.Text()
-		components := entities.Get(id)
-		switch {
-		case named[id]:
-			return nil, value.Within(fmt.Errorf("entity %q is named twice", id), strconv.Itoa(i))
-		case !components.Defined():
-			return nil, value.Within(fmt.Errorf(`there is no %q under "entities"`, id), strconv.Itoa(i))
-		}
-		named[id], list = true, append(list, kernel.Entity{ID: id, Components: components})
-	}
-	for id := range entities.Members() {
-		if !named[id] {
-			return nil, fmt.Errorf("entity %q is left out", id)
-		}
-	}
-	return list, nil
 }

@@ -34,9 +34,9 @@ func TestRoomTakesOnlyTheSaveThatItsTermsName(t *testing.T) {
 		"the save is damaged":     []byte("not Zstandard"),
 		"the save: ":              deflate([]byte("{}")),
 		"the limit of 16777216":   deflate(make([]byte, maxSaveBytes+1)),
-		"limit of 100000 bytes, ": make([]byte, 100_001),
+		"limit of 600000 bytes, ": make([]byte, 600_001),
 	} {
-		r := newRoomRig(t, 2, RoomOptions{MaxStateBytes: 100_000})
+		r := newRoomRig(t, 2, RoomOptions{MaxStateBytes: 600_000})
 		r.terms = must.Get(r.terms.From(right))
 		wrong, honest, eager := r.bring(), r.bring(), r.bring()
 		r.want("requests to the second", len(roomHeard[wire.Want](honest)), 0)

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
+	"github.com/molen-sim/molen/internal/text/inflation"
 	"github.com/molen-sim/molen/internal/version"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/lockstep/internal/wire"
@@ -31,10 +32,12 @@ func deflate(text []byte) []byte {
 		return nil
 	}
 	//dmath:allow only its padding, which is off, is random
-	return encoder.EncodeAll(text, nil)
+	data := encoder.EncodeAll(text, nil)
+	return inflation.Pad(data, inflation.LeastStored(len(text))-len(data))
 }
 
 func inflate(data []byte, maxBytes uint64) ([]byte, error) {
+	maxBytes = min(maxBytes, uint64(inflation.Most(int64(len(data)))))
 	//dmath:allow only its streaming mode, which is not used, starts goroutines
 	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxBytes))
 	if err != nil {

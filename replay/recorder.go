@@ -124,29 +124,29 @@ func (r *Recorder) writeKeyframe(kind mrec.Kind) {
 		return
 	}
 	if kind == mrec.Reset {
-		r.adoptSenders(k.State())
+		r.adoptSenders(k.Queue())
 	}
 	var highest []value.Member
 	for _, source := range slices.Sorted(maps.Keys(r.senders)) {
 		highest = append(highest, value.M(source, value.Int(r.senders[source])))
 	}
-	doc := k.JSON()
+	doc := k.Header()
 	commands := doc.Get("commands").With(value.M("pending", value.Array()), value.M("highestSeq", value.Object(highest...)))
 	var identity value.Value // the header has the rest, but a load goes by the keyframe's own version
 	if version := w.Version(); version != "" {
 		identity = value.Object(value.M("version", value.String(version)))
 	}
-	doc = doc.With(value.M("commands", commands), value.M("plugins", doc.Get("plugins").With(value.M("$identity", identity))))
-	r.keyframe, r.checksum, r.err = w.Tick(), w.Checksum(), r.file.JSON(kind, w.Tick(), doc)
+	plugins := doc.Get("plugins").With(value.M("$identity", identity))
+	r.keyframe, r.checksum, r.err = w.Tick(), w.Checksum(), r.file.Keyframe(kind, k, value.M("commands", commands), value.M("plugins", plugins))
 }
 
 // adoptSenders takes over those whose commands have all run.
-func (r *Recorder) adoptSenders(s *kernel.State) {
+func (r *Recorder) adoptSenders(pending []kernel.Command, senders []kernel.Sender) {
 	clear(r.senders)
-	for _, sender := range s.Senders {
+	for _, sender := range senders {
 		r.senders[sender.Source] = sender.HighestSeq
 	}
-	for _, c := range s.Pending {
+	for _, c := range pending {
 		delete(r.senders, c.Source)
 	}
 }

@@ -116,7 +116,8 @@ func (f *Fixture) Record(ctx context.Context, build Build, trace io.Writer, opts
 func (f *Fixture) queueIsShort() bool {
 	log, first := f.Commands, int64(0)
 	if f.Keyframe != nil {
-		log, first = append(f.Keyframe.State().Pending, log...), f.Keyframe.Tick()
+		pending, _ := f.Keyframe.Queue()
+		log, first = append(pending, log...), f.Keyframe.Tick()
 	}
 	var total int64
 	var encoded []byte

@@ -121,19 +121,16 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 	}
 	ending, _ := matchfile.ReadEnding(r.chunks().End)
 	last := ending.Or(matchfile.Checksum{Tick: -1})
-	for recorded := r.run().Frames(); ; {
-		then, err := recorded.Next(ctx)
+	for {
+		f, err := now.Next(ctx)
 		if err != nil {
 			return now.World, playback.UnlessEOF(err)
 		}
-		f, err := now.Next(ctx)
-		if err != nil {
-			return nil, err
-		}
+		then := now.Recorded
 		report.Ticks, report.Events = report.Ticks+1, now.Events
 		opts.progress(report.Ticks, r.Summary().Steps)
 		switch {
-		case !unchecked(then.Tick):
+		case !unchecked(then):
 			report.shortestGap, report.uncheckedRun = lesser(report.shortestGap, kernel.Some(report.uncheckedRun)), 0
 		case then.Number == last.Tick && now.World.Checksum() == last.Sum:
 			report.uncheckedRun = 0
@@ -142,13 +139,13 @@ func (r *Recording) playAlong(ctx context.Context, build Build, report *Report, 
 			report.missedLast = report.missedLast || then.Number == last.Tick
 		}
 		switch {
-		case f.Fault != "" && unchecked(then.Tick): // a relay could not know
+		case f.Fault != "" && unchecked(then): // a relay could not know
 			return nil, now.World.Fault()
 		case f.Fault != "" && then.Unheard && then.Fault != "" && then.Fault != f.Fault: // a peer has its own paths to scripts
 			line, _, _ := strings.Cut(then.Fault, "\n")
 			return nil, fmt.Errorf("%w\n  (the peer's fault in this tick read %.200q)", now.World.Fault(), line)
 		}
-		if !sameDigests(then.Tick, f.Tick) {
+		if !sameDigests(then, f.Tick) {
 			report.Tick = kernel.Some(then.Number)
 			if !report.traced && then.Fault != f.Fault {
 				report.Cause = &Cause{Tick: then.Number, Faults: [2]string{then.Fault, f.Fault}}

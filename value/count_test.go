@@ -35,3 +35,17 @@ func TestArraysComeBackAcrossPages(t *testing.T) {
 		t.Error("the arrays differ")
 	}
 }
+
+func TestLongArraysAndObjectsComeBackOnceMeasured(t *testing.T) {
+	members := make([]Member, 2*pageValues)
+	for i := range members {
+		members[i] = M(fmt.Sprint("k", i), Numbers(float64(i)))
+	}
+	row := ArrayOf(2*pageValues+7, Int[int])
+	want := Array(Int(-1), row, Object(members...), Array(row, Array()), ArrayOf(pageValues+1, func(i int) Value { return Array(Bool(i%2 == 0)) }))
+	p := parser{text: want.String()}
+	p.measure()
+	if got, _, err := p.document(p.text); err != nil || !Identical(got, want) || len(p.lengths) != 4 {
+		t.Error(err, p.lengths)
+	}
+}

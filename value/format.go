@@ -71,10 +71,7 @@ func (v Value) appendChildren(b []byte, level int) []byte {
 			b = append(b, ' ')
 		}
 		if v.Kind() == KindObject {
-			b = append(appendKey(b, v.Key(i), level), ':')
-			if broken {
-				b = append(b, ' ')
-			}
+			b = appendKey(b, v.Key(i), level)
 		}
 		b = child.appendJSON(b, inner)
 	}
@@ -85,10 +82,13 @@ func (v Value) appendChildren(b []byte, level int) []byte {
 }
 
 func appendKey(b []byte, key string, level int) []byte {
-	if key == protoKey && level != compact {
-		return append(b, savedProtoKey...)
+	switch {
+	case level == compact:
+		return append(appendQuoted(b, key), ':')
+	case key == protoKey:
+		return append(b, savedProtoKey+": "...)
 	}
-	return appendQuoted(b, key)
+	return append(appendQuoted(b, key), ':', ' ')
 }
 
 func (v Value) isNumberList() bool {
@@ -101,6 +101,10 @@ func (v Value) isNumberList() bool {
 }
 
 func appendLineBreak(b []byte, level int) []byte {
+	const indented = "\n                "
+	if n := 1 + 2*level; n <= len(indented) {
+		return append(b, indented[:n]...)
+	}
 	b = append(b, '\n')
 	for range level {
 		b = append(b, ' ', ' ')
@@ -111,6 +115,12 @@ func appendLineBreak(b []byte, level int) []byte {
 // appendNumber writes the shortest digits that read back as f, with an
 // exponent from 1e21 up and below 1e-6.
 func appendNumber(b []byte, f float64) []byte {
+	if math.Float64bits(f) <= math.Float64bits(9) && f == math.Trunc(f) { // of 0 to 9, and not −0
+		return append(b, '0'+byte(f)) //dmath:allow f is whole and in range
+	}
+	if n, whole := Number(f).Int(); whole && n != 0 { // the same digits, sooner
+		return strconv.AppendInt(b, n, 10)
+	}
 	if size := math.Abs(f); size == 0 || (size >= 1e-6 && size < 1e21) {
 		return strconv.AppendFloat(b, f, 'f', -1, 64)
 	}
@@ -122,7 +132,8 @@ func appendNumber(b []byte, f float64) []byte {
 }
 
 func appendQuoted(b []byte, s string) []byte {
-	b = append(b, '"')
+	plain := plainLength(s)
+	b, s = append(append(b, '"'), s[:plain]...), s[plain:]
 	for s != "" {
 		r, size := rune(s[0]), 1
 		if r >= utf8.RuneSelf {

@@ -49,14 +49,17 @@ const maxWarnings = 10
 
 // ParseDocument is Parse, and also warns of the first ten repeated keys.
 func ParseDocument(text string) (v Value, warnings []string, err error) {
-	text = strings.TrimPrefix(text, "\uFEFF")
-	p := parser{text: text, keySets: map[string]*keySet{}}
-	if len(text) > 2*maxValues || len(text) > 2*maxItems && strings.Count(text, ",") >= maxItems { // or it cannot hold too many
-		p.count(maxValues, maxItems)
+	return (&parser{}).document(text)
+}
+
+func (p *parser) document(text string) (v Value, warnings []string, err error) {
+	p.text, p.keySets = strings.TrimPrefix(text, "\uFEFF"), map[string]*keySet{}
+	if mayHoldTooMany(p.text) {
+		p.measure()
 	}
 	v = p.value(0)
 	p.skipSpace()
-	if p.err == nil && p.at < len(text) {
+	if p.err == nil && p.at < len(p.text) {
 		p.unexpected("the end of the text")
 	}
 	if p.err != nil {
@@ -73,11 +76,19 @@ type parser struct {
 	err      *SyntaxError // the first one; the parser then stands at the end
 	warnings []string
 
-	members  []Member           // of the open objects, innermost last
-	elements valueStack         // of the open arrays, likewise
-	keySets  map[string]*keySet // by joined keys, so that like objects share them
-	joined   []byte
+	members    []Member           // of the open objects, innermost last
+	elements   valueStack         // of the open arrays, likewise
+	keySets    map[string]*keySet // by joined keys, so that like objects share them
+	recentKeys [32]*keySet        // of those, by a hash that is quicker
+	joined     []byte
+	lengths    map[int]int // of the long arrays and objects, by where they open; nil until measured
+
+	stream    *stream // nil unless one object's members are handed over, and not kept
+	streaming bool    // inside that object
 }
+
+// maxKeySets keeps a text in which all objects differ from filling memory with their keys twice.
+const maxKeySets = 1 << 16
 
 func (p *parser) errorAt(at int, message string) *SyntaxError {
 	before := p.text[:at]
@@ -128,64 +139,119 @@ func (p *parser) notUTF8() Value {
 }
 
 func (p *parser) accept(c byte) bool {
-	p.skipSpace()
-	if p.at < len(p.text) && p.text[p.at] == c {
-		p.at++
-		return true
+	if p.skipSpace() != c {
+		return false
 	}
-	return false
+	p.at++
+	return true
 }
 
 func (p *parser) value(depth int) Value {
-	switch {
-	case p.accept('"'):
-		return String(p.quoted())
-	case p.accept('['):
-		return p.container(']', depth+1)
-	case p.accept('{'):
-		return p.container('}', depth+1)
+	switch p.skipSpace() {
+	case '"':
+		p.at++
+		return String(p.own(p.quoted()))
+	case '[':
+		p.at++
+		return p.array(depth + 1)
+	case '{':
+		p.at++
+		return p.object(depth + 1)
 	default:
 		return p.word()
 	}
 }
 
-func (p *parser) container(closer byte, depth int) Value {
-	if depth > MaxDepth {
-		return p.fail("arrays and objects nest more than %d deep", MaxDepth)
+// own copies a part of a streamed text, which the result must not point into.
+func (p *parser) own(s string) string {
+	if p.stream != nil {
+		return strings.Clone(s)
 	}
-	opened, base, first := p.at-1, len(p.members), p.elements.size
-	for p.err == nil && !p.accept(closer) {
-		if closer == '}' {
-			p.member(depth)
-		} else {
-			p.elements.push(p.value(depth))
+	return s
+}
+
+// block returns the memory for an array or an object.
+func (p *parser) block(n int) []Value {
+	if p.streaming {
+		return p.stream.block(n)
+	}
+	return make([]Value, n)
+}
+
+// items calls read for each item of the array or object that has just opened, with the count so far.
+func (p *parser) items(closer byte, depth int, read func(before int)) {
+	if depth > MaxDepth {
+		p.fail("arrays and objects nest more than %d deep", MaxDepth)
+	}
+	for n := 0; p.err == nil && !p.accept(closer); n++ {
+		if n == maxItems {
+			p.measure() // which fails
 		}
-		if p.accept(closer) {
-			break
-		}
-		if !p.accept(',') {
+		read(n)
+		switch p.skipSpace() {
+		case ',':
+			p.at++
+		case closer:
+		default:
 			p.unexpected(fmt.Sprintf("',' or '%c'", closer))
 		}
 	}
-	members := p.members[base:]
-	p.members = p.members[:base]
-	switch {
-	case p.err != nil:
-		return Value{}
-	case closer == ']':
-		return adoptArray(p.elements.popFrom(first))
-	default:
-		return p.object(members, opened)
-	}
 }
 
-func (p *parser) member(depth int) {
+func (p *parser) array(depth int) Value {
+	opened, first := p.at-1, p.elements.size
+	var whole []Value // of a long array, once its length is known
+	p.items(']', depth, func(before int) {
+		if whole == nil && before > 0 && before%pageValues == 0 {
+			if n := p.lengthAt(opened); n > before {
+				whole = p.elements.popInto(p.block(n)[:before])
+			}
+		}
+		if v := p.value(depth); whole != nil {
+			whole = append(whole, v)
+		} else {
+			p.elements.push(v)
+		}
+	})
+	if p.err != nil {
+		return Value{}
+	}
+	if whole == nil {
+		whole = p.elements.popInto(p.block(p.elements.size - first))
+	}
+	return adoptArray(whole)
+}
+
+func (p *parser) object(depth int) Value {
+	opened, base := p.at-1, len(p.members)
+	p.items('}', depth, func(before int) {
+		if before > 0 && before%pageValues == 0 {
+			p.members = slices.Grow(p.members, max(p.lengthAt(opened)-before, 0))
+		}
+		key, kept := p.memberKey()
+		var v Value
+		if depth == 1 && p.stream != nil && key == p.stream.key && p.accept('{') {
+			v = p.streamedObject(depth + 1)
+		} else {
+			v = p.value(depth)
+		}
+		if kept {
+			p.members = append(p.members, Member{key, v})
+		}
+	})
+	members := p.members[base:]
+	p.members = p.members[:base]
+	if p.err != nil {
+		return Value{}
+	}
+	return p.objectOf(members, opened)
+}
+
+func (p *parser) memberKey() (key string, kept bool) {
 	p.skipSpace()
 	start := p.at
-	key := p.key()
-	if v := p.value(depth); key != protoKey || strings.HasPrefix(p.text[start:], savedProtoKey) {
-		p.members = append(p.members, Member{key, v})
-	}
+	key = p.key()
+	return key, key != protoKey || strings.HasPrefix(p.text[start:], savedProtoKey)
 }
 
 func (p *parser) key() string {
@@ -200,24 +266,47 @@ func (p *parser) key() string {
 	return key
 }
 
-func (p *parser) object(members []Member, opened int) Value {
-	p.joined = p.joined[:0]
-	for _, m := range members {
-		p.joined = append(append(p.joined, m.Key...), 0xFF) // no key holds this byte
+func (s *keySet) isOf(members []Member) bool {
+	return slices.EqualFunc(s.keys, members, func(key string, m Member) bool { return key == m.Key })
+}
+
+// knownKeys returns the keys of an earlier object like this one. If there is none, it leaves them joined.
+func (p *parser) knownKeys(members []Member) *keySet {
+	hash := len(members)
+	if hash > 0 && members[0].Key != "" {
+		hash += 3 * int(members[0].Key[0])
 	}
-	if set := p.keySets[string(p.joined)]; set != nil {
-		block, values := newBlock(len(members))
+	recent := &p.recentKeys[hash%len(p.recentKeys)]
+	if *recent == nil || !(*recent).isOf(members) {
+		p.joined = p.joined[:0]
+		for _, m := range members {
+			p.joined = append(append(p.joined, m.Key...), 0xFF) // no key holds this byte
+		}
+		*recent = p.keySets[string(p.joined)]
+	}
+	return *recent
+}
+
+func (p *parser) objectOf(members []Member, opened int) Value {
+	if set := p.knownKeys(members); set != nil {
+		block := p.block(1 + len(members))
 		for i, m := range members {
-			values[i] = m.Value
+			block[1+i] = m.Value
 		}
 		return adoptObject(set, block)
+	}
+	for i := range members {
+		members[i].Key = p.own(members[i].Key)
+	}
+	if len(p.keySets) == maxKeySets {
+		clear(p.keySets)
 	}
 	v, repeated := newObject(members)
 	for _, key := range repeated[:min(len(repeated), maxWarnings-len(p.warnings))] {
 		message := fmt.Sprintf("this object has the key %q more than once; the last value counts", key)
 		p.warnings = append(p.warnings, p.errorAt(opened, message).Error())
 	}
-	if slices.EqualFunc(v.object().keys, members, func(key string, m Member) bool { return key == m.Key }) {
+	if v.object().isOf(members) {
 		p.keySets[string(p.joined)] = v.object().keySet
 	}
 	return v
@@ -241,12 +330,12 @@ func (s *valueStack) push(v Value) {
 	s.size++
 }
 
-// popFrom removes all but the first n values, and returns them.
-func (s *valueStack) popFrom(n int) []Value {
-	top := make([]Value, s.size-n)
-	for i := range top {
-		top[i] = s.pages[(n+i)/pageValues][(n+i)%pageValues]
+// popInto moves as many values as top has from the stack into it, and returns it.
+func (s *valueStack) popInto(top []Value) []Value {
+	s.size -= len(top)
+	for done := 0; done < len(top); {
+		at := s.size + done
+		done += copy(top[done:], s.pages[at/pageValues][at%pageValues:])
 	}
-	s.size = n
 	return top
 }

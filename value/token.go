@@ -8,103 +8,135 @@ import (
 	"github.com/molen-sim/molen/internal/text/wtf8"
 )
 
-// skipSpace passes white space and comments.
-func (p *parser) skipSpace() {
-	for p.at < len(p.text) {
-		rest := p.text[p.at:]
-		switch c := rest[0]; {
-		case c == ' ' || c == '\n' || c == '\t' || c == '\r':
-			p.at++
-		case c != '/':
-			return
-		case strings.HasPrefix(rest, "//"):
-			end := strings.IndexAny(rest, "\r\n")
-			if end < 0 {
-				end = len(rest)
+// skipSpace passes white space and comments, and returns the next byte, or 0 at the end.
+func (p *parser) skipSpace() byte {
+	for text, at := p.text, p.at; at < len(text); at++ {
+		switch c := text[at]; {
+		case c > ' ' && c != '/':
+			p.at = at
+			return c
+		case c == '\n':
+			for at+2 < len(text) && text[at+1:at+3] == "  " { // an indent
+				at += 2
 			}
-			p.at += end
-		case strings.HasPrefix(rest, "/*"):
-			end := strings.Index(rest[2:], "*/")
-			if end < 0 {
-				p.fail("this comment is never closed")
-				return
-			}
-			p.at += end + len("/**/")
+		case c == ' ' || c == '\t' || c == '\r':
 		default:
-			return
+			p.at = at
+			if !p.skipComment() {
+				return c
+			}
+			at = p.at - 1
 		}
 	}
+	p.at = len(p.text)
+	return 0
+}
+
+// skipComment reports whether there was one.
+func (p *parser) skipComment() bool {
+	switch rest := p.text[p.at:]; {
+	case strings.HasPrefix(rest, "//"):
+		end := strings.IndexAny(rest, "\r\n")
+		if end < 0 {
+			end = len(rest)
+		}
+		p.at += end
+	case strings.HasPrefix(rest, "/*"):
+		if end := strings.Index(rest[2:], "*/"); end >= 0 {
+			p.at += end + len("/**/")
+		} else {
+			p.fail("this comment is never closed")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func isWordByte(c byte) bool {
+	return (c|0x20)-'a' < 26 || c-'0' <= 9 || c == '-' || c == '+' || c == '.'
 }
 
 // peekWord returns the letters, digits, signs and points that come next.
 func (p *parser) peekWord() string {
 	end := p.at
-	for ; end < len(p.text); end++ {
-		c := p.text[end]
-		if lower := c | 0x20; (lower < 'a' || lower > 'z') && (c < '0' || c > '9') && c != '-' && c != '+' && c != '.' {
-			break
-		}
+	for end < len(p.text) && isWordByte(p.text[end]) {
+		end++
 	}
 	return p.text[p.at:end]
 }
 
 // word reads true, false, null or a number.
 func (p *parser) word() (v Value) {
+	rest := p.text[p.at:]
+	if n := numberLength(rest); n > 0 && (n == len(rest) || !isWordByte(rest[n])) {
+		return p.number(rest[:n])
+	}
 	word := p.peekWord()
-	switch {
-	case word == "true" || word == "false":
+	switch word {
+	case "true", "false":
 		v = Bool(word == "true")
-	case word == "null":
+	case "null":
 		v = Null()
-	case !isNumberSyntax(word):
-		return p.unexpected("a value")
 	default:
-		f, err := strconv.ParseFloat(word, 64)
-		if err != nil {
-			return p.fail("the number %.40s is too large", word)
-		}
-		v = Number(f)
+		return p.unexpected("a value")
 	}
 	p.at += len(word)
 	return v
 }
 
-// isNumberSyntax applies JSON's grammar, which is stricter than strconv's.
-func isNumberSyntax(s string) bool {
+func (p *parser) number(word string) Value {
+	if len(word) == 1 {
+		p.at++
+		return Int(int(word[0] - '0'))
+	}
+	f, err := strconv.ParseFloat(word, 64)
+	if err != nil {
+		return p.fail("the number %.40s is too large", word)
+	}
+	p.at += len(word)
+	return Number(f)
+}
+
+// numberLength returns the length of the number that starts s, or 0. It applies JSON's grammar,
+// which is stricter than strconv's.
+func numberLength(s string) (n int) {
 	digits := func() bool {
-		before := len(s)
-		for s != "" && s[0] >= '0' && s[0] <= '9' {
-			s = s[1:]
+		from, end := n, n
+		for end < len(s) && s[end]-'0' <= 9 {
+			end++
 		}
-		return len(s) < before
+		n = end
+		return end > from
 	}
 	skip := func(a, b byte) bool {
-		found := s != "" && (s[0] == a || s[0] == b)
+		found := n < len(s) && (s[n] == a || s[n] == b)
 		if found {
-			s = s[1:]
+			n++
 		}
 		return found
 	}
 	skip('-', '-')
 	if !skip('0', '0') && !digits() {
-		return false
+		return 0
 	}
 	if skip('.', '.') && !digits() {
-		return false
+		return 0
 	}
 	if skip('e', 'E') {
 		skip('+', '-')
 		if !digits() {
-			return false
+			return 0
 		}
 	}
-	return s == ""
+	return n
 }
 
 // quoted reads a string whose opening quote has been passed.
 func (p *parser) quoted() string {
 	var decoded []byte // nil until the first escape
 	start := p.at
+	p.at += plainLength(p.text[start:])
 	for p.at < len(p.text) {
 		switch c := p.text[p.at]; {
 		case c == '"':
@@ -132,6 +164,14 @@ func (p *parser) quoted() string {
 	}
 	p.unexpected("the string's closing quote")
 	return ""
+}
+
+// plainLength returns how many bytes at the start of s stand for themselves in a JSON string, as ASCII.
+func plainLength(s string) (n int) {
+	for n < len(s) && s[n]-' ' < utf8.RuneSelf-' ' && s[n] != '"' && s[n] != '\\' {
+		n++
+	}
+	return n
 }
 
 func (p *parser) escape() rune {

@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -20,7 +21,12 @@ import (
 // Write writes a file whole or not at all. It keeps an old file's
 // permissions, and writes through a symbolic link.
 func Write(file string, data []byte) error {
-	return Stream(file, func(d *Draft) error { return d.Fill(data) })
+	return WriteFrom(file, bytes.NewReader(data))
+}
+
+// WriteFrom is Write for content that comes in pieces.
+func WriteFrom(file string, content io.WriterTo) error {
+	return Stream(file, func(d *Draft) error { return d.fillFrom(content) })
 }
 
 // Stream is Write for what may not fit in memory. If write fails,
@@ -77,12 +83,25 @@ func (d *Draft) RemoveOlder() {
 }
 
 // Fill writes the whole of a file that will be read whole.
-func (d *Draft) Fill(data []byte) error {
-	if len(data) > textfile.MaxBytes {
-		return CannotWrite(d.file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
-	}
-	_, err := d.Write(data)
+func (d *Draft) Fill(data []byte) error { return d.fillFrom(bytes.NewReader(data)) }
+
+func (d *Draft) fillFrom(content io.WriterTo) error {
+	_, err := content.WriteTo(&boundedWriter{namedWriter: d.namedWriter})
 	return err
+}
+
+// A boundedWriter refuses to make a file that is too large to read whole.
+type boundedWriter struct {
+	namedWriter
+	size int64
+}
+
+func (w *boundedWriter) Write(data []byte) (int, error) {
+	w.size += int64(len(data))
+	if w.size > textfile.MaxBytes {
+		return 0, CannotWrite(w.file, fmt.Errorf("it would be larger than the limit of %d MiB, and could not be read again", textfile.MaxBytes>>20))
+	}
+	return w.namedWriter.Write(data)
 }
 
 // Finish makes the draft ready to be renamed, and checks that nothing would prevent that.

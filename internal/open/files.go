@@ -12,6 +12,7 @@ import (
 	"github.com/molen-sim/molen/internal/disk"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
 )
@@ -79,18 +80,27 @@ func ReadText(file string) (string, error) {
 
 // JSON returns the text of a file, and the document in it.
 func (o *Opener) JSON(file string) (string, value.Value, error) {
-	text, err := ReadText(file)
-	if err != nil {
-		return "", value.Value{}, err
+	return parseFile(o, file, value.ParseDocument)
+}
+
+// Keyframe reads a keyframe's file.
+func (o *Opener) Keyframe(file string) (*keyframe.Keyframe, error) {
+	_, k, err := parseFile(o, file, keyframe.ParseDocument)
+	return k, err
+}
+
+func parseFile[T any](o *Opener, file string, parse func(text string) (T, []string, error)) (text string, result T, err error) {
+	if text, err = ReadText(file); err != nil {
+		return "", result, err
 	}
 	if IsBundle(file) {
-		return "", value.Value{}, fmt.Errorf("%s is a bundle, which stands only for a scene; expected a JSON document", file)
+		return "", result, fmt.Errorf("%s is a bundle, which stands only for a scene; expected a JSON document", file)
 	}
-	doc, warnings, err := value.ParseDocument(text)
+	result, warnings, err := parse(text)
 	for _, warning := range warnings {
 		o.Warn(file + ": " + warning)
 	}
-	return text, doc, InFile(file, err)
+	return text, result, InFile(file, err)
 }
 
 // Document reads a JSON file, and returns what parse makes of it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/open/bundle"
+	"github.com/molen-sim/molen/internal/state/packed"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/value"
@@ -33,12 +34,28 @@ const RecordingExtension = ".mrec"
 // Sniff returns a file's kind, and its content if that is JSON. It leaves a file that
 // cannot be read to whoever opens it, who says why.
 func Sniff(file string) (Kind, value.Value) {
+	return sniff(file, func(text string) value.Value {
+		doc, _ := value.Parse(text)
+		return doc
+	})
+}
+
+// IsKeyframe is what [Sniff] would say, without the memory for a large world's document.
+func IsKeyframe(file string) bool {
+	kind, _ := sniff(file, func(text string) value.Value {
+		header, _, _, _ := packed.Parse(text, "entities", func(value.Value) {})
+		return header
+	})
+	return kind == Keyframe
+}
+
+func sniff(file string, parse func(text string) value.Value) (Kind, value.Value) {
 	kind := unparsedKind(file)
 	if info, err := os.Stat(file); kind != "" || err == nil && !info.Mode().IsRegular() { // a pipe can be read only once
 		return kind, value.Value{}
 	}
 	text, _ := ReadText(file)
-	doc, _, _ := value.ParseDocument(text)
+	doc := parse(text)
 	return documentKind(file, doc), doc
 }
 

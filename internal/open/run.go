@@ -260,7 +260,7 @@ func (o *Opener) parseCommands(doc value.Value) (f *replay.Fixture, err error) {
 
 // startFromKeyframe makes a run begin with the keyframe of --from.
 func (o *Opener) startFromKeyframe(f *replay.Fixture) (err error) {
-	if f.Keyframe, err = Document(o, o.From, keyframe.FromJSON); err != nil {
+	if f.Keyframe, err = o.Keyframe(o.From); err != nil {
 		return err
 	}
 	f.Seed = f.Keyframe.Config().Seed
@@ -268,15 +268,16 @@ func (o *Opener) startFromKeyframe(f *replay.Fixture) (err error) {
 		return err
 	}
 	if len(f.Commands) > 0 {
-		f.Commands = withoutQueued(f.Commands, f.Keyframe.State())
+		f.Commands = withoutQueued(f.Commands, f.Keyframe)
 	}
 	return nil
 }
 
 // withoutQueued drops the commands that a saved run was given already, so that none runs twice.
-func withoutQueued(log []kernel.Command, s *kernel.State) []kernel.Command {
+func withoutQueued(log []kernel.Command, k *keyframe.Keyframe) []kernel.Command {
+	queued, senders := k.Queue()
 	highest := map[string]int64{}
-	for _, sender := range s.Senders {
+	for _, sender := range senders {
 		highest[sender.Source] = sender.HighestSeq
 	}
 	identify := func(c kernel.Command) string {
@@ -284,12 +285,12 @@ func withoutQueued(log []kernel.Command, s *kernel.State) []kernel.Command {
 		return string(c.JSON().AppendCanonical(nil))
 	}
 	pending := map[string]bool{}
-	for _, c := range s.Pending {
+	for _, c := range queued {
 		pending[identify(c)] = true
 	}
 	return slices.DeleteFunc(log, func(c kernel.Command) bool {
 		seq, known := highest[c.Source]
-		return known && c.Seq <= seq && (c.TickExecuted.Or(c.Tick) < s.Tick || pending[identify(c)])
+		return known && c.Seq <= seq && (c.TickExecuted.Or(c.Tick) < k.Tick() || pending[identify(c)])
 	})
 }
 

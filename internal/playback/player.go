@@ -41,7 +41,7 @@ func (p *Player) prepare(ctx context.Context) error {
 	case p.frames == nil:
 		return ctx.Err()
 	}
-	f, err := p.frames.Next(ctx)
+	f, err := p.frames.next(ctx)
 	if err != nil {
 		return err
 	}

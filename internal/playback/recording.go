@@ -158,7 +158,7 @@ type Frame struct {
 func (f *Frame) input(first bool) Input {
 	in := Input{Messages: f.Messages, Commands: f.Commands}
 	if f.Reset && !first {
-		in.Reloads, in.Reset = reloadsIn(f.Messages), f.State
+		in.Reloads, in.Reset = reloadsIn(f.Messages), f.keyframe.State()
 		in.Messages = slices.DeleteFunc(slices.Clone(f.Messages), isReload)
 	}
 	return in
@@ -181,6 +181,15 @@ func (r *Recording) Frames() *Reader { return &Reader{file: r.file} }
 
 // Next implements [Source].
 func (r *Reader) Next(ctx context.Context) (*Frame, error) {
+	f, err := r.next(ctx)
+	if err == nil && f.keyframe != nil {
+		f.State = f.keyframe.State()
+	}
+	return f, err
+}
+
+// next leaves out the frame's State, which takes several times the memory of its keyframe.
+func (r *Reader) next(ctx context.Context) (*Frame, error) {
 	f, err := &Frame{}, ctx.Err()
 	for ; err == nil && !r.ticks.More(); r.chunk++ {
 		if r.chunk == len(r.file.Chunks) {
@@ -189,9 +198,8 @@ func (r *Reader) Next(ctx context.Context) (*Frame, error) {
 		if c := r.file.Chunks[r.chunk]; c.HoldsTicks() {
 			r.ticks, err = r.file.Ticks(c)
 		} else if c.Kind == mrec.Reset || r.chunk == 0 {
-			if f.keyframe, err = r.file.Keyframe(c); err == nil {
-				f.State, f.Reset = f.keyframe.State(), c.Kind == mrec.Reset
-			}
+			f.keyframe, err = r.file.Keyframe(c)
+			f.Reset = c.Kind == mrec.Reset
 		}
 	}
 	if err != nil {

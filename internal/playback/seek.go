@@ -39,10 +39,11 @@ func (r *Recording) AsRecorded(built *kernel.World) (*kernel.World, error) {
 	if rate, _ := r.file.Header.Get("tickRate").Int(); int64(w.TickRate()) != rate {
 		return nil, fmt.Errorf("the recording's tickRate is %d, and the world's is %d", rate, w.TickRate())
 	}
-	state, err := w.Save()
+	tools := tooling.Of(w)
+	state, entities, err := tools.SavePacked()
 	if err == nil && len(state.Pending) > 0 && r.summary.Origin == "" { // a Recorder has written these too
 		state.Pending, state.Senders = nil, nil
-		err = w.Load(state)
+		err = tools.LoadPacked(state, entities, func(i int) int { return i })
 	}
 	return w, err
 }

@@ -253,6 +253,8 @@ type Live struct {
 	Left   int64 // steps; negative if the step function says when the run ends
 	Events int64 // so far
 	Last   Frame // the one being made, whose State the step function may set
+	// Recorded is what a recording has for that frame; nil unless one is being played.
+	Recorded *mrec.Tick
 
 	step       func(ctx context.Context) error // takes the world through one tick
 	trace      bool
@@ -272,8 +274,11 @@ func (p *Player) Live(trace bool) (l *Live) {
 		if err := p.prepareUnseen(ctx, l.Tracer); err != nil {
 			return err
 		}
-		if f := p.prepared; f != nil && f.Reset {
-			l.Last.State, l.Last.Reset = f.State, true
+		if f := p.prepared; f != nil {
+			l.Recorded = f.Tick
+			if f.Reset && trace {
+				l.Last.State, l.Last.Reset = f.keyframe.State(), true
+			}
 		}
 		return p.play()
 	})

@@ -4,6 +4,7 @@
 package tooling
 
 import (
+	"github.com/molen-sim/molen/internal/state/packed"
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -45,6 +46,11 @@ type World interface {
 	// WithoutPending hides the queued commands while look reads the world, so that a
 	// save does not take longer for them.
 	WithoutPending(look func())
+
+	// SavePacked is [kernel.World.Save] with the entities apart, in far less memory.
+	SavePacked() (*kernel.State, *packed.Object, error)
+	// LoadPacked is [kernel.World.Load] of such a state. Place gives the member that is the i-th entity.
+	LoadPacked(s *kernel.State, entities *packed.Object, place func(i int) int) error
 
 	// KeepVariables adds the scripts' variables to saves and snapshots.
 	KeepVariables(v tooldata.Variables)

@@ -13,6 +13,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/text/inflation"
 	"github.com/molen-sim/molen/internal/text/textfile"
 )
 
@@ -78,7 +79,16 @@ func (k Kind) Index(in io.ReaderAt, size int64) ([]*zip.File, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // checkEntries names the path
 		return nil, fmt.Errorf("expected a %s, as %q writes: %w", k.Name, k.Command, err)
 	}
-	return k.checkEntries(archive.File)
+	files, err := k.checkEntries(archive.File)
+	var inflated int64
+	for _, f := range files {
+		inflated += int64(f.UncompressedSize64)
+	}
+	if inflated > inflation.Most(size) {
+		return nil, fmt.Errorf("the %s inflates to %d bytes, more than the limit of %d MiB and %d times its size; %q writes one that is not compressed",
+			k.Name, inflated, inflation.Grace>>20, inflation.MaxRatio, k.Command)
+	}
+	return files, err
 }
 
 // checkEntries returns those that are not folders.
@@ -111,7 +121,9 @@ func Inflate(f *zip.File) (data []byte, err error) {
 	in, err := f.Open()
 	if err == nil {
 		defer in.Close()
-		data, err = io.ReadAll(in)
+		all := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead)) // growing would hold it twice
+		_, err = all.ReadFrom(in)
+		data = all.Bytes()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%q is damaged, or does not inflate to the %d bytes that it states: %w", f.Name, f.UncompressedSize64, err)

@@ -48,7 +48,7 @@ var layers = [][]string{
 	{"internal/disk"},
 	{"internal/text", "dmath/mercator"},
 	{"dmath/fixed", "dmath", "value"},
-	{"internal/state/canon", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},
+	{"internal/state/canon", "internal/state/valuehook", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},
 }
 
 var sideways = map[string][]string{

@@ -70,7 +70,7 @@ func (p *Plan) Start(scene open.Run, seats []string) (*Offline, error) {
 func firstSeqs(f *replay.Fixture) map[string]int64 {
 	seqs := map[string]int64{}
 	if f.Keyframe != nil {
-		for source, seq := range f.Keyframe.JSON().Get("commands").Get("highestSeq").Members() {
+		for source, seq := range f.Keyframe.Header().Get("commands").Get("highestSeq").Members() {
 			highest, _ := seq.Int()
 			seqs[source] = highest + 1
 		}

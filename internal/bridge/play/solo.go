@@ -212,7 +212,8 @@ func (g *Game) Restore(data []byte) error {
 func (s *solo) resumeFrom(k *keyframe.Keyframe) {
 	clear(s.next)
 	s.timed, s.owed, s.loaded = false, 0, true
-	for _, sender := range k.State().Senders {
+	_, senders := k.Queue()
+	for _, sender := range senders {
 		s.next[sender.Source] = sender.HighestSeq + 1
 	}
 }

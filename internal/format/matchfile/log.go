@@ -83,7 +83,7 @@ func NewLog(out io.Writer, h Header) (*Log, error) {
 // StartFrom writes the save that the match starts from. It comes before any tick.
 func (l *Log) StartFrom(save *keyframe.Keyframe) error {
 	l.next = save.Tick()
-	return l.file.JSON(mrec.Reset, save.Tick(), save.JSON())
+	return l.file.Keyframe(mrec.Reset, save)
 }
 
 // SaveDigest returns what terms name a save by, given its [keyframe.Keyframe.Bytes].

@@ -15,6 +15,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
+
+	"github.com/molen-sim/molen/internal/text/inflation"
 )
 
 // Version is the version of the format, which the header states.
@@ -37,34 +39,24 @@ func (k Kind) maxBytes() int {
 }
 
 // A body inflates to at most a grace, and so many bytes for each one stored, so
-// that a small file cannot ask for much memory. Both rules hold.
+// that a small file cannot ask for much memory. The rule of package inflation holds too.
 const (
 	maxInflation   = 256
 	inflationGrace = 64 << 10
-
-	maxBulkInflation = 16
-	bulkGrace        = 8 << 20
 )
 
 // leastStored is the fewest bytes that may hold a body of some size, and the
 // limit that asks for them.
 func (k Kind) leastStored(inflated int) (least, limit int) {
-	bulk := inflated - bulkGrace
+	bulk := inflated
 	if k == Changes { // a reader holds the messages of them all at once
-		bulk = inflated
+		bulk += inflation.Grace
 	}
 	least, limit = (inflated-inflationGrace+maxInflation-1)/maxInflation, maxInflation
-	if more := (bulk + maxBulkInflation - 1) / maxBulkInflation; more > least {
-		return more, maxBulkInflation
+	if more := inflation.LeastStored(bulk); more > least {
+		return more, inflation.MaxRatio
 	}
 	return least, limit
-}
-
-// appendPadding appends a skippable Zstandard frame that holds n bytes.
-func appendPadding(b []byte, n int) []byte {
-	const skippable = 0x184D2A50
-	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, skippable), uint32(n))
-	return append(b, make([]byte, n)...)
 }
 
 // The errors of a file that cannot be read.

@@ -142,9 +142,13 @@ func (r *Reader) JSON(c Chunk) (value.Value, error) {
 	}
 	doc, err := value.Parse(text)
 	if err != nil {
-		return doc, c.damaged("is not JSON that can be read: " + err.Error())
+		return doc, c.notJSON(err)
 	}
 	return doc, nil
+}
+
+func (c Chunk) notJSON(err error) error {
+	return c.damaged("is not JSON that can be read: " + err.Error())
 }
 
 // Ticks returns a cursor over a chunk of ticks.
@@ -163,11 +167,14 @@ func (r *Reader) CheckVersion() error {
 
 // Keyframe reads the keyframe in a chunk.
 func (r *Reader) Keyframe(c Chunk) (*keyframe.Keyframe, error) {
-	doc, err := r.JSON(c)
+	text, err := r.body(c)
 	if err != nil {
 		return nil, err
 	}
-	k, err := keyframe.FromJSON(doc)
+	k, _, err := keyframe.ParseDocument(text)
+	if _, unreadable := errors.AsType[*value.SyntaxError](err); unreadable {
+		return nil, c.notJSON(err)
+	}
 	if err != nil || k.Tick() != c.Tick {
 		return nil, fmt.Errorf("%w: its keyframe of tick %d is not valid", ErrDamaged, c.Tick)
 	}

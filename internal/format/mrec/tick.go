@@ -3,6 +3,7 @@ package mrec
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/text/wtf8"
@@ -148,10 +149,10 @@ func (c *Cursor) Next() (*Tick, error) {
 	c.read++
 	flags := c.take(1)[0]
 	t.Unheard = flags&isUnheard != 0
-	for n := c.count(flags & hasMessages); n > 0 && c.err == nil; n-- {
+	for n := reserve(c, &t.Messages, flags&hasMessages, 2); n > 0 && c.err == nil; n-- {
 		t.Messages = append(t.Messages, kernel.Message{Plugin: c.text(), Data: c.value()})
 	}
-	for n := c.count(flags & hasCommands); n > 0 && c.err == nil; n-- {
+	for n := reserve(c, &t.Commands, flags&hasCommands, 5); n > 0 && c.err == nil; n-- {
 		t.Commands = append(t.Commands, kernel.Command{
 			Source: c.text(), Type: c.text(), Payload: c.value(), Tick: t.Number + c.signed(), Seq: c.signed(),
 			TickExecuted: kernel.Some(t.Number),
@@ -166,7 +167,7 @@ func (c *Cursor) Next() (*Tick, error) {
 	if flags&hasFault != 0 {
 		t.Fault = c.text()
 	}
-	for n := c.count(flags & hasActs); n > 0 && c.err == nil; n-- {
+	for n := reserve(c, &t.Acts, flags&hasActs, 7); n > 0 && c.err == nil; n-- {
 		act := Act{
 			Kind: ActKind(c.take(1)[0]), Stage: c.text(), Script: c.text(), Draws: c.signed(),
 			Write: tooldata.Write{Entity: c.text(), Component: c.text(), Value: c.value()},
@@ -209,11 +210,19 @@ func (c *Cursor) signed() int64 {
 	return int64(n>>1) ^ -int64(n&1)
 }
 
-func (c *Cursor) count(flag byte) uint64 {
+// reserve reads the count of a list whose items take at least some bytes each, if its flag is set.
+// It makes room for them all, since a list that grew would leave five times its size behind.
+func reserve[T any](c *Cursor, list *[]T, flag byte, leastBytes int) uint64 {
 	if flag == 0 {
 		return 0
 	}
-	return c.unsigned()
+	n := c.unsigned()
+	if n > uint64(len(c.data)/leastBytes) {
+		c.err = errMalformed
+		return 0
+	}
+	*list = slices.Grow(*list, int(n))
+	return n
 }
 
 // text and value copy, so that what a world keeps does not hold the whole chunk.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/molen-sim/molen/internal/text/inflation"
+	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -64,10 +66,18 @@ func (w *Writer) Tick(t *Tick) error {
 // JSON appends a chunk of any kind that holds JSON. One of kind End completes
 // the recording.
 func (w *Writer) JSON(kind Kind, tick int64, doc value.Value) error {
+	return w.text(kind, tick, doc.AppendJSON(nil))
+}
+
+// Keyframe appends a chunk of kind Keyframe or Reset, with some members of the header replaced.
+func (w *Writer) Keyframe(kind Kind, k *keyframe.Keyframe, members ...value.Member) error {
+	return w.text(kind, k.Tick(), k.Compact(members...))
+}
+
+func (w *Writer) text(kind Kind, tick int64, text []byte) error {
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	text := doc.AppendJSON(nil)
 	if kind != Header { // a match's setup loses the member on its way to the peers too
 		text = keepProtoKeys(text)
 	}
@@ -109,9 +119,7 @@ func (w *Writer) write(c Chunk, body []byte) error {
 	//dmath:allow only its padding, which is off, is random
 	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
 	least, _ := c.Kind.leastStored(len(body))
-	if lacking := least - len(b[head+headBytes:]); lacking > 0 {
-		b = appendPadding(b, lacking)
-	}
+	b = inflation.Pad(b, least-len(b[head+headBytes:]))
 	stored := b[head+headBytes:]
 	c.index, c.stored, c.inflated, c.sum = w.chunks, uint32(len(stored)), uint32(len(body)), xxh3.Hash(stored)
 	c.appendHead(b[:head])

@@ -78,7 +78,8 @@ func TestBadBundlesAreRefused(t *testing.T) {
 		`"game/s.js" is in the bundle twice`:        {{Name: "game/s.js"}},
 		`"huge", the bundle inflates past`:          {{Name: "huge", UncompressedSize64: 1<<64 - 1}},
 		`"255", the bundle inflates past the limit`: many[:300],
-		`256 times its size`:                        many[:200],
+		`256 times its size`:                        many[:7],
+		`8 MiB and 16 times its size`:               many[:9],
 		`the limit is 4096`:                         many,
 		`does not inflate to the 10 bytes`:          {{Name: "liar", UncompressedSize64: 10}},
 	} {

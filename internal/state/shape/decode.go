@@ -88,9 +88,10 @@ func (s *Shape) decodeElements(p unsafe.Pointer, v value.Value, names Names) err
 }
 
 func (s *Shape) decodeStruct(p unsafe.Pointer, v value.Value, names Names) error {
+	present, inOrder := s.fieldsInOrder(v)
 	// Unknown keys come first: a misspelt key also looks like a missing one.
 	var others []value.Member
-	for i := range v.Len() {
+	for i := 0; !inOrder && i < v.Len(); i++ {
 		if key := v.Key(i); s.Field(key) == nil {
 			if s.Rest == nil {
 				return s.unknownKey(key)
@@ -99,15 +100,37 @@ func (s *Shape) decodeStruct(p unsafe.Pointer, v value.Value, names Names) error
 		}
 	}
 	if s.Rest != nil {
-		*(*value.Value)(s.Rest.in(p)) = restOf(value.Object(others...))
+		var rest value.Value
+		if others != nil {
+			rest = value.Object(others...)
+		}
+		*(*value.Value)(s.Rest.in(p)) = rest
 	}
+	next := 0
 	for i := range s.Fields {
-		f := &s.Fields[i]
-		if err := f.Decode(f.in(p), v.Get(f.Key), names); err != nil {
+		f, member := &s.Fields[i], value.Value{}
+		if !inOrder {
+			member = v.Get(f.Key)
+		} else if present>>i&1 != 0 {
+			member, next = v.At(next), next+1
+		}
+		if err := f.Decode(f.in(p), member, names); err != nil {
 			return value.Within(err, f.Key)
 		}
 	}
 	return nil
+}
+
+// fieldsInOrder reports whether an object's members are all fields, in the order that Encode gives
+// them, so that none needs looking up. Present then has a bit for each.
+func (s *Shape) fieldsInOrder(object value.Value) (present uint64, inOrder bool) {
+	next, n := 0, object.Len()
+	for i := 0; i < min(len(s.Fields), 64) && next < n; i++ {
+		if object.Key(next) == s.Fields[i].Key {
+			present, next = present|1<<i, next+1
+		}
+	}
+	return present, next == n
 }
 
 func restOf(others value.Value) value.Value {

@@ -9,6 +9,16 @@ import (
 // CheckPath returns nil if v is a path as documents write them.
 func CheckPath(v value.Value) error { return filePath.Check(v) }
 
+// IsComponentMap reports whether v would pass as an entity of a keyframe.
+func IsComponentMap(v value.Value) bool {
+	for i := range v.Len() {
+		if !componentMap.item.admits(v.At(i)) {
+			return false
+		}
+	}
+	return componentMap.admits(v)
+}
+
 // extensibleSchema returns the JSON Schema of a scene's file, which need be
 // whole only if it extends nothing.
 func (s *Shape) extensibleSchema() value.Value {

@@ -55,9 +55,10 @@ func WithoutPath(err error) error {
 }
 
 // Decode turns UTF-8, or UTF-16 with a byte order mark, into text.
-func Decode(data []byte) (string, error) { return decode(string(data)) }
+func Decode(data []byte) (string, error) { return DecodeString(string(data)) }
 
-func decode(data string) (string, error) {
+// DecodeString is [Decode] without the copy: the text may be data itself.
+func DecodeString(data string) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), data)
 	// JSON and scripts start with ASCII, which wider encodings pad with zeros.
 	if strings.Contains(text[:min(len(text), 2)], "\x00") {
@@ -78,7 +79,7 @@ func Read(fsys fs.FS, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return decode(unsafe.String(unsafe.SliceData(data), len(data))) // nothing else has data
+	return DecodeString(unsafe.String(unsafe.SliceData(data), len(data))) // nothing else has data
 }
 
 // JSON returns the document in a file, and warnings about it.

@@ -3,6 +3,7 @@ package guest
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/bridge/play"
@@ -41,7 +42,8 @@ func (g *Game) Save() (string, error) {
 	if k.NeedsReplay() {
 		return "", errors.New(`the game cannot be saved: a script does not declare "checkpoint": "state", so its run can only be replayed from tick 0`)
 	}
-	return string(k.Bytes()), nil
+	file := k.Bytes()
+	return unsafe.String(unsafe.SliceData(file), len(file)), nil // nothing else has file
 }
 
 // RecordInto records straight into a file, so that a host that crashes leaves what it had.
