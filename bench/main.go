@@ -27,7 +27,7 @@ type trial struct {
 }
 
 func trials() []trial {
-	return slices.Concat(storageTrials(), digestTrials(), systemTrials(), scriptTrials(), recordingTrials(), rigidTrials(), wasmTrials(), []trial{{"vehicle", vehicles}, {"nav-flow", flowField}, {"nav-agents", manyAgents}, {"figures", walkingFigures}, {"ambient", ambientLife}, {"scatter", scatterGrowth}, {"material", baking}, {"skirmish", skirmishRollback}, {"shooter", shooterRollback}, {"scrub", scrubbing}, {"saves", largeSaves}, {"relay", relayLoad}, {"feed", feedFrames}, {"c", throughC}})
+	return slices.Concat(storageTrials(), digestTrials(), systemTrials(), scriptTrials(), recordingTrials(), rigidTrials(), wasmTrials(), []trial{{"vehicle", vehicles}, {"nav-flow", flowField}, {"nav-agents", manyAgents}, {"figures", walkingFigures}, {"ambient", ambientLife}, {"scatter", scatterGrowth}, {"material", baking}, {"skirmish", skirmishRollback}, {"shooter", shooterRollback}, {"scrub", scrubbing}, {"saves", largeSaves}, {"check", checking}, {"relay", relayLoad}, {"feed", feedFrames}, {"c", throughC}})
 }
 
 func main() {

@@ -149,7 +149,7 @@ func (k *checker) warnIfChanged(ctx context.Context, run *open.Run) {
 func (k *checker) checkOnce(ctx context.Context, label string, build replay.Build, check checkFunc) checkResult {
 	progress, finish := k.screen.Progress(label)
 	defer finish()
-	report, err := check(ctx, build, replay.Options{Progress: progress})
+	report, err := check(ctx, build, replay.Options{Progress: progress, Parallel: len(k.opener.Plugins) == 0})
 	return checkResult{report: report, err: err}
 }
 

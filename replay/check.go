@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/internal/playback"
@@ -16,6 +20,10 @@ import (
 // back before every tick, and mispredicted as each peer of a match would. Trials
 // run without a trace, which is costly. Only one whose digests differ is repeated
 // with a trace beside a straight run, to find who is to blame.
+//
+// The two straight runs are traced and take turns, so that a Go global which both use
+// shows, and is blamed, the first time. Worlds that share nothing need neither: there the
+// second straight run is one more trial, and the trials run side by side.
 
 // Check looks for state that a save or a rollback would lose. Beside a straight
 // run it makes another; one that moves through keyframes into fresh worlds; one
@@ -77,32 +85,39 @@ func digestOf(t *mrec.Tick) tickDigest {
 // A checker is one check in progress.
 type checker struct {
 	*checkInput
-	straight []tickDigest // by step
-	report   *Report
+	straight      []tickDigest // by step
+	firstChecksum uint64       // before step 0
+	report        *Report
 }
 
 func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) {
 	c := &checker{checkInput: in, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.Steps}}
 	r, trials := c.report, in.trials()
-	phase := func(n int) Options {
-		return Options{Progress: func(done, _ int64) { opts.progress(int64(n)*in.Steps+done, int64(1+len(trials))*in.Steps) }}
+	if opts.Parallel {
+		trials = slices.Insert(trials, 0, trial{formCheck, func(int) disturbance { return nil }})
 	}
-	coverage, err := c.runStraight(ctx, phase(0))
-	if err != nil {
-		return nil, err
+	var mutex sync.Mutex
+	var done int64
+	counting := Options{Progress: func(int64, int64) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		done++
+		opts.progress(done, int64(1+len(trials))*in.Steps)
+	}}
+	coverage, err := c.runStraight(ctx, !opts.Parallel, counting)
+	if err != nil || r.Verdict != Matched {
+		return r.unless(err)
 	}
-	for i := 0; i < len(trials) && r.Verdict == Matched; i++ {
-		result, err := c.try(ctx, trials[i], allGuesses, in.Steps, phase(i+1))
+	results := c.tryAll(ctx, trials, opts.Parallel, counting)
+	for i, result := range results {
+		err := result.err
 		if err == nil && result.differs {
 			err = c.explain(ctx, trials[i], result)
 		}
-		if err != nil {
-			return nil, err
+		if err != nil || r.Verdict != Matched {
+			return r.unless(err)
 		}
 		coverage.Mispredictions += result.guesses
-	}
-	if r.Verdict != Matched {
-		return r, nil
 	}
 	r.Coverage = coverage
 	if coverage.Commands == 0 && coverage.Rejected > 0 {
@@ -114,11 +129,18 @@ func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) 
 	return r, nil
 }
 
-// runStraight makes the run twice, and keeps the digests of the second.
-func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, error) {
+func (r *Report) unless(err error) (*Report, error) {
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// runStraight makes the run, once or twice, and keeps the digests of the last.
+func (c *checker) runStraight(ctx context.Context, twice bool, opts Options) (*Coverage, error) {
 	var last *checkRun
 	start := func() (_ *playback.Live, err error) {
-		last, err = c.start(true, nil)
+		last, err = c.start(twice, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -126,10 +148,16 @@ func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, err
 			return nil, fmt.Errorf(`%s %w, so the run cannot be saved or rolled back; `+
 				`add "checkpoint": "state", which saves a script's variables`, strings.Join(names, ", "), kernel.ErrUnsaved)
 		}
-		last.keepDigests = true
+		last.keepDigests, c.firstChecksum = true, last.World.Checksum()
 		return last.Live, nil
 	}
-	if err := c.report.compareFreshRuns(ctx, start, c.origin, opts); err != nil || c.report.Verdict != Matched {
+	var err error
+	if twice {
+		err = c.report.compareFreshRuns(ctx, start, c.origin, opts)
+	} else {
+		err = runToEnd(ctx, start, opts)
+	}
+	if err != nil || c.report.Verdict != Matched {
 		return nil, err
 	}
 	if err := last.World.Fault(); err != nil {
@@ -143,12 +171,62 @@ func (c *checker) runStraight(ctx context.Context, opts Options) (*Coverage, err
 	return &last.coverage, nil
 }
 
+// runToEnd stops early at a fault, which the world keeps.
+func runToEnd(ctx context.Context, start func() (*playback.Live, error), opts Options) error {
+	run, err := start()
+	if err != nil {
+		return err
+	}
+	for steps := int64(1); ; steps++ {
+		_, err := run.Next(ctx)
+		if _, faulted := errors.AsType[*kernel.Fault](err); faulted {
+			return nil
+		} else if err != nil {
+			return playback.UnlessEOF(err)
+		}
+		opts.progress(steps, steps+run.Left)
+	}
+}
+
+// tryAll returns the trials' results in order. Those after the first that fails may be missing or cut short.
+func (c *checker) tryAll(ctx context.Context, trials []trial, parallel bool, opts Options) []trialResult {
+	results, stops := make([]trialResult, len(trials)), make([]context.CancelFunc, len(trials))
+	contexts := make([]context.Context, len(trials)) // each ends with the one before
+	for i := range trials {
+		ctx, stops[i] = context.WithCancel(ctx)
+		defer stops[i]()
+		contexts[i] = ctx
+	}
+	var next atomic.Int32
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(trials); i = int(next.Add(1)) - 1 {
+			if results[i].err = contexts[i].Err(); results[i].err != nil {
+				return
+			}
+			result, err := c.try(contexts[i], trials[i], allGuesses, c.Steps, opts)
+			result.err = err
+			results[i] = result
+			if (err != nil || result.differs) && i+1 < len(trials) {
+				stops[i+1]()
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for i := 1; parallel && i < min(runtime.GOMAXPROCS(0), len(trials)); i++ {
+		others.Go(work) //dmath:allow each trial has its own worlds
+	}
+	work()
+	others.Wait()
+	return results
+}
+
 // A trialResult says how far a trial kept to the straight run.
 type trialResult struct {
 	differs bool
 	steps   int64 // that were run, the one that differs included
 	tick    int64 // the number of that one
 	guesses int   // mispredictions that were made
+	err     error
 }
 
 // try runs a trial without a trace, for some steps and with at most some guesses.
@@ -157,12 +235,13 @@ func (c *checker) try(ctx context.Context, t trial, guesses int, steps int64, op
 	if err != nil {
 		return result, err
 	}
+	startsAlike := t.form != formCheck || run.World.Checksum() == c.firstChecksum
 	for result.steps < steps && !result.differs {
 		f, err := run.Next(ctx)
 		if err != nil {
 			return result, err
 		}
-		result.differs = run.badRestore || digestOf(f.Tick) != c.straight[result.steps]
+		result.differs = !startsAlike || run.badRestore || digestOf(f.Tick) != c.straight[result.steps]
 		result.steps, result.tick, result.guesses = result.steps+1, f.Number, run.coverage.Mispredictions
 		opts.progress(result.steps, steps)
 	}
@@ -171,6 +250,13 @@ func (c *checker) try(ctx context.Context, t trial, guesses int, steps int64, op
 
 // explain repeats a trial that differed, with a trace, and fills in the report.
 func (c *checker) explain(ctx context.Context, t trial, first trialResult) error {
+	if t.form == formCheck { // nothing disturbed it
+		_, err := c.runStraight(ctx, true, Options{})
+		if c.report.Verdict == Matched {
+			c.report.Verdict, c.report.Tick = NonDeterministic, kernel.Some(first.tick-c.origin)
+		}
+		return err
+	}
 	// Find how few of the guesses it takes: then the last of them is to blame.
 	harmless, enough := 0, first.guesses
 	for enough-harmless > 1 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
@@ -170,4 +171,21 @@ func TestCheckOfARelaysFile(t *testing.T) {
 	recording := must.Get(replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len())))
 	wantText(t, must.Get(recording.Check(t.Context(), gunnery(false, power), replay.Options{})), replay.Matched, "2 run, 1 rejected")
 	wantText(t, must.Get(recording.Check(t.Context(), gunnery(true, power), replay.Options{})), replay.HiddenState, `by player "p2"`)
+}
+
+func TestAParallelCheckGivesTheSameReport(t *testing.T) {
+	f := &replay.Fixture{Ticks: 20, Commands: []kernel.Command{fire("p1", 3, 1), fire("p2", 10, 2), fire("p1", 18, 2)}}
+	for _, build := range []replay.Build{gunnery(false, power), gunnery(true, power), gunnery(true, born)} {
+		want := must.Get(f.Check(t.Context(), build, replay.Options{})).JSON()
+		if got := must.Get(f.Check(t.Context(), build, replay.Options{Parallel: true})).JSON(); !value.Identical(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestAParallelCheckBlamesARunThatDiffersFromTheLast(t *testing.T) {
+	var reads atomic.Int32
+	build := gunnery(false, func(*shot) float64 { return float64(reads.Add(1)) })
+	f := &replay.Fixture{Ticks: 9, Commands: []kernel.Command{fire("p1", 3, 1)}}
+	wantText(t, must.Get(f.Check(t.Context(), build, replay.Options{Parallel: true})), replay.NonDeterministic, `cause: tick 3, system "score"`)
 }

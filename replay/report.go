@@ -37,6 +37,9 @@ type Options struct {
 	// OnSpread is given by [Compare] the largest difference after each tick, or
 	// the zero Field if there is none.
 	OnSpread func(tick int64, largest keyframe.Field)
+	// Parallel lets a check build and run its worlds on all cores. Set it only if they share
+	// nothing that changes, as is true of scripts: a Go plugin's global variable would be a data race.
+	Parallel bool
 }
 
 func (o *Options) progress(done, total int64) {
