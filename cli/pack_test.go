@@ -137,6 +137,31 @@ func TestWhatChangesAPacksIdentity(t *testing.T) {
 	g.run(1, runPacked, "also defines this type")
 }
 
+// Git gives one checkout LF and another CRLF.
+func TestLineEndsInAPackAreNotOtherContent(t *testing.T) {
+	const code = "let n = 0;\nmolen.on('tick', () => { n++; });\n"
+	forms := []string{code, "\ufeff" + strings.ReplaceAll(code, "\n", "\r\n")}
+	for _, file := range []string{"tick.js", "tick.ts"} {
+		g := newPackedGame(t)
+		g.edit("kit/t.json", `"path":"tick.js"`, `"checkpoint":"state","path":"`+file+`"`)
+		var lines [2]string
+		for i, form := range forms {
+			g.save("kit/"+file, form)
+			lines[i] = regexp.MustCompile(`content: .*`).FindString(g.run(0, runPacked+" --save save.json --record run.mrec"))
+			g.save("kit/"+file, forms[1-i])
+			g.run(0, runPacked+" --from save.json --strict") // which a changed identity would fail
+			g.run(0, "replay run.mrec --scene game/scene.json")
+		}
+		if same := lines[0] == lines[1]; same != (file == "tick.ts") { // Molen JS hashes the line ends
+			t.Errorf("%s: %q", file, lines)
+		}
+		g.save("kit/"+file, forms[1]+";")
+		g.run(1, runPacked+" --from save.json", "different content")
+		g.project(`"packs":[{"id":"x","source":"../kit","contentHash":"` + kitContent + `"}]`)
+		g.run(1, runPacked, "CRLF line ends")
+	}
+}
+
 func TestAGameWithPacksTravels(t *testing.T) {
 	g := newPackedGame(t)
 	g.run(0, runPacked+" --save save.json")

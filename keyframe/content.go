@@ -22,8 +22,9 @@ type Domain struct {
 	Packs []string // where it came from, as "id@version"
 
 	// The rest count only in a world's identity, and no file holds them.
-	Note       string // ends the error for a drift, if another hash may have an innocent cause
-	AllowDrift bool   // state that was made with other content loads all the same
+	Aliases    []string // other hashes of the same content
+	Note       string   // ends the error for a drift, if another hash may have an innocent cause
+	AllowDrift bool     // state that was made with other content loads all the same
 }
 
 // ErrContentDrift is wrapped by the error for state made with other content.
@@ -54,11 +55,15 @@ func (c Content) domains() []string { return slices.SortedFunc(maps.Keys(c), val
 // CheckDrift returns an error if a domain that both name has another hash now.
 func (c Content) CheckDrift(now Content) error {
 	for _, name := range c.domains() {
-		if current, ok := now[name]; ok && current.Hash != c[name].Hash && !current.AllowDrift {
+		if current, ok := now[name]; ok && !current.accepts(c[name].Hash) {
 			return &driftError{name, c[name], current}
 		}
 	}
 	return nil
+}
+
+func (d Domain) accepts(hash string) bool {
+	return hash == d.Hash || slices.Contains(d.Aliases, hash) || d.AllowDrift
 }
 
 type driftError struct {

@@ -18,12 +18,13 @@ import (
 type loader struct {
 	fsys fs.FS
 	Options
-	asked    string   // the file that the caller named
-	project  *Project // nil if there is none
-	files    []string
-	packs    openedPacks
-	content  keyframe.Content // of the packs; nil if they have no types
-	modFiles []string         // the files that overlays name in their own folders
+	asked         string   // the file that the caller named
+	project       *Project // nil if there is none
+	files         []string
+	packs         openedPacks
+	content       keyframe.Content // of the packs; nil if they have no types
+	contentDigest string           // their hash with LF line ends, which git does not change
+	modFiles      []string         // the files that overlays name in their own folders
 
 	art     *art.Library
 	catalog art.Catalog // nil unless fsys is one

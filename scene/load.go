@@ -103,7 +103,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 		return nil, err
 	}
 	parts := l.identity(doc, types, removedInherited)
-	content := l.content
+	content, contentDigest := l.content, l.contentDigest
 	paths, library := tooling.ScriptPaths{}, l.art
 	var ids []string
 	for _, s := range scripts {
@@ -121,7 +121,7 @@ func (l *loader) plugins(doc *source, configured *pluginSet, config kernel.Confi
 			}
 		}
 		if content != nil {
-			w.Identify(`content "types"`, content["types"].Hash)
+			w.Identify(`content "types"`, contentDigest)
 			kernel.Provide(w, content)
 		}
 		kernel.Provide(w, sources)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing/fstest"
+	"unicode/utf8"
 
 	publicpack "github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/pack"
@@ -113,7 +115,7 @@ func (l *loader) openPacks() error {
 		} else if i < len(own) {
 			project.flag(err, "packs", strconv.Itoa(i), "source")
 			if pin := project.Get("packs").At(i).Get("contentHash"); err == nil && pin.Defined() && pin.Text() != m.ContentHash() {
-				project.flag(fmt.Errorf("the pack %s has the content hash %s, and is pinned to %s", m.ID(), m.ContentHash(), pin.Text()), "packs", strconv.Itoa(i), "contentHash")
+				project.flag(m.pinError(pin.Text()), "packs", strconv.Itoa(i), "contentHash")
 			}
 		}
 		if err != nil {
@@ -130,6 +132,16 @@ func (l *loader) openPacks() error {
 		l.fsys = packFS{l.fsys, files, l.packs}
 	}
 	return l.report(project)
+}
+
+func (m packMount) pinError(pin string) error {
+	err := fmt.Errorf("the pack %s has the content hash %s, and is pinned to %s", m.ID(), m.ContentHash(), pin)
+	for _, name := range m.Paths() {
+		if data, _ := m.Data(name); !m.isZip && utf8.Valid(data) && bytes.Contains(data, []byte("\r\n")) {
+			return fmt.Errorf(`%w; %q has CRLF line ends, so if git changed them, put "* -text" in the pack's .gitattributes and check it out again`, err, name)
+		}
+	}
+	return err
 }
 
 func (l *loader) readPack(source string) (m packMount, err error) {

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/molen-sim/molen/internal/pack"
+	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/value"
 )
 
-const typeStrippingNote = "a pack has .ts scripts, which molen hashes as written and Molen JS after type stripping; " +
+const typeStrippingNote = "a pack has .ts scripts, which molen hashes with their types and Molen JS after type stripping; " +
 	"if the file came from Molen JS, that alone may be the cause"
 
 // readPackTypes returns the type documents of the packs, and sets the content identity.
@@ -57,30 +58,45 @@ func (l *loader) readPackTypes() (docs []*source, err error) {
 		}
 	}
 	if len(docs) > 0 {
-		domain.Hash = library.hash()
+		l.contentDigest = library.hash(textfile.Plain)
+		domain.Hash = library.hash(func(code string) string { return code })
+		domain.Aliases = []string{l.contentDigest, library.hash(withCRLF)}
 		l.content = keyframe.Content{"types": domain}
 	}
 	return docs, nil
 }
 
-// hashedScript keeps a file's line ends, as Molen JS's hash does.
+func withCRLF(code string) string { return strings.ReplaceAll(textfile.Plain(code), "\n", "\r\n") }
+
+// hashedScript keeps a JavaScript file's line ends, as Molen JS's hash does. With
+// TypeScript the hashes differ anyway, so that is hashed the same on every checkout.
 func hashedScript(doc pack.File, entry value.Value) (scripting.Script, error) {
 	s := scripting.Script{ID: entry.Get("id").Text(), Source: entry.Get("code").Text(), Config: entry.Get("config"), Checkpoint: entry.Get("checkpoint").Defined()}
 	if !entry.Get("path").Defined() {
 		return s, nil
 	}
 	file, err := doc.Open(entry.Get("path").Text())
-	s.Source = strings.TrimPrefix(string(file.Data), "\uFEFF")
+	if err != nil {
+		return s, err
+	}
+	s.File = file.Path
+	s.Source, err = textfile.Decode(file.Data)
+	if path.Ext(s.File) == ".ts" {
+		s.Source = textfile.Plain(s.Source)
+	}
 	return s, err
 }
 
-// hash returns Molen's library hash.
-func (r *registry) hash() string {
+// hash returns Molen's library hash, with the line ends that a function gives to each file of code.
+func (r *registry) hash(lineEnds func(code string) string) string {
 	types := make([]value.Member, len(r.ids))
 	for i, id := range r.ids {
 		t := r.types[id]
 		scripts := value.ArrayOf(len(t.scripts), func(j int) value.Value {
 			s := t.scripts[j]
+			if s.File != "" {
+				s.Source = lineEnds(s.Source)
+			}
 			script := value.Object(value.M("id", value.String(s.ID)), value.M("code", value.String(s.Source)), value.M("config", value.Merge(value.Object(), s.Config)))
 			if s.Checkpoint {
 				script = script.With(value.M("checkpoint", value.String("state")))
