@@ -46,14 +46,24 @@ const (
 type machineListener struct {
 	world    *kernel.World
 	machines *kernel.Rows1[Machine]
+	amender  *kernel.Amender[Machine]
 	depth    int
 	// idle holds, by type of event, a revision of Machines at which it moved none.
-	// Without it, each collision of a tick would visit every machine.
 	idle map[string]uint64
+
+	// awaited has the events of all transitions, and of some that are gone. Without it, each
+	// collision that follows a transition would visit every machine.
+	awaited    map[string]bool
+	maxAwaited int // past this it is made anew
+	journal    *kernel.Journal
+	changes    kernel.Changes
 }
 
 func newMachineListener(w *kernel.World) *machineListener {
-	return &machineListener{world: w, machines: kernel.Query1(w, Machines.Read()), idle: map[string]uint64{}}
+	return &machineListener{
+		world: w, machines: kernel.Query1(w, Machines.Read()), amender: Machines.Amender(w),
+		idle: map[string]uint64{}, awaited: map[string]bool{}, journal: w.NewJournal(Machines),
+	}
 }
 
 func (l *machineListener) onEvent(e *kernel.Event) error {
@@ -82,7 +92,7 @@ func (l *machineListener) onEvent(e *kernel.Event) error {
 
 func (l *machineListener) broadcast(event string) error {
 	revision := Machines.Revision(l.world)
-	if revision != 0 && l.idle[event] == revision {
+	if revision != 0 && l.idle[event] == revision || !l.mayAwait(event) {
 		return nil
 	}
 	for row := range l.machines.All() {
@@ -99,13 +109,36 @@ func (l *machineListener) broadcast(event string) error {
 	return nil
 }
 
+// mayAwait reports false only if no machine has a transition on an event.
+func (l *machineListener) mayAwait(event string) bool {
+	w := l.world
+	l.changes = kernel.Changes{IDs: l.changes.IDs[:0]}
+	l.journal.Take(&l.changes)
+	note := func(m *Machine) {
+		for i := 0; m != nil && i < len(m.Transitions); i++ {
+			l.awaited[m.Transitions[i].Event] = true
+		}
+	}
+	for _, id := range l.changes.IDs {
+		note(Machines.View(w, id))
+	}
+	if l.changes.Lost || len(l.awaited) > l.maxAwaited {
+		clear(l.awaited)
+		for row := range l.machines.All() {
+			note(row.A)
+		}
+		l.maxAwaited = maxIdleTypes + 2*len(l.awaited) + Machines.Count(w)
+	}
+	l.journal.SetLimit(Machines.Count(w))
+	return l.awaited[event]
+}
+
 func (l *machineListener) offer(event string, id kernel.ID, m *Machine) error {
 	from, to := m.State, m.next(event)
 	if to == from {
 		return nil
 	}
-	Machines.Edit(l.world, id).State = to
-	Machines.Keep(l.world, id)
+	l.amender.Amend(id).State = to
 	return StateChanges.Emit(l.world, StateChange{id, from, to})
 }
 

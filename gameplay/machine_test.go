@@ -1,6 +1,8 @@
 package gameplay
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -91,4 +93,33 @@ func TestIdleEventWakesAfterAnyChange(t *testing.T) {
 	_, err := g.SpawnJSON(g.ID("b"), value.MustParse(door))
 	must.Do(err)
 	push(4)
+}
+
+func TestABroadcastReachesEveryMachineThatAwaitsIt(t *testing.T) {
+	g, r := newGame(t, `{}`), rand.New(rand.NewPCG(5, 5))
+	var saved kernel.Snapshot
+	must.Do(g.Snapshot(&saved))
+	anyEvent := func() string { return fmt.Sprint("e", r.IntN(12)) }
+	for turn := range 2000 {
+		id, m := g.ID(fmt.Sprint("m", r.IntN(6))), Machine{"waiting", []Transition{{"waiting", anyEvent(), "done"}}}
+		switch kind := r.IntN(8); {
+		case !g.Exists(id):
+			must.Get(g.SpawnAs(id, Machines.With(m)))
+		case kind == 0:
+			must.Do(g.Snapshot(&saved))
+		case kind == 1:
+			must.Do(g.Restore(&saved))
+		case kind == 2:
+			*Machines.Edit(g.World, id) = m
+		default:
+			must.Do(Machines.Set(g.World, id, m))
+		}
+		event := anyEvent()
+		must.Do(g.Emit(event, value.Value{}))
+		for id := range g.Entities() {
+			if m := Machines.View(g.World, id); m.next(event) != m.State {
+				t.Fatalf("turn %d: %s did not get %s", turn, g.Name(id), event)
+			}
+		}
+	}
 }

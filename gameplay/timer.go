@@ -112,7 +112,7 @@ func (s *timerSystem) run(t *kernel.Tick) error {
 				return err
 			}
 		}
-		if len(row.A.Timers) == 0 {
+		if len(row.A.Timers) == 0 { // gaps are never all that is left
 			Timers.Remove(w, row.ID)
 		}
 	}

@@ -2,6 +2,8 @@ package gameplay
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/molen-sim/molen/internal/must"
@@ -85,4 +87,43 @@ func TestSchedulingDoesNotCopyTheList(t *testing.T) {
 	}
 	must.Do(g.Restore(&saved))
 	g.want("$timers", "timer", `{"timers":[{"id":"t0_0","ticksLeft":5,"event":"x"}]}`)
+}
+
+// A long list is left with gaps, which nothing that reads it may see.
+func TestCancellingAtRandomAgreesWithAPlainList(t *testing.T) {
+	g, r := newGame(t, `{}`), rand.New(rand.NewPCG(4, 4))
+	var saved kernel.Snapshot
+	var ids, savedIDs []string
+	must.Do(g.Snapshot(&saved))
+	for turn := range 20_000 {
+		switch kind := r.IntN(100); {
+		case kind < 20 || kind < 60 && turn%4000 < 2000:
+			ids = append(ids, must.Get(After(g.World, 1e6, "late", value.Value{})))
+		case kind < 93 && len(ids) > 0:
+			i := r.IntN(len(ids))
+			CancelTimer(g.World, ids[i])
+			CancelTimer(g.World, ids[i])
+			ids = slices.Delete(ids, i, i+1)
+		case kind == 93:
+			must.Do(g.Snapshot(&saved))
+			savedIDs = slices.Clone(ids)
+		case kind == 94:
+			must.Do(g.Restore(&saved))
+			ids = slices.Clone(savedIDs)
+		case kind == 95:
+			g.steps(1)
+		case kind == 96:
+			sum := g.Checksum()
+			must.Do(g.Load(must.Get(g.Save())))
+			if g.Checksum() != sum {
+				t.Fatalf("turn %d: the checksum saw a gap", turn)
+			}
+		case kind == 97:
+			hash := g.Hash()
+			list, _ := Timers.Get(g.World, g.ID(timerHost))
+			if !slices.EqualFunc(list.Timers, ids, func(t Timer, id string) bool { return t.ID == id }) || g.Hash() != hash {
+				t.Fatalf("turn %d: the timers are %v, want %v", turn, list.Timers, ids)
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package gameplay
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,22 +12,37 @@ import (
 // shortTimerList is the length up to which a list is simply scanned.
 const shortTimerList = 16
 
-// A timerEditor makes all the changes to one world's timers, and remembers a list
-// whose ids ascend, so that a timer in it can be found by bisection.
+// A timerEditor makes all the changes to one world's timers. It remembers a long list whose
+// ids ascend, in which it finds a timer by bisection. It cancels that by leaving a gap, and
+// the gaps are closed together, when something else next reads the list.
 type timerEditor struct {
 	*kernel.Amender[TimerList]
 	world    *kernel.World
 	sorted   kernel.ID
 	revision uint64 // of that entity's list, when it was known to ascend
+	gaps     int    // in that list
+	finish   func(*TimerList)
 }
 
 func timerEditorOf(w *kernel.World) *timerEditor {
 	d, ok := kernel.Lookup[*timerEditor](w)
 	if !ok {
 		d = &timerEditor{Amender: Timers.Amender(w), world: w}
+		d.finish = d.closeGaps
 		kernel.Provide(w, d)
 	}
 	return d
+}
+
+// gapTicks marks a gap, since no timer that state can hold has it.
+var gapTicks = math.Inf(1)
+
+func isGap(t Timer) bool { return t.TicksLeft == gapTicks }
+
+func (d *timerEditor) closeGaps(list *TimerList) {
+	if d.gaps > 0 {
+		list.Timers, d.gaps = slices.DeleteFunc(list.Timers, isGap), 0
+	}
 }
 
 // compareID orders by length first, which is the order After makes ids in.
@@ -51,53 +67,63 @@ func (d *timerEditor) knowsSorted(id kernel.ID) bool {
 	return revision != 0 && revision == d.revision
 }
 
-func (d *timerEditor) noteSorted(id kernel.ID) {
+// amendSorted returns a list that ascends, with its gaps.
+func (d *timerEditor) amendSorted(id kernel.ID) *TimerList {
+	list := d.AmendLazily(id, d.finish)
 	d.sorted = id
 	d.revision, _ = d.world.Revision(id, Timers.Name())
+	return list
 }
 
 // add appends in place, so the cost of a timer does not grow with their number.
 func (d *timerEditor) add(id kernel.ID, t Timer) error {
-	sorted := d.knowsSorted(id)
+	if d.knowsSorted(id) {
+		list := d.amendSorted(id)
+		list.Timers = append(list.Timers, t)
+		if !ascends(list.Timers[max(len(list.Timers)-2, 0):]) {
+			d.revision = 0
+		}
+		return nil
+	}
 	list := d.Amend(id)
 	if list == nil {
 		return Timers.Set(d.world, id, TimerList{[]Timer{t}})
 	}
 	list.Timers = append(list.Timers, t)
-	if sorted && ascends(list.Timers[max(len(list.Timers)-2, 0):]) {
-		d.noteSorted(id)
-	}
 	return nil
 }
 
-// cancel drops the timers with this id, or none if there is no id. Either way it
-// counts as a write of the list.
-func (d *timerEditor) cancel(id kernel.ID, timerID kernel.Opt[string]) {
-	sorted := d.knowsSorted(id)
-	list := d.Amend(id)
-	if list == nil {
-		return
-	}
-	switch name, given := timerID.Get(); {
-	case sorted || len(list.Timers) > shortTimerList && ascends(list.Timers):
-		if i, found := slices.BinarySearchFunc(list.Timers, name, compareID); found && given {
-			list.Timers = without(list.Timers, i)
+// cancel drops the timers with this id, or none if there is no id. Either way it counts as a
+// write of the list. It reports whether the list ascended, which follows from the state alone.
+func (d *timerEditor) cancel(id kernel.ID, timerID kernel.Opt[string]) (ascended bool) {
+	name, given := timerID.Get()
+	if !d.knowsSorted(id) {
+		list := d.Amend(id)
+		if list == nil {
+			return true
 		}
-		d.noteSorted(id)
-	case given:
-		list.Timers = slices.DeleteFunc(list.Timers, func(t Timer) bool { return t.ID == name })
+		ascended = ascends(list.Timers)
+		if !ascended || len(list.Timers) <= shortTimerList {
+			list.Timers = slices.DeleteFunc(list.Timers, func(t Timer) bool { return given && t.ID == name })
+			d.removeIfEmpty(id, list)
+			return ascended
+		}
 	}
+	list := d.amendSorted(id)
+	if i, found := slices.BinarySearchFunc(list.Timers, name, compareID); found && given && !isGap(list.Timers[i]) {
+		list.Timers[i].TicksLeft = gapTicks
+		d.gaps++
+	}
+	// While a pointer to the list is out, the revision is 0, and its holder would see the gaps.
+	if 2*d.gaps > len(list.Timers) || d.revision == 0 {
+		d.closeGaps(list)
+	}
+	d.removeIfEmpty(id, list)
+	return true
+}
+
+func (d *timerEditor) removeIfEmpty(id kernel.ID, list *TimerList) {
 	if len(list.Timers) == 0 {
 		Timers.Remove(d.world, id)
 	}
-}
-
-// without closes the gap from the nearer end.
-func without(timers []Timer, i int) []Timer {
-	if 2*i >= len(timers)-1 {
-		return slices.Delete(timers, i, i+1)
-	}
-	copy(timers[1:], timers[:i])
-	timers[0] = Timer{}
-	return timers[1:]
 }

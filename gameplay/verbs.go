@@ -33,14 +33,23 @@ func cancelTimerVerb(w *kernel.World, timerID value.Value, entity kernel.Opt[ker
 	if timerID.Kind() == value.KindString {
 		name = kernel.Some(timerID.Text())
 	}
-	owner := entity.Or(w.Find(timerHost))
-	if list := Timers.View(w, owner); list != nil {
-		if err := w.Charge(int64(len(list.Timers) / timersPerStep)); err != nil {
-			return err
-		}
+	host := w.Find(timerHost)
+	owner := entity.Or(host)
+	if ascended := timerEditorOf(w).cancel(owner, name); ascended && owner == host {
+		return nil
 	}
-	timerEditorOf(w).cancel(owner, name)
-	return nil
+	scanned := countTimers(w, owner)
+	if owner != host && scanned >= shortTimerList { // the editor may have to look through the host's list again
+		scanned += countTimers(w, host)
+	}
+	return w.Charge(int64(scanned / timersPerStep))
+}
+
+func countTimers(w *kernel.World, id kernel.ID) int {
+	if list := Timers.View(w, id); list != nil {
+		return len(list.Timers)
+	}
+	return 0
 }
 
 // uncheckedTween is Tween without its rules, which the verb does not apply.

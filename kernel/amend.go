@@ -24,6 +24,17 @@ func (t *ComponentOf[T]) Amender(w *World) *Amender[T] {
 // leave no NaN or infinity: nothing checks. It is quickest in creation order.
 func (a *Amender[T]) Amend(id ID) *T { return (*T)(a.store.Amend(id.bits, &a.next)) }
 
+// AmendLazily is [Amender.Amend] for a run of changes to one large value, which are cheaper
+// to finish together. The caller may leave the value unfinished: finish is called before the
+// world next reads or writes it, other than through AmendLazily. Finish must change nothing
+// else in the world. A pointer that was taken earlier shows the unfinished value. T must not be flat.
+func (a *Amender[T]) AmendLazily(id ID, finish func(*T)) *T {
+	if a.store.Flat {
+		panic("AmendLazily is for a component that is not flat")
+	}
+	return (*T)(a.store.AmendLazily(id.bits, &a.next, func(p unsafe.Pointer) { finish((*T)(p)) }))
+}
+
 // A Watch tells a cache which entities' values of a flat component may have
 // changed. Like a revision, it must never decide a result.
 type Watch struct{ watch storage.Watch }

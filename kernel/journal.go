@@ -24,9 +24,10 @@ type Changes struct {
 	Reranked bool
 }
 
-// NewJournal returns a journal of all changes to the components. Make it once, in a
-// plugin's Setup, and take from it in every tick.
+// NewJournal returns a journal of all changes to the components. Make it once, and either
+// take from it in every tick or give it a limit.
 func (w *World) NewJournal(components ...Component) *Journal {
+	w.storage.MustBeOutsidePass()
 	j := &Journal{w, w.storage.NewJournal()}
 	for _, c := range components {
 		j.journal.Follow(w.storage.StoreOf(c.describe()))

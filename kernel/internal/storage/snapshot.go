@@ -31,6 +31,7 @@ type storeCopy struct {
 
 // CopyTo takes a snapshot. Nothing may be pending or borrowed.
 func (st *Storage) CopyTo(s *Snapshot) {
+	st.finishValues()
 	s.names, s.sweeps = st.Names.list, st.Names.sweeps
 	moved := st.findMoved(s)
 	if moved {
@@ -141,6 +142,7 @@ func (st *Storage) Restore(s *Snapshot) error {
 			return err
 		}
 	}
+	st.finishValues()
 	_ = st.EndBorrows() // whatever was written is about to be overwritten
 	for _, j := range st.journals {
 		j.Lose()

@@ -61,7 +61,8 @@ type Store struct {
 	unshared Bitset // values whose slices no snapshot shares
 	removals Bitset // those that are queued and not cancelled
 	stamps
-	digest storeDigest
+	digest     storeDigest
+	unfinished *unfinishedValue // nil unless AmendLazily has been used
 
 	memberJournals, writeJournals []*Journal
 }
@@ -79,7 +80,11 @@ func (s *Store) At(slot int32) unsafe.Pointer {
 	if at := s.storage.Locations[slot]; s.Flat && s.Columns[at.Table] != nil {
 		return s.row(at)
 	}
-	return s.pool.value(s.pool.cell(slot))
+	p := s.pool.value(s.pool.cell(slot))
+	if u := s.unfinished; u != nil && u.at == p {
+		u.finish()
+	}
+	return p
 }
 
 // JSON converts the value in a slot that has one.
