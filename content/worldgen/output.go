@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -28,6 +29,7 @@ type Output struct {
 	surfaces  surfaces
 	sets      []propSet
 	hash      string
+	trees     func() *trees // made at the first search
 }
 
 // An instance is x, y, z, yaw, three scales, red, green and blue.
@@ -109,7 +111,7 @@ func (l *Library) Generate(batch value.Value) (*Output, error) {
 		}
 		o.sets = append(o.sets, sets...)
 	}
-	o.hash = o.digest(o.surfaces.meshes)
+	o.hash, o.trees = o.digest(o.surfaces.meshes), sync.OnceValue(o.newTrees)
 	return o, nil
 }
 

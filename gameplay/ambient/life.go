@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/drawing"
 	"github.com/molen-sim/molen/gameplay/ambient/internal/lanes"
 	"github.com/molen-sim/molen/gameplay/figures"
+	"github.com/molen-sim/molen/internal/boxtree"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
@@ -32,6 +33,7 @@ type life struct {
 
 	shape           lanes.Options
 	graph           *lanes.Graph
+	laneTree        *boxtree.Tree // of the graph's lanes; nil until a search needs it
 	policy          policy
 	ways, overrides value.Value // from which those two were made
 	rebuilds        kernel.RebuildCharge[int]
@@ -127,7 +129,7 @@ func (l *life) refresh() error {
 		if err != nil {
 			return fmt.Errorf("/ambient/network: %w", err)
 		}
-		l.graph, l.scenery = g, sceneryOf(g)
+		l.graph, l.scenery, l.laneTree = g, sceneryOf(g), nil
 		l.traffic, l.passing, l.closed = make([]traffic, len(g.Lanes)), make([][]*lanes.Move, len(g.Nodes)), make([]bool, len(g.Crossings))
 		l.actors, l.busy, l.busyNodes = nil, nil, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/gameplay/ambient/internal/lanes"
+	"github.com/molen-sim/molen/internal/boxtree"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -155,7 +156,9 @@ func laneAt(w *kernel.World, x, z float64, options kernel.Opt[laneSearch]) (hit 
 	}
 	search, points := options.Or(laneSearch{}), 0
 	reach := search.Radius.Or(20)
-	for _, lane := range g.Lanes {
+	candidates, visited := lifeOf(w).searchLanes().Near(dmath.Vec2{x, z}, reach)
+	for _, i := range candidates {
+		lane := g.Lanes[i]
 		if search.Class.Or(lane.Class) != lane.Class {
 			continue
 		}
@@ -164,7 +167,21 @@ func laneAt(w *kernel.World, x, z float64, options kernel.Opt[laneSearch]) (hit 
 			hit, reach = kernel.Some(laneHit{lane.ID, s, off}), off
 		}
 	}
-	return hit, w.Charge(int64((len(g.Lanes) + points) / scansPerStep))
+	return hit, w.Charge(int64((2*visited + points) / scansPerStep))
+}
+
+func (l *life) searchLanes() *boxtree.Tree {
+	if l.laneTree == nil {
+		l.laneTree = boxtree.New(len(l.graph.Lanes), func(i int) boxtree.Box {
+			points := l.graph.Lanes[i].Points
+			box := boxtree.Around(lanes.Flat(points[0]))
+			for _, p := range points[1:] {
+				box = box.Union(boxtree.Around(lanes.Flat(p)))
+			}
+			return box
+		})
+	}
+	return l.laneTree
 }
 
 func laneSample(w *kernel.World, id string, s float64) (sample kernel.Opt[lanes.Sample], err error) {

@@ -3,6 +3,7 @@ package figures
 import (
 	"maps"
 
+	"github.com/molen-sim/molen/internal/grouping"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
 )
@@ -22,6 +23,7 @@ type cast struct {
 	actors    map[kernel.ID]*actor
 	skeletons map[shape]*Skeleton
 	riders    *kernel.Rows1[Rider]
+	seated    *grouping.Index[Rider]
 	stances   [2]stance // scratch
 
 	reported map[report]bool

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/grouping"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/value"
@@ -29,11 +30,16 @@ var (
 )
 
 const (
-	restingSpeed = 0.7 // the most at which one can get on or off
-	scansPerStep = 4   // of seats, exits and riders
+	restingSpeed  = 0.7 // the most at which one can get on or off
+	scansPerStep  = 4   // of seats
+	stepsPerMount = 8
 )
 
 var errNotInstalled = errors.New("this world has no figures or seats")
+
+func newSeatIndex(w *kernel.World) *grouping.Index[Rider] {
+	return grouping.New(w, Riders, func(id kernel.ID) (Rider, bool) { return Riders.Get(w, id) })
+}
 
 // Mount puts an actor in a seat. It returns false, and changes nothing, if the seat is
 // missing, taken or out of reach, the mount is under way, or either is riding already.
@@ -46,7 +52,7 @@ func Mount(w *kernel.World, actor, mount kernel.ID, seat string) (bool, error) {
 	if actor == mount || Riders.Has(w, actor) || Riders.Has(w, mount) || own == nil || t == nil || mountable == nil || underWay(w, mount) {
 		return false, nil
 	}
-	err := w.Charge(int64((len(mountable.Seats) + Riders.Count(w)) / scansPerStep))
+	err := w.Charge(stepsPerMount + int64(len(mountable.Seats)/scansPerStep))
 	chosen := mountable.seat(seat)
 	if chosen == nil || err != nil {
 		return false, err
@@ -56,10 +62,8 @@ func Mount(w *kernel.World, actor, mount kernel.ID, seat string) (bool, error) {
 		return false, err
 	}
 	place := Rider{mount, seat}
-	for row := range c.riders.All() {
-		if *row.A == place {
-			return false, nil
-		}
+	if len(c.seated.Find(place)) > 0 {
+		return false, nil
 	}
 	if err = errors.Join(halt(w, actor), Riders.Set(w, actor, place), moveTo(w, actor, at), park(w, mount)); err != nil {
 		return false, err

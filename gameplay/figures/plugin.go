@@ -37,7 +37,7 @@ func newPositions(w *kernel.World) *positions {
 
 func setup(w *kernel.World) error {
 	c := &cast{
-		world: w, riders: kernel.Query1(w, Riders.Read()),
+		world: w, riders: kernel.Query1(w, Riders.Read()), seated: newSeatIndex(w),
 		actors: map[kernel.ID]*actor{}, skeletons: map[shape]*Skeleton{}, reported: map[report]bool{},
 	}
 	kernel.Provide(w, c)

@@ -14,11 +14,13 @@ type Reader struct {
 	block  *Block
 	world  *kernel.World
 	probes map[*assertion.Selector]*assertion.Probe
+	// searched has the results of searches of the world, which are the same for each entity of one repeat.
+	searched map[*expression]value.Value
 }
 
 // NewReader returns a reader of w. The block must not be nil.
 func NewReader(b *Block, w *kernel.World) *Reader {
-	r := &Reader{block: b, world: w, probes: map[*assertion.Selector]*assertion.Probe{}}
+	r := &Reader{block: b, world: w, probes: map[*assertion.Selector]*assertion.Probe{}, searched: map[*expression]value.Value{}}
 	for _, s := range b.selectors {
 		r.probes[s.Selector] = assertion.NewProbe(w, *s.Selector)
 	}
@@ -89,6 +91,7 @@ func (r *Reader) endingFor(seat string) (ending Ending) {
 
 // repeat visits each scope in which an entry's condition holds, until visit returns false.
 func (r *Reader) repeat(e *entry, seat string, visit func(scope) bool) {
+	clear(r.searched)
 	entities := []kernel.ID{{}}
 	if e.each != nil {
 		entities = r.probes[e.each].Matches()
@@ -176,21 +179,15 @@ func (s scope) value(e *expression) value.Value {
 		return value.String(s.owner(s.entity))
 	case "mine":
 		return value.Bool(s.owner(s.entity) == s.seat)
-	case "you":
-		return s.read(e.selector, s.you())
 	case pathOp:
 		return s.read(e.selector, s.entity)
-	case selectOp:
-		for _, id := range s.probes[e.selector].Matches() {
-			if v := s.read(e.selector, id); v.Defined() {
-				return v
-			}
+	case "you", selectOp, "count":
+		v, known := s.searched[e]
+		if !known {
+			v = s.search(e)
+			s.searched[e] = v
 		}
-		return value.Value{}
-	case "count":
-		return value.Int(len(slices.DeleteFunc(s.probes[e.selector].Matches(), func(id kernel.ID) bool {
-			return e.selector.Path() != "" && !truthy(s.read(e.selector, id))
-		})))
+		return v
 	case "not":
 		return value.Bool(!truthy(s.value(e.left)))
 	case "and":
@@ -202,6 +199,23 @@ func (s scope) value(e *expression) value.Value {
 		return s.value(e.right)
 	}
 	return apply(e.op, s.value(e.left), s.value(e.right))
+}
+
+func (s scope) search(e *expression) value.Value {
+	switch e.op {
+	case "you":
+		return s.read(e.selector, s.you())
+	case "count":
+		return value.Int(len(slices.DeleteFunc(s.probes[e.selector].Matches(), func(id kernel.ID) bool {
+			return e.selector.Path() != "" && !truthy(s.read(e.selector, id))
+		})))
+	}
+	for _, id := range s.probes[e.selector].Matches() {
+		if v := s.read(e.selector, id); v.Defined() {
+			return v
+		}
+	}
+	return value.Value{}
 }
 
 // read returns what a selector's path leads to in an entity, or without a path the entity's id.

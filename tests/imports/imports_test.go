@@ -42,11 +42,11 @@ var layers = [][]string{
 	{"physics", "gameplay", "input"},
 	{"scene/prefab", "scripting/port", "content/pack"},
 	{"content/material", "internal/pack"},
-	{"drawing", "internal/art", "internal/tooling", "internal/handover"},
+	{"drawing", "internal/art", "internal/tooling", "internal/handover", "internal/grouping"},
 	{"kernel"},
 	{"internal/state", "internal/tooling/tooldata", "internal/atomicfile", "internal/ziparchive"},
 	{"internal/disk"},
-	{"internal/text", "dmath/mercator"},
+	{"internal/text", "dmath/mercator", "internal/boxtree"},
 	{"dmath/fixed", "dmath", "value"},
 	{"internal/state/canon", "internal/state/valuehook", "internal/text/wtf8", "internal/must", "internal/version", "internal/wine", "samples"},
 }

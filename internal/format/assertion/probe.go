@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/internal/grouping"
 	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/value"
@@ -16,6 +17,7 @@ type Probe struct {
 	world *kernel.World
 	tools tooling.World
 	with  []string // the components that a match has
+	tag   string   // that a match has, or ""
 	heads []string // each start of the path, which may be a component's name
 }
 
@@ -25,7 +27,7 @@ func NewProbe(w *kernel.World, s Selector) *Probe {
 	for _, t := range s.tests {
 		switch t.kind {
 		case tagTest:
-			p.with = append(p.with, "tag")
+			p.with, p.tag = append(p.with, "tag"), t.name
 		case componentTest:
 			p.with = append(p.with, t.name)
 		}
@@ -44,12 +46,34 @@ func (p *Probe) Matches() (ids []kernel.ID) {
 	case named && w.Exists(w.Find(name)):
 		ids = []kernel.ID{w.Find(name)}
 	case named:
+	case p.tag != "" && tagsOf(w) != nil:
+		ids = slices.Clone(tagsOf(w).index.Find(p.tag))
 	case len(p.with) > 0:
 		ids = w.Select(p.with, nil)
 	default:
 		ids = p.tools.AppendIDs(nil)
 	}
 	return slices.DeleteFunc(ids, func(id kernel.ID) bool { return !p.Passes(id) })
+}
+
+func tagOf(w *kernel.World, id kernel.ID) string { return w.Get(id, "tag").Get("name").Text() }
+
+// tags is the index that all the probes of a world share.
+type tags struct{ index *grouping.Index[string] }
+
+// tagsOf returns nil if no plugin defines the component.
+func tagsOf(w *kernel.World) *tags {
+	t, known := kernel.Lookup[*tags](w)
+	if known {
+		return t
+	}
+	for _, p := range w.Plugins() {
+		if i := slices.IndexFunc(p.Components, func(c kernel.Component) bool { return c.Name() == "tag" }); i >= 0 {
+			t = &tags{grouping.New(w, p.Components[i], func(id kernel.ID) (string, bool) { return tagOf(w, id), true })}
+		}
+	}
+	kernel.Provide(w, t)
+	return t
 }
 
 // Passes reports whether an entity passes every test.
@@ -62,7 +86,7 @@ func (p *Probe) passes(t test, id kernel.ID) bool {
 	case idTest:
 		return p.world.Name(id) == t.name
 	case tagTest:
-		return p.world.Get(id, "tag").Get("name").Text() == t.name
+		return tagOf(p.world, id) == t.name
 	default:
 		return p.world.Has(id, t.name)
 	}
