@@ -35,18 +35,18 @@ func CastCircle(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Ve
 	}
 	sweep.Length = maxDist
 	probe := sweep.Probe(planar.None)
-	colliders.found = colliders.AppendAll(colliders.found[:0], &probe)
-	if err := w.Charge(int64(len(colliders.found) / collidersPerStep)); err != nil {
+	found := colliders.Find(&probe)
+	if err := w.Charge(int64(len(found) / collidersPerStep)); err != nil {
 		return hit, false, err
 	}
 	var first planar.Impact
-	for _, place := range colliders.found {
-		impact, met := sweep.Hit(colliders.At(place))
+	for _, f := range found {
+		impact, met := sweep.Hit(f.Shape)
 		if !met || ok && !impact.Before(&first) {
 			continue
 		}
-		if _, depth := circle.Depth(colliders.At(place)); !circle.IsSunk(depth) {
-			first, ok, hit.ID = impact, true, colliders.IDs[place]
+		if _, depth := circle.Depth(f.Shape); !circle.IsSunk(depth) {
+			first, ok, hit.ID = impact, true, f.ID
 		}
 	}
 	if tiles, cells := tilesIn(w, mask); tiles != nil {

@@ -40,12 +40,12 @@ func Raycast(w *kernel.World, origin, dir dmath.Vec3, maxDist float64, mask uint
 			return hit, false, err
 		}
 	}
-	nearest := colliders.Cast(&ray)
-	if ok = nearest.Shape != planar.None; ok {
-		hit.ID, hit.Distance = colliders.IDs[nearest.Shape], nearest.Distance
+	nearest, distance := colliders.Cast(&ray)
+	if ok = !nearest.IsZero(); ok {
+		hit.ID, hit.Distance = nearest, distance
 	}
 	if tiles, cells := tilesIn(w, mask); tiles != nil && ray.IsUnit() {
-		sweep := planar.Sweep{Shape: planar.Shape{Centre: ray.Origin}, Dir: ray.Dir, Length: nearest.Distance}
+		sweep := planar.Sweep{Shape: planar.Shape{Centre: ray.Origin}, Dir: ray.Dir, Length: distance}
 		if impact, cell, met := cells.Hit(&sweep); met && (!ok || impact.Distance < hit.Distance) {
 			ok, hit.ID, hit.Distance, hit.Cell = true, tiles.Entity, impact.Distance, tiles.AddressOf(cell[0], cell[1])
 		}
@@ -90,15 +90,15 @@ func overlap(w *kernel.World, shape *planar.Shape, probe *planar.Probe) ([]kerne
 	if err != nil {
 		return nil, err
 	}
-	colliders.found = colliders.AppendAll(colliders.found[:0], probe)
-	ids := make([]kernel.ID, 0, len(colliders.found))
-	for _, place := range colliders.found {
+	found := colliders.Find(probe)
+	ids := make([]kernel.ID, 0, len(found))
+	for _, f := range found {
 		if shape.Radius == 0 {
-			if _, depth := shape.Depth(colliders.At(place)); !shape.IsSunk(depth) {
+			if _, depth := shape.Depth(f.Shape); !shape.IsSunk(depth) {
 				continue
 			}
 		}
-		ids = append(ids, colliders.IDs[place])
+		ids = append(ids, f.ID)
 	}
 	if tiles, cells := tilesIn(w, probe.Mask); tiles != nil {
 		if cells.Overlaps(shape) {

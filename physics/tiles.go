@@ -49,9 +49,18 @@ type Tiles struct {
 	// Version returns a number that differs whenever a cell does, also after a restore.
 	// It serves caches, and is no part of state. It is nil if no cell ever changes.
 	Version func() uint64
+	// Changes returns, in order, the changes since Version gave a number, if it still knows them
+	// all. It spares caches the reading of every cell, and may be nil.
+	Changes func(version uint64) (_ []CellChange, complete bool)
 	// Address returns the numbers by which the game knows a cell, which are the ones that
 	// events and queries give. It is nil if they are the column and the row.
 	Address func(column, row int) (x, y int)
+}
+
+// A CellChange says that a cell of [Tiles] has changed.
+type CellChange struct {
+	Column, Row int
+	Old, New    Cell
 }
 
 // TilesOf returns the world's tiles if they lie in a plane, or else nil.

@@ -15,13 +15,24 @@ func (m *Map) provideCollider(own kernel.ID) {
 		return cell{l.bounds.least[0] + int32(column), l.bounds.least[1] + int32(row)}
 	}
 	kinds := [...]physics.CellKind{open: physics.EmptyCell, oneWay: physics.OneWayCell, slope: physics.SlopeCell, solid: physics.SolidCell}
+	cellOf := func(w wall) physics.Cell { return physics.Cell{Kind: kinds[w.kind], Left: w.left, Right: w.right} }
 	t := &physics.Tiles{
 		Entity: own, Origin: l.leastCorner(), CellSize: l.cellSize, Columns: int(l.bounds.size()[0]), Rows: int(l.bounds.size()[1]),
-		Cell: func(column, row int) physics.Cell {
-			w := m.wallAt(address(column, row))
-			return physics.Cell{Kind: kinds[w.kind], Left: w.left, Right: w.right}
-		},
+		Cell:    func(column, row int) physics.Cell { return cellOf(m.wallAt(address(column, row))) },
 		Version: func() uint64 { return m.revision },
+		Changes: func(version uint64) (changes []physics.CellChange, complete bool) {
+			if m.revision-version > uint64(len(m.recent)) {
+				return nil, false
+			}
+			for _, c := range m.recent[len(m.recent)-int(m.revision-version):] {
+				column, row := c.at[0]-l.bounds.least[0], c.at[1]-l.bounds.least[1]
+				if l.side {
+					row = l.bounds.end[1] - 1 - c.at[1]
+				}
+				changes = append(changes, physics.CellChange{Column: int(column), Row: int(row), Old: cellOf(c.old), New: cellOf(c.now)})
+			}
+			return changes, true
+		},
 		Address: func(column, row int) (x, y int) {
 			c := address(column, row)
 			return int(c[0]), int(c[1])

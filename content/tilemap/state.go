@@ -29,6 +29,14 @@ type changes struct {
 	version uint64        // equal only for equal changes, within one world
 }
 
+// A wallChange is kept for a while, for caches of the walls.
+type wallChange struct {
+	at       cell
+	old, now wall
+}
+
+const maxRecent = 4096
+
 func noChanges() changes { return changes{tiles: map[spot]tiled.Tile{}, walls: map[cell]wall{}} }
 
 func (c *changes) copyFrom(other *changes) {
@@ -83,6 +91,10 @@ func (m *Map) put(at spot, t tiled.Tile) {
 		return
 	}
 	m.revision++
+	if len(m.recent) == maxRecent {
+		m.recent = slices.Delete(m.recent, 0, maxRecent/2)
+	}
+	m.recent = append(m.recent, wallChange{at.cell, m.wallAt(at.cell), w})
 	if m.walls[at.cell] = w; w == l.wallTable[l.walls.at(at.cell)] {
 		delete(m.walls, at.cell)
 	}
@@ -118,7 +130,7 @@ type copied struct {
 
 func (m *Map) restore(c *changes) {
 	if c.version != m.version && !maps.Equal(c.walls, m.walls) {
-		m.revision++
+		m.revision, m.recent = m.revision+1, m.recent[:0]
 	}
 	m.copyFrom(c)
 }

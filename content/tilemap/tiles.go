@@ -16,8 +16,9 @@ type Map struct {
 	level *level
 	world *kernel.World
 	changes
-	versions uint64 // how many there have been; a restore never lowers it
-	revision uint64 // rises when the walls change
+	versions uint64       // how many there have been; a restore never lowers it
+	revision uint64       // rises when the walls change
+	recent   []wallChange // one for each of the latest revisions
 	saved    struct {
 		json    value.Value
 		version uint64

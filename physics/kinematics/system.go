@@ -1,6 +1,7 @@
 package kinematics
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -63,7 +64,7 @@ func (s *system) step(t *kernel.Tick) error {
 		s.terrain, _ = kernel.Lookup[*physics.Terrain](s.world)
 	}
 	if s.tiles = physics.TilesOf(s.world, physics.XZ); s.tiles != nil {
-		s.cells = planar.Cells{Origin: s.tiles.Origin, Size: s.tiles.CellSize, Count: [2]int{s.tiles.Columns, s.tiles.Rows}, Walls: s.tiles}
+		s.cells = planar.Cells{Origin: s.tiles.Origin, Size: s.tiles.CellSize, Count: [2]int{s.tiles.Columns, s.tiles.Rows}, Walls: s.tiles, Payer: interruptPoller{s.world}}
 	}
 	s.sensors.begin(&s.colliders)
 	s.listed = s.collided.AppendIDs(s.listed[:0])
@@ -93,12 +94,17 @@ func (s *system) step(t *kernel.Tick) error {
 		default:
 			err = s.move(place, row.A, row.B, t.Dt)
 		}
-		if err != nil {
+		if err = cmp.Or(s.cells.Err, err); err != nil {
 			return err
 		}
 	}
 	return s.sense()
 }
+
+// An interruptPoller lets the host end a long search of the tiles.
+type interruptPoller struct{ world *kernel.World }
+
+func (p interruptPoller) Pay(int64) error { return p.world.Charge(0) }
 
 // nextSolid is the next collider that a probe finds and that is no sensor.
 func (s *system) nextSolid(p *planar.Probe, after int) int {

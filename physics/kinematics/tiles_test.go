@@ -1,12 +1,15 @@
 package kinematics
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/internal/rig"
@@ -178,5 +181,24 @@ func TestNoPushTakesASweptBodyThroughAWall(t *testing.T) {
 				t.Fatalf("%s was pushed to x = %v", name, x)
 			}
 		}
+	}
+}
+
+func TestAGiantBodyOnAVastMapCanBeInterrupted(t *testing.T) {
+	reads := 0
+	interrupt := func() error {
+		if reads > 0 {
+			return context.Canceled
+		}
+		return nil
+	}
+	w := must.Get(kernel.New(kernel.Config{Interrupt: interrupt}, physics.Plugin(), Plugin(NoGround)))
+	kernel.Provide(w, &physics.Tiles{
+		CellSize: dmath.Vec2{1, 1}, Columns: 2000, Rows: 2000, Layer: 1,
+		Cell: func(int, int) physics.Cell { reads++; return physics.Cell{} },
+	})
+	must.Get(w.SpawnJSON(kernel.ID{}, value.MustParse(body(`"circle", "radius": 1e6`, 0, 0, 1, 0, 0))))
+	if err := w.Step(); !errors.Is(err, kernel.ErrInterrupted) || reads > 100_000 {
+		t.Errorf("got %v after %d cells", err, reads)
 	}
 }

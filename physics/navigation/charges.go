@@ -24,13 +24,14 @@ const stepsPerField = 2
 // fields were all made within the tick. The real ones may be older or newer.
 type gridCharges struct {
 	// These follow from what the cost grid was made from, whenever that was.
-	ground, footprints uint64 // digests
-	covered            int64  // cells that the footprints cover
+	ground, footprints uint64 // a digest, and a sum of them
+	covered            int64  // cells that the footprints of entities cover
 
 	rebuild kernel.RebuildCharge[[2]uint64]
+	relist  kernel.RebuildCharge[uint64]
 
-	// fields has the cells that have been paid for in each flow field, in this period.
-	fields map[fieldKey]int64
+	// fields has the cells that have been paid for in each flow field, by goal and end, in this period.
+	fields map[[2]int32]int64
 	period uint64
 }
 
@@ -40,12 +41,9 @@ func digestOfGround(g *Grid, bare []uint8, side float64) uint64 {
 	return xxh3.HashSeed(bare, xxh3.Hash(header))
 }
 
-func digestOfFootprints(footprints []footprint) (digest uint64) {
+func (b *footprint) digest() uint64 {
 	var room [6 * 8]byte
-	for _, b := range footprints {
-		digest = xxh3.HashSeed(appendFloats(room[:0], b.centre[0], b.centre[1], b.half[0], b.half[1], b.radius, float64(b.cost)), digest)
-	}
-	return digest
+	return xxh3.Hash(appendFloats(room[:0], b.centre[0], b.centre[1], b.half[0], b.half[1], b.radius, float64(b.cost)))
 }
 
 // appendFloats drops the sign of a zero, as the grid cache's own comparisons do.
@@ -56,11 +54,15 @@ func appendFloats(to []byte, numbers ...float64) []byte {
 	return to
 }
 
-// chargeUpdate pays for comparing the cost grid with the world, and for a new cost grid if
-// they have come apart since the script last asked.
+// chargeUpdate pays for comparing the cost grid with the world if the script has written the
+// navGrid since it last asked, and for a new cost grid if any footprint has changed. That is the
+// worst case: a wall that parts two regions has them all worked out again.
 func (s *gridCache) chargeUpdate() error {
 	b := &s.charges
-	steps := int64(s.listed/builtPerStep + int(s.height)/scannedPerStep)
+	var steps int64
+	if writes, _ := Grids.ScriptWrites(s.world); b.relist.Due(s.world, writes) {
+		steps = int64(s.candidates()/builtPerStep + int(s.height)/scannedPerStep)
+	}
 	if b.rebuild.Due(s.world, [2]uint64{b.ground, b.footprints}) {
 		steps += (int64(len(s.costs)) + b.covered) / builtPerStep
 		clear(b.fields)
@@ -75,10 +77,11 @@ func (s *gridCache) chargeField(f *field, sum uint32) error {
 	if !running {
 		return nil
 	}
-	paid, known := b.fields[f.key]
+	key := [2]int32{f.key.goal, f.end}
+	paid, known := b.fields[key]
 	// With more fields than this in turn, the real cache may have dropped any of them.
 	if b.period != period || !known && len(b.fields) >= staleRounds {
-		b.fields, b.period, paid, known = map[fieldKey]int64{}, period, 0, false
+		b.fields, b.period, paid, known = map[[2]int32]int64{}, period, 0, false
 	}
 	var steps int64
 	if !known {
@@ -86,7 +89,7 @@ func (s *gridCache) chargeField(f *field, sum uint32) error {
 	}
 	side := 2*int64(sum/straight) + 1
 	cells := max(paid, min(side*side, int64(len(s.costs))))
-	b.fields[f.key] = cells
+	b.fields[key] = cells
 	return s.world.Charge(steps + (cells-paid)/builtPerStep)
 }
 

@@ -26,12 +26,16 @@ type costGrid struct {
 	width, height int32    // with the border
 	offsets       [8]int32 // by heading
 
-	costs   []uint8 // 0 for a wall
-	moves   []uint8 // a bit for each heading that is open
-	regions []int32 // equal where a path joins two cells; 0 for a wall
-	exits   []int32 // the nearest open cell
-	rough   []int32 // how many cells cost other than 1, up to this row and column
-	queue   []int32
+	costs []uint8 // 0 for a wall
+	moves []uint8 // a bit for each heading that is open
+
+	// These are worked out when they are asked for.
+	regions                        []int32 // see region
+	exits                          []int32 // see exit
+	rough                          []int32 // how many cells cost other than 1, up to this row and column
+	hasRegions, hasExits, hasRough bool
+
+	queue []int32
 }
 
 func (b *costGrid) resize(g *Grid) {
@@ -81,30 +85,53 @@ func (b *costGrid) distance(sum uint32) float64 {
 	return float64(float64(float64(sum)/straight) * b.side)
 }
 
-// adopt takes new costs, and works out all that follows from them.
+// adopt takes new costs for all the cells.
 func (b *costGrid) adopt(costs []uint8) {
-	n := len(costs)
-	b.costs = append(b.costs[:0], costs...)
-	b.moves, b.rough = zeroed(b.moves, n), zeroed(b.rough, n)
+	b.costs, b.moves = append(b.costs[:0], costs...), zeroed(b.moves, len(costs))
+	b.hasRegions, b.hasExits, b.hasRough = false, false, false
+	for cell := range int32(len(costs)) {
+		b.moves[cell] = b.openMoves(cell)
+	}
+}
+
+// setCost changes one cell that is not in the border.
+func (b *costGrid) setCost(cell int32, cost uint8) {
+	wasWall := b.costs[cell] == 0
+	b.costs[cell], b.hasRough = cost, false
+	if wasWall == (cost == 0) {
+		return
+	}
+	b.moves[cell], b.hasExits = b.openMoves(cell), false
+	for _, offset := range b.offsets {
+		b.moves[cell+offset] = b.openMoves(cell + offset)
+	}
+	if wasWall {
+		b.hasRegions = b.hasRegions && b.joinRegion(cell)
+	} else {
+		b.hasRegions = b.hasRegions && b.leaveRegion(cell)
+	}
+}
+
+func (b *costGrid) countRough() {
+	b.rough, b.hasRough = zeroed(b.rough, len(b.costs)), true
 	for row := range b.height {
 		var inRow int32
 		for cell := row * b.width; cell < (row+1)*b.width; cell++ {
-			if costs[cell] != 1 {
+			if b.costs[cell] != 1 {
 				inRow++
 			}
-			if b.rough[cell] = inRow; row > 0 {
+			b.rough[cell] = inRow
+			if row > 0 {
 				b.rough[cell] += b.rough[cell-b.width]
-			}
-			if costs[cell] != 0 {
-				b.moves[cell] = b.openMoves(cell)
 			}
 		}
 	}
-	b.findRegions()
-	b.findExits()
 }
 
 func (b *costGrid) openMoves(cell int32) (moves uint8) {
+	if b.costs[cell] == 0 {
+		return 0
+	}
 	for i, offset := range b.offsets {
 		if b.costs[cell+offset] != 0 {
 			moves |= 1 << i
@@ -113,60 +140,4 @@ func (b *costGrid) openMoves(cell int32) (moves uint8) {
 	// A diagonal needs the straight moves on both its sides.
 	sides := moves & 15
 	return sides | moves&((sides&(sides>>1|sides<<3))<<4)
-}
-
-func (b *costGrid) findRegions() {
-	b.regions = zeroed(b.regions, len(b.costs))
-	for first, cost := range b.costs {
-		if cost == 0 || b.regions[first] != 0 {
-			continue
-		}
-		b.regions[first], b.queue = int32(first), append(b.queue[:0], int32(first))
-		for i := 0; i < len(b.queue); i++ {
-			for _, offset := range b.offsets[:4] {
-				if next := b.queue[i] + offset; b.costs[next] != 0 && b.regions[next] == 0 {
-					b.regions[next], b.queue = int32(first), append(b.queue, next)
-				}
-			}
-		}
-	}
-}
-
-// findExits spreads from the open cells into the walls, so nearness is counted
-// in straight moves.
-func (b *costGrid) findExits() {
-	b.exits, b.queue = zeroed(b.exits, len(b.costs)), b.queue[:0]
-	for cell, cost := range b.costs {
-		if cost == 0 {
-			continue
-		}
-		if b.exits[cell] = int32(cell); b.moves[cell]&15 != 15 {
-			b.queue = append(b.queue, int32(cell))
-		}
-	}
-	for i := 0; i < len(b.queue); i++ {
-		cell := b.queue[i]
-		for _, h := range headings[:4] {
-			column, row := cell%b.width+h[0], cell/b.width+h[1]
-			if next := row*b.width + column; column >= 0 && column < b.width && row >= 0 && row < b.height && b.exits[next] == 0 {
-				b.exits[next], b.queue = b.exits[cell], append(b.queue, next)
-			}
-		}
-	}
-}
-
-// closest returns the cell of a region that is nearest to goal, the first of equals.
-func (b *costGrid) closest(goal, region int32) (best int32) {
-	if b.regions[goal] == region {
-		return goal
-	}
-	column, row, least := goal%b.width, goal/b.width, int32(1<<30)
-	for z := range b.height {
-		for x, r := range b.regions[z*b.width:][:b.width] {
-			if dx, dz := int32(x)-column, z-row; r == region && dx*dx+dz*dz < least {
-				best, least = z*b.width+int32(x), dx*dx+dz*dz
-			}
-		}
-	}
-	return best
 }

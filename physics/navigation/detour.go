@@ -25,11 +25,11 @@ type way struct {
 
 func (s *system) wayOf(k *walker, b *body) way {
 	g := s.costGrid
-	if g == nil || g.exits[g.cellAt(b.at)] == 0 {
+	if g == nil || g.exit(g.cellAt(b.at)) == 0 {
 		return way{end: k.aim}
 	}
 	goal := g.cellAt(k.aim)
-	f := s.gridCache.fields.get(g, goal, g.regions[g.exits[g.cellAt(b.at)]])
+	f := s.gridCache.fields.get(g, goal, g.region(g.exit(g.cellAt(b.at))))
 	if f != nil && f.end != goal {
 		return way{g, f, g.centre(f.end)}
 	}
@@ -41,9 +41,9 @@ func (y *way) from(p dmath.Vec2) float64 {
 	if f == nil {
 		return min(p.Sub(y.end).Norm(), farthest)
 	}
-	cell := g.exits[g.cellAt(p)]
+	cell := g.exit(g.cellAt(p))
 	switch {
-	case g.regions[cell] != f.key.region:
+	case g.region(cell) != f.key.region:
 		return farthest
 	case cell == f.end || g.isPlain(cell%g.width, cell/g.width, f.end%g.width, f.end/g.width):
 		return min(p.Sub(y.end).Norm(), farthest)
@@ -230,7 +230,7 @@ func (d *detourSearch) gatherDiscs(p dmath.Vec2, length float64) (work int) {
 func (d *detourSearch) isFree(from, to dmath.Vec2, dearest uint8) bool {
 	if g := d.costGrid; g != nil {
 		if cell := g.cellAt(from); g.costs[cell] == 0 {
-			if end := g.cellAt(to); end != cell && end != g.exits[cell] {
+			if end := g.cellAt(to); end != cell && end != g.exit(cell) {
 				return false
 			}
 		} else if !g.isClear(from, to, dearest) {

@@ -9,12 +9,12 @@
 // its way, gives way to them, or reports that it is blocked.
 //
 //   - plugin.go, components.go: what scenes and scripts see.
-//   - gridcache.go: from the world to the cost of each cell.
-//   - costgrid.go, sight.go: the cells, and straight lines over them.
+//   - gridcache.go, footprints.go, tiles.go: from the world to the cost of each cell.
+//   - costgrid.go, regions.go, sight.go: the cells, which are joined, and straight lines over them.
 //   - path.go, flow.go: A*, and flow fields with their cache.
 //   - system.go, steer.go, crowd.go, orders.go: agents.
 //   - gaps.go: gaps that are too narrow to pass, beside agents that cannot be pushed.
 //   - watch.go, review.go, jam.go: who is stuck, and among whom.
 //   - unstick.go, detour.go: what a stuck agent does.
-//   - nearest.go, filter.go: the nearest entities that match.
+//   - nearest.go, spots.go, filter.go: the nearest entities that match.
 package navigation

@@ -32,11 +32,11 @@ func Flow(w *kernel.World, points []dmath.Vec2, to dmath.Vec2) ([]Bearing, error
 	s.fields.beginRound()
 	goal, bearings := s.cellAt(to), make([]Bearing, len(points))
 	for i, point := range points {
-		cell := s.exits[s.cellAt(point)]
+		cell := s.exit(s.cellAt(point))
 		if cell == 0 {
 			continue
 		}
-		f := s.fields.get(&s.costGrid, goal, s.regions[cell])
+		f := s.fields.get(&s.costGrid, goal, s.region(cell))
 		if f == nil {
 			return nil, fmt.Errorf("%w: the points lie in more than %d regions that walls keep apart", kernel.ErrLimit, s.fields.limit)
 		}
@@ -58,6 +58,7 @@ func Flow(w *kernel.World, points []dmath.Vec2, to dmath.Vec2) ([]Bearing, error
 type field struct {
 	key     fieldKey
 	end     int32    // the goal, or the nearest cell of the region
+	width   int32    // of the grid that it was made on
 	sums    []uint32 // 1 + the cost to end; 0 if not yet seen
 	ways    []uint8  // 1 + the heading from a cell; 0 if not yet asked for
 	settled uint32   // every sum up to this is final
@@ -68,12 +69,27 @@ type field struct {
 type fieldKey struct{ goal, region int32 }
 
 func (f *field) restart(b *costGrid, key fieldKey) {
-	f.key, f.end, f.sums, f.settled = key, b.closest(key.goal, key.region), zeroed(f.sums, len(b.costs)), 1
-	f.ways = zeroed(f.ways, len(b.costs))
+	if len(f.sums) == len(b.costs) {
+		f.clear()
+	} else {
+		f.sums, f.ways = zeroed(f.sums, len(b.costs)), zeroed(f.ways, len(b.costs))
+	}
+	f.key, f.end, f.settled, f.width = key, b.closest(key.goal, key.region), 1, b.width
 	for i := range f.ring {
 		f.ring[i] = f.ring[i][:0]
 	}
 	f.sums[f.end], f.ring[1] = 1, append(f.ring[1], f.end)
+}
+
+// clear wipes the square round the end that the search can have reached.
+func (f *field) clear() {
+	reach, height := int32(min(f.settled/straight+1, maxSide+2)), int32(len(f.sums))/f.width
+	column, row := f.end%f.width, f.end/f.width
+	for z := max(row-reach, 0); z <= min(row+reach, height-1); z++ {
+		from, to := z*f.width+max(column-reach, 0), z*f.width+min(column+reach+1, f.width)
+		clear(f.sums[from:to])
+		clear(f.ways[from:to])
+	}
 }
 
 // spread expands the cells whose sum is f.settled.

@@ -5,49 +5,37 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/physics"
 )
 
 var errNoPlugin = errors.New("this needs navigation.Plugin")
 
-// A gridCache keeps a cost grid true to a world. It compares what the cost grid was made
-// from with what is there now, so it needs no word of rollbacks or loads.
+// A gridCache keeps a cost grid true to a world. It counts the footprints on each cell, so
+// an obstacle or a tile that changes costs only the cells under it.
 type gridCache struct {
 	costGrid
+	footprints
 	fields  fieldCache
 	search  search
 	charges gridCharges
 
-	world     *kernel.World
-	grids     *kernel.Rows1[Grid]
-	obstacles *kernel.Rows2[kernel.Transform, Obstacle]
-	colliders *kernel.Rows2[kernel.Transform, physics.Collider] // nil without physics.Plugin
+	world *kernel.World
+	grids *kernel.Rows1[Grid]
 
-	grid              Grid   // what bare was made from
-	tiles             uint64 // and the version of the world's tiles
-	bare, painted     []uint8
-	footprints, fresh []footprint
-	listed            int // the obstacles and colliders that fresh was chosen from
-}
+	owner    kernel.ID
+	grid     Grid   // what bare was made from
+	revision uint64 // of Grids, when grid was last found to be current
+	tiles    uint64 // the version of the world's tiles that has been laid
 
-// A footprint is a box with rounded corners that raises the cost of cells.
-type footprint struct {
-	centre, half dmath.Vec2
-	radius       float64
-	cost         uint8 // 0 for a wall
+	bare    []uint8              // the costs with no footprint; nil until the ground is laid
+	covers  [maxCost + 1][]int32 // by cost, how many footprints are on each cell; empty if none has been
+	touched []int32              // cells whose cost may be stale; not all of them if manyTouched
+	painted []uint8
 }
 
 func newGridCache(w *kernel.World) *gridCache {
-	s := &gridCache{
-		world: w, grids: kernel.Query1(w, Grids.Read()),
-		obstacles: kernel.Query2(w, kernel.Transforms.Read(), Obstacles.Read()),
-	}
-	if slices.ContainsFunc(w.Plugins(), func(p kernel.Plugin) bool { return slices.Contains(p.Components, kernel.Component(physics.Colliders)) }) {
-		s.colliders = kernel.Query2(w, kernel.Transforms.Read(), physics.Colliders.Read())
-	}
-	return s
+	return &gridCache{world: w, grids: kernel.Query1(w, Grids.Read()), footprints: newFootprints(w)}
 }
 
 // surveyed returns the world's grid cache, up to date.
@@ -68,37 +56,87 @@ func surveyed(w *kernel.World) (*gridCache, error) {
 
 // update reports whether there is a grid.
 func (s *gridCache) update() (bool, error) {
-	var owner kernel.ID
-	var grid *Grid
-	for row := range s.grids.All() {
-		if grid != nil {
-			return false, fmt.Errorf("entities %q and %q both have a navGrid; expected one", s.world.Name(owner), s.world.Name(row.ID))
+	revision := Grids.Revision(s.world)
+	grid, current := &s.grid, s.bare != nil && revision != 0 && revision == s.revision
+	if !current {
+		var err error
+		if grid, err = s.findGrid(); grid == nil {
+			return false, err
 		}
-		owner, grid = row.ID, row.A
 	}
-	if grid == nil {
-		return false, nil
-	}
-	if s.bare == nil || !sameGround(grid, &s.grid) || s.tiles != s.tilesVersion() {
+	if s.bare == nil || !current && !sameGround(grid, &s.grid) || !s.followTiles() {
+		current = false
 		if err := s.layGround(grid); err != nil {
-			return false, fmt.Errorf("entity %q: navGrid: %w", s.world.Name(owner), err)
+			return false, fmt.Errorf("entity %q: navGrid: %w", s.world.Name(s.owner), err)
 		}
 	}
-	s.listFootprints(grid)
-	if len(s.costs) > 0 && slices.Equal(s.footprints, s.fresh) {
-		return true, nil
-	}
-	s.footprints, s.fresh = s.fresh, s.footprints
-	s.painted = append(s.painted[:0], s.bare...)
-	s.charges.footprints, s.charges.covered = digestOfFootprints(s.footprints), 0
-	for _, b := range s.footprints {
-		s.paint(s.painted, b)
-	}
-	if !slices.Equal(s.painted, s.costs) {
-		s.adopt(s.painted)
+	s.revision, s.grid.Colliders = revision, grid.Colliders
+	s.followFootprints(!current)
+	if s.updateCosts() {
 		s.fields.forget(len(s.costs))
 	}
 	return true, nil
+}
+
+// findGrid returns nil if there is none.
+func (s *gridCache) findGrid() (grid *Grid, _ error) {
+	s.revision = 0
+	for row := range s.grids.All() {
+		if grid != nil {
+			return nil, fmt.Errorf("entities %q and %q both have a navGrid; expected one", s.world.Name(s.owner), s.world.Name(row.ID))
+		}
+		s.owner, grid = row.ID, row.A
+	}
+	return grid, nil
+}
+
+// manyTouched reports whether working out every cell is quicker than following those touched.
+func (s *gridCache) manyTouched() bool { return len(s.touched) > fewChanges+len(s.bare)/64 }
+
+// updateCosts reports whether any has changed.
+func (s *gridCache) updateCosts() (changed bool) {
+	if len(s.costs) == 0 || s.manyTouched() {
+		s.painted = append(s.painted[:0], s.bare...)
+		for cost, counts := range s.covers {
+			for cell, count := range counts {
+				s.painted[cell] = raised(s.painted[cell], uint8(cost), count)
+			}
+		}
+		changed = !slices.Equal(s.painted, s.costs)
+		if changed {
+			s.adopt(s.painted)
+		}
+	} else {
+		for _, cell := range s.touched {
+			if cost := s.costOf(cell); cost != s.costs[cell] {
+				s.setCost(cell, cost)
+				changed = true
+			}
+		}
+	}
+	s.touched = s.touched[:0]
+	return changed
+}
+
+func (s *gridCache) costOf(cell int32) uint8 {
+	sum := s.bare[cell]
+	for cost := range s.covers {
+		if counts := s.covers[cost]; len(counts) > 0 {
+			sum = raised(sum, uint8(cost), counts[cell])
+		}
+	}
+	return sum
+}
+
+// raised returns the cost of a cell once so many footprints of one cost are on it.
+func raised(cell, footprint uint8, count int32) uint8 {
+	switch {
+	case count == 0:
+		return cell
+	case cell == 0 || footprint == 0:
+		return 0
+	}
+	return max(cell, footprint)
 }
 
 func sameGround(a, b *Grid) bool {
@@ -137,55 +175,15 @@ func (s *gridCache) layGround(g *Grid) error {
 			}
 		}
 	}
-	if err := s.layTiles(g); err != nil {
+	for cost := range s.covers {
+		s.covers[cost] = s.covers[cost][:0]
+	}
+	clear(s.laid)
+	s.charges.footprints, s.charges.covered = 0, 0
+	if err := s.layTiles(); err != nil {
 		s.bare = nil
 		return err
 	}
-	s.tiles = s.tilesVersion()
 	s.charges.ground = digestOfGround(g, s.bare, s.side)
 	return nil
-}
-
-func (s *gridCache) listFootprints(g *Grid) {
-	s.fresh = s.fresh[:0]
-	clearance, mask := g.Clearance.Or(0), g.Colliders.Or(0)
-	for row := range s.obstacles.All() {
-		o := row.B
-		s.fresh = append(s.fresh, footprint{ground(row.A), o.HalfExtents.Or(dmath.Vec2{}), o.Radius.Or(0) + clearance, min(o.Cost.Or(0), maxCost)})
-	}
-	s.listed = len(s.fresh)
-	if mask == 0 || s.colliders == nil {
-		return
-	}
-	for row := range s.colliders.All() {
-		s.listed++
-		c, b := row.B, footprint{centre: ground(row.A), radius: clearance}
-		if !c.IsStatic.Or(false) || dmath.Uint32(c.Layer)&mask == 0 {
-			continue
-		}
-		if c.Shape == physics.Circle {
-			b.radius += c.Radius.Or(defaultRadius)
-		} else {
-			b.half = c.HalfExtents.Or(dmath.Vec2{defaultRadius, defaultRadius})
-		}
-		s.fresh = append(s.fresh, b)
-	}
-}
-
-// paint marks the cells that a footprint overlaps. To touch one is not enough.
-func (s *gridCache) paint(costs []uint8, b footprint) {
-	reach, halfCell := b.half.Add(dmath.Vec2{b.radius, b.radius}), float64(s.side/2)
-	left, near := s.locate(b.centre.Sub(reach))
-	right, far := s.locate(b.centre.Add(reach))
-	s.charges.covered += int64(max(far-near+1, 0)) * int64(max(right-left+1, 0))
-	for row := near; row <= far; row++ {
-		for cell := row*s.width + left; cell <= row*s.width+right; cell++ {
-			apart := s.centre(cell).Sub(b.centre)
-			gapX, gapZ := dmath.Abs(apart[0])-b.half[0]-halfCell, dmath.Abs(apart[1])-b.half[1]-halfCell
-			overlaps := max(gapX, gapZ) < 0 || dmath.Vec2{max(gapX, 0), max(gapZ, 0)}.Norm() < b.radius
-			if cost := &costs[cell]; overlaps && *cost != 0 && (b.cost == 0 || b.cost > *cost) {
-				*cost = b.cost
-			}
-		}
-	}
 }

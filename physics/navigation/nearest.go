@@ -9,6 +9,7 @@ import (
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics/internal/engines"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -56,7 +57,7 @@ func Nearest(w *kernel.World, from dmath.Vec2, seeker kernel.ID, filter Filter, 
 	}
 	ids := make([]kernel.ID, len(found))
 	for i, f := range found {
-		ids[i] = x.ids[f.place]
+		ids[i] = f.id
 	}
 	return ids, nil
 }
@@ -86,7 +87,7 @@ func Scan(w *kernel.World, seekers, targets Filter, o ScanOptions) (sightings []
 			continue
 		}
 		if found := x.search(ground(kernel.Transforms.View(w, id)), id, o.Range.Or(math.MaxFloat64), 1); len(found) > 0 {
-			sightings = append(sightings, Sighting{id, x.ids[found[0].place], dmath.Sqrt(found[0].square)})
+			sightings = append(sightings, Sighting{id, found[0].id, dmath.Sqrt(found[0].square)})
 		}
 		if err := x.chargeSearch(); err != nil {
 			return nil, err
@@ -107,30 +108,19 @@ func turnOf(name string) int64 {
 	return int64(sum >> 8)
 }
 
-// An index has every entity with a transform in order of x, so that a search
-// can work outward and stop. It lasts until a transform changes.
+// An index finds the nearest entities by working outward along x, until none can be nearer.
 type index struct {
-	world *kernel.World
-	rows  *kernel.Rows1[kernel.Transform]
-	watch *kernel.Watch
-	ids   []kernel.ID // in creation order
-	spots []spot
-
-	rebuild kernel.RebuildCharge[uint64]
+	spotList
+	catchUp engines.CatchUpCharge
 
 	// The rest belongs to one query.
 	matcher       matcher
 	query         uint64
-	filterResults []filterResult // by place
+	filterResults []filterResult // by rank
 	found         []find
 	measured      int   // distances
 	paid          int   // those of them that have been charged for
 	tested        int64 // entities put through the matcher since then
-}
-
-type spot struct {
-	at    dmath.Vec2
-	place int
 }
 
 // A filterResult spares a query from reading an entity twice.
@@ -142,11 +132,12 @@ type filterResult struct {
 
 type find struct {
 	square float64 // of the distance
-	place  int
+	id     kernel.ID
+	rank   int32
 }
 
 func newIndex(w *kernel.World) *index {
-	return &index{world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), watch: kernel.Transforms.Watch(w)}
+	return &index{spotList: spotList{world: w, rows: kernel.Query1(w, kernel.Transforms.Read()), byID: map[kernel.ID]spot{}}}
 }
 
 // indexFor returns the world's index, ready for a query.
@@ -155,20 +146,10 @@ func indexFor(w *kernel.World, filter *Filter) (x *index, err error) {
 	if !ok {
 		return nil, errNoPlugin
 	}
-	if _, current := x.watch.AppendChanged(nil, 0); !current {
-		x.ids, x.spots = x.ids[:0], x.spots[:0]
-		for row := range x.rows.All() {
-			x.spots = append(x.spots, spot{ground(row.A), len(x.ids)})
-			x.ids = append(x.ids, row.ID)
-		}
-		slices.SortFunc(x.spots, func(a, b spot) int { return cmp.Or(cmp.Compare(a.at[0], b.at[0]), a.place-b.place) })
-		x.filterResults = slices.Grow(x.filterResults[:0], len(x.ids))[:len(x.ids)]
-	}
+	x.refresh()
 	writes, _ := kernel.Transforms.ScriptWrites(w)
-	if x.rebuild.Due(w, writes) {
-		if err := w.Charge(int64(len(x.ids))); err != nil {
-			return nil, err
-		}
+	if err := w.Charge(x.catchUp.Steps(w, writes, x.count)); err != nil {
+		return nil, err
 	}
 	x.query, x.measured, x.paid, x.tested = x.query+1, 0, 0, 0
 	x.matcher, err = filter.matcher(x.world)
@@ -184,23 +165,17 @@ func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count i
 		}
 	}
 	bound := float64(reach * reach)
-	right, _ := slices.BinarySearchFunc(x.spots, from[0], func(s spot, at float64) int { return cmp.Compare(s.at[0], at) })
-	for left := right - 1; left >= 0 || right < len(x.spots); x.measured++ {
-		var s *spot
-		if left < 0 || right < len(x.spots) && x.spots[right].at[0]-from[0] < from[0]-x.spots[left].at[0] {
-			s, right = &x.spots[right], right+1
-		} else {
-			s, left = &x.spots[left], left-1
-		}
+	walk := x.walkFrom(from[0])
+	for s := walk.next(); s != nil; s, x.measured = walk.next(), x.measured+1 {
 		apart := s.at.Sub(from)
 		if float64(apart[0]*apart[0]) > bound {
 			break
 		}
-		f := find{apart.Dot(apart), s.place}
-		if f.square > bound || x.ids[s.place] == seeker || !x.matches(s.place) {
+		f := find{apart.Dot(apart), s.id, s.rank}
+		if f.square > bound || s.id == seeker || !x.matches(s) {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(x.found, f, func(a, b find) int { return cmp.Or(cmp.Compare(a.square, b.square), a.place-b.place) })
+		at, _ := slices.BinarySearchFunc(x.found, f, func(a, b find) int { return cmp.Or(cmp.Compare(a.square, b.square), cmp.Compare(a.rank, b.rank)) })
 		if x.found = slices.Insert(x.found, at, f); len(x.found) >= count {
 			x.found = x.found[:count]
 			bound = x.found[count-1].square
@@ -209,8 +184,11 @@ func (x *index) search(from dmath.Vec2, seeker kernel.ID, reach float64, count i
 	return x.found
 }
 
-func (x *index) matches(place int) bool {
-	v, id := &x.filterResults[place], x.ids[place]
+func (x *index) matches(s *spot) bool {
+	if missing := int(s.rank) + 1 - len(x.filterResults); missing > 0 {
+		x.filterResults = append(x.filterResults, make([]filterResult, missing)...)
+	}
+	v, id := &x.filterResults[s.rank], s.id
 	if v.query != x.query {
 		x.tested++
 		v.query, v.admitted = x.query, x.matcher.admits(x.world, id)

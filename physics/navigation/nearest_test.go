@@ -75,3 +75,41 @@ func TestNearestSeesASpawnOnceItIsFlushed(t *testing.T) {
 		t.Errorf("found %v", counts)
 	}
 }
+
+func TestSpotsThatFollowChangesAreWalkedInOrder(t *testing.T) {
+	r, w := rand.New(rand.NewPCG(3, 3)), newWorld()
+	x, _ := kernel.Lookup[*index](w)
+	for turn := range 2500 {
+		id, to := w.ID(fmt.Sprint("u", r.IntN(600))), kernel.Transform{Pos: dmath.Vec3{float64(r.IntN(40)), 0, float64(turn)}}
+		switch kind := r.IntN(10); {
+		case !w.Exists(id):
+			must.Get(w.SpawnAs(id, kernel.Transforms.With(to)))
+		case kind == 0 || turn > 1500 && placeOf(w, id)[0] < 20: // which empties runs
+			w.Destroy(id)
+		case kind == 1:
+			w.Destroy(id)
+			must.Get(w.SpawnAs(id, kernel.Transforms.With(to)))
+		default:
+			must.Do(kernel.Transforms.Set(w, id, to))
+		}
+		x.refresh()
+		if turn%10 != 0 {
+			continue
+		}
+		from := float64(r.IntN(90))/2 - 2
+		fresh := newIndex(w)
+		fresh.relist()
+		got, want, last := x.walkFrom(from), fresh.walkFrom(from), 0.0
+		for range kernel.Transforms.Count(w) {
+			s := got.next()
+			apart := dmath.Abs(s.at[0] - from)
+			if *s != *want.next() || apart < last {
+				t.Fatalf("turn %d: %v is out of order", turn, s)
+			}
+			last = apart
+		}
+		if got.next() != nil || x.count != fresh.count {
+			t.Fatalf("turn %d: there are too many spots", turn)
+		}
+	}
+}

@@ -22,11 +22,11 @@ func Path(w *kernel.World, from, to dmath.Vec2) (Route, error) {
 	if err != nil {
 		return Route{}, err
 	}
-	start, goal := s.exits[s.cellAt(from)], s.cellAt(to)
+	start, goal := s.exit(s.cellAt(from)), s.cellAt(to)
 	if start == 0 {
 		return Route{}, nil
 	}
-	end := s.closest(goal, s.regions[start])
+	end := s.closest(goal, s.region(start))
 	visited := s.search.run(&s.costGrid, start, end)
 	if err := w.Charge(s.searchSteps(end != goal) + visited); err != nil {
 		return Route{}, err
@@ -44,6 +44,7 @@ func Path(w *kernel.World, from, to dmath.Vec2) (Route, error) {
 type search struct {
 	sums []uint32 // 1 + the cost from the start; 0 if not yet seen
 	came []uint8  // the heading by which the cell was entered
+	seen []int32  // the cells that have a sum
 	open openCells
 }
 
@@ -65,8 +66,17 @@ func (o *openCells) Pop() any { *o = (*o)[:len(*o)-1]; return nil }
 // run expands each cell at most once, since its estimate never overshoots. It
 // returns how many entries it took from the heap.
 func (s *search) run(b *costGrid, start, end int32) (visited int64) {
-	s.sums, s.came, s.open = zeroed(s.sums, len(b.costs)), zeroed(s.came, len(b.costs)), s.open[:0]
+	for _, cell := range s.seen {
+		s.sums[cell] = 0
+	}
+	if len(s.sums) != len(b.costs) {
+		s.sums, s.came = zeroed(s.sums, len(b.costs)), zeroed(s.came, len(b.costs))
+	}
+	s.seen, s.open = s.seen[:0], s.open[:0]
 	reach := func(cell int32, sum uint32) {
+		if s.sums[cell] == 0 {
+			s.seen = append(s.seen, cell)
+		}
 		dx, dz := cell%b.width-end%b.width, cell/b.width-end/b.width
 		dx, dz = max(dx, -dx), max(dz, -dz)
 		rest := uint64(straight*max(dx, dz) + (diagonal-straight)*min(dx, dz))

@@ -65,6 +65,9 @@ func (b *costGrid) isClear(from, to dmath.Vec2, dearest uint8) bool {
 // isPlain reports whether every cell of a rectangle costs 1. Its corners must be
 // inside the border.
 func (b *costGrid) isPlain(column0, row0, column1, row1 int32) bool {
+	if !b.hasRough {
+		b.countRough()
+	}
 	left, right := min(column0, column1)-1, max(column0, column1)
 	near, far := (min(row0, row1)-1)*b.width, max(row0, row1)*b.width
 	return b.rough[far+right]-b.rough[far+left] == b.rough[near+right]-b.rough[near+left]

@@ -18,8 +18,8 @@ func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, sta
 	stay := b.at
 	if g != nil {
 		column, row = g.locate(b.at)
-		if cell = row*g.width + column; g.costs[cell] == 0 && g.exits[cell] != 0 {
-			stay = g.centre(g.exits[cell])
+		if cell = row*g.width + column; g.costs[cell] == 0 && g.exit(cell) != 0 {
+			stay = g.centre(g.exit(cell))
 		}
 	}
 	if !a.Follow.Present() && !a.Goal.Present() {
@@ -31,7 +31,7 @@ func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, sta
 		return stay, Arrived
 	case g == nil:
 		return k.aim, Moving
-	case g.exits[cell] == 0:
+	case g.exit(cell) == 0:
 		return stay, Blocked
 	case g.costs[cell] == 0:
 		return stay, Moving
@@ -43,7 +43,7 @@ func (s *system) steer(k *walker, b *body, touches bool) (toward dmath.Vec2, sta
 	if g.costs[goal] != 0 && (cell == goal || g.isPlain(column, row, aimColumn, aimRow) || isClose && g.isClear(b.at, k.aim, 1)) {
 		return k.aim, Moving
 	}
-	f := s.gridCache.fields.get(g, goal, g.regions[cell])
+	f := s.gridCache.fields.get(g, goal, g.region(cell))
 	switch {
 	case f == nil:
 		return stay, Waiting

@@ -15,9 +15,20 @@ type level struct {
 	pieces    []piece // the solids, at their places in the list; stale if nothing needs them
 	onlyBoxes bool    // no tiles, slopes or platforms
 	anyMoved  bool
+	amend     amenders
+
+	// interruption has ended a search of the tiles, so that what it found is not all.
+	interruption error
 
 	path           []dmath.Vec2 // the corners of the way that the current body's centre has come
 	found, pushers []piece
+}
+
+// amenders leave no pointer out, so a listener's query reads again only what has moved.
+type amenders struct {
+	transforms *kernel.Amender[kernel.Transform]
+	solids     *kernel.Amender[physics.PlatformSolid]
+	bodies     *kernel.Amender[physics.PlatformBody]
 }
 
 // load reads the level, and moves the platforms by their velocities for a time.
@@ -25,7 +36,8 @@ func (l *level) load(w *kernel.World, dt float64) error {
 	if err := l.list(w); err != nil {
 		return err
 	}
-	l.tiles, l.anyMoved = tilesOf(w), false
+	l.tiles, l.anyMoved, l.interruption = tilesOf(w), false, nil
+	l.tiles.interruption = &l.interruption
 	l.onlyBoxes = !l.hasSlopes && !l.hasPlatforms && !l.tiles.exist()
 	if l.onlyBoxes && !l.hasSensors {
 		return nil
@@ -34,7 +46,7 @@ func (l *level) load(w *kernel.World, dt float64) error {
 	for row := range l.query.All() {
 		at, moved := dmath.Vec2{row.A.Pos[0], row.A.Pos[1]}, dmath.Vec2{}
 		if row.B.Vel.Present() {
-			at, moved = advance(w, row.ID, at, row.B, dt)
+			at, moved = l.advance(row.ID, at, row.B, dt)
 			if !dmath.IsFinite(moved[0]) || !dmath.IsFinite(moved[1]) {
 				return engines.Overflow(w, row.ID, "position")
 			}

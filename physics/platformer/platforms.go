@@ -16,18 +16,18 @@ var Crushes = kernel.DefineEvent[physics.Collision]("crush")
 
 // advance moves a platform by its velocity. It returns the new place, and the whole way
 // from Last.
-func advance(w *kernel.World, id kernel.ID, from dmath.Vec2, solid *physics.PlatformSolid, dt float64) (to, moved dmath.Vec2) {
+func (l *level) advance(id kernel.ID, from dmath.Vec2, solid *physics.PlatformSolid, dt float64) (to, moved dmath.Vec2) {
 	to = from.Add(solid.Vel.Or(dmath.Vec2{}).Scale(dt))
 	moved = to.Sub(solid.Last.Or(from))
 	if !dmath.IsFinite(moved[0]) || !dmath.IsFinite(moved[1]) {
 		return to, moved
 	}
 	if to != from {
-		pos := &kernel.Transforms.Edit(w, id).Pos
+		pos := &l.amend.transforms.Amend(id).Pos
 		pos[0], pos[1] = to[0], to[1]
 	}
 	if solid.Last.Or(to) != to {
-		physics.PlatformSolids.Edit(w, id).Last = kernel.Some(to)
+		l.amend.solids.Amend(id).Last = kernel.Some(to)
 	}
 	return to, moved
 }
@@ -79,13 +79,16 @@ func (s *system) carryLate(t *kernel.Tick) error {
 	if err := s.load(w, 0); err != nil {
 		return err
 	}
-	for row := range s.bodies.All() {
+	for row := range s.riders.All() {
 		if err := check(w, row.ID, row.B); err != nil {
 			return err
 		}
 		b := box{row.ID, row.A.Pos[0], row.A.Pos[1], row.B.HalfExtents[0], row.B.HalfExtents[1]}
 		s.path = s.path[:0]
 		crush := s.ride(&b, isRising(row.B))
+		if s.interruption != nil {
+			return s.interruption
+		}
 		row.A.Pos[0], row.A.Pos[1] = b.x, b.y
 		if err := s.announce(w, Crushes, row.ID, &crush); err != nil {
 			return err

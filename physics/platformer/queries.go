@@ -106,12 +106,12 @@ func castAlong(w *kernel.World, origin dmath.Vec3, radius float64, dir dmath.Vec
 		}
 	}
 	lo, hi := c.bounds(0, maxDist)
-	places, err := cache.within(w, lo, hi, f.layers())
+	pieces, err := cache.within(w, lo, hi, f.layers())
 	if err != nil {
 		return hit, false, err
 	}
-	for _, i := range places {
-		p := &cache.pieces[i]
+	for i := range pieces {
+		p := &pieces[i]
 		if s, met := c.meet(p); met && !f.excludes(p.id) {
 			take(p, s)
 		}
@@ -174,13 +174,13 @@ func OverlapBox(w *kernel.World, center dmath.Vec3, halfExtents dmath.Vec2, f Fi
 	}
 	b := box{x: center[0], y: center[1], halfWidth: halfExtents[0], halfHeight: halfExtents[1]}
 	lo, hi := b.bounds(dmath.Vec2{})
-	places, err := cache.within(w, lo, hi, f.layers())
+	pieces, err := cache.within(w, lo, hi, f.layers())
 	if err != nil {
 		return nil, err
 	}
 	ids := []kernel.ID{}
-	for _, i := range places {
-		if p := &cache.pieces[i]; p.overlaps(&b) && !f.excludes(p.id) {
+	for i := range pieces {
+		if p := &pieces[i]; p.overlaps(&b) && !f.excludes(p.id) {
 			ids = append(ids, p.id)
 		}
 	}

@@ -1,12 +1,18 @@
 package platformer
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
+	"github.com/molen-sim/molen/internal/must"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/physics"
 	"github.com/molen-sim/molen/physics/internal/rig"
 	"github.com/molen-sim/molen/value"
 )
@@ -75,5 +81,58 @@ func TestRaysStopAtTheFirstTile(t *testing.T) {
 	}
 	if hits < 50 {
 		t.Errorf("only %d rays hit", hits)
+	}
+}
+
+func TestQueriesThatFollowChangesAgreeWithAScan(t *testing.T) {
+	w, r := world(t), rand.New(rand.NewPCG(2, 5))
+	anywhere := func() dmath.Vec3 { return dmath.Vec3{float64(r.IntN(20)), float64(r.IntN(20)), 0} }
+	for turn := range 2000 {
+		id, half := w.ID(fmt.Sprint("u", r.IntN(150))), dmath.Vec2{float64(1 + r.IntN(2)), 1}
+		switch kind := r.IntN(10); {
+		case !w.Exists(id):
+			must.Get(w.SpawnAs(id, kernel.Transforms.With(kernel.Transform{Pos: anywhere()})))
+		case kind == 0:
+			w.Destroy(id)
+		case kind == 1:
+			physics.PlatformSolids.Remove(w.World, id)
+		case kind < 5:
+			w.Must(physics.PlatformSolids.Set(w.World, id, physics.PlatformSolid{HalfExtents: half}))
+		case kind < 7:
+			w.Must(physics.PlatformBodies.Set(w.World, id, physics.PlatformBody{HalfExtents: half}))
+		default:
+			w.Must(kernel.Transforms.Set(w.World, id, kernel.Transform{Pos: anywhere()}))
+		}
+		at, want := anywhere(), []kernel.ID{}
+		for id := range w.Entities() {
+			solid, _ := physics.PlatformSolids.Get(w.World, id)
+			body, _ := physics.PlatformBodies.Get(w.World, id)
+			wide, apart := max(solid.HalfExtents[0], body.HalfExtents[0]), kernel.Transforms.View(w.World, id).Pos.Sub(at)
+			if wide > 0 && dmath.Abs(apart[0]) < wide+2 && dmath.Abs(apart[1]) < 3 {
+				want = append(want, id)
+			}
+		}
+		if got := must.Get(OverlapBox(w.World, at, dmath.Vec2{2, 2}, Filter{})); !slices.Equal(got, want) {
+			t.Fatalf("turn %d: the box overlaps %v, want %v", turn, got, want)
+		}
+	}
+}
+
+func TestAGiantBodyOnAVastMapCanBeInterrupted(t *testing.T) {
+	reads := 0
+	interrupt := func() error {
+		if reads > 0 {
+			return context.Canceled
+		}
+		return nil
+	}
+	w := must.Get(kernel.New(kernel.Config{Interrupt: interrupt}, physics.Plugin(), Plugin()))
+	kernel.Provide(w, &physics.Tiles{
+		Plane: physics.XY, CellSize: unit, Columns: 2000, Rows: 2000,
+		Cell: func(int, int) physics.Cell { reads++; return physics.Cell{} },
+	})
+	must.Get(w.Spawn(kernel.Transforms.With(kernel.Transform{}), physics.PlatformBodies.With(physics.PlatformBody{HalfExtents: dmath.Vec2{1e6, 1e6}})))
+	if err := w.Step(); !errors.Is(err, kernel.ErrInterrupted) || reads > 100_000 {
+		t.Errorf("got %v after %d cells", err, reads)
 	}
 }

@@ -32,8 +32,12 @@ func setup(w *kernel.World) error {
 	drawing.Add(w, drawer(w))
 	s := &system{
 		sensors: sensors,
-		level:   level{solids: solids{query: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformSolids.Read())}},
-		bodies:  kernel.Query2(w, kernel.Transforms.Write(), physics.PlatformBodies.Write()),
+		level: level{
+			solids: solids{query: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformSolids.Read())},
+			amend:  amenders{kernel.Transforms.Amender(w), physics.PlatformSolids.Amender(w), physics.PlatformBodies.Amender(w)},
+		},
+		bodies: kernel.Query2(w, kernel.Transforms.Read(), physics.PlatformBodies.Read()),
+		riders: kernel.Query2(w, kernel.Transforms.Write(), physics.PlatformBodies.Read()),
 	}
 	kernel.Provide(w, newQueryCache(w))
 	return errors.Join(
@@ -46,8 +50,8 @@ func setup(w *kernel.World) error {
 
 type system struct {
 	level
-	bodies  *kernel.Rows2[kernel.Transform, physics.PlatformBody]
-	sensors *sensing.Tracker
+	bodies, riders *kernel.Rows2[kernel.Transform, physics.PlatformBody]
+	sensors        *sensing.Tracker
 }
 
 func (s *system) step(t *kernel.Tick) error {
@@ -89,6 +93,9 @@ func (s *system) move(t *kernel.Tick, id kernel.ID, pos *dmath.Vec3, body *physi
 		height = b.y
 		floor = s.fall(&b, dy, false)
 	}
+	if s.interruption != nil {
+		return s.interruption
+	}
 	if !dmath.IsFinite(b.x) || !dmath.IsFinite(b.y) {
 		return engines.Overflow(w, id, "position")
 	}
@@ -110,12 +117,15 @@ func (s *system) move(t *kernel.Tick, id kernel.ID, pos *dmath.Vec3, body *physi
 			}
 		}
 	}
+	if !dmath.IsFinite(vel[0]) || !dmath.IsFinite(vel[1]) {
+		return engines.Overflow(w, id, "velocity")
+	}
 	// These are patches, so they cancel removals that a listener has queued.
+	pos = &s.amend.transforms.Amend(id).Pos
 	pos[0], pos[1] = b.x, b.y
-	kernel.Transforms.Keep(w, id)
+	body = s.amend.bodies.Amend(id)
 	body.Vel, body.Grounded = kernel.Some(vel), kernel.Some(grounded)
 	body.Grace, body.Buffered = kernel.Some(grace), kernel.Some(buffered)
-	physics.PlatformBodies.Keep(w, id)
 	if intent.Jump.Or(false) {
 		physics.PlatformIntents.Edit(w, id).Jump = kernel.Some(false)
 		physics.PlatformIntents.Keep(w, id)

@@ -9,9 +9,26 @@ import (
 )
 
 // tiles gives the cells of a world's tile map, if it has one, as pieces.
-type tiles struct{ *physics.Tiles }
+type tiles struct {
+	*physics.Tiles
+	world *kernel.World
+	// interruption, unless it is nil, takes the error with which the host ends a long search.
+	interruption *error
+}
 
-func tilesOf(w *kernel.World) tiles { return tiles{physics.TilesOf(w, physics.XY)} }
+const cellsPerPoll = 1 << 12
+
+func (t tiles) isInterrupted() bool {
+	if t.interruption == nil {
+		return false
+	}
+	if *t.interruption == nil {
+		*t.interruption = t.world.Charge(0)
+	}
+	return *t.interruption != nil
+}
+
+func tilesOf(w *kernel.World) tiles { return tiles{Tiles: physics.TilesOf(w, physics.XY), world: w} }
 
 func (t tiles) exist() bool { return t.Tiles != nil }
 
@@ -49,8 +66,13 @@ func (t tiles) in(lo, hi dmath.Vec2, layers uint32) iter.Seq[piece] {
 		}
 		left, right := t.span(lo, hi, 0)
 		low, high := t.span(lo, hi, 1)
-		for row := low; row < high; row++ {
+		var read uint32
+		for row := low; row < high && left < right; row++ {
 			for column := left; column < right; column++ {
+				read++
+				if read%cellsPerPoll == 0 && t.isInterrupted() {
+					return
+				}
 				cell := t.Cell(column, row)
 				if cell.Kind == physics.EmptyCell {
 					continue

@@ -36,6 +36,7 @@ const body = (i) => ({
 const ids = Array.from({ length: n }, (_, i) => molen.spawn(body(i), 'u' + i));
 const agents = ids.map((_, i) => molen.spawn({ transform: { pos: [0.5, 0, 0.5 + i % side] }, navAgent: { speed: 1 } })).slice(0, 50);
 for (const id of ids) molen.after(1e6, 'late');
+molen.spawn({ timer: { timers: ids.map((id) => ({ id, ticksLeft: 1e6, event: 'late' })).reverse() } }, 'alarms');
 const ball = { type: 'ball', radius: 2 }, hull = (i) => ({ type: 'convexHull', points: Array.from({ length: 96 }, (_, k) => Math.sin(k * k + i)) });
 const hulls = Array.from({ length: 40 }, (_, i) => hull(i)), snapshot = () => molen.vehicle.snapshot('car');
 molen.on('heard', () => {});
@@ -57,13 +58,15 @@ var costlyTurns = []struct {
 	{`molen.on('tick', () => {}), molen.on('tick', () => {})()`, 128},
 	{`console.log(i)`, 64},
 	{`molen.after(9, 'soon'), molen.every(9, 'often')`, 20},
-	{`molen.cancelTimer('t200_0')`, 15},
+	{`molen.cancelTimer('t200_0')`, 8},
+	{`molen.cancelTimer('none', 'alarms')`, 15},
 	{`molen.tween('u1', { component: 'transform', path: 'pos[0]', to: 1, ticks: 9 }), molen.cancelTween('u1', 'none')`, 40},
 	{`molen.parent('u1', 'u2'), molen.unparent('u1')`, 50},
 	{`molen.raycast([-1, 0, 0.4], [1, 0, 1.01], 1e3)`, 20},
 	{`molen.raycast([0.5, 0, 0.5], [0, 0, 0], 1e3)`, 45},
 	{`molen.overlapCircle([0, 0, 0], 1e3)`, 400},
-	{`molen.spawn(body(i % n)), molen.raycast([-1, 0, 0], [1, 0, 0], 1)`, 350},
+	{`molen.spawn(body(i % n)), molen.raycast([-1, 0, 0], [1, 0, 0], 1)`, 180},
+	{`ids.forEach((id) => molen.patch(id, 'transform', { pos: [i, 5, 0] })), molen.raycast([-1, 0, 0], [1, 0, 0], 1)`, 2500},
 	{`molen.terrain.heightAt(1, 1), molen.terrain.normalAt(1, 1), molen.terrain.slopeAt(1, 1)`, 30},
 	{`molen.terrain.raycast([0, 9, 0], [1, 0, 1], side)`, 45},
 	{`molen.nav.path([0.5, 0.5], [far, far])`, 2000},
@@ -73,7 +76,7 @@ var costlyTurns = []struct {
 	{`molen.patch('puddle', 'transform', { pos: [3 + i % 9, 0, 2.5] }), molen.nav.costAt([1, 1])`, 900},
 	{`molen.nav.go(agents, [9, 9]), molen.nav.follow(agents, 'u1'), molen.nav.stop(agents)`, 150},
 	{`molen.nav.nearest('u1', { where: { 'owner.team': 7 } })`, 1600},
-	{`molen.patch('u1', 'transform', { pos: [i % 9, 5, 0] }), molen.nav.nearest('u1', {})`, 380},
+	{`molen.patch('u1', 'transform', { pos: [i % 9, 5, 0] }), molen.nav.nearest('u1', {})`, 45},
 	{`molen.nav.scan({ with: ['owner'] }, { with: ['car'] }, { range: 50 })`, 15_000},
 	{`molen.physics.raycast([-1, 5, 0], [1, 0, 0], 1e3)`, 45},
 	{`molen.physics.raycast([0, 0.99, 0], [1, 0, 1], 1e3)`, 30},
@@ -184,9 +187,9 @@ func TestEveryVerbPaysForItsWorkWhateverTheCachesHold(t *testing.T) {
 	}
 }
 
-func TestARigidQueryPaysForTheChangesAndNotTheLevel(t *testing.T) {
+func TestAQueryPaysForTheChangesAndNotTheLevel(t *testing.T) {
 	for i, turn := range costlyTurns {
-		if !strings.HasSuffix(turn.code, "molen.physics.velocityOf('ball')") {
+		if !strings.HasSuffix(turn.code, "molen.physics.velocityOf('ball')") && turn.code != `molen.cancelTimer('t200_0')` {
 			continue
 		}
 		var spent [2]int64
