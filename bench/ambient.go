@@ -13,8 +13,8 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-// streets returns a grid of roads 100 m apart, with an observer in the middle.
-func streets(columns, rows int) kernel.Plugin {
+// streetNetwork returns a grid of roads 100 m apart, round the origin.
+func streetNetwork(columns, rows int) string {
 	var ways []string
 	for i := range columns {
 		ways = append(ways, fmt.Sprintf(`{"class": "road", "points": [[%d, %d], [%[1]d, %[3]d]]}`, 100*i-50*columns+50, -50*rows, 50*rows))
@@ -22,8 +22,11 @@ func streets(columns, rows int) kernel.Plugin {
 	for i := range rows {
 		ways = append(ways, fmt.Sprintf(`{"class": "road", "points": [[%[2]d, %[1]d], [%[3]d, %[1]d]]}`, 100*i-50*rows+50, -50*columns, 50*columns))
 	}
-	return ambient.Plugin(ambient.Options{Block: value.MustParse(`{"radius": 3000, "density": {"car": 50},
-		"network": {"format": "molen/transport-network@1", "ways": [` + strings.Join(ways, ",") + `]}}`)})
+	return `{"format": "molen/transport-network@1", "ways": [` + strings.Join(ways, ",") + `]}`
+}
+
+func streets(columns, rows int) kernel.Plugin {
+	return ambient.Plugin(ambient.Options{Block: value.MustParse(`{"radius": 3000, "density": {"car": 50}, "network": ` + streetNetwork(columns, rows) + `}`)})
 }
 
 func ambientLife() []row {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 )
 
 func systemTrials() []trial {
-	return append([]trial{{"crowd", crowdStep}, {"step-allocations", stepAllocations}, {"step-growth", stepGrowth}, {"tiles", tileMapSize}}, shapeTrials()...)
+	return slices.Concat([]trial{{"crowd", crowdStep}, {"step-allocations", stepAllocations}, {"step-growth", stepGrowth}, {"tiles", tileMapSize}}, shapeTrials(), patternTrials())
 }
 
 func builtInWorld() *kernel.World {
