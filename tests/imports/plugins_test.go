@@ -19,7 +19,17 @@ func importsOf(name string) (imports []string) {
 	return imports
 }
 
+// sharedIndexes are written on the public packages alone, so a game could have written them.
+var sharedIndexes = []string{"internal/boxtree", "internal/grouping"}
+
 func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
+	for _, name := range sharedIndexes {
+		for _, imported := range importsOf(name) {
+			if strings.Contains(imported, "internal") {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	}
 	for _, name := range []string{
 		"gameplay", "gameplay/ambient", "gameplay/figures", "physics", "physics/character", "physics/kinematics", "physics/navigation", "physics/platformer", "physics/rigid", "physics/vehicle",
 	} {
@@ -30,7 +40,7 @@ func TestPluginsUseNothingThatAGameCannot(t *testing.T) {
 		for _, imported := range imports {
 			isOwn := name != "gameplay" && strings.HasPrefix(imported, "physics/") || strings.HasPrefix(imported, name+"/internal/")
 			isChecker := (name == "physics/rigid" || name == "gameplay/ambient") && imported == "internal/text/document" // which checks JSON, and knows of no world
-			if strings.Contains(imported, "internal") && !isOwn && !isChecker {
+			if strings.Contains(imported, "internal") && !isOwn && !isChecker && !slices.Contains(sharedIndexes, imported) {
 				t.Errorf("%s imports %s", name, imported)
 			}
 		}
