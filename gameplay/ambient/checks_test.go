@@ -1,6 +1,7 @@
 package ambient
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -34,6 +35,43 @@ func TestCrossroadsFillUpAndSurviveASave(t *testing.T) {
 	run(loaded, 5, nil)
 	if s := must.Get(statsOf(loaded)); w.Hash() != loaded.Hash() || s.Network.Junctions != 2 || s.Spawned-s.Despawned != float64(Agents.Count(w)) {
 		t.Errorf("after a load: %+v", s)
+	}
+}
+
+func TestAbsurdStateFaultsAndNeverHangs(t *testing.T) {
+	start := func() *kernel.World {
+		w := build(kernel.Config{TickRate: 10}, `{"observer": "p", "classes": ["car", "aircraft"], `+network(`"ways": [{"class": "road", "points": [[-300, 9], [300, 9]]}]`)+`}`)
+		must.Get(w.SpawnJSON(w.ID("p"), value.Object(value.M("transform", atOrigin))))
+		run(w, 3, nil)
+		return w
+	}
+	changeAll := func(w *kernel.World, change func(*Agent)) {
+		for _, id := range w.Select([]string{"ambientAgent"}, nil) {
+			a, _ := Agents.Get(w, id)
+			change(&a)
+			Agents.Set(w, id, a)
+		}
+	}
+	w := start()
+	changeAll(w, func(a *Agent) { a.Length = 1e15 })
+	run(w, 1, nil)
+
+	w = start()
+	changeAll(w, func(a *Agent) { a.Speed = 1e308 })
+	if err := w.Step(); err == nil || !strings.Contains(err.Error(), "out of the range of numbers") {
+		t.Errorf("with a vast speed: %v", err)
+	}
+
+	w = start()
+	must.Do(addRoad(w, value.MustParse(`[[100, -90], [100, 77]]`), value.Value{}))
+	saved := must.Get(w.Save())
+	for i, e := range saved.Entities {
+		if e.ID == StateID {
+			saved.Entities[i].Components = value.MustParse(strings.Replace(e.Components.String(), "77]", "4e9]", 1))
+		}
+	}
+	if err := cmp.Or(w.Load(saved), w.Step()); err == nil || !strings.Contains(err.Error(), "-10000000 to 10000000") {
+		t.Errorf("with a vast road: %v", err)
 	}
 }
 

@@ -50,6 +50,7 @@ type life struct {
 	obstacles  []obstacle
 	applicants []*actor
 	extra      []*actor
+	overflowed *actor // one that has written a number that is not finite
 	sites      [kinds]sites
 	cars       []kernel.ID
 }
@@ -121,6 +122,11 @@ var noState State
 // refresh brings the policy and the graph up to date with the state.
 func (l *life) refresh() error {
 	s := l.state()
+	if !value.Same(s.Policy, l.overrides) || !value.Same(s.Ways, l.ways) {
+		if err := s.Validate(); err != nil { // loading a save does not check ranges
+			return fmt.Errorf("the ambientState of %q: %w", StateID, err)
+		}
+	}
 	if !value.Same(s.Policy, l.overrides) {
 		l.policy, l.overrides = newPolicy(l.Block, s.Policy), s.Policy
 	}

@@ -1,6 +1,7 @@
 package ambient
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/molen-sim/molen/dmath"
@@ -19,6 +20,7 @@ func (l *life) advance(t *kernel.Tick) error {
 	if err := l.refresh(); err != nil {
 		return err
 	}
+	l.overflowed = nil
 	l.gather()
 	l.occupy()
 	l.findObstacles()
@@ -48,6 +50,9 @@ func (l *life) advance(t *kernel.Tick) error {
 		}
 	}
 	l.pullCars(l.extra)
+	if a := l.overflowed; a != nil {
+		return fmt.Errorf("the ambientAgent of %q has moved out of the range of numbers; its speed or its place was too large", l.world.Name(a.id))
+	}
 	return nil
 }
 
@@ -150,6 +155,10 @@ func (a *actor) route() {
 func (l *life) place(a *actor, teleport bool) {
 	t := l.setPose.Amend(a.id)
 	a.stand(t)
+	rot := t.Rotation()
+	if !dmath.IsFinite(a.S + a.Speed + t.Pos[0] + t.Pos[1] + t.Pos[2] + rot[0] + rot[1] + rot[2] + rot[3]) {
+		l.overflowed = a // the kernel does not check what is amended
+	}
 	t.Teleport = ifSet(teleport || a.SpawnedTick == float64(l.world.Tick()))
 }
 

@@ -138,14 +138,14 @@ func (l *life) findObstacles() {
 
 // heedObstacles looks along a car's route, so that it also sees round a corner.
 func (l *life) heedObstacles(o *outlook, a *actor) {
-	const sight = 40
+	const sight, longestNose = 40, 500 // a script can give a car any length
 	for _, b := range l.obstacles {
 		apart, limit := lanes.Flat(b.pos.Sub(a.pose.Pos)), sight+b.radius+a.Length
 		if apart.Dot(apart) > float64(limit*limit) {
 			continue
 		}
 		side := float64(a.Width/2) + 0.3 + b.radius
-		for d := 0.0; d <= sight+a.half(); d++ {
+		for d := 0.0; d <= sight+min(a.half(), longestNose); d++ {
 			at := a.at(a.S + d)
 			apart := lanes.Flat(b.pos.Sub(at.Pos))
 			if along := apart.Dot(at.Dir); d+along > 0 && dmath.Abs(along) <= 1 && dmath.Abs(apart.Cross(at.Dir)) < side && dmath.Abs(b.pos[1]-at.Pos[1]) < b.height {
