@@ -11,9 +11,9 @@ import (
 	"github.com/molen-sim/molen/host/hud"
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/must"
+	"github.com/molen-sim/molen/internal/stage"
 	"github.com/molen-sim/molen/internal/terraintiles"
 	"github.com/molen-sim/molen/kernel"
-	"github.com/molen-sim/molen/render"
 	"github.com/molen-sim/molen/scene"
 	"github.com/molen-sim/molen/value"
 )
@@ -40,9 +40,7 @@ func showScene(t *testing.T, sceneFile, file string, doc value.Value, ticks int)
 		}
 		view.Read(0.5)
 	}
-	if renderer, err := render.New(game.Camera(), 16, 16); err == nil {
-		renderer.Draw(w)
-	}
+	_ = stage.New(game.Camera()).Set(w).AppendJSON(nil, func(string) bool { return false })
 	reloadable(t, w, game)
 }
 
