@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,8 +14,7 @@ import (
 	"github.com/molen-sim/molen/value"
 )
 
-var whole = flag.Bool("whole", false, "check each fixture to its end, and not only its first ticks")
-
+// Only a thorough run checks each fixture to its end.
 func TestEverySampleAndConformanceCasePassesCheck(t *testing.T) {
 	plugins := []kernel.Plugin{particles.Plain(), particles.Windy(dmath.Sin), particles.Fixed()}
 	var runs [][]string
@@ -29,7 +27,7 @@ func TestEverySampleAndConformanceCasePassesCheck(t *testing.T) {
 			args := []string{"check", file, "--json"}
 			if strings.HasSuffix(file, ".scene.json") {
 				args = append(args, "--ticks", "3")
-			} else if !*whole {
+			} else if os.Getenv("MOLEN_THOROUGH") == "" {
 				text, _ := os.ReadFile(file)
 				fixture, _ := value.Parse(string(text))
 				args[1] = filepath.Join(filepath.Dir(file), fixture.Get("scene").Text())

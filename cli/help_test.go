@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,9 @@ func TestExamplesRun(t *testing.T) {
 		for _, args := range examples(c) {
 			if run, _ := parse(Program{}, args); left[run.Name()] != "" && args[0] != "new" {
 				continue
+			}
+			if i := slices.Index(args, "--seeds"); i >= 0 {
+				args[i+1] = "1..2"
 			}
 			molen := exec.Command("molen", append(args, shorter[c.Name()]...)...) // TestMain has put this build first on the path
 			molen.Dir = dir

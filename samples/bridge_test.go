@@ -1,15 +1,9 @@
 package samples_test
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestBridge(t *testing.T) {
 	t.Parallel()
-	if got := molen(t, "replay", "bridge/snap.replay.json"); !strings.Contains(got, "assertions passed") {
-		t.Errorf("the run was not checked against its assertions:\n%s", got)
-	}
 	// Long enough for a dummy to land; CI checks every fixture to its end.
 	molen(t, "check", "bridge/scene.json", "--commands", "bridge/snap.replay.json", "--ticks", "90")
 }

@@ -3,7 +3,6 @@ package samples_test
 import (
 	"fmt"
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/dmath"
@@ -13,13 +12,6 @@ import (
 )
 
 const glideFlight = "glide/flight.replay.json"
-
-func TestGlide(t *testing.T) {
-	t.Parallel()
-	if got := molen(t, "replay", glideFlight); !strings.Contains(got, "assertions passed") {
-		t.Errorf("the flight was not checked against its assertions:\n%s", got)
-	}
-}
 
 // A glidePilot plays as a person does: with keys, which it changes six times a second.
 type glidePilot struct{ *player }

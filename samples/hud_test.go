@@ -11,6 +11,7 @@ import (
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/replay"
 	"github.com/molen-sim/molen/scene"
+	"github.com/molen-sim/molen/scripting"
 	"github.com/molen-sim/molen/scripting/typescript"
 	"github.com/molen-sim/molen/value"
 )
@@ -18,13 +19,15 @@ import (
 func readJSON(file string) value.Value { return value.MustParse(string(must.Get(os.ReadFile(file)))) }
 
 // played returns the world at the end of a fixture. Any commands take the place of its own.
+// No tick, and no loading, may take more than a tenth of the scripts' default budget.
 func played(t *testing.T, file string, instead ...kernel.Command) (*kernel.World, *hud.Reader) {
 	t.Helper()
 	f := must.Get(replay.FixtureFromJSON(readJSON(file)))
 	if instead != nil {
 		f.Commands = instead
 	}
-	opts := scene.Options{TypeScript: typescript.Transpile}
+	const defaultSteps = 20_000_000
+	opts := scene.Options{TypeScript: typescript.Transpile, Limits: scene.Limits{Scripts: scripting.Limits{Steps: defaultSteps / 10}}}
 	for _, overlay := range f.Overlays {
 		opts.Overlays = append(opts.Overlays, path.Join(path.Dir(file), overlay))
 	}
@@ -40,7 +43,7 @@ func played(t *testing.T, file string, instead ...kernel.Command) (*kernel.World
 	return run.World, reader
 }
 
-func TestEachFixtureEndsWithItsResult(t *testing.T) {
+func TestEachFixtureEndsWithItsResultOnATenthOfTheBudget(t *testing.T) {
 	// What the first player reads at the end; "" if the game goes on.
 	endings := map[string]string{
 		"arena/win": "win: You win!", "bridge/snap": "win: It gives way!", "duel/win": "",

@@ -1,7 +1,6 @@
 package samples_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/kernel"
@@ -9,9 +8,6 @@ import (
 
 func TestRide(t *testing.T) {
 	t.Parallel()
-	if got := molen(t, "replay", "ride/win.replay.json"); !strings.Contains(got, "assertions passed") {
-		t.Errorf("the win was not checked against its assertions:\n%s", got)
-	}
 	molen(t, "check", "ride/win.replay.json")
 }
 

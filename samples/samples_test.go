@@ -4,12 +4,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/molen-sim/molen/cli"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // as the command does
+	m.Run()
+}
 
 type game struct {
 	name     string
@@ -124,17 +130,10 @@ func TestResumingGivesTheSameHash(t *testing.T) {
 	})
 }
 
-// Towers is a project, with a recorded win for each level.
-func TestTowers(t *testing.T) {
-	for level, fixture := range map[string]string{"meadow": "meadow", "canyon": "canyon-hard"} {
+func TestBuildingNothingLosesEachLevelOfTowers(t *testing.T) {
+	for _, level := range []string{"meadow", "canyon"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
-			win := filepath.Join("towers", fixture+".replay.json")
-			if got := molen(t, "replay", win); !strings.Contains(got, "assertions passed") {
-				t.Errorf("the win was not checked against its assertions:\n%s", got)
-			}
-			molen(t, "check", win)
-			// Building nothing loses.
 			molen(t, "sim", "run", level, "--project", filepath.Join("towers", "project.json"), "--ticks", "600",
 				"--assert", filepath.Join("testdata", "towers-lose.assert.json"))
 		})

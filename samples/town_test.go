@@ -20,13 +20,6 @@ import (
 
 const townWin = "town/win.replay.json"
 
-func TestTown(t *testing.T) {
-	t.Parallel()
-	if got := molen(t, "replay", townWin); !strings.Contains(got, "assertions passed") {
-		t.Errorf("the win was not checked against its assertions:\n%s", got)
-	}
-}
-
 // The cross-check holds other platforms to the same hash.
 func TestTheTownsContentHash(t *testing.T) {
 	t.Parallel()

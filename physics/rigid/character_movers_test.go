@@ -37,9 +37,13 @@ func TestCharactersKeepTheirPlacesOnAnySupport(t *testing.T) {
 		"kinematic": walkKinematic, "fixed": ``, "dynamic": `"rigidbody": {"body": "dynamic", "gravityScale": 0}, `,
 		"kinematic child": walkKinematic + `"parent": {"id": "root"}, `, "fixed child": `"parent": {"id": "root"}, `,
 	}
+	rates := []int{15, 60}
+	if thorough {
+		rates = courseRates
+	}
 	for motion, v := range motions {
 		for drive, body := range drives {
-			atEachRate(t, drive+" "+motion, func(t *testing.T, c *course) {
+			atRates(t, rates, drive+" "+motion, func(t *testing.T, c *course) {
 				driven := c.put("root", dmath.Vec3{}, `"velocity": {"linear": [0, 0, 0], "angular": [0, 0, 0]}`)
 				deck := c.put("deck", dmath.Vec3{}, "%s", body+deckShape)
 				if len(drive) < len("fixed child") {

@@ -36,7 +36,11 @@ func newCourse(t testing.TB, rate int) *course {
 }
 
 func atEachRate(t *testing.T, name string, test func(t *testing.T, c *course)) {
-	for _, rate := range courseRates {
+	atRates(t, courseRates, name, test)
+}
+
+func atRates(t *testing.T, rates []int, name string, test func(t *testing.T, c *course)) {
+	for _, rate := range rates {
 		t.Run(fmt.Sprintf("%s at %d Hz", name, rate), func(t *testing.T) { test(t, newCourse(t, rate)) })
 	}
 }

@@ -122,7 +122,11 @@ var meddler = kernel.Plugin{Name: "meddler", Setup: func(w *kernel.World) error 
 // The picture is a cache: a world that is loaded, rolled back or asked questions at
 // any tick goes on as one that is left alone, events and all.
 func TestHistoryNeverShows(t *testing.T) {
-	for seed := range 3 {
+	seeds := 1
+	if thorough {
+		seeds = 3
+	}
+	for seed := range seeds {
 		fresh := func() yard { return newYard(t, 1, meddler) }
 		straight := fresh()
 		for range seed {

@@ -39,8 +39,9 @@ func TestGoGame(t *testing.T) {
 	replaytest.Run(t, "testdata", replaytest.Plugins(kernel.Config{}, river(1)))
 }
 
+// Towers has a project and an overlay. The other samples are played by their own tests.
 func TestScenes(t *testing.T) {
-	replaytest.Run(t, "../../samples", replaytest.Scenes(scene.Load, scene.Options{TypeScript: typescript.Transpile}))
+	replaytest.Run(t, "../../samples/towers", replaytest.Scenes(scene.Load, scene.Options{TypeScript: typescript.Transpile}))
 }
 
 func TestDriftIsBlamedByTheTrace(t *testing.T) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -26,7 +28,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings := []string{"MOLEN=" + root, "TOOL=" + tool, "GOPROXY=off"}
+	settings := []string{"MOLEN=" + root, "TOOL=" + tool, "GOPROXY=off", "GOGC=400"}
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		path, err := exec.Command("go", "env", name).Output()
 		if err != nil {
@@ -34,7 +36,13 @@ func TestScripts(t *testing.T) {
 		}
 		settings = append(settings, name+"="+strings.TrimSpace(string(path)))
 	}
-	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
+	thorough := func(condition string) (bool, error) {
+		if condition != "thorough" {
+			return false, fmt.Errorf("unknown condition %q", condition)
+		}
+		return os.Getenv("MOLEN_THOROUGH") != "", nil
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", Condition: thorough, Setup: func(env *testscript.Env) error {
 		env.Vars = append(env.Vars, settings...)
 		return nil
 	}})

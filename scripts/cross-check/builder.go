@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/molen-sim/molen/internal/bridge/wasmbuild"
 	"github.com/molen-sim/molen/internal/wine"
 )
 
@@ -86,7 +87,7 @@ func (b *builder) build(ctx context.Context, p platform, prog program) (string, 
 		name, verb = name+".test", []string{"test", "-c", "-vet=off"}
 	}
 	if p == browser {
-		verb = append(verb, "-trimpath") // as molen export builds it
+		verb = append(verb, wasmbuild.Flags()...) // as molen export builds it
 	}
 	if p.os == "windows" {
 		name += ".exe"

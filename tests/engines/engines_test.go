@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -19,6 +20,22 @@ import (
 )
 
 var repository = os.DirFS("../..")
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the interpreter makes much garbage
+	m.Run()
+}
+
+// ticksOf returns how much of a fixture is compared. CI is thorough, and compares all.
+func ticksOf(file string, f *replay.Fixture) int64 {
+	switch {
+	case os.Getenv("MOLEN_THOROUGH") != "" || strings.HasPrefix(file, "testdata/"):
+		return f.Ticks
+	case strings.HasPrefix(file, "bench/"):
+		return min(f.Ticks, 10)
+	}
+	return min(f.Ticks, 240)
+}
 
 // filesEndingIn fails if there are fewer than so many.
 func filesEndingIn(t *testing.T, suffix string, least int, folders ...string) (files []string) {
@@ -76,7 +93,7 @@ func TestEveryFixtureRunsAlikeOnBothEngines(t *testing.T) {
 			t.Parallel()
 			f := must.Get(replay.FixtureFromJSON(must.Get(value.Parse(must.Get(textfile.Read(repository, file))))))
 			compiled, interpreted := start(t, file, f, false), start(t, file, f, true)
-			for tick := range f.Ticks {
+			for tick := range ticksOf(file, f) {
 				if got, want := compiled.step(t), interpreted.step(t); got != want {
 					t.Fatalf("step %d gives\n%s\nand on the interpreter\n%s", tick, got, want)
 				}

@@ -1,4 +1,4 @@
-package kernel_test
+package scripting_test
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 )
 
 // A verb whose work can be far greater than its arguments charges for it first.
-func ExampleWorld_Charge() {
+func Example_chargingForAVerb() {
 	rolls := kernel.DefineVerb("dice.sum(count)", "Rolls many dice.", func(w *kernel.World, count uint32) (sum float64, err error) {
 		if err := w.Charge(int64(count / 32)); err != nil {
 			return 0, err
@@ -29,7 +29,7 @@ func ExampleWorld_Charge() {
 }
 
 // A verb with an index charges a script that makes it stale between two queries.
-func ExampleRebuildCharge() {
+func Example_chargingForAnIndex() {
 	var rebuild kernel.RebuildCharge[uint64] // in a real plugin, one for each world
 	query := kernel.DefineVerb("search()", "Searches an index of transforms.", func(w *kernel.World) error {
 		writes, _ := kernel.Transforms.ScriptWrites(w)
