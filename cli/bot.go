@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molen-sim/molen/cli/internal/bots"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/lockstep"
@@ -31,6 +31,7 @@ type bot struct {
 	fromFile, saveFile string
 
 	match   *lockstep.Session
+	cast    *bots.Plan
 	give    func(s *lockstep.Session, tick int64) error
 	failed  error // of a bot's script
 	began   time.Time
@@ -47,7 +48,7 @@ func botCommand(s *session) *cobra.Command {
 		Long: "Takes a seat, plays --bot, --commands or else seeded commands, and prints the final hash. The first\n" +
 			"to enter a room sets its terms:\n" +
 			"  --players, --delay, --window, --game, --reject-faults, --world-seed and --from.\n" +
-			"It exits 1 if the match is disputed, or if it sent the room no checksum of its last state.",
+			"It exits 1 if the match is disputed, or if no other player checked its last state.",
 		Example: `  # With a relay running, start each in a terminal of its own:
   molen bot scene.json --room first --seed 1
   molen bot scene.json --room first --seed 2
@@ -68,14 +69,10 @@ func botCommand(s *session) *cobra.Command {
 		if err := cmp.Or(b.checkSaveFile(), b.completeTerms(scene, c.Flags().Changed)); err != nil {
 			return err
 		}
-		plan, err := b.plan(s, scene)
-		if err != nil {
+		if b.cast, err = b.plan(s, scene); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(b.options.Terms.Match.Seats, plan.ComesOrGoes) {
-			b.warn("a bot is in the match from its start until --ticks, whatever the $join and $leave of " + plan.LogFile + " say; molen match plays those")
-		}
-		b.give = plan.Input(uint64(b.seed), b.warn)
+		b.give = b.cast.Input(uint64(b.seed), b.warn)
 		return b.play(ctx)
 	})
 	takes(c, 0, 1, sceneExtensions...)
@@ -191,7 +188,7 @@ func (b *bot) save() error {
 // checkCompared refuses a finished match whose last state no other peer can have confirmed.
 func (b *bot) checkCompared() error {
 	terms, end := b.match.Terms(), b.match.End()
-	lessSaved := ""
+	needsOthers, lessSaved := terms.Quorum > max(len(b.match.Seats()), 1), ""
 	if terms.Save.Tick > 0 {
 		lessSaved = fmt.Sprintf(", less the save's %d", terms.Save.Tick)
 	}
@@ -201,11 +198,15 @@ func (b *bot) checkCompared() error {
 	case left > 0:
 		return fmt.Errorf("no checksum covers ticks %d to %d\n  → the room compares one tick in %d, so make --ticks a multiple of that%s",
 			max(end-left, terms.Save.Tick), end-1, terms.CheckEvery, lessSaved)
-	case b.match.Alone() && terms.Quorum > max(len(b.match.Seats()), 1):
+	case b.match.Alone() && needsOthers:
 		return errors.New("the bot played alone: the other players left before the first tick")
+	case b.match.Deserted() && needsOthers:
+		return fmt.Errorf("the bot finished alone: the other players crashed or left before tick %d (--ticks), so none of them checked its last state", end)
 	case len(b.match.Seats()) == len(terms.Match.Seats): // it has every seat, as it was asked to
 	case b.match.Alone(): // the terms allow it, and a referee may be watching
 		b.warn("no other player joined, so only a spectator can have compared this bot's checksums")
+	case b.match.Deserted():
+		b.warn("the other players left, so only a spectator can have compared this bot's last checksums")
 	}
 	return nil
 }
@@ -227,6 +228,7 @@ func (b *bot) watch() error {
 		terms, role := b.match.Terms(), cmp.Or(strings.Join(b.match.Seats(), " and "), "a spectator")
 		b.say("playing in room %q as %s at tick %d: %d seats, delay %d, window %d",
 			b.client.Room, role, b.match.Confirmed(), len(terms.Match.Seats), terms.Delay, terms.Window)
+		return b.cast.CheckStaying(b.match.Seats(), terms.Save.Tick, b.match.End())
 	}
 	switch {
 	case b.entered || time.Since(b.began) < b.wait:

@@ -119,7 +119,12 @@ func TestBotsOfAGoGame(t *testing.T) {
 		a.prints("playing in room")
 		interrupt()
 		a.exits(130, "interrupted")
-		b.exits(0, "hash: ")
+		b.prints("hash: ")
+	})
+	t.Run("an opponent that does not stay", func(t *testing.T) {
+		a, b := r.ownBot(t.Context(), t, sound, "--room deserted --ticks 30"), r.ownBot(t.Context(), t, sound, "--room deserted --ticks 200")
+		a.exits(0)
+		b.exits(1, "hash: ", "the bot finished alone")
 	})
 	t.Run("refusals", func(t *testing.T) {
 		for flags, want := range map[string]string{

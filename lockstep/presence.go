@@ -76,8 +76,8 @@ func (s *Session) noteOthers(tick int64, commands []kernel.Command) {
 // noteJoinedState notes who is in the match at a state that another peer gave.
 func (s *Session) noteJoinedState(k *keyframe.Keyframe, left seatSet) {
 	var senders []string
-	for _, sender := range k.State().Senders {
-		senders = append(senders, sender.Source)
+	for sender := range k.Header().Get("commands").Get("highestSeq").Members() {
+		senders = append(senders, sender)
 	}
 	s.hadOthers, s.present = true, seatSetOf(senders, s.terms.Match.Seats)&^left
 }

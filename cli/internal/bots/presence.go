@@ -11,11 +11,23 @@ import (
 	"github.com/molen-sim/molen/kernel"
 )
 
-// ComesOrGoes reports whether the file has a seat join after the first tick, or leave.
-func (p *Plan) ComesOrGoes(seat string) bool {
+// comesOrGoes reports whether the file has a seat join after a match's first tick, or leave
+// before its end.
+func (p *Plan) comesOrGoes(seat string, first, end int64) bool {
 	return p.named(seat) < 0 && slices.ContainsFunc(p.Commands, func(c kernel.Command) bool {
-		return c.Source == seat && (c.Type == kernel.Leave || c.Type == kernel.Join && dueAt(c) > 0)
+		return c.Source == seat && dueAt(c) < end && (c.Type == kernel.Leave || c.Type == kernel.Join && dueAt(c) > first)
 	})
+}
+
+// CheckStaying refuses a file in which one of the seats comes or goes, for a peer that stays.
+func (p *Plan) CheckStaying(seats []string, first, end int64) error {
+	for _, seat := range seats {
+		if p.comesOrGoes(seat, first, end) {
+			return fmt.Errorf("%s: seat %q joins late or leaves early, and a bot stays in its match until --ticks\n"+
+				"  → play the file with molen match, or take that seat's $join and $leave out of it", p.LogFile, seat)
+		}
+	}
+	return nil
 }
 
 // AddPresence has the peers of a match come and go as the file's $join and $leave say,
@@ -25,7 +37,7 @@ func (p *Plan) AddPresence(m *netsim.Match, tickRate int) error {
 	log := slices.DeleteFunc(slices.Clone(p.Commands), func(c kernel.Command) bool { return dueAt(c) >= m.Ticks })
 	slices.SortStableFunc(log, byTick)
 	for _, seat := range seats {
-		if p.ComesOrGoes(seat) && !slices.ContainsFunc(flagged, func(other netsim.Mishap) bool { return other.Seat == seat }) {
+		if p.comesOrGoes(seat, 0, m.Ticks) && !slices.ContainsFunc(flagged, func(other netsim.Mishap) bool { return other.Seat == seat }) {
 			addPresence(m, seat, log, time.Second/time.Duration(tickRate))
 		}
 	}
