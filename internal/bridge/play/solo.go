@@ -19,7 +19,9 @@ type solo struct {
 	sources []string         // by player
 	next    map[string]int64 // each source's seq
 	end     int64            // of a fixture
-	joins   []kernel.Command // of the players of a match, for tick 0
+
+	seated   bool             // the sources are seats of a match
+	presence []kernel.Command // the $join and $leave for the next step
 
 	followed bool          // by the feed
 	timed    bool          // it was last moved by Advance, and not by Step or Load
@@ -42,15 +44,13 @@ func (g *Game) startSolo() (err error) {
 	s, match := &solo{sources: []string{cmp.Or(opts.Source, "player")}}, kernel.Match{Seed: opts.Seed, Game: opts.Game}
 	if opts.Players > 1 || opts.Size > 0 {
 		match.Seats = lockstep.Seats(max(opts.Size, opts.Players))
-		s.sources = match.Seats[:opts.Players]
-		for _, seat := range s.sources {
-			s.joins = append(s.joins, kernel.Command{Source: seat, Type: kernel.Join, Payload: value.Null()})
-		}
+		s.sources, s.seated = match.Seats[:opts.Players], true
+		s.joinAll()
 	}
 	switch {
 	case opts.Fixture == nil:
 		s.world, err = opts.Build(match)
-	case s.joins != nil || opts.Seed.Defined() || opts.Game.Defined():
+	case s.seated || opts.Seed.Defined() || opts.Game.Defined():
 		err = badArgument("a fixture has its own seed, game and players")
 	default:
 		var run *replay.Run
@@ -143,16 +143,13 @@ func (g *Game) run(ticks int64) error {
 		}
 	}
 	for range ticks {
-		var joins []kernel.Command
-		if s.world.Tick() == 0 {
-			joins = s.joins
+		for _, c := range s.presence { // it uses up a seq, which the world would refuse again
+			s.next[c.Source] = max(s.next[c.Source], c.Seq+1)
 		}
-		for _, join := range joins { // it uses up a seq, which the world would refuse again
-			s.next[join.Source] = max(s.next[join.Source], join.Seq+1)
-		}
-		if err := s.world.Step(joins...); err != nil {
+		if err := s.world.Step(s.presence...); err != nil {
 			return err
 		}
+		s.presence = nil
 	}
 	return nil
 }
@@ -198,13 +195,18 @@ func (g *Game) Restore(data []byte) error {
 	}
 	s := g.solo
 	k, err := keyframe.Parse(data)
-	if err == nil {
-		err = k.Load(s.world)
-	}
 	if err != nil {
 		return err
 	}
+	left := leftSeats(k)
+	if k, err = s.withPlayersBack(k, left); err != nil {
+		return err
+	}
+	if err := k.Load(s.world); err != nil {
+		return err
+	}
 	s.resumeFrom(k)
+	s.takeSeats(k, left)
 	return nil
 }
 
