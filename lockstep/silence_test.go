@@ -70,6 +70,24 @@ func TestTheRecordingNamesADisputeThatCameToLightLate(t *testing.T) {
 	}
 }
 
+func TestARelayKilledJustAfterADisputeLeavesNoFileThatMatches(t *testing.T) {
+	for _, checkEvery := range []int{1, 15} {
+		s := newScenario(t, 2, 8, 300)
+		s.Build, s.Terms.CheckEvery = flipAt(-1), checkEvery
+		s.enter("p1", nearPath, nil)
+		s.enter("p2", nearPath, nil, building(flipAt(100)))
+		verdict := func() replay.Verdict {
+			return must.Get(s.recorded().Verify(t.Context(), s.Build, replay.Options{})).Verdict
+		}
+		s.reach(95)
+		before := verdict()
+		s.until(func() bool { return s.net.Room.Status().Disputed })
+		if after := verdict(); before != replay.Matched || after != replay.Unverified {
+			t.Errorf("one check in %d ticks: %s before the dispute, and %s at it", checkEvery, before, after)
+		}
+	}
+}
+
 // crowd is a game of 5,000 entities that all move in every tick.
 func crowd(match kernel.Match) (*kernel.World, error) {
 	return kernel.New(kernel.Config{Match: match}, kernel.Plugin{Name: "crowd", Setup: func(w *kernel.World) error {

@@ -93,6 +93,10 @@ const lastChecksumsSeconds = 2
 func (r *Report) checkCoverage(recording *Recording) {
 	s, tail := recording.Summary(), r.uncheckedRun
 	last, delay := matchfile.ReadEnding(recording.chunks().End)
+	grace := delay + lastChecksumsSeconds*int64(s.TickRate)
+	if !s.Complete && s.Origin == matchfile.OriginRelay { // only its end would say whether those ticks were disputed
+		grace = 0
+	}
 	switch tick, stated := recording.chunks().End.Get("disputedTick").Int(); {
 	case s.Disputed && stated:
 		r.Verdict, r.Tick = Disputed, kernel.Some(tick)
@@ -104,7 +108,7 @@ func (r *Report) checkCoverage(recording *Recording) {
 			last.Or(matchfile.Checksum{}).Tick))
 	case tail == r.Ticks:
 		r.Verdict = Unverified
-	case tail > r.shortestGap.Or(0)+delay+lastChecksumsSeconds*int64(s.TickRate):
+	case tail > r.shortestGap.Or(0)+grace:
 		r.Verdict, r.Tick = Unverified, kernel.Some(s.EndTick-tail)
 		r.Notes = append(r.Notes, "every checksum before that matches; a relay writes none while a player is silent, or after a dispute")
 	}
