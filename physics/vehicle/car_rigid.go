@@ -1,7 +1,6 @@
 package vehicle
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/molen-sim/molen/dmath"
@@ -10,38 +9,6 @@ import (
 	"github.com/molen-sim/molen/physics/rigid"
 	"github.com/molen-sim/molen/physics/vehicle/internal/road"
 )
-
-// checkBody refuses a body that would move against the car's model.
-func checkBody(w *kernel.World, id kernel.ID, d design) error {
-	body := rigid.Bodies.View(w, id)
-	switch {
-	case body == nil || d.hosted || d.onBody() == (body.Kind == rigid.Dynamic):
-		return nil
-	case d.onBody():
-		return fmt.Errorf(`rigidbody.body is %q; expected "dynamic" for a fourWheel car`, body.Kind.Names()[body.Kind])
-	}
-	return errors.New(`rigidbody.body is "dynamic"; expected "kinematicPosition" or none, since a singleTrack car moves itself`)
-}
-
-// fit gives a four-wheel car the body and the collider that it lacks.
-func (s *carSystem) fit(c *listedCar) (err error) {
-	w := s.world
-	if err = checkBody(w, c.id, c.design); err != nil || !c.onBody() {
-		return err
-	}
-	if !rigid.Bodies.Has(w, c.id) {
-		err = rigid.Bodies.Set(w, c.id, rigid.Body{})
-	}
-	if err == nil && !rigid.Colliders.Has(w, c.id) {
-		half := c.Size.Scale(0.5)
-		err = rigid.Colliders.Set(w, c.id, rigid.Collider{
-			Shape: rigid.Cuboid(half[0], half[1], half[2]), Offset: kernel.Some(dmath.Vec3{0, c.CenterHeight, 0}),
-			Density:  kernel.Some(float64(c.Mass / float64(float64(c.Size[0]*c.Size[1])*c.Size[2]))),
-			Friction: kernel.Some(0.1), // so that it glances off walls
-		})
-	}
-	return err
-}
 
 // release takes the last tick's force off a body that is no longer a car, or it would push for ever.
 func (s *carSystem) release() {

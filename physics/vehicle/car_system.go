@@ -17,7 +17,7 @@ import (
 // maxMotion holds a car's speed and spin, so that nothing written by hand overflows.
 const maxMotion = 1000
 
-// A carSystem keeps no state: only designs, which follow from the definitions.
+// A carSystem has no state but fitted. Its designs follow from the definitions.
 type carSystem struct {
 	world        *kernel.World
 	cars         *kernel.Rows1[Car]
@@ -27,6 +27,7 @@ type carSystem struct {
 	newForce     *kernel.Amender[rigid.Force] // nil without the rigid engine
 	retired      *kernel.Rows1[CarState]      // what were cars and still have a force; nil likewise
 	terrain      *physics.Terrain
+	fitted       fittedChassis
 
 	ids      []kernel.ID
 	fleet    []listedCar
@@ -54,6 +55,10 @@ func setupCars(w *kernel.World) error {
 	if hasRigid(w) {
 		s.newForce = rigid.Forces.Amender(w)
 		s.retired = kernel.Query1(w, CarStates.Read(), kernel.With(rigid.Forces), kernel.Without(Cars))
+		s.fitted = fittedChassis{}
+		if err := w.AddProvider(s.fitted.provider(w)); err != nil {
+			return err
+		}
 	}
 	return w.AddSystemAt(kernel.PhasePhysics, -10, "car", s.run)
 }
@@ -121,21 +126,17 @@ func (s *carSystem) run(t *kernel.Tick) error {
 	if s.retired != nil {
 		s.release()
 	}
-	if err := s.list(); err != nil || len(s.fleet) == 0 {
+	err := s.list()
+	// Every chassis is fitted before any ray is cast, so that the engine lists its bodies once.
+	if err == nil && s.newForce != nil {
+		err = s.fitFleet()
+	}
+	if err != nil || len(s.fleet) == 0 {
 		return err
 	}
 	s.terrain, _ = kernel.Lookup[*physics.Terrain](s.world)
 	s.listPatches()
-	// Every chassis is fitted before any ray is cast, so that the engine lists its bodies once.
 	for i := range s.fleet {
-		if c := &s.fleet[i]; s.newForce != nil {
-			if err := s.fit(c); err != nil {
-				return blame(s.world, c.id, err)
-			}
-		}
-	}
-	for i := range s.fleet {
-		var err error
 		switch c := &s.fleet[i]; {
 		case c.hosted:
 			err = s.driveHosted(c, t.Dt)
