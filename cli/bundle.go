@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/molen-sim/molen/internal/atomicfile"
+	"github.com/molen-sim/molen/internal/open"
 	"github.com/molen-sim/molen/internal/open/bundle"
 )
 
@@ -39,9 +40,12 @@ func writeBundle(s *session, argument, folder string) error {
 	if err != nil {
 		return err
 	}
-	b, err := bundle.Pack(source.Volume, source.Root(), source.File, source.Options)
+	b, loaded, err := bundle.Pack(source.Volume, source.Root(), source.File, source.Options)
 	if err != nil {
 		return err
+	}
+	if tiles, _ := terrainTiles(open.Game{Scene: loaded}); tiles != nil {
+		s.warn("a bundle holds no terrain tiles, and draws only the scene's heightmap")
 	}
 	data, err := b.Bytes()
 	if err != nil {

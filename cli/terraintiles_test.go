@@ -88,14 +88,16 @@ func TestTerrainTilesComeOnlyFromTheProject(t *testing.T) {
 	}
 }
 
-func TestExportSaysThatItLeavesTilesOut(t *testing.T) {
+func TestExportAndBundleSayThatTheyLeaveTilesOut(t *testing.T) {
 	for heightURL, want := range map[string]bool{"{x}_{z}.png": true, "../height.png": false} {
 		g := newTiledGame(t, heightURL)
-		var out, errs bytes.Buffer
 		// The warning comes before the wasm file is looked for.
-		cli.Program{}.Run(t.Context(), []string{"export", filepath.Join(string(g), "scene.json"), "--out", t.TempDir(), "--wasm", "absent.wasm"}, &out, &errs)
-		if strings.Contains(errs.String(), "holds no terrain tiles") != want {
-			t.Errorf("%s: got %s", heightURL, &errs)
+		for _, command := range [][]string{{"export", "--wasm", "absent.wasm"}, {"bundle"}} {
+			var out, errs bytes.Buffer
+			cli.Program{}.Run(t.Context(), append(command, filepath.Join(string(g), "scene.json"), "--out", t.TempDir()), &out, &errs)
+			if strings.Contains(errs.String(), "holds no terrain tiles") != want {
+				t.Errorf("%s of %s: got %s", command[0], heightURL, &errs)
+			}
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (o *Opener) pack(g Game) (digest string, data []byte) {
 	if IsBundle(s.File) && len(s.Options.Overlays) == 0 {
 		b, err = bundle.Read(s.Volume, s.File)
 	} else if s, err = o.unbundle(s); err == nil {
-		b, err = bundle.Pack(s.Volume, s.Root(), s.File, s.Options)
+		b, _, err = bundle.Pack(s.Volume, s.Root(), s.File, s.Options)
 	}
 	if err == nil {
 		data, err = b.Bytes()

@@ -24,7 +24,8 @@ func sceneWith(script string) []byte {
 
 func packed() *Bundle {
 	files := fstest.MapFS{"a/scene.json": {Data: sceneWith("s.js")}, "a/s.js": {Data: []byte("1;\r\n")}, "a/unread.txt": {}}
-	return must.Get(Pack(files, "a", "a/scene.json", scene.Options{}))
+	b, _, err := Pack(files, "a", "a/scene.json", scene.Options{})
+	return must.Get(b, err)
 }
 
 // Stored bundles are found by this identity, so it may never change.

@@ -17,19 +17,20 @@ import (
 
 // Pack gathers all that loading a scene reads, and checks that the result has the
 // scene's identity. Root is the folder that the scene's own paths may not leave.
-func Pack(fsys fs.FS, root, file string, opts scene.Options) (*Bundle, error) {
+// It returns the loaded scene too.
+func Pack(fsys fs.FS, root, file string, opts scene.Options) (*Bundle, *scene.Scene, error) {
 	loaded, id, err := identify(fsys, file, opts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	project, err := scene.FindProject(fsys, path.Dir(file), opts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	contents := map[string][]byte{}
 	for _, name := range loaded.Files() {
 		if contents[name], err = portable(fsys, name); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	ofPacks := loaded.PackFiles()
@@ -49,10 +50,10 @@ func Pack(fsys fs.FS, root, file string, opts scene.Options) (*Bundle, error) {
 			b.files[place[name]] = data
 		}
 		if err = b.Check(opts); err == nil {
-			return b, nil
+			return b, loaded, nil
 		}
 	}
-	return nil, fmt.Errorf("the scene would not load the same from a bundle: %w", err)
+	return nil, nil, fmt.Errorf("the scene would not load the same from a bundle: %w", err)
 }
 
 // Check returns an error unless the bundle's files make the identity that it
