@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -157,7 +158,7 @@ func shoot(ctx context.Context, s *session, run *open.Run, flags shotFlags) erro
 }
 
 func (s *session) warnOfArt(library *art.Library) {
-	for _, problem := range library.Problems {
+	for _, problem := range slices.Concat(library.Problems, library.DrawingProblems()) {
 		s.warn(document.Escape(problem))
 	}
 }

@@ -39,6 +39,29 @@ func TestMaterialsAreDrawn(t *testing.T) {
 	}
 }
 
+func TestAReferenceThatAScriptJoinsIsDrawnOrReported(t *testing.T) {
+	const red = `{"format":"molen/pixelgrid@1","size":[1,1],"palette":{"r":"#ff0000"},"rows":["r"]}`
+	for expression, found := range map[string]bool{
+		`'pixelgrid:art/wall-' + n + '.json'`: true, "`pixelgrid:art/wall-${n}.json`": true, `['pixelgrid:art/', 'wall-1.json'].join('')`: true,
+		`['pixelgrid', 'art/wall-1.json'].join(':')`: false, `'pixelgrid:art/wall-' + (n + 1) + '.json'`: false,
+	} {
+		s := must.Get(scene.Load(fstest.MapFS{
+			"art/wall-1.json": {Data: []byte(red)}, "art/wall-notes.json": {Data: []byte(`{"about": "molen/pixelgrid@1"}`)},
+			"s.js": {Data: []byte(`const n = 1; molen.spawn({transform: {pos: [0, 0, 0]}, renderable: {materialRef: ` + expression + `}});`)},
+			"scene.json": {Data: []byte(`{"format":"molen/scene@3","name":"m","seed":1,"camera":{"mode":"fixed","position":[0,0,2],"lookAt":[0,0,0]},
+				"scripts":[{"id":"s","path":"s.js"}]}`)},
+		}, "scene.json", scene.Options{}))
+		img := must.Get(render.New(s.Camera(), 16, 16)).Draw(must.Get(s.Build(kernel.Match{})))
+		warnings := slices.Concat(art.OfScene(s).Problems, art.OfScene(s).DrawingProblems())
+		if got := bright(img.RGBAAt(8, 8)); (got == "r") != found || (len(warnings) == 0) != found {
+			t.Errorf("%s: it is %q, and the warnings are %q", expression, got, warnings)
+		}
+		if slices.Contains(s.Files(), "art/wall-notes.json") {
+			t.Errorf("%s: a bundle would hold a file that is no material", expression)
+		}
+	}
+}
+
 func bright(c color.RGBA) (channels string) {
 	for i, level := range []uint8{c.R, c.G, c.B} {
 		if level > 80 {

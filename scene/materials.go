@@ -2,16 +2,21 @@ package scene
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/molen-sim/molen/internal/art"
+	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/value"
 )
 
-var quotedMaterial = regexp.MustCompile("[\"'`]((?:matgraph|pixelgrid):[^\"'`$\n]+)[\"'`]")
+// quotedMaterial matches a string that starts with a reference. Its groups are the kind, the name, and what
+// shows that the name goes on: a ${ or a +.
+var quotedMaterial = regexp.MustCompile("[\"'`](matgraph|pixelgrid):([^\"'`$\n]*)(?:(\\$\\{|[\"'`]\\s*\\+)|[\"'`])")
 
 // UseMaterial is what drawing.UseMaterial calls.
 func (c *configurer) UseMaterial(reference string) { c.loader.useMaterial(c.doc.file, reference) }
@@ -34,9 +39,18 @@ func (l *loader) findMaterials(doc *source, types *registry) {
 			search(doc.file, types.types[id].components)
 		}
 	}
+	searched := map[string]bool{}
 	for _, text := range l.codeTexts {
 		for _, match := range quotedMaterial.FindAllStringSubmatch(text, -1) {
-			l.useMaterial(doc.file, match[1])
+			kind, name := match[1], match[2]
+			if whole := match[3] == "" && name != "" && !strings.HasSuffix(name, "/"); whole {
+				l.useMaterial(doc.file, kind+":"+name)
+			} else if !searched[kind+":"+name] {
+				searched[kind+":"+name] = true
+				for _, found := range l.materialsStarting(doc.file, kind, name) {
+					l.useMaterial(doc.file, kind+":"+found)
+				}
+			}
 		}
 	}
 	if relative := doc.Get("terrain").Get("descriptor"); relative.Defined() {
@@ -45,6 +59,49 @@ func (l *loader) findMaterials(doc *source, types *registry) {
 			search(doc.file, l.art.Terrain)
 		}
 	}
+}
+
+// materialsStarting returns the names of the materials that a script may mean by a reference which it
+// joins from pieces, and whose first piece is prefix. It looks in no folder below the one that prefix names.
+func (l *loader) materialsStarting(from, kind, prefix string) (names []string) {
+	if l.catalog != nil {
+		for _, reference := range l.catalog.Materials() {
+			if strings.HasPrefix(reference, kind+":"+prefix) {
+				names = append(names, strings.TrimPrefix(reference, kind+":"))
+			}
+		}
+		return names
+	}
+	// Other files are only looked at, so that they get into no bundle or export.
+	isMaterial := func(data []byte) bool {
+		text, err := textfile.Decode(data)
+		if err != nil || !strings.Contains(text, "molen/"+kind) {
+			return false
+		}
+		doc, _, _ := value.ParseDocument(text)
+		return document.KindOf(doc) == kind
+	}
+	names = l.packs.set.Matching(prefix, isMaterial)
+	origins := []string{from}
+	if l.project != nil {
+		origins = append(origins, l.project.Path())
+	}
+	folder, start := path.Split(prefix)
+	for _, origin := range origins {
+		dir, err := l.resolve(origin, folder)
+		if err != nil {
+			continue
+		}
+		entries, _ := fs.ReadDir(l.fsys, dir) // drawing warns of a material that is missing
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasPrefix(name, start) && path.Ext(name) == ".json" {
+				if data, err := textfile.Bytes(l.fsys, path.Join(dir, name)); err == nil && isMaterial(data) {
+					names = append(names, folder+name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 func (l *loader) useMaterial(from, reference string) {

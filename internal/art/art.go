@@ -25,6 +25,8 @@ type Library struct {
 	Materials     map[string]*File // by reference; nil for one that could not be loaded
 	MaterialFiles []string         // the paths of their documents, unless those are in packs
 	Terrain       value.Value      // the terrain's descriptor, for its layers
+
+	unloaded unloadedMaterials
 }
 
 // NewLibrary returns an empty library to fill.
@@ -62,6 +64,7 @@ type Loader interface {
 // A Catalog is a file system that describes its art, and need not hold it.
 type Catalog interface {
 	Art(path string) (*File, bool)
+	Materials() []string // the references that Art has
 }
 
 // A Texture is an image to draw with. The zero one is none.

@@ -84,6 +84,25 @@ func (s *Set) Find(reference string) (File, error) {
 	return File{}, fmt.Errorf("no pack has %q%s", reference, spell.Suffix(reference, s.references(qualified)))
 }
 
+// Matching returns the references that start with prefix and whose contents are wanted. It hands out no file.
+func (s *Set) Matching(prefix string, wanted func(data []byte) bool) (references []string) {
+	for _, p := range s.packs {
+		try := func(reference, name string) {
+			if data, _ := p.Data(name); strings.HasPrefix(reference, prefix) && path.Ext(name) == ".json" && wanted(data) {
+				references = append(references, reference)
+			}
+		}
+		for id, name := range p.about.Get("ids").Members() {
+			try(id, name.Text())
+		}
+		for _, name := range p.Paths() {
+			try(name, name)
+			try(File{Pack: p, Path: name}.String(), name)
+		}
+	}
+	return references
+}
+
 func (s *Set) references(qualified bool) (all []string) {
 	for _, p := range s.packs {
 		for id := range p.about.Get("ids").Members() {

@@ -22,10 +22,13 @@ func (s *Stage) dress(p *part, reference string) bool {
 	}
 	p.Material = nil
 	if p.Mesh == nil || p.Mesh.UVs != nil {
-		p.Material = s.library.Materials[reference]
+		p.Material = s.library.Material(reference)
 	}
 	return p.Material != nil
 }
+
+// Problems returns warnings of the materials that sets have lacked since the last call. It follows [Stage.Set].
+func (s *Stage) Problems() []string { return s.library.DrawingProblems() }
 
 // painted applies renderables in turn: the material of each, and then its colour and opacity.
 func (s *Stage) painted(p part, looks ...value.Value) part {

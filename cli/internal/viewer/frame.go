@@ -108,6 +108,9 @@ func (v *Viewer) describe(request frameRequest) *frame {
 			f.Fault = r.Fault
 		}
 		set := v.stages[i].Set(w)
+		for _, problem := range v.stages[i].Problems() {
+			v.notify(problem)
+		}
 		if i == 0 {
 			ground, f.Loading = v.streamGround(set.Camera, request.Orbit)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -149,3 +150,7 @@ type catalog struct {
 }
 
 func (c catalog) Art(path string) (*art.File, bool) { return c.files[path], c.files[path] != nil }
+
+func (c catalog) Materials() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.files)), func(name string) bool { return c.files[name] == nil || c.files[name].Material == nil })
+}

@@ -11,11 +11,17 @@ import (
 )
 
 func TestAMaterialTravelsAsAnImage(t *testing.T) {
+	materialTravels(t, `"pixelgrid:hole.json"`)
+	materialTravels(t, `"pixelgrid:" + "hole.json"`)
+}
+
+func materialTravels(t *testing.T, expression string) {
+	t.Helper()
 	const reference = "pixelgrid:hole.json"
 	packed, _, err := Pack(fstest.MapFS{
 		"hole.json":  {Data: []byte(`{"format": "molen/pixelgrid@1", "size": [1, 1], "palette": {".": "transparent"}, "rows": ["."]}`)},
 		"scene.json": {Data: []byte(`{"format": "molen/scene@3", "name": "m", "seed": 1, "scripts": [{"id": "s", "path": "s.js"}]}`)},
-		"s.js":       {Data: []byte(`const look = {materialRef: "` + reference + `"};`)},
+		"s.js":       {Data: []byte(`const look = {materialRef: ` + expression + `};`)},
 	}, "scene.json", scene.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -25,6 +31,6 @@ func TestAMaterialTravelsAsAnImage(t *testing.T) {
 	must.Do(json.Unmarshal(must.Get(json.Marshal(packed)), &fetched))
 	f := art.OfScene(must.Get(fetched.Load(scene.Options{}))).Materials[reference]
 	if f == nil || f.Key != packed.Art[reference].Key || f.Material.Cutoff != 0.5 || !f.Material.Nearest {
-		t.Errorf("the page has the material %+v", f)
+		t.Errorf("%s: the page has the material %+v", expression, f)
 	}
 }
