@@ -2,8 +2,10 @@ package cli_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +86,32 @@ func recordRafts(t *testing.T, meddle func(w *kernel.World)) string {
 		t.Fatal(err)
 	}
 	return file
+}
+
+func TestRefereeJudgesARecordingOfAnEarlierRelease(t *testing.T) {
+	t.Parallel()
+	// The later release has another system, which moves the raft so far, and saves more.
+	later := func(push float64, unchecked bool) cli.Program {
+		game := rafts(nil)
+		game.Plugins = slices.Clone(game.Plugins)
+		setup := game.Plugins[0].Setup
+		game.Plugins[0].Setup = func(w *kernel.World) error {
+			return errors.Join(setup(w), w.AddProvider(kernel.Provider{
+				Name: "log", Unchecked: unchecked, Save: value.Null, Load: func(value.Value) (func(), error) { return func() {}, nil },
+				Copy: func(any) any { return nil }, Restore: func(any) {},
+			}), w.AddSystem("wind", func(*kernel.Tick) error {
+				kernel.Transforms.Edit(w, w.ID("raft")).Pos[0] += push
+				return nil
+			}))
+		}
+		return game
+	}
+	file := recordRafts(t, func(*kernel.World) {})
+	runHere(t, later(0, true), "referee", file).exits(0, `"tick": 1810`)
+	runHere(t, later(1, true), "referee", file).refuses("made with another game")
+	runHere(t, later(0, false), "referee", file).refuses("made with another game")
+	uncheckedEnd := forgery{tick: func(t *mrec.Tick, _ *mrec.Writer) { t.Digested = t.Number < 1809 }}
+	runHere(t, later(0, true), "referee", uncheckedEnd.of(t, file), "--unchecked").refuses("made with another game")
 }
 
 func TestRefereeRefusesWhatReplayTakesOnTrust(t *testing.T) {

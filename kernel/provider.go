@@ -83,6 +83,10 @@ func (ps *providerSet) has(name string) bool {
 	return ps.variables != nil && name == tooldata.VariablesKey || slices.ContainsFunc(ps.list, func(p *provider) bool { return p.Name == name })
 }
 
+func (b tooling) Unchecked(member string) bool {
+	return member == tooldata.VariablesKey || slices.ContainsFunc(b.w.providers.list, func(p *provider) bool { return p.Unchecked && p.Name == member })
+}
+
 func (ps *providerSet) names() []string {
 	names := make([]string, len(ps.list))
 	for i, p := range ps.list {

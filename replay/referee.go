@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
 	"github.com/molen-sim/molen/internal/playback"
+	"github.com/molen-sim/molen/internal/tooling"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -41,9 +43,10 @@ type Ruling struct {
 }
 
 // Referee plays the recording from tick 0, or from the options' save, on its commands alone.
-// Where
-// [Recording.Verify] takes a loaded state or a reloaded script on trust, it
+// Where [Recording.Verify] takes a loaded state or a reloaded script on trust, it
 // refuses them, and any keyframe, checksum or events that the commands do not give.
+// The plugins may have changed since, as a new release changes them, if the
+// recording's checksums show that they still play this match in the same way.
 //
 // That shows the file to be a possible match, and not that anyone played it.
 func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOptions) (Ruling, error) {
@@ -51,6 +54,36 @@ func (r *Recording) Referee(ctx context.Context, build Build, opts RefereeOption
 		return Ruling{}, err
 	}
 	end := cmp.Or(opts.End, r.Summary().EndTick)
+	var changes []string
+	ruling, err := r.rule(ctx, end, opts, func(match kernel.Match) (*kernel.World, error) {
+		w, err := build(match)
+		if err != nil {
+			return nil, err
+		}
+		recorded, now := r.Summary().Identity, w.Identity()
+		if changes = recorded.Changes(now); len(withPluginsOf(recorded, now).Changes(now)) > 0 {
+			return nil, ErrRefused
+		}
+		return w, nil
+	})
+	if len(changes) > 0 && (errors.Is(err, ErrRefused) || err == nil && ruling.Checked != end) {
+		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
+	}
+	return ruling, err
+}
+
+// withPluginsOf returns id with the systems of now, and its fingerprints of the plugins that both have.
+func withPluginsOf(id, now kernel.Identity) kernel.Identity {
+	id.Systems, id.Parts = now.Systems, maps.Clone(id.Parts)
+	for part, fingerprint := range now.Parts { //dmath:allow it fills another map
+		if _, had := id.Parts[part]; had && strings.HasPrefix(part, `plugin "`) {
+			id.Parts[part] = fingerprint
+		}
+	}
+	return id
+}
+
+func (r *Recording) rule(ctx context.Context, end int64, opts RefereeOptions, build Build) (Ruling, error) {
 	ruling, err := r.refereeUntil(ctx, build, end, opts)
 	if err != nil || ruling.Checked == end {
 		return ruling, err
@@ -84,9 +117,6 @@ func (r *Recording) refereeUntil(ctx context.Context, build Build, end int64, op
 	w, err := build(r.Summary().Match)
 	if err != nil {
 		return Ruling{}, err
-	}
-	if changes := r.Summary().Identity.Changes(w.Identity()); len(changes) > 0 {
-		return Ruling{}, refusal("it was made with another game: %s", strings.Join(changes, "; "))
 	}
 	last, _ := matchfile.ReadEnding(r.chunks().End)
 	run := refereeRun{Recording: r, end: end, last: last.Or(matchfile.Checksum{Tick: -1}), progress: opts.Progress}
@@ -255,7 +285,13 @@ func (run *refereeRun) compareKeyframe(c mrec.Chunk) error {
 		return err
 	}
 	played := k.JSON()
-	played = played.With(value.M("engine", recorded.Get("engine")), value.M("plugins", played.Get("plugins").With(value.Member{Key: "$identity"})))
+	plugins := played.Get("plugins").With(value.Member{Key: "$identity"})
+	for name := range played.Get("plugins").Members() {
+		if !recorded.Get("plugins").Get(name).Defined() && tooling.Of(run.World).Unchecked(name) { // a release may start to save it
+			plugins = plugins.With(value.Member{Key: name})
+		}
+	}
+	played = played.With(value.M("engine", recorded.Get("engine")), value.M("plugins", plugins))
 	if !value.Equal(recorded, played) {
 		return refusal("its keyframe of tick %d is not the state that its commands give", c.Tick)
 	}

@@ -56,6 +56,8 @@ type World interface {
 	KeepVariables(v tooldata.Variables)
 	// Providers returns the names of the providers, in string order.
 	Providers() []string
+	// Unchecked reports whether a member of a keyframe's plugins is saved state that no checksum covers.
+	Unchecked(member string) bool
 	// RandJSON returns the generator as keyframes hold it.
 	RandJSON() value.Value
 	// CheckVersion returns an error that names both, unless version is the world's.
