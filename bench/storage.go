@@ -167,7 +167,7 @@ func columnPass() []row {
 		m.step(func() { m.unchecked.Columns(moveSlices) }), m.step(m.moveColumns))
 	return []row{
 		{"Position += velocity, column pass, 100,000 entities", ratio(t[2], t[0]), "× plain slices", atMost(1.15), brief(t[2])},
-		{"The same with the finiteness check", ratio(t[3], t[0]), "× plain slices", atMost(2), brief(t[3])},
+		{"The same with the finiteness check", ratio(t[3], t[0]), "× plain slices", atMost(1.25), brief(t[3])},
 		{"The same, check included", ratio(t[3], t[1]), "× arche's query", atMost(1), "arche: " + brief(t[1])},
 	}
 }
@@ -189,11 +189,11 @@ func creationOrder() (rows []row) {
 		work              string
 		n                 int
 		churned, shuffled bool
-		goal              goal
+		goal, checked     goal
 	}{
-		{"Position += velocity in creation order, 5,000 fresh entities", 5000, false, false, atMost(3)},
-		{"The same after heavy spawning and destroying, 10,000", 10_000, true, false, atMost(3)},
-		{"The same, 100,000", 100_000, true, true, atMost(1.3)},
+		{"Position += velocity in creation order, 5,000 fresh entities", 5000, false, false, atMost(3), atMost(1.8)},
+		{"The same after heavy spawning and destroying, 10,000", 10_000, true, false, atMost(3), atMost(3)},
+		{"The same, 100,000", 100_000, true, true, atMost(1.3), goal{}},
 	} {
 		m := newMovers(c.n, 1)
 		if c.churned {
@@ -207,7 +207,7 @@ func creationOrder() (rows []row) {
 		}
 		t := raceWarm(30, plain, m.step(func() { moveInOrder(m.unchecked) }), m.step(func() { moveInOrder(m.query) }))
 		rows = append(rows, row{c.work, ratio(t[1], t[0]), unit, c.goal, brief(t[1])},
-			row{"The same with the finiteness check", ratio(t[2], t[0]), unit, goal{}, brief(t[2])})
+			row{"The same with the finiteness check", ratio(t[2], t[0]), unit, c.checked, brief(t[2])})
 	}
 	return rows
 }

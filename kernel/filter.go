@@ -76,15 +76,8 @@ func (f *filter) pass(v storage.Visitor) {
 	f.match.Pass(v, w.config.Threads)
 }
 
-// An array is a slice without its length. A query's loop knows its indexes to be in
+// nth indexes a slice that is given without its length. A query's loop knows its indexes to be in
 // range, and has no registers to spare for lengths.
-type array[T any] struct{ first *T }
-
-func unchecked[T any](s []T) array[T] { return array[T]{unsafe.SliceData(s)} }
-
-func (a array[T]) at(i int) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(a.first), uintptr(i)*unsafe.Sizeof(*a.first)))
+func nth[T any](first *T, n int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(n)*unsafe.Sizeof(*first)))
 }
-
-// cell returns the value in one row of a column.
-func cell[T any](column unsafe.Pointer, row int32) *T { return array[T]{(*T)(column)}.at(int(row)) }

@@ -133,3 +133,45 @@ func TestALargeShuffledWorldKeepsCreationOrder(t *testing.T) {
 	}))
 	same(t, slices.Equal(got, want), true)
 }
+
+// A walk takes adjacent rows in one stride, and looks up no table while it knows of one only.
+func TestAWalkFindsEachRowHoweverTheyLie(t *testing.T) {
+	for name, disturb := range map[string]func(w *kernel.World, i int, id kernel.ID){
+		"in one run": func(*kernel.World, int, kernel.ID) {},
+		"with a gap": func(w *kernel.World, i int, id kernel.ID) {
+			if i == 700 {
+				w.Destroy(id)
+			}
+		},
+		"in two tables": func(w *kernel.World, i int, id kernel.ID) {
+			if i >= 192 && i < 1000 || i%400 == 399 {
+				must.Do(velocities.Set(w, id, Velocity{}))
+			}
+		},
+		"with one row astray in each place of a word": func(w *kernel.World, i int, id kernel.ID) {
+			if i%129 == 1 { // a row that leaves and returns takes the last place
+				must.Do(velocities.Set(w, id, Velocity{}))
+				velocities.Remove(w, id)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(kernel.Plugin{Name: "movers", Components: []kernel.Component{velocities}})
+			for i := range 129 * 64 {
+				must.Get(w.Spawn(bodies.With(Body{X: float64(i)})))
+			}
+			for i, id := range slices.Collect(w.Entities()) {
+				disturb(w, i, id)
+			}
+			var got []kernel.ID
+			must.Do(stepWith(w, func() error {
+				for row := range kernel.Query1(w, bodies.Read()).All() {
+					same(t, row.A, bodies.View(w, row.ID))
+					got = append(got, row.ID)
+				}
+				return nil
+			}))
+			same(t, slices.Equal(got, slices.Collect(w.Entities())), true)
+		})
+	}
+}

@@ -5,8 +5,7 @@ package kernel
 import (
 	"iter"
 	"math/bits"
-
-	"github.com/molen-sim/molen/kernel/internal/storage"
+	"unsafe"
 )
 
 // A Row1 is one entity of a [Rows1].
@@ -31,37 +30,37 @@ func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
-		walk, st := q.match.Open(), &q.world.storage
-		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
-		a := unchecked(q.match.With[0].Columns)
-		for i, word := range walk.Slots {
-			if walk.Large {
-				walk.Prefetch(i)
+		walk := q.match.Open()
+		columnsA := walk.Columns(0)
+		for {
+			ids, locations, starts, length := walk.Next()
+			if starts == 0 {
+				walk.Close()
+				return
 			}
-			for ; word != 0; word &= word - 1 {
-				slot := i<<6 | bits.TrailingZeros64(word)
-				var row Row1[A]
-				if walk.Direct {
-					at := *locations.at(slot)
-					row = Row1[A]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row)}
-				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
-					continue
+			mixed, table := walk.Mixed, walk.Table
+			a := (*A)(*nth(columnsA, table))
+			for ; starts != 0; starts &= starts - 1 {
+				i := bits.TrailingZeros64(starts)
+				at := nth(locations, i)
+				row := int(uint32(at.Row)) // unsigned, it takes one instruction
+				if mixed {
+					table = int(uint32(at.Table))
+					a = (*A)(*nth(columnsA, table))
 				}
-				if !yield(row) {
-					st.Recycle(walk.Slots)
-					return
+				for end := row + length; ; i++ {
+					if !yield(Row1[A]{ID{*nth(ids, i)}, nth(a, row)}) {
+						walk.Close()
+						return
+					}
+					row++
+					if row == end {
+						break
+					}
 				}
 			}
 		}
-		st.Recycle(walk.Slots)
 	}
-}
-
-func (q *Rows1[A]) row(walk *storage.Cursor, slot int32) (row Row1[A]) {
-	if walk.StillMatches(slot) {
-		row = Row1[A]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot))}
-	}
-	return row
 }
 
 // Columns is the column pass: it hands visit all the matches, a batch of equally
@@ -76,8 +75,8 @@ func (q *Rows1[A]) Columns(visit func(a []A)) {
 
 type visitor1[A any] func([]A)
 
-func (visit visitor1[A]) VisitBatch(rows storage.Batch) {
-	visit(storage.Column[A](rows, 0))
+func (visit visitor1[A]) VisitBatch(rows int, a, _, _, _ unsafe.Pointer) {
+	visit(unsafe.Slice((*A)(a), rows))
 }
 
 // A Row2 is one entity of a [Rows2].
@@ -104,38 +103,38 @@ func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
-		walk, st := q.match.Open(), &q.world.storage
-		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
-		a := unchecked(q.match.With[0].Columns)
-		b := unchecked(q.match.With[1].Columns)
-		for i, word := range walk.Slots {
-			if walk.Large {
-				walk.Prefetch(i)
+		walk := q.match.Open()
+		columnsA := walk.Columns(0)
+		columnsB := walk.Columns(1)
+		for {
+			ids, locations, starts, length := walk.Next()
+			if starts == 0 {
+				walk.Close()
+				return
 			}
-			for ; word != 0; word &= word - 1 {
-				slot := i<<6 | bits.TrailingZeros64(word)
-				var row Row2[A, B]
-				if walk.Direct {
-					at := *locations.at(slot)
-					row = Row2[A, B]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row)}
-				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
-					continue
+			mixed, table := walk.Mixed, walk.Table
+			a, b := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table))
+			for ; starts != 0; starts &= starts - 1 {
+				i := bits.TrailingZeros64(starts)
+				at := nth(locations, i)
+				row := int(uint32(at.Row)) // unsigned, it takes one instruction
+				if mixed {
+					table = int(uint32(at.Table))
+					a, b = (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table))
 				}
-				if !yield(row) {
-					st.Recycle(walk.Slots)
-					return
+				for end := row + length; ; i++ {
+					if !yield(Row2[A, B]{ID{*nth(ids, i)}, nth(a, row), nth(b, row)}) {
+						walk.Close()
+						return
+					}
+					row++
+					if row == end {
+						break
+					}
 				}
 			}
 		}
-		st.Recycle(walk.Slots)
 	}
-}
-
-func (q *Rows2[A, B]) row(walk *storage.Cursor, slot int32) (row Row2[A, B]) {
-	if walk.StillMatches(slot) {
-		row = Row2[A, B]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot))}
-	}
-	return row
 }
 
 // Columns is the column pass: it hands visit all the matches, a batch of equally
@@ -150,8 +149,8 @@ func (q *Rows2[A, B]) Columns(visit func(a []A, b []B)) {
 
 type visitor2[A, B any] func([]A, []B)
 
-func (visit visitor2[A, B]) VisitBatch(rows storage.Batch) {
-	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1))
+func (visit visitor2[A, B]) VisitBatch(rows int, a, b, _, _ unsafe.Pointer) {
+	visit(unsafe.Slice((*A)(a), rows), unsafe.Slice((*B)(b), rows))
 }
 
 // A Row3 is one entity of a [Rows3].
@@ -180,39 +179,39 @@ func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions .
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
-		walk, st := q.match.Open(), &q.world.storage
-		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
-		a := unchecked(q.match.With[0].Columns)
-		b := unchecked(q.match.With[1].Columns)
-		c := unchecked(q.match.With[2].Columns)
-		for i, word := range walk.Slots {
-			if walk.Large {
-				walk.Prefetch(i)
+		walk := q.match.Open()
+		columnsA := walk.Columns(0)
+		columnsB := walk.Columns(1)
+		columnsC := walk.Columns(2)
+		for {
+			ids, locations, starts, length := walk.Next()
+			if starts == 0 {
+				walk.Close()
+				return
 			}
-			for ; word != 0; word &= word - 1 {
-				slot := i<<6 | bits.TrailingZeros64(word)
-				var row Row3[A, B, C]
-				if walk.Direct {
-					at := *locations.at(slot)
-					row = Row3[A, B, C]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row), cell[C](*c.at(int(at.Table)), at.Row)}
-				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
-					continue
+			mixed, table := walk.Mixed, walk.Table
+			a, b, c := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table))
+			for ; starts != 0; starts &= starts - 1 {
+				i := bits.TrailingZeros64(starts)
+				at := nth(locations, i)
+				row := int(uint32(at.Row)) // unsigned, it takes one instruction
+				if mixed {
+					table = int(uint32(at.Table))
+					a, b, c = (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table))
 				}
-				if !yield(row) {
-					st.Recycle(walk.Slots)
-					return
+				for end := row + length; ; i++ {
+					if !yield(Row3[A, B, C]{ID{*nth(ids, i)}, nth(a, row), nth(b, row), nth(c, row)}) {
+						walk.Close()
+						return
+					}
+					row++
+					if row == end {
+						break
+					}
 				}
 			}
 		}
-		st.Recycle(walk.Slots)
 	}
-}
-
-func (q *Rows3[A, B, C]) row(walk *storage.Cursor, slot int32) (row Row3[A, B, C]) {
-	if walk.StillMatches(slot) {
-		row = Row3[A, B, C]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot)), (*C)(q.match.Term(2, slot))}
-	}
-	return row
 }
 
 // Columns is the column pass: it hands visit all the matches, a batch of equally
@@ -227,8 +226,8 @@ func (q *Rows3[A, B, C]) Columns(visit func(a []A, b []B, c []C)) {
 
 type visitor3[A, B, C any] func([]A, []B, []C)
 
-func (visit visitor3[A, B, C]) VisitBatch(rows storage.Batch) {
-	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1), storage.Column[C](rows, 2))
+func (visit visitor3[A, B, C]) VisitBatch(rows int, a, b, c, _ unsafe.Pointer) {
+	visit(unsafe.Slice((*A)(a), rows), unsafe.Slice((*B)(b), rows), unsafe.Slice((*C)(c), rows))
 }
 
 // A Row4 is one entity of a [Rows4].
@@ -259,40 +258,40 @@ func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D]
 // A row's pointers are live, and good until the running system returns.
 func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
-		walk, st := q.match.Open(), &q.world.storage
-		ids, locations := unchecked(st.IDs), unchecked(st.Locations)
-		a := unchecked(q.match.With[0].Columns)
-		b := unchecked(q.match.With[1].Columns)
-		c := unchecked(q.match.With[2].Columns)
-		d := unchecked(q.match.With[3].Columns)
-		for i, word := range walk.Slots {
-			if walk.Large {
-				walk.Prefetch(i)
+		walk := q.match.Open()
+		columnsA := walk.Columns(0)
+		columnsB := walk.Columns(1)
+		columnsC := walk.Columns(2)
+		columnsD := walk.Columns(3)
+		for {
+			ids, locations, starts, length := walk.Next()
+			if starts == 0 {
+				walk.Close()
+				return
 			}
-			for ; word != 0; word &= word - 1 {
-				slot := i<<6 | bits.TrailingZeros64(word)
-				var row Row4[A, B, C, D]
-				if walk.Direct {
-					at := *locations.at(slot)
-					row = Row4[A, B, C, D]{ID{*ids.at(slot)}, cell[A](*a.at(int(at.Table)), at.Row), cell[B](*b.at(int(at.Table)), at.Row), cell[C](*c.at(int(at.Table)), at.Row), cell[D](*d.at(int(at.Table)), at.Row)}
-				} else if row = q.row(&walk, int32(slot)); row.ID.IsZero() {
-					continue
+			mixed, table := walk.Mixed, walk.Table
+			a, b, c, d := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table)), (*D)(*nth(columnsD, table))
+			for ; starts != 0; starts &= starts - 1 {
+				i := bits.TrailingZeros64(starts)
+				at := nth(locations, i)
+				row := int(uint32(at.Row)) // unsigned, it takes one instruction
+				if mixed {
+					table = int(uint32(at.Table))
+					a, b, c, d = (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table)), (*D)(*nth(columnsD, table))
 				}
-				if !yield(row) {
-					st.Recycle(walk.Slots)
-					return
+				for end := row + length; ; i++ {
+					if !yield(Row4[A, B, C, D]{ID{*nth(ids, i)}, nth(a, row), nth(b, row), nth(c, row), nth(d, row)}) {
+						walk.Close()
+						return
+					}
+					row++
+					if row == end {
+						break
+					}
 				}
 			}
 		}
-		st.Recycle(walk.Slots)
 	}
-}
-
-func (q *Rows4[A, B, C, D]) row(walk *storage.Cursor, slot int32) (row Row4[A, B, C, D]) {
-	if walk.StillMatches(slot) {
-		row = Row4[A, B, C, D]{ID{q.world.storage.IDs[slot]}, (*A)(q.match.Term(0, slot)), (*B)(q.match.Term(1, slot)), (*C)(q.match.Term(2, slot)), (*D)(q.match.Term(3, slot))}
-	}
-	return row
 }
 
 // Columns is the column pass: it hands visit all the matches, a batch of equally
@@ -307,6 +306,6 @@ func (q *Rows4[A, B, C, D]) Columns(visit func(a []A, b []B, c []C, d []D)) {
 
 type visitor4[A, B, C, D any] func([]A, []B, []C, []D)
 
-func (visit visitor4[A, B, C, D]) VisitBatch(rows storage.Batch) {
-	visit(storage.Column[A](rows, 0), storage.Column[B](rows, 1), storage.Column[C](rows, 2), storage.Column[D](rows, 3))
+func (visit visitor4[A, B, C, D]) VisitBatch(rows int, a, b, c, d unsafe.Pointer) {
+	visit(unsafe.Slice((*A)(a), rows), unsafe.Slice((*B)(b), rows), unsafe.Slice((*C)(c), rows), unsafe.Slice((*D)(d), rows))
 }

@@ -8,12 +8,21 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// vectorBytes is what one turn of the assembly loop reads.
-const vectorBytes = 128
+// These are what one turn of each assembly loop reads.
+const (
+	avx2Bytes   = 128
+	avx512Bytes = 256
+)
+
+// The processors that have AVX-512 but not VBMI2 lower their clock for it.
+var hasFastAVX512 = cpu.X86.HasAVX512F && cpu.X86.HasAVX512VBMI2
 
 // finite reports whether size bytes of floats hold no NaN and no infinity.
 func finite(p unsafe.Pointer, size uintptr) bool {
-	if size >= vectorBytes && cpu.X86.HasAVX2 {
+	switch {
+	case size >= avx512Bytes && hasFastAVX512:
+		return finiteAVX512(p, size)
+	case size >= avx2Bytes && cpu.X86.HasAVX2:
 		return finiteAVX2(p, size)
 	}
 	return finitePlain(p, size)
@@ -21,3 +30,6 @@ func finite(p unsafe.Pointer, size uintptr) bool {
 
 //go:noescape
 func finiteAVX2(p unsafe.Pointer, size uintptr) bool
+
+//go:noescape
+func finiteAVX512(p unsafe.Pointer, size uintptr) bool

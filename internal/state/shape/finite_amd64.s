@@ -42,3 +42,43 @@ loop:
 	SETEQ    ret+16(FP)
 	VZEROUPPER
 	RET
+
+// SCAN512 is SCAN for 256 bytes, in Z1 to Z4.
+#define SCAN512(p) \
+	VPANDQ  (p), Z0, Z5    \
+	VPANDQ  64(p), Z0, Z6  \
+	VPANDQ  128(p), Z0, Z7 \
+	VPANDQ  192(p), Z0, Z8 \
+	VPMAXUD Z5, Z1, Z1     \
+	VPMAXUD Z6, Z2, Z2     \
+	VPMAXUD Z7, Z3, Z3     \
+	VPMAXUD Z8, Z4, Z4
+
+// func finiteAVX512(p unsafe.Pointer, size uintptr) bool
+TEXT ·finiteAVX512(SB), NOSPLIT, $0-17
+	MOVQ         p+0(FP), SI
+	MOVQ         size+8(FP), DI
+	LEAQ         -256(SI)(DI*1), DI
+	MOVQ         $0x7ff0000000000000, AX
+	VPBROADCASTQ AX, Z0
+	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	PCALIGN      $64
+
+loop:
+	SCAN512(SI)
+	ADDQ $256, SI
+	CMPQ SI, DI
+	JCS  loop
+
+	SCAN512(DI)
+	VPMAXUD  Z2, Z1, Z1
+	VPMAXUD  Z4, Z3, Z3
+	VPMAXUD  Z3, Z1, Z1
+	VPCMPEQQ Z0, Z1, K1
+	KORTESTW K1, K1
+	SETEQ    ret+16(FP)
+	VZEROUPPER
+	RET

@@ -9,7 +9,7 @@ import (
 func TestFiniteFindsABadNumberAnywhereAndNoneBeyond(t *testing.T) {
 	good := []float64{math.MaxFloat64, -math.MaxFloat64, 0, 5e-324, math.Float64frombits(0x3ff000007ff00000)}
 	for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Float64frombits(1<<64 - 1)} {
-		for n := range 70 {
+		for n := range 100 {
 			for at := range n + 2 {
 				numbers := make([]float64, n+2)
 				for i := range numbers {

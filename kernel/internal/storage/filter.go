@@ -1,9 +1,6 @@
 package storage
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "unsafe"
 
 // A Filter picks the published entities that have some components and lack others.
 type Filter struct {
@@ -62,68 +59,8 @@ func (f *Filter) Count() int {
 	return slots.Count()
 }
 
-// A Cursor is one walk over a filter's matches, in creation order.
-type Cursor struct {
-	*Filter
-	Slots     Bitset // give it back with Recycle
-	numbering uint64
-	Direct    bool // every fetched value is in a column, and will stay there
-	Large     bool // the rows are too many for the near caches: call Prefetch
-}
-
-// Open begins a walk, and borrows the matches of the writable terms.
-func (f *Filter) Open() Cursor {
-	st := f.storage
-	c := Cursor{Filter: f, Slots: f.Match(), numbering: st.Numbering, Direct: st.Deferring}
-	for i, writable := range f.writable {
-		s := f.With[i]
-		s.mustBeReadable()
-		c.Direct = c.Direct && s.Flat && s.pool.used == 0
-		if writable {
-			st.MustBeOutsidePass()
-			s.borrowAll(c.Slots)
-		}
-	}
-	c.Large = canPrefetch && c.Direct && st.Taken >= largeEntities
-	return c
-}
-
-// largeEntities is how many entities make a walk Large.
-const largeEntities = 1 << 15
-
-// Prefetch starts to fetch the rows of the word after i, if they are scattered. The
-// processor looks too few rows ahead to do so in time.
-func (c *Cursor) Prefetch(i int) {
-	i++
-	if i == len(c.Slots) || c.Slots[i] == 0 {
-		return
-	}
-	word, locations := c.Slots[i], c.storage.Locations[i<<6:]
-	first, last := locations[bits.TrailingZeros64(word)], locations[bits.Len64(word)-1]
-	if first.Table == last.Table && uint32(last.Row-first.Row) < 64 {
-		return
-	}
-	for _, s := range c.With[:len(c.writable)] {
-		prefetchRows(&s.Columns[0], s.size, &locations[0], word)
-	}
-}
-
-// StillMatches reports whether a slot has kept the required components. Unless
-// changes are deferred, the loop's body can take them away.
-func (c *Cursor) StillMatches(slot int32) bool {
-	if c.numbering != c.storage.Numbering {
-		panic("the world was stepped or restored inside a loop over a query")
-	}
-	for _, s := range c.With {
-		if !s.Present.Has(slot) {
-			return false
-		}
-	}
-	return true
-}
-
-// Term returns the value of a fetched term, wherever it is.
-func (f *Filter) Term(i int, slot int32) unsafe.Pointer {
+// term returns the value of a fetched term, wherever it is.
+func (f *Filter) term(i int, slot int32) unsafe.Pointer {
 	s := f.With[i]
 	if !f.writable[i] {
 		return s.At(slot)

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/state/shape"
 	"github.com/molen-sim/molen/internal/state/workers"
 )
 
@@ -20,24 +21,42 @@ const (
 	maxTerms = 4
 )
 
-// A Batch is adjacent rows of the fetched terms.
-type Batch struct {
-	first [maxTerms]unsafe.Pointer
-	rows  int
+// A Visitor is handed the batches of a column pass: some adjacent rows, and each fetched term's first.
+// Those go in registers, since copying them as an array would wait for the last batch's writes.
+type Visitor interface {
+	VisitBatch(rows int, a, b, c, d unsafe.Pointer)
 }
-
-// Column returns one term's values in a batch.
-func Column[T any](b Batch, term int) []T { return unsafe.Slice((*T)(b.first[term]), b.rows) }
-
-// A Visitor is handed the batches of a column pass.
-type Visitor interface{ VisitBatch(Batch) }
 
 // A columnPass is a pass over tables, as jobs for workers.
 type columnPass struct {
 	*Filter
 	Visitor
 	batches   []rowRun
+	terms     [maxTerms]passTerm // those past the last fetched one only fill the visitor's arguments
 	notFinite atomic.Bool
+}
+
+// A passTerm has what each batch needs of a store, in one place: the rows that stream through
+// the cache push all else out of it.
+type passTerm struct {
+	columns []unsafe.Pointer
+	size    uintptr
+	written *shape.Shape // nil if it is only read
+}
+
+func (f *Filter) passTerm(i int) passTerm {
+	if i >= len(f.writable) {
+		return passTerm{columns: f.With[0].Columns}
+	}
+	s := f.With[i]
+	if !f.writable[i] {
+		return passTerm{s.Columns, s.size, nil}
+	}
+	return passTerm{s.Columns, s.size, s.Shape}
+}
+
+func (t *passTerm) row(at Location) unsafe.Pointer {
+	return unsafe.Add(t.columns[at.Table], uintptr(at.Row)*t.size)
 }
 
 // MustBeOutsidePass panics in a column pass, where the order of any effect would show.
@@ -74,6 +93,9 @@ func (f *Filter) Pass(v Visitor, threads int) {
 	p := &f.storage.columnPass
 	p.Filter, p.Visitor, p.batches = f, v, f.appendBatches(p.batches[:0])
 	p.notFinite.Store(false)
+	for i := range p.terms {
+		p.terms[i] = f.passTerm(i)
+	}
 	finite := false
 	defer func() { // what was written before a panic stays
 		f.setInPass(false)
@@ -126,14 +148,10 @@ func (f *Filter) appendBatches(batches []rowRun) []rowRun {
 
 // Do visits one batch, and checks what it wrote.
 func (p *columnPass) Do(job int) {
-	r := p.batches[job]
-	b := Batch{rows: int(r.rows)}
-	for i, s := range p.With[:len(p.writable)] {
-		b.first[i] = s.row(r.Location)
-	}
-	p.VisitBatch(b)
-	for i, writable := range p.writable {
-		if writable && !p.With[i].Shape.AllStorable(b.first[i], b.rows) {
+	at, rows := p.batches[job].Location, int(p.batches[job].rows)
+	p.VisitBatch(rows, p.terms[0].row(at), p.terms[1].row(at), p.terms[2].row(at), p.terms[3].row(at))
+	for i := range p.terms {
+		if t := &p.terms[i]; t.written != nil && !t.written.AllStorable(t.row(at), rows) {
 			p.notFinite.Store(true)
 		}
 	}
@@ -148,10 +166,10 @@ func (f *Filter) passByRow(v Visitor) {
 	}()
 	f.setInPass(true)
 	for slot := range slots.All() {
-		b := Batch{rows: 1}
+		var first [maxTerms]unsafe.Pointer
 		for i := range f.writable {
-			b.first[i] = f.Term(i, slot)
+			first[i] = f.term(i, slot)
 		}
-		v.VisitBatch(b)
+		v.VisitBatch(1, first[0], first[1], first[2], first[3])
 	}
 }

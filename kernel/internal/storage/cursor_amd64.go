@@ -2,7 +2,11 @@
 
 package storage
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 const canPrefetch = true
 
@@ -11,3 +15,13 @@ const canPrefetch = true
 //
 //go:noescape
 func prefetchRows(columns *unsafe.Pointer, size uintptr, locations *Location, word uint64)
+
+func countsUp(slots *[64]int32, first int32) bool {
+	if cpu.X86.HasAVX2 {
+		return countsUpAVX2(slots, first)
+	}
+	return countsUpPlain(slots, first)
+}
+
+//go:noescape
+func countsUpAVX2(slots *[64]int32, first int32) bool
