@@ -69,24 +69,48 @@ func (c *column) patch(id ID, members []value.Member, checked bool) error {
 
 func (c *column) Rows(ids []ID, into []unsafe.Pointer) {
 	s, st := c.store, &c.w.storage
-	all, locations, present, columns, size := st.IDs, st.Locations, s.Present, s.Columns, s.Shape.Size
-	into, slot := into[:len(ids)], int32(-1)
-	for i, id := range ids {
-		slot++
-		for int(slot) < len(all) && all[slot] == 0 {
-			slot++
+	for slot := 0; len(ids) > 0; slot++ {
+		var done int
+		done, slot = c.followingRows(slot, ids, into)
+		if done == len(ids) {
+			return
 		}
-		if int(slot) >= len(all) || all[slot] != id.bits {
-			slot = st.SlotOf(id.bits)
+		if id := ids[done].bits; slot >= len(st.IDs) || st.IDs[slot] != id {
+			slot = int(st.SlotOf(id))
 		}
-		if !present.Has(slot) {
-			into[i] = nil
-		} else if at := locations[slot]; int(at.Table) < len(columns) && columns[at.Table] != nil {
-			into[i] = unsafe.Add(columns[at.Table], uintptr(at.Row)*size)
-		} else {
-			into[i] = s.At(slot)
+		into[done] = nil
+		if s.Present.Has(int32(slot)) {
+			into[done] = s.At(int32(slot))
 		}
+		ids, into = ids[done+1:], into[done+1:]
 	}
+}
+
+// followingRows is Rows for as long as the ids are those from a slot on, and need no call to find
+// their values. It returns how many were, and the slot at which it stopped.
+func (c *column) followingRows(slot int, ids []ID, into []unsafe.Pointer) (int, int) {
+	s, st := c.store, &c.w.storage
+	all, columns, size := st.IDs, s.Columns, s.Shape.Size
+	locations, into := st.Locations[:len(all)], into[:len(ids)]
+	i := 0
+	for ; uint(slot) < uint(len(all)) && i < len(ids); slot++ {
+		if all[slot] == 0 {
+			continue
+		}
+		at := locations[slot]
+		switch {
+		case all[slot] != ids[i].bits:
+			return i, slot
+		case uint(at.Table) < uint(len(columns)) && columns[at.Table] != nil:
+			into[i] = unsafe.Add(columns[at.Table], uintptr(at.Row)*size)
+		case s.Present.Has(int32(slot)):
+			return i, slot
+		default:
+			into[i] = nil
+		}
+		i++
+	}
+	return i, slot
 }
 
 func (c *column) Numbers(path []string) (func(ids []ID, into []float64), error) {

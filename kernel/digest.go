@@ -111,15 +111,11 @@ func (h *hasher) encodeCommands(b []byte, q *queue) []byte {
 
 func (h *hasher) encodeEntities(b []byte, st *storage.Storage, slots []int32) []byte {
 	h.makeEncoders(st)
-	byRank := func(a, b *storage.Store) int { return h.encoders[a.Index].rank - h.encoders[b.Index].rank }
 	b = canon.AppendCount(b, canon.Object, len(slots))
 	for _, slot := range slots {
 		stores := st.StoresAt(slot)
-		for i := 1; i < len(stores) && !stores[len(stores)-1].Flat; i++ { // the sparse ones are in no order
-			if byRank(stores[i-1], stores[i]) > 0 {
-				slices.SortFunc(stores, byRank)
-				break
-			}
+		if len(stores) > 1 && !stores[len(stores)-1].Flat { // the sparse ones are in no order
+			h.sortByName(stores)
 		}
 		b = canon.AppendCount(st.Names.AppendName(b, st.IDs[slot]), canon.Object, len(stores))
 		for _, s := range stores {
@@ -128,6 +124,23 @@ func (h *hasher) encodeEntities(b []byte, st *storage.Storage, slots []int32) []
 		b = h.drain(b)
 	}
 	return b
+}
+
+// fewStores is how many are sorted by insertion, which needs no call for each comparison.
+const fewStores = 12
+
+func (h *hasher) sortByName(stores []*storage.Store) {
+	rank := func(s *storage.Store) int { return h.encoders[s.Index].rank }
+	if len(stores) > fewStores {
+		slices.SortFunc(stores, func(a, b *storage.Store) int { return rank(a) - rank(b) })
+		return
+	}
+	for i, s := range stores {
+		for ; i > 0 && rank(stores[i-1]) > rank(s); i-- {
+			stores[i] = stores[i-1]
+		}
+		stores[i] = s
+	}
 }
 
 func (h *hasher) makeEncoders(st *storage.Storage) {

@@ -31,12 +31,12 @@ func Query1[A any](w *World, a Term[A], conditions ...Condition) *Rows1[A] {
 func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
 		walk := q.match.Open()
-		columnsA := walk.Columns(0)
+		columnsA, _, _, _ := walk.Columns()
+	groups:
 		for {
 			ids, locations, starts, length := walk.Next()
 			if starts == 0 {
-				walk.Close()
-				return
+				break
 			}
 			mixed, table := walk.Mixed, walk.Table
 			a := (*A)(*nth(columnsA, table))
@@ -50,8 +50,7 @@ func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 				}
 				for end := row + length; ; i++ {
 					if !yield(Row1[A]{ID{*nth(ids, i)}, nth(a, row)}) {
-						walk.Close()
-						return
+						break groups
 					}
 					row++
 					if row == end {
@@ -60,6 +59,7 @@ func (q *Rows1[A]) All() iter.Seq[Row1[A]] {
 				}
 			}
 		}
+		walk.Close()
 	}
 }
 
@@ -104,13 +104,12 @@ func Query2[A, B any](w *World, a Term[A], b Term[B], conditions ...Condition) *
 func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
 		walk := q.match.Open()
-		columnsA := walk.Columns(0)
-		columnsB := walk.Columns(1)
+		columnsA, columnsB, _, _ := walk.Columns()
+	groups:
 		for {
 			ids, locations, starts, length := walk.Next()
 			if starts == 0 {
-				walk.Close()
-				return
+				break
 			}
 			mixed, table := walk.Mixed, walk.Table
 			a, b := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table))
@@ -124,8 +123,7 @@ func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 				}
 				for end := row + length; ; i++ {
 					if !yield(Row2[A, B]{ID{*nth(ids, i)}, nth(a, row), nth(b, row)}) {
-						walk.Close()
-						return
+						break groups
 					}
 					row++
 					if row == end {
@@ -134,6 +132,7 @@ func (q *Rows2[A, B]) All() iter.Seq[Row2[A, B]] {
 				}
 			}
 		}
+		walk.Close()
 	}
 }
 
@@ -180,14 +179,12 @@ func Query3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], conditions .
 func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
 		walk := q.match.Open()
-		columnsA := walk.Columns(0)
-		columnsB := walk.Columns(1)
-		columnsC := walk.Columns(2)
+		columnsA, columnsB, columnsC, _ := walk.Columns()
+	groups:
 		for {
 			ids, locations, starts, length := walk.Next()
 			if starts == 0 {
-				walk.Close()
-				return
+				break
 			}
 			mixed, table := walk.Mixed, walk.Table
 			a, b, c := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table))
@@ -201,8 +198,7 @@ func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 				}
 				for end := row + length; ; i++ {
 					if !yield(Row3[A, B, C]{ID{*nth(ids, i)}, nth(a, row), nth(b, row), nth(c, row)}) {
-						walk.Close()
-						return
+						break groups
 					}
 					row++
 					if row == end {
@@ -211,6 +207,7 @@ func (q *Rows3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 				}
 			}
 		}
+		walk.Close()
 	}
 }
 
@@ -259,15 +256,12 @@ func Query4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D]
 func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
 		walk := q.match.Open()
-		columnsA := walk.Columns(0)
-		columnsB := walk.Columns(1)
-		columnsC := walk.Columns(2)
-		columnsD := walk.Columns(3)
+		columnsA, columnsB, columnsC, columnsD := walk.Columns()
+	groups:
 		for {
 			ids, locations, starts, length := walk.Next()
 			if starts == 0 {
-				walk.Close()
-				return
+				break
 			}
 			mixed, table := walk.Mixed, walk.Table
 			a, b, c, d := (*A)(*nth(columnsA, table)), (*B)(*nth(columnsB, table)), (*C)(*nth(columnsC, table)), (*D)(*nth(columnsD, table))
@@ -281,8 +275,7 @@ func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 				}
 				for end := row + length; ; i++ {
 					if !yield(Row4[A, B, C, D]{ID{*nth(ids, i)}, nth(a, row), nth(b, row), nth(c, row), nth(d, row)}) {
-						walk.Close()
-						return
+						break groups
 					}
 					row++
 					if row == end {
@@ -291,6 +284,7 @@ func (q *Rows4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 				}
 			}
 		}
+		walk.Close()
 	}
 }
 

@@ -28,7 +28,11 @@ func (v Value) AppendCanonical(b []byte) []byte {
 	case KindArray:
 		b = canon.AppendCount(b, canon.Array, v.Len())
 		for _, element := range v.children() {
-			b = element.AppendCanonical(b)
+			if element.isNumber() { // most are, and this saves a call
+				b = canon.AppendNumber(b, element.Float())
+			} else {
+				b = element.AppendCanonical(b)
+			}
 		}
 		return b
 	case KindObject:

@@ -119,9 +119,12 @@ func (f *Feed) readEntities() {
 func (f *Feed) readPoses() {
 	frame := &f.frame
 	frame.Poses = resized(frame.Poses, len(f.live))
-	poses, previous, current, fraction := frame.Poses, f.previous, f.current, float32(frame.Fraction)
-	for i, index := range f.live {
-		poses[i].between(&previous[index], &current[index], fraction)
+	poses, fraction := frame.Poses, float32(frame.Fraction)
+	for i := 0; i < len(poses); i++ {
+		i += slide(poses[i:], f.live[i:], f.previous, f.current, fraction)
+		if i < len(poses) {
+			poses[i].between(&f.previous[f.live[i]], &f.current[f.live[i]], fraction)
+		}
 	}
 	now := float64(f.tick) + frame.Fraction
 	left := float32(math.Exp2(-max(now-f.time, 0) * f.world.Dt() / f.options.Ease.Seconds()))

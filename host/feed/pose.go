@@ -2,6 +2,7 @@ package feed
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/molen-sim/molen/dmath"
 )
@@ -104,6 +105,37 @@ func (p *Pose) between(a, b *Pose, t float32) {
 	if a.Rotation[0] != b.Rotation[0] || a.Rotation[1] != b.Rotation[1] || a.Rotation[2] != b.Rotation[2] || a.Rotation[3] != b.Rotation[3] {
 		p.Rotation = blend(a.Rotation, b.Rotation, t)
 	}
+}
+
+// poseBits has the layout of a Pose. Integers are compared several at a time, and floats are not.
+type poseBits struct {
+	_             [3]float32
+	rotation      [4]uint32
+	scaleAndFlags [4]uint32
+}
+
+// slide is between for the entities at the start of a list that need no more than their position
+// blended, as most do. It returns how many those are. With no call in it, its loop stays in registers.
+func slide(poses []Pose, indices []int32, previous, current []Pose, t float32) int {
+	poses, previous = poses[:len(indices)], previous[:len(current)]
+	for i, index := range indices {
+		p, a, b := &poses[i], &previous[index], &current[index]
+		from, to := (*poseBits)(unsafe.Pointer(a)), (*poseBits)(unsafe.Pointer(b))
+		if t == 1 || b.Flags != Placed {
+			*p = *b
+			continue
+		}
+		if from.rotation != to.rotation || from.scaleAndFlags != to.scaleAndFlags {
+			return i
+		}
+		into := (*poseBits)(unsafe.Pointer(p))
+		into.rotation = to.rotation
+		into.scaleAndFlags = to.scaleAndFlags
+		p.Position[0] = a.Position[0] + (b.Position[0]-a.Position[0])*t
+		p.Position[1] = a.Position[1] + (b.Position[1]-a.Position[1])*t
+		p.Position[2] = a.Position[2] + (b.Position[2]-a.Position[2])*t
+	}
+	return len(indices)
 }
 
 // blend turns from a towards b the short way. Within a tick that is as good as a slerp.

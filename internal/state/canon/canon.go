@@ -5,6 +5,7 @@ package canon
 import (
 	"encoding/binary"
 	"math"
+	"unicode/utf8"
 )
 
 // The tag that starts each value. Undefined occurs only in exact bytes.
@@ -50,8 +51,21 @@ func AppendRaw(b []byte, s string) []byte {
 	return append(binary.LittleEndian.AppendUint32(b, uint32(len(s))), s...)
 }
 
+// shortText is the length up to which a loop is quicker than a call to copy.
+const shortText = 16
+
 // AppendText appends s without a tag, unpaired surrogates as U+FFFD.
 func AppendText(b []byte, s string) []byte {
+	if start := len(b) + 4; len(s) <= shortText && start+len(s) <= cap(b) {
+		text, union := b[start:start+len(s)], byte(0)
+		for i := range text {
+			text[i], union = s[i], union|s[i]
+		}
+		if union < utf8.RuneSelf {
+			binary.LittleEndian.PutUint32(b[len(b):start], uint32(len(s)))
+			return b[:start+len(s)]
+		}
+	}
 	b = AppendRaw(b, s)
 	text := b[len(b)-len(s):]
 	for i := 0; i+2 < len(s); i++ {

@@ -97,9 +97,13 @@ func NewEncoder(s *Shape, prefix []byte, coder Coder) Encoder {
 
 // Append appends the prefix, and the canonical bytes of the value.
 func (e *Encoder) Append(b []byte, p unsafe.Pointer, names Names) []byte {
-	if !e.usable && e.coder != nil {
+	switch {
+	case e.usable:
+	case e.coder != nil:
 		return e.coder.AppendCoded(append(b, e.prefix...), e.shape.Encode(p, names))
-	} else if !e.usable {
+	case e.shape.Kind == JSON:
+		return (*value.Value)(p).AppendCanonical(append(b, e.prefix...))
+	default:
 		return e.shape.AppendCanonical(append(b, e.prefix...), p, names)
 	}
 	var form uint64

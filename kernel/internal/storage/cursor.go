@@ -70,12 +70,16 @@ func (c *Cursor) findTable() {
 // Close ends the walk.
 func (c *Cursor) Close() { c.storage.Recycle(c.slots) }
 
-// Columns returns the start of an array that has a fetched term's first row, by the tables that Next names.
-func (c *Cursor) Columns(term int) *unsafe.Pointer {
-	if c.direct {
-		return &c.With[term].Columns[0]
+// Columns returns, for each fetched term, the start of an array that has its first row in each table.
+func (c *Cursor) Columns() (_, _, _, _ *unsafe.Pointer) {
+	var columns [maxTerms]*unsafe.Pointer
+	for i := range c.writable {
+		columns[i] = &c.values[i]
+		if c.direct {
+			columns[i] = &c.With[i].Columns[0]
+		}
 	}
-	return &c.values[term]
+	return columns[0], columns[1], columns[2], columns[3]
 }
 
 // Next returns a group of equally long runs of matches, or no starts at the end. For each bit i of

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strconv"
 
 	"github.com/zeebo/xxh3"
@@ -99,10 +100,27 @@ func (t *NameTable) AppendName(b []byte, id uint64) []byte {
 	if id&Numbered == 0 {
 		return canon.AppendText(b, t.Name(id))
 	}
-	start := len(b)
-	b = strconv.AppendUint(append(b, 0, 0, 0, 0, 'e'), id&^Numbered, 10)
-	binary.LittleEndian.PutUint32(b[start:], uint32(len(b)-start-4))
-	return b
+	start, n := len(b), id&^Numbered
+	if n >= 1e8 {
+		b = strconv.AppendUint(append(b, 0, 0, 0, 0, 'e'), n, 10)
+		binary.LittleEndian.PutUint32(b[start:], uint32(len(b)-start-4))
+		return b
+	}
+	const zeros = '0' * 0x01010101_01010101
+	digits := eightDigits(n)
+	leading := bits.TrailingZeros64(digits|1<<56) / 8 // zeros to leave out, but never the last digit
+	b = append(b, byte(9-leading), 0, 0, 0, 'e')
+	return binary.LittleEndian.AppendUint64(b, (digits+zeros)>>(8*leading))[:start+13-leading]
+}
+
+// eightDigits returns the decimal digits of a number below 10⁸, the first in the lowest byte. It splits
+// all parts of the word at once, dividing by 100 and by 10 with multipliers that are exact in their range.
+func eightDigits(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f_0000007f
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f000f_000f000f
+	return tens | (twos-10*tens)<<8
 }
 
 // compare orders ids as their names order.
