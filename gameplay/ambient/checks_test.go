@@ -2,6 +2,7 @@ package ambient
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,15 @@ func TestAbsurdStateFaultsAndNeverHangs(t *testing.T) {
 	}
 	if err := cmp.Or(w.Load(saved), w.Step()); err == nil || !strings.Contains(err.Error(), "-10000000 to 10000000") {
 		t.Errorf("with a vast road: %v", err)
+	}
+}
+
+func TestALongBridgeIsFewTriangles(t *testing.T) {
+	w := build(kernel.Config{}, `{"classes": ["pedestrian"], `+network(`"ways": [{"class": "path", "bridge": true, "points": [[0, 0], [30000, 7000]]}]`)+`}`)
+	points, _, _ := lifeOf(w).scenery.Mesh.Build()
+	top := slices.MaxFunc(points, func(a, b dmath.Vec3) int { return cmp.Compare(a[1], b[1]) })
+	if len(points) > 200 || top[1] < 2.8 {
+		t.Errorf("%d points, up to %v", len(points), top)
 	}
 }
 

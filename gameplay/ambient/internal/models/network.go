@@ -60,9 +60,19 @@ func raise(p dmath.Vec3, by float64) dmath.Vec3 { return p.Add(dmath.Vec3{0, by,
 // strip lays a band along a path, with its middle so far to the right.
 func (m *Mesh) strip(color dmath.Vec3, p *lanes.Path, offset, half, height float64) {
 	left, right := p.Beside(offset-half), p.Beside(offset+half)
-	for i := 1; i < len(left); i++ {
-		m.face(color, up, raise(left[i-1], height), raise(right[i-1], height), raise(right[i], height), raise(left[i], height))
+	for from, i := 0, 1; i < len(left); i++ {
+		if i+1 < len(left) && straight(left, from, i) && straight(right, from, i) {
+			continue // a bridge or a draped way has a point every few metres, bend or not
+		}
+		m.face(color, up, raise(left[from], height), raise(right[from], height), raise(right[i], height), raise(left[i], height))
+		from = i
 	}
+}
+
+// straight reports whether a line leaves two of its points in the same direction.
+func straight(line []dmath.Vec3, i, j int) bool {
+	a, b := line[i+1].Sub(line[i]), line[j+1].Sub(line[j])
+	return a.Cross(b).Norm() < float64(1e-9*a.Dot(b))
 }
 
 // dashes lays a broken band. On a very long way they spread out, which bounds their number.
