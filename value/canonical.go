@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
 
 	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/internal/text/wtf8"
@@ -26,7 +27,7 @@ func (v Value) AppendCanonical(b []byte) []byte {
 	case KindString:
 		return canon.AppendText(append(b, canon.String), v.Text())
 	case KindArray:
-		b = canon.AppendCount(b, canon.Array, v.Len())
+		b = appendArrayHead(b, v.Len())
 		for _, element := range v.children() {
 			if element.isNumber() { // most are, and this saves a call
 				b = canon.AppendNumber(b, element.Float())
@@ -47,6 +48,15 @@ func (v Value) AppendCanonical(b []byte) []byte {
 	}
 }
 
+// appendArrayHead makes room for a long array of numbers. A buffer that grew would leave five times its size behind.
+func appendArrayHead(b []byte, n int) []byte {
+	const numberBytes, slack = 9, 1 << 10
+	if n > pageValues && cap(b)-len(b) < numberBytes*n {
+		b = slices.Grow(b, numberBytes*n+slack)
+	}
+	return canon.AppendCount(b, canon.Array, n)
+}
+
 // AppendExact appends bytes that are equal only for [Identical] values.
 func (v Value) AppendExact(b []byte) []byte {
 	switch v.Kind() {
@@ -57,7 +67,7 @@ func (v Value) AppendExact(b []byte) []byte {
 	case KindString:
 		return canon.AppendRaw(append(b, canon.String), v.Text())
 	case KindArray:
-		b = canon.AppendCount(b, canon.Array, v.Len())
+		b = appendArrayHead(b, v.Len())
 		for _, element := range v.children() {
 			b = element.AppendExact(b)
 		}
