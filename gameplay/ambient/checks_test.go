@@ -50,7 +50,7 @@ func TestAbsurdStateFaultsAndNeverHangs(t *testing.T) {
 		for _, id := range w.Select([]string{"ambientAgent"}, nil) {
 			a, _ := Agents.Get(w, id)
 			change(&a)
-			Agents.Set(w, id, a)
+			must.Do(Agents.Set(w, id, a))
 		}
 	}
 	w := start()
