@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/molen-sim/molen/internal/disk"
@@ -85,7 +86,11 @@ func (o *Opener) JSON(file string) (string, value.Value, error) {
 
 // Keyframe reads a keyframe's file.
 func (o *Opener) Keyframe(file string) (*keyframe.Keyframe, error) {
-	_, k, err := parseFile(o, file, keyframe.ParseDocument)
+	text, k, err := parseFile(o, file, keyframe.ParseDocument)
+	const largeBytes = 64 << 20
+	if len(text) > largeBytes {
+		runtime.GC() // so that the world is built in the memory that held the text
+	}
 	return k, err
 }
 
