@@ -53,7 +53,9 @@ func TestFixturesEndAtTheirHashes(t *testing.T) {
 
 func TestEveryFormOfASceneGivesOneWorld(t *testing.T) {
 	source := must.Get((&open.Opener{Warn: func(string) {}}).Source(samples + "arena"))
-	packed := must.Get(must.Get(bundle.Pack(source.Volume, source.Root(), source.File, source.Options)).Bytes())
+	b, _, err := bundle.Pack(source.Volume, source.Root(), source.File, source.Options)
+	must.Do(err)
+	packed := must.Get(b.Bytes())
 	seen := map[string]bool{}
 	for _, options := range []value.Value{noOptions, value.MustParse(`{"seed": 7}`)} {
 		var s Games
