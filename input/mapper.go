@@ -112,9 +112,9 @@ func (m *Mapper) read(now reading) {
 }
 
 // ReleaseAll puts every control at rest, for when the window loses the focus or
-// a device is unplugged.
+// a device is unplugged. A key that has gone down since the last [Mapper.Commands] counts as a tap.
 func (m *Mapper) ReleaseAll() {
-	m.keys, m.pressed, m.readings = nil, nil, nil
+	m.keys, m.readings = nil, nil
 	m.queueEdges()
 	for _, r := range m.rules {
 		if r.isHold() {

@@ -56,6 +56,15 @@ func TestAxis2dIsSentWhenItChanges(t *testing.T) {
 	expect(t, m, `go{"dir":[0,-1]}`)
 }
 
+func TestATapMovesItsAxisThoughAllIsReleased(t *testing.T) {
+	m := mapper(`{"bindings": {"KeyD": "r"}, "emit": [{"kind": "axis", "action": "r", "command": "go"}]}`)
+	m.Key("KeyD", true)
+	m.Key("KeyD", false)
+	m.ReleaseAll()
+	expect(t, m, `go{"value":1}`)
+	expect(t, m, `go{"value":0}`)
+}
+
 func TestAxesAreShaped(t *testing.T) {
 	for _, c := range []struct {
 		options   string

@@ -36,6 +36,7 @@ func TestKeepingPlayInChromium(t *testing.T) {
 	ctx := browsertest.Chromium(t)
 	run := func(name string, test func(tab)) { t.Run(name, func(t *testing.T) { test(tab{t, ctx}) }) }
 	run("a reload keeps the place and frees the keys", reloadThePage)
+	run("a tap just before a pause counts", tapAndPause)
 	run("a second tab takes over", openASecondTab)
 	run("dropped play comes back", bringBackPlay)
 	run("a game waits, and playing again loses nothing", startAndPlayAgain)
@@ -80,6 +81,19 @@ func reloadThePage(b tab) {
 	b.do(chromedp.Reload())
 	b.until(`text("#entity-id") == "sled" && text("#plot-path") == "sled transform.pos[0]" && $("#plot-line").getAttribute("d")`)
 	b.until(`text("#mode").includes("paused") && $("#tick").value == %q`, tick)
+}
+
+func tapAndPause(b tab) {
+	b.view(b.sled(sledScene))
+	b.pull()
+	b.key("KeyD", "keyUp")
+	b.until(`text(%q) == "false"`, taut)
+	// One task, so that no frame is sent in between.
+	evaluate[bool](b, `[["keydown", "KeyD"], ["keyup", "KeyD"], ["keydown", "Escape"]].every(([type, code]) =>
+		(document.body.dispatchEvent(new KeyboardEvent(type, {code, key: code, bubbles: true})), true))`)
+	b.until(`text("#mode").includes("paused")`)
+	b.click("#forward")
+	b.until(`/taut:\strue/.test(text("#step-list")) && !text("#step-list").includes("·")`)
 }
 
 func openASecondTab(b tab) {

@@ -129,8 +129,11 @@ export class Player {
     this.#ask({ gestures: [...earlier, gesture] });
   }
 
+  /** The server releases first, so each key that has not been sent yet gets a release of its own. */
   releaseKeys() {
-    this.#ask({ releaseAll: true, keys: [], gestures: this.#wish?.gestures?.filter(({ held }) => !held) });
+    const latest = new Map(this.#wish?.keys?.map(({ code, down }) => [code, down]));
+    for (const [code, down] of latest) if (down) this.key(code, false);
+    this.#ask({ releaseAll: true, gestures: this.#wish?.gestures?.filter(({ held }) => !held) });
   }
 
   /** @param {Wish} wish */
