@@ -69,7 +69,7 @@ func TestJSONParseFailsInTheSameWords(t *testing.T) {
 	gives(t, [][2]string{
 		{"JSON.parse('{a}')", `line 1, column 2: found "a"; expected a key in double quotes`},
 		{"JSON.parse('[1')", "line 1, column 3: the text is cut off; expected ',' or ']'"},
-		{`JSON.parse('"\\ud800"').charCodeAt(0)`, "65533"},
+		{`JSON.parse('"\\ud800"').charCodeAt(0)`, "55296"},
 	}...)
 }
 

@@ -19,10 +19,18 @@ func (r *realm) guardJSON(prelude *goja.Object) {
 	// A reviver can deepen the value as it goes, so the walk is JavaScript, whose calls count.
 	revive, _ := goja.AssertFunction(prelude.Get("revive"))
 	r.protect(r.lookUp("JSON"), "parse", r.rewordingSyntaxErrors())
-	r.protect(r.lookUp("JSON"), "parse rawJSON", func(c goja.FunctionCall, next native) goja.Value {
+	r.protect(r.lookUp("JSON"), "rawJSON", func(c goja.FunctionCall, next native) goja.Value {
+		text := r.toString(c.Argument(0))
+		r.checkJSON(text.String())
+		return invoke(next, text)
+	})
+	r.protect(r.lookUp("JSON"), "parse", func(c goja.FunctionCall, next native) goja.Value {
 		text := r.toString(c.Argument(0))
 		r.checkJSON(text.String())
 		parsed := invoke(next, text)
+		if exact, _ := r.Text(text); mayParseToSurrogate(exact) {
+			r.Unpaid(func() { parsed = r.parseExactly(exact) })
+		}
 		if _, ok := goja.AssertFunction(c.Argument(1)); ok {
 			return r.call(revive, parsed, c.Argument(1))
 		}
