@@ -27,10 +27,10 @@ var savedScript = document.Object(
 	document.Optional("replaced", document.List(viewKeyShape, 0)),
 )
 
-// A loading is one call of Load. It is the [variables.Remaker] of each script in turn.
+// A loading is one call of Load.
 type loading struct {
 	*host
-	script   *script
+	all      *variables.Loads
 	loads    map[*script]*variables.Load
 	later    []*subscription // one for each saved handler; attach is nil unless its script is loaded
 	current  map[keeper]map[viewKey]currentView
@@ -49,14 +49,8 @@ func (h hostVariables) Load(saved value.Value) (commit func(), err error) {
 		l.later = append(l.later, &subscription{verb: handler.Get("verb").Text(), eventType: handler.Get("type").Text()})
 	}
 	scripts := l.usable(saved.Get("scripts"))
-	l.findViewsHeldAtLoad(scripts)
-	for _, s := range h.scripts {
-		if s.variables == nil {
-			continue
-		}
-		if err := l.loadScript(s, scripts.Get(s.ID)); err != nil {
-			return nil, value.Within(err, "scripts", s.ID, "nodes")
-		}
+	if err := l.loadScripts(scripts); err != nil {
+		return nil, err
 	}
 	for i, handler := range saved.Get("handlers").Elements() {
 		if err := l.loadHandler(l.later[i], handler, scripts); err != nil {
@@ -120,23 +114,45 @@ func (l *loading) findViewsHeldAtLoad(scripts value.Value) {
 	}
 }
 
-// loadScript resets s if saved is undefined.
-func (l *loading) loadScript(s *script, saved value.Value) (err error) {
-	l.script = s
-	maxHoles := l.Limits.Memory / engine.BytesPerValue
-	if saved.Defined() {
-		l.loads[s], err = s.variables.Load(saved.Get("nodes"), l, maxHoles)
+// loadScripts resets those that have nothing saved. Scripts may share objects, so when one turns
+// out to be lost, all are checked again without it.
+func (l *loading) loadScripts(scripts value.Value) error {
+	for {
+		l.findViewsHeldAtLoad(scripts)
+		l.all = &variables.Loads{}
+		byVariables := map[*variables.Script]*script{}
+		for _, s := range l.scripts {
+			if s.variables == nil {
+				continue
+			}
+			nodes := scripts.Get(s.ID).Get("nodes")
+			if !nodes.Defined() || slices.Contains(l.lost, s) {
+				nodes = value.Array()
+			}
+			k := s.variables.keeper
+			l.loads[s] = l.all.Add(s.variables.Script, nodes, remaker{l, s}, k, l.Limits.Memory/engine.BytesPerValue)
+			byVariables[s.variables.Script] = s
+		}
+		failed, err := l.all.Check()
+		if err == nil {
+			return nil
+		}
+		s := byVariables[failed]
 		if !errors.Is(err, variables.ErrLost) {
-			return err
+			return value.Within(err, "scripts", s.ID, "nodes")
 		}
 		l.startAfresh(s.ID, err)
 		l.lost = append(l.lost, s)
 	}
-	l.loads[s], err = s.variables.Load(value.Array(), l, maxHoles)
-	return err
 }
 
-func (l *loading) Remake(c *variables.Contents, described value.Value) (variables.Node, error) {
+// A remaker is the [variables.Remaker] of one script.
+type remaker struct {
+	*loading
+	script *script
+}
+
+func (l remaker) Remake(c *variables.Contents, described value.Value) (variables.Node, error) {
 	k := l.script.variables.keeper
 	if c.Kind == variables.View {
 		if err := viewKeyShape.Check(described.Get("current")); err != nil {
@@ -184,11 +200,7 @@ func (l *loading) commit() {
 	if l.module != nil {
 		l.module.loaded = true
 	}
-	for _, s := range l.scripts {
-		if s.variables != nil {
-			l.loads[s].Commit()
-		}
-	}
+	l.all.Commit()
 	for _, k := range l.keepers {
 		k.setCurrentViews(slices.Collect(maps.Values(l.current[k]))) //dmath:allow they go into a map again
 	}

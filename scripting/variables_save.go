@@ -28,22 +28,32 @@ type saving struct {
 	later   []*subscription
 	keeper  keeper
 	current map[variables.Node]viewKey // the keeper's current views
+
+	replaced map[*script]value.Value // see replacedViews
 }
 
 // Save returns an object of the shape savedVariables.
 func (h hostVariables) Save() (value.Value, error) {
-	w := &saving{host: h.host, later: h.laterSubscriptions()}
-	var scripts []value.Member
-	handlers := make([]value.Value, len(w.later))
+	w := &saving{host: h.host, later: h.laterSubscriptions(), replaced: map[*script]value.Value{}}
+	var kept []*script
+	var saves []*variables.Saved
 	for _, s := range h.scripts {
-		if s.variables == nil || !h.mayDiffer(s) {
+		if s.variables == nil {
 			continue
 		}
-		w.turnTo(s.variables.keeper)
-		saved, err := s.variables.Save(h.laterHandlers(s), w)
+		saved, err := w.save(s)
 		if err != nil {
 			return value.Value{}, fmt.Errorf("script %q: %w", s.ID, err)
 		}
+		kept, saves = append(kept, s), append(saves, saved)
+	}
+	if err := variables.MarkShared(saves); err != nil {
+		return value.Value{}, err
+	}
+	var scripts []value.Member
+	handlers := make([]value.Value, len(w.later))
+	for k, s := range kept {
+		saved := saves[k]
 		for i, sub := range w.later {
 			if sub.owner == s {
 				handlers[i] = value.Object(value.M("script", value.String(s.ID)), value.M("verb", value.String(sub.verb)),
@@ -51,15 +61,27 @@ func (h hostVariables) Save() (value.Value, error) {
 				saved.Handlers = saved.Handlers[1:]
 			}
 		}
-		if replaced := w.replacedViews(s, saved); saved.Nodes.Len() > 0 || replaced.Defined() {
+		if nodes, replaced := saved.Nodes(), w.replaced[s]; nodes.Len() > 0 || replaced.Defined() {
 			scripts = append(scripts, value.M(s.ID, value.Object(
-				value.M("text", value.String(s.textDigest())), value.M("nodes", saved.Nodes), value.M("replaced", replaced))))
+				value.M("text", value.String(s.textDigest())), value.M("nodes", nodes), value.M("replaced", replaced))))
 		}
 	}
 	if len(scripts) == 0 {
 		return value.Value{}, nil
 	}
 	return value.Object(value.M("scripts", value.Object(scripts...)), value.M("handlers", value.Array(handlers...))), nil
+}
+
+func (w *saving) save(s *script) (*variables.Saved, error) {
+	if !w.mayDiffer(s) {
+		return s.variables.Unchanged(), nil
+	}
+	w.turnTo(s.variables.keeper)
+	saved, err := s.variables.Save(w.laterHandlers(s), w)
+	if err == nil {
+		w.replaced[s] = w.replacedViews(s, saved)
+	}
+	return saved, err
 }
 
 func (w *saving) turnTo(k keeper) {

@@ -18,4 +18,6 @@
 // the top level builds. Saving (save.go) visits only what can be reached, and compares
 // contents, so equal states have equal saves however they came about. Loading (load.go)
 // makes the new nodes and checks everything, and only then writes.
+//
+// Objects that several scripts hold stay shared (shared.go).
 package variables

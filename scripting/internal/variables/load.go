@@ -3,6 +3,7 @@ package variables
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -22,16 +23,26 @@ var nodesShape = document.List(document.Object(
 	document.Optional("closed", document.Bool), document.Optional("elementFlags", document.Integer(0, int64(ReadOnly|Fixed))),
 	document.Optional("data", document.Any), document.Optional("whole", document.Any),
 	document.Optional("path", document.List(document.Text, 0)), document.Optional("host", document.Any),
+	document.Optional("same", document.Nat), document.Optional("changedElsewhere", document.Bool),
 ), 0)
 
 var membersShape = document.List(document.List(document.Any, 2), 0)
 
-// A Load is saved variables that have been checked, and are ready to be put in place.
+// A Load is one script's saved variables, to be checked and then put in place.
 type Load struct {
-	script   *Script
-	saved    value.Value
-	nodes    []loadedNode
-	holes    int // how many more the arrays may have
+	*Loads
+	script *Script
+	saved  value.Value
+	host   Remaker
+	engine any
+	nodes  []loadedNode
+	holes  int // how many more the arrays may have
+}
+
+// Loads are those of all of a world's scripts, which may share nodes. The zero value has none.
+type Loads struct {
+	all      []*Load
+	shared   map[int64]sharedNode
 	planned  map[Node]*Contents
 	finished map[Node]bool // their chain of prototypes is known to end
 }
@@ -43,29 +54,47 @@ type loadedNode struct {
 	contents *Contents // to write; nil if there is nothing
 }
 
-// Load checks the Nodes of a [Saved], and changes nothing that the script can reach. Its
-// arrays may have maxHoles holes in all.
-func (s *Script) Load(nodes value.Value, host Remaker, maxHoles int) (*Load, error) {
-	if err := nodesShape.Check(nodes); err != nil {
-		return nil, err
-	}
-	l := &Load{script: s, saved: nodes, nodes: make([]loadedNode, nodes.Len()), holes: maxHoles,
-		planned: map[Node]*Contents{}, finished: map[Node]bool{}}
-	for _, v := range s.changed() {
-		if err := s.heap.Check(v.node, *v.contents); err != nil {
-			return nil, err
+// Add adds the Nodes of a [Saved], whose arrays may have maxHoles holes in all. Scripts that
+// run on the same engine have the same value for it.
+func (ls *Loads) Add(s *Script, nodes value.Value, host Remaker, engine any, maxHoles int) *Load {
+	l := &Load{Loads: ls, script: s, saved: nodes, host: host, engine: engine, nodes: make([]loadedNode, nodes.Len()), holes: maxHoles}
+	ls.all = append(ls.all, l)
+	return l
+}
+
+// Check changes nothing that a script can reach. With an error, it returns the script that has it.
+func (ls *Loads) Check() (*Script, error) {
+	ls.shared, ls.planned, ls.finished = map[int64]sharedNode{}, map[Node]*Contents{}, map[Node]bool{}
+	for _, l := range ls.all {
+		if err := l.checkStart(); err != nil {
+			return l.script, err
 		}
 	}
-	for _, pass := range []func(i int) error{l.find, func(i int) error { return l.make(i, host) }, l.findPart, l.fill, l.check} {
-		for i := range l.nodes {
-			if err := pass(i); errors.Is(err, ErrLost) {
-				return nil, err
-			} else if err != nil {
-				return nil, value.Within(err, strconv.Itoa(i))
+	for _, pass := range []func(*Load, int) error{(*Load).find, (*Load).make, (*Load).findPart, (*Load).fill, (*Load).check} {
+		for _, l := range ls.all {
+			for i := range l.nodes {
+				if err := pass(l, i); errors.Is(err, ErrLost) {
+					return l.script, err
+				} else if err != nil {
+					return l.script, value.Within(err, strconv.Itoa(i))
+				}
 			}
 		}
 	}
-	return l, nil
+	return nil, nil
+}
+
+// checkStart checks the shape of the list, and that the script can be reset.
+func (l *Load) checkStart() error {
+	if err := nodesShape.Check(l.saved); err != nil {
+		return err
+	}
+	for _, v := range l.script.changed() {
+		if err := l.script.heap.Check(v.node, *v.contents); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Node returns the node at an index of the saved list.
@@ -80,12 +109,16 @@ func (l *Load) Node(index value.Value) (Node, error) {
 	return n.node, nil
 }
 
-// Commit replaces the script's variables.
-func (l *Load) Commit() {
-	l.script.Reset()
-	for _, n := range l.nodes {
-		if n.contents != nil {
-			l.script.heap.Write(n.node, *n.contents)
+// Commit replaces the scripts' variables.
+func (ls *Loads) Commit() {
+	for _, l := range ls.all {
+		l.script.Reset()
+	}
+	for _, l := range ls.all {
+		for _, n := range l.nodes {
+			if n.contents != nil {
+				l.script.heap.Write(n.node, *n.contents)
+			}
 		}
 	}
 }
@@ -118,6 +151,7 @@ func (l *Load) find(i int) error {
 			return err
 		}
 		l.nodes[i] = loadedNode{node: v.node, was: v, kind: v.contents.Kind}
+		l.offer(i)
 	}
 	return nil
 }
@@ -158,11 +192,15 @@ func pathOf(saved value.Value) (path []string) {
 }
 
 // make makes a new node, empty.
-func (l *Load) make(i int, host Remaker) (err error) {
+func (l *Load) make(i int) (err error) {
 	n, saved := &l.nodes[i], l.saved.At(i)
 	if n.was != nil || saved.Get("whole").Defined() {
 		return nil
 	}
+	if adopted, err := l.adopt(i); adopted || err != nil {
+		return err
+	}
+	defer l.offer(i)
 	c := Contents{Kind: kindOf(saved), Label: saved.Get("label").Text(), Data: saved.Get("data"), Path: pathOf(saved)}
 	switch n.kind = c.Kind; {
 	case c.Kind == 0:
@@ -170,7 +208,7 @@ func (l *Load) make(i int, host Remaker) (err error) {
 	case c.Kind == View && c.Data.Kind() < value.KindArray:
 		return value.Within(value.Mismatch("an object or an array", c.Data), "data")
 	case c.Kind == Native || c.Kind == View && saved.Get("host").Defined():
-		if n.node, err = host.Remake(&c, saved.Get("host")); n.node != nil || err != nil {
+		if n.node, err = l.host.Remake(&c, saved.Get("host")); n.node != nil || err != nil {
 			return value.Within(err, "host")
 		}
 	}
@@ -206,7 +244,7 @@ func (l *Load) findPart(i int) error {
 
 func (l *Load) fill(i int) (err error) {
 	n := &l.nodes[i]
-	if !n.kind.isWritten() || kindOf(l.saved.At(i)) == 0 {
+	if !n.kind.isWritten() || kindOf(l.saved.At(i)) == 0 || l.planned[n.node] != nil { // of a shared node, the first entry counts
 		return nil
 	}
 	if n.contents, err = l.contents(l.saved.At(i)); err == nil && n.was != nil {
@@ -227,23 +265,26 @@ func (l *Load) check(i int) error {
 	return l.script.heap.Check(n.node, *n.contents)
 }
 
-func (l *Load) prototypesEnd(n Node) bool {
-	baseline := l.script.baseline()
-	var chain []Node
-	for n != nil && !l.finished[n] {
-		if chain = append(chain, n); len(chain) > len(l.nodes)+len(baseline.vertices)+1 {
+func (ls *Loads) prototypesEnd(n Node) bool {
+	chain := map[Node]bool{}
+	for ; n != nil && !ls.finished[n]; n = ls.prototypeOf(n) {
+		if chain[n] {
 			return false
 		}
-		if c := l.planned[n]; c != nil {
-			n = c.Prototype.Node
-		} else if was := baseline.byNode[n]; was != nil {
-			n = was.contents.Prototype.Node
-		} else {
-			break
+		chain[n] = true
+	}
+	maps.Copy(ls.finished, chain)
+	return true
+}
+
+func (ls *Loads) prototypeOf(n Node) Node {
+	if c := ls.planned[n]; c != nil {
+		return c.Prototype.Node
+	}
+	for _, l := range ls.all {
+		if len(l.nodes) > 0 && l.script.baseline().byNode[n] != nil {
+			return l.script.baseline().byNode[n].contents.Prototype.Node
 		}
 	}
-	for _, n := range chain {
-		l.finished[n] = true
-	}
-	return true
+	return nil
 }

@@ -20,10 +20,12 @@ const maxPathSteps = 16
 
 // Saved is the result of [Script.Save].
 type Saved struct {
-	Nodes    value.Value // an array, which is empty if nothing has changed
-	Handlers []int       // the index in Nodes of each handler
-	present  *graph
+	Handlers []int // the index in Nodes of each handler
+	saver
 }
+
+// Nodes returns an array, which is empty if nothing has changed.
+func (s *Saved) Nodes() value.Value { return value.Array(s.nodes...) }
 
 // Reaches reports whether the script can reach a node.
 func (s *Saved) Reaches(n Node) bool { return s.present.byNode[n] != nil }
@@ -34,31 +36,35 @@ type saver struct {
 	present *graph
 	listed  []Node
 	indexOf map[Node]int
+	nodes   []value.Value // of those listed, so far
+	made    []Node        // those listed that a load makes anew
 }
 
 // Save returns what has changed since loading. Handlers are the functions that the script
 // has registered since then.
 func (s *Script) Save(handlers []Node, host Host) (*Saved, error) {
-	w := saver{Script: s, host: host, present: s.present(handlers), indexOf: map[Node]int{}}
+	w := &Saved{saver: saver{Script: s, host: host, present: s.present(handlers), indexOf: map[Node]int{}}}
 	for _, v := range w.present.vertices {
 		if w.hasChanged(v.node) {
 			w.index(v.node)
 		}
 	}
-	saved := &Saved{present: w.present}
 	for _, h := range handlers {
-		saved.Handlers = append(saved.Handlers, w.index(h))
+		w.Handlers = append(w.Handlers, w.index(h))
 	}
-	var nodes []value.Value
-	for i := 0; i < len(w.listed); i++ {
-		node, err := w.node(w.listed[i])
+	return w, w.encodeListed()
+}
+
+// encodeListed encodes the nodes that have been listed since the last call, and all that they list.
+func (w *saver) encodeListed() error {
+	for len(w.nodes) < len(w.listed) {
+		node, err := w.node(w.listed[len(w.nodes)])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		nodes = append(nodes, node)
+		w.nodes = append(w.nodes, node)
 	}
-	saved.Nodes = value.Array(nodes...)
-	return saved, nil
+	return nil
 }
 
 // hasChanged reports whether n is a node of the baseline that can be reached, and differs.
@@ -108,6 +114,9 @@ func (w *saver) node(n Node) (value.Value, error) {
 		if err := w.heap.CanRemake(*c); err != nil {
 			return described, w.refuse(w.present, now, err.Error())
 		}
+	}
+	if c.hasIdentity() && (c.Kind != View || !described.Defined()) { // the host makes a current view only once
+		w.made = append(w.made, n)
 	}
 	return value.Object(append(w.contents(c), value.M("host", described))...), nil
 }
