@@ -84,6 +84,7 @@ func (b *Bot) follow(w *kernel.World) {
 
 // run gives task a tick's steps.
 func (b *Bot) run(task func()) error {
+	b.host.Tick++ // any number that moves will do, since a bot has no peers
 	b.host.Fill()
 	b.guard.begin()
 	defer b.guard.end()

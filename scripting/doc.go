@@ -14,6 +14,9 @@
 // (variables.go), and saves hold them as JSON (variables_save.go, variables_load.go), with the
 // handlers registered since loading (subscriptions.go) and the views held (variables_views.go).
 //
+// A payload or a thrown value that passes between the two engines has a twin in each (crossing.go).
+// What scripts have written into the world is counted now and then (memory.go).
+//
 // A setup module runs as a first script with other globals (setup.go, setup_world.go, setup_register.go).
 //
 // Go code can take a script's place (ports.go), through package port.

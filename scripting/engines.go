@@ -4,6 +4,7 @@ import (
 	"github.com/molen-sim/molen/scripting/internal/compiled"
 	"github.com/molen-sim/molen/scripting/internal/engine"
 	"github.com/molen-sim/molen/scripting/internal/sandbox"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 )
 
 // A Fallback is a script that cannot be compiled, and so is interpreted. It gives the same
@@ -31,6 +32,7 @@ type binding interface {
 	// evaluateModule is evaluate for a setup module, whose function it does not yet call.
 	evaluateModule(m *module) error
 	beginTick()
+	side(s *script) variables.Side
 }
 
 // bindings has those of the two engines that a script of the world has needed.
@@ -39,12 +41,14 @@ type bindings struct {
 	all                   []binding
 }
 
-// bindingFor returns the verbs of the engine that runs s.
-func (h *host) bindingFor(s *script) (binding, error) {
+// bindingFor chooses the engine that runs s, and returns its verbs.
+func (h *host) bindingFor(s *script) (_ binding, err error) {
 	if !h.program.options.Interpret && s.lacking() == nil {
-		return bindOnce(h, &h.bindings.compiled, func() (engine.Engine[compiled.Value], error) { return compiled.New(h.Budget), nil })
+		s.engine, err = bindOnce(h, &h.bindings.compiled, func() (engine.Engine[compiled.Value], error) { return compiled.New(h.Budget), nil })
+	} else {
+		s.engine, err = bindOnce(h, &h.bindings.interpreted, func() (engine.Engine[sandbox.Value], error) { return sandbox.New(h.Budget) })
 	}
-	return bindOnce(h, &h.bindings.interpreted, func() (engine.Engine[sandbox.Value], error) { return sandbox.New(h.Budget) })
+	return s.engine, err
 }
 
 func bindOnce[V any](h *host, b *binding, start func() (engine.Engine[V], error)) (binding, error) {

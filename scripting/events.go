@@ -6,6 +6,7 @@ import (
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/internal/engine"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -14,6 +15,17 @@ type objectPayload[V any] struct {
 	verbs  *verbs[V]
 	holder *script // the latest to be given it
 	object V
+
+	crossing *crossing // nil until scripts of both engines have had it
+}
+
+// A scriptPayload is an objectPayload of either engine.
+type scriptPayload interface {
+	held() (holder *script, object variables.Value, c *crossing)
+}
+
+func (p *objectPayload[V]) held() (*script, variables.Value, *crossing) {
+	return p.holder, p.verbs.js.Held(p.object), p.crossing
 }
 
 // JSON copies the object as it is now. Scripts do not pay for that, since peers
@@ -40,15 +52,34 @@ func (v *verbs[V]) share(verb string, shared *kernel.Payload) V {
 	}
 	if p, ok := (*shared).(*objectPayload[V]); ok && p.verbs == v {
 		p.holder = v.running
+		if p.crossing != nil {
+			v.crossings = append(v.crossings, p.crossing)
+		}
 		return p.object
+	}
+	if p, ok := (*shared).(scriptPayload); ok {
+		return v.shareTwin(verb, p, shared)
 	}
 	data, err := (*shared).JSON()
 	v.js.Check(verb, err)
 	copied := v.js.BareCopy(data)
 	if data.Kind() >= value.KindArray {
-		*shared = &objectPayload[V]{v, v.running, copied}
+		*shared = &objectPayload[V]{verbs: v, holder: v.running, object: copied}
 	}
 	return copied
+}
+
+// shareTwin is share for a payload that a script of the other engine had last.
+func (v *verbs[V]) shareTwin(verb string, p scriptPayload, shared *kernel.Payload) V {
+	holder, object, c := p.held()
+	if c == nil {
+		c = &crossing{what: "a payload"}
+	}
+	held, err := v.cross(c, holder, object)
+	v.js.Check(verb, err)
+	twin := v.js.FromHeld(held)
+	*shared = &objectPayload[V]{v, v.running, twin, c}
+	return twin
 }
 
 func (v *verbs[V]) emit(args engine.Args[V]) V {

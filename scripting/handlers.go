@@ -103,7 +103,10 @@ func (v *verbs[V]) handlerArgument(verb string, argument V) func(...V) {
 func (h *host) run(owner *script, call func()) error {
 	scope := h.enterScope(owner.ID)
 	defer h.tools.Leave(scope)
-	return h.enter(owner, call)
+	if err := h.enter(owner, call); err != nil || h.running != nil {
+		return err
+	}
+	return h.checkData(owner)
 }
 
 // enterScope begins a handler of a script, and returns the scope to leave after it.

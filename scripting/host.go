@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"container/list"
 	"fmt"
 	"io"
@@ -31,6 +32,9 @@ type host struct {
 	keepers   []keeper // one for each engine
 	reloading bool
 
+	crossings  []*crossing // that are open, innermost last
+	dataCounts engine.CountSchedule
+
 	subscriptions
 	history history
 	states  states
@@ -45,8 +49,9 @@ type host struct {
 // A script is a compiled script as loaded into one world.
 type script struct {
 	*compiledScript
-	scope engine.Scope
-	state *scriptState // which all its versions share
+	engine binding // nil for one in Go
+	scope  engine.Scope
+	state  *scriptState // which all its versions share
 
 	handlers      int       // registered so far
 	subscriptions list.List // of *subscription
@@ -81,7 +86,7 @@ func (p *Program) hostOf(w *kernel.World, console io.Writer) (*host, error) {
 	for i := range p.scripts {
 		h.scripts = append(h.scripts, &script{compiledScript: &p.scripts[i], state: &scriptState{}})
 	}
-	h.EachHolding = h.eachHolding
+	h.EachHolding, h.AdoptThrown = h.eachHolding, h.adoptThrown
 	h.beginTick()
 	w.OnRestore(h.beginTick)
 	w.OnRestore(func() { h.history.repeated = h.history.reached })
@@ -147,9 +152,19 @@ func (h *host) loadScript(s *script) error {
 }
 
 // enter runs task as s. It may be called again from inside task.
-func (h *host) enter(s *script, task func()) error {
-	outer := h.running
-	defer func() { h.running = outer }()
+func (h *host) enter(s *script, task func()) (err error) {
+	outer, open := h.running, len(h.crossings)
+	if open > 0 {
+		if err := h.syncCrossings(outer); err != nil {
+			return err
+		}
+	}
+	defer func() {
+		h.running = outer
+		if len(h.crossings) > 0 { // also after a panic, so that none stays open
+			err = cmp.Or(err, h.closeCrossings(s, open))
+		}
+	}()
 	h.running = s
 	return s.scope.Enter(task)
 }
@@ -161,6 +176,7 @@ func (h *host) warn(s *script, format string, arguments ...any) {
 // beginTick runs before the first handler of a tick, and after a restore.
 func (h *host) beginTick() {
 	h.tick, h.plays = h.world.Tick(), 0
+	h.Tick = h.tick
 	h.Fill()
 	if h.tick == 0 {
 		h.plays = h.playsAtLaunch

@@ -78,24 +78,56 @@ var leaks = map[string]string{
 	"old components": each("const all = []; molen.spawn({}, 'e');", "molen.set('e', 'c', { list: Array(5000).fill(t) }); all.push(molen.get('e', 'c').list)"),
 }
 
-func TestACompiledScriptThatLeaksFaultsAtOneTickWhateverWasRestored(t *testing.T) {
-	opts := engines["compiled"]
-	opts.Limits.Memory = 1 << 20
-	for name, source := range leaks {
-		g := startWith(t, opts, lettered(source)).run(t, 5)
-		var snapshot kernel.Snapshot
-		succeed(t, g.Snapshot(&snapshot))
-		saved, err := g.Save()
-		succeed(t, err)
-		want := g.stepUntilFault()
-		if !errors.Is(want, kernel.ErrLimit) || !strings.Contains(want.Error(), "scripts hold more than 1048576 bytes") {
-			t.Fatalf("%s: got %v", name, want)
-		}
-		succeed(t, g.Restore(&snapshot))
-		equal(t, fmt.Sprint(g.stepUntilFault()), want.Error())
-		joiner := startWith(t, opts, lettered(source))
+// faultsAtOneTick checks that a world faults alike unbroken, after a restore and after a load.
+// The last runs beside other work, as on a busy machine.
+func faultsAtOneTick(t *testing.T, opts Options, source, message string) {
+	t.Helper()
+	g := startWith(t, opts, lettered(source)).run(t, 3)
+	var snapshot kernel.Snapshot
+	succeed(t, g.Snapshot(&snapshot))
+	saved, unsaveable := g.Save()
+	want := g.stepUntilFault()
+	if !errors.Is(want, kernel.ErrLimit) || !strings.Contains(want.Error(), message) {
+		t.Fatalf("got %v", want)
+	}
+	succeed(t, g.Restore(&snapshot))
+	equal(t, fmt.Sprint(g.stepUntilFault()), want.Error())
+	joiner := startWith(t, opts, lettered(source))
+	if unsaveable == nil || !opts.Interpret {
 		succeed(t, joiner.Load(saved))
-		equal(t, fmt.Sprint(joiner.stepUntilFault()), want.Error())
+	}
+	succeed(t, joiner.AddSystem("garbage", func(*kernel.Tick) error { garbage = make([]byte, 1<<19); return nil }))
+	equal(t, fmt.Sprint(joiner.stepUntilFault()), want.Error())
+}
+
+var garbage []byte
+
+func TestAScriptThatLeaksFaultsAtOneTickWhateverWasRestored(t *testing.T) {
+	for engine, opts := range engines {
+		opts.Limits.Memory = 1 << 20
+		for name, source := range leaks {
+			if opts.Interpret && name == "holes" { // they take no memory there
+				continue
+			}
+			t.Run(engine+"/"+name, func(t *testing.T) { faultsAtOneTick(t, opts, source, "scripts hold more than 1048576 bytes") })
+		}
+	}
+}
+
+func TestComponentsAndStateCannotGrowWithoutBound(t *testing.T) {
+	const tooMuch = "components and molen.state hold more than 1048576 bytes, most of it in "
+	for engine, opts := range engines {
+		opts.Limits.Memory = 1 << 18
+		for _, c := range [][3]string{
+			{"state", "molen.patchState({ ['k' + t]: Array(1000).fill(t) })", `the state of script "a"`},
+			{"a component", "molen.patch('e', 'bag', { ['k' + t]: 'x'.repeat(20000) })", `the component "bag"`},
+			{"entities, in some ticks", "if (t % 8 === 5) molen.spawn({ trail: { all: Array(5000).fill(t) } })", `the component "trail"`},
+		} {
+			t.Run(engine+"/"+c[0], func(t *testing.T) {
+				faultsAtOneTick(t, opts, each("molen.spawn({ bag: {} }, 'e');", c[1]), tooMuch+c[2])
+			})
+		}
+		startWith(t, opts, lettered(each("molen.spawn({}, 'e');", "molen.set('e', 'bag', { all: Array(1000).fill(t) })"))).run(t, 200)
 	}
 }
 

@@ -90,7 +90,7 @@ func (m *machine) refuse(verb string, err error) {
 	m.Charge(1) // of constructing the Error
 	thrown := m.newError(m.errorProto, m.String(err.Error()))
 	if inner, ok := errors.AsType[*engine.Failure](err); ok {
-		thrownBy := engine.ThrownIn(m, inner, func(class string) Value { return m.construct(m.globals[class], nil, m.globals[class]) })
+		thrownBy := engine.ThrownIn(m.Budget, m, inner)
 		if m.PassesThrough(inner, m.running.id) {
 			m.refused = refusal{thrownBy, err}
 			m.throw(thrownBy)
@@ -188,7 +188,7 @@ func (m *machine) explain(e *exception) *engine.Failure {
 		cause = errors.New(said + engine.Advice(said, m.running.code, m.ownKeys(m.running.globals["molen"], hidden)))
 	}
 	f := m.failure(cause, e.stack)
-	engine.SetThrown(f, m.running, m, e.value, e.value.is(classError), func(key string) Value { return m.get(e.value, key) })
+	engine.SetThrown(f, m, e.value)
 	return f
 }
 

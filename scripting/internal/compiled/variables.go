@@ -173,6 +173,7 @@ func (m *machine) nameOfShared(o *object) (variables.Contents, bool) {
 
 func readView(v Value) variables.Contents {
 	root, positions := v.root()
+	root.linked() // its data is about to be shared, so it must not be used again
 	if positions == nil {
 		return variables.Contents{Kind: variables.View, Data: root.data}
 	}

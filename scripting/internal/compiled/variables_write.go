@@ -23,6 +23,13 @@ func (s *scope) New(c variables.Contents) (variables.Node, error) {
 	return v, nil
 }
 
+func (s *scope) NewTwin(c variables.Contents) (variables.Node, error) { return s.make(c) }
+
+// Holds is true also of an object that was kept once, and has been dropped.
+func (s *scope) Holds() func(variables.Node) bool {
+	return func(n variables.Node) bool { return valueOfNode(n).object().owner != 0 }
+}
+
 func (s *scope) make(c variables.Contents) (Value, error) {
 	switch m := s.m; c.Kind {
 	case variables.Variable:

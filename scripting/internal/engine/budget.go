@@ -7,6 +7,7 @@ import (
 	"github.com/molen-sim/molen/internal/state/work"
 	"github.com/molen-sim/molen/internal/text/toolchain"
 	"github.com/molen-sim/molen/kernel"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 )
 
 const (
@@ -38,6 +39,10 @@ type Budget struct {
 	// EachHolding calls visit for each script that is loaded, with nil, and again with each
 	// function that is one of its handlers.
 	EachHolding func(visit func(s Scope, handler any))
+	// AdoptThrown returns the running script's twin of an object that one of the other engine threw.
+	AdoptThrown func(f *Failure, thrown variables.Value) variables.Value
+	// Tick is the number of the tick that the steps are for.
+	Tick int64
 
 	hooks *Hooks // of the engine whose script is innermost; nil if none is running
 
@@ -45,6 +50,7 @@ type Budget struct {
 
 	steps     int64 // left in this tick
 	pollBelow int64 // when steps falls below this, it is time to look for an interrupt; at least 0
+	unpaid    bool  // Unpaid is running
 }
 
 // Hooks are what a budget asks of the engine that is running.
@@ -150,7 +156,9 @@ func (b *Budget) Interrupted() error {
 
 // Unpaid runs task with steps of its own, and leaves the scripts' as they were.
 func (b *Budget) Unpaid(task func()) {
-	defer func(steps, pollBelow int64) { b.steps, b.pollBelow = steps, pollBelow }(b.steps, b.pollBelow)
+	steps, pollBelow, unpaid := b.steps, b.pollBelow, b.unpaid
+	defer func() { b.steps, b.pollBelow, b.unpaid = steps, pollBelow, unpaid }()
+	b.unpaid = true
 	b.setSteps(int64(b.Limits.Steps))
 	task()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/molen-sim/molen/internal/text/toolchain"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/scripting/internal/source"
+	"github.com/molen-sim/molen/scripting/internal/variables"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -22,9 +23,8 @@ type Failure struct {
 	Entity string   // that the script had last touched; "" if none
 	Cause  error
 
-	thrown any // the engine's own value; nil for a limit
-	// copyThrown returns that as data, for another engine. Of an Error it gives the name and the message.
-	copyThrown func() (data value.Value, isError bool)
+	thrown any             // the engine's own value; nil for a limit
+	held   variables.Value // the same, for the other engine
 }
 
 const (
@@ -43,44 +43,19 @@ func (f *Failure) AddPlace(place string) {
 // ErrorClasses are the constructors of errors that every engine has.
 var ErrorClasses = []string{"Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"}
 
-// SetThrown notes the value that a script threw. Member reads one of its members, if it is an Error.
-func SetThrown[V any](f *Failure, in Scope, e Engine[V], thrown V, isError bool, member func(key string) V) {
-	f.thrown = thrown
-	f.copyThrown = func() (data value.Value, _ bool) {
-		_ = in.Enter(func() { // what cannot be copied becomes undefined
-			if !isError {
-				data, _ = e.Data(thrown, CopyRules{})
-				return
-			}
-			name, _ := e.Text(member("name"))
-			message, _ := e.Text(member("message"))
-			data = value.Object(value.M("name", value.String(name)), value.M("message", value.String(message)))
-		})
-		return data, isError
-	}
-}
+// SetThrown notes the value that a script threw.
+func SetThrown[V any](f *Failure, e Engine[V], thrown V) { f.thrown, f.held = thrown, e.Held(thrown) }
 
 // ThrownIn returns the value behind a failure for a script in e: itself if it is from that
-// engine, and otherwise a copy.
-func ThrownIn[V any](e Engine[V], f *Failure, newError func(class string) V) V {
+// engine, and otherwise its twin.
+func ThrownIn[V any](b *Budget, e Engine[V], f *Failure) V {
 	if thrown, ok := f.thrown.(V); ok {
 		return thrown
-	} else if f.copyThrown == nil {
-		return e.View(value.Value{})
 	}
-	data, isError := f.copyThrown()
-	if !isError {
-		return e.Copy(data)
+	if f.held.Node == nil {
+		return e.FromHeld(f.held)
 	}
-	class := data.Get("name").Text()
-	if !slices.Contains(ErrorClasses, class) {
-		class = "Error"
-	}
-	copied := newError(class)
-	for key, v := range data.Members() {
-		e.Put(copied, key, e.Copy(v))
-	}
-	return copied
+	return e.FromHeld(b.AdoptThrown(f, f.held))
 }
 
 var missingName = regexp.MustCompile(`^(?:TypeError: Object has no member '(\w+)'|ReferenceError: (\w+) is not defined)$`)

@@ -95,7 +95,9 @@ func (w *Walker) value(v goja.Value) {
 	case *goja.Object:
 		w.pointer(unsafe.Pointer(held), objectType)
 	case goja.String:
-		if w.counted != nil && (held.Length() < 64 || w.first(words(&v).data)) {
+		if w.counted != nil && held.Length() < 64 { // it is counted for each place that holds it
+			w.counted(min(held.Length(), bytesPerElement/2))
+		} else if w.counted != nil && w.first(words(&v).data) {
 			w.counted(held.Length())
 		}
 	default:
@@ -228,6 +230,15 @@ func (w *Walker) inOrder(m reflect.Value) {
 		w.visit(held)
 		w.scan(held.Addr().UnsafePointer(), held.Type())
 	}
+}
+
+// Walk enters every object that some values lead to.
+func (w *Walker) Walk(roots []goja.Value) {
+	w.counted, w.visit = func(int) {}, func(reflect.Value) {}
+	for _, v := range roots {
+		w.value(v)
+	}
+	w.finish()
 }
 
 // What [Walker.Count] takes things for. They are about what goja needs on a 64-bit machine.

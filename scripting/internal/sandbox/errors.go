@@ -54,7 +54,7 @@ func (r *realm) Check(verb string, err error) {
 	thrown, failed := r.vm.New(r.errorType, r.String(err.Error()))
 	must.Do(failed)
 	if inner := (*engine.Failure)(nil); errors.As(err, &inner) {
-		thrownBy := engine.ThrownIn(r, inner, func(class string) goja.Value { return must.Get(r.vm.New(r.running.global.Get(class))) })
+		thrownBy := engine.ThrownIn(r.Budget, r, inner)
 		if r.PassesThrough(inner, r.running.id) {
 			r.refused = refusal{thrownBy, err}
 			panic(thrownBy)
@@ -110,8 +110,7 @@ func (r *realm) explain(err error) *engine.Failure {
 		cause = errors.New(text + engine.Advice(text, r.running.code, verbs))
 	}
 	f := r.failure(cause, exception.Stack())
-	o, isObject := thrown.(*goja.Object)
-	engine.SetThrown(f, r.running, r, thrown, isObject && o.ClassName() == "Error", func(key string) goja.Value { return o.Get(key) })
+	engine.SetThrown(f, r, thrown)
 	return f
 }
 

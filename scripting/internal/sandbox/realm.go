@@ -67,7 +67,7 @@ func newRealm(budget *engine.Budget) (*realm, error) {
 		return nil, err
 	}
 	r := &realm{Budget: budget, vm: goja.New(), fields: fields, shapes: map[shapeKey]shape{}}
-	r.hooks = engine.Hooks{Halt: r.halt, Pay: r.spend, Poll: r.checkMemory}
+	r.hooks = engine.Hooks{Halt: r.halt, Pay: r.spend, Poll: r.pollMemory}
 	if r.raw, err = gojafields.LoadHeap(); err != nil {
 		return nil, err
 	}

@@ -54,12 +54,17 @@ func (r *realm) Global(name string) Value { return r.running.global.Get(name) }
 func (s *scope) Enter(task func()) error {
 	r := s.realm
 	if r.memory.period != r.Meter.Period && r.running == nil {
-		if err := r.checkMemory(); err != nil {
+		if err := r.checkLastResort(); err != nil {
 			return &engine.Failure{Script: s.id, Cause: err}
 		}
 	}
 	err := s.enterUnwatched(task)
 	s.loading = s.loading && r.running != nil
+	if err == nil && r.running == nil {
+		if err := r.checkMemory(); err != nil {
+			return &engine.Failure{Script: s.id, Cause: err}
+		}
+	}
 	return err
 }
 

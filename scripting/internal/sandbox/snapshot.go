@@ -16,6 +16,7 @@ import (
 type snapshot struct {
 	copies []*gojafields.Copy
 	size   int64
+	memory lastCount
 }
 
 // newWalker returns a walker of what the script can change. It calls meet, if that is not nil,
@@ -52,7 +53,7 @@ func (r *realm) Snapshot(reuse any, _ []variables.Node) (any, error) {
 	if !ok {
 		s = &snapshot{}
 	}
-	s.copies, s.size = s.copies[:0], 0
+	s.copies, s.size, s.memory = s.copies[:0], 0, r.memory.lastCount
 	var hidden []error
 	r.eachScope(func(of *scope, handlers []goja.Value) {
 		h := of.heap
@@ -81,6 +82,7 @@ func (h *heap) copyAgain(handlers []goja.Value) (hidden []error) {
 
 func (r *realm) Restore(taken any) {
 	s := taken.(*snapshot)
+	r.memory.lastCount = s.memory
 	for _, c := range s.copies {
 		c.Restore()
 	}

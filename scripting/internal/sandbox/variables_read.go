@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strconv"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/text/wtf8"
 	"github.com/molen-sim/molen/scripting/internal/gojafields"
+	"github.com/molen-sim/molen/scripting/internal/source"
 	"github.com/molen-sim/molen/scripting/internal/variables"
 	"github.com/molen-sim/molen/value"
 )
@@ -222,7 +224,7 @@ func (h *heap) readMembers(o *goja.Object, c *variables.Contents) bool {
 	fields, ok := h.raw.PrivateFields(o)
 	for _, field := range fields {
 		names := h.privateNames(field.Class, o)
-		if field.Index >= len(names) { // the class is another script's
+		if field.Index >= len(names) { // the class is of a script that has been reloaded
 			return false
 		}
 		c.Members = append(c.Members, variables.Member{Key: names[field.Index], Owner: field.Class, Value: h.Held(field.Value)})
@@ -235,11 +237,24 @@ func (h *heap) privateNames(class, o *goja.Object) []string {
 	if h.raw.ClassOf(class) != gojafields.Constructor {
 		return nil
 	}
-	for _, file := range h.code.Files() {
-		if closure := file.Closure(gojafields.Source(class)); closure != nil && class == o {
-			return closure.StaticFields
-		} else if closure != nil {
-			return closure.Fields
+	closure := closureIn(h.scope, class)
+	if closure == nil { // it has come in a payload
+		h.eachScope(func(s *scope, _ []goja.Value) { closure = cmp.Or(closure, closureIn(s, class)) })
+	}
+	switch {
+	case closure == nil:
+		return nil
+	case class == o:
+		return closure.StaticFields
+	}
+	return closure.Fields
+}
+
+// closureIn returns the code of a function, if it is in one of a script's files.
+func closureIn(s *scope, function *goja.Object) *source.Closure {
+	for _, file := range s.code.Files() {
+		if closure := file.Closure(gojafields.Source(function)); closure != nil {
+			return closure
 		}
 	}
 	return nil

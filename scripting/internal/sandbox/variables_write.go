@@ -55,6 +55,18 @@ func (h *heap) New(c variables.Contents) (n variables.Node, err error) {
 	return n, nil
 }
 
+func (h *heap) NewTwin(c variables.Contents) (variables.Node, error) { return h.New(c) }
+
+func (h *heap) Holds() func(variables.Node) bool {
+	held := map[variables.Node]bool{}
+	enter := func(o *goja.Object) bool {
+		held[o] = true
+		return !h.builtins[o]
+	}
+	h.raw.NewWalker(enter, func(any) bool { return false }).Walk(h.roots())
+	return func(n variables.Node) bool { return held[n] }
+}
+
 // construct makes what only a built-in can.
 func (h *heap) construct(c variables.Contents) goja.Value {
 	switch c.Kind {

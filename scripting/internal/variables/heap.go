@@ -116,11 +116,11 @@ type Root struct {
 	Value Value
 }
 
-// A Heap is what one script holds in an engine. No method runs a script's code, charges
-// steps or is called while a script is running.
+// A Heap is what one script holds in an engine. No method runs a script's code or charges
+// steps. A [Mirror] uses a heap that may not be Loaded, and while scripts are running.
 type Heap interface {
 	// Loaded is called once, when the top level and setup have run, and only for a script
-	// whose variables are saved. The other methods are called only after it.
+	// whose variables are saved. Saving calls the other methods only after it.
 	Loaded()
 	// Changed reports whether any node that existed at Loaded may now differ from what it
 	// was then. It is asked at every save, which does nothing more if the answer is no.
@@ -143,6 +143,11 @@ type Heap interface {
 	// asked for a part of a view, a Native or an Opaque. C may come from a damaged file. The
 	// error says what cannot be made, as in "a function that was made after loading".
 	New(c Contents) (Node, error)
+	// NewTwin is New for a node that a [Mirror] hands to a handler, which may not keep it.
+	NewTwin(c Contents) (Node, error)
+	// Holds returns a test of whether the variables or the handlers of any of the engine's scripts
+	// may reach an object. Running functions do not count.
+	Holds() func(Node) bool
 	// Part returns an object or an array that a view holds, as the script would read it.
 	Part(view Node, key string) (part Node, ok bool)
 	// CanRemake returns the error that New would give for what Read has returned.
