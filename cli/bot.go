@@ -167,6 +167,9 @@ func (b *bot) checkSaveFile() error {
 	if atomicfile.Occupied(b.saveFile) && !open.IsKeyframe(b.saveFile) {
 		return fmt.Errorf("--save would write over %s, which is not a keyframe; give it a name such as save.json", b.saveFile)
 	}
+	if err := open.CheckName("--save", b.saveFile, open.Keyframe); err != nil {
+		return err
+	}
 	draft, err := atomicfile.NewDraft(b.saveFile)
 	if err == nil {
 		draft.Discard()

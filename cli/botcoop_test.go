@@ -69,6 +69,7 @@ func TestBotRefusesASaveBeforeItPlays(t *testing.T) {
 	r.bot("--from "+slow).exits(1, "slow.json", "starting from the save")
 	r.bot("--from "+notes).exits(1, "notes.txt")
 	r.bot("--save "+notes).exits(1, "would write over")
+	r.bot("--save "+filepath.Join(t.TempDir(), "save.mrec")).exits(2, "--save writes a keyframe", "such as save.json")
 	r.bot("--local 17").exits(2, "at most 16")
 	r.bot("--local 2 --seat p1").exits(2, "does not go with")
 	r.bot("--local 3 --players 2").exits(1, "asks for 3 seats, and the match has 2")

@@ -20,7 +20,7 @@ const maxFixtureTicks = 5_000_000
 
 // A Fixture is a run to repeat, with what it should give.
 type Fixture struct {
-	Engine   string       // what wrote it; never compared
+	Engine   string       // what wrote it, and "+checksums" if those must lie beside its file
 	Scene    string       // relative to the file; "" if a Go host builds the world
 	Overlays []string     // to merge over the scene, in order; relative to the file
 	Seed     value.Value  // replaces the world's own, if defined
