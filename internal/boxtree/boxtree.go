@@ -4,7 +4,6 @@ package boxtree
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/molen-sim/molen/dmath"
 )
@@ -57,9 +56,8 @@ func arrange(nodes []node) {
 	if size := all.High.Sub(all.Low); size[1] > size[0] {
 		axis = 1
 	}
-	sort.Slice(nodes, func(i, j int) bool {
-		a, b := &nodes[i], &nodes[j]
-		return cmp.Or(cmp.Compare(a.own.Low[axis]+a.own.High[axis], b.own.Low[axis]+b.own.High[axis]), a.index-b.index) < 0
+	slices.SortFunc(nodes, func(a, b node) int {
+		return cmp.Or(cmp.Compare(a.own.Low[axis]+a.own.High[axis], b.own.Low[axis]+b.own.High[axis]), a.index-b.index)
 	})
 	nodes[middle].Box = all
 	arrange(nodes[:middle])

@@ -3,8 +3,8 @@
 package grouping
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/molen-sim/molen/kernel"
 )
@@ -43,7 +43,7 @@ func (x *Index[K]) Find(key K) []kernel.ID {
 		own, has := x.keyOf(id)
 		return !has || own != key || !w.Exists(id)
 	})
-	sort.Slice(ids, func(i, j int) bool { return w.Rank(ids[i]) < w.Rank(ids[j]) })
+	slices.SortFunc(ids, func(a, b kernel.ID) int { return cmp.Compare(w.Rank(a), w.Rank(b)) })
 	x.groups[key] = slices.Compact(ids)
 	return x.groups[key]
 }

@@ -1,8 +1,8 @@
 package engines
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/molen-sim/molen/dmath"
 	"github.com/molen-sim/molen/kernel"
@@ -181,7 +181,8 @@ func (m *Mirror) blank(id kernel.ID, at mirrorPlace) {
 // reports false if those would include the first.
 func (m *Mirror) merge() bool {
 	// The journal may name an entity twice.
-	m.sortAdded()
+	byRank := func(a, b rankedShape) int { return cmp.Compare(a.rank, b.rank) }
+	slices.SortFunc(m.added, byRank)
 	m.added = slices.CompactFunc(m.added, func(a, b rankedShape) bool { return a.id == b.id })
 	m.count += len(m.added)
 	for last := len(m.lists) - 1; m.lists[last].Len() <= listGrowth*len(m.added); last-- {
@@ -195,7 +196,7 @@ func (m *Mirror) merge() bool {
 		}
 		m.lists = m.lists[:last]
 	}
-	m.sortAdded()
+	slices.SortFunc(m.added, byRank)
 
 	n := len(m.lists)
 	m.lists = slices.Grow(m.lists, 1)[:n+1]
@@ -211,11 +212,6 @@ func (m *Mirror) merge() bool {
 		m.laterPlaces[s.id] = mirrorPlace{list, place}
 	}
 	return true
-}
-
-// sortAdded does not use package slices, whose sort for each type adds to the browser's download.
-func (m *Mirror) sortAdded() {
-	sort.Slice(m.added, func(i, j int) bool { return m.added[i].rank < m.added[j].rank })
 }
 
 // Cast returns the nearest entity that a ray hits, and of equals the oldest. If there is none,
@@ -247,7 +243,7 @@ func (m *Mirror) Find(p *planar.Probe) []Found {
 		}
 	}
 	if !ordered {
-		sort.Slice(m.found, func(i, j int) bool { return m.world.Rank(m.found[i].ID) < m.world.Rank(m.found[j].ID) })
+		slices.SortFunc(m.found, func(a, b Found) int { return cmp.Compare(m.world.Rank(a.ID), m.world.Rank(b.ID)) })
 	}
 	return m.found
 }
