@@ -95,7 +95,14 @@ func (b *builder) build(ctx context.Context, p platform, prog program) (string, 
 	file := filepath.Join(b.dir, p.os+"-"+p.arch+p.variant, name)
 	once, _ := b.builds.LoadOrStore(file, sync.OnceValue(func() error {
 		_, err := b.goTool(ctx, p, append(verb, "-ldflags=-s -w", "-o", file, prog.pkg)...)
-		return err
+		if err != nil || p != browser {
+			return err
+		}
+		module, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(file, wasmbuild.JoinSegments(module), 0o644)
 	}))
 	return file, once.(func() error)()
 }

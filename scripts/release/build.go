@@ -67,7 +67,7 @@ func (b builder) sharedFiles(ctx context.Context) ([]file, error) {
 		return nil, err
 	}
 	wasm, err := b.compile(ctx, browser, append(wasmbuild.Flags(), wasmCommand)...)
-	return append(slices.Concat(files, bindings, licences), file{name: "molen.wasm", data: wasm}), err
+	return append(slices.Concat(files, bindings, licences), file{name: "molen.wasm", data: wasmbuild.JoinSegments(wasm)}), err
 }
 
 // filesOf returns a target's program, and the licences of what that links.

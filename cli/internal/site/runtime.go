@@ -84,7 +84,9 @@ func Build(ctx context.Context, program string) (Runtime, error) {
 	if err != nil {
 		return Runtime{}, err
 	}
-	return read(file, filepath.Join(root, "lib", "wasm", supportName))
+	r, err := read(file, filepath.Join(root, "lib", "wasm", supportName))
+	r.wasm = wasmbuild.JoinSegments(r.wasm)
+	return r, err
 }
 
 func runGo(ctx context.Context, args ...string) (string, error) {

@@ -1,4 +1,4 @@
-// Package wasmbuild has the flags with which molen export and a release build the wasm file.
+// Package wasmbuild keeps small the wasm file that molen export and a release build.
 package wasmbuild
 
 // cold are the packages that a step of compiled scripts spends little time in: the interpreter,
