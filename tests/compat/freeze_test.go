@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,9 +29,11 @@ func TestFreeze(t *testing.T) {
 		t.Fatalf("%s exists, and a release's files never change", target)
 	}
 	must.Do(os.CopyFS(folder, os.DirFS("testdata/source")))
+	copyGames(folder)
 	made := t.Run("make", func(t *testing.T) {
 		t.Chdir(folder)
 		freezeRuns(t)
+		freezeGames(t)
 		freezeParts()
 		freezeSite(t)
 		freezeReload()
@@ -48,14 +51,46 @@ func writeJSON(file string, v any) {
 	must.Do(write(file, append(must.Get(json.MarshalIndent(v, "", "  ")), '\n')))
 }
 
-func freezeRuns(t *testing.T) {
-	run := func(line string) string {
-		stdout, stderr, exit := molen(strings.Fields(line)...)
-		if exit != 0 {
-			t.Fatalf("molen %s\n%s%s", line, stdout, stderr)
-		}
-		return stdout
+func mustRun(t *testing.T, line string) string {
+	stdout, stderr, exit := molen(strings.Fields(line)...)
+	if exit != 0 {
+		t.Fatalf("molen %s\n%s%s", line, stdout, stderr)
 	}
+	return stdout
+}
+
+// games have the formats that testdata/source lacks. Each is frozen under the name of its
+// folder, with a save of its fixture's tick 60.
+var games = []string{
+	"samples/bridge/snap.replay.json",         // joints of every kind
+	"samples/ride/win.replay.json",            // figures, seats, and types in a pack
+	"samples/shooter/win.replay.json",         // a Tiled map as XML, sprites, sounds and scripts' variables
+	"samples/town/win.replay.json",            // a style pack, materials and traffic
+	"testdata/setup/wind.replay.json",         // a setup module's providers
+	"testdata/topdown/tiles/case.replay.json", // a Tiled map as JSON, and tiles that have changed
+}
+
+func copyGames(folder string) {
+	for _, fixture := range games {
+		game := filepath.Join(folder, path.Base(path.Dir(fixture)))
+		must.Do(os.CopyFS(game, os.DirFS("../../"+path.Dir(fixture))))
+		for _, unread := range []string{"gen", "README.md", "tsconfig.json"} {
+			must.Do(os.RemoveAll(filepath.Join(game, unread)))
+		}
+	}
+}
+
+func freezeGames(t *testing.T) {
+	for _, fixture := range games {
+		mustRun(t, fmt.Sprintf("sim run %s/scene.json --commands %[1]s/%s --ticks 60 --save %[1]s.keyframe.json", path.Base(path.Dir(fixture)), path.Base(fixture)))
+	}
+	mustRun(t, "pack build ride/farm --out-dir packs")
+	must.Do(os.Rename(must.Get(filepath.Glob("packs/*.zip"))[0], "farm.zip"))
+	must.Do(os.RemoveAll("packs"))
+}
+
+func freezeRuns(t *testing.T) {
+	run := func(line string) string { return mustRun(t, line) }
 	const play, mods = "sim run game --commands game/commands.json", " --with game/rich.overlay.json --with peace/mod.json"
 	must.Do(write("game/run.replay.json", fmt.Appendf(nil,
 		`{"format": "molen/replay@1", "engine": %q, "scene": "scene.json", "ticks": 90, "commands": %s}`, version.Engine, read("game/commands.json"))))
