@@ -85,6 +85,9 @@ func (t *Timer) checkStorable() error {
 
 // CancelTimer stops a timer that [After] or [Every] made. One that is due in
 // this tick fires all the same, if its list has begun to fire.
+//
+// View the list again afterwards. Through an earlier read-only pointer, a list of
+// more than 16 may still show the timer, with an infinite TicksLeft.
 func CancelTimer(w *kernel.World, timerID string) { CancelTimerOn(w, w.Find(timerHost), timerID) }
 
 // CancelTimerOn is [CancelTimer] for the timers of any entity.

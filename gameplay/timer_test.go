@@ -127,3 +127,25 @@ func TestCancellingAtRandomAgreesWithAPlainList(t *testing.T) {
 		}
 	}
 }
+
+func TestAViewAcrossACancellationIsTheSameAfterALoad(t *testing.T) {
+	for count := 2; count < 2*shortTimerList; count++ {
+		straight, loaded := newGame(t, `{}`), newGame(t, `{}`)
+		var ids []string
+		for range 2 * shortTimerList {
+			ids = append(ids, must.Get(After(straight.World, 9, "late", value.Value{})))
+		}
+		for _, id := range ids[count:] {
+			CancelTimer(straight.World, id)
+		}
+		must.Do(loaded.Load(must.Get(straight.Save())))
+		seen := func(w *kernel.World) int {
+			list := Timers.View(w, w.ID(timerHost))
+			CancelTimer(w, ids[0])
+			return len(list.Timers)
+		}
+		if a, b := seen(straight.World), seen(loaded.World); a != b || count <= shortTimerList && a != count-1 {
+			t.Errorf("of %d timers, %d are left, and %d after a load", count, a, b)
+		}
+	}
+}

@@ -115,7 +115,8 @@ func (d *timerEditor) cancel(id kernel.ID, timerID kernel.Opt[string]) (ascended
 		d.gaps++
 	}
 	// While a pointer to the list is out, the revision is 0, and its holder would see the gaps.
-	if 2*d.gaps > len(list.Timers) || d.revision == 0 {
+	// A short list keeps none either, since a world that has just loaded it would leave none.
+	if 2*d.gaps > len(list.Timers) || d.revision == 0 || len(list.Timers) <= shortTimerList {
 		d.closeGaps(list)
 	}
 	d.removeIfEmpty(id, list)
