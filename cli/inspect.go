@@ -97,7 +97,10 @@ func inspectFile(ctx context.Context, s *session, file string, flags inspectFlag
 	}
 	selected := inspect.Select(flags.tick, state.Entities, selector)
 	s.warnAll(selected.Warnings)
-	return s.printEither(flags.json, selected.JSON, selected.Text)
+	if flags.json {
+		return s.printJSON(selected.JSON)
+	}
+	return selected.WriteText(s.stdout)
 }
 
 // maxVisits is how many runs of a line --at prints.

@@ -29,6 +29,7 @@ const (
 // A hasher streams a world's canonical bytes into SHA-256.
 type hasher struct {
 	sum      hash.Hash
+	sink     canon.Sink // to sum
 	buffer   []byte
 	encoders []storeEncoder // by the Index of a store
 }
@@ -45,6 +46,7 @@ func (w *World) Hash() string {
 	h := &w.hasher
 	if h.sum == nil {
 		h.sum = sha256.New()
+		h.sink.To = h.sum
 	}
 	h.sum.Reset()
 	h.sum.Write(h.encodeState(w))
@@ -85,7 +87,7 @@ func (h *hasher) encodeState(w *World) []byte {
 	b = h.writeEncoded(b, order)
 	b = appendNumberMember(b, "hashVersion", hashVersion)
 	b = appendNumberMember(b, "nextEntitySeq", w.nextEntity)
-	b = w.providers.appendCanonical(canon.AppendText(b, "plugins"))
+	b = w.providers.appendCanonical(canon.AppendText(b, "plugins"), &h.sink)
 	b = randJSON(w.rand.state).AppendCanonical(canon.AppendText(b, "rng"))
 	b = appendNumberMember(b, "stateFormat", StateFormat)
 	b = appendNumberMember(b, "tick", w.tick)
@@ -151,11 +153,11 @@ func (h *hasher) makeEncoders(st *storage.Storage) {
 		h.encoders = append(h.encoders, storeEncoder{Encoder: shape.NewEncoder(s.Shape, s.Key, nil)})
 	}
 	for rank, s := range st.SortedStores() {
-		h.encoders[s.Index].rank = rank
+		h.encoders[s.Index].rank, h.encoders[s.Index].Sink = rank, &h.sink
 	}
 }
 
-func (ps *providerSet) appendCanonical(b []byte) []byte {
+func (ps *providerSet) appendCanonical(b []byte, sink *canon.Sink) []byte {
 	hashed := 0
 	for _, p := range ps.list {
 		if !p.Unhashed {
@@ -165,7 +167,7 @@ func (ps *providerSet) appendCanonical(b []byte) []byte {
 	b = canon.AppendCount(b, canon.Object, hashed)
 	for _, p := range ps.list {
 		if !p.Unhashed {
-			b = p.Save().AppendCanonical(canon.AppendText(b, p.Name))
+			b = shape.Values.StreamCanonical(canon.AppendText(b, p.Name), p.Save(), sink)
 		}
 	}
 	return b
@@ -175,7 +177,10 @@ func (ps *providerSet) appendCanonical(b []byte) []byte {
 const ChecksumVersion = 1
 
 // A checksummer keeps buffers between checksums. The storage caches the digests of components.
-type checksummer struct{ summary, buffer []byte }
+type checksummer struct {
+	summary []byte
+	values  storage.ValueDigester
+}
 
 // Checksum returns 64 bits that tell states apart, cheaply enough for every
 // tick. Unlike [World.Hash] it leaves out the command queue, and covers the sign
@@ -243,8 +248,7 @@ func (c *checksummer) digestProvider(p *provider) uint64 {
 	if p.Checksum != nil {
 		p.digest = p.Checksum()
 	} else if saved := p.Save(); !value.Same(saved, p.digested) {
-		c.buffer = saved.AppendExact(c.buffer[:0])
-		p.digested, p.digest = saved, xxh3.Hash(c.buffer)
+		p.digested, p.digest = saved, c.values.Value(saved)
 	}
 	return p.digest
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
@@ -23,7 +21,7 @@ type tracker struct {
 	stores            []trackedStore
 	providers         map[*provider]value.Value
 	spare             []trackedRow
-	bytes             []byte
+	digester          storage.ValueDigester
 }
 
 // A trackedRow is one entity, or one of its components, as the tracker last saw it.
@@ -165,8 +163,7 @@ func (t *tracker) compareStore(s *storage.Store, last *trackedStore, out *[]tool
 		}
 		row := trackedRow{slot, ID{w.storage.IDs[slot]}, s.RowRevision(slot), old.digest}
 		if row.revision == 0 || row.revision != old.revision {
-			t.bytes = s.Shape.AppendExact(t.bytes[:0], s.At(slot), &w.storage.Names)
-			row.digest = xxh3.Hash(t.bytes)
+			row.digest = t.digester.Row(s, slot)
 		}
 		if out != nil && (row.id != old.id || row.digest != old.digest) {
 			note(out, tooldata.Write{Entity: t.names[row.id], Component: s.Name, Value: s.Shape.Encode(s.At(slot), &w.storage.Names)})

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/molen-sim/molen/internal/tooling/tooldata"
 	"github.com/molen-sim/molen/kernel/internal/storage"
 	"github.com/molen-sim/molen/value"
@@ -72,10 +70,9 @@ func (t *tracker) appendRowsSince(writes []tooldata.Write, s *storage.Store, rev
 		if stamp := s.RowRevision(slot); stamp != 0 && stamp <= revision {
 			continue
 		}
-		t.bytes = s.Shape.AppendExact(t.bytes[:0], s.At(slot), &w.storage.Names)
 		i, found := slices.BinarySearchFunc(seen, slot, func(row trackedRow, slot int32) int { return cmp.Compare(row.slot, slot) })
 		entity := w.Name(ID{w.storage.IDs[slot]})
-		if !found || seen[i].digest != xxh3.Hash(t.bytes) || noted(entity, s.Name) {
+		if !found || seen[i].digest != t.digester.Row(s, slot) || noted(entity, s.Name) {
 			writes = append(writes, tooldata.Write{Entity: entity, Component: s.Name, Value: s.Shape.Encode(s.At(slot), &w.storage.Names)})
 		}
 	}

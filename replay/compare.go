@@ -9,6 +9,7 @@ import (
 
 	"github.com/molen-sim/molen/internal/format/matchfile"
 	"github.com/molen-sim/molen/internal/format/mrec"
+	"github.com/molen-sim/molen/internal/playback"
 	"github.com/molen-sim/molen/kernel"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -18,6 +19,8 @@ import (
 // differ. It runs nothing. Only of two traces can it say why. They match only if both
 // have the same ticks.
 func Compare(ctx context.Context, a, b *Recording, opts Options) (*Report, error) {
+	first, second := playback.Pair(a.run(), b.run())
+	a, b = (*Recording)(first), (*Recording)(second)
 	r := &Report{Verdict: Matched, form: formCompare, Changes: a.Summary().Identity.Changes(b.Summary().Identity), Filter: opts.Filter}
 	c := &comparison{Options: opts, exact: opts.Filter.IsZero(), toEvent: true, total: min(a.Summary().Steps, b.Summary().Steps)}
 	c.systems = [2][]string{a.Summary().Identity.Systems, b.Summary().Identity.Systems}

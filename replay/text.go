@@ -198,7 +198,7 @@ func (r *Report) differences(p *printer) {
 		p.line("  their keyframes of tick %d:", r.diffTick)
 	}
 	for _, d := range r.Diff[:min(len(r.Diff), shownDifferences)] {
-		p.line("  %v", d)
+		p.line("  %s", differenceLine(d))
 	}
 	if more := len(r.Diff) - shownDifferences; more > 0 {
 		p.line("  …and %d more", more)

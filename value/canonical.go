@@ -18,7 +18,9 @@ func Digest(v Value) string {
 
 // AppendCanonical appends the bytes that the state hash digests: members in
 // string order, −0 as +0, an unpaired surrogate as U+FFFD. Undefined is null.
-func (v Value) AppendCanonical(b []byte) []byte {
+func (v Value) AppendCanonical(b []byte) []byte { return v.streamCanonical(b, nil) }
+
+func (v Value) streamCanonical(b []byte, sink *canon.Sink) []byte {
 	switch v.Kind() {
 	case KindBool:
 		return canon.AppendBool(b, v.Bool())
@@ -27,20 +29,21 @@ func (v Value) AppendCanonical(b []byte) []byte {
 	case KindString:
 		return canon.AppendText(append(b, canon.String), v.Text())
 	case KindArray:
-		b = appendArrayHead(b, v.Len())
+		b = appendArrayHead(b, v.Len(), sink)
 		for _, element := range v.children() {
 			if element.isNumber() { // most are, and this saves a call
 				b = canon.AppendNumber(b, element.Float())
 			} else {
-				b = element.AppendCanonical(b)
+				b = element.streamCanonical(b, sink)
 			}
+			b = sink.Spill(b)
 		}
 		return b
 	case KindObject:
 		o := v.object()
 		b = canon.AppendCount(b, canon.Object, len(o.keys))
 		for _, i := range o.sorted {
-			b = o.values[i].AppendCanonical(canon.AppendText(b, o.keys[i]))
+			b = sink.Spill(o.values[i].streamCanonical(canon.AppendText(b, o.keys[i]), sink))
 		}
 		return b
 	default:
@@ -49,16 +52,18 @@ func (v Value) AppendCanonical(b []byte) []byte {
 }
 
 // appendArrayHead makes room for a long array of numbers. A buffer that grew would leave five times its size behind.
-func appendArrayHead(b []byte, n int) []byte {
+func appendArrayHead(b []byte, n int, sink *canon.Sink) []byte {
 	const numberBytes, slack = 9, 1 << 10
-	if n > pageValues && cap(b)-len(b) < numberBytes*n {
+	if n > pageValues && sink == nil && cap(b)-len(b) < numberBytes*n {
 		b = slices.Grow(b, numberBytes*n+slack)
 	}
 	return canon.AppendCount(b, canon.Array, n)
 }
 
 // AppendExact appends bytes that are equal only for [Identical] values.
-func (v Value) AppendExact(b []byte) []byte {
+func (v Value) AppendExact(b []byte) []byte { return v.streamExact(b, nil) }
+
+func (v Value) streamExact(b []byte, sink *canon.Sink) []byte {
 	switch v.Kind() {
 	case KindUndefined:
 		return append(b, canon.Undefined)
@@ -67,16 +72,16 @@ func (v Value) AppendExact(b []byte) []byte {
 	case KindString:
 		return canon.AppendRaw(append(b, canon.String), v.Text())
 	case KindArray:
-		b = appendArrayHead(b, v.Len())
+		b = appendArrayHead(b, v.Len(), sink)
 		for _, element := range v.children() {
-			b = element.AppendExact(b)
+			b = sink.Spill(element.streamExact(b, sink))
 		}
 		return b
 	case KindObject:
 		o := v.object()
 		b = canon.AppendCount(b, canon.Object, len(o.keys))
 		for i, key := range o.keys {
-			b = o.values[i].AppendExact(canon.AppendRaw(b, key))
+			b = sink.Spill(o.values[i].streamExact(canon.AppendRaw(b, key), sink))
 		}
 		return b
 	default:

@@ -3,12 +3,13 @@ package value
 import (
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/internal/state/valuehook"
 )
 
 func init() { valuehook.Internals = internals{} }
 
-// internals is what internal/state/packed builds on. Its methods are documented there.
+// internals is what packages packed and shape build on. Its methods are documented there.
 type internals struct{}
 
 func (internals) Block(v Value) unsafe.Pointer { return v.ptr }
@@ -27,6 +28,14 @@ func (internals) AppendKey(b []byte, key string, level int) []byte {
 	return appendKey(b, key, level)
 }
 func (internals) AppendLineBreak(b []byte, level int) []byte { return appendLineBreak(b, level) }
+
+func (internals) StreamCanonical(b []byte, v Value, sink *canon.Sink) []byte {
+	return v.streamCanonical(b, sink)
+}
+
+func (internals) StreamExact(b []byte, v Value, sink *canon.Sink) []byte {
+	return v.streamExact(b, sink)
+}
 
 func (internals) ParseStreaming(text, key string, block func(n int) []Value, member func(key string, v Value)) (Value, []string, error) {
 	return (&parser{stream: &stream{key, block, member}}).document(text)

@@ -105,6 +105,12 @@ func (r *Recording) Summary() Summary { return r.summary }
 // File returns the recording's chunks.
 func (r *Recording) File() *mrec.Reader { return r.file }
 
+// Pair returns the same two recordings, read through [mrec.Pair].
+func Pair(a, b *Recording) (first, second *Recording) {
+	x, y := mrec.Pair(a.file, b.file)
+	return &Recording{x, a.summary}, &Recording{y, b.summary}
+}
+
 // Span implements [Run].
 func (r *Recording) Span() (first, last int64) { return r.summary.FirstTick, r.summary.EndTick }
 

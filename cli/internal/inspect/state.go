@@ -1,9 +1,10 @@
 package inspect
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"slices"
-	"strings"
 
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/text/document"
@@ -15,8 +16,9 @@ import (
 // A State is what a selector picks at one tick.
 type State struct {
 	JSON     value.Value
-	Text     string
 	Warnings []string // why nothing was picked
+
+	lines []line
 }
 
 // Select lists entities and components in string order, as diff does.
@@ -29,7 +31,7 @@ func Select(tick int64, entities []kernel.Entity, selector assertion.Selector) (
 	selector = selector.Among(candidates)
 	anyValue := false
 	var picked []value.Value
-	var lines []string
+	var lines []line
 	for i, e := range entities {
 		candidate := candidates[i]
 		if !selector.Matches(candidate) {
@@ -38,15 +40,15 @@ func Select(tick int64, entities []kernel.Entity, selector assertion.Selector) (
 		entry := value.Object(value.M("id", value.String(e.ID)))
 		if selector.Path() != "" {
 			v := selector.Value(candidate)
-			picked, lines = append(picked, entry.With(value.M("value", v))), append(lines, e.ID+selector.Path()+" = "+orAbsent(v))
+			picked, lines = append(picked, entry.With(value.M("value", v))), append(lines, selectedLine(e.ID+selector.Path(), v))
 			anyValue = anyValue || v.Defined()
 			continue
 		}
 		var members []value.Member
-		lines = append(lines, e.ID)
+		lines = append(lines, line{label: e.ID})
 		for _, name := range slices.SortedFunc(slices.Values(componentNames([]kernel.Entity{e})), value.Compare) {
 			data := e.Components.Get(name)
-			members, lines = append(members, value.M(name, data)), append(lines, "  "+name+": "+data.String())
+			members, lines = append(members, value.M(name, data)), append(lines, line{"  " + name + ": ", data})
 		}
 		picked = append(picked, entry.With(value.M("components", value.Object(members...))))
 	}
@@ -55,13 +57,62 @@ func Select(tick int64, entities []kernel.Entity, selector assertion.Selector) (
 	} else if selector.Path() != "" && !anyValue {
 		state.Warnings = []string{fmt.Sprintf("the path %s leads nowhere in any match at this tick", selector.Path())}
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "before tick %d: %d of %d entities\n", tick, len(picked), len(entities))
-	for _, line := range lines {
-		text.WriteString(document.Escape(line) + "\n")
-	}
-	state.JSON, state.Text = value.Object(value.M("tick", value.Int(tick)), value.M("entities", value.Array(picked...))), text.String()
+	state.lines = slices.Insert(lines, 0, line{label: fmt.Sprintf("before tick %d: %d of %d entities", tick, len(picked), len(entities))})
+	state.JSON = value.Object(value.M("tick", value.Int(tick)), value.M("entities", value.Array(picked...)))
 	return state
+}
+
+// A line is a label, and then a value unless that is undefined.
+type line struct {
+	label string
+	value value.Value
+}
+
+func selectedLine(name string, v value.Value) line {
+	if !v.Defined() {
+		return line{label: name + " = " + orAbsent(v)}
+	}
+	return line{name + " = ", v}
+}
+
+// WriteText writes the state for a terminal, in pieces, since a component may be very large.
+func (s State) WriteText(to io.Writer) error {
+	out := bufio.NewWriter(to) // it keeps its first error
+	for _, l := range s.lines {
+		_, _ = out.WriteString(document.Escape(l.label))
+		if l.value.Defined() {
+			writeValue(out, l.value)
+		}
+		_ = out.WriteByte('\n')
+	}
+	return out.Flush()
+}
+
+func writeValue(out *bufio.Writer, v value.Value) {
+	brackets := "[]"
+	switch v.Kind() {
+	case value.KindArray:
+	case value.KindObject:
+		brackets = "{}"
+	case value.KindString:
+		_, _ = out.WriteString(document.Escape(v.String()))
+		return
+	default:
+		_, _ = out.Write(v.AppendJSON(out.AvailableBuffer()))
+		return
+	}
+	_ = out.WriteByte(brackets[0])
+	for i := range v.Len() {
+		if i > 0 {
+			_ = out.WriteByte(',')
+		}
+		if v.Kind() == value.KindObject {
+			writeValue(out, value.String(v.Key(i)))
+			_ = out.WriteByte(':')
+		}
+		writeValue(out, v.At(i))
+	}
+	_ = out.WriteByte(brackets[1])
 }
 
 func orAbsent(v value.Value) string {

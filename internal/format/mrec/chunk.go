@@ -4,6 +4,7 @@
 //   - tick.go: what a chunk of ticks holds
 //   - lines.go: the lines of scripts in a trace
 //   - writer.go, reader.go: files
+//   - pair.go: reading two files side by side
 package mrec
 
 import (
@@ -58,6 +59,13 @@ func (k Kind) leastStored(inflated int) (least, limit int) {
 	}
 	return least, limit
 }
+
+// A message, a command or an act takes over 100 bytes once it is read, however short it is in the body.
+// So a tick holds at most a grace of them, and one more for every few bytes that its chunk stores.
+const (
+	entryGrace       = 1 << 19
+	storedEntryBytes = 4
+)
 
 // The errors of a file that cannot be read.
 var (

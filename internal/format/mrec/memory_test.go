@@ -46,3 +46,20 @@ func TestACountPastTheChunkGetsNoRoom(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestATickOfEmptyEntriesIsHeldToItsStoredSize(t *testing.T) {
+	const acts = entryGrace + 100_000
+	crowded := append(appendCount([]byte{hasActs}, acts), make([]byte, 7*acts)...)
+	if _, err := readAll(wrap(1, crowded)); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "trace entries in tick 7 than the limit") {
+		t.Error(err)
+	}
+
+	var file bytes.Buffer // the writer pads such a tick
+	w := must.Get(NewWriter(&file, value.Object()))
+	must.Do(w.Tick(&Tick{Acts: make([]Act, acts)}))
+	must.Do(w.Flush())
+	r := must.Get(NewReader(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	if got := len(must.Get(new(must.Get(r.Ticks(r.Chunks[0]))).Next()).Acts); got != acts {
+		t.Errorf("got %d acts", got)
+	}
+}

@@ -21,6 +21,8 @@ type Reader struct {
 	Chunks []Chunk     // those of ticks and keyframes
 	Desync Chunk       // zero if there is none
 	End    value.Value // undefined if the recording was cut short
+
+	shared *sharedKeyframes // nil unless it is from [Pair]
 }
 
 // NewReader checks every chunk of a file. A file that stops inside a chunk is
@@ -167,6 +169,13 @@ func (r *Reader) CheckVersion() error {
 
 // Keyframe reads the keyframe in a chunk.
 func (r *Reader) Keyframe(c Chunk) (*keyframe.Keyframe, error) {
+	if r.shared != nil {
+		return r.shared.get(r, c)
+	}
+	return r.parseKeyframe(c)
+}
+
+func (r *Reader) parseKeyframe(c Chunk) (*keyframe.Keyframe, error) {
 	text, err := r.body(c)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package mrec
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -110,12 +111,17 @@ func (t *Tick) appendTo(b []byte) []byte {
 	return b
 }
 
-func appendActs(b []byte, acts []Act) []byte {
+// storedActs counts the acts and their lines.
+func storedActs(acts []Act) int {
 	count := len(acts)
 	for i := range acts {
 		count += len(acts[i].Lines)
 	}
-	b = appendCount(b, count)
+	return count
+}
+
+func appendActs(b []byte, acts []Act) []byte {
+	b = appendCount(b, storedActs(acts))
 	for i := range acts {
 		b = acts[i].appendTo(b)
 		for _, line := range acts[i].Lines {
@@ -135,10 +141,14 @@ type Cursor struct {
 	chunk Chunk
 	data  string
 	read  int64
+	room  uint64 // for further entries in this tick
 	err   error
 }
 
-var errMalformed = errors.New("malformed")
+var (
+	errMalformed = errors.New("malformed")
+	errCrowded   = errors.New("too many entries")
+)
 
 // More reports whether a tick is left. The zero Cursor has none.
 func (c *Cursor) More() bool { return c.read < c.chunk.Count }
@@ -147,6 +157,8 @@ func (c *Cursor) More() bool { return c.read < c.chunk.Count }
 func (c *Cursor) Next() (*Tick, error) {
 	t := &Tick{Number: c.chunk.Tick + c.read}
 	c.read++
+	most := entryGrace + uint64(c.chunk.stored)/storedEntryBytes
+	c.room = most
 	flags := c.take(1)[0]
 	t.Unheard = flags&isUnheard != 0
 	for n := reserve(c, &t.Messages, flags&hasMessages, 2); n > 0 && c.err == nil; n-- {
@@ -177,6 +189,9 @@ func (c *Cursor) Next() (*Tick, error) {
 		} else {
 			t.Acts = append(t.Acts, act)
 		}
+	}
+	if errors.Is(c.err, errCrowded) {
+		return nil, c.chunk.damaged(fmt.Sprintf("has more messages, commands and trace entries in tick %d than the limit of %d for its size", t.Number, most))
 	}
 	if c.err != nil || flags > allFlags || !c.More() && c.data != "" {
 		return nil, c.chunk.damaged("does not hold the ticks that it should")
@@ -213,7 +228,7 @@ func (c *Cursor) signed() int64 {
 // reserve reads the count of a list whose items take at least some bytes each, if its flag is set.
 // It makes room for them all, since a list that grew would leave five times its size behind.
 func reserve[T any](c *Cursor, list *[]T, flag byte, leastBytes int) uint64 {
-	if flag == 0 {
+	if flag == 0 || c.err != nil {
 		return 0
 	}
 	n := c.unsigned()
@@ -221,6 +236,11 @@ func reserve[T any](c *Cursor, list *[]T, flag byte, leastBytes int) uint64 {
 		c.err = errMalformed
 		return 0
 	}
+	if n > c.room {
+		c.err = errCrowded
+		return 0
+	}
+	c.room -= n
 	*list = slices.Grow(*list, int(n))
 	return n
 }

@@ -22,12 +22,13 @@ const (
 // A Writer appends to a recording, a whole chunk in each write. After an error
 // it writes nothing more, and every call returns that error.
 type Writer struct {
-	out    io.Writer
-	err    error
-	chunks uint32
-	open   Chunk // the ticks that are not yet written
-	body   []byte
-	buffer []byte
+	out         io.Writer
+	err         error
+	chunks      uint32
+	open        Chunk // the ticks that are not yet written
+	body        []byte
+	mostEntries int // in one of those ticks
+	buffer      []byte
 }
 
 // NewWriter starts a recording. It adds the format's version to the header.
@@ -57,6 +58,7 @@ func (w *Writer) Tick(t *Tick) error {
 		}
 	}
 	w.body = t.appendTo(w.body)
+	w.mostEntries = max(w.mostEntries, len(t.Messages)+len(t.Commands)+storedActs(t.Acts))
 	if w.open.Count++; w.open.Count >= chunkTicks || len(w.body) >= chunkBytes || t.Fault != "" {
 		return w.Flush()
 	}
@@ -119,6 +121,7 @@ func (w *Writer) write(c Chunk, body []byte) error {
 	//dmath:allow only its padding, which is off, is random
 	b = compressor().EncodeAll(body, append(b, make([]byte, headBytes)...))
 	least, _ := c.Kind.leastStored(len(body))
+	least, w.mostEntries = max(least, (w.mostEntries-entryGrace)*storedEntryBytes), 0
 	b = inflation.Pad(b, least-len(b[head+headBytes:]))
 	stored := b[head+headBytes:]
 	c.index, c.stored, c.inflated, c.sum = w.chunks, uint32(len(stored)), uint32(len(body)), xxh3.Hash(stored)

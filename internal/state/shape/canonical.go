@@ -109,6 +109,10 @@ func (a *assembler) structure(s *Shape, offset uintptr) {
 
 // AppendCanonical appends the canonical bytes of what Encode gives for a root.
 func (s *Shape) AppendCanonical(b []byte, root unsafe.Pointer, names Names) []byte {
+	return s.streamCanonical(b, root, names, nil)
+}
+
+func (s *Shape) streamCanonical(b []byte, root unsafe.Pointer, names Names, sink *canon.Sink) []byte {
 	for i := 0; i < len(s.program); i++ {
 		o := &s.program[i]
 		b = slices.Grow(b, leadBytes)
@@ -131,10 +135,10 @@ func (s *Shape) AppendCanonical(b []byte, root unsafe.Pointer, names Names) []by
 			first, n := o.shape.elements(p)
 			b = canon.AppendCount(b, canon.Array, n)
 			for k := range n {
-				b = o.shape.Elem.AppendCanonical(b, o.shape.element(first, k), names)
+				b = sink.Spill(o.shape.Elem.streamCanonical(b, o.shape.element(first, k), names, sink))
 			}
 		case writeEncoded:
-			b = o.shape.Encode(p, names).AppendCanonical(b)
+			b = Values.StreamCanonical(b, o.shape.Encode(p, names), sink)
 		}
 	}
 	return b

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/value"
 )
 
@@ -52,16 +53,21 @@ func (s *Shape) collectLeaves(part *Shape, offset uintptr) {
 // AppendExact appends bytes that differ whenever two values of a root do, even
 // in the sign of a zero. Neither padding nor byte order shows in them.
 func (s *Shape) AppendExact(b []byte, p unsafe.Pointer, names Names) []byte {
+	return s.StreamExact(b, p, names, nil)
+}
+
+// StreamExact is AppendExact with a sink for the bytes of a large value.
+func (s *Shape) StreamExact(b []byte, p unsafe.Pointer, names Names, sink *canon.Sink) []byte {
 	switch {
 	case s.Kind == JSON:
-		return (*value.Value)(p).AppendExact(b)
+		return Values.StreamExact(b, *(*value.Value)(p), sink)
 	case !s.Flat:
-		return s.appendExactParts(b, p, names)
+		return s.appendExactParts(b, p, names, sink)
 	}
 	return s.AppendRows(b, p, 1)
 }
 
-func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte {
+func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names, sink *canon.Sink) []byte {
 	switch {
 	case s.Kind == Struct && s.Rest == nil:
 		for i := range s.Fields {
@@ -72,7 +78,7 @@ func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte
 				}
 				b = append(b, f.Key...)
 			}
-			b = f.appendExactParts(b, f.in(p), names)
+			b = f.appendExactParts(b, f.in(p), names, sink)
 		}
 		return b
 	case s.Kind == Array || s.Kind == Slice:
@@ -82,15 +88,16 @@ func (s *Shape) appendExactParts(b []byte, p unsafe.Pointer, names Names) []byte
 			if element := s.element(first, i); s.Elem.absent(element) {
 				b = value.Null().AppendExact(b) // as a save gives it back
 			} else {
-				b = s.Elem.appendExactParts(b, element, names)
+				b = s.Elem.appendExactParts(b, element, names, sink)
 			}
+			b = sink.Spill(b)
 		}
 		return b
 	case s.Kind == Opt && !s.absent(p):
-		return s.Elem.appendExactParts(append(b, 1), p, names)
+		return s.Elem.appendExactParts(append(b, 1), p, names, sink)
 	case s.Kind == ID || s.Kind == Wide:
 		return binary.LittleEndian.AppendUint64(b, *(*uint64)(p))
 	default:
-		return s.Encode(p, names).AppendExact(b)
+		return Values.StreamExact(b, s.Encode(p, names), sink)
 	}
 }

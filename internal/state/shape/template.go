@@ -17,6 +17,8 @@ const maxTemplates = 32
 // its booleans, enums and absent fields are known, so it keeps a template for each
 // such form that it meets, and fills the numbers in.
 type Encoder struct {
+	Sink *canon.Sink // takes the bytes of a large value; may be nil
+
 	shape     *Shape
 	prefix    []byte
 	selectors []selector // the bytes that decide the form
@@ -102,9 +104,9 @@ func (e *Encoder) Append(b []byte, p unsafe.Pointer, names Names) []byte {
 	case e.coder != nil:
 		return e.coder.AppendCoded(append(b, e.prefix...), e.shape.Encode(p, names))
 	case e.shape.Kind == JSON:
-		return (*value.Value)(p).AppendCanonical(append(b, e.prefix...))
+		return Values.StreamCanonical(append(b, e.prefix...), *(*value.Value)(p), e.Sink)
 	default:
-		return e.shape.AppendCanonical(append(b, e.prefix...), p, names)
+		return e.shape.streamCanonical(append(b, e.prefix...), p, names, e.Sink)
 	}
 	var form uint64
 	for _, s := range e.selectors {

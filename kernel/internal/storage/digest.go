@@ -33,6 +33,7 @@ type rowRun struct {
 // A digester streams bytes into xxh3.
 type digester struct {
 	stream      *xxh3.Hasher
+	sink        canon.Sink // to stream
 	buffer      []byte
 	order       cachedDigest // see OrderDigest
 	orderPrefix prefixCache
@@ -66,7 +67,7 @@ func (s *Store) appendValues(b []byte) []byte {
 	st := s.storage
 	if !s.Flat || s.pool.used > 0 {
 		for slot := range s.Present.All() {
-			b = st.digests.drain(s.Shape.AppendExact(b, s.At(slot), &st.Names))
+			b = st.digests.drain(s.Shape.StreamExact(b, s.At(slot), &st.Names, &st.digests.sink))
 		}
 		return b
 	}
@@ -94,6 +95,7 @@ func (s *Store) findRuns() {
 func (c *digester) begin() []byte {
 	if c.stream == nil {
 		c.stream = xxh3.New()
+		c.sink.To = c.stream
 	}
 	c.stream.Reset()
 	return c.buffer[:0]

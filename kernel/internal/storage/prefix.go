@@ -111,10 +111,12 @@ func (s *Store) appendEncodedWord(b []byte, word int) []byte {
 	if kept.version == s.versions[word] {
 		return append(b, kept.bytes...)
 	}
+	sink := &s.storage.digests.sink
+	spills := sink.Spills
 	for slot := range s.Present.inWord(word) {
-		b = s.Shape.AppendExact(b, s.At(slot), &s.storage.Names)
+		b = s.Shape.StreamExact(b, s.At(slot), &s.storage.Names, sink)
 	}
-	if len(b)-start <= maxEncodedWord {
+	if sink.Spills == spills && len(b)-start <= maxEncodedWord {
 		*kept = encodedWord{s.versions[word], copied(kept.bytes, b[start:])}
 	}
 	return b
