@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -80,9 +81,13 @@ func (k *checker) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
+	changed, stopReplay := k.startReplay(ctx, run)
+	defer stopReplay()
 	result := k.checkOnce(ctx, "checking", run.Game.Build, check)
-	if result.passed() && run.Kind == open.Fixture {
-		k.warnIfChanged(ctx, run)
+	if result.passed() {
+		if changed() {
+			k.warn(run.File + " was checked as this build runs it, which is not as it was recorded; molen replay says why")
+		}
 		result.err = ctx.Err()
 	}
 	if result.passed() && result.report.Coverage.Commands == 0 {
@@ -132,24 +137,31 @@ func (k *checker) prepare(run *open.Run) (_ checkFunc, base *replay.Fixture, err
 	return run.Fixture.Check, run.Fixture, err
 }
 
-// warnIfChanged says if a fixture would fail a replay. That is no failure here: a game
-// is checked while it is being changed.
-func (k *checker) warnIfChanged(ctx context.Context, run *open.Run) {
-	if run.Fixture.Expected == nil || len(k.opener.Overlays) > 0 || k.opener.Seed.Defined() { // which ask for another run than the recorded one
-		return
+// startReplay returns a function that tells whether a fixture would fail a replay. That is no failure
+// here: a game is checked while it is being changed. If worlds share nothing, the replay runs beside the check.
+func (k *checker) startReplay(ctx context.Context, run *open.Run) (changed func() bool, stop func()) {
+	anotherRun := len(k.opener.Overlays) > 0 || k.opener.Seed.Defined() // than the recorded one
+	if run.Kind != open.Fixture || run.Fixture.Expected == nil || anotherRun {
+		return func() bool { return false }, func() {}
 	}
-	replayed := k.checkOnce(ctx, "replaying", run.Game.Build, func(ctx context.Context, _ replay.Build, opts replay.Options) (*replay.Report, error) {
-		return verifyFixture(ctx, k.session, run, opts)
+	ctx, cancel := context.WithCancel(ctx)
+	changed = sync.OnceValue(func() bool {
+		report, err := verifyFixture(ctx, k.session, run, replay.Options{})
+		return (err != nil || !report.Passed()) && ctx.Err() == nil
 	})
-	if !replayed.passed() && ctx.Err() == nil {
-		k.warn(run.File + " was checked as this build runs it, which is not as it was recorded; molen replay says why")
+	var beside sync.WaitGroup
+	if k.isParallel() {
+		beside.Go(func() { changed() })
 	}
+	return changed, func() { cancel(); beside.Wait() }
 }
+
+func (k *checker) isParallel() bool { return len(k.opener.Plugins) == 0 }
 
 func (k *checker) checkOnce(ctx context.Context, label string, build replay.Build, check checkFunc) checkResult {
 	progress, finish := k.screen.Progress(label)
 	defer finish()
-	report, err := check(ctx, build, replay.Options{Progress: progress, Parallel: len(k.opener.Plugins) == 0})
+	report, err := check(ctx, build, replay.Options{Progress: progress, Parallel: k.isParallel()})
 	return checkResult{report: report, err: err}
 }
 

@@ -23,7 +23,8 @@ import (
 //
 // The two straight runs are traced and take turns, so that a Go global which both use
 // shows, and is blamed, the first time. Worlds that share nothing need neither: there the
-// second straight run is one more trial, and the trials run side by side.
+// trials run side by side, and each also serves as the second straight run. That is made only
+// if one of them differs, to tell chance from hidden state.
 
 // Check looks for state that a save or a rollback would lose. Beside a straight
 // run it makes another; one that moves through keyframes into fresh worlds; one
@@ -87,15 +88,13 @@ type checker struct {
 	*checkInput
 	straight      []tickDigest // by step
 	firstChecksum uint64       // before step 0
+	parallel      bool
 	report        *Report
 }
 
 func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) {
-	c := &checker{checkInput: in, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.Steps}}
+	c := &checker{checkInput: in, parallel: opts.Parallel, report: &Report{Verdict: Matched, form: formCheck, Ticks: in.Steps}}
 	r, trials := c.report, in.trials()
-	if opts.Parallel {
-		trials = slices.Insert(trials, 0, trial{formCheck, func(int) disturbance { return nil }})
-	}
 	var mutex sync.Mutex
 	var done int64
 	counting := Options{Progress: func(int64, int64) {
@@ -108,7 +107,11 @@ func (in *checkInput) check(ctx context.Context, opts Options) (*Report, error) 
 	if err != nil || r.Verdict != Matched {
 		return r.unless(err)
 	}
-	results := c.tryAll(ctx, trials, opts.Parallel, counting)
+	results := c.tryAll(ctx, trials, counting)
+	if c.parallel && slices.ContainsFunc(results, trialResult.failed) {
+		again := []trial{{formCheck, func(int) disturbance { return nil }}}
+		trials, results = append(again, trials...), append(c.tryAll(ctx, again, Options{}), results...)
+	}
 	for i, result := range results {
 		err := result.err
 		if err == nil && result.differs {
@@ -189,7 +192,7 @@ func runToEnd(ctx context.Context, start func() (*playback.Live, error), opts Op
 }
 
 // tryAll returns the trials' results in order. Those after the first that fails may be missing or cut short.
-func (c *checker) tryAll(ctx context.Context, trials []trial, parallel bool, opts Options) []trialResult {
+func (c *checker) tryAll(ctx context.Context, trials []trial, opts Options) []trialResult {
 	results, stops := make([]trialResult, len(trials)), make([]context.CancelFunc, len(trials))
 	contexts := make([]context.Context, len(trials)) // each ends with the one before
 	for i := range trials {
@@ -206,13 +209,13 @@ func (c *checker) tryAll(ctx context.Context, trials []trial, parallel bool, opt
 			result, err := c.try(contexts[i], trials[i], allGuesses, c.Steps, opts)
 			result.err = err
 			results[i] = result
-			if (err != nil || result.differs) && i+1 < len(trials) {
+			if result.failed() && i+1 < len(trials) {
 				stops[i+1]()
 			}
 		}
 	}
 	var others sync.WaitGroup
-	for i := 1; parallel && i < min(runtime.GOMAXPROCS(0), len(trials)); i++ {
+	for i := 1; c.parallel && i < min(runtime.GOMAXPROCS(0), len(trials)); i++ {
 		others.Go(work) //dmath:allow each trial has its own worlds
 	}
 	work()
@@ -229,13 +232,15 @@ type trialResult struct {
 	err     error
 }
 
+func (r trialResult) failed() bool { return r.differs || r.err != nil }
+
 // try runs a trial without a trace, for some steps and with at most some guesses.
 func (c *checker) try(ctx context.Context, t trial, guesses int, steps int64, opts Options) (result trialResult, err error) {
 	run, err := c.start(false, t.newDisturbance(guesses))
 	if err != nil {
 		return result, err
 	}
-	startsAlike := t.form != formCheck || run.World.Checksum() == c.firstChecksum
+	startsAlike := !c.parallel || run.World.Checksum() == c.firstChecksum
 	for result.steps < steps && !result.differs {
 		f, err := run.Next(ctx)
 		if err != nil {
