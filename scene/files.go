@@ -9,6 +9,7 @@ import (
 	"github.com/molen-sim/molen/internal/art"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/lettercase"
+	"github.com/molen-sim/molen/internal/text/links"
 	"github.com/molen-sim/molen/internal/text/textfile"
 	"github.com/molen-sim/molen/keyframe"
 	"github.com/molen-sim/molen/value"
@@ -16,7 +17,8 @@ import (
 
 // A loader reads the files of one scene.
 type loader struct {
-	fsys fs.FS
+	fsys  fs.FS
+	links *linkRule // which fsys keeps to
 	Options
 	asked         string   // the file that the caller named
 	project       *Project // nil if there is none
@@ -43,7 +45,8 @@ type loader struct {
 func newLoader(fsys fs.FS, file string, opts Options) *loader {
 	given := append([]string{file, opts.Project}, opts.Overlays...)
 	catalog, _ := fsys.(art.Catalog)
-	return &loader{catalog: catalog, fsys: lettercase.Exact(fsys, given...), Options: opts, asked: file}
+	rule := newLinkRule(fsys, file, opts)
+	return &loader{catalog: catalog, fsys: lettercase.Exact(links.Guard{FS: fsys, Check: rule.check}, given...), links: rule, Options: opts, asked: file}
 }
 
 func (l *loader) input(file string) {

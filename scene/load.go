@@ -56,6 +56,11 @@ func (l *loader) scene(doc *source) (*Scene, error) {
 		overlays = append(overlays, relativeTo(doc.file, file))
 	}
 	files := l.filesOutsidePacks()
+	for _, file := range files { // a plugin may do without one, and a bundle would still copy it
+		if err := l.links.check(file); err != nil {
+			return nil, l.naming(file, err)
+		}
+	}
 	return &Scene{
 		project: l.project, packs: l.packs.used(),
 		name: doc.Get("name").Text(), engine: cmp.Or(doc.Get("physics").Get("engine").Text(), "none"),

@@ -26,6 +26,8 @@ func OpenPacks(fsys fs.FS, dir string, opts Options) (*publicpack.Set, error) {
 	}
 	if l.project == nil {
 		l.project = &Project{doc: &source{}}
+	} else {
+		l.links.root = func() string { return path.Dir(l.project.Path()) }
 	}
 	err := l.openPacks()
 	return (*publicpack.Set)(l.packs.set), err
@@ -151,6 +153,7 @@ func (l *loader) readPack(source string) (m packMount, err error) {
 	}
 	if info, statErr := fs.Stat(l.fsys, source); statErr == nil && info.IsDir() {
 		m.root, m.isZip = path.Join(source, "molen-pack"), false // a name that no pack may use
+		l.links.packs = append(l.links.packs, source)
 		m.Pack, err = pack.ReadFolder(l.fsys, source, l.input)
 	} else {
 		l.input(source)

@@ -226,6 +226,7 @@ func (l *loader) validateFixture(doc *source) error {
 		overlays = append(overlays, file)
 	}
 	l.Options = l.after(overlays)
+	l.links.overlays = l.Overlays
 	if f.Scene == "" {
 		l.vocabulary, _, err = l.withoutScene()
 	} else if file, ok := l.named(doc, doc.Get("scene"), "scene"); !ok || len(doc.issues) > 0 {

@@ -32,6 +32,18 @@ func locate(file string) (Volume, string, error) {
 	return Volume{os.DirFS(root), root, disk.Spelled(here)}, name, err
 }
 
+// Lstat implements [fs.ReadLinkFS].
+func (v Volume) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(v.FS, name) }
+
+// ReadLink implements [fs.ReadLinkFS]. An absolute target on the volume is made relative, by way of the root.
+func (v Volume) ReadLink(name string) (string, error) {
+	target, err := fs.ReadLink(v.FS, name)
+	if rest, lies := strings.CutPrefix(target, v.root); lies && v.root != "" {
+		target = strings.Repeat("../", strings.Count(name, "/")) + "./" + rest
+	}
+	return target, err
+}
+
 // nameOf returns a file's name on the volume, and whether it lies there.
 func (v Volume) nameOf(file string) (name string, lies bool, err error) {
 	root, name, err := disk.Locate(file)

@@ -206,7 +206,9 @@ func (c confinement) Open(name string) (fs.File, error) {
 	return c.whole.Open(name)
 }
 
-func (c confinement) Stat(name string) (fs.FileInfo, error) { return fs.Stat(c.whole.FS, name) }
+func (c confinement) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(c.whole.FS, name) }
+func (c confinement) Lstat(name string) (fs.FileInfo, error) { return c.whole.Lstat(name) }
+func (c confinement) ReadLink(name string) (string, error)   { return c.whole.ReadLink(name) }
 
 // checkWithin returns an error unless a file, with its links followed, is one of the
 // places or lies under one.

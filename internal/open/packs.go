@@ -3,12 +3,14 @@ package open
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	publicpack "github.com/molen-sim/molen/content/pack"
 	"github.com/molen-sim/molen/internal/pack"
 	"github.com/molen-sim/molen/internal/pack/archive"
+	"github.com/molen-sim/molen/internal/text/links"
 	"github.com/molen-sim/molen/scene"
 )
 
@@ -52,7 +54,12 @@ func ReadPack(source string) (p *pack.Pack, err error) {
 	}
 	v, name, err := locate(source)
 	if err == nil && IsFolder(source) {
-		p, err = pack.ReadFolder(v, name, nil)
+		project := func() string {
+			root, _ := scene.Root(v, path.Join(name, pack.SourceFile), scene.Options{}) // without one it is the folder itself
+			return root
+		}
+		check := func(file string) error { return links.Confine(v, file, "pack", name, project) }
+		p, err = pack.ReadFolder(links.Guard{FS: v, Check: check}, name, nil)
 	} else if err == nil {
 		p, err = archive.Read(v, name)
 	}

@@ -41,8 +41,10 @@ type mount struct {
 	at          string
 }
 
-func (m mount) Open(name string) (fs.File, error)     { return m.holder(name).Open(name) }
-func (m mount) Stat(name string) (fs.FileInfo, error) { return fs.Stat(m.holder(name), name) }
+func (m mount) Open(name string) (fs.File, error)      { return m.holder(name).Open(name) }
+func (m mount) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(m.holder(name), name) }
+func (m mount) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(m.holder(name), name) }
+func (m mount) ReadLink(name string) (string, error)   { return fs.ReadLink(m.holder(name), name) }
 
 // holder hides a project or repository around the bundle, which must load the
 // same wherever it lies.
