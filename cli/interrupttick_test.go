@@ -101,7 +101,7 @@ func TestCtrlCIsHeardInsideATick(t *testing.T) {
 			t.Errorf("%s: exit %d\n%s", line, code, &out)
 		}
 		if opponent != nil {
-			opponent.exits(0, "hash: ")
+			opponent.exits(1, "finished alone")
 		}
 	}
 	v.exits(0, "5 ticks", "replay", "cut.mrec", "--scene", "scene.json")

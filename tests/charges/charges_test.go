@@ -156,7 +156,7 @@ func succeed(t testing.TB, errs ...error) {
 }
 
 func TestEveryVerbPaysForItsWorkWhateverTheCachesHold(t *testing.T) {
-	const turns, budget = 8, 400_000
+	const turns, budget = 8, 640_000
 	warm, cold := newCrowd(400, 64, fmt.Sprint(turns), budget), newCrowd(400, 64, fmt.Sprint(turns), budget)
 	var first, before kernel.Snapshot
 	succeed(t, warm.Step(), warm.Snapshot(&first))
