@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molen-sim/molen/cli/internal/screen"
 	"github.com/molen-sim/molen/internal/atomicfile"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/kernel"
@@ -22,12 +24,10 @@ func (s *session) printJSON(data value.Value) error {
 			data = data.With(value.M("passed", value.Bool(false)), value.M("error", value.String(err.Error())))
 		}
 	}
-	var text []byte
-	for line := range strings.SplitSeq(string(data.AppendIndented(nil)), "\n") {
-		text = append(append(text, document.Escape(line)...), '\n')
-	}
-	_, err := s.stdout.Write(text)
-	return err
+	out := bufio.NewWriter(s.stdout)
+	screen.WriteJSON(out, data, true)
+	_ = out.WriteByte('\n')
+	return out.Flush()
 }
 
 // printEither prints a result as data or as text.

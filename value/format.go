@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/molen-sim/molen/internal/state/canon"
 	"github.com/molen-sim/molen/internal/text/wtf8"
 )
 
@@ -20,11 +21,11 @@ func (v Value) String() string {
 
 // AppendJSON appends what ECMAScript's JSON.stringify gives, except that −0
 // keeps its sign. NaN, infinities and undefined are written as null.
-func (v Value) AppendJSON(b []byte) []byte { return v.appendJSON(b, compact) }
+func (v Value) AppendJSON(b []byte) []byte { return v.appendJSON(b, compact, nil) }
 
 // AppendIndented is AppendJSON with two spaces of indent a level, for files.
 // Arrays of numbers stay on one line.
-func (v Value) AppendIndented(b []byte) []byte { return v.appendJSON(b, 0) }
+func (v Value) AppendIndented(b []byte) []byte { return v.appendJSON(b, 0, nil) }
 
 // MarshalJSON lets a Value stand in a struct that encoding/json writes.
 func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
@@ -38,16 +39,16 @@ func (v *Value) UnmarshalJSON(text []byte) (err error) {
 // compact is the indent level that stands for no white space at all.
 const compact = -1
 
-func (v Value) appendJSON(b []byte, level int) []byte {
+func (v Value) appendJSON(b []byte, level int, sink *canon.Sink) []byte {
 	switch v.Kind() {
 	case KindBool:
 		return strconv.AppendBool(b, v.Bool())
 	case KindString:
 		return appendQuoted(b, v.Text())
 	case KindArray:
-		return append(v.appendChildren(append(b, '['), level), ']')
+		return append(v.appendChildren(append(b, '['), level, sink), ']')
 	case KindObject:
-		return append(v.appendChildren(append(b, '{'), level), '}')
+		return append(v.appendChildren(append(b, '{'), level, sink), '}')
 	case KindNumber:
 		if v.Finite() {
 			return appendNumber(b, v.Float())
@@ -56,7 +57,7 @@ func (v Value) appendJSON(b []byte, level int) []byte {
 	return append(b, "null"...)
 }
 
-func (v Value) appendChildren(b []byte, level int) []byte {
+func (v Value) appendChildren(b []byte, level int, sink *canon.Sink) []byte {
 	inner, broken := level, level != compact && !v.isNumberList()
 	if broken {
 		inner++
@@ -73,7 +74,7 @@ func (v Value) appendChildren(b []byte, level int) []byte {
 		if v.Kind() == KindObject {
 			b = appendKey(b, v.Key(i), level)
 		}
-		b = child.appendJSON(b, inner)
+		b = sink.Spill(child.appendJSON(b, inner, sink))
 	}
 	if broken && v.Len() > 0 {
 		b = appendLineBreak(b, level)

@@ -9,7 +9,7 @@ import (
 
 func init() { valuehook.Internals = internals{} }
 
-// internals is what packages packed and shape build on. Its methods are documented there.
+// internals is what packages packed, shape and screen build on. Its methods are documented there.
 type internals struct{}
 
 func (internals) Block(v Value) unsafe.Pointer { return v.ptr }
@@ -23,7 +23,7 @@ func (internals) Object(keys unsafe.Pointer, block []Value) Value {
 
 func (internals) ArrayIndex(key string) (uint64, bool) { return arrayIndex(key) }
 
-func (internals) AppendJSON(b []byte, v Value, level int) []byte { return v.appendJSON(b, level) }
+func (internals) AppendJSON(b []byte, v Value, level int) []byte { return v.appendJSON(b, level, nil) }
 func (internals) AppendKey(b []byte, key string, level int) []byte {
 	return appendKey(b, key, level)
 }
@@ -31,6 +31,13 @@ func (internals) AppendLineBreak(b []byte, level int) []byte { return appendLine
 
 func (internals) StreamCanonical(b []byte, v Value, sink *canon.Sink) []byte {
 	return v.streamCanonical(b, sink)
+}
+
+func (internals) StreamJSON(v Value, indented bool, sink *canon.Sink) []byte {
+	if indented {
+		return v.appendJSON(nil, 0, sink)
+	}
+	return v.appendJSON(nil, compact, sink)
 }
 
 func (internals) StreamExact(b []byte, v Value, sink *canon.Sink) []byte {

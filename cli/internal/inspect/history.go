@@ -27,6 +27,7 @@ type History struct {
 	// How far the target leads in this run, and the names that could follow.
 	reached string
 	next    map[string]bool
+	length  int // the greatest, if it leads to an array
 }
 
 // A change is a write with the field's value, not the component's.
@@ -71,14 +72,17 @@ func (h *History) Visit(w replay.Write) error {
 func (h *History) follow(at string, v value.Value, path []string) (_ value.Value, written []string) {
 	for _, key := range path {
 		isArray := v.Kind() == value.KindArray
-		for i := 0; len(h.changes) == 0 && i < v.Len(); i++ {
-			if isArray {
-				h.offer(at, strconv.Itoa(i))
-			} else {
-				h.offer(at, v.Key(i))
+		index, err := strconv.Atoi(key)
+		for i := 0; !isArray && len(h.changes) == 0 && i < v.Len(); i++ {
+			h.offer(at, v.Key(i))
+		}
+		if isArray && v.Len() > 0 { // one index stands for all, which may be millions
+			h.offer(at, strconv.Itoa(min(max(index, 0), v.Len()-1)))
+			if h.reached == at {
+				h.length = max(h.length, v.Len())
 			}
 		}
-		if index, err := strconv.Atoi(key); isArray && err == nil {
+		if isArray && err == nil {
 			v, written = v.At(index), append(written, key)
 		} else if isArray && key == "length" {
 			v = value.Int(v.Len())
@@ -96,7 +100,7 @@ func (h *History) offer(at, name string) {
 		return
 	}
 	if h.next == nil || at != h.reached {
-		h.reached, h.next = at, map[string]bool{}
+		h.reached, h.next, h.length = at, map[string]bool{}, 0
 	}
 	h.next[name] = true
 }
@@ -119,8 +123,8 @@ func (h *History) Missing() error {
 		return fmt.Errorf("%s is never there: %s has nothing inside it", h.target, strings.TrimPrefix(h.reached+"."+missing, "."))
 	}
 	hint := spell.Suffix(missing, slices.Sorted(maps.Keys(h.next)))
-	if _, err := strconv.Atoi(missing); err == nil && h.reached != "" && h.next["0"] {
-		hint = fmt.Sprintf("; its last index is %d", len(h.next)-1)
+	if _, err := strconv.Atoi(missing); err == nil && h.length > 0 {
+		hint = fmt.Sprintf("; its last index is %d", h.length-1)
 	}
 	if h.reached == "" {
 		return fmt.Errorf("the run never has an entity %q%s", missing, hint)

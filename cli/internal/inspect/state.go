@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/molen-sim/molen/cli/internal/screen"
 	"github.com/molen-sim/molen/internal/format/assertion"
 	"github.com/molen-sim/molen/internal/text/document"
 	"github.com/molen-sim/molen/internal/text/spell"
@@ -81,38 +82,11 @@ func (s State) WriteText(to io.Writer) error {
 	for _, l := range s.lines {
 		_, _ = out.WriteString(document.Escape(l.label))
 		if l.value.Defined() {
-			writeValue(out, l.value)
+			screen.WriteJSON(out, l.value, false)
 		}
 		_ = out.WriteByte('\n')
 	}
 	return out.Flush()
-}
-
-func writeValue(out *bufio.Writer, v value.Value) {
-	brackets := "[]"
-	switch v.Kind() {
-	case value.KindArray:
-	case value.KindObject:
-		brackets = "{}"
-	case value.KindString:
-		_, _ = out.WriteString(document.Escape(v.String()))
-		return
-	default:
-		_, _ = out.Write(v.AppendJSON(out.AvailableBuffer()))
-		return
-	}
-	_ = out.WriteByte(brackets[0])
-	for i := range v.Len() {
-		if i > 0 {
-			_ = out.WriteByte(',')
-		}
-		if v.Kind() == value.KindObject {
-			writeValue(out, value.String(v.Key(i)))
-			_ = out.WriteByte(':')
-		}
-		writeValue(out, v.At(i))
-	}
-	_ = out.WriteByte(brackets[1])
 }
 
 func orAbsent(v value.Value) string {

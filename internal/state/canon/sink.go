@@ -5,10 +5,10 @@ import "io"
 // spillBytes is how many bytes of one value may gather before a Sink takes them.
 const spillBytes = 128 << 10
 
-// A Sink takes the bytes of a large value as they are encoded, so that a digest needs no buffer
-// for all of them. A nil Sink takes none.
+// A Sink takes the bytes of a large value as they are encoded, so that no buffer holds
+// all of them. A nil Sink takes none.
 type Sink struct {
-	To     io.Writer // a hash, which cannot fail
+	To     io.Writer // its errors are ignored
 	Spills int       // counts the writes
 }
 
