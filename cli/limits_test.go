@@ -49,6 +49,7 @@ var limitConstants = map[string]string{
 	"How many times a chunk inflates past 8 MiB":                            "internal/text/inflation/inflation.go MaxRatio",
 	"How many times a bundle, a pack or a peer's state inflates past 8 MiB": "internal/text/inflation/inflation.go MaxRatio",
 	"How many times a chunk inflates":                                       "internal/format/mrec/chunk.go maxInflation",
+	"Messages, commands and trace entries in a recording's tick":            "internal/format/mrec/chunk.go entryGrace",
 	"A bundle, stored or inflated":                                          "internal/open/bundle/archive.go maxBytes",
 	"How many times a bundle inflates":                                      "internal/open/bundle/archive.go maxInflation",
 	"Files in a bundle":                                                     "internal/open/bundle/archive.go maxFiles",
