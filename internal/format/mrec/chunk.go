@@ -61,10 +61,12 @@ func (k Kind) leastStored(inflated int) (least, limit int) {
 }
 
 // A message, a command or an act takes over 100 bytes once it is read, however short it is in the body.
-// So a tick holds at most a grace of them, and one more for every few bytes that its chunk stores.
+// So a tick holds at most a grace of them, and one more for every few bytes of its chunk. A game's
+// entries have names and values, and so fit by the inflated size. Padding makes shorter ones fit.
 const (
-	entryGrace       = 1 << 19
-	storedEntryBytes = 4
+	entryGrace         = 1 << 19
+	inflatedEntryBytes = 16
+	storedEntryBytes   = 4
 )
 
 // The errors of a file that cannot be read.

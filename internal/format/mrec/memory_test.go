@@ -48,9 +48,15 @@ func TestACountPastTheChunkGetsNoRoom(t *testing.T) {
 }
 
 func TestATickOfEmptyEntriesIsHeldToItsStoredSize(t *testing.T) {
-	const acts = entryGrace + 100_000
+	const acts = entryGrace + 500_000
 	crowded := append(appendCount([]byte{hasActs}, acts), make([]byte, 7*acts)...)
 	if _, err := readAll(wrap(1, crowded)); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "trace entries in tick 7 than the limit") {
+		t.Error(err)
+	}
+
+	named := Act{Stage: "scripts", Script: "rules", Draws: 1} // 0.1.0 did not pad for its entries
+	const many = entryGrace + 200_000
+	if _, err := readAll(wrap(1, append(appendCount([]byte{hasActs}, many), bytes.Repeat(named.appendTo(nil), many)...))); err != nil {
 		t.Error(err)
 	}
 

@@ -157,7 +157,7 @@ func (c *Cursor) More() bool { return c.read < c.chunk.Count }
 func (c *Cursor) Next() (*Tick, error) {
 	t := &Tick{Number: c.chunk.Tick + c.read}
 	c.read++
-	most := entryGrace + uint64(c.chunk.stored)/storedEntryBytes
+	most := entryGrace + uint64(max(c.chunk.inflated/inflatedEntryBytes, c.chunk.stored/storedEntryBytes))
 	c.room = most
 	flags := c.take(1)[0]
 	t.Unheard = flags&isUnheard != 0
