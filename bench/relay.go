@@ -47,8 +47,9 @@ func relayLoad() []row {
 }
 
 func startRelay(dir string) relayProcess {
+	must.Do(os.Unsetenv("MOLEN_TOKEN")) // the players have none
 	command := exec.Command(buildCommand(dir, "cmd/molen"), "relay", "--addr", "127.0.0.1:0", "--record", dir, "--history-ticks", fmt.Sprint(relayHistory))
-	command.Env = append(os.Environ(), "MOLEN_TOKEN=", "GOMAXPROCS=1") // a core for the relay, and one for the players
+	command.Env = append(os.Environ(), "GOMAXPROCS=1") // a core for the relay, and one for the players
 	out := must.Get(command.StdoutPipe())
 	must.Do(command.Start())
 	line := must.Get(bufio.NewReader(out).ReadString('\n'))
@@ -70,30 +71,34 @@ func (p relayProcess) metrics() func(name string) float64 {
 }
 
 func (p relayProcess) manyRooms(dir string) []row {
+	const heap, cpu, collections = "go_gc_heap_live_bytes", "process_cpu_seconds_total", "go_gc_duration_seconds_count"
 	crowd := exec.Command(buildCommand(dir, "lockstep/relay/internal/crowd"),
 		"-relay", p.url, "-rooms", fmt.Sprint(relayRooms), "-warm-up", relayWarmUp.String(), "-span", relaySpan.String())
 	crowd.Stderr, crowd.Env = os.Stderr, append(os.Environ(), "GOMAXPROCS=1", "GOGC=100")
 	out := bufio.NewReader(must.Get(crowd.StdoutPipe()))
 	must.Do(crowd.Start())
 	must.Get(out.ReadString('\n'))
-	early := p.metrics()
-	time.Sleep(relayWatch)
+	early, end := p.metrics(), time.Now().Add(relayWatch)
+	settled := early // the live heap is that of the last collection, so wait for one with full histories
+	for settled(collections) == early(collections) && time.Until(end) > time.Second {
+		time.Sleep(time.Second)
+		settled = p.metrics()
+	}
+	time.Sleep(time.Until(end))
 	late := p.metrics()
 	var frames float64
 	var median, p99, worst time.Duration
 	must.Get(fmt.Fscan(out, &frames, &median, &p99, &worst))
 	must.Do(crowd.Wait())
 
-	const heap, cpu = "go_gc_heap_live_bytes", "process_cpu_seconds_total"
 	work := fmt.Sprintf("%d rooms of %d players at %d Hz", relayRooms, relaySeats, relayTickRate)
 	return []row{
 		{work + ": from a tick's last input to its frame, 99th percentile", ratio(p99, time.Second/relayTickRate), " ticks", atMost(0.5),
 			fmt.Sprintf("%s; median %s, worst %s; the players run no game, but share the cores", brief(p99), brief(median), brief(worst))},
 		{"The same: ticks confirmed for each player", frames / relaySpan.Seconds() / (relayRooms * relaySeats), " a second", atLeast(relayTickRate - 1),
 			fmt.Sprintf("the relay used %.2f cores", (late(cpu)-early(cpu))/relayWatch.Seconds())},
-		{fmt.Sprintf("The same: the relay's live heap %v later, with a full history of %d ticks", relayWatch, relayHistory), late(heap) / early(heap), "×", atMost(1.1),
-			fmt.Sprintf("%.1f MB, then %.1f MB; %.0f collections between", early(heap)/1e6, late(heap)/1e6,
-				late("go_gc_duration_seconds_count")-early("go_gc_duration_seconds_count"))},
+		{fmt.Sprintf("The same: the relay's live heap some collections later, with a full history of %d ticks", relayHistory), late(heap) / settled(heap), "×", atMost(1.1),
+			fmt.Sprintf("%.1f MB, then %.1f MB; %.0f collections between", settled(heap)/1e6, late(heap)/1e6, late(collections)-settled(collections))},
 	}
 }
 

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"bytes"
+	"runtime"
 	"testing"
 	"unsafe"
 )
@@ -46,4 +47,21 @@ func TestAddedFieldsShowOnlyWhenPresent(t *testing.T) {
 	fails(t, refusal[struct {
 		A float64 `molen:"added"`
 	}](), "only an Opt")
+}
+
+func TestRowsWithAddedFieldsAreCopiedByWord(t *testing.T) {
+	type row struct {
+		X     float64
+		On    bool
+		Small opt[bool]    `molen:"added"` // it lies in the padding after On
+		Large opt[float64] `molen:"added"`
+	}
+	rows := []row{{X: -1, On: true}, {X: 2, Small: opt[bool]{true, true}}, {Large: opt[float64]{0.5, true}}, {X: 3}}
+	s, first := shapeOf[row](), unsafe.Pointer(&rows[0])
+	if runtime.GOARCH == "amd64" && s.packing.words == nil {
+		t.Error("the rows are copied leaf by leaf")
+	}
+	if got, want := s.AppendRows([]byte{9}, first, len(rows)), s.appendRowsByLeaf([]byte{9}, first, len(rows)); !bytes.Equal(got, want) {
+		t.Errorf("got %x, want %x", got, want)
+	}
 }

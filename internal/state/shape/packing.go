@@ -15,6 +15,7 @@ type packing struct {
 	native  bool      // memory looks the same, but for its padding
 	masks   []mask    // if native: the words that hold padding
 	added   []leafRun // fields that have no place, and follow the rest if they are present
+	words   []uint64  // if memory begins the same, and only added fields follow: the bits to keep of each word
 }
 
 // A leafRun is the leaves of an Opt. The last is its flag.
@@ -77,17 +78,24 @@ func (p *packing) place(s *Shape) {
 
 func (s *Shape) pack() (p packing) {
 	p.place(s)
-	if len(p.added) > 0 {
-		return p
-	}
-	p.native = p.size == s.Size && binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	inPlace := p.size <= s.Size && binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 	used := make([]byte, p.size)
 	for i, scalar := range s.leaves {
-		p.native = p.native && scalar.offset == p.offsets[i]
+		if p.offsets[i] == unplaced {
+			continue
+		}
+		inPlace = inPlace && scalar.offset == p.offsets[i]
 		for k := range scalar.Size {
 			used[p.offsets[i]+k] = 0xff
 		}
 	}
+	if len(p.added) > 0 {
+		for offset := uintptr(0); inPlace && p.size%8 == 0 && offset < p.size; offset += 8 {
+			p.words = append(p.words, binary.LittleEndian.Uint64(used[offset:]))
+		}
+		return p
+	}
+	p.native = inPlace && p.size == s.Size
 	if p.size%8 != 0 {
 		p.native = p.native && !slices.Contains(used, 0)
 		return p
@@ -102,6 +110,9 @@ func (s *Shape) pack() (p packing) {
 
 // AppendRows is AppendExact for n adjacent values of a flat root.
 func (s *Shape) AppendRows(b []byte, first unsafe.Pointer, n int) []byte {
+	if s.packing.words != nil {
+		return s.appendRowsByWord(b, first, n)
+	}
 	if !s.packing.native {
 		return s.appendRowsByLeaf(b, first, n)
 	}
@@ -117,6 +128,25 @@ func (s *Shape) AppendRows(b []byte, first unsafe.Pointer, n int) []byte {
 	return b
 }
 
+func (s *Shape) appendRowsByWord(b []byte, first unsafe.Pointer, n int) []byte {
+	words, size := s.packing.words, int(s.packing.size)
+	for row := range uintptr(n) {
+		start, p := len(b), unsafe.Add(first, row*s.Size)
+		b = slices.Grow(b, size)[:start+size]
+		to := unsafe.Pointer(&b[start])
+		for i, keep := range words {
+			word := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, 8*i))[:])
+			binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(to, 8*i))[:], word&keep)
+		}
+		for i, field := range s.packing.added {
+			if s.hasAdded(field, p) {
+				b = s.appendAdded(b, i, p)
+			}
+		}
+	}
+	return b
+}
+
 func (s *Shape) appendRowsByLeaf(b []byte, first unsafe.Pointer, n int) []byte {
 	for row := range uintptr(n) {
 		start, p := len(b), unsafe.Add(first, row*s.Size)
@@ -127,15 +157,25 @@ func (s *Shape) appendRowsByLeaf(b []byte, first unsafe.Pointer, n int) []byte {
 			}
 		}
 		for i, field := range s.packing.added {
-			if !*(*bool)(unsafe.Add(p, s.leaves[field.last].offset)) {
-				continue
-			}
-			b = binary.LittleEndian.AppendUint32(b, uint32(i))
-			for _, scalar := range s.leaves[field.first:field.last] {
-				b = append(b, make([]byte, scalar.Size)...)
-				scalar.copyTo(b[len(b)-int(scalar.Size):], p)
+			if s.hasAdded(field, p) {
+				b = s.appendAdded(b, i, p)
 			}
 		}
+	}
+	return b
+}
+
+func (s *Shape) hasAdded(field leafRun, p unsafe.Pointer) bool {
+	return *(*bool)(unsafe.Add(p, s.leaves[field.last].offset))
+}
+
+// appendAdded appends the number and the value of one added field of the row at p.
+func (s *Shape) appendAdded(b []byte, i int, p unsafe.Pointer) []byte {
+	field := s.packing.added[i]
+	b = binary.LittleEndian.AppendUint32(b, uint32(i))
+	for _, scalar := range s.leaves[field.first:field.last] {
+		b = append(b, make([]byte, scalar.Size)...)
+		scalar.copyTo(b[len(b)-int(scalar.Size):], p)
 	}
 	return b
 }
