@@ -1,5 +1,6 @@
 // Command bench measures molen, each piece of work beside its baseline in the
-// same run, and prints the table of docs/internals/performance.md.
+// same run. docs/internals/performance.md has the method and the chief figures.
+// A row's goal is the bound that we hold it to, and a row that misses it says so.
 //
 //	go run ./bench [-only REGEXP] [-cpuprofile FILE]
 //

@@ -107,6 +107,9 @@ func TestInstallFromAGitURL(t *testing.T) {
 	// Into the folder where the workflows clone it, so that it compiles once.
 	n.types("mkdir ci; cd ci\n" + strings.NewReplacer("URL molen", `"$MOLEN_URL" .molen`, "-C molen", "-C .molen").Replace(n.guide("git clone")))
 	n.doesTheMainJob()
+	n.types(`go build -C ci/.molen -buildmode=c-shared -o "$PWD/libmolen.so" ./cmd/libmolen
+		cc ci/.molen/bindings/c/example/main.c -I ci/.molen/bindings/c -L . -lmolen -Wl,-rpath,"$PWD" -o example
+		./example 'first game/win.replay.json' 660`, "hash: "+n.winningHash())
 	for template, want := range map[string]string{"duel": "1 of 1 passed", `go --molen "$CHECKOUT"`: "ok  \texample.com/ci/rules"} {
 		n.types("rm -rf ci; molen new ci --template " + template)
 		n.types("cd ci\n"+n.workflow("ci"), want, "is up to date")
