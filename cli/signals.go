@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -29,7 +30,8 @@ const (
 func untilSignalled() context.Context {
 	received := make(chan os.Signal, 1)
 	signal.Notify(received, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(hangUp) { // nohup ignores it
+	// nohup ignores SIGHUP. As wasm there are no signals, and asking about one panics.
+	if runtime.GOARCH != "wasm" && !signal.Ignored(hangUp) {
 		signal.Notify(received, hangUp)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
